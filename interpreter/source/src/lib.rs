@@ -1,0 +1,7 @@
+//! Source text, positions in it, and the one diagnostic type that every layer reports with.
+
+mod diagnostic;
+mod text;
+
+pub use diagnostic::{Diagnostic, ErrorKind, Label, nearest_name};
+pub use text::{Language, Source, SourceId, Sources, Span};

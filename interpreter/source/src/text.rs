@@ -1,0 +1,125 @@
+//! The cells and files of a session, kept so that a report can quote any of them.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Language {
+    Mini,
+    C,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SourceId(pub u32);
+
+/// A range of bytes in one source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Span {
+    pub source: SourceId,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(source: SourceId, range: Range<usize>) -> Span {
+        Span { source, start: range.start as u32, end: range.end as u32 }
+    }
+
+    /// The smallest span that holds both, or `self` if they lie in different sources.
+    pub fn to(self, other: Span) -> Span {
+        if self.source != other.source {
+            return self;
+        }
+        Span { start: self.start.min(other.start), end: self.end.max(other.end), ..self }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// One cell or file, exactly as the user wrote it.
+#[derive(Debug)]
+pub struct Source {
+    /// What reports call it: `cell 3`, `list.c`, `<stdlib.h>`.
+    pub name: String,
+    pub text: String,
+    /// Text that ships with Stackbook. Reports and steppers point at its caller instead.
+    pub built_in: bool,
+    line_starts: Vec<u32>,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Source {
+        let text = text.into();
+        let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
+        let line_starts = std::iter::once(0).chain(breaks).collect();
+        Source { name: name.into(), text, built_in: false, line_starts }
+    }
+
+    pub fn built_in(name: impl Into<String>, text: impl Into<String>) -> Source {
+        Source { built_in: true, ..Source::new(name, text) }
+    }
+
+    /// The line that holds a byte, counting from 1.
+    pub fn line_of(&self, offset: u32) -> u32 {
+        self.line_starts.partition_point(|&start| start <= offset) as u32
+    }
+
+    pub fn line_count(&self) -> u32 {
+        self.line_starts.len() as u32
+    }
+
+    /// The bytes of a line without its line break. Lines count from 1.
+    pub fn line_range(&self, line: u32) -> Range<usize> {
+        let start_of = |line: u32| {
+            let index = line.saturating_sub(1) as usize;
+            self.line_starts.get(index).map_or(self.text.len(), |&start| start as usize)
+        };
+        let start = start_of(line);
+        let whole = &self.text[start..start_of(line.saturating_add(1))];
+        start..start + whole.trim_end_matches(['\r', '\n']).len()
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Sources(Vec<Arc<Source>>);
+
+impl Sources {
+    /// Adds a source and returns the span of all its text.
+    pub fn add(&mut self, source: Source) -> Span {
+        let span = Span::new(SourceId(self.0.len() as u32), 0..source.text.len());
+        self.0.push(Arc::new(source));
+        span
+    }
+
+    pub fn get(&self, id: SourceId) -> &Arc<Source> {
+        &self.0[id.0 as usize]
+    }
+
+    pub fn text(&self, span: Span) -> &str {
+        self.get(span.source).text.get(span.range()).unwrap_or_default()
+    }
+
+    pub fn line(&self, span: Span) -> u32 {
+        self.get(span.source).line_of(span.start)
+    }
+
+    /// Where a span starts, in words: `cell 3, line 2`.
+    pub fn describe(&self, span: Span) -> String {
+        format!("{}, line {}", self.get(span.source).name, self.line(span))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_exclude_either_kind_of_break() {
+        let source = Source::new("cell 1", "ab\r\ncd\n\nlast");
+        let lines: Vec<_> = (1..=5).map(|line| &source.text[source.line_range(line)]).collect();
+        assert_eq!(lines, ["ab", "cd", "", "last", ""]);
+        assert_eq!([0, 3, 4, 8].map(|offset| source.line_of(offset)), [1, 1, 2, 4]);
+    }
+}
