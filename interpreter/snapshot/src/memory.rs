@@ -1,0 +1,195 @@
+//! The segments of memory and what they hold.
+
+use std::ops::Range;
+
+use crate::Slot;
+
+pub type Address = u64;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Snapshot {
+    pub layout: Layout,
+    /// Absent when there is no stack, or nothing on it.
+    pub sp: Option<Address>,
+    pub fp: Option<Address>,
+    /// Given only when it should be drawn, as on overflow.
+    pub stack_limit: Option<Address>,
+    /// The functions of the code segment. Given only when it should be drawn, as in `%memory`.
+    pub code: Vec<Function>,
+    /// Top-level variables and C's `static` locals.
+    pub statics: Vec<Slot>,
+    /// String literals that something points at: read-only static data.
+    pub literals: Vec<Slot>,
+    /// The cell's own frame, which holds its `let … in` names. It is drawn, but is not a call.
+    pub top_level: Option<Frame>,
+    /// Calls, outermost first.
+    pub stack: Vec<StackEntry>,
+    /// The return addresses of a layout that keeps them apart from its frames, oldest first.
+    pub link_stack: Vec<Slot>,
+    /// What is left of popped frames and closed scopes that something still points into.
+    pub ghosts: Vec<Ghost>,
+    /// In order of label. A freed block is here only while something points at it.
+    pub heap: Vec<Block>,
+    /// How many more blocks the heap holds.
+    pub folded_blocks: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Layout {
+    /// `x86-64`, `upward`, …
+    pub name: String,
+    pub growth: Growth,
+    /// Addresses in this range are shown in decimal, counted from its start. Others are in hex.
+    pub decimal: Option<Range<Address>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Growth {
+    /// Newer frames have lower addresses.
+    #[default]
+    Down,
+    Up,
+    /// There is no stack: each function has one frame, at a fixed address.
+    Fixed,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Function {
+    pub name: String,
+    pub addresses: Range<Address>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum StackEntry {
+    Frame(Frame),
+    /// Frames left out, with their function's name if they all have the same.
+    Folded {
+        count: u64,
+        function: Option<String>,
+    },
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Frame {
+    /// How many calls lie under this one, folded ones included: 0 for the outermost.
+    pub depth: u64,
+    pub function: String,
+    /// The call as it is headed, such as `factorial(3)`. If empty, the function's name is used.
+    pub title: String,
+    /// Oldest first: by falling address if the stack grows down, else by rising address.
+    pub slots: Vec<Slot>,
+    /// The value it is returning, between `return` and the pop, if no slot holds it.
+    pub returning: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Ghost {
+    /// What [`crate::Owner::Ghost`] calls it. The same ghost has the same number at every step.
+    pub number: u64,
+    /// The function whose frame held it.
+    pub function: String,
+    /// Their content is [`crate::Content::Gone`].
+    pub slots: Vec<Slot>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Block {
+    /// 3 for the block labelled `H3`. No two blocks of one run have the same.
+    pub number: u64,
+    /// `struct node`, `int[4]`, `record`, `closure adder`, `cell x`; empty if not yet known.
+    pub type_name: String,
+    pub address: Address,
+    pub size: u64,
+    pub state: BlockState,
+    /// Garbage that no collector will take, since `malloc` made it.
+    pub leaked: bool,
+    /// Allocated since the previous picture.
+    pub fresh: bool,
+    /// Where it was allocated, in words: `cell 2, line 5`.
+    pub site: String,
+    pub collection: Option<Collection>,
+    /// One slot per field of a record or struct; a closure has its code, then what it captured.
+    /// An array or a single value is one slot with an empty name.
+    pub slots: Vec<Slot>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum BlockState {
+    #[default]
+    Live,
+    Garbage,
+    Freed,
+}
+
+/// What the collector has done to a block, in the steps of `%gc`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Collection {
+    Marked,
+    Swept,
+}
+
+impl Snapshot {
+    /// Whether there is nothing to draw.
+    pub fn is_empty(&self) -> bool {
+        self.code.is_empty()
+            && self.statics.is_empty()
+            && self.stack.is_empty()
+            && self.heap.is_empty()
+            && self.ghosts.is_empty()
+            && self.folded_blocks == 0
+            && self.top_level.as_ref().is_none_or(|frame| frame.slots.is_empty())
+    }
+
+    /// The calls that are not folded away, outermost first.
+    pub fn frames(&self) -> impl DoubleEndedIterator<Item = &Frame> {
+        self.stack.iter().filter_map(|entry| match entry {
+            StackEntry::Frame(frame) => Some(frame),
+            StackEntry::Folded { .. } => None,
+        })
+    }
+}
+
+impl Layout {
+    /// An address as users see it: `0x7fffffe8`, or `20`.
+    pub fn show(&self, address: Address) -> String {
+        self.offset(address).map_or_else(|| format!("{address:#010x}"), |offset| offset.to_string())
+    }
+
+    /// The number that [`Layout::show`] writes.
+    pub fn number(&self, address: Address) -> u64 {
+        self.offset(address).unwrap_or(address)
+    }
+
+    fn offset(&self, address: Address) -> Option<u64> {
+        let range = self.decimal.as_ref().filter(|range| range.contains(&address))?;
+        Some(address - range.start)
+    }
+}
+
+impl Block {
+    pub fn label(&self) -> String {
+        format!("H{}", self.number)
+    }
+}
+
+impl BlockState {
+    pub fn name(self) -> &'static str {
+        match self {
+            BlockState::Live => "live",
+            BlockState::Garbage => "garbage",
+            BlockState::Freed => "freed",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_decimal_range_is_counted_from_its_start() {
+        let layout = Layout { decimal: Some(0x7000_0000..0x8000_0000), ..Layout::default() };
+        assert_eq!(layout.show(0x7000_0014), "20");
+        assert_eq!(layout.show(0x40_0040), "0x00400040");
+    }
+}
