@@ -1,7 +1,78 @@
 //! C source text in, tokens out: lexing, directives, macros and literals.
+//!
+//! The crate does no I/O. Local files come from a callback, and the built-in headers are never
+//! read as text: including one only makes its names visible, and each is looked up when it is used.
 
+mod condition;
+mod directives;
+mod expand;
+mod finish;
+mod lexer;
+mod macros;
+mod numbers;
+mod reader;
+mod strings;
+mod substitute;
 mod token;
 
+use stackbook_source::{Diagnostic, Sources, Span};
+
+pub use lexer::is_unfinished;
+pub use macros::{Macros, Mode};
+pub use numbers::hexadecimal_float;
 pub use token::{
     Encoding, FloatLiteral, FloatSize, IntegerLiteral, KEYWORDS, StringLiteral, Token, TokenKind,
 };
+
+/// How many tokens the macros and included files of one cell or program may produce.
+pub const MAX_EXPANDED_TOKENS: usize = 2_000_000;
+/// How deeply `#include`s may nest.
+pub const MAX_INCLUDE_DEPTH: usize = 64;
+/// How deeply macro calls may nest in each other's arguments, and parentheses in an `#if`.
+pub const MAX_NESTING: usize = 128;
+
+#[derive(Debug)]
+pub struct Preprocessed {
+    /// Ends with [`TokenKind::End`].
+    pub tokens: Vec<Token>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// The built-in headers.
+pub trait Headers {
+    /// Their names, such as `stdio.h`.
+    fn names(&self) -> Vec<&'static str>;
+
+    /// The macro of that name that a program may use, given what it has included.
+    fn find_macro(&self, name: &str, macros: &Macros) -> Option<HeaderMacro>;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct HeaderMacro {
+    /// What follows `#define`.
+    pub definition: &'static str,
+    /// Whether its header was included. In a notebook it need not be.
+    pub included: bool,
+    /// Whether it stands for one expression. A notebook leaves such a name for the compiler to
+    /// look up, so that a user can declare a `true` or an `M_PI` of their own.
+    pub constant: bool,
+}
+
+/// Gives the text of a local file, or a sentence that says why it cannot.
+pub type Include<'a> = &'a mut dyn FnMut(&str) -> Result<String, String>;
+
+/// Turns the text at `span` into tokens. Included files are added to `sources`.
+///
+/// `macros` changes even on failure, so a caller that wants to go back passes a clone.
+pub fn preprocess(
+    span: Span,
+    sources: &mut Sources,
+    macros: &mut Macros,
+    headers: &dyn Headers,
+    include: Include<'_>,
+) -> Result<Preprocessed, Diagnostic> {
+    let mut reader = reader::Reader::new(span, sources, macros, headers, include)?;
+    let lexemes = reader.expand_all()?;
+    let tokens = finish::tokens(&lexemes, span)?;
+    Ok(Preprocessed { tokens, warnings: reader.warnings })
+}

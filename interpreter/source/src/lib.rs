@@ -1,7 +1,9 @@
 //! Source text, positions in it, and the one diagnostic type that every layer reports with.
 
+mod characters;
 mod diagnostic;
 mod text;
 
+pub use characters::stray_character;
 pub use diagnostic::{Diagnostic, ErrorKind, Label, nearest_name};
 pub use text::{Language, Source, SourceId, Sources, Span};

@@ -1,0 +1,153 @@
+//! The lines that start with `#`.
+
+use std::sync::Arc;
+
+use stackbook_source::{Diagnostic, ErrorKind, Span, nearest_name};
+
+use crate::Mode;
+use crate::finish::decode;
+use crate::lexer::{Lexeme, LexemeKind, spell, syntax_error};
+use crate::macros::Macro;
+use crate::reader::Reader;
+
+/// An `#if` whose `#endif` has not been reached.
+pub(crate) struct Conditional {
+    pub span: Span,
+    /// Whether the lines of the current branch are compiled.
+    pub active: bool,
+    /// Whether no later branch can be chosen.
+    settled: bool,
+    after_else: bool,
+}
+
+#[rustfmt::skip]
+const DIRECTIVES: &[&str] = &[
+    "define", "undef", "include", "if", "ifdef", "ifndef", "elif", "else", "endif", "error",
+    "warning", "pragma", "line",
+];
+
+impl Reader<'_> {
+    /// Obeys one directive, given without its `#`.
+    pub fn directive(&mut self, line: &[Lexeme]) -> Result<(), Diagnostic> {
+        let [word, rest @ ..] = line else { return Ok(()) };
+        let span = rest.last().map_or(word.span, |last| word.span.to(last.span));
+        match word.text() {
+            "if" | "ifdef" | "ifndef" => self.open_conditional(word, rest)?,
+            "elif" | "elifdef" | "elifndef" | "else" | "endif" => self.next_branch(word, rest)?,
+            _ if self.file.is_skipping() => {}
+            "define" => self.define(word, rest)?,
+            "undef" => self.macros.set(macro_name(word, rest)?.clone(), None),
+            "include" => self.include_named(rest, span)?,
+            "error" => return Err(syntax_error(format!("#{}", spell(line)), span)),
+            "warning" => self.warnings.push(syntax_error(format!("#{}", spell(line)), span)),
+            "pragma" => self.pragma(rest, span)?,
+            "line" => self.renumber(rest, span)?,
+            _ if matches!(word.kind, LexemeKind::Number(_)) => self.renumber(line, span)?,
+            other => {
+                let error = syntax_error(format!("`#{other}` is not a directive."), word.span);
+                return Err(match nearest_name(other, DIRECTIVES.iter().copied()) {
+                    Some(nearest) => error.help(format!("Did you mean `#{nearest}`?")),
+                    None => error.help("A comment in C starts with `//`."),
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn open_conditional(&mut self, word: &Lexeme, rest: &[Lexeme]) -> Result<(), Diagnostic> {
+        let skipping = self.file.is_skipping();
+        let active = !skipping && self.holds(word, rest)?;
+        let settled = skipping || active;
+        let conditional = Conditional { span: word.span, active, settled, after_else: false };
+        self.file.conditionals.push(conditional);
+        Ok(())
+    }
+
+    fn next_branch(&mut self, word: &Lexeme, rest: &[Lexeme]) -> Result<(), Diagnostic> {
+        let misplaced = |why| syntax_error(format!("This `#{}` {why}.", word.text()), word.span);
+        let open = self.file.conditionals.pop().ok_or_else(|| misplaced("has no `#if`"))?;
+        if word.text() == "endif" {
+            return Ok(());
+        }
+        if open.after_else {
+            return Err(misplaced("comes after the `#else`"));
+        }
+        let after_else = word.text() == "else";
+        let active = !open.settled && (after_else || self.holds(word, rest)?);
+        let settled = open.settled || active;
+        self.file.conditionals.push(Conditional { active, settled, after_else, ..open });
+        Ok(())
+    }
+
+    fn holds(&mut self, word: &Lexeme, rest: &[Lexeme]) -> Result<bool, Diagnostic> {
+        match word.text() {
+            "ifdef" | "elifdef" => Ok(self.is_defined(macro_name(word, rest)?)),
+            "ifndef" | "elifndef" => Ok(!self.is_defined(macro_name(word, rest)?)),
+            _ => crate::condition::evaluate(&self.expand_condition(rest, word.span)?, word.span),
+        }
+    }
+
+    fn define(&mut self, word: &Lexeme, rest: &[Lexeme]) -> Result<(), Diagnostic> {
+        let name = macro_name(word, rest)?;
+        let definition = Macro::parse(&rest[0], &rest[1..])?;
+        if let Some(Some(earlier)) = self.macros.get(name)
+            && self.macros.mode() == Mode::File
+            && !earlier.means_the_same(&definition)
+        {
+            let warning = syntax_error(format!("`{name}` is defined again."), definition.span);
+            self.warnings.push(warning.label(earlier.span, "first defined here"));
+        }
+        self.macros.set(name.clone(), Some(definition));
+        Ok(())
+    }
+
+    fn include_named(&mut self, rest: &[Lexeme], span: Span) -> Result<(), Diagnostic> {
+        let operand = match rest.first().and_then(Lexeme::name) {
+            Some(_) => self.expand_apart(rest, span)?,
+            None => rest.to_vec(),
+        };
+        let text = spell(&operand);
+        let between = |open, close| Some(text.strip_prefix(open)?.split_once(close)?.0);
+        if let Some(name) = between('"', '"') {
+            self.include_file(name, span)
+        } else if let Some(name) = between('<', '>') {
+            self.include_header(name.trim(), span)
+        } else {
+            let message = "`#include` needs a name such as `<stdio.h>` or `\"list.h\"`.";
+            operand.first().map(decode).transpose()?;
+            Err(syntax_error(message, span))
+        }
+    }
+
+    /// As in gcc, a pragma that is not known is ignored.
+    fn pragma(&mut self, rest: &[Lexeme], span: Span) -> Result<(), Diagnostic> {
+        match rest.first().map(Lexeme::text) {
+            Some("once") => drop(self.once.insert(self.file.path.clone())),
+            Some(name @ ("pack" | "push_macro" | "pop_macro")) => {
+                let message = format!("`#pragma {name}` is not supported.");
+                return Err(Diagnostic::new(ErrorKind::Unsupported, message).at(span));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// `#line` changes `__LINE__` and `__FILE__`. Reports still show the real place.
+    fn renumber(&mut self, rest: &[Lexeme], span: Span) -> Result<(), Diagnostic> {
+        let operands = self.expand_apart(rest, span)?;
+        let number = operands.first().and_then(|number| number.text().parse::<u32>().ok());
+        let number = number.ok_or_else(|| syntax_error("`#line` needs a line number.", span))?;
+        self.file.line_shift = i64::from(number) - i64::from(self.sources.line(span)) - 1;
+        if let Some(name) = operands.get(1).filter(|name| name.text().starts_with('"')) {
+            self.file.presumed_name = Some(name.text().to_owned());
+        }
+        Ok(())
+    }
+}
+
+fn macro_name<'a>(word: &Lexeme, rest: &'a [Lexeme]) -> Result<&'a Arc<str>, Diagnostic> {
+    rest.first().and_then(Lexeme::name).filter(|name| &***name != "defined").ok_or_else(|| {
+        let message = format!("`#{}` needs the name of a macro.", word.text());
+        syntax_error(message, rest.first().unwrap_or(word).span)
+    })
+}

@@ -1,0 +1,202 @@
+//! Macro definitions, and the set of them that lasts from one cell to the next.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+use stackbook_source::{Diagnostic, Span};
+
+use crate::lexer::{Lexeme, syntax_error};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// Plain C: a header's names exist once it is included.
+    File,
+    /// The library needs no `#include`.
+    Notebook,
+}
+
+/// Everything that directives have established. Cloning it copies nothing.
+#[derive(Clone, Debug)]
+pub struct Macros {
+    mode: Mode,
+    pointer_size: u32,
+    /// `None` hides a built-in macro of that name.
+    definitions: Arc<BTreeMap<Arc<str>, Option<Arc<Macro>>>>,
+    included: Arc<BTreeSet<&'static str>>,
+    /// Whether `NDEBUG` was defined when `<assert.h>` was last included.
+    assertions_off: Option<bool>,
+    counter: u32,
+}
+
+impl Macros {
+    pub fn new(mode: Mode, pointer_size: u32) -> Macros {
+        let (definitions, included) = Default::default();
+        Macros { mode, pointer_size, definitions, included, assertions_off: None, counter: 0 }
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    /// The same macros, for a machine whose pointers have another size.
+    #[must_use]
+    pub fn with_pointer_size(self, pointer_size: u32) -> Macros {
+        Macros { pointer_size, ..self }
+    }
+
+    /// The macros that the user has defined.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.definitions.iter().filter(|(_, found)| found.is_some()).map(|(name, _)| &**name)
+    }
+
+    /// Where the user defined a macro: the text after `#define`.
+    pub fn definition(&self, name: &str) -> Option<Span> {
+        Some(self.definitions.get(name)?.as_ref()?.span)
+    }
+
+    /// Whether a built-in header such as `stdio.h` has been included.
+    pub fn included(&self, header: &str) -> bool {
+        self.included.contains(header)
+    }
+
+    /// Whether `NDEBUG` has turned `assert` off.
+    pub fn assertions_off(&self) -> bool {
+        self.assertions_off.unwrap_or_else(|| self.definition("NDEBUG").is_some())
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&Option<Arc<Macro>>> {
+        self.definitions.get(name)
+    }
+
+    pub(crate) fn set(&mut self, name: Arc<str>, definition: Option<Macro>) {
+        Arc::make_mut(&mut self.definitions).insert(name, definition.map(Arc::new));
+    }
+
+    pub(crate) fn include(&mut self, header: &'static str) {
+        Arc::make_mut(&mut self.included).insert(header);
+        if header == "assert.h" {
+            self.assertions_off = Some(self.definition("NDEBUG").is_some());
+        }
+    }
+
+    pub(crate) fn next_counter(&mut self) -> u32 {
+        self.counter = self.counter.wrapping_add(1);
+        self.counter.wrapping_sub(1)
+    }
+
+    /// The body of a predefined macro that is the same wherever it is used.
+    pub(crate) fn predefined(&self, name: &str) -> Option<&'static str> {
+        let by_size = |wide, narrow| Some(if self.pointer_size == 8 { wide } else { narrow });
+        match name {
+            "__STDC__" | "__STDC_HOSTED__" | "__STACKBOOK__" => Some("1"),
+            "__STDC_NO_ATOMICS__" | "__STDC_NO_COMPLEX__" | "__STDC_NO_THREADS__" => Some("1"),
+            "__STDC_VERSION__" => Some("201710L"),
+            // What gcc gives when it has no clock. Compiling the same text must give the same code.
+            "__DATE__" => Some("\"??? ?? ????\""),
+            "__TIME__" => Some("\"??:??:??\""),
+            "__FUNCTION__" | "__PRETTY_FUNCTION__" => Some("__func__"),
+            "__CHAR_BIT__" | "__SIZEOF_LONG_LONG__" => Some("8"),
+            "__SIZEOF_INT__" => Some("4"),
+            "__INT_MAX__" => Some("0x7fffffff"),
+            "__BYTE_ORDER__" | "__ORDER_LITTLE_ENDIAN__" => Some("1234"),
+            "__ORDER_BIG_ENDIAN__" => Some("4321"),
+            "__LP64__" | "_LP64" => (self.pointer_size == 8).then_some("1"),
+            "__ILP32__" => (self.pointer_size == 4).then_some("1"),
+            "__SIZEOF_POINTER__" | "__SIZEOF_LONG__" => by_size("8", "4"),
+            "__LONG_MAX__" => by_size("0x7fffffffffffffffL", "0x7fffffffL"),
+            "__SIZE_TYPE__" => by_size("unsigned long", "unsigned int"),
+            "__SIZE_MAX__" => by_size("0xffffffffffffffffUL", "0xffffffffU"),
+            "__PTRDIFF_TYPE__" => by_size("long", "int"),
+            "__PTRDIFF_MAX__" => by_size("0x7fffffffffffffffL", "0x7fffffff"),
+            "__INT64_TYPE__" => by_size("long", "long long"),
+            "__INT64_SUFFIX__" => by_size("L", "LL"),
+            "__INT64_LENGTH__" => by_size("\"l\"", "\"ll\""),
+            "__POINTER_LENGTH__" => by_size("\"l\"", "\"\""),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Macro {
+    pub span: Span,
+    /// `None` for a macro without parentheses.
+    pub parameters: Option<Parameters>,
+    pub body: Vec<Lexeme>,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Parameters {
+    pub positions: HashMap<Arc<str>, usize>,
+    /// Whether the last one takes all remaining arguments.
+    pub variadic: bool,
+}
+
+impl Macro {
+    /// Reads what follows the name in a `#define`.
+    pub fn parse(name: &Lexeme, rest: &[Lexeme]) -> Result<Macro, Diagnostic> {
+        let span = rest.last().map_or(name.span, |last| name.span.to(last.span));
+        let (parameters, body) = match rest {
+            [open, rest @ ..] if open.is("(") && !open.space_before => {
+                let (parameters, body) = Parameters::parse(rest, span)?;
+                (Some(parameters), body)
+            }
+            _ => (None, rest),
+        };
+        let definition = Macro { span, parameters, body: body.to_vec() };
+        if let Some(paste) = body.first().into_iter().chain(body.last()).find(|end| end.is("##")) {
+            return Err(syntax_error("`##` needs something to join on each side.", paste.span));
+        }
+        for (index, lexeme) in body.iter().enumerate() {
+            let quotes = definition.parameters.is_some() && lexeme.is("#");
+            if quotes && body.get(index + 1).and_then(|next| definition.position(next)).is_none() {
+                let message = "`#` must be followed by one of the macro's parameters.";
+                return Err(syntax_error(message, lexeme.span));
+            }
+        }
+        Ok(definition)
+    }
+
+    /// Which parameter a lexeme of the body names.
+    pub fn position(&self, lexeme: &Lexeme) -> Option<usize> {
+        self.parameters.as_ref()?.positions.get(lexeme.name()?).copied()
+    }
+
+    /// Which parameter takes the remaining arguments.
+    pub fn variadic_position(&self) -> Option<usize> {
+        self.parameters.as_ref().filter(|all| all.variadic).map(|all| all.positions.len() - 1)
+    }
+
+    pub fn means_the_same(&self, other: &Macro) -> bool {
+        self.parameters == other.parameters
+            && self.body.iter().map(Lexeme::text).eq(other.body.iter().map(Lexeme::text))
+    }
+}
+
+impl Parameters {
+    /// Reads up to the closing parenthesis, and returns what follows it too.
+    fn parse(lexemes: &[Lexeme], whole: Span) -> Result<(Parameters, &[Lexeme]), Diagnostic> {
+        let unclosed = || syntax_error("This macro's parameters have no closing `)`.", whole);
+        let close = lexemes.iter().position(|lexeme| lexeme.is(")")).ok_or_else(unclosed)?;
+        let mut parameters = Parameters::default();
+        for item in lexemes[..close].split(|lexeme| lexeme.is(",")).filter(|_| close > 0) {
+            let span = item.first().map_or(whole, |first| first.span);
+            let (name, variadic) = match item {
+                [dots] if dots.is("...") => (Some("__VA_ARGS__".into()), true),
+                [name, dots] if dots.is("...") => (name.name().cloned(), true),
+                [name] => (name.name().cloned(), false),
+                _ => (None, false),
+            };
+            let Some(name) = name.filter(|_| !parameters.variadic) else {
+                return Err(syntax_error("A macro's parameters are names without types.", span)
+                    .help("If the `(` starts the macro's value, put a space before it."));
+            };
+            parameters.variadic = variadic;
+            let position = parameters.positions.len();
+            if parameters.positions.insert(name.clone(), position).is_some() {
+                return Err(syntax_error(format!("Two parameters are called `{name}`."), span));
+            }
+        }
+        Ok((parameters, &lexemes[close + 1..]))
+    }
+}

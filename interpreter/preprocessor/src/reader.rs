@@ -1,0 +1,185 @@
+//! Reads lexemes from the open files, obeying each directive on the way.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use stackbook_source::{Diagnostic, ErrorKind, Source, Sources, Span, nearest_name};
+
+use crate::directives::Conditional;
+use crate::expand::Expansion;
+use crate::lexer::{Lexeme, lex, syntax_error};
+use crate::{Headers, MAX_EXPANDED_TOKENS, MAX_INCLUDE_DEPTH, Macros};
+
+pub(crate) struct Reader<'a> {
+    pub sources: &'a mut Sources,
+    pub macros: &'a mut Macros,
+    pub headers: &'a dyn Headers,
+    pub warnings: Vec<Diagnostic>,
+    /// The file being read.
+    pub file: OpenFile,
+    pub expansion: Expansion,
+    /// The files that have said `#pragma once`.
+    pub once: HashSet<String>,
+    include: &'a mut dyn FnMut(&str) -> Result<String, String>,
+    /// The files that wait for an `#include` to end, outermost first.
+    includers: Vec<OpenFile>,
+    loaded: HashMap<String, Rc<Vec<Lexeme>>>,
+    spent: usize,
+}
+
+pub(crate) struct OpenFile {
+    pub path: String,
+    pub conditionals: Vec<Conditional>,
+    /// What `#line` has made of `__FILE__`, as a literal.
+    pub presumed_name: Option<String>,
+    /// What `#line` has added to `__LINE__`.
+    pub line_shift: i64,
+    lexemes: Rc<Vec<Lexeme>>,
+    next: usize,
+}
+
+impl OpenFile {
+    fn new(path: String, lexemes: Rc<Vec<Lexeme>>) -> OpenFile {
+        let conditionals = Vec::new();
+        OpenFile { path, conditionals, presumed_name: None, line_shift: 0, lexemes, next: 0 }
+    }
+
+    pub fn is_skipping(&self) -> bool {
+        self.conditionals.last().is_some_and(|innermost| !innermost.active)
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(
+        span: Span,
+        sources: &'a mut Sources,
+        macros: &'a mut Macros,
+        headers: &'a dyn Headers,
+        include: &'a mut dyn FnMut(&str) -> Result<String, String>,
+    ) -> Result<Reader<'a>, Diagnostic> {
+        let lexemes = Rc::new(lex(sources.text(span), span)?);
+        Ok(Reader {
+            file: OpenFile::new(sources.get(span.source).name.clone(), lexemes),
+            sources,
+            macros,
+            headers,
+            include,
+            warnings: Vec::new(),
+            expansion: Expansion::default(),
+            once: HashSet::new(),
+            includers: Vec::new(),
+            loaded: HashMap::new(),
+            spent: 0,
+        })
+    }
+
+    /// The next lexeme that is neither part of a directive nor skipped by one.
+    pub fn next_from_files(&mut self) -> Result<Option<Lexeme>, Diagnostic> {
+        loop {
+            let Some(lexeme) = self.file.lexemes.get(self.file.next) else {
+                if let Some(open) = self.file.conditionals.last() {
+                    return Err(syntax_error("This condition has no `#endif`.", open.span));
+                }
+                let Some(includer) = self.includers.pop() else { return Ok(None) };
+                self.file = includer;
+                continue;
+            };
+            self.file.next += 1;
+            if lexeme.starts_line && lexeme.is("#") {
+                let lexemes = Rc::clone(&self.file.lexemes);
+                let rest = &lexemes[self.file.next..];
+                let length = rest.iter().take_while(|lexeme| !lexeme.starts_line).count();
+                self.file.next += length;
+                self.directive(&rest[..length])?;
+            } else if !self.file.is_skipping() {
+                return Ok(Some(lexeme.clone()));
+            }
+        }
+    }
+
+    /// Counts produced lexemes against the limit. Long ones count more, since `#` and `##` can
+    /// double a single lexeme.
+    pub fn spend(&mut self, lexemes: &[Lexeme], span: Span) -> Result<(), Diagnostic> {
+        self.spent += 1 + lexemes.iter().map(|lexeme| 1 + lexeme.text().len() / 16).sum::<usize>();
+        if self.spent <= MAX_EXPANDED_TOKENS {
+            return Ok(());
+        }
+        let message =
+            format!("Macros and included files expand to more than {MAX_EXPANDED_TOKENS} tokens.");
+        Err(Diagnostic::new(ErrorKind::LimitExceeded, message).at(span))
+    }
+
+    /// `#include <name>`.
+    pub fn include_header(&mut self, name: &str, span: Span) -> Result<(), Diagnostic> {
+        let names = self.headers.names();
+        if let Some(header) = names.iter().find(|header| **header == name) {
+            self.macros.include(header);
+            return Ok(());
+        }
+        let help = match nearest_name(name, names) {
+            Some(nearest) => format!("Did you mean `<{nearest}>`?"),
+            None if !name.contains('.') => "C's headers end in `.h`. Is this C++?".to_owned(),
+            None => format!("For a file of your own, write `#include \"{name}\"`."),
+        };
+        let message = format!("`<{name}>` is not one of the built-in headers.");
+        Err(Diagnostic::new(ErrorKind::Unsupported, message).at(span).help(help))
+    }
+
+    /// `#include "name"`: beside the including file, or else a built-in header.
+    pub fn include_file(&mut self, name: &str, span: Span) -> Result<(), Diagnostic> {
+        let path = beside(&self.file.path, name);
+        if self.once.contains(&path) {
+            return Ok(());
+        }
+        if self.includers.len() >= MAX_INCLUDE_DEPTH {
+            let message = format!("`#include`s are nested more than {MAX_INCLUDE_DEPTH} deep.");
+            let help = "If a header includes itself, start it with `#pragma once`.";
+            return Err(Diagnostic::new(ErrorKind::LimitExceeded, message).at(span).help(help));
+        }
+        let lexemes = match self.loaded.get(&path) {
+            Some(lexemes) => Rc::clone(lexemes),
+            None => match (self.include)(&path) {
+                Ok(text) => self.load(&path, text)?,
+                Err(_) if self.headers.names().contains(&name) => {
+                    return self.include_header(name, span);
+                }
+                Err(reason) => {
+                    let message = format!("`{name}` cannot be included.");
+                    return Err(Diagnostic::new(ErrorKind::NameError, message)
+                        .at(span)
+                        .help(reason));
+                }
+            },
+        };
+        self.spend(&lexemes, span)?;
+        let includer = std::mem::replace(&mut self.file, OpenFile::new(path, lexemes));
+        self.includers.push(includer);
+        Ok(())
+    }
+
+    fn load(&mut self, path: &str, text: String) -> Result<Rc<Vec<Lexeme>>, Diagnostic> {
+        let span = self.sources.add(Source::new(path, text));
+        let lexemes = Rc::new(lex(self.sources.text(span), span)?);
+        self.loaded.insert(path.to_owned(), Rc::clone(&lexemes));
+        Ok(lexemes)
+    }
+}
+
+/// The path of `name` in the directory of `includer`, spelled one way so that `#pragma once` can
+/// recognise a file.
+fn beside(includer: &str, name: &str) -> String {
+    const SEPARATORS: [char; 2] = ['/', '\\'];
+    let mut parts: Vec<&str> = includer.split(SEPARATORS).collect();
+    parts.pop();
+    if name.starts_with('/') {
+        parts = vec![""];
+    }
+    for part in name.split(SEPARATORS) {
+        match (part, parts.last()) {
+            ("" | ".", _) => {}
+            ("..", Some(&last)) if !matches!(last, "" | "." | "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
