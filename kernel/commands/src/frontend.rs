@@ -31,8 +31,9 @@ pub trait Frontend {
     /// Waits for more of standard input, after showing everything written so far.
     fn read_input(&mut self) -> Input;
 
-    /// Whether the user has asked to stop. It is cheap: ask every few milliseconds of work.
-    fn interrupted(&self) -> bool;
+    /// Whether the user has asked to stop. It is cheap, and it is also when the frontend passes on
+    /// buffered output, so ask every few milliseconds of work.
+    fn interrupted(&mut self) -> bool;
 
     /// The time since 1970. Within one process it never goes backwards.
     fn now(&self) -> Duration;

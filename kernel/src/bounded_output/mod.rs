@@ -1,0 +1,180 @@
+//! One cell's output, cut down to what Jupyter's server passes on and a browser can show.
+//!
+//! The server drops everything past 3,000 messages or 3 MB of text in three seconds. The limits
+//! here keep a whole cell under both. The head goes out as it is made. What follows is held back,
+//! and its end goes out when the cell stops, after a note of what was left out.
+
+mod decoder;
+mod tail;
+
+use std::collections::VecDeque;
+use std::mem;
+
+use stackbook_commands::{Bundle, Stream};
+
+use self::decoder::Decoder;
+use self::tail::Tail;
+
+/// Counted as the server counts it, after JSON's escapes.
+const HEAD_BYTES: usize = 1 << 20;
+/// Each change between standard output and standard error takes a message.
+const HEAD_SWITCHES: usize = 2_000;
+const HEAD_PICTURES: usize = 100;
+const HEAD_PICTURE_BYTES: usize = 16 << 20;
+const TAIL_PICTURES: usize = 3;
+
+#[derive(Debug, PartialEq)]
+pub enum Output {
+    Text(Stream, String),
+    Display(Bundle),
+}
+
+#[derive(Default)]
+pub struct BoundedOutput {
+    ready: Vec<Output>,
+    decoders: [Decoder; 2],
+    spent: Spent,
+    /// Present once the head is full.
+    tail: Option<Tail>,
+    /// Pictures within the limit that must wait for the text before them.
+    waiting_pictures: Vec<Bundle>,
+    last_pictures: VecDeque<Bundle>,
+    pictures_left_out: usize,
+}
+
+#[derive(Default)]
+struct Spent {
+    bytes: usize,
+    switches: usize,
+    last_stream: Option<Stream>,
+    pictures: usize,
+    picture_bytes: usize,
+}
+
+impl BoundedOutput {
+    pub fn write(&mut self, stream: Stream, bytes: &[u8]) {
+        let text = self.decoders[stream as usize].decode(bytes);
+        self.write_text(stream, &text);
+    }
+
+    /// A caller that is told no draws nothing, so the picture is counted as left out here.
+    pub fn wants_picture(&mut self) -> bool {
+        let wanted = self.has_room_for_picture();
+        self.pictures_left_out += usize::from(!wanted);
+        wanted
+    }
+
+    pub fn display(&mut self, bundle: Bundle) {
+        if !self.has_room_for_picture() {
+            self.last_pictures.push_back(bundle);
+            if self.last_pictures.len() > TAIL_PICTURES {
+                self.last_pictures.pop_front();
+                self.pictures_left_out += 1;
+            }
+            return;
+        }
+        self.spent.pictures += 1;
+        self.spent.picture_bytes += size_of_bundle(&bundle);
+        match self.tail {
+            Some(_) => self.waiting_pictures.push(bundle),
+            None => self.ready.push(Output::Display(bundle)),
+        }
+    }
+
+    /// Makes ready all that was held back, and starts the limits afresh. This is for when the
+    /// program has stopped, or waits for the user.
+    pub fn release(&mut self) {
+        for stream in [Stream::Output, Stream::Error] {
+            let rest = self.decoders[stream as usize].finish();
+            self.write_text(stream, &rest);
+        }
+        if let Some(tail) = self.tail.take() {
+            let (left_out, runs) = tail.finish();
+            if left_out.bytes > 0 {
+                let lines = counted(left_out.lines, "line");
+                self.note(&format!("{lines} ({}) left out", counted(left_out.bytes, "byte")));
+            }
+            runs.iter().for_each(|(stream, text)| self.push_text(*stream, text));
+        }
+        self.ready.extend(self.waiting_pictures.drain(..).map(Output::Display));
+        let pictures = mem::take(&mut self.pictures_left_out);
+        if pictures > 0 {
+            self.note(&format!("{} left out", counted(pictures, "picture")));
+        }
+        self.ready.extend(self.last_pictures.drain(..).map(Output::Display));
+        self.spent = Spent::default();
+    }
+
+    /// What can be shown now, with neighbouring text joined.
+    pub fn take_ready(&mut self) -> Vec<Output> {
+        mem::take(&mut self.ready)
+    }
+
+    fn write_text(&mut self, stream: Stream, text: &str) {
+        let fits = if self.tail.is_some() { 0 } else { self.spent.spend(stream, text) };
+        let (head, rest) = text.split_at(fits);
+        self.push_text(stream, head);
+        if rest.is_empty() {
+            return;
+        }
+        let tail = self.tail.get_or_insert_default();
+        let was_whole = tail.is_whole();
+        tail.push(stream, rest);
+        if was_whole && !tail.is_whole() {
+            self.note("too much output: its end will be shown when the cell stops");
+        }
+    }
+
+    fn has_room_for_picture(&self) -> bool {
+        self.spent.pictures < HEAD_PICTURES && self.spent.picture_bytes < HEAD_PICTURE_BYTES
+    }
+
+    fn note(&mut self, text: &str) {
+        self.push_text(Stream::Error, &format!("[… {text} …]\n"));
+    }
+
+    fn push_text(&mut self, stream: Stream, text: &str) {
+        match self.ready.last_mut() {
+            _ if text.is_empty() => {}
+            Some(Output::Text(last, joined)) if *last == stream => joined.push_str(text),
+            _ => self.ready.push(Output::Text(stream, text.to_owned())),
+        }
+    }
+}
+
+impl Spent {
+    /// Charges for as much of `text` as the head has room for, and returns that length.
+    fn spend(&mut self, stream: Stream, text: &str) -> usize {
+        if !text.is_empty() && self.last_stream.replace(stream) != Some(stream) {
+            self.switches += 1;
+        }
+        if self.switches > HEAD_SWITCHES {
+            return 0;
+        }
+        let first_too_many = text.char_indices().find(|&(_, character)| {
+            self.bytes += escaped_length(character);
+            self.bytes > HEAD_BYTES
+        });
+        first_too_many.map_or(text.len(), |(at, _)| text[..at].rfind('\n').map_or(at, |n| n + 1))
+    }
+}
+
+fn escaped_length(character: char) -> usize {
+    match character {
+        '\n' | '\r' | '\t' | '"' | '\\' => 2,
+        '\0'..' ' => 6,
+        _ => character.len_utf8(),
+    }
+}
+
+fn size_of_bundle(bundle: &Bundle) -> usize {
+    let texts = [&bundle.text, &bundle.html].into_iter().flatten().map(String::len);
+    texts.chain(bundle.png.iter().map(|png| png.bytes.len())).sum()
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,87 @@
+//! The arguments of `stackbook`, and which module serves each command.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::builder::PossibleValuesParser;
+use clap::{Parser, Subcommand, ValueEnum};
+use stackbook_commands::{LAYOUT_NAMES, Language};
+
+use crate::{install, jupyter, run};
+
+pub fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Kernel { language, connection_file, .. } => {
+            jupyter::serve(&connection_file, language.into()).map(|()| ExitCode::SUCCESS)
+        }
+        Command::Install(place) => install::install(&place).map(|()| ExitCode::SUCCESS),
+        Command::Uninstall(place) => install::uninstall(&place).map(|()| ExitCode::SUCCESS),
+        Command::Run { file, layout, html, arguments } => {
+            run::run(run::Options { file, layout, html, arguments })
+        }
+    };
+    outcome.unwrap_or_else(|error| {
+        crate::host::log(format_args!("{error:#}"));
+        ExitCode::FAILURE
+    })
+}
+
+/// See how programs use memory: a Jupyter kernel that runs Mini and C and draws the stack and heap.
+#[derive(Parser)]
+#[command(name = "stackbook", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a source file: C if its name ends in .c, else Mini
+    #[command(after_help = "Lines that start with `// %%` separate cells.\n\n\
+        The exit status is the program's own, 65 if it was rejected, 66 if it could not be read,\n\
+        or 70 if it faulted.")]
+    Run {
+        file: String,
+        /// How stack frames are laid out
+        #[arg(long, value_name = "NAME", default_value = LAYOUT_NAMES[0])]
+        #[arg(value_parser = PossibleValuesParser::new(LAYOUT_NAMES))]
+        layout: String,
+        /// Also write the cells and their outputs as one self-contained page
+        #[arg(long, value_name = "OUT")]
+        html: Option<PathBuf>,
+        /// Arguments for the program's main
+        #[arg(last = true, value_name = "ARGS")]
+        arguments: Vec<String>,
+    },
+    /// Register the Mini and C kernels with Jupyter
+    Install(install::Place),
+    /// Remove both kernels from Jupyter
+    Uninstall(install::Place),
+    /// Serve a connection file (Jupyter runs this)
+    Kernel {
+        /// The language of cells that do not name one
+        #[arg(long, value_enum, default_value = "mini")]
+        language: LanguageName,
+        /// The connection file that Jupyter wrote
+        #[arg(short = 'f', long, value_name = "FILE")]
+        connection_file: PathBuf,
+        /// `jupyter run` and `jupyter console` append their own arguments to a kernel's.
+        #[arg(hide = true, trailing_var_arg = true, allow_hyphen_values = true)]
+        _client_arguments: Vec<String>,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum LanguageName {
+    Mini,
+    C,
+}
+
+impl From<LanguageName> for Language {
+    fn from(name: LanguageName) -> Language {
+        match name {
+            LanguageName::Mini => Language::Mini,
+            LanguageName::C => Language::C,
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Reading source files, and keeping `%load` and `#include` to the folders that they may read.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+const LARGEST_FILE_MIB: u64 = 8;
+
+/// Reads a file that a program names. It must be a regular file that lies, once links are
+/// followed, under one of `folders`. The error is a sentence for the user.
+pub fn read_within(folders: &[&Path], path: &str) -> Result<String, String> {
+    let real = resolve_within(folders, path)?;
+    // Opening a pipe would wait for ever, so the kind of file is checked first.
+    if !real.is_file() {
+        return Err(format!("`{path}` is not a regular file."));
+    }
+    read_source(&real, path)
+}
+
+/// Reads a file as text. `name` is what the error calls it.
+pub fn read_source(path: &Path, name: &str) -> Result<String, String> {
+    let largest = LARGEST_FILE_MIB << 20;
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(largest + 1).read_to_end(&mut bytes))
+        .map_err(|error| unreadable(name, &error))?;
+    if bytes.len() as u64 > largest {
+        return Err(format!("`{name}` is larger than the limit of {LARGEST_FILE_MIB} MiB."));
+    }
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if malformed {
+        let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+        let line = before.matches('\n').count() + 1;
+        return Err(format!("`{name}` is not UTF-8 text (see line {line}). Save it as UTF-8."));
+    }
+    Ok(text.into_owned())
+}
+
+fn resolve_within(folders: &[&Path], path: &str) -> Result<PathBuf, String> {
+    let is_allowed = |real: &Path| {
+        folders.iter().filter_map(|folder| folder.canonicalize().ok()).any(|f| real.starts_with(f))
+    };
+    let stays_below = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+    match Path::new(path).canonicalize() {
+        Ok(real) if is_allowed(&real) => Ok(real),
+        Err(error) if Path::new(path).components().all(stays_below) => {
+            Err(unreadable(path, &error))
+        }
+        // One answer whether or not it exists, so that a program learns nothing of other folders.
+        _ => Err(format!(
+            "`{path}` is not a file under the working directory, and only those can be read."
+        )),
+    }
+}
+
+fn unreadable(name: &str, error: &io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::NotFound => format!("There is no file `{name}`."),
+        kind => format!("`{name}` cannot be read: {kind}."),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    fn read_saved(bytes: &[u8]) -> Result<String, String> {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.c");
+        fs::write(&path, bytes).unwrap();
+        read_source(&path, "a.c")
+    }
+
+    #[test]
+    fn marked_encodings_give_the_same_text() {
+        let utf16: Vec<u8> = "\u{feff}합 1".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in ["합 1".as_bytes(), "\u{feff}합 1".as_bytes(), &utf16] {
+            assert_eq!(read_saved(bytes).unwrap(), "합 1");
+        }
+    }
+
+    #[test]
+    fn a_legacy_encoding_is_named_with_its_line() {
+        let error = read_saved(b"int x;\n// \xc7\xd5\n").unwrap_err();
+        assert_eq!(error, "`a.c` is not UTF-8 text (see line 2). Save it as UTF-8.");
+    }
+
+    #[test]
+    fn size_is_bounded() {
+        assert!(read_saved(&vec![b' '; 8 << 20]).is_ok());
+        assert!(read_saved(&vec![b' '; (8 << 20) + 1]).unwrap_err().contains("8 MiB"));
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn only_regular_files_inside_the_folder_are_read() {
+        let outer = tempfile::tempdir().unwrap();
+        let inner = outer.path().join("course");
+        fs::create_dir_all(inner.join("week")).unwrap();
+        fs::write(inner.join("week/in.h"), "in").unwrap();
+        fs::write(outer.path().join("course.h"), "out").unwrap();
+        std::os::unix::fs::symlink("../course.h", inner.join("out.h")).unwrap();
+        std::os::unix::fs::symlink("week/in.h", inner.join("in.h")).unwrap();
+        let _socket = std::os::unix::net::UnixListener::bind(inner.join("socket")).unwrap();
+        let read = |name: &str| read_within(&[&inner], inner.join(name).to_str().unwrap());
+
+        for name in ["week/in.h", "in.h", "week/../in.h"] {
+            assert_eq!(read(name).unwrap(), "in");
+        }
+        for name in ["../course.h", "out.h", "../absent.h"] {
+            assert!(read(name).unwrap_err().contains("not a file under the working directory"));
+        }
+        for name in ["week", "socket"] {
+            assert!(read(name).unwrap_err().contains("not a regular file"));
+        }
+    }
+}

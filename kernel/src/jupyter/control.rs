@@ -1,0 +1,60 @@
+//! The control channel. It is answered on the network thread, so nothing here may wait for a cell.
+
+use std::ops::ControlFlow;
+
+use serde_json::{Value, json};
+use stackbook_commands::Language;
+
+use super::content;
+use super::inbox::NotebookThread;
+use super::outbox::Outbox;
+use super::sockets::Channel;
+use super::wire::Request;
+use crate::host;
+
+pub struct Control {
+    language: Language,
+    outbox: Outbox,
+    notebook_thread: NotebookThread,
+}
+
+impl Control {
+    pub fn new(language: Language, outbox: Outbox, notebook_thread: NotebookThread) -> Control {
+        Control { language, outbox, notebook_thread }
+    }
+
+    /// Breaks when the kernel is to exit. A restart is an exit too: the client starts a new one.
+    pub fn answer(&self, request: &Request) -> ControlFlow<()> {
+        let reply = |content: Value| self.outbox.reply(Channel::Control, request, &content);
+        self.outbox.while_busy(request, || {
+            match request.message_type.as_str() {
+                "kernel_info_request" => reply(content::kernel_info(self.language)),
+                "debug_request" => reply(refuse_debugging(request)),
+                "interrupt_request" => {
+                    self.notebook_thread.interrupt();
+                    reply(json!({"status": "ok"}));
+                }
+                "shutdown_request" => {
+                    self.notebook_thread.interrupt();
+                    reply(content::shutdown_reply(request));
+                    return ControlFlow::Break(());
+                }
+                unknown => host::log(format_args!("ignored a control message: {unknown:?}")),
+            }
+            ControlFlow::Continue(())
+        })
+    }
+}
+
+fn refuse_debugging(request: &Request) -> Value {
+    let asked: Value = request.content(json!({})).unwrap_or_default();
+    json!({
+        "type": "response",
+        "seq": 0,
+        "request_seq": asked["seq"],
+        "command": asked["command"],
+        "success": false,
+        "message": "This debugger request is not supported.",
+        "body": {},
+    })
+}

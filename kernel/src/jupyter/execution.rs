@@ -1,0 +1,167 @@
+//! The frontend that a cell sees in Jupyter: it turns outputs and prompts into messages.
+
+use std::path::Path;
+use std::thread;
+use std::time::Duration;
+
+use jupyter_protocol::{ExecuteRequest, InputReply, StreamContent};
+use serde_json::json;
+use stackbook_commands::{Bundle, Frontend, Input, Medium, Stream};
+
+use super::content;
+use super::inbox::Inbox;
+use super::outbox::Outbox;
+use super::wire::Request;
+use crate::bounded_output::{BoundedOutput, Output};
+use crate::files;
+use crate::host::{self, FlushTimer};
+
+/// A new client's stdin socket may connect a little after its shell socket.
+const PROMPT_ATTEMPTS: u32 = 50;
+const PAUSE_BETWEEN_PROMPTS: Duration = Duration::from_millis(20);
+
+/// What `jupyter console` sends for Ctrl-D.
+const END_OF_INPUT: &str = "\u{4}";
+
+pub struct Execution<'a> {
+    request: &'a Request,
+    inbox: &'a mut Inbox,
+    outbox: &'a Outbox,
+    count: u32,
+    silent: bool,
+    allow_stdin: bool,
+    output: BoundedOutput,
+    flush_timer: FlushTimer,
+    value: Option<String>,
+}
+
+impl<'a> Execution<'a> {
+    pub fn new(
+        request: &'a Request,
+        options: &ExecuteRequest,
+        count: u32,
+        inbox: &'a mut Inbox,
+        outbox: &'a Outbox,
+    ) -> Execution<'a> {
+        Execution {
+            request,
+            inbox,
+            outbox,
+            count,
+            silent: options.silent,
+            allow_stdin: options.allow_stdin,
+            output: BoundedOutput::default(),
+            flush_timer: FlushTimer::start(),
+            value: None,
+        }
+    }
+
+    /// Sends the rest of the cell's output and gives the text of its value. Whatever runs on this
+    /// frontend afterwards is silent.
+    pub fn finish_cell(&mut self) -> Option<String> {
+        self.release();
+        self.silent = true;
+        self.value.take()
+    }
+
+    fn release(&mut self) {
+        self.output.release();
+        self.flush();
+    }
+
+    fn flush(&mut self) {
+        for output in self.output.take_ready() {
+            match output {
+                Output::Text(Stream::Output, text) => {
+                    self.publish("stream", &StreamContent::stdout(&text));
+                }
+                Output::Text(Stream::Error, text) => {
+                    self.publish("stream", &StreamContent::stderr(&text));
+                }
+                Output::Display(bundle) => self.publish("display_data", &content::media(bundle)),
+            }
+        }
+    }
+
+    fn publish(&self, message_type: &'static str, content: &impl serde::Serialize) {
+        if !self.silent {
+            self.outbox.publish(self.request, message_type, content);
+        }
+    }
+
+    fn prompt(&mut self) -> Result<(), Input> {
+        self.inbox.discard_stale_input();
+        for _ in 0..PROMPT_ATTEMPTS {
+            if self.inbox.is_interrupted() {
+                return Err(Input::Interrupted);
+            }
+            if self.outbox.prompt(self.request) {
+                return Ok(());
+            }
+            thread::sleep(PAUSE_BETWEEN_PROMPTS);
+        }
+        Err(Input::Unavailable)
+    }
+}
+
+impl Frontend for Execution<'_> {
+    fn medium(&self) -> Medium {
+        Medium::Notebook
+    }
+
+    fn write(&mut self, stream: Stream, bytes: &[u8]) {
+        self.output.write(stream, bytes);
+    }
+
+    fn wants_picture(&mut self) -> bool {
+        !self.silent && self.output.wants_picture()
+    }
+
+    fn display(&mut self, bundle: Bundle) {
+        self.output.display(bundle);
+        self.flush();
+    }
+
+    fn result(&mut self, bundle: Bundle) {
+        self.release();
+        self.value.clone_from(&bundle.text);
+        let mut result = content::media(bundle);
+        result["execution_count"] = self.count.into();
+        self.publish("execute_result", &result);
+    }
+
+    fn read_input(&mut self) -> Input {
+        if !self.allow_stdin {
+            return Input::Unavailable;
+        }
+        self.release();
+        if let Err(refusal) = self.prompt() {
+            return refusal;
+        }
+        while let Some(message) = self.inbox.next_input() {
+            match (message.message_type.as_str(), message.content::<InputReply>(json!({}))) {
+                ("input_reply", Ok(reply)) if reply.value == END_OF_INPUT => {
+                    return Input::EndOfFile;
+                }
+                ("input_reply", Ok(reply)) => return Input::Bytes((reply.value + "\n").into()),
+                _ => host::log("ignored a message that does not answer the prompt"),
+            }
+        }
+        Input::Interrupted
+    }
+
+    fn interrupted(&mut self) -> bool {
+        if self.flush_timer.is_due() {
+            self.flush();
+        }
+        self.inbox.is_interrupted()
+    }
+
+    fn now(&self) -> Duration {
+        host::now()
+    }
+
+    fn read_file(&mut self, path: &str) -> Result<String, String> {
+        files::read_within(&[Path::new(".")], path)
+    }
+}

@@ -1,0 +1,109 @@
+//! All that the network thread tells the notebook thread.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+
+use super::wire::Request;
+
+/// A client that runs many cells sends them one by one, and the first may fail before the second
+/// has arrived. Its burst is taken to be over after this much silence.
+const BURST_GAP: Duration = Duration::from_millis(25);
+const LONGEST_BURST: Duration = Duration::from_millis(500);
+
+pub enum Event {
+    Shell(Request),
+    Input(Request),
+    /// Wakes a waiting prompt. A running cell looks at the flag instead.
+    Interrupt,
+}
+
+/// The network thread's end.
+#[derive(Clone)]
+pub struct NotebookThread {
+    events: Sender<Event>,
+    interrupted: Arc<AtomicBool>,
+}
+
+/// The notebook thread's end.
+pub struct Inbox {
+    events: Receiver<Event>,
+    interrupted: Arc<AtomicBool>,
+    /// Requests that came while the thread was waiting for something else.
+    queued: VecDeque<Request>,
+}
+
+pub fn channel() -> (NotebookThread, Inbox) {
+    let (sender, events) = mpsc::channel();
+    let interrupted = Arc::new(AtomicBool::new(false));
+    let thread = NotebookThread { events: sender, interrupted: interrupted.clone() };
+    (thread, Inbox { events, interrupted, queued: VecDeque::new() })
+}
+
+impl NotebookThread {
+    pub fn send(&self, event: Event) {
+        // This fails only once the kernel is closing.
+        let _ = self.events.send(event);
+    }
+
+    pub fn interrupt(&self) {
+        self.interrupted.store(true, Ordering::Relaxed);
+        self.send(Event::Interrupt);
+    }
+}
+
+impl Inbox {
+    /// Waits for the next shell request. An interrupt from before then is forgotten.
+    pub fn next_request(&mut self) -> Option<Request> {
+        while self.queued.is_empty() {
+            let event = self.events.recv().ok()?;
+            self.file(event);
+        }
+        self.interrupted.store(false, Ordering::Relaxed);
+        self.queued.pop_front()
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupted.load(Ordering::Relaxed)
+    }
+
+    /// Drops late answers to earlier prompts, so that the next prompt does not take one.
+    pub fn discard_stale_input(&mut self) {
+        while let Ok(event) = self.events.try_recv() {
+            self.file(event);
+        }
+    }
+
+    /// Waits for a message on the stdin channel, or gives `None` on an interrupt.
+    pub fn next_input(&mut self) -> Option<Request> {
+        while !self.is_interrupted() {
+            let event = self.events.recv().ok()?;
+            if let Some(input) = self.file(event) {
+                return Some(input);
+            }
+        }
+        None
+    }
+
+    /// Waits for the requests that are already on their way, and counts all that are queued.
+    pub fn gather_burst(&mut self) -> usize {
+        let start = Instant::now();
+        while start.elapsed() < LONGEST_BURST {
+            let Ok(event) = self.events.recv_timeout(BURST_GAP) else { break };
+            self.file(event);
+        }
+        self.queued.len()
+    }
+
+    /// Puts an event where it belongs, or hands it back if it is input.
+    fn file(&mut self, event: Event) -> Option<Request> {
+        match event {
+            Event::Shell(request) => self.queued.push_back(request),
+            Event::Input(input) => return Some(input),
+            Event::Interrupt => {}
+        }
+        None
+    }
+}

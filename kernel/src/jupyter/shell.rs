@@ -1,0 +1,188 @@
+//! The shell channel: requests that need the notebook, answered in order on its thread.
+
+use std::collections::BTreeMap;
+
+use jupyter_protocol::{
+    CommId, CompleteRequest, ExecuteRequest, HistoryRequest, InspectRequest, IsCompleteRequest,
+};
+use serde_json::{Value, json};
+use stackbook_commands::{Cell, Completeness, Failure, Language, Notebook, Stage};
+
+use super::content::{self, parse};
+use super::execution::Execution;
+use super::history::History;
+use super::inbox::Inbox;
+use super::outbox::Outbox;
+use super::sockets::Channel;
+use super::wire::Request;
+use crate::host::{self, catching_panics};
+
+pub struct Shell {
+    language: Language,
+    notebook: Notebook,
+    history: History,
+    inbox: Inbox,
+    outbox: Outbox,
+    /// How many of the queued requests were sent before their client heard that a cell failed.
+    queued_behind_failure: usize,
+}
+
+type Outcome = Result<Value, Failure>;
+
+impl Shell {
+    pub fn new(language: Language, inbox: Inbox, outbox: Outbox) -> Shell {
+        let (notebook, history) = (Notebook::new(language), History::default());
+        Shell { language, notebook, history, inbox, outbox, queued_behind_failure: 0 }
+    }
+
+    /// Returns when the kernel is to exit.
+    pub fn serve(mut self) {
+        let outbox = self.outbox.clone();
+        while let Some(request) = self.inbox.next_request() {
+            outbox.while_busy(&request, || {
+                if let Some(reply) = self.answer(&request) {
+                    outbox.reply(Channel::Shell, &request, &reply);
+                }
+            });
+            if request.message_type == "shutdown_request" {
+                return;
+            }
+        }
+    }
+
+    fn answer(&mut self, request: &Request) -> Option<Value> {
+        let is_behind_failure = self.queued_behind_failure > 0;
+        self.queued_behind_failure -= usize::from(is_behind_failure);
+        let handler: fn(&mut Shell, &Request) -> Outcome = match request.message_type.as_str() {
+            "execute_request" if is_behind_failure => |_, _| Err(skipped()),
+            "execute_request" => Shell::execute,
+            "complete_request" => Shell::complete,
+            "inspect_request" => Shell::inspect,
+            "history_request" => Shell::history,
+            "comm_info_request" => |_, _| Ok(json!({"comms": {}})),
+            "is_complete_request" => return Some(self.completeness(request)),
+            "kernel_info_request" => return Some(content::kernel_info(self.language)),
+            "shutdown_request" => return Some(content::shutdown_reply(request)),
+            "comm_open" => {
+                self.refuse_comm(request);
+                return None;
+            }
+            "comm_msg" | "comm_close" => return None,
+            unknown => {
+                host::log(format_args!("ignored a shell message: {unknown:?}"));
+                return None;
+            }
+        };
+        let mut reply = content::reply(catching_panics(|| handler(self, request)));
+        if request.message_type == "execute_request" {
+            reply["execution_count"] = self.history.count().into();
+        }
+        Some(reply)
+    }
+
+    fn execute(&mut self, request: &Request) -> Outcome {
+        let defaults = json!({"silent": false, "store_history": true, "allow_stdin": false});
+        let options: ExecuteRequest = parse(request, defaults)?;
+        let ExecuteRequest { ref code, silent, .. } = options;
+        let is_stored = options.store_history && !silent;
+        let count = self.history.count() + u32::from(is_stored);
+        if !silent {
+            let input = json!({"code": code, "execution_count": count});
+            self.outbox.publish(request, "execute_input", &input);
+        }
+
+        let notebook = &mut self.notebook;
+        let mut execution = Execution::new(request, &options, count, &mut self.inbox, &self.outbox);
+        let cell = Cell { code, count: is_stored.then_some(count), silent };
+        let outcome = catching_panics(|| notebook.execute(cell, &mut execution));
+        let value = execution.finish_cell();
+        if is_stored {
+            self.history.record(code.clone(), value);
+        }
+
+        if let (Err(failure), false) = (&outcome, silent) {
+            // This comes before any news of the failure, so a cell sent in answer to it does run.
+            if options.stop_on_error {
+                self.queued_behind_failure = self.inbox.gather_burst();
+            }
+            self.outbox.publish(request, "error", &content::error(failure));
+            return Err(failure.clone());
+        }
+        outcome?;
+
+        // Sorted by name, since an expression may have effects.
+        let expressions: BTreeMap<_, _> = options.user_expressions.iter().flatten().collect();
+        let values = expressions.into_iter().map(|(name, expression)| {
+            let value = catching_panics(|| notebook.evaluate(expression, &mut execution));
+            (name.clone(), content::reply(value.map(content::media)))
+        });
+        Ok(json!({"payload": [], "user_expressions": Value::from_iter(values)}))
+    }
+
+    fn complete(&mut self, request: &Request) -> Outcome {
+        let CompleteRequest { code, cursor_pos } = parse(request, cursor_at_end())?;
+        let found = self.notebook.complete(&code, byte_offset(&code, cursor_pos));
+        Ok(json!({
+            "matches": found.matches,
+            "cursor_start": code[..found.replace.start].chars().count(),
+            "cursor_end": code[..found.replace.end].chars().count(),
+            "metadata": {},
+        }))
+    }
+
+    fn inspect(&mut self, request: &Request) -> Outcome {
+        let InspectRequest { code, cursor_pos, .. } = parse(request, cursor_at_end())?;
+        let found = self.notebook.inspect(&code, byte_offset(&code, cursor_pos));
+        let is_found = found.is_some();
+        let mut reply = content::media(found.unwrap_or_default());
+        reply["found"] = is_found.into();
+        Ok(reply)
+    }
+
+    fn history(&mut self, request: &Request) -> Outcome {
+        let asked: HistoryRequest = parse(request, History::request_defaults())?;
+        Ok(json!({"history": self.history.look_up(&asked)}))
+    }
+
+    /// This reply's `status` is the answer itself, and has no value for an error.
+    fn completeness(&self, request: &Request) -> Value {
+        let answer = catching_panics(|| {
+            let IsCompleteRequest { code } = parse(request, json!({}))?;
+            Ok(self.notebook.completeness(&code))
+        });
+        match answer {
+            Ok(Completeness::Complete) => json!({"status": "complete"}),
+            Ok(Completeness::Incomplete(indent)) => {
+                json!({"status": "incomplete", "indent": indent})
+            }
+            Ok(Completeness::Invalid) => json!({"status": "invalid"}),
+            Err(_) => json!({"status": "unknown"}),
+        }
+    }
+
+    /// The kernel has no comm targets, and the protocol asks that it say so at once.
+    fn refuse_comm(&self, request: &Request) {
+        if let Ok(opened) = request.content::<jupyter_protocol::CommOpen>(comm_defaults()) {
+            let CommId(id) = opened.comm_id;
+            self.outbox.publish(request, "comm_close", &json!({"comm_id": id, "data": {}}));
+        }
+    }
+}
+
+fn skipped() -> Failure {
+    let message = "This cell was not run, because an earlier one failed.";
+    Failure::new(Stage::Rejected, "ExecutionAborted", message)
+}
+
+fn comm_defaults() -> Value {
+    json!({"target_name": "", "data": {}})
+}
+
+fn cursor_at_end() -> Value {
+    json!({"cursor_pos": u32::MAX})
+}
+
+/// Jupyter counts a cursor's place in code points.
+fn byte_offset(code: &str, cursor: usize) -> usize {
+    code.char_indices().nth(cursor).map_or(code.len(), |(offset, _)| offset)
+}

@@ -1,0 +1,10 @@
+//! The `stackbook` program: the only crate that does I/O, reads clocks or starts threads.
+
+pub mod command_line;
+pub mod jupyter;
+
+mod bounded_output;
+mod files;
+mod host;
+mod install;
+mod run;

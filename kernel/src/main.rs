@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    stackbook::command_line::main()
+}

@@ -1,0 +1,139 @@
+//! The frontend of `stackbook run`: the standard streams, copied to a page if there is one.
+
+use std::io::{self, BufRead, BufReader, BufWriter, StdinLock, StdoutLock, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use stackbook_commands::{Bundle, Frontend, Input, Medium, Stream};
+
+use super::page::Page;
+use crate::files;
+use crate::host::{self, FlushTimer};
+
+const BUFFER_BYTES: usize = 64 << 10;
+
+pub struct Terminal<'a> {
+    input: BufReader<StdinLock<'static>>,
+    output: BufWriter<StdoutLock<'static>>,
+    /// The first failure to write to standard output. It stops the program, as SIGPIPE would.
+    written: io::Result<()>,
+    at_line_start: bool,
+    flush_timer: FlushTimer,
+    /// The folder of the file being run, which it may read besides the working directory.
+    folder: &'a Path,
+    page: Option<&'a mut Page>,
+}
+
+impl<'a> Terminal<'a> {
+    pub fn new(folder: &'a Path, page: Option<&'a mut Page>) -> Terminal<'a> {
+        Terminal {
+            input: BufReader::with_capacity(BUFFER_BYTES, io::stdin().lock()),
+            output: BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock()),
+            written: Ok(()),
+            at_line_start: true,
+            flush_timer: FlushTimer::start(),
+            folder,
+            page,
+        }
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.flush();
+        self.written
+    }
+
+    fn print(&mut self, bytes: &[u8]) {
+        if let (Ok(()), Some(&last)) = (&self.written, bytes.last()) {
+            self.written = self.output.write_all(bytes);
+            self.at_line_start = last == b'\n';
+        }
+    }
+
+    /// Prints text on lines of its own.
+    fn print_block(&mut self, text: &str) {
+        if !self.at_line_start {
+            self.print(b"\n");
+        }
+        self.print(text.trim_end_matches('\n').as_bytes());
+        self.print(b"\n");
+    }
+
+    fn flush(&mut self) {
+        if self.written.is_ok() {
+            self.written = self.output.flush();
+        }
+    }
+}
+
+impl Frontend for Terminal<'_> {
+    fn medium(&self) -> Medium {
+        if self.page.is_some() { Medium::Page } else { Medium::Terminal }
+    }
+
+    fn begin_cell(&mut self, code: &str) {
+        if let Some(page) = &mut self.page {
+            page.begin_cell(code);
+        }
+    }
+
+    fn write(&mut self, stream: Stream, bytes: &[u8]) {
+        match stream {
+            Stream::Output => self.print(bytes),
+            Stream::Error => {
+                // The two streams often share a terminal, where their order should hold.
+                self.flush();
+                let _ = io::stderr().write_all(bytes);
+            }
+        }
+        if let Some(page) = &mut self.page {
+            page.output.write(stream, bytes);
+        }
+    }
+
+    fn display(&mut self, bundle: Bundle) {
+        if let (false, Some(text)) = (bundle.automatic, &bundle.text) {
+            self.print_block(text);
+        }
+        if let Some(page) = &mut self.page {
+            page.output.display(bundle);
+        }
+    }
+
+    fn result(&mut self, bundle: Bundle) {
+        if let Some(page) = &mut self.page {
+            page.result(&bundle);
+        }
+    }
+
+    fn read_input(&mut self) -> Input {
+        if self.input.buffer().is_empty() {
+            self.flush();
+        }
+        // Like a C program's, input that cannot be read looks as if it had ended.
+        let available = self.input.fill_buf().unwrap_or_default();
+        let Some(line) = available.split_inclusive(|&byte| byte == b'\n').next() else {
+            return Input::EndOfFile;
+        };
+        let line = line.to_vec();
+        self.input.consume(line.len());
+        if let Some(page) = &mut self.page {
+            page.output.write(Stream::Output, &line);
+        }
+        Input::Bytes(line)
+    }
+
+    fn interrupted(&mut self) -> bool {
+        if self.flush_timer.is_due() {
+            self.flush();
+        }
+        self.written.is_err()
+    }
+
+    fn now(&self) -> Duration {
+        host::now()
+    }
+
+    fn read_file(&mut self, path: &str) -> Result<String, String> {
+        files::read_within(&[Path::new("."), self.folder], path)
+    }
+}
