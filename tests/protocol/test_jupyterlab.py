@@ -1,0 +1,22 @@
+"""The protocol as JupyterLab speaks it."""
+
+from harness.lab import cell_outputs, command
+
+
+def test_run_all_stops_at_the_first_error(lab, page):
+    lab.open(page, lab.new_notebook(["6 * 7", "1 / 0", *['print("too far")'] * 5]))
+    command(page, "notebook:run-all-cells")
+    page.locator(".jp-InputPrompt", has_text="*").first.wait_for(state="detached")
+    value, error, *rest = cell_outputs(page)
+    assert value[0]["data"]["text/plain"] == "42"
+    assert error[-1]["ename"] == "DivideByZero"
+    assert rest == [[]] * 5
+
+
+def test_a_c_program_reads_from_the_prompt(lab, page):
+    code = r'int n; printf("n? "); scanf("%d", &n); printf("twice is %d\n", 2 * n);'
+    lab.open(page, lab.new_notebook([code], "c"))
+    page.locator(".jp-CodeCell .cm-content").press("Shift+Enter")
+    page.locator(".jp-Stdin-input").fill("21")
+    page.keyboard.press("Enter")
+    assert page.locator(".jp-RenderedText", has_text="twice is").inner_text().strip().endswith("42")
