@@ -1,0 +1,180 @@
+//! Statically typed arithmetic, with the results that gcc gives on x86-64.
+
+use std::cmp::Ordering;
+
+use stackbook_source::ErrorKind;
+
+use crate::{Binary, Comparison, Fault, Machine, Operand, Program, Scalar, Stop, Unary, Value};
+
+impl Machine {
+    pub(crate) fn unary(
+        &mut self,
+        program: &Program,
+        op: Unary,
+        scalar: Scalar,
+        a: Value,
+    ) -> Result<Value, Stop> {
+        match (scalar, op) {
+            (Scalar::Dynamic, _) => super::dynamic::unary(op, a),
+            (Scalar::F32, _) => Ok(Value::plain(a.bits ^ 1 << 31)),
+            (Scalar::F64, _) => Ok(Value::plain(a.bits ^ 1 << 63)),
+            (_, Unary::Negate) => self.binary(program, Binary::Subtract, scalar, Value::int(0), a),
+            _ => Ok(Value::plain(!a.bits)),
+        }
+    }
+
+    pub(crate) fn binary(
+        &mut self,
+        program: &Program,
+        op: Binary,
+        scalar: Scalar,
+        a: Value,
+        b: Value,
+    ) -> Result<Value, Stop> {
+        match scalar {
+            Scalar::Dynamic => return self.dynamic_binary(program, op, a, b),
+            // Rounding twice is exact for these operations, as a double has twice the digits.
+            Scalar::F32 => {
+                return Ok(Value::f32(float(op, as_float(scalar, a), as_float(scalar, b)) as f32));
+            }
+            Scalar::F64 => {
+                return Ok(Value::f64(float(op, as_float(scalar, a), as_float(scalar, b))));
+            }
+            _ => {}
+        }
+        let (a, b) = (as_integer(scalar, a), as_integer(scalar, b));
+        let width = 8 * scalar.size(program.layout.pointer_size);
+        let exact = integer(op, a, b, width).ok_or_else(divide_by_zero)?;
+        let wrapped = Value::plain(exact as u64);
+        if scalar.is_signed()
+            && op != Binary::ShiftLeft
+            && as_integer(scalar, wrapped) != exact
+            && !self.has_warned()
+        {
+            let message =
+                format!("{a} {} {b} does not fit in a signed {width}-bit integer", op.symbol());
+            if op == Binary::Divide {
+                return Err(Fault::new(ErrorKind::Overflow, message + ".").into());
+            }
+            let warning = Fault::new(
+                ErrorKind::Overflow,
+                format!("{message}, so it wraps to {}.", as_integer(scalar, wrapped)),
+            );
+            self.warn(
+                program,
+                warning.help("Signed overflow is undefined in C. Use a wider or an unsigned type."),
+            );
+        }
+        Ok(wrapped)
+    }
+
+    pub(crate) fn compare(
+        &mut self,
+        program: &Program,
+        op: Comparison,
+        scalar: Scalar,
+        a: Operand,
+        b: Operand,
+    ) -> Result<bool, Stop> {
+        let size = scalar.size(program.layout.pointer_size);
+        let (a, b) = (self.operand(a, size), self.operand(b, size));
+        let order: Option<Ordering> = match scalar {
+            Scalar::Dynamic => return self.dynamic_compare(op, a, b),
+            Scalar::F32 | Scalar::F64 => as_float(scalar, a).partial_cmp(&as_float(scalar, b)),
+            _ => Some(as_integer(scalar, a).cmp(&as_integer(scalar, b))),
+        };
+        Ok(op.holds(order))
+    }
+
+    pub(crate) fn convert(
+        &mut self,
+        from: Scalar,
+        to: Scalar,
+        pointer_size: u32,
+        value: Value,
+    ) -> Value {
+        match (from, to) {
+            (Scalar::Pointer, Scalar::Pointer) => value,
+            (_, Scalar::Pointer) => {
+                let address =
+                    convert(from, Scalar::U64, value).bits & u64::MAX >> (64 - 8 * pointer_size);
+                self.with_provenance(Value::plain(address))
+            }
+            _ => convert(from, to, value),
+        }
+    }
+}
+
+/// Between numbers, or from a pointer to a number.
+#[inline]
+pub(crate) fn convert(from: Scalar, to: Scalar, value: Value) -> Value {
+    match (from.is_float(), to) {
+        (true, Scalar::F32) => Value::f32(as_float(from, value) as f32),
+        (true, Scalar::F64) => Value::f64(as_float(from, value)),
+        (true, _) => Value::int(truncate(as_float(from, value), to)),
+        (false, Scalar::F32) if from == Scalar::U64 => Value::f32(value.bits as f32),
+        (false, Scalar::F64) if from == Scalar::U64 => Value::f64(value.bits as f64),
+        (false, Scalar::F32) => Value::f32(from.extend(value.bits) as f32),
+        (false, Scalar::F64) => Value::f64(from.extend(value.bits) as f64),
+        (false, _) => Value::int(from.extend(value.bits)),
+    }
+}
+
+/// The processor gives the most negative integer for a float that does not fit.
+#[inline]
+fn truncate(value: f64, to: Scalar) -> i64 {
+    const TWO_TO_31: f64 = 2_147_483_648.0;
+    const TWO_TO_63: f64 = 9_223_372_036_854_775_808.0;
+    match to {
+        Scalar::U64 if value >= TWO_TO_63 => value as u64 as i64,
+        Scalar::U32 | Scalar::I64 | Scalar::U64 if value.abs() < TWO_TO_63 => value as i64,
+        Scalar::U32 | Scalar::I64 | Scalar::U64 => i64::MIN,
+        _ if value.abs() < TWO_TO_31 => value as i64,
+        _ => i32::MIN.into(),
+    }
+}
+
+/// The exact result, or `None` for a division by zero. Shift counts wrap, as the processor's do.
+pub(super) fn integer(op: Binary, a: i128, b: i128, width: u32) -> Option<i128> {
+    Some(match op {
+        Binary::Add => a + b,
+        Binary::Subtract => a - b,
+        Binary::Multiply => a.wrapping_mul(b),
+        Binary::Divide => a.checked_div(b)?,
+        Binary::Remainder => a.checked_rem(b)?,
+        Binary::And => a & b,
+        Binary::Or => a | b,
+        Binary::Xor => a ^ b,
+        Binary::ShiftLeft => a << (b as u32 % width),
+        Binary::ShiftRight => a >> (b as u32 % width),
+    })
+}
+
+#[inline]
+pub(crate) fn float(op: Binary, a: f64, b: f64) -> f64 {
+    match op {
+        Binary::Add => a + b,
+        Binary::Subtract => a - b,
+        Binary::Multiply => a * b,
+        Binary::Divide => a / b,
+        _ => a % b,
+    }
+}
+
+pub(super) fn divide_by_zero() -> Stop {
+    Fault::new(ErrorKind::DivideByZero, "This divides by zero.").into()
+}
+
+#[inline]
+fn as_integer(scalar: Scalar, value: Value) -> i128 {
+    if scalar == Scalar::U64 { value.bits.into() } else { scalar.extend(value.bits).into() }
+}
+
+#[inline]
+fn as_float(scalar: Scalar, value: Value) -> f64 {
+    if scalar == Scalar::F32 {
+        f32::from_bits(value.bits as u32).into()
+    } else {
+        f64::from_bits(value.bits)
+    }
+}

@@ -1,0 +1,212 @@
+//! Dynamic strings, which are immutable UTF-8.
+//!
+//! A string of up to seven bytes is held in its value, with its length in the eighth. A longer one
+//! is an address and a length in some block. Strings can share the start of a block, so appending
+//! to the longest of them takes no copy, and building a string in a loop takes linear time.
+
+use std::ops::Deref;
+
+use super::places::{bad_index, integer_index};
+use crate::{BlockKind, Machine, Memory, Program, StaticId, Stop, Tag, TypeId, Value};
+
+const LONGEST_SHORT: usize = 7;
+/// Set in a long string whose characters are all one byte.
+const ASCII: u64 = 1 << 63;
+
+impl Value {
+    #[inline]
+    pub fn short_text(bytes: &[u8]) -> Option<Value> {
+        let bits = || bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+        (bytes.len() <= LONGEST_SHORT)
+            .then(|| Value::tagged(Tag::Text, bits() | (bytes.len() as u64) << 56))
+    }
+
+    #[inline]
+    pub(crate) fn is_short_text(self) -> bool {
+        self.state == Tag::Text.state()
+    }
+
+    fn long_text(start: Value, length: usize, ascii: bool) -> Value {
+        let bits =
+            u64::from(start.bits as u32) | (length as u64) << 32 | if ascii { ASCII } else { 0 };
+        Value { bits, ..start }.with_tag(Tag::Text)
+    }
+
+    #[inline]
+    pub(crate) fn text_size(self) -> usize {
+        if self.is_short_text() {
+            ((self.bits >> 56) as usize).min(LONGEST_SHORT)
+        } else {
+            ((self.bits & !ASCII) >> 32) as usize
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_ascii_text(self) -> bool {
+        if self.is_short_text() {
+            self.bits & 0x0080_8080_8080_8080 == 0
+        } else {
+            self.bits & ASCII != 0
+        }
+    }
+}
+
+pub enum TextBytes<'a> {
+    Short([u8; 8], usize),
+    Long(&'a [u8]),
+}
+
+impl Deref for TextBytes<'_> {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        match self {
+            TextBytes::Short(bytes, size) => &bytes[..*size],
+            TextBytes::Long(bytes) => bytes,
+        }
+    }
+}
+
+impl Memory {
+    /// The bytes of a dynamic string.
+    #[inline]
+    pub fn text(&self, text: Value) -> impl Deref<Target = [u8]> {
+        if text.is_short_text() {
+            TextBytes::Short(text.bits.to_le_bytes(), text.text_size())
+        } else {
+            TextBytes::Long(self.bytes(text.bits as u32, text.text_size() as u32).0)
+        }
+    }
+
+    fn put_text(&mut self, address: u32, text: Value) {
+        if text.is_short_text() {
+            self.write(address, text.text_size() as u32, Value::plain(text.bits));
+        } else {
+            self.copy(address, text.bits as u32, text.text_size() as u32);
+        }
+    }
+}
+
+/// One side of a join: a string, or some other value as it prints.
+enum Piece {
+    Text(Value),
+    Printed(Vec<u8>),
+}
+
+impl Piece {
+    fn size(&self) -> usize {
+        match self {
+            Piece::Text(text) => text.text_size(),
+            Piece::Printed(bytes) => bytes.len(),
+        }
+    }
+
+    fn is_ascii(&self) -> bool {
+        match self {
+            Piece::Text(text) => text.is_ascii_text(),
+            Piece::Printed(bytes) => bytes.is_ascii(),
+        }
+    }
+
+    fn put(&self, memory: &mut Memory, address: u32) {
+        match self {
+            Piece::Text(text) => memory.put_text(address, *text),
+            Piece::Printed(bytes) => memory.write_bytes(address, bytes),
+        }
+    }
+}
+
+impl Machine {
+    pub(crate) fn literal_text(&self, program: &Program, id: StaticId, ascii: bool) -> Value {
+        let literal = program.static_(id);
+        let block = self.memory.static_blocks.get(id.0 as usize).copied().unwrap_or_default();
+        Value::long_text(Value::pointer(block, literal.address), literal.size as usize, ascii)
+    }
+
+    pub(crate) fn new_text(&mut self, program: &Program, bytes: &[u8]) -> Result<Value, Stop> {
+        if let Some(short) = Value::short_text(bytes) {
+            return Ok(short);
+        }
+        let start =
+            self.allocate_managed(program, BlockKind::Text, TypeId::UNKNOWN, bytes.len() as u64)?;
+        self.memory.write_bytes(start.bits as u32, bytes);
+        Ok(Value::long_text(start, bytes.len(), bytes.is_ascii()))
+    }
+
+    pub(crate) fn join(&mut self, program: &Program, a: Value, b: Value) -> Result<Value, Stop> {
+        let (left, right) = (self.piece(program, a)?, self.piece(program, b)?);
+        let size = left.size() + right.size();
+        if let (Piece::Text(a), Piece::Text(b), ..=LONGEST_SHORT) = (&left, &right, size) {
+            let bytes = (a.bits | b.bits << (8 * a.text_size())) << 8 >> 8;
+            return Ok(Value::tagged(Tag::Text, bytes | (size as u64) << 56));
+        }
+        let grown = match left {
+            Piece::Text(text) => self.memory.owner(text).filter(|(_, block)| {
+                block.kind == BlockKind::Text && block.open as usize == left.size()
+            }),
+            Piece::Printed(_) => None,
+        };
+        let (id, start) = match grown {
+            Some((id, block)) if size <= block.size as usize => {
+                (Some(id), Value::pointer(id, block.start))
+            }
+            _ => {
+                // A string that has been appended to once will probably be again.
+                let spare = if grown.is_some() { (size / 2).min(1 << 20) } else { 0 };
+                let room = (size + spare).next_multiple_of(16) as u64;
+                let start =
+                    self.allocate_managed(program, BlockKind::Text, TypeId::UNKNOWN, room)?;
+                left.put(&mut self.memory, start.bits as u32);
+                (start.block(), start)
+            }
+        };
+        right.put(&mut self.memory, start.bits as u32 + left.size() as u32);
+        self.charge_bytes(right.size() as u64);
+        if let Some(id) = id {
+            self.memory.blocks.at(id).open = size as u32;
+        }
+        Ok(Value::long_text(start, size, left.is_ascii() && right.is_ascii()))
+    }
+
+    fn piece(&mut self, program: &Program, value: Value) -> Result<Piece, Stop> {
+        if value.tag() == Tag::Text {
+            return Ok(Piece::Text(value));
+        }
+        if value.tag() == Tag::Integer
+            && let Some(short) =
+                Value::short_text(itoa::Buffer::new().format(value.bits as i64).as_bytes())
+        {
+            return Ok(Piece::Text(short));
+        }
+        let mut bytes = Vec::new();
+        self.display_checked(program, value, &mut bytes)?;
+        Ok(Value::short_text(&bytes).map_or(Piece::Printed(bytes), Piece::Text))
+    }
+
+    pub(crate) fn text_length(&mut self, text: Value) -> i64 {
+        if text.is_ascii_text() {
+            return text.text_size() as i64;
+        }
+        self.charge_bytes(text.text_size() as u64);
+        self.memory.text(text).iter().filter(|&&byte| starts_character(byte)).count() as i64
+    }
+
+    pub(crate) fn character(&mut self, text: Value, index: Value) -> Result<Value, Stop> {
+        let (index, length) = (integer_index(index)?, self.text_length(text));
+        let bytes = self.memory.text(text);
+        let character = usize::try_from(index).ok().and_then(|index| {
+            if text.is_ascii_text() {
+                return bytes.get(index..=index);
+            }
+            bytes.chunk_by(|_, &next| !starts_character(next)).nth(index)
+        });
+        character
+            .and_then(Value::short_text)
+            .ok_or_else(|| bad_index(index, length as u64, "string", "character").into())
+    }
+}
+
+fn starts_character(byte: u8) -> bool {
+    byte & 0xC0 != 0x80
+}

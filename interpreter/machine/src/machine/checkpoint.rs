@@ -1,0 +1,203 @@
+//! Checkpoints between cells. Each holds only the pages that its cell changed, so a trivial cell
+//! pays nothing for a large heap.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::io::{Input, Io};
+use crate::memory::{Counts, HEAP_START, PAGE, Patch, Planes, PlanesPatch, STATIC_START};
+use crate::{Block, BlockId, Machine, Memory, Segment, Settings, Value};
+
+/// What turns the machine into the state on the other side of one cell.
+#[derive(Clone)]
+pub struct Delta {
+    statics: PlanesPatch,
+    heap: PlanesPatch,
+    table: Patch<Block>,
+    recycled: Patch<BlockId>,
+    static_blocks: Patch<BlockId>,
+    small: Vec<Patch<u32>>,
+    gaps: Patch<(u32, u32)>,
+    rest: Unjournaled,
+}
+
+/// The state that is small enough to copy whole.
+#[derive(Clone, Default)]
+pub(crate) struct Unjournaled {
+    settings: Settings,
+    counts: Counts,
+    stack: Planes,
+    input: Input,
+    warned: Arc<BTreeSet<u32>>,
+}
+
+impl Machine {
+    /// Between cells: makes now the point that [`Machine::rewind`] returns to, and gives the delta
+    /// that leads back to the previous such point.
+    pub fn seal(&mut self) -> Delta {
+        let memory = &mut self.memory;
+        let now = Unjournaled {
+            settings: self.settings,
+            counts: memory.allocator.counts,
+            stack: memory.stack.clone(),
+            input: self.io.input.clone(),
+            warned: self.warned.clone(),
+        };
+        Delta {
+            statics: memory.statics.seal(),
+            heap: memory.heap.seal(),
+            table: memory.blocks.table.seal(),
+            recycled: memory.blocks.recycled.seal(),
+            static_blocks: memory.static_blocks.seal(),
+            small: memory.allocator.small.iter_mut().map(|list| list.seal()).collect(),
+            gaps: memory.allocator.gaps.seal(),
+            rest: std::mem::replace(&mut self.sealed, now),
+        }
+    }
+
+    /// Drops everything since the last seal, a cell in progress included.
+    pub fn rewind(&mut self) {
+        let memory = &mut self.memory;
+        memory.statics.rewind();
+        memory.heap.rewind();
+        memory.blocks.table.rewind();
+        memory.blocks.recycled.rewind();
+        memory.static_blocks.rewind();
+        memory.allocator.small.iter_mut().for_each(|list| list.rewind());
+        memory.allocator.gaps.rewind();
+        memory.blocks.by_address = None;
+        self.restore_unjournaled();
+    }
+
+    /// Moves a sealed machine across a delta, and gives the delta that moves it back. The machine
+    /// is sealed again afterwards.
+    pub fn apply(&mut self, delta: Delta) -> Delta {
+        let memory = &mut self.memory;
+        memory.blocks.by_address = None;
+        let small = memory.allocator.small.iter_mut().zip(delta.small);
+        let reverse = Delta {
+            statics: memory.statics.apply(delta.statics),
+            heap: memory.heap.apply(delta.heap),
+            table: memory.blocks.table.apply(delta.table),
+            recycled: memory.blocks.recycled.apply(delta.recycled),
+            static_blocks: memory.static_blocks.apply(delta.static_blocks),
+            small: small.map(|(list, patch)| list.apply(patch)).collect(),
+            gaps: memory.allocator.gaps.apply(delta.gaps),
+            rest: std::mem::replace(&mut self.sealed, delta.rest),
+        };
+        self.restore_unjournaled();
+        reverse
+    }
+
+    fn restore_unjournaled(&mut self) {
+        let sealed = self.sealed.clone();
+        self.settings = sealed.settings;
+        self.memory.allocator.counts = sealed.counts;
+        self.memory.stack = sealed.stack;
+        self.io = Io { input: sealed.input, ..Io::default() };
+        self.warned = sealed.warned;
+        self.warnings.clear();
+        self.forget_run();
+    }
+}
+
+impl Delta {
+    /// About how much of the host's memory it takes.
+    pub fn bytes(&self) -> usize {
+        let planes =
+            self.statics.data.bytes() + self.heap.data.bytes() + self.rest.stack.data.len();
+        let lists: usize = self.small.iter().map(Patch::bytes).sum();
+        let tables = self.table.bytes()
+            + self.recycled.bytes()
+            + self.static_blocks.bytes()
+            + self.gaps.bytes();
+        2 * planes + lists + tables + self.rest.input.unread().len() + 2048
+    }
+
+    /// What up to eight bytes of static data or heap hold on the other side. `now` is this side.
+    pub fn read(&self, now: &Memory, address: u32, size: u32) -> Value {
+        let Some((patch, base)) = self.patch_for(address) else { return now.read(address, size) };
+        let (mut data, mut state) = (Vec::new(), Vec::new());
+        for address in address..address + size {
+            let offset = (address - base) as usize;
+            let saved =
+                |patch: &Patch<u8>| patch.pages.get(&(offset / PAGE))?.get(offset % PAGE).copied();
+            let current =
+                if offset < patch.data.len { now.read(address, 1) } else { Value::UNINITIALIZED };
+            data.push(saved(&patch.data).unwrap_or(current.bits as u8));
+            state.push(saved(&patch.state).unwrap_or(current.state as u8));
+        }
+        crate::memory::value_of(&data, &state)
+    }
+
+    /// The ranges of static data and heap that may differ across the delta, in order. Everything
+    /// else is the same on both sides.
+    pub fn touched(&self, now: &Memory) -> impl Iterator<Item = Range<u32>> {
+        [(&self.statics, &now.statics), (&self.heap, &now.heap)].into_iter().flat_map(
+            |(patch, planes)| {
+                let address = |offset: usize| planes.base + offset as u32;
+                let grown = address(patch.data.len)..planes.end();
+                let pages = patch
+                    .data
+                    .pages
+                    .keys()
+                    .map(move |page| address(page * PAGE)..address((page + 1) * PAGE));
+                pages.chain((!grown.is_empty()).then_some(grown))
+            },
+        )
+    }
+
+    /// A table entry as it is on the other side. `now` is this side.
+    pub fn block(&self, now: &Memory, id: BlockId) -> Option<Block> {
+        let index = id.0 as usize;
+        let block = match self.table.pages.get(&(index / PAGE)) {
+            Some(page) => page.get(index % PAGE),
+            None => now.blocks.table.get(index).filter(|_| index < self.table.len),
+        };
+        block.copied().filter(|block| *block != Block::default())
+    }
+
+    /// Whether any block began, ended or was given a type.
+    pub fn touches_blocks(&self, now: &Memory) -> bool {
+        !self.table.pages.is_empty() || self.table.len != now.blocks.table.len()
+    }
+
+    /// [`Memory::last_label`] on the other side.
+    pub fn last_label(&self) -> u32 {
+        self.rest.counts.last_label
+    }
+
+    /// [`Memory::heap_blocks`] on the other side.
+    pub fn heap_blocks(&self) -> u32 {
+        self.rest.counts.live_labelled
+    }
+
+    /// The settings on the other side.
+    pub fn settings(&self) -> Settings {
+        self.rest.settings
+    }
+
+    /// Whether a pointer that exists on the other side is gone or different on this one.
+    pub fn drops_pointers(&self, now: &Memory) -> bool {
+        [(&self.statics, &now.statics), (&self.heap, &now.heap)].into_iter().any(
+            |(patch, planes)| {
+                patch.state.pages.iter().any(|(page, old)| {
+                    let new = planes.state.get(page * PAGE..).unwrap_or_default();
+                    let mut words = old.as_chunks().0.iter().zip(new.as_chunks::<4>().0);
+                    words.any(|(old, new)| {
+                        old != new && BlockId::from_state(u32::from_le_bytes(*old)).is_some()
+                    })
+                })
+            },
+        )
+    }
+
+    fn patch_for(&self, address: u32) -> Option<(&PlanesPatch, u32)> {
+        match Segment::of(address) {
+            Segment::Static => Some((&self.statics, STATIC_START)),
+            Segment::Heap => Some((&self.heap, HEAP_START)),
+            Segment::Code | Segment::Stack => None,
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! What passes between a program and its host.
+
+use std::time::Duration;
+
+use crate::Machine;
+
+/// With this much output waiting, `run` stops to let the host take it.
+const OUTPUT_BATCH: usize = 1 << 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    Output,
+    Error,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Io {
+    pub input: Input,
+    pub output: Vec<(Stream, Vec<u8>)>,
+    pub clock: Option<Duration>,
+    pub show: bool,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Input {
+    bytes: Vec<u8>,
+    consumed: usize,
+    pub ended: bool,
+}
+
+impl Input {
+    pub fn unread(&self) -> &[u8] {
+        &self.bytes[self.consumed..]
+    }
+
+    pub fn consume(&mut self, count: usize) {
+        self.consumed = self.consumed.saturating_add(count).min(self.bytes.len());
+    }
+
+    pub fn put_back(&mut self, byte: u8) {
+        if let Some(earlier) = self.consumed.checked_sub(1) {
+            (self.consumed, self.bytes[earlier]) = (earlier, byte);
+        } else {
+            self.bytes.insert(0, byte);
+        }
+    }
+}
+
+impl Machine {
+    /// Adds whole lines to standard input, or with `None`, ends it.
+    pub fn give_input(&mut self, lines: Option<&[u8]>) {
+        let input = &mut self.io.input;
+        input.bytes.drain(..std::mem::take(&mut input.consumed));
+        input.bytes.extend(lines.unwrap_or_default());
+        input.ended = lines.is_none();
+    }
+
+    /// Drops unread input and reopens it, so that the next read asks afresh.
+    pub fn discard_input(&mut self) {
+        self.io.input = Input::default();
+    }
+
+    /// The time since 1970, for the instruction that asked.
+    pub fn give_clock(&mut self, now: Duration) {
+        self.io.clock = Some(now);
+    }
+
+    pub fn has_output(&self) -> bool {
+        !self.io.output.is_empty()
+    }
+
+    /// What was printed since the last call, in order.
+    pub fn take_output(&mut self) -> Vec<(Stream, Vec<u8>)> {
+        std::mem::take(&mut self.io.output)
+    }
+
+    pub(crate) fn print(&mut self, stream: Stream, bytes: &[u8]) {
+        self.charge_bytes(bytes.len() as u64);
+        let output = &mut self.io.output;
+        match output.last_mut() {
+            Some((last, waiting)) if *last == stream => waiting.extend(bytes),
+            _ => output.push((stream, bytes.to_vec())),
+        }
+        if output.len() > 64
+            || output.last().is_some_and(|(_, waiting)| waiting.len() > OUTPUT_BATCH)
+        {
+            self.deadline = 0;
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! The table of everything that a pointer can belong to.
+//!
+//! An entry outlives its memory: it stays, dead, for as long as any pointer names it. So an
+//! address can be reused at once without hiding a use after free, and a report can still say where
+//! the block was allocated and freed. The collector recycles entries that nothing names.
+
+use std::collections::BTreeMap;
+
+use super::Journaled;
+use crate::execute::Access;
+use crate::{BlockId, TypeId, Value};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum BlockKind {
+    #[default]
+    Unused,
+    /// `number` is the [`crate::StaticId`].
+    Static,
+    /// A read-only static.
+    Literal,
+    /// `number` is the [`crate::LocalId`] in the function that holds `born`.
+    Local,
+    /// The bounds of an array member. `number` is the [`BlockId`] of the whole object.
+    View,
+    /// For this and the kinds below, `number` is the label: 1 for H1. `ty` is the element type.
+    Malloc,
+    Cell,
+    Record,
+    Array,
+    /// Holds the pointers that the function at `born` captured.
+    Closure,
+    /// The bytes of strings. It has no label and is not drawn.
+    Text,
+}
+
+impl BlockKind {
+    pub fn is_on_heap(self) -> bool {
+        self == BlockKind::Malloc || self.is_collected()
+    }
+
+    pub fn is_collected(self) -> bool {
+        use BlockKind::*;
+        matches!(self, Cell | Record | Array | Closure | Text)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Block {
+    pub start: u32,
+    /// The bytes that may be accessed with no further thought: 0 for a dead block or a view. For
+    /// text, the bytes that strings use so far.
+    pub(crate) open: u32,
+    pub size: u32,
+    pub ty: TypeId,
+    pub number: u32,
+    /// The instructions that created it and, if it is dead, ended it.
+    pub born: u32,
+    pub died: u32,
+    pub kind: BlockKind,
+    pub live: bool,
+    /// Its leak has been reported.
+    pub leaked: bool,
+}
+
+impl Block {
+    #[inline]
+    pub(crate) fn new(
+        kind: BlockKind,
+        start: u32,
+        size: u32,
+        ty: TypeId,
+        number: u32,
+        born: u32,
+    ) -> Block {
+        let open = if kind == BlockKind::View { 0 } else { size };
+        Block { start, open, size, ty, number, born, died: 0, kind, live: true, leaked: false }
+    }
+
+    pub fn end(&self) -> u32 {
+        self.start.wrapping_add(self.size)
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Blocks {
+    pub table: Journaled<Block>,
+    pub recycled: Journaled<BlockId>,
+    /// Live blocks by address. Built when a pointer first has to be rebuilt from an integer.
+    pub by_address: Option<BTreeMap<u32, BlockId>>,
+}
+
+impl Blocks {
+    #[inline]
+    pub fn get(&self, id: BlockId) -> Option<&Block> {
+        self.table.get(id.0 as usize).filter(|block| block.kind != BlockKind::Unused)
+    }
+
+    #[inline]
+    pub fn at(&mut self, id: BlockId) -> &mut Block {
+        self.table.at(id.0 as usize)
+    }
+
+    #[inline]
+    pub fn owner(&self, id: BlockId) -> Option<(BlockId, &Block)> {
+        let block = self.get(id)?;
+        if block.kind != BlockKind::View {
+            return Some((id, block));
+        }
+        Some((BlockId(block.number), self.get(BlockId(block.number))?))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (BlockId, &Block)> {
+        (0..)
+            .map(BlockId)
+            .zip(self.table.iter())
+            .filter(|(_, block)| block.kind != BlockKind::Unused)
+    }
+
+    /// How many bytes may be accessed from a pointer onwards.
+    #[inline]
+    pub fn room(&self, pointer: Value, access: Access) -> u32 {
+        let index = (pointer.state as u32).wrapping_sub(BlockId::BIAS);
+        let Some(block) = self.table.get(index as usize) else { return 0 };
+        let (open, kind) = match block.kind {
+            BlockKind::View => match self.table.get(block.number as usize) {
+                Some(owner) if owner.live => (block.size, owner.kind),
+                _ => return 0,
+            },
+            kind => (block.open, kind),
+        };
+        if access == Access::Write && kind == BlockKind::Literal {
+            return 0;
+        }
+        u64::from(open).saturating_sub(pointer.bits.wrapping_sub(block.start.into())) as u32
+    }
+
+    #[inline]
+    pub fn add(&mut self, block: Block) -> BlockId {
+        let id = if let Some(id) = self.recycled.pop() {
+            *self.at(id) = block;
+            id
+        } else {
+            while !BlockId(self.table.len() as u32).is_usable() {
+                self.table.push(Block::default());
+            }
+            self.table.push(block);
+            BlockId(self.table.len() as u32 - 1)
+        };
+        if let Some(index) = &mut self.by_address
+            && block.open > 0
+        {
+            index.insert(block.start, id);
+        }
+        id
+    }
+
+    #[inline]
+    pub fn kill(&mut self, id: BlockId, pc: u32) {
+        let block = self.table.at(id.0 as usize);
+        if let Some(index) = &mut self.by_address
+            && block.open > 0
+        {
+            index.remove(&block.start);
+        }
+        (block.open, block.live, block.died) = (0, false, pc);
+    }
+
+    #[inline]
+    pub fn recycle(&mut self, id: BlockId) {
+        *self.at(id) = Block::default();
+        self.recycled.push(id);
+    }
+
+    /// The live block that holds an address, or ends just before it.
+    pub fn find(&mut self, address: u64) -> Option<BlockId> {
+        let address = u32::try_from(address).ok().filter(|&it| it >= super::STATIC_START)?;
+        if self.by_address.is_none() {
+            let live = self.iter().filter(|(_, block)| block.open > 0);
+            self.by_address = Some(live.map(|(id, block)| (block.start, id)).collect());
+        }
+        let (_, &id) = self.by_address.as_ref()?.range(..=address).next_back()?;
+        (address <= self.get(id)?.end()).then_some(id)
+    }
+}

@@ -1,0 +1,213 @@
+//! Non-moving mark and sweep. One pass serves three ends: freeing unreachable collected blocks,
+//! recycling table entries that no pointer names, and finding leaks.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::{BlockKind, Memory};
+use crate::{BlockId, Collection, Home, Machine, Program};
+
+/// The collector leaves a heap smaller than this alone, so that garbage stays visible.
+const SMALLEST_COLLECTED_HEAP: u32 = 1 << 20;
+/// Dead table entries are not worth a sweep until there are this many.
+const FEWEST_RECYCLED: u32 = 4096;
+
+/// A pointer in memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reference {
+    /// Where the pointer is stored.
+    pub address: u32,
+    pub block: BlockId,
+}
+
+/// The blocks that were reached.
+pub struct Marks {
+    reached: Vec<bool>,
+    pending: Vec<BlockId>,
+    scanned: u64,
+}
+
+impl Marks {
+    pub fn contains(&self, id: BlockId) -> bool {
+        self.reached.get(id.0 as usize) == Some(&true)
+    }
+
+    #[inline]
+    fn add(&mut self, id: BlockId) {
+        if let Some(reached @ false) = self.reached.get_mut(id.0 as usize) {
+            *reached = true;
+            self.pending.push(id);
+        }
+    }
+}
+
+impl Memory {
+    /// The pointers stored in a range of addresses. Some may name views or dead blocks.
+    #[inline]
+    pub fn references(&self, range: Range<u32>) -> impl Iterator<Item = Reference> {
+        let start = range.start.next_multiple_of(4);
+        let state = self.bytes(start, range.end.saturating_sub(start)).1;
+        (state.as_chunks().0.iter().zip((start..).step_by(4))).filter_map(|(&word, address)| {
+            Some(Reference { address, block: BlockId::from_state(u32::from_le_bytes(word))? })
+        })
+    }
+
+    fn scan(&self, range: Range<u32>, marks: &mut Marks) {
+        marks.scanned += range.len() as u64;
+        self.references(range).for_each(|reference| marks.add(reference.block));
+    }
+
+    fn follow(&self, marks: &mut Marks) {
+        while let Some(id) = marks.pending.pop() {
+            let block = &self.blocks.table[id.0 as usize];
+            match block.kind {
+                BlockKind::View => marks.add(BlockId(block.number)),
+                BlockKind::Text => {}
+                kind if kind.is_on_heap() && block.live => {
+                    self.scan(block.start..block.end(), marks)
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+impl Machine {
+    /// Calls `visit` with each range of addresses where reachability starts: static data, and each
+    /// frame's visible variables and live temporaries, innermost first.
+    pub fn roots(&self, program: &Program, mut visit: impl FnMut(Range<u32>)) {
+        for (root, _) in program.statics().iter().zip(self.memory.static_blocks()) {
+            if !matches!(root.role, crate::StaticRole::Literal | crate::StaticRole::Frame) {
+                visit(root.address..root.end());
+            }
+        }
+        let mut slots_at: HashMap<(u32, bool), Vec<(i32, u32)>> = HashMap::new();
+        for frame in self.frames(program) {
+            let function = program.function(frame.function);
+            let slots = slots_at.entry((frame.pc, frame.in_call)).or_insert_with(|| {
+                let locals = function.locals.iter().filter(|local| local.is_visible_at(frame.pc));
+                let locals = locals
+                    .filter(|local| local.home != Home::Outer || frame.pc >= function.body.start);
+                let temporaries = function.frame.live_temporaries(frame.pc, frame.in_call);
+                (locals.map(|local| (local.offset, local.size)))
+                    .chain(
+                        temporaries
+                            .map(|it| (it.offset, it.scalar.size(program.layout.pointer_size))),
+                    )
+                    .collect()
+            });
+            for &(offset, size) in slots.iter() {
+                let start = frame.fp.wrapping_add_signed(offset);
+                visit(start..start.saturating_add(size));
+            }
+        }
+        for block in self.pushed_arrays() {
+            visit(block.start..block.end());
+        }
+    }
+
+    /// Everything that the program can still reach, dead blocks included.
+    pub fn reachable(&self, program: &Program) -> Marks {
+        let memory = &self.memory;
+        let mut marks = Marks {
+            reached: vec![false; memory.blocks.table.len()],
+            pending: Vec::new(),
+            scanned: 0,
+        };
+        self.roots(program, |range| memory.scan(range, &mut marks));
+        self.value_in_transit(program)
+            .and_then(|value| value.block())
+            .into_iter()
+            .for_each(|id| marks.add(id));
+        memory.follow(&mut marks);
+        marks
+    }
+
+    /// Frees the unreachable blocks that `malloc` did not make. Returns how many had a label.
+    pub fn collect(&mut self, program: &Program) -> u32 {
+        let before = self.memory.heap_blocks();
+        self.sweep(program, true);
+        self.memory.allocator.counts.survivors = self.memory.heap_bytes();
+        before - self.memory.heap_blocks()
+    }
+
+    /// The `malloc` blocks that nothing reaches and that no earlier call returned, oldest first.
+    pub fn take_leaks(&mut self, program: &Program) -> Vec<BlockId> {
+        if self.memory.allocator.counts.live_mallocs == 0 {
+            return Vec::new();
+        }
+        let marks = self.reachable(program);
+        let mut leaks: Vec<_> = (self.memory.blocks.iter())
+            .filter(|(id, block)| {
+                block.kind == BlockKind::Malloc
+                    && block.live
+                    && !block.leaked
+                    && !marks.contains(*id)
+            })
+            .map(|(id, block)| (block.number, id))
+            .collect();
+        leaks.sort_unstable();
+        leaks.iter().for_each(|&(_, id)| self.memory.blocks.at(id).leaked = true);
+        leaks.into_iter().map(|(_, id)| id).collect()
+    }
+
+    #[inline]
+    pub(crate) fn is_collection_due(&self) -> bool {
+        let counts = &self.memory.allocator.counts;
+        match self.settings.collection {
+            Collection::Automatic => {
+                counts.live_bytes > SMALLEST_COLLECTED_HEAP.max(2 * counts.survivors)
+            }
+            Collection::Manual => false,
+            Collection::AtEveryAllocation => true,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_recycling_due(&self) -> bool {
+        let counts = &self.memory.allocator.counts;
+        counts.disposable > FEWEST_RECYCLED.max(counts.sweep_cost)
+    }
+
+    /// Call before adding a block to the table.
+    #[inline]
+    pub(crate) fn recycle_if_due(&mut self, program: &Program) {
+        if self.is_recycling_due() {
+            self.sweep(program, false);
+        }
+    }
+
+    fn sweep(&mut self, program: &Program, free_garbage: bool) {
+        let mut marks = self.reachable(program);
+        let memory = &mut self.memory;
+        // Pointers in blocks that stay, reachable or not, keep their entries.
+        if !free_garbage || memory.allocator.counts.live_mallocs > 0 {
+            for (id, block) in memory.blocks.iter() {
+                if block.live
+                    && (block.kind == BlockKind::Malloc
+                        || (block.kind.is_collected() && !free_garbage))
+                {
+                    marks.add(id);
+                }
+            }
+            memory.follow(&mut marks);
+        }
+        // From the top, so that the lowest entries and addresses are reused first.
+        for index in (0..marks.reached.len()).rev().filter(|&index| !marks.reached[index]) {
+            let (id, block) = (BlockId(index as u32), &memory.blocks.table[index]);
+            match block.kind {
+                BlockKind::Unused | BlockKind::Static | BlockKind::Literal => continue,
+                BlockKind::Local if block.live => continue,
+                kind if kind.is_collected() && block.live => memory.release(id, self.registers.pc),
+                _ => {}
+            }
+            memory.blocks.recycle(id);
+        }
+        let table = marks.reached.len() as u64;
+        let in_use = table - memory.blocks.recycled.len() as u64;
+        let counts = &mut memory.allocator.counts;
+        counts.disposable = 0;
+        counts.sweep_cost = (in_use + marks.scanned / 64).max(table / 2).min(1 << 24) as u32;
+        self.charge_bytes(marks.scanned + table * 32);
+    }
+}

@@ -1,0 +1,159 @@
+//! Finds room on the heap. The last small block freed is the first one reused, as in real
+//! allocators; neighbouring gaps are joined only when the heap would otherwise grow.
+
+use super::{Block, BlockKind, HEAP_END, HEAP_START, Journaled, Memory};
+use crate::{BlockId, TypeId};
+
+/// Blocks start at, and take up, multiples of this.
+const GRANULE: u32 = 16;
+/// Each size up to this has its own free list.
+const LARGEST_SMALL: u32 = 256;
+/// How many of the newest gaps a large block looks through before it gives up on them.
+const GAPS_TRIED: usize = 16;
+
+#[derive(Clone, Default)]
+pub(crate) struct Allocator {
+    pub counts: Counts,
+    pub small: [Journaled<u32>; (LARGEST_SMALL / GRANULE) as usize],
+    /// Free ranges, as address and size.
+    pub gaps: Journaled<(u32, u32)>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Counts {
+    /// The bytes from the heap's start that have ever been handed out.
+    pub top: u32,
+    pub live_bytes: u32,
+    pub live_labelled: u32,
+    pub live_mallocs: u32,
+    pub last_label: u32,
+    pub freed_since_joining: u32,
+    /// The live bytes that the last collection left.
+    pub survivors: u32,
+    /// Table entries that have died, or are views, since the last sweep; and how many may do so
+    /// before another sweep is worth its cost.
+    pub disposable: u32,
+    pub sweep_cost: u32,
+}
+
+#[inline]
+fn footprint(size: u32) -> u32 {
+    size.max(1).next_multiple_of(GRANULE)
+}
+
+impl Memory {
+    /// A new block, whose bytes the caller must write or forget. `None` if the heap would pass
+    /// `limit`.
+    #[inline]
+    pub(crate) fn allocate(
+        &mut self,
+        kind: BlockKind,
+        ty: TypeId,
+        size: u64,
+        pc: u32,
+        limit: u32,
+    ) -> Option<(BlockId, u32)> {
+        if size.saturating_add(self.allocator.counts.live_bytes.into()) > u64::from(limit) {
+            return None;
+        }
+        let room = footprint(size as u32);
+        let reused =
+            self.allocator.small.get_mut((room / GRANULE - 1) as usize).and_then(Journaled::pop);
+        let start = match reused {
+            Some(start) => start,
+            None => self.find_room(room)?,
+        };
+        let counts = &mut self.allocator.counts;
+        let labelled = u32::from(kind != BlockKind::Text);
+        counts.live_bytes += room;
+        counts.live_labelled += labelled;
+        counts.live_mallocs += u32::from(kind == BlockKind::Malloc);
+        counts.last_label = counts.last_label.wrapping_add(labelled);
+        let block = Block::new(kind, start, size as u32, ty, counts.last_label * labelled, pc);
+        Some((self.blocks.add(block), start))
+    }
+
+    /// Ends a live heap block and makes its room available. Its bytes stay as they are.
+    #[inline]
+    pub(crate) fn release(&mut self, id: BlockId, pc: u32) {
+        let Block { start, size, kind, .. } = self.blocks.table[id.0 as usize];
+        self.kill(id, pc);
+        let room = footprint(size);
+        let counts = &mut self.allocator.counts;
+        counts.live_bytes -= room;
+        counts.live_labelled -= u32::from(kind != BlockKind::Text);
+        counts.live_mallocs -= u32::from(kind == BlockKind::Malloc);
+        counts.freed_since_joining = counts.freed_since_joining.saturating_add(room);
+        match self.allocator.small.get_mut((room / GRANULE - 1) as usize) {
+            Some(list) => list.push(start),
+            None => self.allocator.gaps.push((start, room)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn kill(&mut self, id: BlockId, pc: u32) {
+        self.blocks.kill(id, pc);
+        self.allocator.counts.disposable += 1;
+    }
+
+    fn find_room(&mut self, room: u32) -> Option<u32> {
+        if let Some(start) = self.take_from_gaps(room, GAPS_TRIED) {
+            return Some(start);
+        }
+        let counts = self.allocator.counts;
+        let is_full = counts.top + room > HEAP_END - HEAP_START;
+        let is_sparse = counts.top > (1 << 20) + 2 * counts.live_bytes
+            && counts.freed_since_joining > counts.top / 2;
+        if is_sparse || (is_full && counts.freed_since_joining > 0) {
+            self.join_gaps();
+            if let Some(start) = self.take_from_gaps(room, usize::MAX) {
+                return Some(start);
+            }
+        }
+        let start = HEAP_START + self.allocator.counts.top;
+        if start + room > HEAP_END {
+            return None;
+        }
+        self.allocator.counts.top += room;
+        self.heap.grow_to(start + room);
+        Some(start)
+    }
+
+    #[inline]
+    fn take_from_gaps(&mut self, room: u32, tries: usize) -> Option<u32> {
+        let gaps = &mut self.allocator.gaps;
+        let index = (0..gaps.len()).rev().take(tries).find(|&index| gaps[index].1 >= room)?;
+        let (start, size) = gaps[index];
+        *gaps.at(index) = (start + room, size - room);
+        if size == room {
+            let last = gaps.pop()?;
+            if index < gaps.len() {
+                *gaps.at(index) = last;
+            }
+        }
+        Some(start)
+    }
+
+    /// Rebuilds the free lists from what is live, largest gap on top.
+    fn join_gaps(&mut self) {
+        let live = self.blocks.iter().filter(|(_, block)| block.live && block.kind.is_on_heap());
+        let mut taken: Vec<_> =
+            live.map(|(_, block)| (block.start, footprint(block.size))).collect();
+        taken.sort_unstable();
+        let mut end = HEAP_START;
+        let mut gaps = Vec::new();
+        for (start, room) in taken {
+            if start > end {
+                gaps.push((end, start - end));
+            }
+            end = start + room;
+        }
+        gaps.sort_by_key(|&(_, size)| size);
+        let allocator = &mut self.allocator;
+        allocator.small.iter_mut().for_each(|list| list.resize(0));
+        allocator.gaps.resize(0);
+        gaps.into_iter().for_each(|gap| allocator.gaps.push(gap));
+        allocator.counts.top = end - HEAP_START;
+        allocator.counts.freed_since_joining = 0;
+    }
+}

@@ -1,0 +1,178 @@
+//! A vector that can be put back as it was, at a cost that follows what changed.
+//!
+//! The first write to each page since the last seal saves a copy of that page.
+
+use std::collections::BTreeMap;
+use std::ops::{Deref, Range};
+
+/// Items in a page.
+pub(crate) const PAGE: usize = 1024;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Journaled<T> {
+    items: Vec<T>,
+    /// For each page that existed at the last seal, whether it has yet to be saved.
+    unsaved: Vec<bool>,
+    undo: Patch<T>,
+}
+
+/// What turns a vector into an earlier or later state of itself.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Patch<T> {
+    pub len: usize,
+    pub pages: BTreeMap<usize, Box<[T]>>,
+}
+
+impl<T> Patch<T> {
+    pub fn bytes(&self) -> usize {
+        self.pages.len() * PAGE * size_of::<T>()
+    }
+}
+
+impl<T: Default> From<Vec<T>> for Journaled<T> {
+    fn from(items: Vec<T>) -> Self {
+        Journaled { items, unsaved: Vec::new(), undo: Patch::default() }
+    }
+}
+
+impl<T> Deref for Journaled<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.items
+    }
+}
+
+impl<T: Copy + Default> Journaled<T> {
+    #[inline]
+    pub fn at(&mut self, index: usize) -> &mut T {
+        self.touch(index / PAGE);
+        &mut self.items[index]
+    }
+
+    #[inline]
+    pub fn range(&mut self, range: Range<usize>) -> &mut [T] {
+        for page in range.start / PAGE..range.end.div_ceil(PAGE).min(self.unsaved.len()) {
+            self.touch(page);
+        }
+        &mut self.items[range]
+    }
+
+    pub fn copy_within(&mut self, from: Range<usize>, to: usize) {
+        self.range(to..to + from.len());
+        self.items.copy_within(from, to);
+    }
+
+    #[inline]
+    pub fn push(&mut self, item: T) {
+        self.items.push(item);
+    }
+
+    #[inline]
+    pub fn pop(&mut self) -> Option<T> {
+        self.touch(self.items.len().checked_sub(1)? / PAGE);
+        self.items.pop()
+    }
+
+    pub fn resize(&mut self, len: usize) {
+        if len < self.items.len() {
+            self.range(len..self.items.len());
+        }
+        self.items.resize(len, T::default());
+    }
+
+    /// Starts a new journal, and returns the patch that goes back to the previous seal.
+    pub fn seal(&mut self) -> Patch<T> {
+        let patch = std::mem::take(&mut self.undo);
+        for &page in patch.pages.keys() {
+            self.unsaved[page] = true;
+        }
+        self.restart_journal();
+        patch
+    }
+
+    /// Applies a patch to a sealed vector, and returns the patch that reverses it.
+    pub fn apply(&mut self, patch: Patch<T>) -> Patch<T> {
+        self.resize(patch.len);
+        for (page, items) in patch.pages {
+            self.range(page * PAGE..page * PAGE + items.len()).copy_from_slice(&items);
+        }
+        self.seal()
+    }
+
+    /// Goes back to the last seal.
+    pub fn rewind(&mut self) {
+        let patch = std::mem::take(&mut self.undo);
+        self.items.resize(patch.len, T::default());
+        for (page, items) in patch.pages {
+            self.items[page * PAGE..][..items.len()].copy_from_slice(&items);
+            self.unsaved[page] = true;
+        }
+        self.restart_journal();
+    }
+
+    fn restart_journal(&mut self) {
+        self.undo.len = self.items.len();
+        self.unsaved.resize(self.items.len().div_ceil(PAGE), true);
+        if self.items.capacity() > 4 * self.items.len() + 64 * PAGE {
+            self.items.shrink_to_fit();
+        }
+    }
+
+    #[inline]
+    fn touch(&mut self, page: usize) {
+        if self.unsaved.get(page) == Some(&true) {
+            self.save(page);
+        }
+    }
+
+    #[cold]
+    fn save(&mut self, page: usize) {
+        self.unsaved[page] = false;
+        let end = ((page + 1) * PAGE).min(self.undo.len);
+        self.undo.pages.insert(page, self.items[page * PAGE..end].into());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn patches_go_back_and_forth_through_growth_and_shrinking() {
+        let mut vector = Journaled::<u32>::default();
+        let mut states = vec![Vec::new()];
+        let mut patches = Vec::new();
+        for (turn, len) in [1500, 5000, 700, 700, 3073, 0, 10].into_iter().enumerate() {
+            vector.resize(len);
+            (0..len).step_by(997).for_each(|at| *vector.at(at) = (turn * at + 1) as u32);
+            vector.pop();
+            vector.push(turn as u32);
+            patches.push(vector.seal());
+            states.push(vector.to_vec());
+        }
+        let mut redo = Vec::new();
+        for (patch, before) in patches.into_iter().zip(&states).rev() {
+            redo.push(vector.apply(patch));
+            assert_eq!(&*vector, before);
+            vector.resize(40);
+            *vector.at(3) = 99;
+            vector.rewind();
+            assert_eq!(&*vector, before);
+        }
+        for (patch, after) in redo.into_iter().rev().zip(&states[1..]) {
+            vector.apply(patch);
+            assert_eq!(&*vector, after);
+        }
+    }
+
+    #[test]
+    fn a_small_change_saves_one_page() {
+        let mut vector = Journaled::<u8>::default();
+        vector.resize(1 << 20);
+        vector.seal();
+        *vector.at(5000) = 1;
+        assert_eq!(vector.seal().bytes(), PAGE);
+    }
+}

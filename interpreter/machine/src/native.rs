@@ -1,0 +1,241 @@
+//! Built-in functions written in Rust. They reach memory only through checked accesses, exactly as
+//! the program's own instructions do.
+
+use std::fmt;
+
+use stackbook_source::{Diagnostic, ErrorKind};
+
+use crate::execute::{Access, Interruption};
+use crate::{BlockKind, Machine, Program, Scalar, Stop, Stream, Tag, TypeId, Value};
+
+pub struct Native {
+    pub name: &'static str,
+    /// A native that stops for input or the clock runs again from its start, so it must print,
+    /// consume and allocate nothing until it has all it needs.
+    pub run: fn(&mut NativeCall<'_>) -> Result<Value, Stop>,
+}
+
+impl fmt::Debug for Native {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+pub struct NativeCall<'a> {
+    pub program: &'a Program,
+    pub arguments: &'a [(Scalar, Value)],
+    pub(crate) machine: &'a mut Machine,
+}
+
+/// Arguments. One that was not passed reads as zero.
+impl NativeCall<'_> {
+    pub fn value(&self, index: usize) -> Value {
+        self.arguments.get(index).map_or(Value::plain(0), |&(_, value)| value)
+    }
+
+    /// An integer argument, extended as its type says.
+    pub fn int(&self, index: usize) -> i64 {
+        self.arguments.get(index).map_or(0, |&(scalar, value)| scalar.extend(value.bits))
+    }
+
+    pub fn float(&self, index: usize) -> f64 {
+        match self.arguments.get(index) {
+            Some((Scalar::F32, value)) => f64::from(f32::from_bits(value.bits as u32)),
+            _ => f64::from_bits(self.value(index).bits),
+        }
+    }
+
+    pub fn pointer_size(&self) -> u32 {
+        self.program.layout.pointer_size
+    }
+
+    /// A fault at this call. For more than a sentence, convert a [`Diagnostic`] with `into`; the
+    /// machine adds the place.
+    pub fn fault(&self, kind: ErrorKind, message: impl Into<String>) -> Stop {
+        Diagnostic::new(kind, message).into()
+    }
+
+    /// Warns, once for each call site.
+    pub fn warn(&mut self, warning: Diagnostic) {
+        self.machine.warn(self.program, warning);
+    }
+}
+
+/// Memory, through statically typed pointers.
+impl NativeCall<'_> {
+    pub fn load(&mut self, pointer: Value, scalar: Scalar) -> Result<Value, Stop> {
+        let size = scalar.size(self.pointer_size());
+        let address = self.machine.check(self.program, pointer, size.into(), Access::Read)?;
+        self.machine.load_set(self.program, address, size, pointer.block())
+    }
+
+    pub fn store(&mut self, pointer: Value, scalar: Scalar, value: Value) -> Result<(), Stop> {
+        let size = scalar.size(self.pointer_size());
+        let address = self.machine.check(self.program, pointer, size.into(), Access::Write)?;
+        self.machine.memory.write(address, size, value);
+        Ok(())
+    }
+
+    /// Bytes that must all be set.
+    pub fn bytes(&mut self, pointer: Value, size: u64) -> Result<&[u8], Stop> {
+        if size == 0 {
+            return Ok(&[]);
+        }
+        let address = self.machine.check(self.program, pointer, size, Access::Read)?;
+        self.machine.require_set(self.program, address, size as u32, pointer.block())?;
+        Ok(self.machine.memory.bytes(address, size as u32).0)
+    }
+
+    /// Checks a string and gives its length, looking at no more than `limit` bytes. Then
+    /// [`NativeCall::peek`] can borrow it beside others.
+    pub fn string_length(&mut self, pointer: Value, limit: u64) -> Result<usize, Stop> {
+        self.machine.string_length(self.program, pointer, limit)
+    }
+
+    /// A string without its terminator.
+    pub fn string(&mut self, pointer: Value) -> Result<&[u8], Stop> {
+        let length = self.string_length(pointer, u64::MAX)?;
+        Ok(self.peek(pointer, length))
+    }
+
+    /// Bytes that an earlier call has checked.
+    pub fn peek(&self, pointer: Value, size: usize) -> &[u8] {
+        self.machine.memory.bytes(pointer.bits as u32, size as u32).0
+    }
+
+    /// The data and state bytes from `pointer` to the end of its object, for a function that
+    /// stops early, like `strcmp`. It never faults: on running out of bytes, or meeting a state
+    /// byte of 0, `load` that byte to raise the fault.
+    pub fn rest_of_object(&self, pointer: Value) -> (&[u8], &[u8]) {
+        let room = self.machine.memory.blocks.room(pointer, Access::Read);
+        self.machine.memory.bytes(pointer.bits as u32, room)
+    }
+
+    pub fn write_bytes(&mut self, pointer: Value, bytes: &[u8]) -> Result<(), Stop> {
+        if !bytes.is_empty() {
+            let address =
+                self.machine.check(self.program, pointer, bytes.len() as u64, Access::Write)?;
+            self.machine.memory.write_bytes(address, bytes);
+        }
+        Ok(())
+    }
+
+    /// Copies bytes with their state, set or not. The ranges may overlap.
+    pub fn copy(&mut self, to: Value, from: Value, size: u64) -> Result<(), Stop> {
+        if size > 0 {
+            let from = self.machine.check(self.program, from, size, Access::Read)?;
+            let to = self.machine.check(self.program, to, size, Access::Write)?;
+            self.machine.memory.copy(to, from, size as u32);
+        }
+        Ok(())
+    }
+
+    pub fn fill(&mut self, pointer: Value, byte: u8, size: u64) -> Result<(), Stop> {
+        if size > 0 {
+            let address = self.machine.check(self.program, pointer, size, Access::Write)?;
+            self.machine.memory.fill(address, size as u32, byte);
+        }
+        Ok(())
+    }
+
+    /// An uninitialised block that only `free` releases, or `NULL` if there is no room.
+    pub fn malloc(&mut self, size: u64) -> Value {
+        let block = self.machine.allocate(self.program, BlockKind::Malloc, TypeId::UNKNOWN, size);
+        block.unwrap_or(Value::plain(0))
+    }
+
+    /// Always moves the block, so that stale pointers show. `NULL` if there is no room.
+    pub fn realloc(&mut self, pointer: Value, size: u64) -> Result<Value, Stop> {
+        self.machine.reallocate(self.program, pointer, size)
+    }
+
+    /// Frees a `malloc` block. `NULL` is ignored.
+    pub fn free(&mut self, pointer: Value) -> Result<(), Stop> {
+        if pointer.bits == 0 {
+            return Ok(());
+        }
+        self.machine.free(self.program, pointer, BlockKind::Malloc)
+    }
+}
+
+/// Dynamic values. Allocating may collect, so a native allocates at most one.
+impl NativeCall<'_> {
+    /// Frees a heap cell, record or array, and faults on anything else.
+    pub fn free_dynamic(&mut self, value: Value) -> Result<(), Stop> {
+        self.machine.free_dynamic(self.program, value)
+    }
+
+    pub fn new_array(&mut self, length: u64, fill: Value) -> Result<Value, Stop> {
+        let size = length.saturating_mul(8);
+        let array =
+            self.machine.allocate_managed(self.program, BlockKind::Array, TypeId::DYNAMIC, size)?;
+        self.machine.memory.fill_values(array.bits as u32, size as u32, fill);
+        Ok(array.with_tag(Tag::Array))
+    }
+
+    pub fn new_text(&mut self, text: &str) -> Result<Value, Stop> {
+        self.machine.new_text(self.program, text.as_bytes())
+    }
+
+    /// The elements of an array or the characters of a string; a `TypeError` for anything else.
+    pub fn length(&mut self, value: Value) -> Result<i64, Stop> {
+        self.machine.length(self.program, value)
+    }
+
+    /// Appends a value as `print` shows it: a string at the top is not quoted.
+    pub fn display(&mut self, value: Value, out: &mut Vec<u8>) -> Result<(), Stop> {
+        self.machine.display_checked(self.program, value, out)
+    }
+
+    /// Runs the collector and gives the number of blocks that it freed.
+    pub fn collect(&mut self) -> u32 {
+        self.machine.collect(self.program)
+    }
+}
+
+/// The world outside.
+impl NativeCall<'_> {
+    pub fn print(&mut self, stream: Stream, bytes: &[u8]) {
+        self.machine.print(stream, bytes);
+    }
+
+    /// Standard input that has arrived and is not consumed. It arrives in whole lines.
+    pub fn input(&self) -> &[u8] {
+        self.machine.io.input.unread()
+    }
+
+    /// Asks for more input: `Ok` means that there will be none, and an `Err` must be passed on.
+    pub fn more_input(&self) -> Result<(), Stop> {
+        if self.machine.io.input.ended { Ok(()) } else { Err(Interruption::NeedsInput.into()) }
+    }
+
+    pub fn consume_input(&mut self, count: usize) {
+        self.machine.io.input.consume(count);
+    }
+
+    /// Puts a byte back in front of the input.
+    pub fn unread(&mut self, byte: u8) {
+        self.machine.io.input.put_back(byte);
+    }
+
+    /// The time since 1970. An `Err` must be passed on.
+    pub fn clock(&mut self) -> Result<std::time::Duration, Stop> {
+        self.machine.io.clock.take().ok_or_else(|| Interruption::NeedsClock.into())
+    }
+
+    /// Draws memory once this call has finished.
+    pub fn show(&mut self) {
+        self.machine.io.show = true;
+    }
+
+    /// Return this as an error to end the program.
+    pub fn exit(&self, status: i32) -> Stop {
+        Interruption::Exit(status).into()
+    }
+
+    /// Counts work on this many bytes against the fuel, so that long calls in a loop can be
+    /// interrupted. Memory accesses and printing count by themselves.
+    pub fn charge(&mut self, bytes: u64) {
+        self.machine.charge_bytes(bytes);
+    }
+}
