@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -14,6 +15,9 @@ const NOTEBOOK_STACK_BYTES: usize = 256 << 20;
 
 /// How long printed text may wait so that it can be passed on together with what follows.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(50);
+
+/// A flood of bad messages must not fill a disk, nor block the kernel on a pipe that nobody reads.
+const LOG_LINES: u64 = 100;
 
 /// Starts the thread that a notebook lives on.
 pub fn spawn_notebook_thread<T: Send + 'static>(
@@ -36,7 +40,12 @@ pub fn now() -> Duration {
 
 /// Writes a line to standard error. Unlike `eprintln!`, it does not panic when that is closed.
 pub fn log(message: impl Display) {
-    let _ = writeln!(io::stderr(), "stackbook: {message}");
+    static LINES: AtomicU64 = AtomicU64::new(0);
+    let _ = match LINES.fetch_add(1, Ordering::Relaxed) {
+        ..LOG_LINES => writeln!(io::stderr(), "stackbook: {message}"),
+        LOG_LINES => writeln!(io::stderr(), "stackbook: no more will be logged"),
+        _ => Ok(()),
+    };
 }
 
 /// Says when buffered text has waited long enough.

@@ -34,6 +34,14 @@ def connect(kernel, channel):
     return socket.create_connection((kernel.manager.ip, port), timeout=TIMEOUT)
 
 
+def expect_hang_up(client, sent):
+    """Times out unless the kernel closes the connection."""
+    client.sendall(sent)
+    with suppress(ConnectionResetError):
+        while client.recv(1024):
+            pass
+
+
 def ready(socket_type):
     body = b"\x05READY\x0bSocket-Type" + struct.pack(">I", len(socket_type)) + socket_type
     return bytes([4, len(body)]) + body
@@ -78,15 +86,25 @@ def test_an_unknown_message_ends_in_idle(kernel, channel):
     assert kernel.run("runs").value == "0"
 
 
+def test_a_flood_of_bad_messages_is_logged_only_at_first(start_kernel, capfd):
+    kernel = start_kernel()
+    for _ in range(1000):
+        send_frames(kernel, [b"noise"])
+    assert kernel.request("kernel_info_request", {})["status"] == "ok"
+    assert capfd.readouterr().err.count("frames are missing") == 100
+
+
+def test_endless_subscriptions_end_only_their_connection(kernel):
+    with connect(kernel, "iopub") as client:
+        expect_hang_up(client, GREETING + ready(b"SUB") + b"\x00\x02\x01x" * 2000)
+    assert kernel.run("runs").value == "0"
+
+
 @pytest.mark.parametrize("channel", ["shell", "control", "stdin", "iopub", "hb"])
 def test_a_frame_that_claims_64_tebibytes_ends_only_its_connection(kernel, channel):
     for handshake in (b"", ready(b"SUB" if channel == "iopub" else b"DEALER")):
-        with connect(kernel, channel) as client, suppress(ConnectionResetError):
-            client.sendall(GREETING + handshake)
-            client.recv(64)
-            client.sendall(b"\x02" + struct.pack(">Q", 2**46))
-            while client.recv(1024):
-                pass
+        with connect(kernel, channel) as client:
+            expect_hang_up(client, GREETING + handshake + b"\x02" + struct.pack(">Q", 2**46))
     assert kernel.run("runs").value == "0"
 
 

@@ -18,6 +18,7 @@ pub struct FrameLimit {
     header: Option<Header>,
     /// What the earlier frames of this message claimed.
     message_bytes: u64,
+    unfinished_bytes: usize,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -31,7 +32,12 @@ struct Header {
 
 impl Default for FrameLimit {
     fn default() -> FrameLimit {
-        FrameLimit { body_left: GREETING_BYTES, header: None, message_bytes: 0 }
+        FrameLimit {
+            body_left: GREETING_BYTES,
+            header: None,
+            message_bytes: 0,
+            unfinished_bytes: 0,
+        }
     }
 }
 
@@ -41,12 +47,22 @@ impl FrameLimit {
         loop {
             let skipped = self.body_left.min(bytes.len() as u64);
             self.body_left -= skipped;
+            self.unfinished_bytes += skipped as usize;
+            if self.body_left == 0 && self.header.is_none() {
+                self.unfinished_bytes = 0;
+            }
             let Some((&byte, rest)) = bytes[skipped as usize..].split_first() else {
                 return Ok(());
             };
             self.header_byte(byte)?;
+            self.unfinished_bytes += 1;
             bytes = rest;
         }
+    }
+
+    /// How many of the last bytes belong to a frame that has not all arrived.
+    pub fn unfinished_bytes(&self) -> usize {
+        self.unfinished_bytes
     }
 
     fn header_byte(&mut self, byte: u8) -> Result<(), TooLarge> {
@@ -100,6 +116,18 @@ mod tests {
                 assert_eq!(limit.check(&stream[split..]), Err(TooLarge));
             }
         }
+    }
+
+    #[test]
+    fn a_frame_is_unfinished_until_its_last_byte() {
+        let mut limit = greeted();
+        let unfinished = [MORE, 2, b'a', b'b', 0, 0].map(|byte| {
+            limit.check(&[byte]).unwrap();
+            limit.unfinished_bytes()
+        });
+        assert_eq!(unfinished, [1, 2, 3, 0, 1, 0]);
+        limit.check(&[0, 1, b'a', 0, 9, b'b']).unwrap();
+        assert_eq!(limit.unfinished_bytes(), 3);
     }
 
     #[test]

@@ -16,31 +16,41 @@ use crate::host;
 const LARGEST_BACKLOG_BYTES: usize = 64 << 20;
 const CHUNK_BYTES: usize = 8 << 10;
 
-/// Runs until either side closes or the client passes a limit.
-pub async fn relay(client: impl AsyncRead + AsyncWrite, socket: impl AsyncRead + AsyncWrite) {
+/// Runs until either side closes or the client passes a limit. It may send `allowance` bytes in all.
+pub async fn relay(
+    client: impl AsyncRead + AsyncWrite,
+    socket: impl AsyncRead + AsyncWrite,
+    allowance: u64,
+) {
     let (from_client, to_client) = tokio::io::split(client);
     let (from_socket, to_socket) = tokio::io::split(socket);
     // An error here is a client that has gone, which is ordinary.
     let _ = tokio::select! {
-        ended = inward(from_client, to_socket) => ended,
+        ended = inward(from_client.take(allowance), to_socket) => ended,
         ended = outward(from_socket, to_client) => ended,
     };
 }
 
+/// Passes on whole frames only, so that a length which is merely claimed costs no memory.
 async fn inward(
     mut client: impl AsyncRead + Unpin,
     mut socket: impl AsyncWrite + Unpin,
 ) -> io::Result<()> {
     let mut limit = FrameLimit::default();
     let mut chunk = Vec::with_capacity(CHUNK_BYTES);
+    let mut held = Vec::new();
     while client.read_buf(&mut chunk).await? > 0 {
         if limit.check(&chunk).is_err() {
             let mib = LARGEST_MESSAGE_BYTES >> 20;
             host::log(format_args!("hung up on a client whose message is over {mib} MiB"));
             break;
         }
-        socket.write_all(&chunk).await?;
-        chunk.clear();
+        held.append(&mut chunk);
+        let whole = held.len() - limit.unfinished_bytes();
+        if whole > 0 {
+            socket.write_all(&held[..whole]).await?;
+            held = held.split_off(whole);
+        }
     }
     Ok(())
 }
@@ -85,7 +95,7 @@ mod tests {
     async fn a_client_that_never_reads_is_dropped_at_the_limit() {
         let (_client, client_end) = duplex(64);
         let (mut socket, socket_end) = duplex(1 << 20);
-        tokio::spawn(relay(client_end, socket_end));
+        tokio::spawn(relay(client_end, socket_end, 1));
         let mebibyte = vec![0; 1 << 20];
         for _ in 0..LARGEST_BACKLOG_BYTES >> 20 {
             socket.write_all(&mebibyte).await.unwrap();
@@ -99,7 +109,7 @@ mod tests {
         let (mut socket, socket_end) = duplex(64);
         socket.write_all(b"shutdown_reply").await.unwrap();
         drop(socket);
-        tokio::spawn(relay(client_end, socket_end));
+        tokio::spawn(relay(client_end, socket_end, 1));
         let mut received = String::new();
         client.read_to_string(&mut received).await.unwrap();
         assert_eq!(received, "shutdown_reply");

@@ -18,6 +18,8 @@ use crate::host;
 /// How long the last messages may take to leave before the kernel exits anyway.
 const LINGER: Duration = Duration::from_millis(300);
 const PAUSE_AFTER_FAILED_ACCEPT: Duration = Duration::from_millis(100);
+/// A subscriber has only its subscriptions to send, and the socket keeps and searches them all.
+const SUBSCRIBER_BYTES: u64 = 4 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Channel {
@@ -124,7 +126,7 @@ impl Task {
                     }
                 },
                 client = self.listener.accept() => {
-                    if let Err(error) = attach(client, &mut socket, &mut relays).await {
+                    if let Err(error) = attach(client, self.channel, &mut socket, &mut relays).await {
                         host::log(format_args!("cannot accept a client: {error}"));
                         sleep(PAUSE_AFTER_FAILED_ACCEPT).await;
                     }
@@ -145,6 +147,7 @@ async fn send(socket: &mut impl SocketSend, frames: Vec<Bytes>) -> bool {
 /// Joins a client to the socket through a relay.
 async fn attach(
     client: std::io::Result<Box<dyn Connection>>,
+    channel: Channel,
     socket: &mut impl Socket,
     relays: &mut JoinSet<()>,
 ) -> Result<()> {
@@ -152,11 +155,12 @@ async fn attach(
     let (listener, stream) = private_pair()?;
     let endpoint = socket.bind_listener(listener).await?;
     let listening = socket.binds().remove(&endpoint);
+    let allowance = if channel == Channel::IoPub { SUBSCRIBER_BYTES } else { u64::MAX };
     relays.spawn(async move {
         // The socket's greeting shows that it has accepted the one connection it was meant to.
         let _ = stream.readable().await;
         drop(listening);
-        relay(client, stream).await;
+        relay(client, stream, allowance).await;
     });
     Ok(())
 }
