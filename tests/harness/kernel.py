@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from queue import Empty
 from typing import Any
+from uuid import uuid4
 
 import zmq
 from jupyter_client.blocking.client import BlockingKernelClient
@@ -60,7 +61,7 @@ class Client:
     def __init__(self, manager: KernelManager) -> None:
         # A session of its own gives the client an identity of its own.
         session = manager.session.clone()
-        session.session = session.msg_id
+        session.session = str(uuid4())
         self.client: BlockingKernelClient = manager.client(session=session)
         # The kernel starts far sooner than ZeroMQ's default of 100 ms between attempts.
         self.client.context.setsockopt(zmq.RECONNECT_IVL, 5)

@@ -153,3 +153,18 @@ def test_two_clients_share_state_and_broadcasts_but_not_replies(kernel):
         assert "execute_result" in [message["msg_type"] for message in overheard]
         assert kernel.outcome(queued).value == "6"
         assert not kernel.client.stdin_channel.msg_ready()
+
+
+def test_a_client_may_reconnect_under_its_old_identity(kernel):
+    """jupyter_server does so when a page is reloaded, at times before the old socket is closed."""
+    session = Session(key=kernel.client.session.key)
+    sockets = []
+    for _ in range(3):
+        sockets.append(kernel.manager.connect_shell(identity=b"one page"))
+        for _ in range(2):
+            session.send(sockets[-1], "kernel_info_request", {})
+            assert sockets[-1].poll(TIMEOUT * 1000)
+            session.recv(sockets[-1])
+            while len(sockets) > 1:
+                sockets.pop(0).close()
+    sockets[0].close()
