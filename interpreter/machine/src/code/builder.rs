@@ -83,6 +83,12 @@ impl Builder {
         LocalId(self.locals.len() as u32 - 1)
     }
 
+    /// Hides a variable until now: it was declared early only so that its first value could be
+    /// computed straight into it.
+    pub fn reveal(&mut self, local: LocalId) {
+        self.locals[local.0 as usize].declared = self.here();
+    }
+
     /// A fresh temporary. It lives from its first write to its last read, around loops too, and
     /// always holds one kind of scalar. Temporaries cost nothing, so do not reuse them.
     pub fn temporary(&mut self) -> Reg {

@@ -1,0 +1,93 @@
+//! The top-level names, which last from cell to cell.
+
+use std::collections::BTreeMap;
+use std::ops::Bound;
+use std::sync::Arc;
+
+use stackbook_machine::{Initial, Program, Static, StaticId, StaticRole, TypeId};
+use stackbook_source::Language;
+
+use crate::syntax::{Keyword, Procedure, Word};
+
+/// Clones share the table until one of them changes it.
+#[derive(Clone, Default)]
+pub struct Globals(Arc<BTreeMap<Arc<str>, Global>>);
+
+#[derive(Clone, PartialEq)]
+pub struct Global {
+    /// The name's one location, which every definition of it stores into.
+    pub location: StaticId,
+    /// How it was last defined. `None` if a procedure mentions it and nothing defines it yet.
+    pub keyword: Option<Keyword>,
+    /// `f(x, y)`, if it was last defined as a procedure.
+    pub heading: Option<Arc<str>>,
+    /// Some code assigns to it or takes its address.
+    pub may_change: bool,
+}
+
+impl Globals {
+    pub fn get(&self, name: &str) -> Option<&Global> {
+        self.0.get(name)
+    }
+
+    pub fn keyword(&self, name: &str) -> Option<Keyword> {
+        self.get(name)?.keyword
+    }
+
+    pub fn is_defined(&self, name: &str) -> bool {
+        self.keyword(name).is_some()
+    }
+
+    /// The defined names that start with `prefix`, in order.
+    pub fn defined_from<'a>(
+        &'a self,
+        prefix: &'a str,
+    ) -> impl Iterator<Item = (&'a str, &'a Global)> {
+        self.0
+            .range::<str, _>((Bound::Included(prefix), Bound::Unbounded))
+            .take_while(move |(name, _)| name.starts_with(prefix))
+            .filter(|(_, global)| global.keyword.is_some())
+            .map(|(name, global)| (&**name, global))
+    }
+
+    /// The location of a name, which is set aside when the name is first mentioned.
+    pub fn locate(&mut self, word: &Word, program: &mut Program) -> StaticId {
+        if let Some(global) = self.get(&word.text) {
+            return global.location;
+        }
+        let (name, role) = (Some(program.intern(&word.text)), StaticRole::Global(Language::Mini));
+        let size = program.ty(TypeId::DYNAMIC).size;
+        let location = program.add_static(Static::new(
+            name,
+            TypeId::DYNAMIC,
+            size,
+            word.span,
+            role,
+            Initial::Undefined,
+        ));
+        let global = Global { location, keyword: None, heading: None, may_change: false };
+        Arc::make_mut(&mut self.0).insert(word.text.as_str().into(), global);
+        location
+    }
+
+    /// Records the definition of a name that has a location.
+    pub fn define(&mut self, name: &str, keyword: Keyword, procedure: Option<&Procedure>) {
+        let heading = procedure.map(|procedure| {
+            let parameters: Vec<_> = procedure.parameters.iter().map(|it| &*it.word.text).collect();
+            format!("{name}({})", parameters.join(", ")).into()
+        });
+        self.update(name, |global| Global { keyword: Some(keyword), heading, ..global });
+    }
+
+    pub fn note_change(&mut self, name: &str) {
+        self.update(name, |global| Global { may_change: true, ..global });
+    }
+
+    fn update(&mut self, name: &str, change: impl FnOnce(Global) -> Global) {
+        let Some(old) = self.get(name) else { return };
+        let new = change(old.clone());
+        if new != *old {
+            Arc::make_mut(&mut self.0).insert(name.into(), new);
+        }
+    }
+}

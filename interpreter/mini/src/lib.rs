@@ -1,0 +1,96 @@
+//! Mini, the teaching language: text -> tokens -> tree -> where each name lives -> instructions.
+//!
+//! The passes recurse as deeply as a program is nested, up to [`MAX_NESTING`]. Run them on a
+//! thread with a large stack.
+
+mod built_ins;
+mod error;
+mod globals;
+mod lexer;
+mod limits;
+mod lowering;
+mod parser;
+mod resolver;
+mod syntax;
+
+use std::sync::Arc;
+
+use stackbook_machine::{Compiled, Completeness, FrontEnd, Mode, Program, Request, Word, WordKind};
+use stackbook_source::{Diagnostic, SourceId, Span};
+
+use built_ins::BUILT_INS;
+use globals::Globals;
+pub use limits::{MAX_NESTING, MAX_PROCEDURE_NESTING};
+use syntax::Cell;
+
+/// The front end, with the top-level names that cells have defined so far.
+#[derive(Clone, Default)]
+pub struct Mini {
+    globals: Globals,
+}
+
+impl FrontEnd for Mini {
+    fn compile(
+        &mut self,
+        program: &mut Program,
+        request: Request<'_>,
+    ) -> Result<Compiled, Diagnostic> {
+        self.compile_cell(program, request.span, request.mode)
+            .map_err(|refusal| *refusal.diagnostic)
+    }
+
+    fn words(&self, prefix: &str) -> Vec<Word> {
+        let word = |text: &str, kind, detail: &str| Word {
+            text: text.into(),
+            kind,
+            detail: detail.into(),
+        };
+        let defined =
+            self.globals.defined_from(prefix).map(|(name, global)| match &global.heading {
+                Some(heading) => word(name, WordKind::Function, heading),
+                None => word(name, WordKind::Variable, ""),
+            });
+        let built_in = BUILT_INS
+            .iter()
+            .filter(|built_in| !self.globals.is_defined(built_in.name()))
+            .map(|built_in| word(built_in.name(), WordKind::Function, built_in.summary));
+        let keywords = lexer::KEYWORDS
+            .iter()
+            .map(|&(keyword, _)| keyword)
+            .chain(["end", "read", "to", "write"])
+            .filter(|&keyword| keyword != "goto" && !self.globals.is_defined(keyword))
+            .map(|keyword| word(keyword, WordKind::Keyword, ""));
+        defined
+            .chain(built_in.chain(keywords).filter(|word| word.text.starts_with(prefix)))
+            .collect()
+    }
+
+    fn completeness(&self, text: &str) -> Completeness {
+        match self.parse(text, Span::new(SourceId::default(), 0..text.len())) {
+            Ok(_) => Completeness::Complete,
+            Err(refusal) if refusal.unfinished => Completeness::Incomplete,
+            Err(_) => Completeness::Invalid,
+        }
+    }
+}
+
+impl Mini {
+    fn parse(&self, source: &str, span: Span) -> error::Result<Cell> {
+        parser::parse(source, span, self.globals.is_defined("write"))
+    }
+
+    fn compile_cell(
+        &mut self,
+        program: &mut Program,
+        span: Span,
+        mode: Mode,
+    ) -> error::Result<Compiled> {
+        let source = Arc::clone(program.sources.get(span.source));
+        let mut cell = self.parse(&source.text, span)?;
+        if matches!(mode, Mode::Definitions) {
+            cell.items.retain(|item| item.defined().iter().any(|it| it.procedure.is_some()));
+        }
+        let resolution = resolver::resolve(&cell, mode, &mut self.globals, program)?;
+        lowering::lower(&cell, span, mode, &resolution, &self.globals, program)
+    }
+}

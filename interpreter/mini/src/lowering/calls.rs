@@ -1,0 +1,164 @@
+//! Calls of procedures and built-ins.
+
+use stackbook_machine::{Argument, Call, Callee, Native, Op, Operand, Reg};
+use stackbook_source::{Diagnostic, ErrorKind, Span};
+
+use super::{DYNAMIC, Lowering};
+use crate::built_ins::{BuiltIn, READ};
+use crate::resolver::Binding;
+use crate::syntax::{Effects, Expression, Form, Name};
+
+impl<'a> Lowering<'a, '_> {
+    pub(super) fn call(
+        &mut self,
+        callee: &'a Expression,
+        arguments: &'a [Expression],
+        hint: Option<Reg>,
+        span: Span,
+    ) -> Operand {
+        if let Some(built_in) = self.built_in(callee) {
+            let arguments = self.values(arguments);
+            return self.call_built_in(built_in, arguments, hint, span);
+        }
+        if let Some(Binding::Read) = self.binding_of(callee).filter(|_| arguments.is_empty()) {
+            return self.native(&READ, Vec::new(), hint, span);
+        }
+        let callee = self.callee(callee, arguments.len(), Effects::of(arguments));
+        let arguments = self.values(arguments);
+        self.emit_call(callee, arguments, false, hint, span)
+    }
+
+    pub(super) fn call_by_reference(
+        &mut self,
+        callee: &'a Expression,
+        names: &[Name],
+        hint: Option<Reg>,
+        span: Span,
+    ) -> Operand {
+        let callee = self.callee(callee, names.len(), Effects::None);
+        let pointers = names.iter().map(|name| {
+            let target = self.writable_name(name, "passed by reference");
+            self.pointer_to(target, None, name.word.span)
+        });
+        let pointers = pointers.collect();
+        self.emit_call(callee, pointers, !names.is_empty(), hint, span)
+    }
+
+    pub(super) fn native(
+        &mut self,
+        native: &'static Native,
+        arguments: Vec<Operand>,
+        hint: Option<Reg>,
+        span: Span,
+    ) -> Operand {
+        let arguments = arguments.into_iter().map(|argument| (DYNAMIC, argument)).collect();
+        self.compute(hint, span, |dst| Op::Native { native, arguments, dst: Some((DYNAMIC, dst)) })
+    }
+
+    /// The value of a name that is kept in no place: a built-in, `read`, or a fixed procedure.
+    pub(super) fn unstored_value(
+        &mut self,
+        expression: &Expression,
+        hint: Option<Reg>,
+    ) -> Option<Operand> {
+        let span = expression.span;
+        let function = match (self.built_in(expression), self.binding_of(expression)) {
+            (Some(built_in), _) => self.unit.wrapper(built_in, span),
+            (_, Some(Binding::Read)) => return Some(self.native(&READ, Vec::new(), hint, span)),
+            (_, Some(&Binding::Variable(id))) => {
+                self.unit.function(self.resolution.variable(id).fixed_procedure?.0)
+            }
+            _ => return None,
+        };
+        Some(self.compute(hint, span, |dst| Op::Function { scalar: DYNAMIC, dst, function }))
+    }
+
+    fn binding_of(&self, expression: &Expression) -> Option<&'a Binding> {
+        match &expression.form {
+            Form::Name(name) => Some(self.resolution.binding(name)),
+            _ => None,
+        }
+    }
+
+    fn built_in(&self, expression: &Expression) -> Option<&'static BuiltIn> {
+        match (&expression.form, self.binding_of(expression)) {
+            (_, Some(Binding::BuiltIn(built_in))) => Some(built_in),
+            (Form::Field(record, _), _)
+                if matches!(self.binding_of(record), Some(Binding::Console)) =>
+            {
+                BuiltIn::named("print")
+            }
+            _ => None,
+        }
+    }
+
+    fn call_built_in(
+        &mut self,
+        built_in: &'static BuiltIn,
+        arguments: Vec<Operand>,
+        hint: Option<Reg>,
+        span: Span,
+    ) -> Operand {
+        if built_in.arguments.contains(&arguments.len()) {
+            return self.native(&built_in.native, arguments, hint, span);
+        }
+        let (name, wanted, given) = (built_in.name(), built_in.parameters, arguments.len());
+        let plural = if wanted == 1 { "" } else { "s" };
+        let message =
+            format!("`{name}` takes {wanted} argument{plural}, but this call gives it {given}.");
+        self.fail(
+            Diagnostic::new(ErrorKind::TypeError, message).at(span).help(built_in.summary),
+            span,
+        )
+    }
+
+    /// The quickest way to reach a callee that is evaluated before arguments with these `effects`.
+    fn callee(
+        &mut self,
+        callee: &'a Expression,
+        argument_count: usize,
+        effects: Effects,
+    ) -> Callee {
+        if let Form::Name(name) = &callee.form {
+            match *self.resolution.binding(name) {
+                Binding::Variable(id) => match self.resolution.variable(id).fixed_procedure {
+                    Some((procedure, count)) if count == argument_count => {
+                        return Callee::Direct(self.unit.function(procedure));
+                    }
+                    _ => {}
+                },
+                Binding::Global { location, .. } => {
+                    let global = self.unit.globals.get(&name.word.text);
+                    let is_steady = global.is_some_and(|it| it.heading.is_some() && !it.may_change);
+                    if is_steady || effects == Effects::None {
+                        return Callee::Static(location);
+                    }
+                }
+                _ => {}
+            }
+        }
+        Callee::Dynamic(self.register_before(callee, effects))
+    }
+
+    fn emit_call(
+        &mut self,
+        callee: Callee,
+        arguments: Vec<Operand>,
+        by_reference: bool,
+        hint: Option<Reg>,
+        span: Span,
+    ) -> Operand {
+        let signature = self.unit.program.dynamic_signature(arguments.len());
+        let arguments = arguments.into_iter().map(Argument::Scalar).collect();
+        self.compute(hint, span, |dst| {
+            Op::Call(Box::new(Call {
+                callee,
+                signature,
+                arguments,
+                by_reference,
+                dst: Some(dst),
+                origin: 0,
+            }))
+        })
+    }
+}

@@ -1,0 +1,148 @@
+//! Scopes and the variables defined in them.
+
+use stackbook_machine::{Base, Home, LocalId, Op, Operand, TypeId, Value};
+use stackbook_source::Span;
+
+use super::places::Target;
+use super::{Destination, Lowering, Slot, UNIT};
+use crate::resolver::{Binding, Variable, VariableId};
+use crate::syntax::{Definition, Expression, Keyword, Name, Procedure};
+
+const UNSET: Operand = Operand::Const(Value::UNINITIALIZED);
+
+impl<'a> Lowering<'a, '_> {
+    pub(super) fn sequence(
+        &mut self,
+        items: &'a [Expression],
+        destination: Destination,
+        span: Span,
+    ) {
+        if !items.iter().any(Expression::is_definition) {
+            return self.items(items, destination, span);
+        }
+        self.builder.open_scope();
+        self.items(items, destination, span);
+        self.builder.close_scope(self.end_of(span));
+    }
+
+    /// Lowers the items of a sequence in the scope that is open.
+    pub(super) fn items(&mut self, items: &'a [Expression], destination: Destination, span: Span) {
+        for defined in items.iter().flat_map(Expression::defined) {
+            self.make_cell_if(defined.name, |variable| variable.is_needed_early);
+        }
+        items.iter().filter(|item| item.is_hoisted()).for_each(|item| self.effect(item));
+        let last = items.last().filter(|item| !item.is_definition());
+        for item in
+            items[..items.len() - usize::from(last.is_some())].iter().filter(|it| !it.is_hoisted())
+        {
+            self.statement(item, Destination::Nowhere);
+        }
+        match last {
+            Some(last) => self.statement(last, destination),
+            None => self.deliver(UNIT, destination, span),
+        }
+    }
+
+    pub(super) fn definition(&mut self, definition: &'a Definition, span: Span) {
+        let Definition { keyword, name, value } = definition;
+        self.opens_scopes |= *keyword == Keyword::LetIn;
+        match (self.resolution.binding(name), value) {
+            (&Binding::Variable(id), Some(value))
+                if self.resolution.variable(id).home() == Home::Frame =>
+            {
+                let local = self.declare(id, Home::Frame);
+                self.lower(value, Destination::Register(local.reg()));
+                self.builder.reveal(local);
+            }
+            _ => {
+                let value = value.as_ref().map_or(UNSET, |value| self.value(value));
+                self.bind(name, value, span);
+            }
+        }
+    }
+
+    /// Their cells come first, since each closure may point to all of them.
+    pub(super) fn define_procedures(
+        &mut self,
+        keyword: Keyword,
+        procedures: &'a [(Name, Procedure)],
+    ) {
+        self.opens_scopes |= keyword == Keyword::LetIn;
+        for (name, _) in procedures {
+            self.make_cell_if(name, |variable| !variable.is_needed_early);
+        }
+        for (name, procedure) in procedures {
+            let value = self.closure(procedure, None);
+            self.bind(name, value, procedure.span);
+        }
+    }
+
+    /// Gives a name that is being defined its first value.
+    fn bind(&mut self, name: &Name, value: Operand, span: Span) {
+        match *self.resolution.binding(name) {
+            Binding::Variable(id) if !self.slots.contains_key(&id) => {
+                self.initialise(id, value, span)
+            }
+            Binding::Variable(id) if value != UNSET => {
+                self.store(self.variable_target(id), value, span)
+            }
+            Binding::Global { location, .. } => {
+                // Only a name that is defined may be stored to. This makes it defined, but unset.
+                self.forget(Base::Static(location), span);
+                if value != UNSET {
+                    self.store(Target::Memory(Base::Static(location)), value, span);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Declares a variable and gives it storage that holds `value`.
+    pub(super) fn initialise(&mut self, id: VariableId, value: Operand, span: Span) {
+        let home = self.resolution.variable(id).home();
+        let local = self.declare(id, home);
+        match home {
+            Home::Frame if value == UNSET => self.forget(Base::Local(local), span),
+            Home::Frame => self.deliver(value, Destination::Register(local.reg()), span),
+            _ => self.make_cell(id, value, span),
+        }
+        self.builder.reveal(local);
+    }
+
+    /// Makes the heap cell of a variable, if it has one, ahead of its definition.
+    fn make_cell_if(&mut self, name: &Name, is_due: impl Fn(&Variable) -> bool) {
+        let Binding::Variable(id) = *self.resolution.binding(name) else { return };
+        let variable = self.resolution.variable(id);
+        if variable.home() == Home::Captured && is_due(variable) {
+            self.initialise(id, UNSET, name.word.span);
+        }
+    }
+
+    pub(super) fn make_cell(&mut self, id: VariableId, value: Operand, span: Span) {
+        let name = Some(self.unit.program.intern(&self.resolution.variable(id).word.text));
+        self.builder.emit(Op::NewCell { dst: self.slots[&id].local.reg(), value, name }, span);
+    }
+
+    pub(super) fn forget(&mut self, base: Base, span: Span) {
+        let size = self.unit.program.ty(TypeId::DYNAMIC).size;
+        self.builder.emit(Op::Forget { size, place: base.into() }, span);
+    }
+
+    pub(super) fn declare(&mut self, id: VariableId, home: Home) -> LocalId {
+        let word = &self.resolution.variable(id).word;
+        let name = Some(self.unit.program.intern(&word.text));
+        let local = self.builder.local(name, TypeId::DYNAMIC, home, word.span);
+        self.occupy(id, Slot { local, home });
+        local
+    }
+
+    pub(super) fn occupy(&mut self, id: VariableId, slot: Slot) {
+        self.slots.insert(id, slot);
+        if slot.home == Home::Frame {
+            self.variable_registers.insert(slot.local.reg());
+            if self.resolution.variable(id).is_addressed {
+                self.addressed_registers.insert(slot.local.reg());
+            }
+        }
+    }
+}

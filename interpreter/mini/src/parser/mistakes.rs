@@ -1,0 +1,117 @@
+//! What to tell a beginner when the next token does not fit.
+
+use super::Parser;
+use crate::error::Refusal;
+use crate::lexer::TokenKind::*;
+use crate::syntax::Word;
+
+impl Parser<'_> {
+    pub(super) fn expected(&self, wanted: &str) -> Refusal {
+        let token = self.peek();
+        let message = match token.kind {
+            EndOfCell => format!("Expected {wanted}, but the code ends here."),
+            Text => format!("Expected {wanted}, but found a string."),
+            _ => format!("Expected {wanted}, but found `{}`.", self.text(token)),
+        };
+        let refusal =
+            Refusal { unfinished: token.kind == EndOfCell, ..Refusal::syntax(token.span, message) };
+        match self.advice() {
+            Some(advice) => refusal.help(advice),
+            None => refusal,
+        }
+    }
+
+    pub(super) fn expected_name(&self, wanted: &str) -> Refusal {
+        let (token, refusal) = (self.peek(), self.expected(wanted));
+        if !token.kind.is_keyword() {
+            return refusal;
+        }
+        refusal
+            .help(format!("`{}` is a keyword of Mini, so it cannot be a name.", self.text(token)))
+    }
+
+    pub(super) fn expected_expression(&self) -> Refusal {
+        let token = self.peek();
+        match token.kind {
+            Goto => Refusal::syntax(token.span, "Mini has no `goto`.").help(
+                "Use `if` to choose, `while` or `for` to repeat, `break` and `continue` to leave a turn early, and `return` to leave a function.",
+            ),
+            Var | Const => self
+                .expected("an expression")
+                .help("Define variables directly in a cell or block, or write `let x = E in E`."),
+            _ if self.position == 0 => self.expected("an expression"),
+            _ => self.expected(&format!("an expression after `{}`", self.text(self.previous()))),
+        }
+    }
+
+    pub(super) fn expected_value_for(&self, name: &Word) -> Refusal {
+        let refusal = self.expected(&format!("`=` and a value for `{}`", name.text));
+        match self.peek().kind {
+            Name if name.text == "rec" => refusal.help("`letrec` is one word."),
+            OpenParen | Name => refusal
+                .help(format!("To define a procedure, write `let proc {}(x) = E`.", name.text)),
+            _ => refusal,
+        }
+    }
+
+    pub(super) fn missing_separator(&self) -> Refusal {
+        let refusal = self.expected("`;` or an operator");
+        let line = &self.tokens[..self.position];
+        let first = line.iter().rfind(|token| token.starts_line).unwrap_or(&self.tokens[0]);
+        match self.text(*first) {
+            "int" | "void" | "char" | "float" | "double" | "long" | "struct" => refusal
+                .help("Mini has no types: write `var` or `function`. For a cell of C, start it with `%%c`."),
+            "def" | "fun" | "fn" | "func" => refusal.help("Define a function with `function f(x) { … }`."),
+            "switch" | "elif" => refusal.help("Choose between cases with `if` and `else if`."),
+            _ => refusal,
+        }
+    }
+
+    /// A closing word or bracket with nothing to close.
+    pub(super) fn stray_token(&self) -> Refusal {
+        let token = self.peek();
+        let partner = match token.kind {
+            CloseParen => "`(`",
+            CloseBracket => "`[`",
+            CloseBrace => "`{`",
+            In => "`let`",
+            And => "`letrec`",
+            Then | Else => "`if`",
+            Do => "`while` or `for`",
+            Colon => "`?`",
+            _ => return self.expected("`;` or an operator"),
+        };
+        let message = format!("This `{}` has no {partner} before it.", self.text(token));
+        let refusal = Refusal::syntax(token.span, message);
+        match self.advice() {
+            Some(advice) => refusal.help(advice),
+            None => refusal,
+        }
+    }
+
+    /// Habits from other languages that explain the next token.
+    fn advice(&self) -> Option<&'static str> {
+        Some(match (self.previous().kind, self.peek().kind) {
+            (_, Arrow) => "Write a procedure as `proc (x) E` or `function (x) { … }`.",
+            (_, And) => "Write `&&` to join conditions. `and` joins the procedures of a `letrec`.",
+            (_, PlusPlus | MinusMinus | PlusEqual | MinusEqual | StarEqual | SlashEqual) => {
+                "`++`, `--` and `+=` are statements of their own. Inside an expression, write `i := i + 1`."
+            }
+            (Minus, Greater) => "Reach a field with `r.a`, or through a pointer with `(*p).a`.",
+            (Less, Greater) => "Write `!=` for \"not equal\".",
+            (Greater, _) if self.peek().kind.ends_sequence() || self.at(Semicolon) => {
+                "Only variables can be passed by reference, as in `f <a, b>`."
+            }
+            (_, Else) => {
+                "To put several statements before `else`, group them in a block or parentheses."
+            }
+            (_, Do) if self.ahead(1).kind == OpenBrace => {
+                "There is no `do … while`. Write `while (true) { … if (done) break; }`."
+            }
+            (Name, Colon) => {
+                "There are no labels and no `goto`. Use loops, `break` and `continue`."
+            }
+            _ => return None,
+        })
+    }
+}
