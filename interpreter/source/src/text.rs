@@ -93,6 +93,11 @@ impl Sources {
         span
     }
 
+    /// Drops a source and all that were added after it. Nothing may still refer to them.
+    pub fn remove_from(&mut self, first: SourceId) {
+        self.0.truncate(first.0 as usize);
+    }
+
     pub fn get(&self, id: SourceId) -> &Arc<Source> {
         &self.0[id.0 as usize]
     }

@@ -69,6 +69,8 @@ pub struct Compiled {
     pub result: Option<LocalId>,
     /// The top level has a `let … in`, so its deepest moment is worth drawing even with no call.
     pub opens_scopes: bool,
+    /// It defines or declares a top-level name, a type or a macro.
+    pub defines: bool,
     pub warnings: Vec<Diagnostic>,
 }
 

@@ -90,6 +90,12 @@ impl Machine {
         reverse
     }
 
+    /// About how much of the host's memory it takes.
+    pub fn bytes(&self) -> usize {
+        let Memory { statics, heap, stack, blocks, .. } = &self.memory;
+        2 * (statics.data.len() + heap.data.len() + stack.data.len()) + size_of_val(&*blocks.table)
+    }
+
     fn restore_unjournaled(&mut self) {
         let sealed = self.sealed.clone();
         self.settings = sealed.settings;

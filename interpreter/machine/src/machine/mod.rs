@@ -248,6 +248,11 @@ impl Machine {
         std::mem::take(&mut self.warnings)
     }
 
+    /// Lets every instruction give its warning again.
+    pub fn forget_warnings(&mut self) {
+        self.warned = Arc::default();
+    }
+
     #[inline]
     pub(crate) fn charge_bytes(&mut self, bytes: u64) {
         self.ticks += bytes / 256;

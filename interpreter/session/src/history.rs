@@ -1,0 +1,222 @@
+//! The changes that cells made, each of which can be crossed in either direction.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::rc::Rc;
+
+use stackbook_machine::{Delta, Program};
+use stackbook_source::SourceId;
+
+use crate::record::Run;
+use crate::world::{Names, World};
+
+/// The most memory that checkpoints take. The newest cell's is kept even if it alone is larger.
+pub const HISTORY_BYTES: usize = 256 << 20;
+/// The most cells that checkpoints are kept for.
+pub const HISTORY_CELLS: u64 = 1000;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Undone {
+    /// The names of the cells that were undone, newest first.
+    pub cells: Vec<String>,
+    /// Fewer were undone than asked for, because older checkpoints had been dropped.
+    pub out_of_budget: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct History {
+    entries: VecDeque<Entry>,
+    /// How many entries have happened. Any others are of a cell that was tried and taken back.
+    present: usize,
+    /// How many entries lie behind the world. It differs from `present` only during a replay.
+    position: usize,
+    /// The program as the tried cell left it.
+    tried: Option<Rc<Program>>,
+    /// Of the entries that have happened.
+    bytes: usize,
+    has_forgotten: bool,
+    pub cell: Cell,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Cell {
+    pub number: u64,
+    pub source: Option<SourceId>,
+}
+
+pub(crate) struct Entry {
+    pub change: Change,
+    pub run: Option<Rc<Run>>,
+    /// Whether the user would say that anything changed.
+    matters: bool,
+    cell: Cell,
+    bytes: usize,
+}
+
+/// What lies on the other side of an entry.
+pub(crate) enum Change {
+    /// The delta is absent only while it is being applied. The names are always the earlier ones.
+    Memory {
+        delta: Option<Box<Delta>>,
+        names_before: Names,
+    },
+    World(Box<World>),
+}
+
+impl Change {
+    pub fn memory(delta: Delta, names_before: Names) -> Change {
+        Change::Memory { delta: Some(Box::new(delta)), names_before }
+    }
+
+    pub fn delta(&self) -> Option<&Delta> {
+        match self {
+            Change::Memory { delta, .. } => delta.as_deref(),
+            Change::World(_) => None,
+        }
+    }
+
+    fn cross(&mut self, world: &mut World) {
+        match self {
+            Change::Memory { delta, .. } => {
+                *delta = delta.take().map(|delta| Box::new(world.machine.apply(*delta)));
+            }
+            Change::World(other) => world.exchange(other),
+        }
+    }
+}
+
+impl History {
+    /// Adds a change that the current cell has just made.
+    pub fn record(&mut self, change: Change, run: Option<Run>, matters: bool) {
+        self.forget_tried();
+        let bytes = match &change {
+            Change::World(world) => world.bytes(),
+            memory => memory.delta().map_or(0, Delta::bytes),
+        } + run.as_ref().map_or(0, |run| run.log.bytes());
+        let run = run.map(Rc::new);
+        self.entries.push_back(Entry { change, run, matters, cell: self.cell, bytes });
+        self.bytes += bytes;
+        while let Some(oldest) = self.entries.front().map(|entry| entry.cell.number)
+            && oldest != self.cell.number
+            && (self.bytes > HISTORY_BYTES || self.cell.number - oldest >= HISTORY_CELLS)
+        {
+            let count = self.entries.iter().take_while(|it| it.cell.number == oldest).count();
+            for entry in self.entries.drain(..count) {
+                self.bytes -= entry.bytes;
+                self.has_forgotten |= entry.matters;
+            }
+        }
+        (self.present, self.position) = (self.entries.len(), self.entries.len());
+    }
+
+    /// Puts the world back before the last `count` cells that changed it.
+    pub fn undo(&mut self, world: &mut World, count: usize) -> Undone {
+        let (mut cells, mut target) = (Vec::new(), self.present);
+        let mut next = self.present.checked_sub(1);
+        while let Some(newest) = next.filter(|_| cells.len() < count) {
+            let entries = self.cell_ending_at(newest);
+            if self.entries.range(entries.clone()).any(|entry| entry.matters) {
+                let source = self.entries[newest].cell.source;
+                let name = source.map(|id| world.program.sources.get(id).name.clone());
+                cells.push(name.unwrap_or_else(|| "a command".into()));
+                target = entries.start;
+            }
+            next = entries.start.checked_sub(1);
+        }
+        self.go_back(world, target);
+        self.forget_tried();
+        Undone { out_of_budget: cells.len() < count && self.has_forgotten, cells }
+    }
+
+    /// Puts the world back before the current cell, which can still be replayed if it was `tried`.
+    pub fn take_back_cell(&mut self, world: &mut World, tried: bool) {
+        self.return_to_present(world);
+        let entries = self.current_cell();
+        if entries.is_empty() {
+            return world.trim();
+        }
+        let keeps_world = self.entries.range(entries.clone()).all(|it| it.change.delta().is_some());
+        self.tried = (tried && keeps_world).then(|| Rc::new(world.program.clone()));
+        self.go_back(world, entries.start);
+        if self.tried.is_none() {
+            self.forget_tried();
+        }
+    }
+
+    /// Moves the world to just before an entry. Only its machine is to be trusted there: the
+    /// program and the names stay those of the present, which hold all the older code.
+    pub fn seek(&mut self, world: &mut World, index: usize) {
+        world.machine.rewind();
+        while self.position != index {
+            let crossed = if self.position < index { self.position } else { self.position - 1 };
+            self.entries[crossed].change.cross(world);
+            self.position = if self.position < index { crossed + 1 } else { crossed };
+        }
+    }
+
+    pub fn return_to_present(&mut self, world: &mut World) {
+        self.seek(world, self.present);
+    }
+
+    pub fn entry(&self, index: usize) -> &Entry {
+        &self.entries[index]
+    }
+
+    pub fn present(&self) -> usize {
+        self.present
+    }
+
+    /// Whether changes have been dropped to stay within the budget.
+    pub fn has_forgotten(&self) -> bool {
+        self.has_forgotten
+    }
+
+    /// The program that an entry ran, if the world's own no longer holds it.
+    pub fn program_of(&self, index: usize) -> Option<Rc<Program>> {
+        self.tried.clone().filter(|_| index >= self.present)
+    }
+
+    pub fn current_cell(&self) -> Range<usize> {
+        match self.present.checked_sub(1) {
+            Some(newest) if self.entries[newest].cell.number == self.cell.number => {
+                self.cell_ending_at(newest)
+            }
+            _ => self.present..self.present,
+        }
+    }
+
+    /// The entries that hold the runs of the last cell that ran code.
+    pub fn last_runs(&self) -> Vec<usize> {
+        let newest = self.entries.iter().rposition(|entry| entry.run.is_some());
+        self.runs_among(newest.map_or(0..0, |newest| self.cell_ending_at(newest)))
+    }
+
+    pub fn runs_among(&self, entries: Range<usize>) -> Vec<usize> {
+        entries.filter(|&index| self.entries[index].run.is_some()).collect()
+    }
+
+    fn cell_ending_at(&self, newest: usize) -> Range<usize> {
+        let number = self.entries[newest].cell.number;
+        let earlier = self.entries.range(..newest).rev();
+        newest - earlier.take_while(|entry| entry.cell.number == number).count()..newest + 1
+    }
+
+    /// Makes an earlier state the present.
+    fn go_back(&mut self, world: &mut World, target: usize) {
+        for index in (target..self.present).rev() {
+            self.seek(world, index);
+            let entry = &self.entries[index];
+            if let Change::Memory { names_before, .. } = &entry.change {
+                world.names = names_before.clone();
+            }
+            self.bytes -= entry.bytes;
+        }
+        self.present = target;
+        world.trim();
+    }
+
+    fn forget_tried(&mut self) {
+        self.entries.truncate(self.present);
+        self.tried = None;
+    }
+}

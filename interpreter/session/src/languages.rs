@@ -1,0 +1,58 @@
+//! The two front ends, each with the names that it has defined.
+
+use stackbook_machine::{Compiled, Completeness, FrontEnd, Program, Request, Word};
+use stackbook_source::{Diagnostic, ErrorKind, Language};
+
+#[derive(Clone, Default)]
+pub(crate) struct Languages {
+    mini: Absent,
+    c: Absent,
+}
+
+impl Languages {
+    pub fn compile(
+        &mut self,
+        language: Language,
+        program: &mut Program,
+        request: Request<'_>,
+    ) -> Result<Compiled, Diagnostic> {
+        let compiled = match language {
+            Language::Mini => self.mini.compile(program, request),
+            Language::C => self.c.compile(program, request),
+        }?;
+        program.link()?;
+        Ok(compiled)
+    }
+
+    pub fn words(&self, language: Language, prefix: &str) -> Vec<Word> {
+        match language {
+            Language::Mini => self.mini.words(prefix),
+            Language::C => self.c.words(prefix),
+        }
+    }
+
+    pub fn completeness(&self, language: Language, text: &str) -> Completeness {
+        match language {
+            Language::Mini => self.mini.completeness(text),
+            Language::C => self.c.completeness(text),
+        }
+    }
+}
+
+/// A language that is not built in.
+#[derive(Clone, Default)]
+struct Absent;
+
+impl FrontEnd for Absent {
+    fn compile(&mut self, _: &mut Program, _: Request<'_>) -> Result<Compiled, Diagnostic> {
+        Err(Diagnostic::new(ErrorKind::Unsupported, "This language is not built in."))
+    }
+
+    fn words(&self, _: &str) -> Vec<Word> {
+        Vec::new()
+    }
+
+    fn completeness(&self, _: &str) -> Completeness {
+        Completeness::Complete
+    }
+}

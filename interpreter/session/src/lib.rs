@@ -1,0 +1,20 @@
+//! A notebook's life on the machine: cells are compiled, run, undone and replayed here.
+//!
+//! A cell always runs at full speed and records only what came from outside it. Every question
+//! about how it ran is answered afterwards, by going back to its checkpoint and running it again.
+
+mod failure;
+mod history;
+mod host;
+mod languages;
+mod leaks;
+mod record;
+mod running;
+mod session;
+mod world;
+
+pub use failure::{Failure, Stage};
+pub use history::{HISTORY_BYTES, HISTORY_CELLS, Undone};
+pub use host::{Host, Input};
+pub use running::{Code, Finished};
+pub use session::Session;

@@ -1,0 +1,118 @@
+//! All that is needed to run code again exactly as it ran.
+
+use std::time::Duration;
+
+use stackbook_machine::{Fault, FunctionId, LocalId, Machine, Moment, Pause, Program};
+
+/// The work between two looks at the host: a few milliseconds on the machine's slowest path.
+pub(crate) const FUEL: u64 = 50_000;
+/// The clock moves in steps of this many microseconds, so that a loop that does nothing but read
+/// it makes a short log.
+const CLOCK_STEP: u32 = 100;
+
+/// One finished run of a cell, or of its part between two commands.
+pub(crate) struct Run {
+    pub start: Start,
+    pub log: Log,
+    pub ending: Ending,
+    pub last_moment: Moment,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Start {
+    pub function: FunctionId,
+    pub result: Option<LocalId>,
+    pub opens_scopes: bool,
+    /// How many statics the program had.
+    pub statics: usize,
+    pub unchecked: bool,
+    pub discards_input: bool,
+}
+
+pub(crate) enum Ending {
+    Finished,
+    Exited(i32),
+    Fault(Box<Fault>),
+    /// Stopped from outside, at a moment that only the record knows.
+    Interrupted(Box<Fault>),
+}
+
+/// What the host answered, in order.
+#[derive(Default)]
+pub(crate) struct Log {
+    inputs: Vec<Option<Vec<u8>>>,
+    /// Each reading, and how many had been taken by the last time that it was given.
+    clocks: Vec<(Duration, u64)>,
+}
+
+/// How much of a log has been used.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct LogPosition {
+    inputs: usize,
+    clocks: usize,
+    readings: u64,
+}
+
+impl Start {
+    /// Readies a sealed machine to run.
+    pub fn begin(&self, machine: &mut Machine, program: &Program) -> Result<(), Box<Fault>> {
+        if self.discards_input {
+            machine.discard_input();
+        }
+        if self.unchecked {
+            machine.settings.unchecked = true;
+            machine.forget_warnings();
+        }
+        machine.begin(program, self.function, self.statics)
+    }
+}
+
+impl Ending {
+    pub fn fault(&self) -> Option<&Fault> {
+        match self {
+            Ending::Fault(fault) | Ending::Interrupted(fault) => Some(fault),
+            Ending::Finished | Ending::Exited(_) => None,
+        }
+    }
+}
+
+impl Log {
+    /// `None` is the end of the input.
+    pub fn add_input(&mut self, input: Option<Vec<u8>>) {
+        self.inputs.push(input);
+    }
+
+    pub fn add_clock(&mut self, now: Duration) {
+        let now = now - Duration::from_nanos((now.subsec_nanos() % (CLOCK_STEP * 1000)).into());
+        match self.clocks.last_mut() {
+            Some((last, readings)) if *last == now => *readings += 1,
+            last => {
+                let readings = last.map_or(0, |(_, readings)| *readings);
+                self.clocks.push((now, readings + 1));
+            }
+        }
+    }
+
+    /// Gives a machine the input or the time that it paused for. False if the log has no more.
+    pub fn answer(&self, position: &mut LogPosition, pause: &Pause, machine: &mut Machine) -> bool {
+        if let Pause::NeedsInput = pause {
+            let Some(input) = self.inputs.get(position.inputs) else { return false };
+            position.inputs += 1;
+            machine.give_input(input.as_deref());
+            return true;
+        }
+        let mut later = self.clocks.iter().enumerate().skip(position.clocks);
+        let Some((index, &(now, _))) = later.find(|(_, clock)| clock.1 > position.readings) else {
+            return false;
+        };
+        (position.clocks, position.readings) = (index, position.readings + 1);
+        machine.give_clock(now);
+        true
+    }
+
+    /// About how much of the host's memory it takes.
+    pub fn bytes(&self) -> usize {
+        let text: usize = self.inputs.iter().flatten().map(Vec::len).sum();
+        text + size_of_val(&*self.inputs) + size_of_val(&*self.clocks)
+    }
+}

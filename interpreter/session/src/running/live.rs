@@ -1,0 +1,142 @@
+//! Code running for the first time, with the host at hand.
+
+use stackbook_machine::{Fault, Machine, Pause, Program};
+use stackbook_source::{Diagnostic, ErrorKind};
+
+use crate::failure::warning;
+use crate::record::{Ending, FUEL, Log, LogPosition, Run, Start};
+use crate::{Host, Input};
+
+pub(crate) struct Live<'a> {
+    pub machine: &'a mut Machine,
+    pub program: &'a Program,
+    pub host: &'a mut dyn Host,
+    start: Start,
+    log: Log,
+    position: LogPosition,
+    /// What the program has given out, and what the host has received. The first is behind only
+    /// after a debugger has gone back, and until it catches up the host is told nothing.
+    made: Outputs,
+    delivered: Outputs,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Outputs {
+    bytes: u64,
+    warnings: u64,
+    pictures: u64,
+}
+
+impl<'a> Live<'a> {
+    /// Runs until the code ends, faults or is interrupted, and leaves its frames in place.
+    pub fn run(
+        machine: &'a mut Machine,
+        program: &'a Program,
+        start: Start,
+        host: &'a mut dyn Host,
+    ) -> Run {
+        let (log, position, made, delivered) = Default::default();
+        let mut live = Live { machine, program, host, start, log, position, made, delivered };
+        let ending = match live.begin() {
+            Ok(()) => live.run_to_end(),
+            Err(ending) => ending,
+        };
+        Run { start, log: live.log, ending, last_moment: live.machine.moment() }
+    }
+
+    /// Passes on output and deals with a pause. An error means that the run is over.
+    pub fn serve(&mut self, pause: Pause) -> Result<(), Ending> {
+        self.deliver_output();
+        match pause {
+            Pause::Finished => return Err(Ending::Finished),
+            Pause::Exited(status) => return Err(Ending::Exited(status)),
+            Pause::Fault(fault) => return Err(Ending::Fault(fault)),
+            Pause::OutOfFuel => {}
+            Pause::Show => {
+                if advance(&mut self.made.pictures, &mut self.delivered.pictures, 1) > 0 {
+                    self.host.show(self.machine, self.program);
+                }
+            }
+            Pause::NeedsInput | Pause::NeedsClock => {
+                while !self.log.answer(&mut self.position, &pause, self.machine) {
+                    self.ask_host(&pause)?;
+                }
+                // The instruction is half done, so this is no moment to stop at.
+                return Ok(());
+            }
+        }
+        if self.host.interrupted() { Err(Ending::Interrupted(self.interruption())) } else { Ok(()) }
+    }
+
+    fn begin(&mut self) -> Result<(), Ending> {
+        self.start.begin(self.machine, self.program).map_err(Ending::Fault)
+    }
+
+    fn run_to_end(&mut self) -> Ending {
+        let mut next_poll = FUEL;
+        loop {
+            let fuel = next_poll - self.machine.moment().ticks.min(next_poll);
+            let pause = self.machine.run(self.program, fuel);
+            if let Pause::OutOfFuel = pause {
+                next_poll = self.machine.moment().ticks + FUEL;
+            }
+            if let Err(ending) = self.serve(pause) {
+                return ending;
+            }
+        }
+    }
+
+    fn ask_host(&mut self, pause: &Pause) -> Result<(), Ending> {
+        if let Pause::NeedsClock = pause {
+            self.log.add_clock(self.host.now());
+            return Ok(());
+        }
+        match self.host.read_input() {
+            Input::Bytes(bytes) => self.log.add_input(Some(bytes)),
+            Input::EndOfFile => self.log.add_input(None),
+            // A replay stops here by itself, when it finds that the log has no answer.
+            Input::Interrupted => return Err(Ending::Fault(self.interruption())),
+            Input::Unavailable => {
+                let message = "The program asks for input, but nobody is there to type it.";
+                let help = "Run the cell in a client that can prompt, such as JupyterLab.";
+                let diagnostic = Diagnostic::new(ErrorKind::NoInput, message).help(help);
+                return Err(Ending::Fault(self.fault_here(diagnostic, "input is read here")));
+            }
+        }
+        Ok(())
+    }
+
+    fn deliver_output(&mut self) {
+        let (made, delivered) = (&mut self.made, &mut self.delivered);
+        for (stream, bytes) in self.machine.take_output() {
+            let new = advance(&mut made.bytes, &mut delivered.bytes, bytes.len());
+            if new > 0 {
+                self.host.write(stream, &bytes[bytes.len() - new..]);
+            }
+        }
+        for diagnostic in self.machine.take_warnings() {
+            if advance(&mut made.warnings, &mut delivered.warnings, 1) > 0 {
+                self.host.warn(warning(&diagnostic, &self.program.sources));
+            }
+        }
+    }
+
+    fn interruption(&self) -> Box<Fault> {
+        let diagnostic = Diagnostic::new(ErrorKind::Interrupted, "The cell was interrupted.")
+            .help("Its variables keep the values that they had reached.");
+        self.fault_here(diagnostic, "it had got this far")
+    }
+
+    fn fault_here(&self, diagnostic: Diagnostic, label: &str) -> Box<Fault> {
+        let span = self.program.origin(self.machine.site(self.program)).span;
+        Box::new(diagnostic.label(span, label).into())
+    }
+}
+
+/// Counts `count` more as made, and gives how many of those had not been delivered.
+fn advance(made: &mut u64, delivered: &mut u64, count: usize) -> usize {
+    *made += count as u64;
+    let new = made.saturating_sub(*delivered);
+    *delivered += new;
+    new as usize
+}

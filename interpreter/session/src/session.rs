@@ -1,0 +1,97 @@
+//! The session itself, and the changes to it that are not code.
+
+use stackbook_machine::{Completeness, Layout, Machine, Program, Settings, Word};
+use stackbook_snapshot::Report;
+use stackbook_source::{Language, Source, Span};
+
+use crate::history::{Cell, Change, History};
+use crate::world::World;
+use crate::{Host, Undone};
+
+pub struct Session {
+    pub(crate) world: World,
+    pub(crate) history: History,
+}
+
+impl Session {
+    pub fn new(layout: &'static Layout) -> Session {
+        Session { world: World::new(layout, Settings::default()), history: History::default() }
+    }
+
+    pub fn machine(&self) -> &Machine {
+        &self.world.machine
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.world.program
+    }
+
+    /// All that happens from now until the next call is one cell, which is undone as a whole.
+    pub fn begin_cell(&mut self) {
+        self.history.cell = Cell { number: self.history.cell.number + 1, source: None };
+    }
+
+    /// Keeps a text for code to refer to. The first one in a cell gives the cell its name.
+    pub fn add_source(&mut self, name: impl Into<String>, text: impl Into<String>) -> Span {
+        let span = self.world.program.sources.add(Source::new(name, text));
+        self.history.cell.source.get_or_insert(span.source);
+        span
+    }
+
+    /// The keywords and names that start with `prefix`.
+    pub fn words(&self, language: Language, prefix: &str) -> Vec<Word> {
+        self.world.names.languages.words(language, prefix)
+    }
+
+    pub fn completeness(&self, language: Language, text: &str) -> Completeness {
+        self.world.names.languages.completeness(language, text)
+    }
+
+    /// Changes the machine as a part of the current cell: sets its limits, or collects garbage.
+    pub fn change<T>(&mut self, change: impl FnOnce(&mut Machine, &Program) -> T) -> T {
+        let World { machine, program, names, .. } = &mut self.world;
+        let result = change(machine, program);
+        let delta = machine.seal();
+        let matters = delta.settings() != machine.settings
+            || delta.heap_blocks() != machine.memory.heap_blocks();
+        self.history.record(Change::memory(delta, names.clone()), None, matters);
+        result
+    }
+
+    /// Forgets every name and all memory. The layout and the settings stay.
+    pub fn reset(&mut self) {
+        self.replace_world(self.world.program.layout);
+    }
+
+    /// Restarts the data under another layout, and keeps the functions and types. Gives a report
+    /// for each piece of code whose definitions could not be kept.
+    pub fn set_layout(&mut self, layout: &'static Layout, host: &mut dyn Host) -> Vec<Report> {
+        let definitions = self.world.definitions.clone();
+        self.replace_world(layout);
+        let failures = definitions
+            .into_iter()
+            .filter_map(|(language, span)| self.world.define_again(language, span, host).err());
+        failures.map(|failure| *failure.report).collect()
+    }
+
+    /// Puts everything back as it was before the last `count` cells that changed anything.
+    pub fn undo(&mut self, count: usize) -> Undone {
+        self.history.undo(&mut self.world, count)
+    }
+
+    /// Puts everything back as it was before the current cell, which can still be replayed.
+    pub fn take_back_cell(&mut self) {
+        self.history.take_back_cell(&mut self.world, true);
+    }
+
+    /// Goes back to before the current cell from any state, such as the one that a panic left.
+    pub fn recover(&mut self) {
+        self.history.take_back_cell(&mut self.world, false);
+    }
+
+    fn replace_world(&mut self, layout: &'static Layout) {
+        let mut other = Box::new(World::new(layout, self.world.machine.settings));
+        self.world.exchange(&mut other);
+        self.history.record(Change::World(other), None, true);
+    }
+}
