@@ -1,11 +1,12 @@
 //! The two front ends, each with the names that it has defined.
 
 use stackbook_machine::{Compiled, Completeness, FrontEnd, Program, Request, Word};
+use stackbook_mini::Mini;
 use stackbook_source::{Diagnostic, ErrorKind, Language};
 
 #[derive(Clone, Default)]
 pub(crate) struct Languages {
-    mini: Absent,
+    mini: Mini,
     c: Absent,
 }
 

@@ -297,6 +297,28 @@ impl Machine {
         Value::pointer(block, new.start)
     }
 
+    /// A pointer to a variable of a paused call, for a debugger's expression to use. It may add a
+    /// block, so call it only on a clone.
+    pub fn pointer_to_variable(
+        &mut self,
+        program: &Program,
+        frame: crate::Frame,
+        id: LocalId,
+    ) -> Value {
+        let local = program.function(frame.function).local(id);
+        let start = frame.fp.wrapping_add_signed(local.offset);
+        if local.home != crate::Home::Frame {
+            return self.memory.read(start, local.size);
+        }
+        let known = self.scoped.iter().rev().find(|it| it.fp == frame.fp && it.local == id);
+        let block = known.map(|it| it.block).unwrap_or_else(|| {
+            let new = Block::new(BlockKind::Local, start, local.size, local.ty, id.0, frame.pc);
+            self.memory.blocks.add(new)
+        });
+        let pointer = Value::pointer(block, start);
+        if local.ty == crate::TypeId::DYNAMIC { pointer.with_tag(Tag::Pointer) } else { pointer }
+    }
+
     pub(crate) fn local_block(&self, program: &Program, id: LocalId) -> Block {
         let local = program.function_at(self.registers.pc).local(id);
         let start = self.registers.fp.wrapping_add_signed(local.offset);

@@ -52,7 +52,8 @@ pub fn lower(
     let opens_scopes = lowering.opens_scopes;
     lowering.define(function)?;
     unit.define_pending()?;
-    Ok(Compiled { function, result, opens_scopes, warnings: Vec::new() })
+    let defines = cell.items.iter().any(Expression::is_definition);
+    Ok(Compiled { function, result, opens_scopes, defines, warnings: Vec::new() })
 }
 
 /// What all the functions of one cell share.
