@@ -1,0 +1,141 @@
+//! The way in: one figure, rendered in the formats that are wanted.
+
+use std::cell::LazyCell;
+
+use serde_json::Value;
+use stackbook_snapshot::{Report, Snapshot, Stepper};
+
+use crate::png::Fonts;
+use crate::scene::{self, Scene};
+use crate::{Document, FontFinder, Png, html, json, png, text};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Figure<'a> {
+    Picture(&'a Snapshot),
+    /// A picture with a second one folded away under it. PNG shows only the first, and JSON has
+    /// the second under the key `folded`.
+    PictureWithFolded {
+        picture: &'a Snapshot,
+        summary: &'a str,
+        folded: &'a Snapshot,
+    },
+    Stepper(&'a Stepper),
+    /// A report and its picture, as ordinary output rather than as an error.
+    Report(&'a Report),
+    Document(&'a Document),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Formats {
+    pub html: bool,
+    pub png: bool,
+    pub text: bool,
+    pub json: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Rendering {
+    pub html: Option<String>,
+    pub png: Option<Png>,
+    pub text: Option<String>,
+    pub json: Option<Value>,
+}
+
+/// Keep one for a whole session: it holds the fonts and glyphs that PNGs have needed so far.
+#[derive(Default)]
+pub struct Renderer {
+    fonts: Fonts,
+}
+
+impl Formats {
+    pub const TEXT: Formats = Formats { html: false, png: false, text: true, json: false };
+    pub const ALL: Formats = Formats { html: true, png: true, text: true, json: true };
+}
+
+impl Default for Formats {
+    fn default() -> Formats {
+        Formats { html: true, png: true, text: true, json: false }
+    }
+}
+
+impl Renderer {
+    /// `finder` is asked for characters that the built-in font lacks.
+    pub fn new(finder: FontFinder) -> Renderer {
+        Renderer { fonts: Fonts::new(finder) }
+    }
+
+    pub fn render(&mut self, figure: Figure<'_>, formats: Formats) -> Rendering {
+        let scenes = LazyCell::new(|| figure.scenes());
+        Rendering {
+            html: formats.html.then(|| figure.html(&scenes)),
+            png: formats.png.then(|| png::draw(&figure.printed(&scenes), &mut self.fonts)),
+            text: formats.text.then(|| figure.text()),
+            json: formats.json.then(|| figure.json()),
+        }
+    }
+}
+
+impl Figure<'_> {
+    /// The geometry that HTML and PNG share: one scene, or one for each step.
+    fn scenes(self) -> Vec<Scene> {
+        match self {
+            Figure::Picture(picture) | Figure::PictureWithFolded { picture, .. } => {
+                vec![scene::picture(picture)]
+            }
+            Figure::Stepper(stepper) => scene::steps(stepper),
+            Figure::Report(report) => report.snapshot.iter().map(scene::picture).collect(),
+            Figure::Document(_) => Vec::new(),
+        }
+    }
+
+    fn html(self, scenes: &[Scene]) -> String {
+        let pictures = || scenes.iter().map(html::picture).collect::<String>();
+        match self {
+            Figure::Picture(_) => pictures(),
+            Figure::PictureWithFolded { summary, folded, .. } => {
+                pictures() + &html::folded(summary, &html::picture(&scene::picture(folded)))
+            }
+            Figure::Stepper(stepper) => html::stepper(stepper, scenes),
+            Figure::Report(report) => html::report(report) + &pictures(),
+            Figure::Document(document) => html::document(document),
+        }
+    }
+
+    fn printed(self, scenes: &[Scene]) -> Scene {
+        match self {
+            Figure::Picture(_) | Figure::PictureWithFolded { .. } => Scene::stacked(scenes),
+            Figure::Stepper(stepper) => scene::printed_steps(stepper, scenes),
+            Figure::Report(report) => {
+                Scene::stacked(std::iter::once(&scene::report(report)).chain(scenes))
+            }
+            Figure::Document(document) => scene::document(document),
+        }
+    }
+
+    fn text(self) -> String {
+        match self {
+            Figure::Picture(picture) => text::picture(picture),
+            Figure::PictureWithFolded { picture, summary, folded } => {
+                let summary = crate::words::clean(summary);
+                [text::picture(picture), summary, text::picture(folded)].join("\n\n")
+            }
+            Figure::Stepper(stepper) => text::stepper(stepper),
+            Figure::Report(report) => text::report(report),
+            Figure::Document(document) => text::document(document),
+        }
+    }
+
+    fn json(self) -> Value {
+        match self {
+            Figure::Picture(picture) => json::picture(picture),
+            Figure::PictureWithFolded { picture, folded, .. } => {
+                let mut json = json::picture(picture);
+                json["folded"] = json::picture(folded);
+                json
+            }
+            Figure::Stepper(stepper) => json::stepper(stepper),
+            Figure::Report(report) => json::report(report),
+            Figure::Document(document) => json::document(document),
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Documents and reports as flowing HTML, in the page's own font.
+
+use stackbook_snapshot::Report;
+
+use super::{LINE_COLOUR, NO_MATHJAX, NO_QUARTO, RED, escape, fill, preformatted, prose};
+use crate::document::{ColumnKind, Part, TableRow};
+use crate::scene::Fill;
+use crate::words::clean;
+use crate::{Colour, Document, Node, Table, Tone, traceback};
+
+/// A tree starts with as many whole levels open as fit in this many lines.
+const OPEN_LINES: usize = 40;
+
+pub fn document(document: &Document) -> String {
+    let parts = document.parts.iter().map(|part| match part {
+        Part::Heading(text) => {
+            format!(r#"<p style="margin:12px 0 4px;font-size:1.1em"><b>{}</b></p>"#, prose(text))
+        }
+        Part::Paragraph(text) => format!(r#"<p style="margin:6px 0">{}</p>"#, prose(text)),
+        Part::Listing(code) => preformatted(code),
+        Part::Table(it) => table(it),
+        Part::Tree(roots) => format!(
+            r#"<div style="margin:6px 0;font:13px/20px monospace;white-space:pre">{}</div>"#,
+            nodes(roots, open_levels(roots))
+        ),
+    });
+    let parts: String = parts.collect();
+    format!(r#"<div class="stackbook-document {NO_MATHJAX}" style="overflow-x:auto">{parts}</div>"#)
+}
+
+pub fn report(report: &Report) -> String {
+    let text = traceback(report, Colour::Plain);
+    let details = text.split_once('\n').map(|(_, rest)| preformatted(rest)).unwrap_or_default();
+    format!(
+        r#"<div class="stackbook-report {NO_MATHJAX}" style="margin:4px 0 10px;padding:2px 0 2px 12px;border-left:4px solid {RED}"><p style="margin:4px 0"><b style="color:{RED}">{}:</b> {}</p>{details}</div>"#,
+        escape(&traceback::name(report)),
+        prose(&report.message),
+    )
+}
+
+fn table(table: &Table) -> String {
+    let row = |background: &str, style: &str, cells: String| {
+        format!(
+            r#"<tr style="background:{background};border-bottom:1px solid rgba(128,128,128,.3){style}">{cells}</tr>"#
+        )
+    };
+    let mut html = format!(
+        r#"<table {NO_QUARTO} style="display:table;width:auto;margin:6px 0;border:1px solid {LINE_COLOUR};border-collapse:collapse;table-layout:auto;font-size:13px">"#
+    );
+    if table.is_titled() {
+        let titles = table.columns.iter().map(|column| {
+            format!(r#"<th style="{}">{}</th>"#, padded(column.kind), escape(&clean(&column.title)))
+        });
+        html += &row(fill(Fill::Stack), "", titles.collect());
+    }
+    for it in &table.rows {
+        html += &match it {
+            TableRow::Section(text) => {
+                let (columns, style) = (table.columns.len(), padded(ColumnKind::Prose));
+                let cell =
+                    format!(r#"<th colspan="{columns}" style="{style}">{}</th>"#, prose(text));
+                row(fill(Fill::Grey), "", cell)
+            }
+            TableRow::Cells(tone, cells) => {
+                let cells = table.columns.iter().zip(cells).map(|(of, text)| cell(of.kind, text));
+                let (background, style) = match tone {
+                    Tone::Plain => ("none", ""),
+                    Tone::Marked => (fill(Fill::Changed), ""),
+                    Tone::Dim => ("none", ";opacity:.7"),
+                    Tone::Bad => (fill(Fill::Fault), ""),
+                };
+                row(background, style, cells.collect())
+            }
+        };
+    }
+    html + "</table>"
+}
+
+fn padded(kind: ColumnKind) -> &'static str {
+    match kind {
+        ColumnKind::Number => "padding:3px 10px;text-align:right",
+        ColumnKind::Code | ColumnKind::Prose => "padding:3px 10px;text-align:left",
+    }
+}
+
+fn cell(kind: ColumnKind, text: &str) -> String {
+    if kind == ColumnKind::Prose {
+        return format!(r#"<td style="{}">{}</td>"#, padded(kind), prose(text));
+    }
+    let lines: Vec<_> = text.lines().map(|line| escape(&clean(line))).collect();
+    let font = "font:13px monospace;white-space:pre-wrap";
+    format!(r#"<td style="{};{font}">{}</td>"#, padded(kind), lines.join("<br>"))
+}
+
+fn open_levels(roots: &[Node]) -> usize {
+    let (mut level, mut lines, mut open): (Vec<_>, _, _) = (roots.iter().collect(), roots.len(), 0);
+    loop {
+        level = level.into_iter().flat_map(|node| &node.children).collect();
+        lines += level.len();
+        if level.is_empty() || lines > OPEN_LINES {
+            return open.max(1);
+        }
+        open += 1;
+    }
+}
+
+fn nodes(siblings: &[Node], open_levels: usize) -> String {
+    let node = |node: &Node| {
+        let mut line = escape(&clean(&node.text));
+        if !node.note.is_empty() {
+            line += &format!(r#"  <span style="opacity:.7">{}</span>"#, escape(&clean(&node.note)));
+        }
+        if node.children.is_empty() {
+            return format!(r#"<div style="padding-left:14px">{line}</div>"#);
+        }
+        format!(
+            r#"<details{} style="margin:0"><summary style="cursor:pointer">{line}</summary><div style="margin-left:4px;padding-left:14px;border-left:1px solid {LINE_COLOUR}">{}</div></details>"#,
+            if open_levels > 0 { " open" } else { "" },
+            nodes(&node.children, open_levels.saturating_sub(1)),
+        )
+    };
+    siblings.iter().map(node).collect()
+}

@@ -1,0 +1,83 @@
+//! HTML that survives an untrusted notebook: inline styles only, and no SVG, id or script needed.
+//!
+//! Text takes its colour from the page and fills are translucent, so one rendering suits a light
+//! theme and a dark one.
+
+mod document;
+mod items;
+mod stepper;
+
+pub use document::{document, report};
+pub use stepper::stepper;
+
+use crate::scene::{Fill, Scene};
+use crate::words;
+
+/// Keeps MathJax from reading a user's `$` as mathematics.
+const NO_MATHJAX: &str = "tex2jax_ignore mathjax_ignore";
+/// Keeps Quarto from rebuilding a table in its own style.
+const NO_QUARTO: &str = r#"data-quarto-disable-processing="true""#;
+const SCENE_FONT: &str = "font:12px/18px monospace;text-align:left;white-space:pre";
+const LINE_COLOUR: &str = "#909090";
+const BLUE: &str = "#2b7fd8";
+const RED: &str = "#e0443e";
+
+/// Source code or a program's output, exactly as it is.
+fn preformatted(text: &str) -> String {
+    let lines: Vec<_> = text.lines().map(|line| escape(&words::clean(line))).collect();
+    format!(
+        r#"<pre class="{NO_MATHJAX}" style="margin:6px 0;padding:6px 10px;font:13px/18px monospace;white-space:pre;overflow-x:auto;background:{}">{}</pre>"#,
+        fill(Fill::Grey),
+        lines.join("<br>"),
+    )
+}
+
+pub fn picture(scene: &Scene) -> String {
+    let Scene { width, height, items } = scene;
+    let items: String = items.iter().map(items::item).collect();
+    format!(
+        r#"<div class="stackbook-picture {NO_MATHJAX}" style="overflow-x:auto"><div style="position:relative;width:{width}px;height:{height}px;margin:4px 0;{SCENE_FONT}">{items}</div></div>"#
+    )
+}
+
+pub fn folded(summary: &str, html: &str) -> String {
+    format!(
+        r#"<details class="{NO_MATHJAX}" style="margin:6px 0"><summary style="cursor:pointer">{}</summary>{html}</details>"#,
+        prose(summary)
+    )
+}
+
+fn prose(text: &str) -> String {
+    let text = words::clean(text);
+    let span = |(part, is_code)| match escape(part) {
+        part if is_code => format!("<code>{part}</code>"),
+        part => part,
+    };
+    words::code_spans(&text).into_iter().map(span).collect()
+}
+
+/// Escapes clean text. Exporters pass HTML through Markdown, so its signs are escaped too.
+fn escape(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '&' => escaped.push_str("&amp;"),
+            '$' => escaped.push_str("&#36;"),
+            '`' => escaped.push_str("&#96;"),
+            _ => escaped.push(character),
+        }
+    }
+    escaped
+}
+
+fn fill(fill: Fill) -> &'static str {
+    match fill {
+        Fill::Stack => "rgba(50,130,220,.2)",
+        Fill::Heap => "rgba(40,170,100,.2)",
+        Fill::Grey => "rgba(128,128,128,.14)",
+        Fill::Changed => "rgba(255,190,0,.28)",
+        Fill::Fault => "rgba(230,70,60,.16)",
+    }
+}

@@ -1,0 +1,174 @@
+//! JSON for graders and tools. Its keys are a contract: see `docs/pictures.md`.
+
+use serde_json::{Map, Value, json};
+use stackbook_snapshot::{
+    Block, Collection, Content, Frame, Layout, Report, Role, Slot, Snapshot, StackEntry, Stepper,
+};
+
+use crate::document::{Part, TableRow};
+use crate::{Document, Node};
+
+pub fn picture(snapshot: &Snapshot) -> Value {
+    let layout = &snapshot.layout;
+    let number = |address: Option<u64>| address.map(|address| layout.number(address));
+    let folded_frames = snapshot.stack.iter().map(|entry| match entry {
+        StackEntry::Folded { count, .. } => *count,
+        StackEntry::Frame(_) => 0,
+    });
+    let ghosts = snapshot
+        .ghosts
+        .iter()
+        .map(|ghost| json!({"function": ghost.function, "slots": slots(&ghost.slots, layout)}));
+    let code = snapshot.code.iter().map(|function| {
+        let addresses = &function.addresses;
+        json!({
+            "function": function.name,
+            "address": addresses.start,
+            "size": addresses.end.saturating_sub(addresses.start),
+        })
+    });
+    json!({
+        "layout": layout.name,
+        "sp": number(snapshot.sp),
+        "fp": number(snapshot.fp),
+        "stack_limit": number(snapshot.stack_limit),
+        "frames": Value::from_iter(snapshot.frames().map(|call| frame(call, layout))),
+        "folded_frames": folded_frames.sum::<u64>(),
+        "top_level": slots(snapshot.top_level.iter().flat_map(|frame| &frame.slots), layout),
+        "link_stack": slots(&snapshot.link_stack, layout),
+        "ghosts": Value::from_iter(ghosts),
+        "code": Value::from_iter(code),
+        "static": slots(&snapshot.statics, layout),
+        "literals": slots(&snapshot.literals, layout),
+        "heap": Value::from_iter(snapshot.heap.iter().map(|heap| block(heap, layout))),
+        "folded_blocks": snapshot.folded_blocks,
+    })
+}
+
+pub fn stepper(stepper: &Stepper) -> Value {
+    let steps = stepper.steps.iter().zip(stepper.skipped + 1..).map(|(step, number)| {
+        let mut json = picture(&step.snapshot);
+        json["step"] = number.into();
+        json["sentence"] = step.sentence.as_str().into();
+        json["output"] = step.output.as_str().into();
+        json["source"] = json!(step.highlight.as_ref().map(|at| &at.source.name));
+        json["line"] = json!(step.highlight.as_ref().map(|at| at.line()));
+        json
+    });
+    json!({"total": stepper.total, "steps": Value::from_iter(steps)})
+}
+
+pub fn report(report: &Report) -> Value {
+    let mut json = report.snapshot.as_ref().map_or_else(|| json!({}), picture);
+    json["error"] = json!({"name": report.name, "message": report.message});
+    json
+}
+
+pub fn document(document: &Document) -> Value {
+    let parts = || json!({"parts": Value::from_iter(document.parts.iter().map(part))});
+    document.json.clone().unwrap_or_else(parts)
+}
+
+fn frame(frame: &Frame, layout: &Layout) -> Value {
+    json!({
+        "function": frame.function,
+        "depth": frame.depth,
+        "slots": slots(&frame.slots, layout),
+        "returning": frame.returning,
+    })
+}
+
+fn block(block: &Block, layout: &Layout) -> Value {
+    // An array's block lists its elements, as a record's lists its fields.
+    let parts = match block.slots.as_slice() {
+        [whole] if whole.name.is_empty() && !whole.parts().is_empty() => whole.parts(),
+        fields => fields,
+    };
+    json!({
+        "label": block.label(),
+        "type": block.type_name,
+        "address": block.address,
+        "size": block.size,
+        "state": block.state.name(),
+        "leaked": block.leaked,
+        "marked": block.collection == Some(Collection::Marked),
+        "site": block.site,
+        "slots": slots(parts, layout),
+    })
+}
+
+fn slots<'a>(slots: impl IntoIterator<Item = &'a Slot>, layout: &Layout) -> Value {
+    let held = slots.into_iter().filter(|slot| slot.content != Content::Padding);
+    held.map(|held| slot(held, layout)).collect()
+}
+
+fn slot(slot: &Slot, layout: &Layout) -> Value {
+    let unnamed = slot.name.is_empty() && !matches!(slot.role, Role::Field | Role::Element);
+    let mut json = json!({
+        "name": if unnamed { slot.role.name() } else { &slot.name },
+        "role": slot.role.name(),
+        "address": slot.address.map(|address| layout.number(address)),
+        "size": slot.size,
+        "value": null,
+    });
+    match &slot.content {
+        Content::Value(value) => json["value"] = value.as_str().into(),
+        Content::Pointer(pointer) => {
+            json["value"] = format!("→ {}", pointer.target).into();
+            json["target"] = layout.number(pointer.address).into();
+            json["dangling"] = pointer.dangling.into();
+        }
+        Content::Group { summary, slots: parts, .. } => {
+            if is_written(slot) {
+                json["value"] = summary.as_str().into();
+            }
+            json["slots"] = slots(parts, layout);
+        }
+        Content::Folded(count) => json["folded"] = (*count).into(),
+        Content::Uninitialized | Content::Padding | Content::Gone => {}
+    }
+    for (key, text) in [("type", &slot.type_name), ("note", &slot.note)] {
+        if !text.is_empty() {
+            json[key] = text.as_str().into();
+        }
+    }
+    let flags = [
+        ("changed", slot.changed),
+        ("faulting", slot.faulting),
+        ("out_of_scope", slot.out_of_scope),
+    ];
+    for (key, _) in flags.into_iter().filter(|&(_, set)| set) {
+        json[key] = true.into();
+    }
+    json
+}
+
+fn is_written(slot: &Slot) -> bool {
+    matches!(slot.content, Content::Value(_) | Content::Pointer(_))
+        || slot.parts().iter().any(is_written)
+}
+
+fn part(part: &Part) -> Value {
+    match part {
+        Part::Heading(text) => json!({"heading": text}),
+        Part::Paragraph(text) => json!({"paragraph": text}),
+        Part::Listing(text) => json!({"listing": text}),
+        Part::Tree(roots) => json!({"tree": nodes(roots)}),
+        Part::Table(table) => {
+            let rows = table.rows.iter().map(|row| match row {
+                TableRow::Section(text) => json!({"section": text}),
+                TableRow::Cells(_, cells) if table.is_titled() => {
+                    let titles = table.columns.iter().map(|column| column.title.clone());
+                    Map::from_iter(titles.zip(cells.iter().map(|cell| json!(cell)))).into()
+                }
+                TableRow::Cells(_, cells) => json!(cells),
+            });
+            json!({"table": Value::from_iter(rows)})
+        }
+    }
+}
+
+fn nodes(siblings: &[Node]) -> Value {
+    let node = |node: &Node| json!({"text": node.text, "note": node.note, "children": nodes(&node.children)});
+    siblings.iter().map(node).collect()
+}

@@ -1,0 +1,120 @@
+//! An image of sixteen colours. So few keep the file small and quick to compress.
+
+use super::fonts::Glyph;
+use crate::scene::{Fill, Ink, Point, Rect};
+
+/// Dots to a CSS pixel.
+pub const SCALE: i32 = 2;
+/// The largest side, in CSS pixels. What lies beyond is cut off.
+const LARGEST: i32 = 8000;
+
+/// An index into [`PALETTE`].
+#[derive(Clone, Copy)]
+pub enum Paint {
+    White,
+    StackFill,
+    HeapFill,
+    GreyFill,
+    ChangedFill,
+    FaultFill,
+    Faint,
+    Line,
+    Dim,
+    Black,
+    FaintBlue,
+    Blue,
+    FaintRed,
+    Red,
+    Amber,
+    Green,
+}
+
+const PALETTE: [u32; 16] = [
+    0xffffff, 0xd6e6f8, 0xd4eee0, 0xededed, 0xffedb8, 0xfbe1e0, 0xc4c4c4, 0x8c8c8c, 0x5c5c5c,
+    0x1a1a1a, 0x9cc0e8, 0x1f6fc5, 0xeaa29e, 0xcc2f29, 0xe09a00, 0x28a060,
+];
+
+pub struct Canvas {
+    width: i32,
+    height: i32,
+    /// Where the scene's corner lies, across and down, in dots.
+    origin: i32,
+    dots: Vec<u8>,
+}
+
+impl From<Fill> for Paint {
+    fn from(fill: Fill) -> Paint {
+        match fill {
+            Fill::Stack => Paint::StackFill,
+            Fill::Heap => Paint::HeapFill,
+            Fill::Grey => Paint::GreyFill,
+            Fill::Changed => Paint::ChangedFill,
+            Fill::Fault => Paint::FaultFill,
+        }
+    }
+}
+
+impl Canvas {
+    /// All three are in CSS pixels.
+    pub fn new(width: i32, height: i32, edge: i32) -> Canvas {
+        let [width, height] = [width, height].map(|side| side.min(LARGEST) * SCALE);
+        let dots = vec![Paint::White as u8; (width * height) as usize];
+        Canvas { width, height, origin: edge * SCALE, dots }
+    }
+
+    pub fn fill(&mut self, rect: Rect, paint: Paint) {
+        let corner = Point { x: rect.x * SCALE, y: rect.y * SCALE };
+        self.fill_dots(Rect::new(corner, rect.width * SCALE, rect.height * SCALE), paint);
+    }
+
+    pub fn fill_dots(&mut self, rect: Rect, paint: Paint) {
+        let [left, right] = [rect.x, rect.right()].map(|x| (x + self.origin).clamp(0, self.width));
+        let [top, bottom] =
+            [rect.y, rect.bottom()].map(|y| (y + self.origin).clamp(0, self.height));
+        for row in (top..bottom).map(|y| y * self.width) {
+            self.dots[(row + left) as usize..(row + right) as usize].fill(paint as u8);
+        }
+    }
+
+    /// Every fill is pale, so the same three shades smooth a glyph's edge on any of them.
+    pub fn glyph(&mut self, glyph: &Glyph, pen: Point, ink: Ink) {
+        let shades = match ink {
+            Ink::Plain | Ink::Unseen => [Paint::Faint, Paint::Dim, Paint::Black],
+            Ink::Dim => [Paint::Faint, Paint::Line, Paint::Dim],
+            Ink::Blue => [Paint::FaintBlue, Paint::Blue, Paint::Blue],
+            Ink::Red => [Paint::FaintRed, Paint::Red, Paint::Red],
+        };
+        for &(offset, shade) in &glyph.dots {
+            let (x, y) = (pen.x + offset.x + self.origin, pen.y + offset.y + self.origin);
+            if (0..self.width).contains(&x) && (0..self.height).contains(&y) {
+                self.dots[(y * self.width + x) as usize] = shades[usize::from(shade)] as u8;
+            }
+        }
+    }
+
+    pub fn encode(&self) -> Vec<u8> {
+        // The width is even, so pairs of dots never straddle two rows.
+        let packed: Vec<u8> =
+            self.dots.chunks_exact(2).map(|pair| pair[0] << 4 | pair[1]).collect();
+        let palette: Vec<u8> =
+            PALETTE.iter().flat_map(|rgb| rgb.to_be_bytes().into_iter().skip(1)).collect();
+        let per_metre = 3780 * SCALE as u32;
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, self.width as u32, self.height as u32);
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_depth(png::BitDepth::Four);
+        encoder.set_palette(palette);
+        encoder.set_pixel_dims(Some(png::PixelDimensions {
+            xppu: per_metre,
+            yppu: per_metre,
+            unit: png::Unit::Meter,
+        }));
+        encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+        encoder.set_filter(png::Filter::NoFilter);
+        let written =
+            encoder.write_header().and_then(|mut writer| writer.write_image_data(&packed));
+        written
+            .expect("the canvas has the size that its header states, and a vector takes any write");
+        bytes
+    }
+}

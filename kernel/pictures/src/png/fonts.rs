@@ -1,0 +1,105 @@
+//! Glyphs, drawn once each. The built-in font makes Latin text the same on every machine.
+
+use std::collections::HashMap;
+
+use ab_glyph::{Font, FontRef, FontVec};
+use unicode_width::UnicodeWidthChar;
+
+use super::canvas::SCALE;
+use crate::scene::Point;
+
+const REGULAR: &[u8] = include_bytes!("../../fonts/regular.ttf");
+const BOLD: &[u8] = include_bytes!("../../fonts/bold.ttf");
+/// The size of an em in CSS pixels. A wide character has two columns to fill.
+const EM: f32 = 12.0;
+const WIDE_EM: f32 = 13.5;
+/// A search of the system's fonts is slow, so one that keeps failing is given up.
+const MOST_FAILED_SEARCHES: usize = 8;
+
+/// Finds a font that has a character. It is called only when a PNG needs one that no font so far has.
+pub type FontFinder = Box<dyn FnMut(char) -> Option<FontFile> + Send>;
+
+/// A TrueType or OpenType file, and which of its faces to use.
+pub struct FontFile {
+    pub bytes: Vec<u8>,
+    pub index: u32,
+}
+
+#[derive(Default)]
+pub struct Fonts {
+    glyphs: HashMap<(char, bool), Glyph>,
+    fallbacks: Fallbacks,
+}
+
+/// The dots that a character covers, from the pen's place, each with a shade from 0 to 2.
+#[derive(Default)]
+pub struct Glyph {
+    pub dots: Vec<(Point, u8)>,
+}
+
+#[derive(Default)]
+struct Fallbacks {
+    finder: Option<FontFinder>,
+    found: Vec<FontVec>,
+    failed_searches: usize,
+}
+
+impl Fonts {
+    pub fn new(finder: FontFinder) -> Fonts {
+        Fonts {
+            fallbacks: Fallbacks { finder: Some(finder), ..Fallbacks::default() },
+            ..Fonts::default()
+        }
+    }
+
+    /// A character that no font has is drawn as an empty box.
+    pub fn glyph(&mut self, character: char, bold: bool) -> &Glyph {
+        self.glyphs.entry((character, bold)).or_insert_with(|| {
+            let built_in = FontRef::try_from_slice(if bold { BOLD } else { REGULAR });
+            match built_in {
+                _ if character.width() == Some(0) => Glyph::default(),
+                Ok(font) if has(&font, character) => outline(&font, character),
+                Ok(font) => match self.fallbacks.with(character) {
+                    Some(fallback) => outline(fallback, character),
+                    None => outline(&font, character),
+                },
+                Err(_) => Glyph::default(),
+            }
+        })
+    }
+}
+
+impl Fallbacks {
+    fn with(&mut self, character: char) -> Option<&FontVec> {
+        let is_known = self.found.iter().any(|font| has(font, character));
+        if !is_known && self.failed_searches < MOST_FAILED_SEARCHES {
+            let file = self.finder.as_mut()?(character);
+            let font =
+                file.and_then(|file| FontVec::try_from_vec_and_index(file.bytes, file.index).ok());
+            match font.filter(|font| has(font, character)) {
+                Some(font) => self.found.push(font),
+                None => self.failed_searches += 1,
+            }
+        }
+        self.found.iter().find(|font| has(*font, character))
+    }
+}
+
+fn has(font: &impl Font, character: char) -> bool {
+    font.glyph_id(character).0 != 0
+}
+
+fn outline(font: &impl Font, character: char) -> Glyph {
+    let em = if character.width() == Some(2) { WIDE_EM } else { EM } * SCALE as f32;
+    let scale = em * font.height_unscaled() / font.units_per_em().unwrap_or(1000.0);
+    let mut dots = Vec::new();
+    if let Some(outline) = font.outline_glyph(font.glyph_id(character).with_scale(scale)) {
+        let corner = outline.px_bounds().min;
+        outline.draw(|x, y, coverage| {
+            let at = Point { x: corner.x as i32 + x as i32, y: corner.y as i32 + y as i32 };
+            let reached = [0.15, 0.45, 0.75].iter().filter(|&&least| coverage >= least).count();
+            dots.extend(reached.checked_sub(1).map(|shade| (at, shade as u8)));
+        });
+    }
+    Glyph { dots }
+}

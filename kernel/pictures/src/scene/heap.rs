@@ -1,0 +1,241 @@
+//! Places heap blocks so that a list reads as a chain and a tree as a tree.
+
+use std::collections::BTreeMap;
+
+use super::forest::{Edge, Forest};
+use super::{GRID, Point, Rect, snap};
+
+/// Up to this many structures that variables point at get a line each.
+const OWN_LINES: usize = 6;
+
+pub struct HeapLayout<'a> {
+    pub forest: &'a Forest,
+    /// The largest width and height that each block has at any step.
+    pub sizes: &'a BTreeMap<u64, Point>,
+    /// The room for arrows between neighbours.
+    pub gap: i32,
+}
+
+/// Blocks placed relative to each other. The first is the one that the others hang from.
+#[derive(Clone, Debug, Default)]
+pub struct Shape(pub Vec<(u64, Rect)>);
+
+/// Puts shapes left to right and, like a typewriter, starts a new line when one is full.
+struct Shelves {
+    whole: Shape,
+    next: Point,
+    width: i32,
+    gap: i32,
+}
+
+impl HeapLayout<'_> {
+    /// `entries` are the blocks that variables point at, each with the height of its pointer. Each
+    /// structure is moved down towards its pointer as far as `height` leaves room for.
+    pub fn arrange(&self, entries: &[(u64, i32)], width: i32, height: i32) -> Shape {
+        let (roots, lodgers) = self.roots();
+        let mut shapes: Vec<_> = roots
+            .into_iter()
+            .map(|root| {
+                let shape = self.shape(root, width);
+                let holds = |block: u64| shape.0.iter().any(|&(number, _)| number == block);
+                let entry = (entries.iter().find(|entry| entry.0 == root))
+                    .or_else(|| entries.iter().find(|entry| holds(entry.0)));
+                (entry.map(|entry| entry.1), shape)
+            })
+            .collect();
+        shapes.sort_by_key(|(entry, _)| entry.unwrap_or(i32::MAX));
+        let entered = shapes.iter().filter(|(entry, _)| entry.is_some()).count();
+        let mut to_come: i32 = shapes.iter().map(|(_, shape)| shape.size().y + self.gap).sum();
+        let mut shelves = Shelves::new(width, self.gap);
+        for (entry, shape) in shapes {
+            let needs = shape.size().y + self.gap;
+            let own_line = entry.filter(|_| entered <= OWN_LINES);
+            if let Some(pointer) = own_line {
+                shelves.new_line();
+                shelves.next.y = shelves.next.y.max(pointer.min(snap(height + self.gap - to_come)));
+            }
+            shelves.put(shape);
+            if own_line.is_some() {
+                shelves.new_line();
+            }
+            to_come -= needs;
+        }
+        let mut whole = shelves.whole;
+        let homes: BTreeMap<_, _> = whole.0.iter().copied().collect();
+        whole.0.extend(lodgers.into_iter().map(|(lodger, host)| (lodger, homes[&host])));
+        whole
+    }
+
+    /// The roots that need a place, and those that take over the place of a lone block that has
+    /// gone before they come, so that a loop that allocates and frees does not fill the page.
+    fn roots(&self) -> (Vec<u64>, Vec<(u64, u64)>) {
+        let (mut roots, mut lodgers) = (Vec::new(), Vec::new());
+        let mut last_used: Vec<(u64, usize)> = Vec::new();
+        for (&number, node) in self.forest.nodes.iter().filter(|(_, node)| node.parent.is_none()) {
+            let size = self.sizes[&number];
+            let vacant = last_used.iter_mut().find(|(host, until)| {
+                let room = self.sizes[host];
+                until < node.steps.start() && size.x <= room.x && size.y <= room.y
+            });
+            match vacant {
+                _ if !node.children.is_empty() => roots.push(number),
+                Some((host, until)) => {
+                    lodgers.push((number, *host));
+                    *until = *node.steps.end();
+                }
+                None => {
+                    roots.push(number);
+                    last_used.push((number, *node.steps.end()));
+                }
+            }
+        }
+        (roots, lodgers)
+    }
+
+    fn shape(&self, root: u64, width: i32) -> Shape {
+        if self.forest.is_tree(root) {
+            let tree = self.tree(root, width);
+            // A tree is worth a little scrolling; past that, it is laid on its side.
+            if tree.size().x <= width + width / 6 {
+                return tree;
+            }
+            return self.sideways(root);
+        }
+        match self.next_in_chain(root) {
+            Some(_) => self.chain(root, width),
+            None => self.fan(root, width),
+        }
+    }
+
+    fn alone(&self, number: u64) -> Shape {
+        let size = self.sizes[&number];
+        Shape(vec![(number, Rect::new(Point::default(), size.x, size.y))])
+    }
+
+    fn children(&self, number: u64) -> &[Edge] {
+        &self.forest.nodes[&number].children
+    }
+
+    fn next_in_chain(&self, number: u64) -> Option<u64> {
+        let next = match self.children(number) {
+            [only] => Some(only),
+            _ => self.forest.kin(number).next(),
+        };
+        next.map(|edge| edge.child).filter(|&next| !self.forest.is_tree(next))
+    }
+
+    /// Links side by side. What else a link points at, such as its name, hangs under it.
+    fn chain(&self, first: u64, width: i32) -> Shape {
+        let mut shelves = Shelves::new(width, self.gap);
+        for link in std::iter::successors(Some(first), |&link| self.next_in_chain(link)) {
+            let next = self.next_in_chain(link);
+            let mut unit = self.alone(link);
+            for edge in self.children(link).iter().filter(|edge| Some(edge.child) != next) {
+                let below = Point { x: 0, y: unit.size().y + self.gap - GRID };
+                unit.add(self.shape(edge.child, width), below);
+            }
+            shelves.put(unit);
+        }
+        shelves.whole
+    }
+
+    /// Children in a column: to the right, as a hash table's buckets are, or else indented below.
+    fn fan(&self, parent: u64, width: i32) -> Shape {
+        let mut whole = self.alone(parent);
+        let (size, children) = (whole.size(), self.children(parent));
+        let channel = self.gap + GRID * (children.len() as i32 - 1).clamp(0, 8);
+        let widest = children.iter().map(|edge| self.sizes[&edge.child].x).max().unwrap_or(0);
+        let is_over_tree = matches!(children, [only] if self.forest.is_tree(only.child));
+        let mut at = match size.x + channel {
+            _ if is_over_tree => Point { x: 0, y: size.y + self.gap },
+            beside if beside + widest <= width => Point { x: beside, y: 0 },
+            _ => Point { x: channel, y: size.y + self.gap },
+        };
+        for edge in children {
+            whole.add_and_descend(self.shape(edge.child, width - at.x), &mut at, self.gap - GRID);
+        }
+        whole
+    }
+
+    /// A tree with its root on the left.
+    fn sideways(&self, parent: u64) -> Shape {
+        let mut whole = self.alone(parent);
+        let mut at = Point { x: whole.size().x + self.gap, y: 0 };
+        for edge in self.children(parent) {
+            whole.add_and_descend(self.sideways(edge.child), &mut at, self.gap - 2 * GRID);
+        }
+        whole
+    }
+
+    /// A parent centred over its children, whose subtrees are as close as their outlines allow.
+    fn tree(&self, parent: u64, width: i32) -> Shape {
+        let apart = self.gap - 2 * GRID;
+        let (mut below, mut centres) = (Shape::default(), Vec::new());
+        for edge in self.children(parent) {
+            let is_kin = self.forest.kin(parent).any(|kin| kin.child == edge.child);
+            let child =
+                if is_kin { self.tree(edge.child, width) } else { self.shape(edge.child, width) };
+            let x = below.clearance(&child, apart);
+            centres.extend(child.0.first().map(|(_, top)| x + top.x + top.width / 2));
+            below.add(child, Point { x, y: 0 });
+        }
+        let size = self.sizes[&parent];
+        let lean = (size.x + apart) / 2;
+        let centre = match (self.children(parent), centres.as_slice()) {
+            ([only], [centre]) if only.leans_left => centre + lean,
+            (_, [centre]) => centre - lean,
+            (_, [first, .., last]) => (first + last) / 2,
+            _ => size.x / 2,
+        };
+        let left = snap(centre - size.x / 2 - GRID / 2);
+        let mut whole = Shape::default();
+        whole.add(self.alone(parent), Point { x: left.max(0), y: 0 });
+        whole.add(below, Point { x: (-left).max(0), y: size.y + apart });
+        whole
+    }
+}
+
+impl Shape {
+    pub fn size(&self) -> Point {
+        let bounds = self.0.iter().fold(Rect::default(), |bounds, &(_, rect)| bounds.union(rect));
+        Point { x: bounds.right(), y: bounds.bottom() }
+    }
+
+    fn add(&mut self, other: Shape, at: Point) {
+        self.0.extend(other.0.into_iter().map(|(number, rect)| (number, rect.moved(at))));
+    }
+
+    fn add_and_descend(&mut self, other: Shape, at: &mut Point, gap: i32) {
+        let height = other.size().y;
+        self.add(other, *at);
+        at.y += height + gap;
+    }
+
+    /// How far right `other` must move to be clear of this shape at every height.
+    fn clearance(&self, other: &Shape, apart: i32) -> i32 {
+        let pairs = self.0.iter().flat_map(|left| other.0.iter().map(|right| (left.1, right.1)));
+        let level = pairs.filter(|(a, b)| a.y < b.bottom() + apart && b.y < a.bottom() + apart);
+        level.map(|(left, right)| left.right() + apart - right.x).fold(0, i32::max)
+    }
+}
+
+impl Shelves {
+    fn new(width: i32, gap: i32) -> Shelves {
+        Shelves { whole: Shape::default(), next: Point::default(), width, gap }
+    }
+
+    fn new_line(&mut self) {
+        if self.next.x > 0 {
+            self.next = Point { x: 0, y: self.whole.size().y + self.gap };
+        }
+    }
+
+    fn put(&mut self, shape: Shape) {
+        let width = shape.size().x;
+        if self.next.x + width > self.width {
+            self.new_line();
+        }
+        self.whole.add(shape, self.next);
+        self.next.x += width + self.gap;
+    }
+}

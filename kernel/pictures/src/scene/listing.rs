@@ -1,0 +1,78 @@
+//! Prose and source code as lines of runs.
+
+use std::ops::Range;
+
+use stackbook_snapshot::Highlight;
+use stackbook_source::Source;
+
+use super::{Fill, Ink, Run};
+use crate::words::{self, clip};
+
+/// Longer lines of source and of output are cut.
+pub const LISTING_COLUMNS: usize = 100;
+
+/// Prose wrapped to a width, with what it quotes in backticks in bold.
+pub fn prose(text: &str, columns: usize) -> Vec<Vec<Run>> {
+    let text = words::clean(text);
+    let spans = words::code_spans(&text);
+    let whole: String = spans.iter().map(|&(part, _)| part).collect();
+    let mut spans = spans.into_iter();
+    let mut span = ("", false);
+    let line = |line: &str| {
+        let (mut runs, mut wanted) = (Vec::new(), line.len());
+        while wanted > 0 {
+            if span.0.is_empty() {
+                let Some(next) = spans.next() else { break };
+                span = next;
+            }
+            let (taken, rest) = span.0.split_at(wanted.min(span.0.len()));
+            runs.push(Run { bold: span.1, ..Run::plain(taken) });
+            (span.0, wanted) = (rest, wanted - taken.len());
+        }
+        runs
+    };
+    words::wrap(&whole, columns).into_iter().map(line).collect()
+}
+
+/// One line of a source after its number, with a column before that for [`marked`] to use.
+pub fn numbered(source: &Source, line: u32) -> Vec<Run> {
+    let text = clip(&source.text[source.line_range(line)], LISTING_COLUMNS);
+    vec![Run::dim(format!(" {}", number(source, line))), Run::plain(text)]
+}
+
+/// The lines that a highlight covers.
+pub fn covered(highlight: &Highlight) -> Range<u32> {
+    let last = highlight.range.end.saturating_sub(1).max(highlight.range.start);
+    highlight.line()..highlight.source.line_of(last as u32) + 1
+}
+
+/// What lies over a [`numbered`] line to show the highlighted part of it.
+pub fn marked(highlight: &Highlight, line: u32, fill: Fill) -> Vec<Run> {
+    let source = &highlight.source;
+    let whole = source.line_range(line);
+    let range = words::within(&source.text, &highlight.range);
+    let [start, end] = [range.start, range.end].map(|at| at.clamp(whole.start, whole.end));
+    let start = end - source.text[start..end].trim_start().len();
+    let before = clip(&source.text[whole.start..start], LISTING_COLUMNS);
+    let room = LISTING_COLUMNS.saturating_sub(words::columns(&before));
+    let part = if room == 0 { String::new() } else { clip(&source.text[start..end], room) };
+    vec![
+        Run::plain(if line == highlight.line() { "→" } else { " " }).bold(),
+        Run::new(number(source, line) + &before, Ink::Unseen),
+        Run { mark: Some(fill), ..Run::new(part, Ink::Unseen) },
+    ]
+}
+
+/// The last few lines that were printed.
+pub fn output_tail(output: &str) -> Vec<String> {
+    const LINES: usize = 5;
+    let mut tail: Vec<_> =
+        output.lines().rev().take(LINES).map(|line| clip(line, LISTING_COLUMNS)).collect();
+    tail.reverse();
+    tail
+}
+
+fn number(source: &Source, line: u32) -> String {
+    let digits = source.line_count().to_string().len().max(2);
+    format!("{line:>digits$}  ")
+}

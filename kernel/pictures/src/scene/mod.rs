@@ -1,0 +1,52 @@
+//! Geometry: where every table, label and arrow goes, in CSS pixels.
+//!
+//! A snapshot becomes panels (`panels`, `rows`, `strips`), which a plan gives their places
+//! (`plan`, `forest`, `heap`), between which arrows are routed (`wires`, `router`).
+
+mod document;
+mod forest;
+mod heap;
+mod items;
+mod legend;
+pub(crate) mod listing;
+mod memory;
+pub(crate) mod panels;
+mod plan;
+mod router;
+pub(crate) mod rows;
+mod stepper;
+mod strips;
+mod wires;
+
+pub(crate) use document::{document, report};
+pub use items::{
+    Arrow, Border, Cell, Direction, Fill, Ink, Item, Label, Point, Rect, Row, Run, Scene, Strip,
+    Table,
+};
+pub(crate) use legend::EMPTY;
+pub use memory::picture;
+pub use stepper::steps;
+pub(crate) use stepper::{BUTTON, key_steps, printed_steps, step_title};
+
+/// Tables and arrows lie on a grid of this pitch.
+pub const GRID: i32 = 7;
+/// The height of a table's row: three tracks, so that several arrows can meet one row.
+pub const ROW: i32 = 3 * GRID;
+/// The height of a line of a label.
+pub const LINE: i32 = 18;
+/// The space between a cell's edge and its text.
+pub const PADDING: i32 = 6;
+/// The length of an arrowhead.
+pub const HEAD: i32 = 8;
+/// The width of a notebook's output area.
+pub const PAGE: i32 = 900;
+
+/// The width of so many columns of text. No common 12-pixel monospace font is wider.
+pub fn text_width(columns: usize) -> i32 {
+    (columns * 29).div_ceil(4) as i32
+}
+
+/// The least multiple of [`GRID`] that is not smaller.
+fn snap(length: i32) -> i32 {
+    (length + GRID - 1).div_euclid(GRID) * GRID
+}

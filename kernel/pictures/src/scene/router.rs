@@ -1,0 +1,302 @@
+//! Routes arrows along a grid, by A* search, around tables and each other.
+//!
+//! Every cell has a level track and an upright track, and each track belongs to at most one
+//! target. So arrows may cross at right angles, but run together only towards the same target.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::plan::MARGIN;
+use super::{Arrow, Direction, GRID, Point, Rect};
+
+/// What things cost, where running along a track that already leads to the target costs 1.
+const STEP: u32 = 2;
+const BEND: u32 = 14;
+const CROSSING: u32 = 16;
+const HUGGING: u32 = 2;
+
+/// One arrow that is wanted.
+#[derive(Clone, Debug)]
+pub struct Wire {
+    pub exits: Vec<Port>,
+    pub entries: Vec<Port>,
+    pub target: usize,
+    pub dangling: bool,
+}
+
+/// A cell that touches a table, where an arrow may leave or arrive.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Port {
+    pub cell: Point,
+    pub outward: Direction,
+    pub cost: u32,
+}
+
+/// Remembers the routes of the step before, so that an arrow whose ends stay put stays put.
+#[derive(Default)]
+pub struct Router {
+    previous: Vec<(Wire, Option<Route>)>,
+    search: Search,
+}
+
+/// Every cell from port to port.
+type Route = Vec<Point>;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Ground {
+    Open,
+    /// Passable, but a little close to a table.
+    Near,
+    /// Touching a table: only for ports.
+    Edge,
+    Solid,
+}
+
+struct Grid {
+    width: i32,
+    height: i32,
+    ground: Vec<Ground>,
+    /// For each cell's level and upright track, the target that it belongs to.
+    tracks: Vec<[Option<u8>; 2]>,
+}
+
+/// The search's records, for each cell and heading, kept from arrow to arrow to save allocating.
+#[derive(Default)]
+struct Search {
+    cost: Vec<u32>,
+    /// The heading one cell earlier; none at the start.
+    came: Vec<Option<Direction>>,
+    touched: Vec<usize>,
+}
+
+impl Router {
+    /// An arrow for each wire for which there is a way.
+    pub fn route(&mut self, obstacles: &[Rect], wires: Vec<Wire>) -> Vec<Arrow> {
+        if wires.is_empty() {
+            return Vec::new();
+        }
+        let mut grid = Grid::new(obstacles);
+        grid.reserve(&wires);
+        let mut routes = vec![None; wires.len()];
+        let mut wanted = Vec::new();
+        for (index, wire) in wires.iter().enumerate() {
+            let same_ends = |old: &Wire| old.exits == wire.exits && old.entries == wire.entries;
+            match self.previous.iter().find(|(old, _)| same_ends(old)) {
+                Some((_, Some(route))) if grid.allows(route, wire) => {
+                    grid.claim(route, wire);
+                    routes[index] = Some(route.clone());
+                }
+                // A search that fails visits every cell, so it is not repeated at each step.
+                Some((_, None)) => {}
+                _ => wanted.push(index),
+            }
+        }
+        // Short arrows go first: they make the chains and trees, and the long ones can go round.
+        wanted.sort_by_key(|&index| estimate(wires[index].exits[0].cell, goal(&wires[index])));
+        for index in wanted {
+            routes[index] = self.search.run(&grid, &wires[index]);
+            routes[index].iter().for_each(|route| grid.claim(route, &wires[index]));
+        }
+        self.previous = wires.into_iter().zip(routes).collect();
+        self.previous
+            .iter()
+            .filter_map(|(wire, route)| Some(arrow(route.as_ref()?, wire)))
+            .collect()
+    }
+}
+
+impl Port {
+    /// The first cell out from the table at which an arrow may turn.
+    fn doorstep(self) -> Point {
+        self.cell.step(self.outward, 1)
+    }
+}
+
+impl Grid {
+    fn new(obstacles: &[Rect]) -> Grid {
+        let bounds = obstacles.iter().copied().fold(Rect::default(), Rect::union);
+        let (width, height) = ((bounds.right() + MARGIN) / GRID, (bounds.bottom() + MARGIN) / GRID);
+        let cells = (width * height) as usize;
+        let mut ground = vec![Ground::Open; cells];
+        for obstacle in obstacles {
+            for (by, kind) in [(2, Ground::Near), (1, Ground::Edge), (0, Ground::Solid)] {
+                let rect = obstacle.grown(by * GRID);
+                let (left, right) = (rect.x.max(0) / GRID, (rect.right() + GRID - 1) / GRID);
+                for y in rect.y.max(0) / GRID..(rect.bottom() + GRID - 1) / GRID {
+                    let row =
+                        &mut ground[(y * width + left) as usize..(y * width + right) as usize];
+                    row.iter_mut().for_each(|cell| *cell = kind.max(*cell));
+                }
+            }
+        }
+        Grid { width, height, ground, tracks: vec![[None; 2]; cells] }
+    }
+
+    fn index(&self, cell: Point) -> usize {
+        (cell.y * self.width + cell.x) as usize
+    }
+
+    fn is_passable(&self, cell: Point) -> bool {
+        (0..self.width).contains(&cell.x)
+            && (0..self.height).contains(&cell.y)
+            && self.ground[self.index(cell)] < Ground::Edge
+    }
+
+    fn track(&self, cell: Point, heading: Direction) -> Option<u8> {
+        self.tracks[self.index(cell)][heading as usize % 2]
+    }
+
+    fn is_free(&self, cell: Point, heading: Direction, wire: &Wire) -> bool {
+        self.track(cell, heading).is_none_or(|target| usize::from(target) == wire.target)
+    }
+
+    fn is_usable(&self, port: Port, wire: &Wire) -> bool {
+        self.is_passable(port.doorstep())
+            && [port.cell, port.doorstep()]
+                .iter()
+                .all(|&cell| self.is_free(cell, port.outward, wire))
+    }
+
+    /// Keeps the best ports of every wire clear of the arrows that are routed before it.
+    fn reserve(&mut self, wires: &[Wire]) {
+        let exits = wires.iter().map(|wire| (wire, &wire.exits));
+        for (wire, ports) in exits.chain(wires.iter().map(|wire| (wire, &wire.entries))) {
+            let usable: Vec<_> = ports.iter().filter(|&&port| self.is_usable(port, wire)).collect();
+            let least = usable.iter().map(|port| port.cost).min();
+            for port in usable.into_iter().filter(|port| Some(port.cost) == least) {
+                self.claim(&[port.cell, port.doorstep()], wire);
+            }
+        }
+    }
+
+    fn allows(&self, route: &[Point], wire: &Wire) -> bool {
+        route[1..route.len() - 1].iter().all(|&cell| self.is_passable(cell))
+            && tracks(route).all(|(cell, heading)| self.is_free(cell, heading, wire))
+    }
+
+    fn claim(&mut self, route: &[Point], wire: &Wire) {
+        for (cell, heading) in tracks(route) {
+            let index = self.index(cell);
+            self.tracks[index][heading as usize % 2] = Some(wire.target as u8);
+        }
+    }
+
+    /// What it costs to move on from `cell`, if that is allowed.
+    fn toll(&self, cell: Point, heading: Direction, wire: &Wire) -> Option<u32> {
+        let next = cell.step(heading, 1);
+        if !(self.is_passable(next)
+            && [cell, next].iter().all(|&at| self.is_free(at, heading, wire)))
+        {
+            return None;
+        }
+        if self.track(next, heading).is_some() {
+            return Some(1);
+        }
+        let across = Direction::ALL[(heading as usize + 1) % 4];
+        let crossing = if self.is_free(next, across, wire) { 0 } else { CROSSING };
+        let hugging = if self.ground[self.index(next)] == Ground::Near { HUGGING } else { 0 };
+        Some(STEP + crossing + hugging)
+    }
+}
+
+impl Search {
+    fn run(&mut self, grid: &Grid, wire: &Wire) -> Option<Route> {
+        self.touched.drain(..).for_each(|state| self.cost[state] = u32::MAX);
+        self.cost.resize(grid.ground.len() * 4, u32::MAX);
+        self.came.resize(grid.ground.len() * 4, None);
+        let state = |cell, heading: Direction| grid.index(cell) * 4 + heading as usize;
+        let usable = |port: &&Port| grid.is_usable(**port, wire);
+        let entries: Vec<_> = wire.entries.iter().filter(usable).collect();
+        if entries.is_empty() {
+            return None;
+        }
+        let goal = goal(wire);
+        // Among equal estimates the costlier, which is the nearer to the goal, comes first.
+        let mut queue = BinaryHeap::new();
+        for exit in wire.exits.iter().filter(usable) {
+            let start = state(exit.doorstep(), exit.outward);
+            self.improves(start, exit.cost, None);
+            queue.push((Reverse(estimate(exit.doorstep(), goal)), exit.cost, start));
+        }
+        let mut best: Option<(u32, Port, Direction)> = None;
+        while let Some((Reverse(promise), cost, at)) = queue.pop() {
+            if best.is_some_and(|(least, ..)| least <= promise) {
+                break;
+            }
+            if cost > self.cost[at] {
+                continue;
+            }
+            let (index, heading) = ((at / 4) as i32, Direction::ALL[at % 4]);
+            let cell = Point { x: index % grid.width, y: index / grid.width };
+            let turning = |to: Direction| cost + if to == heading { 0 } else { BEND };
+            if grid.ground[at / 4] == Ground::Near {
+                for port in entries.iter().filter(|port| port.doorstep() == cell) {
+                    let total = turning(port.outward.opposite()) + port.cost;
+                    if heading != port.outward && best.is_none_or(|(least, ..)| total < least) {
+                        best = Some((total, **port, heading));
+                    }
+                }
+            }
+            for onward in Direction::ALL.into_iter().filter(|&to| to != heading.opposite()) {
+                let Some(toll) = grid.toll(cell, onward, wire) else { continue };
+                let (next, cost) = (cell.step(onward, 1), turning(onward) + toll);
+                if self.improves(state(next, onward), cost, Some(heading)) {
+                    queue.push((Reverse(cost + estimate(next, goal)), cost, state(next, onward)));
+                }
+            }
+        }
+        let (_, port, heading) = best?;
+        let (mut route, mut cell, mut came) = (vec![port.cell], port.doorstep(), Some(heading));
+        while let Some(heading) = came {
+            route.push(cell);
+            came = self.came[state(cell, heading)];
+            cell = cell.step(heading, -1);
+        }
+        route.push(cell);
+        route.reverse();
+        Some(route)
+    }
+
+    fn improves(&mut self, state: usize, cost: u32, came: Option<Direction>) -> bool {
+        let improves = cost < self.cost[state];
+        if improves {
+            (self.cost[state], self.came[state]) = (cost, came);
+            self.touched.push(state);
+        }
+        improves
+    }
+}
+
+/// The tracks that a route takes up. At a corner it takes both.
+fn tracks(route: &[Point]) -> impl Iterator<Item = (Point, Direction)> {
+    route.windows(2).flat_map(|pair| {
+        let heading = Direction::between(pair[0], pair[1]);
+        [(pair[0], heading), (pair[1], heading)]
+    })
+}
+
+fn goal(wire: &Wire) -> Rect {
+    Rect::around(&wire.entries.iter().map(|port| port.doorstep()).collect::<Vec<_>>())
+}
+
+fn estimate(from: Point, goal: Rect) -> u32 {
+    let across = (goal.x - from.x).max(from.x - goal.right()).max(0) as u32;
+    let down = (goal.y - from.y).max(from.y - goal.bottom()).max(0) as u32;
+    STEP * (across + down) + if across > 0 && down > 0 { BEND } else { 0 }
+}
+
+/// The route's corners in pixels, with its ends drawn out to the edges of their tables.
+fn arrow(route: &[Point], wire: &Wire) -> Arrow {
+    let centre = |cell: Point| Point { x: cell.x * GRID + 4, y: cell.y * GRID + 4 };
+    let edge = |port: Point, doorstep: Point| match Direction::between(doorstep, port) {
+        inward @ (Direction::Right | Direction::Down) => centre(port).step(inward, GRID - 4),
+        inward => centre(port).step(inward, 4),
+    };
+    let turns = route.windows(3).filter(|cells| {
+        Direction::between(cells[0], cells[1]) != Direction::between(cells[1], cells[2])
+    });
+    let mut points = vec![edge(route[0], route[1])];
+    points.extend(turns.map(|cells| centre(cells[1])));
+    points.push(edge(route[route.len() - 1], route[route.len() - 2]));
+    Arrow { points, dangling: wire.dangling, target: wire.target }
+}

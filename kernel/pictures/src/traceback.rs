@@ -1,0 +1,100 @@
+//! A report as terminal text: its sentence, source excerpts, help and call stack.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use annotate_snippets::renderer::{AnsiColor, Renderer, Style};
+use annotate_snippets::{AnnotationKind, Group, Level, Snippet};
+use stackbook_snapshot::{Call, Excerpt, Report, Severity};
+
+use crate::words::{self, clean, clip};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Colour {
+    Plain,
+    Ansi,
+}
+
+/// Longer source lines are cut down to the part around their mark.
+const COLUMNS: usize = 110;
+const LONGEST_SENTENCE: usize = 1000;
+
+/// The report without its picture.
+pub fn traceback(report: &Report, colour: Colour) -> String {
+    let level = match report.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+    };
+    let title =
+        level.with_name(name(report)).primary_title(clip(&report.message, LONGEST_SENTENCE));
+    let help = report.help.iter().map(|help| Level::HELP.message(clip(help, LONGEST_SENTENCE)));
+    let group = Group::with_title(title).elements(snippets(&report.excerpts)).elements(help);
+    let renderer = match colour {
+        Colour::Plain => Renderer::plain(),
+        // Jupyter shows bright colours and bold white poorly on one theme or the other.
+        Colour::Ansi => Renderer::styled()
+            .error(AnsiColor::Red.on_default().bold())
+            .warning(AnsiColor::Yellow.on_default().bold())
+            .line_num(AnsiColor::Blue.on_default())
+            .context(AnsiColor::Blue.on_default().bold())
+            .emphasis(Style::new().bold()),
+    };
+    renderer.term_width(COLUMNS).render(&[group]) + &calls(&report.calls)
+}
+
+/// What a report's first line starts with.
+pub fn name(report: &Report) -> String {
+    match (report.severity, report.name.as_str()) {
+        (Severity::Error, name) => clean(name),
+        (Severity::Warning, "") => "warning".to_owned(),
+        (Severity::Warning, name) => format!("warning ({})", clean(name)),
+    }
+}
+
+/// One snippet for each source, so that marks on the same lines are shown together.
+fn snippets(excerpts: &[Excerpt]) -> Vec<Snippet<'_, annotate_snippets::Annotation<'_>>> {
+    let mut snippets = Vec::new();
+    for (first, excerpt) in excerpts.iter().enumerate() {
+        let source = &excerpt.highlight.source;
+        let shares_source = |other: &Excerpt| Arc::ptr_eq(&other.highlight.source, source);
+        if excerpts[..first].iter().any(shares_source) {
+            continue;
+        }
+        let marks = excerpts.iter().enumerate().filter(|(_, other)| shares_source(other));
+        let annotations = marks.map(|(index, mark)| {
+            let kind = if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
+            let label = (!mark.label.is_empty()).then(|| clip(&mark.label, LONGEST_SENTENCE));
+            kind.span(words::within(&source.text, &mark.highlight.range)).label(label)
+        });
+        let snippet = Snippet::source(defused(&source.text)).path(clean(&source.name));
+        snippets.push(snippet.annotations(annotations));
+    }
+    snippets
+}
+
+/// Replaces steering characters by others of as many bytes, so that spans stay right.
+/// annotate-snippets itself makes the one-byte ones visible.
+fn defused(source: &str) -> Cow<'_, str> {
+    if source.is_ascii() {
+        return source.into();
+    }
+    let replace = |character: char| match character.len_utf8() {
+        2 if words::is_steering(character) => '¿',
+        3 if words::is_steering(character) => '\u{fffd}',
+        _ => character,
+    };
+    source.chars().map(replace).collect()
+}
+
+fn calls(calls: &[Call]) -> String {
+    if calls.is_empty() {
+        return String::new();
+    }
+    let lines = calls.iter().map(|call| match call {
+        Call::Frame { title, site } if site.is_empty() => title.clone(),
+        Call::Frame { title, site } => format!("{title} at {site}"),
+        Call::Folded { count, function } => words::folded_frames(*count, function.as_deref()),
+    });
+    let lines: String = lines.map(|line| format!("\n  {}", clip(&line, 2 * COLUMNS))).collect();
+    format!("\nCall stack, innermost first:{lines}")
+}

@@ -1,0 +1,117 @@
+//! Making user text harmless, measuring it, and fitting it into a width.
+
+use std::ops::Range;
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// Whether a character could steer a terminal, or reorder or break the text around it.
+pub fn is_steering(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}')
+        || matches!(character, '\u{2066}'..='\u{2069}')
+}
+
+/// The text on one line, with every steering character spelled out.
+pub fn clean(text: &str) -> String {
+    let mut cleaned = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\t' => cleaned.push_str("    "),
+            '\u{feff}' => {}
+            _ if is_steering(character) => cleaned.extend(character.escape_default()),
+            _ => cleaned.push(character),
+        }
+    }
+    cleaned
+}
+
+/// How many columns of a monospace font the text takes. Hangul takes two a syllable.
+pub fn columns(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.width() }
+}
+
+/// The clean text, cut with an ellipsis if it takes more than `limit` columns.
+pub fn clip(text: &str, limit: usize) -> String {
+    // No more than this can show, so a huge text costs no more than a short one.
+    let read = text.char_indices().nth(4 * limit + 1).map_or(text.len(), |(at, _)| at);
+    let mut text = clean(&text[..read]);
+    if columns(&text) > limit {
+        text.truncate(fitting(&text, limit.saturating_sub(1)));
+        text.push('…');
+    }
+    text
+}
+
+/// Clean text as lines of at most `limit` columns, broken after spaces where there are any.
+pub fn wrap(mut text: &str, limit: usize) -> Vec<&str> {
+    let mut lines = Vec::new();
+    loop {
+        let fits = fitting(text, limit.max(2));
+        if fits == text.len() {
+            lines.push(text);
+            return lines;
+        }
+        let (line, rest) = text.split_at(text[..fits].rfind(' ').map_or(fits, |space| space + 1));
+        lines.push(line);
+        text = rest;
+    }
+}
+
+/// Splits prose at its backticks. The flag is set for the parts that are code.
+pub fn code_spans(prose: &str) -> Vec<(&str, bool)> {
+    if prose.matches('`').count() % 2 == 1 {
+        return vec![(prose, false)];
+    }
+    prose.split('`').enumerate().map(|(index, part)| (part, index % 2 == 1)).collect()
+}
+
+/// The nearest range to `range` that `text` can be sliced by.
+pub fn within(text: &str, range: &Range<usize>) -> Range<usize> {
+    let boundary =
+        |at: usize| (0..=at.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
+    boundary(range.start)..boundary(range.end.max(range.start))
+}
+
+/// Such as "… 99,990 more frames of `down`".
+pub fn folded_frames(count: u64, function: Option<&str>) -> String {
+    let of = function.map(|name| format!(" of `{name}`")).unwrap_or_default();
+    format!("{}{of}", folded(count, "frame"))
+}
+
+/// `… 12 more blocks`.
+pub fn folded(count: u64, noun: &str) -> String {
+    format!("… {}", stackbook_snapshot::counted(count, &format!("more {noun}")))
+}
+
+/// The length in bytes of the longest prefix that takes at most `limit` columns.
+fn fitting(text: &str, limit: usize) -> usize {
+    let mut used = 0;
+    let overflow = text.char_indices().find(|(_, character)| {
+        used += character.width().unwrap_or(0);
+        used > limit
+    });
+    overflow.map_or(text.len(), |(at, _)| at)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn steering_characters_are_spelled_out() {
+        assert_eq!(clean("a\x1b[31m\u{202e}\u{9b}\n"), r"a\u{1b}[31m\u{202e}\u{9b}\n");
+    }
+
+    #[test]
+    fn widths_count_hangul_twice() {
+        assert_eq!(clip("가나다라", 8), "가나다라");
+        assert_eq!(clip("가나다라", 6), "가나…");
+        assert_eq!(wrap("one two 가나다라마", 8), ["one two ", "가나다라", "마"]);
+    }
+
+    #[test]
+    fn a_lone_backtick_is_text() {
+        assert_eq!(code_spans("a `b`"), [("a ", false), ("b", true), ("", false)]);
+        assert_eq!(code_spans("a `b"), [("a `b", false)]);
+    }
+}
