@@ -6,6 +6,7 @@
 mod backend;
 mod code;
 mod execute;
+mod fast;
 mod machine;
 mod memory;
 mod native;

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use stackbook_source::Span;
 
+use crate::fast::SLACK;
 use crate::{Block, FunctionId, Growth, Machine, Op, Program, Value};
 
 /// Where a stack that grows down, and one that grows up, begin.
-const TOP: u32 = 0x8000_0000;
+pub(crate) const TOP: u32 = 0x8000_0000;
 const BOTTOM: u32 = 0x7000_0000;
 /// The part of the stack that is mapped from the start and keeps its leftovers between cells.
 const FIRST_PART: u32 = 4096;
@@ -182,7 +183,7 @@ impl Machine {
         if used.saturating_add(size) > self.settings.stack_limit {
             return false;
         }
-        let mapped = self.memory.stack.data.len() as u32;
+        let mapped = self.memory.stack.data.len() as u32 - 2 * SLACK;
         if used + extent > mapped {
             let wanted = (used + extent).max((mapped * 4).min(self.settings.stack_limit));
             self.memory.stack = self
@@ -202,5 +203,9 @@ impl Machine {
 }
 
 fn stack_addresses(program: &Program, size: u32) -> Range<u32> {
-    if program.layout.growth == Growth::Down { TOP - size..TOP } else { BOTTOM..BOTTOM + size }
+    if program.layout.growth == Growth::Down {
+        TOP - size - SLACK..TOP + SLACK
+    } else {
+        BOTTOM - SLACK..BOTTOM + size + SLACK
+    }
 }

@@ -210,6 +210,16 @@ impl Value {
     }
 
     #[inline]
+    pub(crate) fn with_last_state(self, byte: u8) -> Value {
+        Value { state: self.state << 8 >> 8 | u64::from(byte) << 56, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn is_tagged(self) -> bool {
+        (Tag::Integer as u8..=Tag::Procedure as u8).contains(&((self.state >> 56) as u8))
+    }
+
+    #[inline]
     pub fn block(self) -> Option<BlockId> {
         BlockId::from_state(self.state as u32)
     }

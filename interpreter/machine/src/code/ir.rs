@@ -223,6 +223,8 @@ pub enum Unary {
     Not,
     /// `Dynamic` only.
     IsZero,
+    /// `Dynamic` only: the elements of an array or the characters of a string.
+    Length,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -359,17 +361,17 @@ impl Comparison {
         ["==", "!=", "<", "<=", ">", ">="][self as usize]
     }
 
+    /// The same comparison with its operands swapped.
+    pub fn mirrored(self) -> Comparison {
+        use Comparison::*;
+        [Equal, NotEqual, Greater, GreaterOrEqual, Less, LessOrEqual][self as usize]
+    }
+
     /// Whether it holds for operands in this order. Unordered operands are only unequal.
     #[inline]
     pub fn holds(self, order: Option<std::cmp::Ordering>) -> bool {
-        let Some(order) = order else { return self == Comparison::NotEqual };
-        match self {
-            Comparison::Equal => order.is_eq(),
-            Comparison::NotEqual => order.is_ne(),
-            Comparison::Less => order.is_lt(),
-            Comparison::LessOrEqual => order.is_le(),
-            Comparison::Greater => order.is_gt(),
-            Comparison::GreaterOrEqual => order.is_ge(),
-        }
+        // One bit each for unordered, greater, equal and less.
+        const OUTCOMES: [u8; 6] = [0b0010, 0b1101, 0b0001, 0b0011, 0b0100, 0b0110];
+        OUTCOMES[self as usize] >> order.map_or(3, |order| order as i8 + 1) & 1 == 1
     }
 }

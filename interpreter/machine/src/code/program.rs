@@ -84,6 +84,8 @@ pub struct ProgramSize {
 pub struct Program {
     pub layout: &'static Layout,
     pub sources: Sources,
+    /// Replaced whenever code is dropped, so that translations of it are too.
+    pub(crate) identity: Identity,
     pub(crate) code: Vec<Op>,
     pub(crate) origins: Vec<Origin>,
     pub(crate) functions: Vec<Function>,
@@ -92,6 +94,27 @@ pub struct Program {
     names: IndexSet<Box<str>>,
     signatures: IndexSet<Signature>,
     record_types: IndexMap<Vec<Name>, TypeId>,
+}
+
+/// Equal only to its own [`Identity::share`]s. A clone of a program may grow differently, so it
+/// gets an identity of its own.
+#[derive(Default)]
+pub(crate) struct Identity(Arc<()>);
+
+impl Clone for Identity {
+    fn clone(&self) -> Identity {
+        Identity::default()
+    }
+}
+
+impl Identity {
+    pub fn share(&self) -> Identity {
+        Identity(self.0.clone())
+    }
+
+    pub fn is(&self, other: &Identity) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
 }
 
 impl Static {
@@ -122,6 +145,7 @@ impl Program {
         Program {
             layout,
             sources: Sources::default(),
+            identity: Identity::default(),
             code: Vec::new(),
             origins: Vec::new(),
             functions: Vec::new(),
@@ -276,6 +300,7 @@ impl Program {
 
     /// Drops the code, functions and statics added since. Sources, names and types stay.
     pub fn truncate(&mut self, size: ProgramSize) {
+        self.identity = Identity::default();
         self.code.truncate(size.code);
         self.origins.truncate(size.code);
         self.functions.truncate(size.functions);
@@ -303,9 +328,17 @@ impl Program {
 
     /// The instruction at a code address, if there is one.
     pub fn pc_at(&self, address: u64) -> Option<u32> {
-        let offset = u32::try_from(address).ok()?.checked_sub(CODE_START)?;
-        let pc = offset / INSTRUCTION_SIZE;
-        (offset.is_multiple_of(INSTRUCTION_SIZE) && (pc as usize) < self.code.len()).then_some(pc)
+        Program::index_of(address).filter(|&pc| pc < self.code.len()).map(|pc| pc as u32)
+    }
+
+    /// An address below the code or between two instructions gives an index past any code.
+    #[inline]
+    pub(crate) fn index_of(address: u64) -> Option<usize> {
+        address
+            .wrapping_sub(CODE_START.into())
+            .rotate_right(INSTRUCTION_SIZE.ilog2())
+            .try_into()
+            .ok()
     }
 
     /// The function that starts at a code address, if one does.

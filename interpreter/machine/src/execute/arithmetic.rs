@@ -15,6 +15,7 @@ impl Machine {
         a: Value,
     ) -> Result<Value, Stop> {
         match (scalar, op) {
+            (Scalar::Dynamic, Unary::Length) => self.length(program, a).map(Value::integer),
             (Scalar::Dynamic, _) => super::dynamic::unary(op, a),
             (Scalar::F32, _) => Ok(Value::plain(a.bits ^ 1 << 31)),
             (Scalar::F64, _) => Ok(Value::plain(a.bits ^ 1 << 63)),

@@ -120,7 +120,11 @@ impl Machine {
     }
 
     pub(crate) fn has_warned(&self) -> bool {
-        self.warned.contains(&self.registers.pc)
+        self.has_warned_at(self.registers.pc)
+    }
+
+    pub(crate) fn has_warned_at(&self, pc: u32) -> bool {
+        self.warned.contains(&pc)
     }
 
     /// A memory fault: it stops a checked program, and only warns an unchecked one.

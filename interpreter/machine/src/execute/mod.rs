@@ -12,6 +12,7 @@ mod places;
 mod text;
 
 pub(crate) use access::Access;
+pub(crate) use arithmetic::float;
 pub(crate) use faults::Interruption;
 pub use faults::{Fault, Stop};
 pub(crate) use fixed::FixedWatch;
@@ -175,7 +176,7 @@ impl Machine {
 
     #[inline]
     fn jump(&mut self, target: Option<Label>) -> Result<(), Stop> {
-        self.ticks += 1;
+        self.ticks += u64::from(target.is_some());
         self.registers.pc = target.map_or(self.registers.pc + 1, |label| label.0);
         Ok(())
     }
@@ -208,7 +209,8 @@ impl Machine {
         if let Some((scalar, dst)) = dst {
             self.set_register(dst, scalar.size(word), value);
         }
-        self.jump(None)?;
+        self.ticks += 1;
+        self.registers.pc += 1;
         if std::mem::take(&mut self.io.show) { Err(Interruption::Show.into()) } else { Ok(()) }
     }
 

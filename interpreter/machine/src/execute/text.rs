@@ -26,7 +26,15 @@ impl Value {
         self.state == Tag::Text.state()
     }
 
-    fn long_text(start: Value, length: usize, ascii: bool) -> Value {
+    /// Two short strings as one, if that is short too.
+    #[inline]
+    pub(crate) fn joined_if_short(self, other: Value) -> Option<Value> {
+        let size = self.text_size() + other.text_size();
+        let bytes = || (self.bits | other.bits << (8 * self.text_size())) << 8 >> 8;
+        (size <= LONGEST_SHORT).then(|| Value::tagged(Tag::Text, bytes() | (size as u64) << 56))
+    }
+
+    pub(crate) fn long_text(start: Value, length: usize, ascii: bool) -> Value {
         let bits =
             u64::from(start.bits as u32) | (length as u64) << 32 | if ascii { ASCII } else { 0 };
         Value { bits, ..start }.with_tag(Tag::Text)
@@ -137,9 +145,10 @@ impl Machine {
     pub(crate) fn join(&mut self, program: &Program, a: Value, b: Value) -> Result<Value, Stop> {
         let (left, right) = (self.piece(program, a)?, self.piece(program, b)?);
         let size = left.size() + right.size();
-        if let (Piece::Text(a), Piece::Text(b), ..=LONGEST_SHORT) = (&left, &right, size) {
-            let bytes = (a.bits | b.bits << (8 * a.text_size())) << 8 >> 8;
-            return Ok(Value::tagged(Tag::Text, bytes | (size as u64) << 56));
+        if let (Piece::Text(a), Piece::Text(b)) = (&left, &right)
+            && let Some(short) = a.joined_if_short(*b)
+        {
+            return Ok(short);
         }
         let grown = match left {
             Piece::Text(text) => self.memory.owner(text).filter(|(_, block)| {

@@ -15,6 +15,7 @@ pub use io::Stream;
 use stackbook_source::Diagnostic;
 
 use crate::execute::{FieldCache, FixedWatch, Interruption};
+use crate::fast::FastCode;
 use crate::{
     Block, BlockId, BlockKind, Fault, FunctionId, Initial, Link, LocalId, Memory, Program,
     StaticRole, Stop, Value,
@@ -32,13 +33,14 @@ pub struct Machine {
     pub(crate) scoped: Vec<Scoped>,
     pub(crate) fixed: FixedWatch,
     pub(crate) io: io::Io,
-    /// Work done in this cell: one tick for each jump and call, and more for long operations.
+    /// Work done in this cell: one tick for each call and jump taken, and more for long operations.
     pub(crate) ticks: u64,
     pub(crate) deadline: u64,
     /// The instructions that have given their warning.
     pub(crate) warned: Arc<BTreeSet<u32>>,
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) fields: FieldCache,
+    fast: FastCode,
     sealed: checkpoint::Unjournaled,
 }
 
@@ -143,6 +145,7 @@ impl Default for Machine {
             warned: Arc::default(),
             warnings: Vec::new(),
             fields: FieldCache::default(),
+            fast: FastCode::default(),
             sealed: checkpoint::Unjournaled::default(),
         }
     }
@@ -190,6 +193,13 @@ impl Machine {
     pub fn run(&mut self, program: &Program, fuel: u64) -> Pause {
         self.memory.writes = None;
         self.deadline = self.ticks.saturating_add(fuel);
+        if self.settings.fast_loop && !self.settings.unchecked && program.layout.has_stack() {
+            let mut code = std::mem::take(&mut self.fast);
+            let outcome = self.run_fast(program, &mut code);
+            self.fast = code;
+            return outcome
+                .map_or_else(|stop| self.pause_for(program, stop), |()| Pause::OutOfFuel);
+        }
         while self.ticks < self.deadline {
             if let Err(stop) = self.execute(program) {
                 return self.pause_for(program, stop);

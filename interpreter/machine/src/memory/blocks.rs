@@ -116,6 +116,19 @@ impl Blocks {
             .filter(|(_, block)| block.kind != BlockKind::Unused)
     }
 
+    /// Whether `size` bytes may be accessed: [`Blocks::room`], with the usual case first.
+    #[inline(always)]
+    pub fn allows(&self, pointer: Value, size: u32, access: Access) -> bool {
+        let index = (pointer.state as u32).wrapping_sub(BlockId::BIAS);
+        let Some(block) = self.table.get(index as usize) else { return false };
+        let offset = pointer.bits.wrapping_sub(block.start.into());
+        if offset < block.open.into() && offset + u64::from(size) <= block.open.into() {
+            return access == Access::Read || block.kind != BlockKind::Literal;
+        }
+        std::hint::cold_path();
+        self.room(pointer, access) >= size
+    }
+
     /// How many bytes may be accessed from a pointer onwards.
     #[inline]
     pub fn room(&self, pointer: Value, access: Access) -> u32 {

@@ -53,10 +53,31 @@ impl<T: Copy + Default> Journaled<T> {
 
     #[inline]
     pub fn range(&mut self, range: Range<usize>) -> &mut [T] {
-        for page in range.start / PAGE..range.end.div_ceil(PAGE).min(self.unsaved.len()) {
-            self.touch(page);
+        if range.len() > PAGE
+            || self.needs_saving(range.start)
+            || self.needs_saving(range.end.wrapping_sub(1))
+        {
+            self.touch_all(range.clone());
         }
         &mut self.items[range]
+    }
+
+    /// Whether an item's page must be saved before it changes.
+    #[inline(always)]
+    pub fn needs_saving(&self, index: usize) -> bool {
+        self.unsaved.get(index / PAGE) == Some(&true)
+    }
+
+    /// Items that are known not to need saving.
+    #[inline(always)]
+    pub fn saved_range(&mut self, range: Range<usize>) -> Option<&mut [T]> {
+        self.items.get_mut(range)
+    }
+
+    /// For a vector that is never sealed.
+    #[inline(always)]
+    pub fn as_mut_ptr(&mut self) -> *mut T {
+        self.items.as_mut_ptr()
     }
 
     pub fn copy_within(&mut self, from: Range<usize>, to: usize) {
@@ -124,6 +145,13 @@ impl<T: Copy + Default> Journaled<T> {
     fn touch(&mut self, page: usize) {
         if self.unsaved.get(page) == Some(&true) {
             self.save(page);
+        }
+    }
+
+    #[cold]
+    fn touch_all(&mut self, range: Range<usize>) {
+        for page in range.start / PAGE..range.end.div_ceil(PAGE).min(self.unsaved.len()) {
+            self.touch(page);
         }
     }
 

@@ -191,7 +191,12 @@ impl Memory {
 
     #[inline]
     fn planes(&self, address: u32) -> &Planes {
-        match Segment::of(address) {
+        self.planes_of(Segment::of(address))
+    }
+
+    #[inline]
+    pub(crate) fn planes_of(&self, segment: Segment) -> &Planes {
+        match segment {
             Segment::Stack => &self.stack,
             Segment::Heap => &self.heap,
             Segment::Static | Segment::Code => &self.statics,
@@ -200,7 +205,12 @@ impl Memory {
 
     #[inline]
     fn planes_mut(&mut self, address: u32) -> &mut Planes {
-        match Segment::of(address) {
+        self.planes_of_mut(Segment::of(address))
+    }
+
+    #[inline]
+    pub(crate) fn planes_of_mut(&mut self, segment: Segment) -> &mut Planes {
+        match segment {
             Segment::Stack => &mut self.stack,
             Segment::Heap => &mut self.heap,
             Segment::Static | Segment::Code => &mut self.statics,

@@ -42,6 +42,31 @@ impl Planes {
         Some((self.data.range(range.clone()), self.state.range(range)))
     }
 
+    /// Up to eight bytes, if they are mapped.
+    #[inline(always)]
+    pub fn value(&self, address: u32, size: usize) -> Option<Value> {
+        let (data, state) = self.bytes(address, size as u32)?;
+        Some(Value { bits: word(data, 0), state: word(state, PLAIN) })
+    }
+
+    /// Writes up to eight bytes, if they are mapped and the journal has no need of the old ones.
+    #[inline(always)]
+    pub fn overwrite(&mut self, address: u32, size: usize, value: Value) -> Option<()> {
+        let range = self.offsets(address, size as u32)?;
+        (!self.data.needs_saving(range.start) && !self.data.needs_saving(range.end - 1))
+            .then_some(())?;
+        put_value(self.data.saved_range(range.clone())?, self.state.saved_range(range)?, value);
+        Some(())
+    }
+
+    #[inline(always)]
+    pub fn write_pair(&mut self, address: u32, [first, second]: [Value; 2]) {
+        if let Some((data, state)) = self.bytes_mut(address, 16) {
+            put_value(&mut data[..8], &mut state[..8], first);
+            put_value(&mut data[8..], &mut state[8..], second);
+        }
+    }
+
     pub fn copy_within(&mut self, to: u32, from: u32, size: u32) {
         if let (Some(to), Some(from)) = (self.offsets(to, size), self.offsets(from, size)) {
             self.data.copy_within(from.clone(), to.start);

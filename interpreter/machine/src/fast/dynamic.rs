@@ -1,0 +1,290 @@
+//! Dynamically typed values: arithmetic, comparisons, records, arrays, cells and closures.
+
+use super::places::{constant_of, write};
+use super::raw::Core;
+use super::typed::follow;
+use crate::execute::{Access, float};
+use crate::{Binary, BlockId, BlockKind, Comparison, Name, Segment, Tag, TypeId, Value};
+
+const INTEGER: u8 = Tag::Integer as u8;
+const FLOAT: u8 = Tag::Float as u8;
+
+#[inline(always)]
+fn give(m: &mut Core<'_>, value: Value) -> Option<()> {
+    m.set(m.now().dst, 8, value);
+    m.next()
+}
+
+/// The operands, if both are integers. A constant always is.
+#[inline(always)]
+fn integers(m: &Core<'_>, constant: bool) -> Option<(i64, i64)> {
+    let now = m.now();
+    if m.tag(now.a) == INTEGER && (constant || m.tag(now.b) == INTEGER) {
+        return Some((
+            m.bits(now.a, 8) as i64,
+            if constant { now.k } else { m.bits(now.b, 8) } as i64,
+        ));
+    }
+    std::hint::cold_path();
+    None
+}
+
+#[inline(always)]
+fn operands(m: &Core<'_>, constant: bool) -> (Value, Value) {
+    (
+        m.get(m.now().a, 8),
+        if constant { Value::integer(m.now().k as i64) } else { m.get(m.now().b, 8) },
+    )
+}
+
+/// A float, or an integer that a float holds exactly.
+#[inline(always)]
+fn number(value: Value) -> Option<f64> {
+    match (value.state >> 56) as u8 {
+        FLOAT => Some(f64::from_bits(value.bits)),
+        INTEGER if (value.bits as i64).unsigned_abs() < 1 << 53 => Some(value.bits as i64 as f64),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+pub(super) fn arithmetic(m: &mut Core<'_>, op: Binary, constant: bool) -> Option<()> {
+    if let Some((a, b)) = integers(m, constant) {
+        let result = match op {
+            Binary::Add => a.checked_add(b),
+            Binary::Subtract => a.checked_sub(b),
+            Binary::Multiply => a.checked_mul(b),
+            Binary::Divide => a.checked_div(b),
+            _ => a.checked_rem(b),
+        };
+        return give(m, Value::integer(result?));
+    }
+    let (a, b) = operands(m, constant);
+    if op == Binary::Add && !constant && a.is_short_text() && b.is_short_text() {
+        return give(m, a.joined_if_short(b)?);
+    }
+    let (a, b) = (number(a)?, number(b)?);
+    (b != 0.0 || !matches!(op, Binary::Divide | Binary::Remainder)).then_some(())?;
+    give(m, Value::float(float(op, a, b)))
+}
+
+#[inline(always)]
+pub(super) fn negate(m: &mut Core<'_>) -> Option<()> {
+    let bits = m.bits(m.now().a, 8);
+    match m.tag(m.now().a) {
+        INTEGER => give(m, Value::integer((bits as i64).checked_neg()?)),
+        FLOAT => give(m, Value::float(-f64::from_bits(bits))),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+fn boolean(m: &Core<'_>) -> Option<bool> {
+    (m.tag(m.now().a) == Tag::Boolean as u8).then(|| m.bits(m.now().a, 8) != 0)
+}
+
+#[inline(always)]
+pub(super) fn not(m: &mut Core<'_>) -> Option<()> {
+    give(m, Value::boolean(!boolean(m)?))
+}
+
+#[inline(always)]
+pub(super) fn test(m: &mut Core<'_>) -> Option<()> {
+    follow(m, boolean(m)?)
+}
+
+/// `holds` is `comparison` for integers, or its opposite if `x` is 1.
+#[inline(always)]
+pub(super) fn branch(
+    m: &mut Core<'_>,
+    constant: bool,
+    holds: impl Fn(i64, i64) -> bool,
+) -> Option<()> {
+    match integers(m, constant) {
+        Some((a, b)) => follow(m, holds(a, b)),
+        None => {
+            let (a, b) = operands(m, constant);
+            follow(m, compare_others(m.now().comparison, a, b)? != (m.now().x == 1))
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn compare(m: &mut Core<'_>) -> Option<()> {
+    let comparison = m.now().comparison;
+    let (a, b) = operands(m, false);
+    let holds = match integers(m, false) {
+        Some((a, b)) => comparison.holds(Some(a.cmp(&b))),
+        None => compare_others(comparison, a, b)?,
+    };
+    give(m, Value::boolean(holds))
+}
+
+#[inline]
+fn compare_others(comparison: Comparison, a: Value, b: Value) -> Option<bool> {
+    if let (Some(a), Some(b)) = (number(a), number(b)) {
+        return Some(comparison.holds(a.partial_cmp(&b)));
+    }
+    if a.is_short_text() && b.is_short_text() {
+        // The bytes from first to last, and then the length.
+        return Some(comparison.holds(Some(a.bits.swap_bytes().cmp(&b.bits.swap_bytes()))));
+    }
+    let is_equal = match (a.tag(), b.tag()) {
+        _ if !matches!(comparison, Comparison::Equal | Comparison::NotEqual) => return None,
+        (Tag::Text, Tag::Text) | (Tag::Integer | Tag::Float, Tag::Integer | Tag::Float) => {
+            return None;
+        }
+        (Tag::Unit | Tag::Empty, Tag::Unit | Tag::Empty) => true,
+        _ => a == b,
+    };
+    Some(is_equal == (comparison == Comparison::Equal))
+}
+
+/// Equality with a constant that only identical values equal. `x` is a second tag that will do.
+#[inline(always)]
+pub(super) fn is(m: &mut Core<'_>) -> Option<()> {
+    let value = m.get(m.now().a, 8);
+    follow(m, value == constant_of(m) || u32::from(m.tag(m.now().a)) == m.now().x)
+}
+
+#[inline(always)]
+fn block_of<'a>(m: &'a Core<'_>, value: Value, tag: Tag) -> Option<&'a crate::Block> {
+    ((value.state >> 56) as u8 == tag as u8).then_some(())?;
+    m.machine().memory.blocks.table.get((value.state as u32).wrapping_sub(BlockId::BIAS) as usize)
+}
+
+#[inline(always)]
+pub(super) fn length(m: &mut Core<'_>) -> Option<()> {
+    let value = m.get(m.now().a, 8);
+    let length = match block_of(m, value, Tag::Array) {
+        Some(block) => block.live.then_some(block.size as usize / 8)?,
+        None => (value.tag() == Tag::Text && value.is_ascii_text()).then(|| value.text_size())?,
+    };
+    give(m, Value::integer(length as i64))
+}
+
+/// Field `x` of the record in `a`.
+#[inline(always)]
+pub(super) fn field(m: &Core<'_>) -> Option<(Segment, u32)> {
+    let now = m.now();
+    let block = block_of(m, m.get(now.a, 8), Tag::Record).filter(|block| block.live)?;
+    let (ty, mut offset) = now.seen.get();
+    if ty != block.ty.0 {
+        std::hint::cold_path();
+        offset = m.machine().fields.get(block.ty, Name(now.x))?;
+        now.seen.set((block.ty.0, offset));
+    }
+    Some((Segment::Heap, (m.bits(now.a, 8) as u32).wrapping_add(offset)))
+}
+
+/// Element `b` of the array in `a`.
+#[inline(always)]
+pub(super) fn element(m: &Core<'_>, constant: bool) -> Option<(Segment, u32)> {
+    let (array, index) = operands(m, constant);
+    let block = block_of(m, array, Tag::Array)?;
+    ((index.state >> 56) as u8 == INTEGER && index.bits < u64::from(block.open / 8))
+        .then_some(())?;
+    Some((Segment::Heap, (array.bits as u32).wrapping_add(index.bits as u32 * 8)))
+}
+
+#[inline(always)]
+pub(super) fn referent(m: &Core<'_>) -> Option<(Segment, u32)> {
+    let pointer = m.get(m.now().a, 8);
+    let is_sound = m.tag(m.now().a) == Tag::Pointer as u8
+        && m.machine().memory.blocks.allows(pointer, 8, Access::Write);
+    is_sound.then(|| (Segment::of(pointer.bits as u32), pointer.bits as u32))
+}
+
+#[inline(always)]
+pub(super) fn get(
+    m: &mut Core<'_>,
+    place: impl Fn(&Core<'_>) -> Option<(Segment, u32)>,
+) -> Option<()> {
+    let (segment, address) = place(m)?;
+    let value = m.machine().memory.planes_of(segment).value(address, 8)?;
+    give(m, value.is_tagged().then_some(value)?)
+}
+
+#[inline(always)]
+pub(super) fn get_element(m: &mut Core<'_>, constant: bool) -> Option<()> {
+    if m.tag(m.now().a) != Tag::Text as u8 {
+        return get(m, |m| element(m, constant));
+    }
+    let (text, index) = operands(m, constant);
+    (text.is_ascii_text() && index.tag() == Tag::Integer).then_some(())?;
+    let byte = *m.machine().memory.text(text).get(usize::try_from(index.bits).ok()?)?;
+    give(m, Value::short_text(&[byte])?)
+}
+
+/// Stores slot `dst`.
+#[inline(always)]
+pub(super) fn set(
+    m: &mut Core<'_>,
+    place: impl Fn(&Core<'_>) -> Option<(Segment, u32)>,
+) -> Option<()> {
+    let (segment, address) = place(m)?;
+    write(m, segment, address, 8, m.get(m.now().dst, 8))?;
+    m.next()
+}
+
+/// An object of `x` bytes and type `y`, made by the instruction `z`, that starts with `a` and `b`.
+/// A closure's code address is `k`.
+#[inline(always)]
+pub(super) fn new(m: &mut Core<'_>) -> Option<()> {
+    let now = m.now();
+    (!m.machine().is_collection_due() && !m.machine().is_recycling_due()).then_some(())?;
+    let (kind, tag) = match Value::plain(0).with_last_state(now.tag).tag() {
+        Tag::Record => (BlockKind::Record, Tag::Record),
+        Tag::Array => (BlockKind::Array, Tag::Array),
+        Tag::Pointer => (BlockKind::Cell, Tag::Pointer),
+        _ => (BlockKind::Closure, Tag::Procedure),
+    };
+    let values = [m.get(now.a, 8), m.get(now.b, 8)];
+    let (id, start) = m.with_machine(|machine| {
+        let (id, start) = machine.memory.allocate(
+            kind,
+            TypeId(now.y),
+            now.x.into(),
+            now.z,
+            machine.settings.heap_limit,
+        )?;
+        machine.memory.heap.write_pair(start, values);
+        Some((id, start))
+    })?;
+    give(m, Value::tagged(tag, if tag == Tag::Procedure { now.k } else { start.into() }).within(id))
+}
+
+/// Puts `a` and `b` at offset `x` in the new object in `dst`.
+#[inline(always)]
+pub(super) fn initialize(m: &mut Core<'_>) -> Option<()> {
+    let now = m.now();
+    let (start, values) = (start_of(m, m.get(now.dst, 8)), [m.get(now.a, 8), m.get(now.b, 8)]);
+    m.with_machine(|machine| machine.memory.heap.write_pair(start + now.x, values));
+    m.next()
+}
+
+#[inline(always)]
+fn start_of(m: &Core<'_>, object: Value) -> u32 {
+    let index = (object.state as u32).wrapping_sub(BlockId::BIAS);
+    m.machine().memory.blocks.table.get(index as usize).map_or(0, |block| block.start)
+}
+
+/// The procedure in the static at `z`.
+#[inline(always)]
+pub(super) fn call_static(m: &mut Core<'_>) -> Option<()> {
+    call(m, m.machine().memory.statics.value(m.now().z, 8)?)
+}
+
+#[inline(always)]
+pub(super) fn call(m: &mut Core<'_>, procedure: Value) -> Option<()> {
+    ((procedure.state >> 56) as u8 == Tag::Procedure as u8).then_some(())?;
+    m.with_machine(|machine| machine.registers.carried = procedure);
+    m.call(procedure.bits)
+}
+
+/// The pointer at offset `x` in the closure that was just called.
+#[inline(always)]
+pub(super) fn capture(m: &mut Core<'_>) -> Option<()> {
+    let start = start_of(m, m.machine().registers.carried);
+    give(m, m.machine().memory.heap.value(start + m.now().x, 8)?)
+}

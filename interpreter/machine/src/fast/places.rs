@@ -1,0 +1,196 @@
+//! Moves, and memory through statically typed places.
+//!
+//! A load writes slot `dst` and a store reads it. `a` is the pointer, `b` the index, `tag` the
+//! index's size, `k` its largest value, `x` its stride and `y` the offset or address. A load with
+//! `flag` set takes bytes whether they are set or not.
+
+use super::instruction::Slot;
+use super::raw::Core;
+use crate::execute::Access;
+
+use crate::{LocalId, Segment, TypeId, Value};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mode {
+    Static,
+    StaticAt,
+    FrameAt,
+    Pointer,
+    PointerAt,
+}
+
+#[inline(always)]
+pub(super) fn shift(m: &mut Core<'_>, size: usize, must_be_set: bool) -> Option<()> {
+    let value = m.get(m.now().a, size);
+    (!must_be_set || value.is_initialized()).then_some(())?;
+    m.set(m.now().dst, size, value);
+    m.next()
+}
+
+/// The constant `k`, whose last state byte is `tag`.
+#[inline(always)]
+pub(super) fn constant_of(m: &Core<'_>) -> Value {
+    Value::plain(m.now().k).with_last_state(m.now().tag)
+}
+
+#[inline(always)]
+pub(super) fn constant(m: &mut Core<'_>, size: usize) -> Option<()> {
+    m.set(m.now().dst, size, constant_of(m));
+    m.next()
+}
+
+/// `x` bytes at `y` from FP.
+#[inline(always)]
+pub(super) fn forget_frame(m: &mut Core<'_>) -> Option<()> {
+    let (address, size) = (m.fp().wrapping_add(m.now().y), m.now().x);
+    m.with_machine(|machine| machine.memory.forget(address, size));
+    m.next()
+}
+
+#[inline(always)]
+fn index(m: &Core<'_>, slot: Slot, is_wide: bool) -> u64 {
+    if is_wide { m.bits(slot, 8) } else { m.bits(slot, 4) as i32 as u64 }
+}
+
+#[inline(always)]
+fn scaled_index(m: &Core<'_>) -> Option<u64> {
+    let now = m.now();
+    let index = index(m, now.b, now.tag == 8);
+    (index <= now.k).then(|| index.wrapping_mul(now.x as i32 as u64))
+}
+
+#[inline(always)]
+fn address(m: &Core<'_>, mode: Mode, size: usize, access: Access) -> Option<u32> {
+    let now = m.now();
+    let scaled = if matches!(mode, Mode::Static | Mode::Pointer) { 0 } else { scaled_index(m)? };
+    match mode {
+        Mode::Static | Mode::StaticAt => Some(now.y.wrapping_add(scaled as u32)),
+        Mode::FrameAt => Some(m.fp().wrapping_add(now.y).wrapping_add(scaled as u32)),
+        Mode::Pointer | Mode::PointerAt => {
+            let pointer = m.get(now.a, 8).offset(now.y as i32 as i64).offset(scaled as i64);
+            m.machine()
+                .memory
+                .blocks
+                .allows(pointer, size as u32, access)
+                .then_some(pointer.bits as u32)
+        }
+    }
+}
+
+#[inline(always)]
+fn segment(mode: Mode, address: u32) -> Segment {
+    match mode {
+        Mode::Static | Mode::StaticAt => Segment::Static,
+        Mode::FrameAt => Segment::Stack,
+        Mode::Pointer | Mode::PointerAt => Segment::of(address),
+    }
+}
+
+#[inline(always)]
+pub(super) fn load(m: &mut Core<'_>, mode: Mode, size: usize) -> Option<()> {
+    let address = address(m, mode, size, Access::Read)?;
+    let value = m.machine().memory.planes_of(segment(mode, address)).value(address, size)?;
+    if !value.is_initialized() {
+        std::hint::cold_path();
+        m.now().flag.then_some(())?;
+    }
+    m.set(m.now().dst, size, value);
+    m.next()
+}
+
+#[inline(always)]
+pub(super) fn store(m: &mut Core<'_>, mode: Mode, size: usize) -> Option<()> {
+    let address = address(m, mode, size, Access::Write)?;
+    write(m, segment(mode, address), address, size, m.get(m.now().dst, size))?;
+    m.next()
+}
+
+#[inline(always)]
+pub(super) fn write(
+    m: &mut Core<'_>,
+    segment: Segment,
+    address: u32,
+    size: usize,
+    value: Value,
+) -> Option<()> {
+    m.with_machine(|machine| machine.memory.planes_of_mut(segment).overwrite(address, size, value))
+}
+
+/// Two indices as one of stride 1. The first is `a`, wide if `flag`, at most `z` and of stride `y`.
+#[inline(always)]
+pub(super) fn flatten(m: &mut Core<'_>) -> Option<()> {
+    let now = m.now();
+    let first = index(m, now.a, now.flag);
+    (first <= now.z.into()).then_some(())?;
+    let total = (first * u64::from(now.y)).wrapping_add(scaled_index(m)?);
+    m.set(now.dst, 8, Value::plain(total));
+    m.next()
+}
+
+#[inline(always)]
+pub(super) fn offset(m: &mut Core<'_>, is_indexed: bool) -> Option<()> {
+    let now = m.now();
+    let scaled = if is_indexed { scaled_index(m)? } else { 0 };
+    m.set(now.dst, 8, m.get(now.a, 8).offset(now.y as i32 as i64).offset(scaled as i64));
+    m.next()
+}
+
+/// Static `x`, with `k` as the data and `tag` as the last state byte.
+#[inline(always)]
+pub(super) fn address_of_static(m: &mut Core<'_>) -> Option<()> {
+    let block = *m.machine().memory.static_blocks.get(m.now().x as usize)?;
+    m.set(m.now().dst, 8, constant_of(m).within(block));
+    m.next()
+}
+
+/// Local `x`, taken by the instruction `z`, with `tag` as the last state byte.
+#[inline(always)]
+pub(super) fn address_of_local(m: &mut Core<'_>) -> Option<()> {
+    let (now, program) = (m.now(), m.program);
+    let pointer = adding_a_block(m, |machine| machine.pointer_to_local(program, LocalId(now.x)))?;
+    m.set(now.dst, 8, pointer.with_last_state(now.tag));
+    m.next()
+}
+
+/// To `x` bytes, by the instruction `z`.
+#[inline(always)]
+pub(super) fn narrow(m: &mut Core<'_>) -> Option<()> {
+    let (now, program, pointer) = (m.now(), m.program, m.get(m.now().a, 8));
+    let narrowed = adding_a_block(m, |machine| machine.narrow(program, pointer, now.x))?;
+    m.set(now.dst, 8, narrowed);
+    m.next()
+}
+
+#[inline(always)]
+fn adding_a_block(
+    m: &mut Core<'_>,
+    add: impl FnOnce(&mut crate::Machine) -> Value,
+) -> Option<Value> {
+    (!m.machine().is_recycling_due()).then_some(())?;
+    Some(at_instruction(m, add))
+}
+
+/// Runs part of the general path, as the instruction `z`.
+#[inline(always)]
+fn at_instruction<T>(m: &mut Core<'_>, action: impl FnOnce(&mut crate::Machine) -> T) -> T {
+    let (pc, fp) = (m.now().z, m.fp());
+    m.with_machine(|machine| {
+        (machine.registers.pc, machine.registers.fp) = (pc, fp);
+        action(machine)
+    })
+}
+
+#[inline(always)]
+pub(super) fn adopt(m: &mut Core<'_>) -> Option<()> {
+    let (pointer, ty) = (m.get(m.now().a, 8), TypeId(m.now().x));
+    m.with_machine(|machine| machine.adopt(pointer, ty));
+    m.next()
+}
+
+/// All of the frame's blocks if `flag`, and otherwise those that the instruction `z` ends.
+#[inline(always)]
+pub(super) fn end_blocks(m: &mut Core<'_>) -> Option<()> {
+    let (now, program) = (m.now(), m.program);
+    at_instruction(m, |machine| machine.end_scope(program, (!now.flag).then_some(now.z + 1)));
+    m.next()
+}

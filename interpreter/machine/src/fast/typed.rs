@@ -1,0 +1,128 @@
+//! Statically typed arithmetic and branches: `dst = a op b`.
+
+use super::instruction::Slot;
+use super::raw::Core;
+use crate::Value;
+
+/// A Rust type that stands for a scalar.
+pub(super) trait Number: Copy + PartialOrd {
+    fn from_word(bits: u64) -> Self;
+    fn to_word(self) -> u64;
+}
+
+macro_rules! numbers {
+    ($($number:ty: $from:expr, $to:expr;)*) => {$(
+        impl Number for $number {
+            #[inline(always)]
+            fn from_word(bits: u64) -> Self {
+                $from(bits)
+            }
+
+            #[inline(always)]
+            fn to_word(self) -> u64 {
+                $to(self)
+            }
+        }
+    )*};
+    ($($integer:ty)*) => {
+        numbers!($($integer: |bits| bits as $integer, |number| number as u64;)*);
+    };
+}
+
+numbers!(i8 u8 i16 u16 i32 u32 i64 u64);
+numbers! {
+    f32: |bits| f32::from_bits(bits as u32), |number: f32| u64::from(number.to_bits());
+    f64: f64::from_bits, f64::to_bits;
+}
+
+#[inline(always)]
+fn read<N: Number>(m: &Core<'_>, slot: Slot) -> N {
+    N::from_word(m.bits(slot, size_of::<N>()))
+}
+
+#[inline(always)]
+fn operands<N: Number>(m: &Core<'_>, constant: bool) -> (N, N) {
+    let now = m.now();
+    (read(m, now.a), if constant { N::from_word(now.k) } else { read(m, now.b) })
+}
+
+#[inline(always)]
+fn give<N: Number>(m: &mut Core<'_>, result: N) -> Option<()> {
+    m.set(m.now().dst, size_of::<N>(), Value::plain(result.to_word()));
+    m.next()
+}
+
+#[inline(always)]
+pub(super) fn total<N: Number>(
+    m: &mut Core<'_>,
+    constant: bool,
+    op: impl Fn(N, N) -> N,
+) -> Option<()> {
+    partial(m, constant, |a, b| Some(op(a, b)))
+}
+
+#[inline(always)]
+pub(super) fn partial<N: Number>(
+    m: &mut Core<'_>,
+    constant: bool,
+    op: impl Fn(N, N) -> Option<N>,
+) -> Option<()> {
+    let (a, b) = operands(m, constant);
+    give(m, op(a, b)?)
+}
+
+/// An overflow wraps, once the general path has warned of it.
+#[inline(always)]
+pub(super) fn signed<N: Number>(
+    m: &mut Core<'_>,
+    constant: bool,
+    op: impl Fn(N, N) -> (N, bool),
+) -> Option<()> {
+    let (a, b) = operands(m, constant);
+    let (result, overflowed) = op(a, b);
+    if overflowed {
+        std::hint::cold_path();
+        m.machine().has_warned_at(m.pc()).then_some(())?;
+    }
+    give(m, result)
+}
+
+#[inline(always)]
+pub(super) fn convert<A: Number, B: Number>(m: &mut Core<'_>, op: impl Fn(A) -> B) -> Option<()> {
+    give(m, op(read(m, m.now().a)))
+}
+
+#[inline(always)]
+pub(super) fn truncate(m: &mut Core<'_>) -> Option<()> {
+    let value: f64 = read(m, m.now().a);
+    (value.abs() < f64::from(i32::MAX)).then_some(())?;
+    give(m, value as i32)
+}
+
+#[inline(always)]
+pub(super) fn branch<N: Number>(
+    m: &mut Core<'_>,
+    constant: bool,
+    holds: impl Fn(N, N) -> bool,
+) -> Option<()> {
+    let (a, b) = operands(m, constant);
+    follow(m, holds(a, b))
+}
+
+#[inline(always)]
+pub(super) fn branch_ordered<N: Number>(m: &mut Core<'_>) -> Option<()> {
+    let comparison = m.now().comparison;
+    branch(m, false, |a: N, b| comparison.holds(a.partial_cmp(&b)))
+}
+
+#[inline(always)]
+pub(super) fn compare<N: Number>(m: &mut Core<'_>) -> Option<()> {
+    let (a, b) = operands::<N>(m, false);
+    give(m, u32::from(m.now().comparison.holds(a.partial_cmp(&b))))
+}
+
+/// Jumps if the outcome is the instruction's `flag`.
+#[inline(always)]
+pub(super) fn follow(m: &mut Core<'_>, outcome: bool) -> Option<()> {
+    if outcome == m.now().flag { m.jump() } else { m.next() }
+}
