@@ -16,6 +16,7 @@ mod value;
 pub use code::layout::{Growth, Layout, Part};
 pub use code::{builder::Builder, frontend::*, function::*, ir::*, program::*, types::*};
 pub use execute::{Fault, Stop};
+pub use fast::Counter;
 pub use machine::{Collection, Delta, Machine, Moment, Pause, Settings, Stream};
 pub use memory::{Block, BlockKind, Marks, Memory, Reference, Segment};
 pub use native::{Native, NativeCall};

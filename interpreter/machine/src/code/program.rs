@@ -253,6 +253,15 @@ impl Program {
         &self.statics[id.0 as usize]
     }
 
+    /// The top-level variable that a place is, if it may not be defined yet. A definition is an
+    /// [`Op::Forget`] and then a store; a store alone is a `NameError`.
+    pub(crate) fn checked_global(&self, place: &crate::Place) -> Option<StaticId> {
+        let crate::Base::Static(id) = place.base else { return None };
+        let variable = self.static_(id);
+        matches!((variable.role, &variable.initial), (StaticRole::Global(_), Initial::Undefined))
+            .then_some(id)
+    }
+
     /// Reserves an id, so that code can name a function before it is defined.
     pub fn declare_function(&mut self) -> FunctionId {
         self.functions.push(Function::default());

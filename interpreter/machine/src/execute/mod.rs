@@ -118,6 +118,11 @@ impl Machine {
             Op::Store { scalar, ref place, src } => {
                 let size = scalar.size(word);
                 let (address, _) = self.resolve(program, place, size, Access::Write)?;
+                if let Some(id) = program.checked_global(place)
+                    && self.memory.read(address, 8) == Value::UNDEFINED
+                {
+                    return Err(self.undefined(program, id).into());
+                }
                 self.memory.write(address, size, self.operand(src, size));
             }
             Op::Copy { size, ref to, ref from } => {

@@ -9,6 +9,8 @@ pub(crate) struct FastCode {
     /// The program that was translated.
     identity: Identity,
     translated: Vec<bool>,
+    /// The instructions to count, by `pc`.
+    pub(super) marked: Vec<bool>,
     pub(super) verified: Verified,
 }
 
@@ -19,10 +21,16 @@ impl Clone for FastCode {
 }
 
 impl FastCode {
+    pub(super) fn counting(marked: Vec<bool>) -> FastCode {
+        FastCode { marked, ..FastCode::default() }
+    }
+
     /// Starts afresh if this is another program, or one that has lost functions.
     pub(super) fn follow(&mut self, program: &Program) {
         if !self.identity.is(&program.identity) {
-            *self = FastCode { identity: program.identity.share(), ..FastCode::default() };
+            self.identity = program.identity.share();
+            self.translated.clear();
+            self.verified = Verified::default();
         }
         self.translated.resize(program.functions().len(), false);
     }
@@ -31,7 +39,8 @@ impl FastCode {
     pub(super) fn translate_function_at(&mut self, program: &Program, pc: u32) {
         let id = program.origin(pc).function;
         if !std::mem::replace(&mut self.translated[id.0 as usize], true) {
-            let accepted = self.verified.add(translate(program, program.function(id)));
+            let accepted =
+                self.verified.add(translate(program, program.function(id), &self.marked));
             debug_assert!(accepted, "the verifier refused a translation");
         }
     }

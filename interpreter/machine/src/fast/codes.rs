@@ -7,7 +7,7 @@ use super::dynamic as d;
 use super::places::{self as p, Mode};
 use super::raw::Core;
 use super::typed as t;
-use crate::{Binary, Stop};
+use crate::{Binary, Segment, Stop};
 
 /// `singles` are codes and what they do. `pairs` run two neighbouring instructions for one
 /// dispatch; the second stays in place, so it can still be jumped to or given up on.
@@ -56,14 +56,12 @@ macro_rules! codes {
 
 /// Returns with the machine up to date, at an instruction that has no fast form or at the deadline.
 #[inline(never)]
-pub(super) fn run(mut core: Core<'_>) -> Result<(), Stop> {
+pub(super) fn run(mut core: Core<'_>, marked: &[bool]) -> Result<(), Stop> {
     let mut outcome = Ok(());
     loop {
         while core.dispatch().is_some() {}
         let next = core.step_outside(|machine, program| {
-            if machine.ticks < machine.deadline {
-                outcome = machine.execute(program);
-            }
+            outcome = machine.execute_before_deadline(program, marked);
             outcome.is_ok()
         });
         match next {
@@ -237,6 +235,7 @@ codes! {
         F64ToF32 => t::convert(m, |a: f64| a as f32),
         F64ToI32 => t::truncate(m),
 
+        Count => m.count(),
         Jump => m.jump(),
         Equal4 => t::branch(m, false, |a: u32, b| a == b),
         Equal4K => t::branch(m, true, |a: u32, b| a == b),
@@ -292,6 +291,8 @@ codes! {
         Is => d::is(m),
         Test => d::test(m),
         Compare => d::compare(m),
+        GetGlobal => d::get(m, |m| Some((Segment::Static, m.now().y))),
+        SetGlobal => d::set(m, d::defined_global),
         GetField => d::get(m, d::field),
         GetElement => d::get_element(m, false),
         GetElementK => d::get_element(m, true),

@@ -163,6 +163,14 @@ pub(super) fn length(m: &mut Core<'_>) -> Option<()> {
     give(m, Value::integer(length as i64))
 }
 
+/// The static at `y`.
+#[inline(always)]
+pub(super) fn defined_global(m: &Core<'_>) -> Option<(Segment, u32)> {
+    let address = m.now().y;
+    (m.machine().memory.statics.value(address, 8)?.state != Value::UNDEFINED.state)
+        .then_some((Segment::Static, address))
+}
+
 /// Field `x` of the record in `a`.
 #[inline(always)]
 pub(super) fn field(m: &Core<'_>) -> Option<(Segment, u32)> {

@@ -52,11 +52,18 @@ impl Instruction {
     }
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Resume {
+    pub pc: u32,
+    /// How far [`Code::Count`]s have run ahead of the instructions that are complete by then.
+    pub overcount: i32,
+}
+
 /// One function, ready to be verified.
 pub(super) struct Translation {
     pub instructions: Vec<Instruction>,
     /// For each instruction, where the general path takes over if it gives up.
-    pub resume_at: Vec<u32>,
+    pub resume_at: Vec<Resume>,
     /// The function's first `pc`, and from it on, the instruction that each starts at.
     pub first_pc: u32,
     pub starts: Vec<Option<usize>>,

@@ -18,24 +18,66 @@ mod typed;
 
 pub(crate) use cache::FastCode;
 
-use crate::{Machine, Program, Stop};
+use crate::{Machine, Pause, Program, Stop};
 
 /// How far past a frame's extent the fast loop may write: scratch slots and cleared state.
 pub(crate) const SLACK: u32 = 64;
 
+/// Counts how many of some marked instructions complete, at nearly full speed.
+pub struct Counter {
+    pub count: u64,
+    code: FastCode,
+}
+
+impl Counter {
+    /// `marked` is indexed by `pc`.
+    pub fn new(marked: Vec<bool>) -> Counter {
+        Counter { count: 0, code: FastCode::counting(marked) }
+    }
+}
+
 impl Machine {
+    /// As [`Machine::run`].
+    pub fn run_counting(&mut self, program: &Program, counter: &mut Counter, fuel: u64) -> Pause {
+        self.counted = counter.count;
+        let pause = self.run_with(program, &mut counter.code, fuel);
+        counter.count = self.counted;
+        pause
+    }
+
     /// Runs until the deadline, taking the general path only where it must.
-    pub(crate) fn run_fast(&mut self, program: &Program, code: &mut FastCode) -> Result<(), Stop> {
+    pub(crate) fn run_to_deadline(
+        &mut self,
+        program: &Program,
+        code: &mut FastCode,
+    ) -> Result<(), Stop> {
+        let is_fast =
+            self.settings.fast_loop && !self.settings.unchecked && program.layout.has_stack();
         code.follow(program);
         while self.ticks < self.deadline {
-            code.translate_function_at(program, self.registers.pc);
-            if let Some(core) = raw::Core::enter(self, program, &code.verified) {
-                codes::run(core)?;
+            if is_fast {
+                code.translate_function_at(program, self.registers.pc);
+                if let Some(core) = raw::Core::enter(self, program, &code.verified) {
+                    codes::run(core, &code.marked)?;
+                }
             }
-            if self.ticks < self.deadline {
-                self.execute(program)?;
-            }
+            self.execute_before_deadline(program, &code.marked)?;
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn execute_before_deadline(&mut self, program: &Program, marked: &[bool]) -> Result<(), Stop> {
+        if self.ticks >= self.deadline {
+            return Ok(());
+        }
+        let pc = self.registers.pc;
+        let outcome = self.execute(program);
+        if marked.get(pc as usize) == Some(&true)
+            && (outcome.is_ok() || self.registers.pc == pc + 1)
+        {
+            self.counted = self.counted.wrapping_add(1);
+        }
+        outcome
     }
 }

@@ -15,7 +15,7 @@
 use std::ptr::copy_nonoverlapping;
 
 use super::codes::Code;
-use super::instruction::{Instruction, Slot, Translation};
+use super::instruction::{Instruction, Resume, Slot, Translation};
 use crate::memory::Planes;
 use crate::value::PLAIN;
 use crate::{Machine, Program, Value};
@@ -26,7 +26,7 @@ pub(super) const CLEARED_BY_CALL: u32 = 32;
 #[derive(Default)]
 pub(super) struct Verified {
     instructions: Vec<Instruction>,
-    resume_at: Vec<u32>,
+    resume_at: Vec<Resume>,
     /// By `pc`.
     entries: Vec<Entry>,
 }
@@ -129,7 +129,9 @@ impl<'a> Core<'a> {
 
     #[inline(always)]
     fn store_registers(&mut self) {
-        self.machine.registers.pc = self.pc();
+        let resume = self.resume();
+        self.machine.registers.pc = resume.pc;
+        self.machine.counted = self.machine.counted.wrapping_sub(resume.overcount as u64);
         self.machine.registers.fp = self.fp;
         self.machine.ticks = self.machine.deadline - self.fuel;
     }
@@ -176,7 +178,7 @@ impl<'a> Core<'a> {
 
     /// The original instruction that the current one is part of.
     #[inline(always)]
-    pub fn pc(&self) -> u32 {
+    pub fn resume(&self) -> Resume {
         let offset = self.instruction.addr() - self.code.instructions.as_ptr().addr();
         self.code.resume_at[offset / size_of::<Instruction>()]
     }
@@ -186,6 +188,12 @@ impl<'a> Core<'a> {
     pub fn next(&mut self) -> Option<()> {
         self.instruction = self.instruction.wrapping_add(1);
         Some(())
+    }
+
+    #[inline(always)]
+    pub fn count(&mut self) -> Option<()> {
+        self.machine.counted = self.machine.counted.wrapping_add(self.now().x.into());
+        self.next()
     }
 
     #[inline(always)]

@@ -1,8 +1,10 @@
 //! Chooses fast instructions for a function. Whatever has no fast form becomes [`Code::General`].
 
+use std::ops::Range;
+
 use super::SLACK;
 use super::codes::Code;
-use super::instruction::{Instruction, Slot, Translation};
+use super::instruction::{Instruction, Resume, Slot, Translation};
 use super::raw::CLEARED_BY_CALL;
 use crate::value::PLAIN;
 use crate::{
@@ -18,42 +20,59 @@ pub(super) struct Translator<'a> {
     pub function: &'a Function,
     pub pc: u32,
     instructions: Vec<Instruction>,
+    resume_at: Vec<Resume>,
+    overcount: i32,
     /// The instructions that jump, and the `pc` that each jumps to.
     jumps: Vec<(usize, u32)>,
     scratch_used: u32,
 }
 
-pub(super) fn translate(program: &Program, function: &Function) -> Translation {
+/// `marked` says which instructions to count.
+pub(super) fn translate(program: &Program, function: &Function, marked: &[bool]) -> Translation {
+    let (code, body) = (&function.code, &function.body);
+    let marks = |range: Range<u32>| {
+        range.filter(|&pc| marked.get(pc as usize) == Some(&true)).count() as i32
+    };
     let mut it = Translator {
         program,
         function,
-        pc: function.code.start,
+        pc: code.start,
         instructions: Vec::new(),
+        resume_at: Vec::new(),
+        overcount: 0,
         jumps: Vec::new(),
         scratch_used: 0,
     };
-    let is_callable = it.has_fast_calls() && !function.is_cell && it.prologue().is_some();
-    let mut resume_at = vec![function.body.start.saturating_sub(1); it.instructions.len()];
-    let mut starts = vec![None; function.code.len()];
-    let mut results = vec![it.scratch_slot(0); function.code.len()];
-    for pc in function.body.clone() {
-        let (start, jumps, at) =
-            (it.instructions.len(), it.jumps.len(), (pc - function.code.start) as usize);
-        (it.pc, it.scratch_used, starts[at]) = (pc, 0, Some(start));
-        if it.op(program.op(pc)).is_none() {
+    let is_callable = it.has_fast_calls() && !function.is_cell;
+    if is_callable {
+        // A fast call does the prologue up to its last step.
+        it.pc = body.start - 1;
+        it.overcount = -marks(code.start..it.pc);
+        it.count(marks(code.start..body.start));
+        it.prologue();
+    }
+    let mut starts = vec![None; code.len()];
+    let mut results = vec![it.scratch_slot(0); code.len()];
+    for pc in body.clone() {
+        let (op, at) = (program.op(pc), (pc - code.start) as usize);
+        (it.pc, it.overcount, it.scratch_used, starts[at]) =
+            (pc, 0, 0, Some(it.instructions.len()));
+        let epilogue = if matches!(op, Op::Return { .. }) { marks(body.end..code.end) } else { 0 };
+        it.count(marks(pc..pc + 1) + epilogue);
+        let (start, jumps) = (it.instructions.len(), it.jumps.len());
+        if it.op(op).is_none() {
             it.instructions.truncate(start);
+            it.resume_at.truncate(start);
             it.jumps.truncate(jumps);
             it.emit(Instruction::new(Code::General));
         }
-        if let Op::Call(call) = program.op(pc)
+        if let Op::Call(call) = op
             && let Some(dst) = call.dst
         {
             results[at + 1] = Slot(dst.0);
         }
-        resume_at.resize(it.instructions.len(), pc);
     }
     it.emit(Instruction::new(Code::General));
-    resume_at.push(function.body.end - 1);
 
     let mut instructions = it.instructions;
     for (from, pc) in it.jumps {
@@ -73,7 +92,7 @@ pub(super) fn translate(program: &Program, function: &Function) -> Translation {
     let signature = is_callable.then_some(function.signature.0);
     Translation {
         instructions,
-        resume_at,
+        resume_at: it.resume_at,
         first_pc: function.code.start,
         starts,
         results,
@@ -140,6 +159,13 @@ impl Translator<'_> {
                 self.new_object(Slot(dst.0), Tag::Procedure, TypeId::DYNAMIC, captures, address)
             }
             _ => self.memory_op(op),
+        }
+    }
+
+    fn count(&mut self, marks: i32) {
+        if marks > 0 {
+            self.emit(Instruction { x: marks as u32, ..Instruction::new(Code::Count) });
+            self.overcount += marks;
         }
     }
 
@@ -310,6 +336,7 @@ impl Translator<'_> {
 
     pub fn emit(&mut self, instruction: Instruction) -> Option<()> {
         self.instructions.push(instruction);
+        self.resume_at.push(Resume { pc: self.pc, overcount: self.overcount });
         Some(())
     }
 

@@ -162,6 +162,13 @@ impl Translator<'_> {
             Base::Element(array, Operand::Const(index)) if index.tag() == Tag::Integer => {
                 dynamic(array, Instruction { k: index.bits, ..blank }, GetElementK, SetElementK)
             }
+            Base::Static(id) if self.program.checked_global(place).is_some() => {
+                Some(Route::Memory(
+                    Instruction { y: self.program.static_(id).address, ..blank },
+                    GetGlobal,
+                    SetGlobal,
+                ))
+            }
             _ => part(&self.route_within(place, size)?, 0, size),
         }
     }

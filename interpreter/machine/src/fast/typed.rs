@@ -82,7 +82,7 @@ pub(super) fn signed<N: Number>(
     let (result, overflowed) = op(a, b);
     if overflowed {
         std::hint::cold_path();
-        m.machine().has_warned_at(m.pc()).then_some(())?;
+        m.machine().has_warned_at(m.resume().pc).then_some(())?;
     }
     give(m, result)
 }

@@ -36,6 +36,8 @@ pub struct Machine {
     /// Work done in this cell: one tick for each call and jump taken, and more for long operations.
     pub(crate) ticks: u64,
     pub(crate) deadline: u64,
+    /// The count of the [`crate::Counter`] that is running.
+    pub(crate) counted: u64,
     /// The instructions that have given their warning.
     pub(crate) warned: Arc<BTreeSet<u32>>,
     pub(crate) warnings: Vec<Diagnostic>,
@@ -142,6 +144,7 @@ impl Default for Machine {
             io: io::Io::default(),
             ticks: 0,
             deadline: 0,
+            counted: 0,
             warned: Arc::default(),
             warnings: Vec::new(),
             fields: FieldCache::default(),
@@ -191,21 +194,17 @@ impl Machine {
 
     /// Runs for about `fuel` ticks.
     pub fn run(&mut self, program: &Program, fuel: u64) -> Pause {
+        let mut code = std::mem::take(&mut self.fast);
+        let pause = self.run_with(program, &mut code, fuel);
+        self.fast = code;
+        pause
+    }
+
+    pub(crate) fn run_with(&mut self, program: &Program, code: &mut FastCode, fuel: u64) -> Pause {
         self.memory.writes = None;
         self.deadline = self.ticks.saturating_add(fuel);
-        if self.settings.fast_loop && !self.settings.unchecked && program.layout.has_stack() {
-            let mut code = std::mem::take(&mut self.fast);
-            let outcome = self.run_fast(program, &mut code);
-            self.fast = code;
-            return outcome
-                .map_or_else(|stop| self.pause_for(program, stop), |()| Pause::OutOfFuel);
-        }
-        while self.ticks < self.deadline {
-            if let Err(stop) = self.execute(program) {
-                return self.pause_for(program, stop);
-            }
-        }
-        Pause::OutOfFuel
+        let outcome = self.run_to_deadline(program, code);
+        outcome.map_or_else(|stop| self.pause_for(program, stop), |()| Pause::OutOfFuel)
     }
 
     /// Runs one instruction, noting what it writes. `None` means that it can go straight on.
