@@ -99,6 +99,11 @@ impl<'a> Lowering<'a, '_> {
         hint: Option<Reg>,
         span: Span,
     ) -> Operand {
+        // It is in the condition of most loops, so it has an instruction of its own.
+        if let ("len", &[a]) = (built_in.name(), &arguments[..]) {
+            let op = stackbook_machine::Unary::Length;
+            return self.compute(hint, span, |dst| Op::Unary { op, scalar: DYNAMIC, dst, a });
+        }
         if built_in.arguments.contains(&arguments.len()) {
             return self.native(&built_in.native, arguments, hint, span);
         }
