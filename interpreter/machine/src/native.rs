@@ -144,6 +144,15 @@ impl NativeCall<'_> {
         block.unwrap_or(Value::plain(0))
     }
 
+    /// As [`NativeCall::malloc`], at a multiple of `alignment`, which is a power of two.
+    pub fn malloc_aligned(&mut self, size: u64, alignment: u64) -> Value {
+        let fits = size.saturating_add(alignment) <= self.machine.settings.heap_limit.into();
+        if fits && self.machine.memory.align_next(size as u32, alignment as u32).is_some() {
+            return self.malloc(size);
+        }
+        Value::plain(0)
+    }
+
     /// Always moves the block, so that stale pointers show. `NULL` if there is no room.
     pub fn realloc(&mut self, pointer: Value, size: u64) -> Result<Value, Stop> {
         self.machine.reallocate(self.program, pointer, size)

@@ -4,7 +4,7 @@ use stackbook_source::{Diagnostic, ErrorKind, Span};
 
 use crate::lexer::{Lexeme, LexemeKind, syntax_error};
 use crate::token::keyword;
-use crate::{Token, TokenKind, numbers, strings};
+use crate::{FloatLiteral, FloatSize, Token, TokenKind, numbers, strings};
 
 /// Attributes that change what a program does, so that ignoring one would give a wrong result.
 const MEANINGFUL_ATTRIBUTES: &[&str] =
@@ -39,6 +39,10 @@ pub(crate) fn tokens(lexemes: &[Lexeme], whole: Span) -> Result<Vec<Token>, Diag
 pub(crate) fn decode(lexeme: &Lexeme) -> Result<TokenKind, Diagnostic> {
     let decoded =
         match &lexeme.kind {
+            // `NAN` has to be a constant, and C has no literal for it.
+            LexemeKind::Name(name) if &**name == "__NAN__" => {
+                Ok(TokenKind::Float(FloatLiteral { value: f64::NAN, size: FloatSize::Float }))
+            }
             LexemeKind::Name(name) => Ok(keyword(name)
                 .map_or_else(|| TokenKind::Identifier(name.clone()), TokenKind::Keyword)),
             LexemeKind::Punctuator("#" | "##") => {

@@ -104,14 +104,11 @@ impl Macros {
             "__ILP32__" => (self.pointer_size == 4).then_some("1"),
             "__SIZEOF_POINTER__" | "__SIZEOF_LONG__" => by_size("8", "4"),
             "__LONG_MAX__" => by_size("0x7fffffffffffffffL", "0x7fffffffL"),
-            "__SIZE_TYPE__" => by_size("unsigned long", "unsigned int"),
-            "__SIZE_MAX__" => by_size("0xffffffffffffffffUL", "0xffffffffU"),
-            "__PTRDIFF_TYPE__" => by_size("long", "int"),
-            "__PTRDIFF_MAX__" => by_size("0x7fffffffffffffffL", "0x7fffffff"),
+            "__SIZE_TYPE__" => Some("unsigned long"),
+            "__PTRDIFF_TYPE__" => Some("long"),
             "__INT64_TYPE__" => by_size("long", "long long"),
             "__INT64_SUFFIX__" => by_size("L", "LL"),
             "__INT64_LENGTH__" => by_size("\"l\"", "\"ll\""),
-            "__POINTER_LENGTH__" => by_size("\"l\"", "\"\""),
             _ => None,
         }
     }

@@ -84,6 +84,25 @@ impl Memory {
         counts.live_labelled -= u32::from(kind != BlockKind::Text);
         counts.live_mallocs -= u32::from(kind == BlockKind::Malloc);
         counts.freed_since_joining = counts.freed_since_joining.saturating_add(room);
+        self.make_available(start, room);
+    }
+
+    /// Arranges for the next block of this size to start at a multiple of `alignment`.
+    pub(crate) fn align_next(&mut self, size: u32, alignment: u32) -> Option<()> {
+        let (room, slack) = (footprint(size), footprint(alignment) - GRANULE);
+        let start = self.find_room(room + slack)?;
+        let before = start.next_multiple_of(alignment) - start;
+        let aligned = start + before;
+        for (start, room) in [(start, before), (aligned + room, slack - before), (aligned, room)] {
+            if room > 0 {
+                self.make_available(start, room);
+            }
+        }
+        Some(())
+    }
+
+    #[inline]
+    fn make_available(&mut self, start: u32, room: u32) {
         match self.allocator.small.get_mut((room / GRANULE - 1) as usize) {
             Some(list) => list.push(start),
             None => self.allocator.gaps.push((start, room)),

@@ -1,0 +1,1 @@
+#also alloca size_t

@@ -1,0 +1,1 @@
+#also malloc calloc realloc free size_t NULL

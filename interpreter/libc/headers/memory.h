@@ -1,0 +1,1 @@
+#also string.h size_t NULL

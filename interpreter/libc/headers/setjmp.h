@@ -1,0 +1,2 @@
+// A function here ends only by returning, or by ending the program.
+#unsupported jmp_buf setjmp longjmp

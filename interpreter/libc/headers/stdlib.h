@@ -1,0 +1,155 @@
+#also size_t ssize_t wchar_t NULL int8_t int16_t int32_t int64_t time_t clock_t uint
+// An exit status.
+#define EXIT_SUCCESS 0
+#define EXIT_FAILURE 1
+// The largest number that rand gives.
+#define RAND_MAX 2147483647
+// A new, uninitialised block of size bytes, or NULL if there is no room.
+void *malloc(size_t size);
+// A new block of count items of size bytes each, all zero.
+void *calloc(size_t count, size_t size);
+// Moves a block's contents to a new block of size bytes, and frees the old one.
+void *realloc(void *block, size_t size);
+// As realloc, for count items of size bytes each.
+void *reallocarray(void *block, size_t count, size_t size);
+// As malloc, at an address that is a multiple of the alignment.
+void *aligned_alloc(size_t alignment, size_t size);
+// Gives a block back. Every pointer to it becomes unusable.
+void free(void *block);
+// Ends the program, after calling the functions given to atexit.
+_Noreturn void exit(int status) {
+    while (__exit_handler_count > 0) __exit_handlers[--__exit_handler_count]();
+    _Exit(status);
+}
+// Has a function called when the program ends. There is room for 64.
+int atexit(void (*handler)(void)) {
+    if (__exit_handler_count == 64) return -1;
+    __exit_handlers[__exit_handler_count++] = handler;
+    return 0;
+}
+typedef void (*__exit_handler)(void);
+__exit_handler __exit_handlers[64];
+int __exit_handler_count;
+// Ends the program at once.
+_Noreturn void _Exit(int status);
+// Stops the program with an error.
+_Noreturn void abort(void);
+// The absolute value.
+int abs(int n);
+long labs(long n);
+long long llabs(long long n);
+// A quotient and a remainder.
+typedef struct { int quot, rem; } div_t;
+typedef struct { long quot, rem; } ldiv_t;
+typedef struct { long long quot, rem; } lldiv_t;
+// Divides, and gives both the quotient and the remainder.
+div_t div(int n, int by) {
+    return (div_t){n / by, n % by};
+}
+ldiv_t ldiv(long n, long by) {
+    return (ldiv_t){n / by, n % by};
+}
+lldiv_t lldiv(long long n, long long by) {
+    return (lldiv_t){n / by, n % by};
+}
+// The number at the start of a string, or 0 if there is none.
+int atoi(const char *text);
+long atol(const char *text);
+long long atoll(const char *text);
+double atof(const char *text);
+// The integer at the start of a string. Unless end is NULL, *end shows where it stopped.
+long strtol(const char *text, char **end, int base);
+long long strtoll(const char *text, char **end, int base);
+unsigned long strtoul(const char *text, char **end, int base);
+unsigned long long strtoull(const char *text, char **end, int base);
+// The number at the start of a string. Unless end is NULL, *end shows where it stopped.
+double strtod(const char *text, char **end);
+float strtof(const char *text, char **end);
+long double strtold(const char *text, char **end);
+// The next pseudo-random number, from 0 to RAND_MAX. The sequence is glibc's.
+int rand(void) {
+    if (!__random_seeded) srand(1);
+    int rear = __random_rear, front = rear < 28 ? rear + 3 : rear - 28;
+    __random_rear = rear < 30 ? rear + 1 : 0;
+    return (__random_state[front] += __random_state[rear]) >> 1;
+}
+long random(void) {
+    return rand();
+}
+// Starts the sequence that belongs to a seed.
+void srand(unsigned seed) {
+    __seed_random(__random_state, seed);
+    __random_rear = 0;
+    __random_seeded = 1;
+}
+void srandom(unsigned seed) {
+    srand(seed);
+}
+unsigned __random_state[31];
+int __random_rear;
+int __random_seeded;
+void __seed_random(unsigned *state, unsigned seed);
+// Sorts an array. compare gives less than, equal to or more than 0. Equal items keep their order.
+void qsort(void *base, size_t count, size_t size, int (*compare)(const void *, const void *)) {
+    // A merge sort that makes glibc's comparisons in glibc's order. It keeps its own list of
+    // unfinished parts, because recursion does not work in a layout that has no stack.
+    size_t counts[32];
+    char small[256], stages[32];
+    if (count < 2 || size == 0) return;
+    char *spare = __sorting_space(base, count, size, small, sizeof small), *end = base;
+    int depth = 0;
+    counts[0] = count;
+    stages[0] = 0;
+    while (depth >= 0) {
+        size_t whole = counts[depth], half = whole / 2;
+        int stage = stages[depth]++;
+        if (stage < 2) {
+            size_t part = stage == 0 ? half : whole - half;
+            if (part == 1) {
+                end += size;
+            } else {
+                counts[++depth] = part;
+                stages[depth] = 0;
+            }
+            continue;
+        }
+        char *start = end - whole * size, *middle = start + half * size;
+        char *left = start, *right = middle, *to = spare;
+        while (left < middle && right < end) {
+            if (compare(left, right) <= 0) {
+                memmove(to, left, size);
+                left += size;
+            } else {
+                memmove(to, right, size);
+                right += size;
+            }
+            to += size;
+        }
+        memmove(start + (to - spare), left, middle - left);
+        memmove(start, spare, to - spare);
+        depth--;
+    }
+    if (spare != small) free(spare);
+}
+char *__sorting_space(void *base, size_t count, size_t size, char *small, size_t room);
+// Finds an item equal to the key in a sorted array, or gives NULL.
+void *bsearch(const void *key, const void *base, size_t count, size_t size,
+              int (*compare)(const void *, const void *)) {
+    size_t low = 0, high = count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        char *item = (char *)base + middle * size;
+        int order = compare(key, item);
+        if (order == 0) return item;
+        if (order < 0) high = middle; else low = middle + 1;
+    }
+    return NULL;
+}
+// A program here cannot start other programs.
+#unsupported system
+// A program here has no environment variables.
+#unsupported getenv setenv putenv unsetenv
+// Declare a variable-length array instead: `char bytes[n];`.
+#unsupported alloca
+// It is not standard C. Use snprintf.
+#unsupported itoa

@@ -1,0 +1,2 @@
+// Marks a function that never returns.
+#define noreturn _Noreturn

@@ -1,0 +1,80 @@
+//! `time.h`. The host supplies the clock, and the only time zone is UTC.
+
+use std::fmt::Write;
+
+use chrono::{DateTime, Datelike, NaiveDate, NaiveTime, TimeDelta, Timelike, Utc};
+use stackbook_machine::{Native, NativeCall, Scalar, Stop, Value};
+use stackbook_source::ErrorKind;
+
+use super::{NULL, Outcome, count, function, integer_scalar, is_null, size, write_string};
+
+pub const NATIVES: &[Native] = &[
+    function("time", time),
+    function("__nanoseconds", |call| Ok(Value::int(call.clock()?.as_nanos() as i64))),
+    function("gmtime_r", gmtime_r),
+    function("localtime_r", gmtime_r),
+    function("mktime", mktime),
+    function("strftime", strftime),
+];
+
+fn time_t(call: &NativeCall) -> Scalar {
+    integer_scalar(call.pointer_size(), true)
+}
+
+fn time(call: &mut NativeCall) -> Outcome {
+    let now = Value::plain(call.clock()?.as_secs());
+    if !is_null(call, call.value(0)) {
+        call.store(call.value(0), time_t(call), now)?;
+    }
+    Ok(now)
+}
+
+fn gmtime_r(call: &mut NativeCall) -> Outcome {
+    let seconds = time_t(call).extend(call.load(call.value(0), time_t(call))?.bits);
+    let Some(date) = DateTime::from_timestamp(seconds, 0) else { return Ok(NULL) };
+    store_date(call, call.value(1), date)?;
+    Ok(call.value(1))
+}
+
+fn mktime(call: &mut NativeCall) -> Outcome {
+    let Some(date) = load_date(call, call.value(0))? else { return Ok(Value::int(-1)) };
+    store_date(call, call.value(0), date)?;
+    Ok(Value::int(date.timestamp()))
+}
+
+fn strftime(call: &mut NativeCall) -> Outcome {
+    let format = String::from_utf8_lossy(call.string(call.value(2))?).into_owned();
+    let Some(date) = load_date(call, call.value(3))? else { return count(0) };
+    let mut text = String::new();
+    if write!(text, "{}", date.format(&format)).is_err() {
+        let message = "This format holds a conversion that `strftime` does not support.";
+        return Err(call.fault(ErrorKind::Unsupported, message));
+    }
+    let length = text.len();
+    if length as u64 >= size(call, 1) {
+        return count(0);
+    }
+    write_string(call, call.value(0), text.into())?;
+    count(length)
+}
+
+/// Reads a `struct tm`, whose members may be out of range. `None` if its year is far out.
+fn load_date(call: &mut NativeCall, tm: Value) -> Result<Option<DateTime<Utc>>, Stop> {
+    let mut members = [0; 6];
+    for (member, offset) in members.iter_mut().zip((0..).step_by(4)) {
+        *member = Scalar::I32.extend(call.load(tm.offset(offset), Scalar::I32)?.bits);
+    }
+    let [second, minute, hour, day, month, year] = members;
+    let year = i32::try_from(1900 + year + month.div_euclid(12)).unwrap_or(i32::MAX);
+    let first = NaiveDate::from_ymd_opt(year, month.rem_euclid(12) as u32 + 1, 1);
+    let since = TimeDelta::seconds((((day - 1) * 24 + hour) * 60 + minute) * 60 + second);
+    Ok(first.and_then(|first| first.and_time(NaiveTime::MIN).and_utc().checked_add_signed(since)))
+}
+
+fn store_date(call: &mut NativeCall, tm: Value, date: DateTime<Utc>) -> Result<(), Stop> {
+    let (year, weekday) = ((date.year() - 1900) as u32, date.weekday().num_days_from_sunday());
+    let (second, minute, hour) = (date.second(), date.minute(), date.hour());
+    let members =
+        [second, minute, hour, date.day(), date.month0(), year, weekday, date.ordinal0(), 0];
+    call.write_bytes(tm, members.map(u32::to_le_bytes).as_flattened())
+}
