@@ -136,7 +136,7 @@ impl Machine {
     }
 
     /// The closure being entered or the result being returned, which no slot holds.
-    pub(crate) fn value_in_transit(&self, program: &Program) -> Option<Value> {
+    pub fn value_in_transit(&self, program: &Program) -> Option<Value> {
         let pc = self.registers.pc;
         (self.is_running && !program.function_at(pc).body.contains(&pc))
             .then_some(self.registers.carried)

@@ -32,6 +32,8 @@ pub struct Snapshot {
     pub heap: Vec<Block>,
     /// How many more blocks the heap holds.
     pub folded_blocks: u64,
+    /// The highest label given so far, whether or not its block is here.
+    pub last_label: u64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

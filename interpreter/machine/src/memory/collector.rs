@@ -45,11 +45,13 @@ impl Memory {
     /// The pointers stored in a range of addresses. Some may name views or dead blocks.
     #[inline]
     pub fn references(&self, range: Range<u32>) -> impl Iterator<Item = Reference> {
-        let start = range.start.next_multiple_of(4);
+        let start = range.start.checked_next_multiple_of(4).unwrap_or(range.end);
         let state = self.bytes(start, range.end.saturating_sub(start)).1;
-        (state.as_chunks().0.iter().zip((start..).step_by(4))).filter_map(|(&word, address)| {
-            Some(Reference { address, block: BlockId::from_state(u32::from_le_bytes(word))? })
-        })
+        (state.as_chunks().0.iter().zip((start..range.end).step_by(4))).filter_map(
+            |(&word, address)| {
+                Some(Reference { address, block: BlockId::from_state(u32::from_le_bytes(word))? })
+            },
+        )
     }
 
     fn scan(&self, range: Range<u32>, marks: &mut Marks) {

@@ -1,0 +1,139 @@
+//! The call stack as users see it, and how its addresses are written.
+
+use stackbook_machine::{Frame, Growth, LocalId, Machine, Op};
+use stackbook_snapshot::{self as snapshot, Call, caps};
+
+use crate::Inspector;
+use crate::variable::shape_of_scalar;
+
+/// The arguments that a title has room for.
+const ARGUMENTS: usize = 6;
+/// The outermost calls that a report keeps when it folds the stack.
+const OUTER_CALLS: usize = 3;
+
+/// The frames of a paused machine.
+#[derive(Default)]
+pub(crate) struct CallStack {
+    /// Missing if a corrupt frame hides it.
+    pub cell: Option<Frame>,
+    /// Outermost first. What the library calls within itself is left out.
+    pub calls: Vec<Frame>,
+}
+
+impl Inspector<'_> {
+    /// The call stack for a report, innermost first, with its middle folded if it is deep.
+    pub fn calls(self) -> Vec<Call> {
+        let stack = self.call_stack();
+        let calls = &stack.calls;
+        let line = |index: usize| {
+            let frame = calls[index];
+            // With no stack, a newer call of the same function has taken this one's arguments.
+            let is_overwritten = !self.program.layout.has_stack()
+                && calls[index + 1..].iter().any(|newer| newer.function == frame.function);
+            let name = self.function_name(frame.function);
+            let title = if is_overwritten { format!("{name}(…)") } else { self.title(frame) };
+            Call::Frame { title, site: self.site(frame.pc) }
+        };
+        let mut lines: Vec<_> = if calls.len() < caps::CALLS {
+            (0..calls.len()).rev().map(line).collect()
+        } else {
+            let folded = OUTER_CALLS..calls.len() - OUTER_CALLS - 1;
+            let function = self.common_function(&calls[folded.clone()]);
+            ((folded.end..calls.len()).rev().map(line))
+                .chain([Call::Folded { count: folded.len() as u64, function }])
+                .chain((0..folded.start).rev().map(line))
+                .collect()
+        };
+        if let Some(cell) = stack.cell.filter(|_| !lines.is_empty()) {
+            lines.push(Call::Frame { title: self.title(cell), site: self.site(cell.pc) });
+        }
+        lines
+    }
+
+    /// A call with what its parameters hold now: `factorial(3)`.
+    pub fn title(self, frame: Frame) -> String {
+        let function = self.program.function(frame.function);
+        let name = self.function_name(frame.function);
+        if function.is_cell {
+            return name.into();
+        }
+        if function.built_in {
+            return format!("{name}(…)");
+        }
+        let mut parameters = (function.locals.iter().zip(0..))
+            .take_while(|(local, _)| local.is_parameter)
+            .filter(|(local, _)| local.name.is_some())
+            .map(|(_, index)| self.brief(&self.local(frame, LocalId(index))));
+        let mut arguments: Vec<_> = parameters.by_ref().take(ARGUMENTS).collect();
+        arguments.extend(parameters.next().map(|_| "…".into()));
+        format!("{name}({})", arguments.join(", "))
+    }
+
+    /// What the innermost call is returning, once it has reached its epilogue.
+    pub fn returning(self) -> Option<String> {
+        let value = self.machine.returning(self.program).filter(|it| it.is_initialized())?;
+        let function = self.program.function_at(self.machine.pc());
+        let scalar = self.program.signature(function.signature).result?;
+        Some(self.brief_value(value, shape_of_scalar(scalar)))
+    }
+
+    /// An address as pictures write it.
+    pub fn address_text(self, address: u32) -> String {
+        self.layout().show(address.into())
+    }
+
+    /// Where an instruction came from: `cell 2, line 5`.
+    pub fn site(self, pc: u32) -> String {
+        if self.program.function_at(pc).built_in {
+            return "the library".into();
+        }
+        self.program.sources.describe(self.program.origin(pc).span)
+    }
+
+    pub(crate) fn call_stack(self) -> CallStack {
+        let is_built_in = |frame: &Frame| self.program.function(frame.function).built_in;
+        let mut calls: Vec<_> = self.machine.frames(self.program).collect();
+        let cell = calls.pop_if(|frame| self.program.function(frame.function).is_cell);
+        calls.reverse();
+        calls.dedup_by(|callee, caller| is_built_in(callee) && is_built_in(caller));
+        CallStack { cell, calls }
+    }
+
+    pub(crate) fn common_function(self, frames: &[Frame]) -> Option<String> {
+        let first = frames.first()?.function;
+        frames.iter().all(|frame| frame.function == first).then(|| self.function_name(first).into())
+    }
+
+    pub(crate) fn layout(self) -> snapshot::Layout {
+        let layout = self.program.layout;
+        let growth = match layout.growth {
+            Growth::Down => snapshot::Growth::Down,
+            Growth::Up => snapshot::Growth::Up,
+            Growth::Fixed => snapshot::Growth::Fixed,
+        };
+        let decimal = self.stack_base().map(|base| base.into()..1 << 32);
+        snapshot::Layout { name: layout.name.into(), growth, decimal }
+    }
+
+    /// The address that is shown as 0, in a layout that counts from the stack's base: the slot
+    /// after the outermost call's saved FP. It is the same at every moment of a cell.
+    pub(crate) fn stack_base(self) -> Option<u32> {
+        if !self.program.layout.counts_from_base {
+            return None;
+        }
+        let innermost = self.machine.frames(self.program).next()?;
+        let outermost_fp = match self.machine.links() {
+            [] => {
+                let (start, cell) =
+                    (Machine::stack_start(self.program), self.program.function(innermost.function));
+                if !cell.code.clone().any(|pc| matches!(self.program.op(pc), Op::Call(_))) {
+                    return Some(start);
+                }
+                start + cell.frame.calls_start
+            }
+            [_] => innermost.fp,
+            [_, second, ..] => second.caller_fp,
+        };
+        Some(outermost_fp.wrapping_add(self.pointer_size()))
+    }
+}

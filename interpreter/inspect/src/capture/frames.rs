@@ -1,0 +1,260 @@
+//! The stack: frames, their slots, SP and FP, and the link stack.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use stackbook_machine::{
+    Block, Frame, Growth, Home, LocalId, Machine, Part, Program, Scalar, Temporary, TypeId,
+};
+use stackbook_snapshot::{self as snapshot, Content, Owner, Role, Slot, StackEntry, caps};
+
+use super::Capture;
+use super::slots::Reading;
+use crate::Variable;
+use crate::variable::Form;
+
+impl<'a> Capture<'a> {
+    pub(super) fn read_stack(&mut self) {
+        let (look, stack) = (self.look, &self.moment.stack);
+        self.snapshot.top_level =
+            stack.cell.map(|cell| self.frame(cell, 0)).filter(|it| !it.slots.is_empty());
+        let calls = self.drawn_calls();
+        let folded = match calls.len().checked_sub(self.detail.frames + 1) {
+            Some(excess) => caps::OUTER_FRAMES..caps::OUTER_FRAMES + excess + 2,
+            None => calls.len()..calls.len(),
+        };
+        for depth in (0..folded.start).chain(folded.end..calls.len()) {
+            if depth == folded.end {
+                let function = look.common_function(&calls[folded.clone()]);
+                self.snapshot
+                    .stack
+                    .push(StackEntry::Folded { count: folded.len() as u64, function });
+            }
+            let frame = self.frame(calls[depth], depth);
+            self.snapshot.stack.push(StackEntry::Frame(frame));
+        }
+        let has_frames = !calls.is_empty() || self.snapshot.top_level.is_some();
+        if has_frames && look.program.layout.has_stack() {
+            let shown = |address| Some(self.shown_register(address).into());
+            (self.snapshot.sp, self.snapshot.fp) =
+                (shown(look.machine.sp(look.program)), shown(look.machine.fp()));
+        }
+        if !calls.is_empty() && !look.program.layout.parts.contains(&Part::ReturnAddress) {
+            self.read_link_stack();
+        }
+    }
+
+    /// The table that holds a live variable of some frame.
+    pub(super) fn owner_of_local(&self, block: &Block) -> Owner {
+        let program = self.look.program;
+        let id = program.origin(block.born).function;
+        let function = program.function(id);
+        if function.is_cell {
+            return Owner::TopLevel;
+        }
+        let calls = self.drawn_calls();
+        let origin = |frame: &Frame| {
+            frame.fp.wrapping_add_signed(program.function(frame.function).frame.origin)
+        };
+        let depth = match program.layout.growth {
+            _ if function.built_in => None,
+            Growth::Down => calls.partition_point(|it| origin(it) > block.start).checked_sub(1),
+            Growth::Up => calls.partition_point(|it| origin(it) <= block.start).checked_sub(1),
+            Growth::Fixed => calls.iter().position(|frame| frame.function == id),
+        };
+        depth.map_or(Owner::Nowhere, |depth| Owner::Frame(depth as u64))
+    }
+
+    /// With no stack, all the calls of one function share a frame, and the newest has it.
+    fn drawn_calls(&self) -> Cow<'a, [Frame]> {
+        let calls = &self.moment.stack.calls;
+        if self.look.program.layout.has_stack() {
+            return calls.into();
+        }
+        let mut seen = HashSet::new();
+        let mut newest: Vec<_> =
+            calls.iter().rev().filter(|it| seen.insert(it.function)).copied().collect();
+        newest.sort_by_key(|frame| frame.fp);
+        newest.into()
+    }
+
+    /// Where addresses count from the base, what SP and FP hold before the first local is 0.
+    fn shown_register(&self, address: u32) -> u32 {
+        let base = self.snapshot.layout.decimal.as_ref().map(|range| range.start as u32);
+        let start = Machine::stack_start(self.look.program);
+        base.filter(|&base| (start..base).contains(&address)).unwrap_or(address)
+    }
+
+    fn frame(&mut self, frame: Frame, depth: usize) -> snapshot::Frame {
+        let (look, layout) = (self.look, self.look.program.layout);
+        let function = look.program.function(frame.function);
+        let mut slots = self.header(frame, depth);
+        if !function.built_in {
+            slots.extend(self.locals(frame));
+            slots.extend(self.saved_temporaries(frame));
+        }
+        let grows_down = layout.growth == Growth::Down;
+        // In the prologue and the epilogue, what lies past SP is not yet, or no longer, a slot.
+        if layout.has_stack() && !(function.body.start..=function.body.end).contains(&frame.pc) {
+            let sp = u64::from(look.machine.sp(look.program));
+            slots.retain(|slot| slot.address.is_some_and(|address| (address >= sp) == grows_down));
+        }
+        slots.sort_by_key(|slot| match slot.address {
+            Some(address) if grows_down => -(address as i64),
+            Some(address) => address as i64,
+            None => i64::MAX,
+        });
+        let has_result_slot = function.frame.result.is_some();
+        snapshot::Frame {
+            depth: depth as u64,
+            function: look.function_name(frame.function).into(),
+            title: look.title(frame),
+            slots,
+            returning: if frame.in_call || has_result_slot { None } else { look.returning() },
+        }
+    }
+
+    fn header(&mut self, frame: Frame, depth: usize) -> Vec<Slot> {
+        let (look, word) = (self.look, self.look.pointer_size());
+        let function = look.program.function(frame.function);
+        let shape = &function.frame;
+        let at = |offset: i32| frame.fp.wrapping_add_signed(offset);
+        let mut slots = Vec::new();
+        if let Some(address) = shape.return_address.map(at) {
+            slots.push(
+                self.return_address(look.read_word(address).bits).at(address.into(), word.into()),
+            );
+        }
+        let saves_fp = depth > 0 || !look.program.layout.counts_from_base;
+        if let Some(address) = shape.saved_fp.map(at).filter(|_| saves_fp) {
+            let saved = look.read_word(address).bits;
+            let shown = u32::try_from(saved).map_or(saved, |it| self.shown_register(it).into());
+            let content = Content::Value(self.snapshot.layout.show(shown));
+            slots.push(Slot::new("", Role::SavedFp, content).at(address.into(), word.into()));
+        }
+        self.leaves += slots.len();
+        if let Some((offset, scalar)) =
+            shape.result.zip(look.program.signature(function.signature).result)
+        {
+            slots.push(self.untyped_slot(at(offset), scalar, Role::Result));
+        }
+        slots
+    }
+
+    fn return_address(&self, address: u64) -> Slot {
+        let content = Content::Value(format!("{address:#010x}"));
+        let note = match self.look.program.pc_at(address) {
+            Some(pc) => self.look.site(pc.saturating_sub(1)),
+            None => "no code is there".into(),
+        };
+        Slot { note, ..Slot::new("", Role::ReturnAddress, content) }
+    }
+
+    fn locals(&mut self, frame: Frame) -> Vec<Slot> {
+        let function = self.look.program.function(frame.function);
+        let mut ids = Vec::new();
+        for (local, index) in function.locals.iter().zip(0..) {
+            let is_visible = local.is_visible_at(frame.pc);
+            let is_shown = if local.name.is_some() {
+                is_visible || !function.is_cell
+            } else {
+                self.has_left_out |= local.address_taken;
+                let addresses = self.look.slot_of_local(frame, LocalId(index)).addresses();
+                is_visible && self.wanted.range(addresses).next().is_some()
+            };
+            ids.extend(is_shown.then_some(LocalId(index)));
+        }
+        let mut slots = Vec::new();
+        if ids.len() > self.detail.variables {
+            ids.sort_by_cached_key(|&id| {
+                let addresses = self.look.local(frame, id).addresses();
+                let is_wanted = self.wanted.range(addresses).next().is_some();
+                (!is_wanted, !function.local(id).is_visible_at(frame.pc))
+            });
+            slots.push(self.fold(Role::Local, ids.len() + 1 - self.detail.variables));
+            ids.truncate(self.detail.variables - 1);
+        }
+        slots.extend(ids.into_iter().map(|id| self.local(frame, id)));
+        slots
+    }
+
+    fn local(&mut self, frame: Frame, id: LocalId) -> Slot {
+        let look = self.look;
+        let function = look.program.function(frame.function);
+        let local = function.local(id);
+        let role = if local.is_parameter { Role::Parameter } else { Role::Local };
+        let variable = look.slot_of_local(frame, id);
+        let is_in_header = local.is_parameter && frame.pc > function.body.end;
+        let has_entered = local.is_parameter || frame.pc >= function.body.start;
+        if is_in_header {
+            // The collector no longer counts it, so a pointer in it may name anything.
+            let mut slot = self.empty_slot(&variable, role);
+            slot.content = Content::Value(look.brief(&variable));
+            return slot;
+        }
+        if !(has_entered && local.is_visible_at(frame.pc)) {
+            // Its bytes are leftovers, and a pointer among them is not to be followed.
+            let mut slot = self.slot(&variable, role, Reading::GONE);
+            clear(&mut slot);
+            return Slot { out_of_scope: !local.scope.contains(&frame.pc), ..slot };
+        }
+        if local.home == Home::Pushed {
+            return self.slot(&look.local(frame, id), role, Reading::LIVE);
+        }
+        let note = match local.home {
+            _ if !look.is_elsewhere(frame, id) => "",
+            Home::Reference => "by reference",
+            Home::Outer => "from the closure",
+            _ => "lives on the heap",
+        };
+        Slot { note: note.into(), ..self.slot(&variable, role, Reading::LIVE) }
+    }
+
+    /// What a caller has put by until its call returns, each with the expression that gave it.
+    fn saved_temporaries(&mut self, frame: Frame) -> Vec<Slot> {
+        let program = self.look.program;
+        let live = program.function(frame.function).frame.live_temporaries(frame.pc, true);
+        let saved = live.filter(|it| it.saved && frame.in_call).take(self.detail.elements);
+        let slot = |it: &Temporary| {
+            let slot = self.untyped_slot(
+                frame.fp.wrapping_add_signed(it.offset),
+                it.scalar,
+                Role::Temporary,
+            );
+            let quote = program.quote(program.origin(it.written).span).unwrap_or_default();
+            Slot { note: quote.trim_matches('`').into(), ..slot }
+        };
+        saved.map(slot).collect()
+    }
+
+    fn untyped_slot(&mut self, address: u32, scalar: Scalar, role: Role) -> Slot {
+        let variable =
+            Variable::new("", TypeId::UNKNOWN, address, scalar.size(self.look.pointer_size()));
+        self.slot(&Variable { form: Form::Untyped(scalar), ..variable }, role, Reading::LIVE)
+    }
+
+    fn read_link_stack(&mut self) {
+        let links = self.look.machine.links();
+        let folded = if links.len() > caps::EXTRAS { links.len() + 1 - caps::FRAMES } else { 0 };
+        let mut slots = Vec::new();
+        if folded > 0 {
+            slots.push(self.fold(Role::ReturnAddress, folded));
+        }
+        slots.extend(links[folded..].iter().map(|link| Slot {
+            name: self.look.function_name(link.function).into(),
+            size: self.look.pointer_size().into(),
+            ..self.return_address(Program::address_of(link.return_pc).into())
+        }));
+        self.snapshot.link_stack = slots;
+    }
+}
+
+/// Turns a slot that was read as gone into one that has yet to be given a value.
+fn clear(slot: &mut Slot) {
+    slot.faulting = false;
+    match &mut slot.content {
+        Content::Group { slots, .. } => slots.iter_mut().for_each(clear),
+        content @ Content::Gone => *content = Content::Uninitialized,
+        _ => {}
+    }
+}

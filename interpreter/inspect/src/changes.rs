@@ -1,0 +1,73 @@
+//! What a cell changed in static data and on the heap.
+
+use std::ops::Range;
+
+use stackbook_machine::{Delta, Segment};
+
+use crate::Inspector;
+use crate::names::is_labelled;
+
+/// Of one object, no more than this many rewritten bytes are compared. So much writing is taken
+/// to have changed something.
+const BYTES_COMPARED: u32 = 1 << 14;
+/// In a heap with more blocks than this, any write is taken to have changed one.
+const BLOCKS_COMPARED: u32 = 2048;
+
+impl Inspector<'_> {
+    /// Whether anything that a picture shows is different on the other side of `delta`.
+    pub fn changed_lasting_memory(self, delta: &Delta) -> bool {
+        let memory = self.memory();
+        if delta.heap_blocks() != memory.heap_blocks() {
+            return true;
+        }
+        let touched: Vec<_> = delta.touched(memory).collect();
+        let touches = |segment| touched.iter().any(|range| Segment::of(range.start) == segment);
+        let differs = |range| self.first_change(delta, &touched, range).is_some();
+        let in_statics = || {
+            self.current_statics().into_iter().any(|id| {
+                let is_new = delta.block(memory, memory.static_blocks()[id.0 as usize]).is_none();
+                let it = self.program.static_(id);
+                is_new || differs(it.address..it.end())
+            })
+        };
+        let on_heap = || {
+            memory.heap_blocks() > BLOCKS_COMPARED
+                || memory.blocks().any(|(_, block)| {
+                    block.live
+                        && is_labelled(block)
+                        && (block.number > delta.last_label() || differs(block.start..block.end()))
+                })
+        };
+        let has_new_labels = memory.last_label() != delta.last_label();
+        ((touches(Segment::Static) || delta.touches_blocks(memory)) && in_statics())
+            || (memory.heap_blocks() > 0 && (has_new_labels || touches(Segment::Heap)) && on_heap())
+    }
+
+    /// The first byte of `range` that differs across `delta`, which `touched` those ranges.
+    pub(crate) fn first_change(
+        self,
+        delta: &Delta,
+        touched: &[Range<u32>],
+        range: Range<u32>,
+    ) -> Option<u32> {
+        let first = touched.partition_point(|it| it.end <= range.start);
+        let overlaps = touched[first..].iter().take_while(|it| it.start < range.end);
+        let mut compared = 0;
+        for overlap in overlaps.map(|it| it.start.max(range.start)..it.end.min(range.end)) {
+            for address in overlap.clone().step_by(8) {
+                let size = (overlap.end - address).min(8);
+                let old = delta.read(self.memory(), address, size);
+                let new = self.memory().read(address, size);
+                let difference = (old.bits ^ new.bits) | (old.state ^ new.state);
+                if difference != 0 {
+                    return Some(address + difference.trailing_zeros() / 8);
+                }
+                compared += size;
+                if compared > BYTES_COMPARED {
+                    return Some(address);
+                }
+            }
+        }
+        None
+    }
+}

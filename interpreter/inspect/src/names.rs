@@ -1,0 +1,221 @@
+//! From names to variables and functions, and from addresses back to names.
+
+use std::collections::HashSet;
+
+use stackbook_machine::{
+    Block, BlockKind, Frame, FunctionId, Home, LocalId, Op, Scalar, Segment, Static, StaticId,
+    StaticRole, Tag, TypeId, Value,
+};
+use stackbook_source::Language;
+
+use crate::variable::Form;
+use crate::{Declaration, Inspector, Variable};
+
+impl<'a> Inspector<'a> {
+    /// The top-level and `static` variables that have been defined and not hidden by a newer one,
+    /// oldest first. A name that only stands for its own function is left out.
+    pub fn globals(self) -> Vec<Variable> {
+        self.current_statics().into_iter().map(|id| self.static_variable(id)).collect()
+    }
+
+    pub fn global(self, name: &str, language: Language) -> Option<Variable> {
+        let name = Some(self.program.find_name(name)?);
+        let (id, newest) = (self.loaded_statics().rev())
+            .find(|(_, it)| it.name == name && it.role == StaticRole::Global(language))?;
+        self.is_defined(newest).then(|| self.static_variable(id))
+    }
+
+    /// A frame's named variables that are in scope, in order of declaration.
+    pub fn variables(self, frame: Frame) -> Vec<Variable> {
+        let function = self.program.function(frame.function);
+        let has_entered = frame.pc >= function.body.start;
+        (function.locals.iter().zip(0..))
+            .filter(|(local, _)| local.name.is_some() && local.is_visible_at(frame.pc))
+            .filter(|(local, _)| local.is_parameter || has_entered)
+            .map(|(_, index)| self.local(frame, LocalId(index)))
+            .collect()
+    }
+
+    /// A variable of a frame, wherever its value is kept.
+    pub fn local(self, frame: Frame, id: LocalId) -> Variable {
+        let local = self.program.function(frame.function).local(id);
+        let slot = self.slot_of_local(frame, id);
+        if !self.is_elsewhere(frame, id) {
+            return slot;
+        }
+        match self.referent(self.value(&slot), local.ty) {
+            Some(it) => Variable {
+                ty: local.ty,
+                address: it.address,
+                size: it.size,
+                form: Form::One,
+                ..slot
+            },
+            None => slot,
+        }
+    }
+
+    /// The user's functions that no newer one has replaced, in order of address.
+    pub fn functions(self) -> Vec<FunctionId> {
+        let all = self.program.functions();
+        let twins: HashSet<_> = all.iter().filter_map(|function| function.by_reference).collect();
+        let mut ids: Vec<_> = (0..all.len() as u32).map(FunctionId).collect();
+        ids.sort_by_key(|&id| std::cmp::Reverse(self.program.function(id).code.start));
+        let mut seen = HashSet::new();
+        ids.retain(|&id| {
+            let function = self.program.function(id);
+            function.is_defined()
+                && !(function.is_cell || function.built_in || twins.contains(&id))
+                && seen.insert((&function.name, self.language_of(id)))
+        });
+        ids.reverse();
+        ids
+    }
+
+    /// The newest function of this name in each language.
+    pub fn functions_named(self, name: &str) -> Vec<FunctionId> {
+        let mut ids = self.functions();
+        ids.retain(|&id| self.program.function(id).name == name);
+        ids
+    }
+
+    pub fn function_name(self, id: FunctionId) -> &'a str {
+        match self.program.function(id) {
+            function if function.is_cell => "top level",
+            function if function.name.is_empty() => "proc",
+            function => &function.name,
+        }
+    }
+
+    /// What lies at an address: `x`, `H2.next`, `main.a[3]`. `None` if it has no name.
+    pub fn place_name(self, address: u32, size: u32) -> Option<String> {
+        let within = |name: String, variable: &Variable| {
+            name + &self.program.path_within(variable.ty, address - variable.address, size)
+        };
+        if Segment::of(address) == Segment::Heap {
+            let (_, block) = self.memory().blocks().find(|(_, block)| {
+                is_labelled(block) && block.live && (block.start..block.end()).contains(&address)
+            })?;
+            return Some(self.block_name(block) + &self.path(block, address, size));
+        }
+        let statics = self.program.statics();
+        let index = statics.partition_point(|it| it.end() <= address);
+        if statics.get(index).is_some_and(|it| it.address <= address && it.name.is_some()) {
+            let variable = self.static_variable(StaticId(index as u32));
+            return Some(within(variable.name.clone(), &variable));
+        }
+        self.machine.frames(self.program).find_map(|frame| {
+            let mut variables = self.variables(frame).into_iter();
+            let variable = variables.find(|it| it.addresses().contains(&address))?;
+            Some(within(self.qualified(frame.function, &variable.name), &variable))
+        })
+    }
+
+    pub fn static_variable(self, id: StaticId) -> Variable {
+        let it = self.program.static_(id);
+        let name = it.name.map_or(UNNAMED, |name| self.program.name(name));
+        let name = match it.role {
+            StaticRole::Within(function) => self.qualified(function, name),
+            _ => name.into(),
+        };
+        let declaration = Some(Declaration::Static(id));
+        Variable { declaration, ..Variable::new(name, it.ty, it.address, it.size) }
+    }
+
+    /// What lies in the frame itself: the value, or a pointer to it.
+    pub(crate) fn slot_of_local(self, frame: Frame, id: LocalId) -> Variable {
+        let local = self.program.function(frame.function).local(id);
+        let name = local.name.map_or(UNNAMED, |name| self.program.name(name));
+        let address = frame.fp.wrapping_add_signed(local.offset);
+        let form =
+            if local.home == Home::Pushed { Form::Untyped(Scalar::Pointer) } else { Form::One };
+        let declaration = Some(Declaration::Local(frame.function, id));
+        Variable { form, declaration, ..Variable::new(name, local.ty, address, local.size) }
+    }
+
+    /// Whether its slot only points at its value. A parameter arrives in its slot, and moves to
+    /// its heap cell as the body starts.
+    pub(crate) fn is_elsewhere(self, frame: Frame, id: LocalId) -> bool {
+        let function = self.program.function(frame.function);
+        let local = function.local(id);
+        match local.home {
+            Home::Frame => false,
+            Home::Captured | Home::Addressed if local.is_parameter => {
+                (function.body.start..frame.pc).any(|pc| {
+                    matches!(self.program.op(pc), Op::NewCell { dst, .. } if dst.0 == local.offset)
+                })
+            }
+            _ => true,
+        }
+    }
+
+    /// `H1`, `x`, `main.a`, or a literal's text in quotes.
+    pub(crate) fn block_name(self, block: &Block) -> String {
+        let name = || self.program.block_name(block).unwrap_or_else(|| UNNAMED.into());
+        match block.kind {
+            BlockKind::Static => self.static_variable(StaticId(block.number)).name,
+            BlockKind::Local => self.qualified(self.program.origin(block.born).function, &name()),
+            BlockKind::Literal => self.literal_text(block),
+            _ => name(),
+        }
+    }
+
+    pub(crate) fn current_statics(self) -> Vec<StaticId> {
+        let mut seen = HashSet::new();
+        let mut ids = Vec::new();
+        for (id, it) in self.loaded_statics().rev() {
+            let is_newest = match (it.role, it.name) {
+                (StaticRole::Global(language), Some(name)) => seen.insert((Ok(language), name, 0)),
+                (StaticRole::Within(function), Some(name)) => {
+                    // One function may have two of a name, told apart by where they are declared.
+                    let function = self.program.function(function);
+                    let place = it.span.start.wrapping_sub(function.span.start);
+                    !function.built_in && seen.insert((Err(&function.name), name, place))
+                }
+                _ => false,
+            };
+            if is_newest && self.is_defined(it) && !self.names_its_function(it) {
+                ids.push(id);
+            }
+        }
+        ids.reverse();
+        ids
+    }
+
+    fn loaded_statics(self) -> impl DoubleEndedIterator<Item = (StaticId, &'a Static)> {
+        let statics = self.program.statics().iter().take(self.memory().static_blocks().len());
+        statics.enumerate().map(|(index, it)| (StaticId(index as u32), it))
+    }
+
+    fn is_defined(self, it: &Static) -> bool {
+        it.ty != TypeId::DYNAMIC || self.memory().read(it.address, 8) != Value::UNDEFINED
+    }
+
+    fn names_its_function(self, it: &Static) -> bool {
+        let value = self.memory().read(it.address, it.size.min(8));
+        let is_plain_procedure = value.tag() == Tag::Procedure && value.block().is_none();
+        let function = self.program.function_starting_at(value.bits).filter(|_| is_plain_procedure);
+        function
+            .zip(it.name)
+            .is_some_and(|(id, name)| self.function_name(id) == self.program.name(name))
+    }
+
+    fn language_of(self, id: FunctionId) -> Language {
+        let result = self.program.signature(self.program.function(id).signature).result;
+        if result == Some(Scalar::Dynamic) { Language::Mini } else { Language::C }
+    }
+
+    fn qualified(self, function: FunctionId, name: &str) -> String {
+        if self.program.function(function).is_cell {
+            return name.into();
+        }
+        format!("{}.{name}", self.function_name(function))
+    }
+}
+
+const UNNAMED: &str = "(unnamed)";
+
+/// Whether it is a heap block that pictures show. The bytes of strings are not.
+pub(crate) fn is_labelled(block: &Block) -> bool {
+    block.kind.is_on_heap() && block.kind != BlockKind::Text
+}

@@ -1,0 +1,143 @@
+//! Which heap blocks the roots reach, found as the collector finds them but within a budget.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use stackbook_machine::{BlockId, Marks, Reference, Value};
+
+use crate::names::is_labelled;
+use crate::{Inspector, Variable};
+
+/// A walk gives up after this many blocks, or bytes. It does not start on a deeper stack.
+const BLOCKS: usize = 2048;
+const BYTES: u32 = 2 << 20;
+const FRAMES: usize = 4096;
+
+/// A heap block, and the pointer through which it was first reached.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reached {
+    /// 3 for `H3`.
+    pub number: u32,
+    /// `list`, `H1.next`. `None` if it has no name, as a temporary has none.
+    pub through: Option<String>,
+    pub is_from_root: bool,
+}
+
+/// The live blocks that a breadth-first walk came to.
+#[derive(Default)]
+pub(crate) struct Walk {
+    pub edges: Vec<Edge>,
+    seen: HashSet<BlockId>,
+    scanned: u32,
+    gave_up: bool,
+    /// The collector's own answer, for a walk that gave up.
+    marks: Option<Marks>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Edge {
+    pub to: BlockId,
+    /// The block that holds the pointer, unless a root does, and the pointer's address.
+    from: Option<BlockId>,
+    address: u32,
+}
+
+impl Walk {
+    /// Whether a block is known to be out of reach.
+    pub fn misses(&self, id: BlockId) -> bool {
+        match &self.marks {
+            Some(marks) => !marks.contains(id),
+            None => !self.gave_up && !self.seen.contains(&id),
+        }
+    }
+
+    /// Whether any of so many live blocks can be shown to be out of reach.
+    pub fn may_miss_some(&self, live_blocks: u32) -> bool {
+        self.marks.is_some() || (!self.gave_up && self.edges.len() < live_blocks as usize)
+    }
+}
+
+impl Inspector<'_> {
+    /// The order in which a breadth-first collector marks those of these blocks that it reaches
+    /// early, by number.
+    pub fn marking_order(self, numbers: &HashSet<u32>) -> Vec<Reached> {
+        let memory = self.memory();
+        let reached = |edge: &Edge| {
+            let number = memory.block(edge.to).filter(|it| numbers.contains(&it.number))?.number;
+            let size = self.pointer_size();
+            let through = match edge.from.and_then(|id| memory.block(id)) {
+                Some(holder) => {
+                    Some(self.block_name(holder) + &self.path(holder, edge.address, size))
+                }
+                None => self.place_name(edge.address, size),
+            };
+            Some(Reached { number, through, is_from_root: edge.from.is_none() })
+        };
+        self.walk(false).edges.iter().filter_map(reached).collect()
+    }
+
+    /// How many live blocks some variables reach. It reads them all.
+    pub(crate) fn count_reached(self, variables: &[Variable]) -> usize {
+        let mut walk = Walk::default();
+        let mut ranges: Vec<_> = variables.iter().map(Variable::addresses).collect();
+        while let Some(range) = ranges.pop() {
+            for Reference { block, address } in self.memory().references(range) {
+                self.arrive(Edge { to: block, from: None, address }, &mut walk);
+            }
+            let blocks = walk.edges.drain(..).filter_map(|edge| self.memory().block(edge.to));
+            ranges.extend(blocks.map(|block| block.start..block.end()));
+        }
+        walk.seen.len()
+    }
+
+    /// A `thorough` walk that runs out of budget asks the collector, which reads the whole heap.
+    pub(crate) fn walk(self, thorough: bool) -> Walk {
+        let mut walk = Walk::default();
+        if self.memory().heap_blocks() == 0 {
+            return walk;
+        }
+        if self.machine.frames(self.program).nth(FRAMES).is_some() {
+            walk.gave_up = true;
+        } else {
+            self.machine.roots(self.program, |range| self.scan(range, None, &mut walk));
+        }
+        let in_transit = self.machine.value_in_transit(self.program);
+        if let Some(id) = in_transit.and_then(|value| value.block()) {
+            self.arrive(Edge { to: id, from: None, address: 0 }, &mut walk);
+        }
+        let mut next = 0;
+        while let Some(&Edge { to, .. }) = walk.edges.get(next) {
+            if let Some(block) = self.memory().block(to) {
+                self.scan(block.start..block.end(), Some(to), &mut walk);
+            }
+            next += 1;
+        }
+        walk.marks = (thorough && walk.gave_up).then(|| self.machine.reachable(self.program));
+        walk
+    }
+
+    fn scan(self, range: Range<u32>, from: Option<BlockId>, walk: &mut Walk) {
+        if range.len() as u32 > BYTES - walk.scanned || walk.edges.len() >= BLOCKS {
+            walk.gave_up = true;
+            return;
+        }
+        walk.scanned += range.len() as u32;
+        for reference in self.memory().references(range) {
+            self.arrive(Edge { to: reference.block, from, address: reference.address }, walk);
+            if walk.edges.len() >= BLOCKS {
+                walk.gave_up = true;
+                return;
+            }
+        }
+    }
+
+    fn arrive(self, edge: Edge, walk: &mut Walk) {
+        if let Some((to, block)) = self.memory().owner(Value::pointer(edge.to, 0))
+            && block.live
+            && is_labelled(block)
+            && walk.seen.insert(to)
+        {
+            walk.edges.push(Edge { to, ..edge });
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Where a pointer leads, in words.
+
+use stackbook_machine::{
+    Block, BlockId, BlockKind, FunctionId, Home, Op, Shape, Tag, TypeId, Value,
+};
+use stackbook_snapshot::{Aim, counted};
+
+use crate::Inspector;
+use crate::variable::Form;
+
+pub(crate) enum Target<'a> {
+    Function(FunctionId),
+    Object(Object<'a>),
+}
+
+pub(crate) struct Object<'a> {
+    pub id: BlockId,
+    pub block: &'a Block,
+    /// `H1`, `H2.next`, `main.a[3]`.
+    pub name: String,
+    pub address: u32,
+    pub size: u32,
+    /// `None` if the pointer has strayed outside its block.
+    pub aim: Option<Aim>,
+}
+
+impl<'a> Inspector<'a> {
+    /// `None` for a value that is no pointer, and for a pointer that belongs to nothing.
+    pub(crate) fn target(self, value: Value, shape: &Shape) -> Option<Target<'a>> {
+        let size = match (shape, value.tag()) {
+            _ if !value.is_initialized() => return None,
+            (Shape::Pointer(pointee), _) => self.program.ty(*pointee).size,
+            (Shape::Dynamic, Tag::Pointer) => 8,
+            (Shape::Dynamic, Tag::Record | Tag::Array | Tag::Procedure) => 0,
+            _ => return None,
+        };
+        let Some((id, block)) = self.memory().owner(value) else {
+            return self.program.function_starting_at(value.bits).map(Target::Function);
+        };
+        let mut name = self.block_name(block);
+        let address =
+            if block.kind == BlockKind::Closure { block.start } else { value.bits as u32 };
+        let offset = i64::from(address) - i64::from(block.start);
+        // A pointer into an array member ends with that member.
+        let bounds = value.block().and_then(|id| self.memory().block(id)).unwrap_or(block);
+        let is_whole = offset == 0
+            && (size == 0
+                || block.kind == BlockKind::Cell
+                || (block.kind == BlockKind::Malloc && *shape == Shape::Pointer(block.ty)));
+        let aim = if is_whole {
+            Some(if block.kind.is_on_heap() { Aim::Whole } else { Aim::Slot })
+        } else if address == bounds.end() {
+            name = format!("end of {name}{}", self.path(block, bounds.start, bounds.size));
+            Some(Aim::PastEnd)
+        } else if (0..i64::from(block.size)).contains(&offset) {
+            name += &self.path(block, address, size.max(1));
+            Some(Aim::Slot)
+        } else {
+            let sign = if offset < 0 { '-' } else { '+' };
+            name = format!("{name} {sign} {}", counted(offset.unsigned_abs(), "byte"));
+            None
+        };
+        let size = if is_whole { block.size } else { size };
+        Some(Target::Object(Object { id, block, name, address, size, aim }))
+    }
+
+    /// The steps, such as `[1].next`, from a block to its part of `size` bytes at `address`.
+    pub(crate) fn path(self, block: &Block, address: u32, size: u32) -> String {
+        let offset = address.wrapping_sub(block.start);
+        match block.kind {
+            BlockKind::Closure => (self.captured_names(block).get(offset as usize / 8))
+                .map_or_else(String::new, |name| format!(".{name}")),
+            BlockKind::Literal if offset == 0 => String::new(),
+            _ if block.ty == TypeId::UNKNOWN && offset > 0 => format!("[{offset}]"),
+            BlockKind::Malloc if self.block_variable(block).form == Form::One => {
+                self.program.path_within(block.ty, offset, size)
+            }
+            _ => self.program.path_in_block(block, address, size),
+        }
+    }
+
+    /// The function whose closure this block is.
+    pub(crate) fn closure_function(self, block: &Block) -> Option<FunctionId> {
+        match self.program.op(block.born) {
+            Op::NewClosure { function, .. } => Some(*function),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn captured_names(self, closure: &Block) -> Vec<&'a str> {
+        let function = self.closure_function(closure).map(|id| self.program.function(id));
+        (function.into_iter().flat_map(|function| &function.locals))
+            .filter(|local| local.home == Home::Outer)
+            .map(|local| local.name.map_or("", |name| self.program.name(name)))
+            .collect()
+    }
+}
