@@ -14,10 +14,11 @@ const BYTES_COMPARED: u32 = 1 << 14;
 const BLOCKS_COMPARED: u32 = 2048;
 
 impl Inspector<'_> {
-    /// Whether anything that a picture shows is different on the other side of `delta`.
+    /// Whether a variable, or a block that is on the other side of `delta`, is different there.
+    /// New blocks do not count: either one of those leads to them, or they are garbage.
     pub fn changed_lasting_memory(self, delta: &Delta) -> bool {
         let memory = self.memory();
-        if delta.heap_blocks() != memory.heap_blocks() {
+        if delta.heap_blocks() > memory.heap_blocks() {
             return true;
         }
         let touched: Vec<_> = delta.touched(memory).collect();
@@ -31,16 +32,20 @@ impl Inspector<'_> {
             })
         };
         let on_heap = || {
-            memory.heap_blocks() > BLOCKS_COMPARED
-                || memory.blocks().any(|(_, block)| {
-                    block.live
-                        && is_labelled(block)
-                        && (block.number > delta.last_label() || differs(block.start..block.end()))
+            let mut old = (memory.blocks().map(|(_, block)| block)).filter(|block| {
+                block.live && is_labelled(block) && block.number <= delta.last_label()
+            });
+            let mut unchanged = 0;
+            delta.heap_blocks() > BLOCKS_COMPARED
+                || old.any(|block| {
+                    unchanged += 1;
+                    differs(block.start..block.end())
                 })
+                || unchanged < delta.heap_blocks()
         };
         let has_new_labels = memory.last_label() != delta.last_label();
         ((touches(Segment::Static) || delta.touches_blocks(memory)) && in_statics())
-            || (memory.heap_blocks() > 0 && (has_new_labels || touches(Segment::Heap)) && on_heap())
+            || (delta.heap_blocks() > 0 && (has_new_labels || touches(Segment::Heap)) && on_heap())
     }
 
     /// The first byte of `range` that differs across `delta`, which `touched` those ranges.

@@ -8,7 +8,7 @@ use stackbook_machine::{
 };
 use stackbook_source::Language;
 
-use crate::variable::Form;
+use crate::variable::{Form, Structure};
 use crate::{Declaration, Inspector, Variable};
 
 impl<'a> Inspector<'a> {
@@ -89,25 +89,52 @@ impl<'a> Inspector<'a> {
 
     /// What lies at an address: `x`, `H2.next`, `main.a[3]`. `None` if it has no name.
     pub fn place_name(self, address: u32, size: u32) -> Option<String> {
-        let within = |name: String, variable: &Variable| {
-            name + &self.program.path_within(variable.ty, address - variable.address, size)
-        };
+        self.place_at(address, size).map(|place| place.name)
+    }
+
+    /// The smallest variable, field or element that holds these bytes, under its whole name.
+    pub fn place_at(self, address: u32, size: u32) -> Option<Variable> {
+        let mut place = self.object_at(address)?;
+        let holds =
+            |part: &Variable| part.address <= address && address.saturating_add(size) <= part.end();
+        loop {
+            let candidates = match self.structure(&place) {
+                Structure::Elements { stride, .. } => {
+                    let index = (address - place.address) / stride;
+                    index..index + 1
+                }
+                _ => 0..u32::MAX,
+            };
+            let mut parts = self.parts(&place, candidates).into_iter().filter(holds);
+            // Several hold it in a union and among bit-fields, and the bytes do not say which.
+            let (Some(part), None) = (parts.next(), parts.next()) else { return Some(place) };
+            let dot = if part.name.is_empty() || part.name.starts_with('[') { "" } else { "." };
+            place = Variable { name: format!("{}{dot}{}", place.name, part.name), ..part };
+        }
+    }
+
+    fn object_at(self, address: u32) -> Option<Variable> {
         if Segment::of(address) == Segment::Heap {
             let (_, block) = self.memory().blocks().find(|(_, block)| {
                 is_labelled(block) && block.live && (block.start..block.end()).contains(&address)
             })?;
-            return Some(self.block_name(block) + &self.path(block, address, size));
+            return Some(self.block_variable(block));
         }
         let statics = self.program.statics();
         let index = statics.partition_point(|it| it.end() <= address);
         if statics.get(index).is_some_and(|it| it.address <= address && it.name.is_some()) {
-            let variable = self.static_variable(StaticId(index as u32));
-            return Some(within(variable.name.clone(), &variable));
+            let is_library = statics[index].role == StaticRole::Hidden;
+            return (!is_library).then(|| self.static_variable(StaticId(index as u32)));
         }
-        self.machine.frames(self.program).find_map(|frame| {
+        let is_near = |frame: &Frame| {
+            let function = self.program.function(frame.function);
+            let is_within = frame.fp.abs_diff(address) <= function.frame.size;
+            !function.built_in && (is_within || function.frame.has_pushed_arrays)
+        };
+        self.machine.frames(self.program).filter(is_near).find_map(|frame| {
             let mut variables = self.variables(frame).into_iter();
             let variable = variables.find(|it| it.addresses().contains(&address))?;
-            Some(within(self.qualified(frame.function, &variable.name), &variable))
+            Some(Variable { name: self.qualified(frame.function, &variable.name), ..variable })
         })
     }
 

@@ -1,6 +1,7 @@
 //! Diagnostics and faults as reports.
 
-use stackbook_machine::{Fault, Machine, Program};
+use stackbook_inspect::{Inspector, Options};
+use stackbook_machine::Fault;
 use stackbook_snapshot::{Report, Severity};
 use stackbook_source::{Diagnostic, ErrorKind, Sources};
 
@@ -25,9 +26,22 @@ impl Failure {
         Failure { stage: Stage::Rejected, kind: diagnostic.kind, report }
     }
 
-    /// Call it while the frames are still there.
-    pub(crate) fn faulted(fault: &Fault, _machine: &Machine, program: &Program) -> Failure {
-        Failure { stage: Stage::Faulted, ..Failure::rejected(&fault.diagnostic, &program.sources) }
+    /// A failure that points at no source.
+    pub(crate) fn refused(kind: ErrorKind, message: impl Into<String>) -> Failure {
+        Failure::rejected(&Diagnostic::new(kind, message), &Sources::default())
+    }
+
+    /// With the call stack and a picture, so call it while the frames are still there.
+    pub(crate) fn faulted(fault: &Fault, look: Inspector) -> Failure {
+        let mut failure = Failure::rejected(&fault.diagnostic, &look.program.sources);
+        let snapshot = look.capture(&Options { fault: Some(fault), ..Options::default() });
+        failure.report.calls = look.calls();
+        failure.report.snapshot = (!snapshot.is_empty()).then_some(snapshot);
+        failure.while_running()
+    }
+
+    pub(crate) fn while_running(self) -> Failure {
+        Failure { stage: Stage::Faulted, ..self }
     }
 }
 

@@ -35,18 +35,19 @@ pub(crate) struct History {
     /// Of the entries that have happened.
     bytes: usize,
     has_forgotten: bool,
-    pub cell: Cell,
+    cell: Cell,
 }
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Cell {
-    pub number: u64,
-    pub source: Option<SourceId>,
+struct Cell {
+    /// Cells that recorded nothing take no number.
+    number: u64,
+    source: Option<SourceId>,
 }
 
 pub(crate) struct Entry {
     pub change: Change,
-    pub run: Option<Rc<Run>>,
+    pub run: Option<Run>,
     /// Whether the user would say that anything changed.
     matters: bool,
     cell: Cell,
@@ -86,6 +87,16 @@ impl Change {
 }
 
 impl History {
+    pub fn begin_cell(&mut self) {
+        let number = self.entries.back().map_or(0, |newest| newest.cell.number + 1);
+        self.cell = Cell { number, source: None };
+    }
+
+    /// Does nothing if the current cell has a name.
+    pub fn name_cell(&mut self, source: SourceId) {
+        self.cell.source.get_or_insert(source);
+    }
+
     /// Adds a change that the current cell has just made.
     pub fn record(&mut self, change: Change, run: Option<Run>, matters: bool) {
         self.forget_tried();
@@ -93,7 +104,6 @@ impl History {
             Change::World(world) => world.bytes(),
             memory => memory.delta().map_or(0, Delta::bytes),
         } + run.as_ref().map_or(0, |run| run.log.bytes());
-        let run = run.map(Rc::new);
         self.entries.push_back(Entry { change, run, matters, cell: self.cell, bytes });
         self.bytes += bytes;
         while let Some(oldest) = self.entries.front().map(|entry| entry.cell.number)
@@ -189,6 +199,15 @@ impl History {
     pub fn last_runs(&self) -> Vec<usize> {
         let newest = self.entries.iter().rposition(|entry| entry.run.is_some());
         self.runs_among(newest.map_or(0..0, |newest| self.cell_ending_at(newest)))
+    }
+
+    /// The entries that hold runs, by cell, from the newest cell back to the last change of world.
+    pub fn runs_by_cell(&self) -> Vec<Vec<usize>> {
+        let is_world = |entry: &Entry| matches!(entry.change, Change::World(_));
+        let oldest = self.entries.iter().rposition(is_world).map_or(0, |index| index + 1);
+        let runs = self.runs_among(oldest..self.entries.len());
+        let cell = |&index: &usize| self.entries[index].cell.number;
+        runs.chunk_by(|a, b| cell(a) == cell(b)).rev().map(<[usize]>::to_vec).collect()
     }
 
     pub fn runs_among(&self, entries: Range<usize>) -> Vec<usize> {

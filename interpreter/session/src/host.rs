@@ -5,6 +5,8 @@ use std::time::Duration;
 use stackbook_machine::{Machine, Program, Stream};
 use stackbook_snapshot::Report;
 
+use crate::Debugger;
+
 pub trait Host {
     /// What the program printed. It need not be UTF-8.
     fn write(&mut self, stream: Stream, bytes: &[u8]);
@@ -31,6 +33,11 @@ pub trait Host {
     /// prompt it is not: the rest of an old answer would be taken for a new one.
     fn keeps_unread_input(&self) -> bool {
         false
+    }
+
+    /// The debugger, while one is attached.
+    fn debugger(&mut self) -> Option<&mut dyn Debugger> {
+        None
     }
 }
 

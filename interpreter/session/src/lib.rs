@@ -3,18 +3,23 @@
 //! A cell always runs at full speed and records only what came from outside it. Every question
 //! about how it ran is answered afterwards, by going back to its checkpoint and running it again.
 
+mod debugging;
+mod evaluation;
 mod failure;
 mod history;
 mod host;
 mod languages;
 mod leaks;
 mod record;
+mod replay;
 mod running;
 mod session;
 mod world;
 
+pub use debugging::{Debuggee, Debugger, Resume, StopReason};
 pub use failure::{Failure, Stage};
 pub use history::{HISTORY_BYTES, HISTORY_CELLS, Undone};
 pub use host::{Host, Input};
+pub use replay::{Automatic, By, CallNode, CallTree, StackMoment, Why, Write};
 pub use running::{Code, Finished};
 pub use session::Session;

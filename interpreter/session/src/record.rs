@@ -16,6 +16,16 @@ pub(crate) struct Run {
     pub log: Log,
     pub ending: Ending,
     pub last_moment: Moment,
+    pub effect: Effect,
+}
+
+/// What a run left different, as a picture would show it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Effect {
+    /// A variable, or a block that was there before.
+    pub changes_lasting_memory: bool,
+    /// The number of blocks. If that is all, the new ones are garbage.
+    pub changes_heap_blocks: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -51,6 +61,12 @@ pub(crate) struct LogPosition {
     inputs: usize,
     clocks: usize,
     readings: u64,
+}
+
+impl LogPosition {
+    pub fn has_read_since(self, earlier: LogPosition) -> bool {
+        self.inputs > earlier.inputs
+    }
 }
 
 impl Start {

@@ -4,7 +4,7 @@ use stackbook_machine::{Completeness, Layout, Machine, Program, Settings, Word};
 use stackbook_snapshot::Report;
 use stackbook_source::{Language, Source, Span};
 
-use crate::history::{Cell, Change, History};
+use crate::history::{Change, History};
 use crate::world::World;
 use crate::{Host, Undone};
 
@@ -28,13 +28,14 @@ impl Session {
 
     /// All that happens from now until the next call is one cell, which is undone as a whole.
     pub fn begin_cell(&mut self) {
-        self.history.cell = Cell { number: self.history.cell.number + 1, source: None };
+        self.settle();
+        self.history.begin_cell();
     }
 
     /// Keeps a text for code to refer to. The first one in a cell gives the cell its name.
     pub fn add_source(&mut self, name: impl Into<String>, text: impl Into<String>) -> Span {
         let span = self.world.program.sources.add(Source::new(name, text));
-        self.history.cell.source.get_or_insert(span.source);
+        self.history.name_cell(span.source);
         span
     }
 
@@ -87,6 +88,12 @@ impl Session {
     /// Goes back to before the current cell from any state, such as the one that a panic left.
     pub fn recover(&mut self) {
         self.history.take_back_cell(&mut self.world, false);
+    }
+
+    /// Drops whatever has been compiled or run without being recorded.
+    pub(crate) fn settle(&mut self) {
+        self.history.return_to_present(&mut self.world);
+        self.world.trim();
     }
 
     fn replace_world(&mut self, layout: &'static Layout) {

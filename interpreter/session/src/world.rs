@@ -53,7 +53,10 @@ impl World {
 
     /// Drops whatever was compiled that the names do not account for.
     pub fn trim(&mut self) {
-        self.program.truncate(self.names.program);
+        // Truncating makes the machine translate every function again.
+        if self.program.size() != self.names.program {
+            self.program.truncate(self.names.program);
+        }
         self.definitions.truncate(self.names.definitions);
     }
 

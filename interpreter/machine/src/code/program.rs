@@ -73,7 +73,7 @@ pub struct Origin {
 }
 
 /// How much a program held at some time.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ProgramSize {
     pub code: usize,
     pub functions: usize,

@@ -4,7 +4,7 @@ use stackbook_machine::{Fault, Machine, Pause, Program};
 use stackbook_source::{Diagnostic, ErrorKind};
 
 use crate::failure::warning;
-use crate::record::{Ending, FUEL, Log, LogPosition, Run, Start};
+use crate::record::{Effect, Ending, FUEL, Log, LogPosition, Run, Start};
 use crate::{Host, Input};
 
 pub(crate) struct Live<'a> {
@@ -34,14 +34,42 @@ impl<'a> Live<'a> {
         program: &'a Program,
         start: Start,
         host: &'a mut dyn Host,
+        drive: impl FnOnce(&mut Live) -> Ending,
     ) -> Run {
         let (log, position, made, delivered) = Default::default();
         let mut live = Live { machine, program, host, start, log, position, made, delivered };
-        let ending = match live.begin() {
-            Ok(()) => live.run_to_end(),
-            Err(ending) => ending,
-        };
-        Run { start, log: live.log, ending, last_moment: live.machine.moment() }
+        let ending = live.begin().err().unwrap_or_else(|| drive(&mut live));
+        let last_moment = live.machine.moment();
+        Run { start, log: live.log, ending, last_moment, effect: Effect::default() }
+    }
+
+    pub fn run_to_end(&mut self) -> Ending {
+        loop {
+            if let Err(ending) = self.run_for_a_while() {
+                return ending;
+            }
+        }
+    }
+
+    /// Runs at full speed for a few milliseconds. An error means that the run is over.
+    pub fn run_for_a_while(&mut self) -> Result<(), Ending> {
+        let deadline = self.machine.moment().ticks + FUEL;
+        loop {
+            let fuel = deadline.saturating_sub(self.machine.moment().ticks);
+            let pause = self.machine.run(self.program, fuel);
+            let is_done = matches!(pause, Pause::OutOfFuel);
+            self.serve(pause)?;
+            if is_done {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Goes back to the start of the run.
+    pub fn restart(&mut self) -> Result<(), Ending> {
+        self.machine.rewind();
+        (self.position, self.made) = Default::default();
+        self.begin()
     }
 
     /// Passes on output and deals with a pause. An error means that the run is over.
@@ -72,20 +100,6 @@ impl<'a> Live<'a> {
         self.start.begin(self.machine, self.program).map_err(Ending::Fault)
     }
 
-    fn run_to_end(&mut self) -> Ending {
-        let mut next_poll = FUEL;
-        loop {
-            let fuel = next_poll - self.machine.moment().ticks.min(next_poll);
-            let pause = self.machine.run(self.program, fuel);
-            if let Pause::OutOfFuel = pause {
-                next_poll = self.machine.moment().ticks + FUEL;
-            }
-            if let Err(ending) = self.serve(pause) {
-                return ending;
-            }
-        }
-    }
-
     fn ask_host(&mut self, pause: &Pause) -> Result<(), Ending> {
         if let Pause::NeedsClock = pause {
             self.log.add_clock(self.host.now());
@@ -106,7 +120,7 @@ impl<'a> Live<'a> {
         Ok(())
     }
 
-    fn deliver_output(&mut self) {
+    pub fn deliver_output(&mut self) {
         let (made, delivered) = (&mut self.made, &mut self.delivered);
         for (stream, bytes) in self.machine.take_output() {
             let new = advance(&mut made.bytes, &mut delivered.bytes, bytes.len());

@@ -2,19 +2,19 @@
 
 mod live;
 
-use stackbook_machine::{Compiled, Machine, Mode, Pause, Program, Request};
-use stackbook_source::{Diagnostic, ErrorKind, Language, Span};
+use stackbook_inspect::Inspector;
+use stackbook_machine::{BlockId, Compiled, Mode, Program, Request, TypeId};
+use stackbook_source::{Language, Span};
 
+use crate::debugging::run_debugged;
+use crate::evaluation::run_quietly;
 use crate::failure::warning;
 use crate::history::Change;
 use crate::languages::Languages;
-use crate::record::{Ending, Run, Start};
+use crate::record::{Effect, Ending, Run, Start};
 use crate::world::World;
 use crate::{Failure, Host, Session, leaks};
 pub(crate) use live::Live;
-
-/// The most work for code that nobody can interrupt, such as an expression being inspected.
-const QUIET_FUEL: u64 = 1_000_000;
 
 /// A cell, or its part between two commands.
 #[derive(Clone, Copy, Debug)]
@@ -78,34 +78,57 @@ impl Session {
             unchecked: code.unchecked,
             discards_input: is_first_run && !host.keeps_unread_input(),
         };
-        let run = Live::run(machine, program, start, host);
-        let outcome = outcome(&run, code.is_file, machine, program);
+        let run = Live::run(machine, program, start, host, |live| match live.host.debugger() {
+            Some(_) => run_debugged(live, &languages, code.language),
+            None => live.run_to_end(),
+        });
+        let outcome = outcome(&run, code.is_file, Inspector::new(program, machine));
         // What the frames still hold at `exit` is not the program's mistake.
-        let lost_at_exit =
-            matches!(run.ending, Ending::Exited(_)).then(|| machine.take_leaks(program));
-        machine.end(program);
-        machine.settings.unchecked = false;
-        let delta = machine.seal();
-
-        let could_have_leaked = leaks::could_have_leaked(&delta, machine);
-        let matters = true;
-        let definition = compiled.defines.then_some((code.language, code.span));
-        let names_before = self.world.adopt(languages, definition);
-        self.history.record(Change::memory(delta, names_before), Some(run), matters);
-
-        let World { machine, program, .. } = &mut self.world;
-        let lost = if could_have_leaked { machine.take_leaks(program) } else { Vec::new() };
+        let has_exited = matches!(run.ending, Ending::Exited(_));
+        let lost_before_exit = has_exited.then(|| machine.take_leaks(program));
+        let lost =
+            self.record(run, languages, compiled.defines.then_some((code.language, code.span)));
+        let lost = lost_before_exit.unwrap_or(lost);
         if outcome.is_ok()
-            && let Some(report) =
-                leaks::report(lost_at_exit.as_ref().unwrap_or(&lost), machine, program)
+            && let Some(report) = leaks::report(&lost, self.machine(), self.program())
         {
             host.warn(report);
         }
-        if !lost.is_empty() {
-            // The blocks are now marked as reported, and that too has to be undone with the cell.
-            self.change(|_, _| ());
-        }
         outcome
+    }
+
+    /// Pops the frames of a run, adds it to the history, and gives the blocks that it leaked.
+    fn record(
+        &mut self,
+        run: Run,
+        languages: Languages,
+        definition: Option<(Language, Span)>,
+    ) -> Vec<BlockId> {
+        let World { machine, program, .. } = &mut self.world;
+        machine.end(program);
+        machine.settings.unchecked = false;
+        let delta = machine.seal();
+        let effect = Effect {
+            changes_lasting_memory: Inspector::new(program, machine).changed_lasting_memory(&delta),
+            changes_heap_blocks: delta.heap_blocks() != machine.memory.heap_blocks(),
+        };
+        let could_have_leaked = leaks::could_have_leaked(&delta, machine);
+        let lost = if could_have_leaked { machine.take_leaks(program) } else { Vec::new() };
+        // The blocks are now marked as reported, and that too has to be undone with the cell.
+        let marking = (!lost.is_empty()).then(|| machine.seal());
+
+        let matters =
+            definition.is_some() || effect.changes_lasting_memory || effect.changes_heap_blocks;
+        let names_before = self.world.adopt(languages, definition);
+        self.history.record(
+            Change::memory(delta, names_before),
+            Some(Run { effect, ..run }),
+            matters,
+        );
+        if let Some(delta) = marking {
+            self.history.record(Change::memory(delta, self.world.names.clone()), None, false);
+        }
+        lost
     }
 }
 
@@ -135,37 +158,6 @@ impl World {
     }
 }
 
-/// Runs code to its end with no host, for at most `fuel` ticks, and leaves its frame in place.
-pub(crate) fn run_quietly(
-    machine: &mut Machine,
-    program: &Program,
-    compiled: &Compiled,
-    fuel: u64,
-) -> Result<(), Failure> {
-    let fail =
-        |kind, message: &str| Failure::rejected(&Diagnostic::new(kind, message), &program.sources);
-    let mut pause = machine
-        .begin(program, compiled.function, program.size().statics)
-        .map_or_else(Pause::Fault, |()| Pause::OutOfFuel);
-    loop {
-        machine.take_output();
-        let left = fuel.saturating_sub(machine.moment().ticks).min(QUIET_FUEL);
-        pause = match pause {
-            Pause::Finished => return Ok(()),
-            Pause::Fault(fault) => return Err(Failure::faulted(&fault, machine, program)),
-            Pause::OutOfFuel | Pause::Show if left > 0 => machine.run(program, left),
-            Pause::OutOfFuel | Pause::Show => {
-                let message = "This takes too long to work out here. Run it in a cell.";
-                return Err(fail(ErrorKind::LimitExceeded, message));
-            }
-            Pause::NeedsInput | Pause::NeedsClock | Pause::Exited(_) => {
-                let message = "Only a cell can read input, read the clock or exit.";
-                return Err(fail(ErrorKind::Unsupported, message));
-            }
-        };
-    }
-}
-
 fn compile(
     languages: &mut Languages,
     program: &mut Program,
@@ -180,33 +172,19 @@ fn compile(
 }
 
 /// Call it while the frames are still there.
-fn outcome(
-    run: &Run,
-    is_file: bool,
-    machine: &Machine,
-    program: &Program,
-) -> Result<Finished, Failure> {
-    match &run.ending {
+fn outcome(run: &Run, is_file: bool, look: Inspector) -> Result<Finished, Failure> {
+    let result = match &run.ending {
         Ending::Fault(fault) | Ending::Interrupted(fault) => {
-            Err(Failure::faulted(fault, machine, program))
+            return Err(Failure::faulted(fault, look));
         }
-        &Ending::Exited(status) => Ok(Finished { value: None, exit: Some(status) }),
-        Ending::Finished => {
-            let result = run.start.result.map(|id| program.function(run.start.function).local(id));
-            let read = |local: &stackbook_machine::Local| {
-                machine
-                    .memory
-                    .read(machine.fp().wrapping_add_signed(local.offset), local.size.min(8))
-            };
-            let is_dynamic =
-                |local: &&stackbook_machine::Local| local.ty == stackbook_machine::TypeId::DYNAMIC;
-            let status = result.filter(|local| is_file && !is_dynamic(local)).map(read);
-            let value = result.filter(|_| status.is_none()).and_then(|local| match read(local) {
-                value if !is_dynamic(&local) => Some((value.bits as i32).to_string()),
-                value if value.tag() == stackbook_machine::Tag::Unit => None,
-                value => Some(machine.display(program, value, 10_000)),
-            });
-            Ok(Finished { value, exit: status.map(|value| value.bits as i32) })
-        }
-    }
+        &Ending::Exited(status) => return Ok(Finished { value: None, exit: Some(status) }),
+        Ending::Finished => look.machine.frames(look.program).next().zip(run.start.result),
+    };
+    let Some((frame, local)) = result else { return Ok(Finished::default()) };
+    let variable = look.local(frame, local);
+    Ok(if is_file && variable.ty != TypeId::DYNAMIC {
+        Finished { value: None, exit: Some(look.value(&variable).bits as i32) }
+    } else {
+        Finished { value: look.cell_result(local), exit: None }
+    })
 }

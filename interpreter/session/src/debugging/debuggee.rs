@@ -1,0 +1,72 @@
+//! What a debugger can ask of a paused cell, or of an idle session.
+
+use stackbook_inspect::{Inspector, Variable};
+use stackbook_machine::{Frame, LocalId, Machine, Program, Visible};
+use stackbook_source::{Language, Span};
+
+use crate::evaluation::{Question, Wanted};
+use crate::languages::Languages;
+use crate::{Failure, Session};
+
+#[derive(Clone, Copy)]
+pub struct Debuggee<'a> {
+    pub machine: &'a Machine,
+    pub program: &'a Program,
+    pub(crate) languages: &'a Languages,
+    /// The language of expressions.
+    pub language: Language,
+}
+
+impl Session {
+    /// The session between cells: it has variables, but no frames.
+    pub fn debuggee(&self, language: Language) -> Debuggee<'_> {
+        let languages = &self.world.names.languages;
+        Debuggee { machine: self.machine(), program: self.program(), languages, language }
+    }
+}
+
+impl<'a> Debuggee<'a> {
+    pub fn look(&self) -> Inspector<'a> {
+        Inspector::new(self.program, self.machine)
+    }
+
+    /// The frames of the user's own code, from the innermost to the cell's.
+    pub fn frames(&self) -> impl Iterator<Item = Frame> + 'a {
+        let program = self.program;
+        self.machine.frames(program).filter(|frame| !program.function(frame.function).built_in)
+    }
+
+    /// The statement that a frame is about to run, or else the part of one that it has reached.
+    pub fn position(&self, frame: Frame) -> Span {
+        let origin = self.program.origin(frame.pc);
+        origin.statement.filter(|_| !frame.in_call).unwrap_or(origin.span)
+    }
+
+    /// Shows `read` the value of an expression, which may use the variables of a frame. It is
+    /// worked out on a copy of the machine, so it changes nothing.
+    pub fn evaluate<T>(
+        &self,
+        frame: Option<Frame>,
+        text: &str,
+        read: impl FnOnce(Inspector, &Variable) -> T,
+    ) -> Result<T, Failure> {
+        let (mut machine, mut program) = (self.machine.clone(), self.program.clone());
+        let mut visible = Vec::new();
+        if let Some(frame) = frame {
+            for (id, local) in (0..).map(LocalId).zip(&program.function(frame.function).locals) {
+                if let Some(name) = local.name.filter(|_| local.is_visible_at(frame.pc)) {
+                    let pointer = machine.pointer_to_variable(&program, frame, id);
+                    visible.push(Visible {
+                        name: program.name(name).into(),
+                        ty: local.ty,
+                        pointer,
+                    });
+                }
+            }
+        }
+        let Debuggee { languages, language, .. } = *self;
+        let question =
+            Question { languages, language, text, wanted: Wanted::Value, visible: &visible };
+        question.ask(&mut machine, &mut program, |found| read(found.look, &found.variable))
+    }
+}

@@ -1,0 +1,217 @@
+//! Moving a live run from one stop to the next, forwards or backwards.
+//!
+//! To go backwards is to start the run again and stop earlier. Its log answers for the host, and
+//! output that has been given once is not given again.
+
+use stackbook_machine::{Moment, Op, Pause, Program};
+use stackbook_source::{Language, SourceId};
+
+use super::breakpoints::Breakpoints;
+use super::{Debuggee, Resume, StopReason};
+use crate::languages::Languages;
+use crate::record::{Ending, FUEL};
+use crate::running::Live;
+
+type Line = (SourceId, u32);
+
+struct Driver<'a, 'b> {
+    live: &'a mut Live<'b>,
+    languages: &'a Languages,
+    language: Language,
+    breakpoints: Breakpoints,
+    next_poll: u64,
+    is_pausing: bool,
+}
+
+/// Runs a cell that has begun to its end, stopping wherever the host's debugger wants.
+pub(crate) fn run_debugged(live: &mut Live, languages: &Languages, language: Language) -> Ending {
+    let breakpoints = Breakpoints::default();
+    let mut driver =
+        Driver { live, languages, language, breakpoints, next_poll: 0, is_pausing: false };
+    driver.ask_debugger();
+    let is_at_breakpoint = driver.breakpoints.is_at(driver.live.machine.pc());
+    let mut reached = if is_at_breakpoint {
+        Ok(StopReason::Breakpoint)
+    } else {
+        driver.forwards(Resume::Continue)
+    };
+    loop {
+        reached = match reached {
+            Ok(reason) => match driver.stop(reason) {
+                resume @ (Resume::StepBack | Resume::ReverseContinue) => {
+                    driver.backwards(resume, Some(driver.live.machine.moment()))
+                }
+                // An interrupt is one way for a stop to end.
+                resume => driver.poll().and_then(|()| driver.forwards(resume)),
+            },
+            Err(Ending::Fault(fault)) if driver.stops_on_faults() => {
+                match driver.stop(StopReason::Fault(&fault.diagnostic)) {
+                    resume @ (Resume::StepBack | Resume::ReverseContinue) => {
+                        driver.backwards(resume, None)
+                    }
+                    _ => return Ending::Fault(fault),
+                }
+            }
+            Err(ending) => return ending,
+        };
+    }
+}
+
+impl Driver<'_, '_> {
+    fn stop(&mut self, reason: StopReason) -> Resume {
+        self.live.deliver_output();
+        let (languages, language) = (self.languages, self.language);
+        let Live { machine, program, host, .. } = self.live;
+        let debuggee = Debuggee { machine, program, languages, language };
+        let resume = host.debugger().map(|debugger| debugger.stopped(reason, &debuggee));
+        self.is_pausing = false;
+        self.ask_debugger();
+        resume.unwrap_or(Resume::Continue)
+    }
+
+    fn stops_on_faults(&mut self) -> bool {
+        !self.live.host.interrupted()
+            && self.live.host.debugger().is_some_and(|debugger| debugger.stops_on_faults())
+    }
+
+    fn forwards(&mut self, resume: Resume) -> Result<StopReason<'static>, Ending> {
+        let program = self.live.program;
+        let mut previous = self.live.machine.pc();
+        let start_line = line_at(program, previous);
+        // How many more calls are under way than at the start.
+        let mut depth = 0i64;
+        let mut has_looped = false;
+        loop {
+            if resume == Resume::Continue && self.breakpoints.is_empty() && !self.is_pausing {
+                self.run_until_poll()?;
+            } else {
+                previous = self.live.machine.pc();
+                depth += self.step()?;
+            }
+            let pc = self.live.machine.pc();
+            if self.breakpoints.is_at(pc) {
+                return Ok(StopReason::Breakpoint);
+            }
+            if program.function_at(pc).built_in {
+                continue;
+            }
+            let is_statement = program.origin(pc).statement.is_some();
+            if self.is_pausing && is_statement {
+                return Ok(StopReason::Pause);
+            }
+            has_looped |=
+                depth == 0 && pc <= previous && !matches!(program.op(previous), Op::Leave);
+            let is_new_line = || is_statement && (has_looped || line_at(program, pc) != start_line);
+            let has_arrived = match resume {
+                Resume::Continue => false,
+                _ if depth < 0 => true,
+                Resume::StepIn if depth > 0 => is_statement,
+                Resume::StepIn | Resume::StepOver => depth == 0 && is_new_line(),
+                _ => false,
+            };
+            if has_arrived {
+                return Ok(StopReason::Step);
+            }
+        }
+    }
+
+    /// `now` is absent at a fault.
+    fn backwards(
+        &mut self,
+        resume: Resume,
+        now: Option<Moment>,
+    ) -> Result<StopReason<'static>, Ending> {
+        let program = self.live.program;
+        let (mut first, mut breakpoint) = (None, None);
+        // For each call under way, when its newest line started, and its newest statement.
+        let mut calls: Vec<Option<(Moment, u32)>> = vec![None];
+        self.restart()?;
+        while Some(self.live.machine.moment()) != now {
+            let (moment, pc) = (self.live.machine.moment(), self.live.machine.pc());
+            if program.origin(pc).statement.is_some()
+                && !program.function_at(pc).built_in
+                && let Some(call) = calls.last_mut()
+            {
+                let is_same_line = |&(_, last): &(Moment, u32)| {
+                    last < pc && line_at(program, last) == line_at(program, pc)
+                };
+                *call = Some((call.filter(is_same_line).map_or(moment, |(start, _)| start), pc));
+                first.get_or_insert(moment);
+                breakpoint = self.breakpoints.is_at(pc).then_some(moment).or(breakpoint);
+            }
+            match self.step() {
+                Ok(change) => {
+                    calls.resize(calls.len().saturating_add_signed(change as isize).max(1), None)
+                }
+                Err(Ending::Fault(_)) => break,
+                Err(ending) => return Err(ending),
+            }
+        }
+        let found = match resume {
+            Resume::StepBack => {
+                calls.into_iter().flatten().last().map(|(start, _)| (start, StopReason::Step))
+            }
+            _ => breakpoint.map(|moment| (moment, StopReason::Breakpoint)),
+        };
+        self.restart()?;
+        let start = first.or(now).unwrap_or(self.live.machine.moment());
+        let (moment, reason) = found.unwrap_or((start, StopReason::Start));
+        while let Some(pause) = self.live.machine.run_to(program, moment, FUEL) {
+            self.live.serve(pause)?;
+        }
+        Ok(reason)
+    }
+
+    fn restart(&mut self) -> Result<(), Ending> {
+        self.next_poll = FUEL;
+        self.live.restart()
+    }
+
+    /// Completes one instruction, and gives the change in the number of calls under way.
+    #[inline]
+    fn step(&mut self) -> Result<i64, Ending> {
+        if self.live.machine.moment().ticks >= self.next_poll {
+            self.poll()?;
+        }
+        let program = self.live.program;
+        let op = program.op(self.live.machine.pc());
+        while let Some(pause) = self.live.machine.step(program) {
+            let is_complete = matches!(pause, Pause::Show);
+            self.live.serve(pause)?;
+            if is_complete {
+                break;
+            }
+        }
+        Ok(i64::from(matches!(op, Op::Call(_))) - i64::from(matches!(op, Op::Leave)))
+    }
+
+    fn run_until_poll(&mut self) -> Result<(), Ending> {
+        self.live.run_for_a_while()?;
+        self.ask_debugger();
+        Ok(())
+    }
+
+    #[cold]
+    fn poll(&mut self) -> Result<(), Ending> {
+        self.live.serve(Pause::OutOfFuel)?;
+        self.ask_debugger();
+        Ok(())
+    }
+
+    fn ask_debugger(&mut self) {
+        self.next_poll = self.live.machine.moment().ticks + FUEL;
+        match self.live.host.debugger() {
+            Some(debugger) => {
+                self.breakpoints.refresh(self.live.program, debugger);
+                self.is_pausing |= debugger.take_pause_request();
+            }
+            None => (self.breakpoints, self.is_pausing) = (Breakpoints::default(), false),
+        }
+    }
+}
+
+fn line_at(program: &Program, pc: u32) -> Line {
+    let origin = program.origin(pc);
+    let span = origin.statement.unwrap_or(origin.span);
+    (span.source, program.sources.line(span))
+}

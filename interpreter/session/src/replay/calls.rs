@@ -1,0 +1,141 @@
+//! A run's calls as a tree, folded as it is built so that its size does not follow the run's.
+
+use stackbook_machine::Op;
+
+use super::{Replay, Replayed};
+use crate::{Failure, Host, Session};
+
+/// The most calls in a tree. Past that, its deepest level is folded away.
+const MOST_NODES: usize = 200;
+/// The most calls that are shown directly under one call, and at the top.
+const MOST_CHILDREN: usize = 12;
+const MOST_ROOTS: usize = 40;
+const MOST_LEVELS: usize = 30;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct CallTree {
+    pub roots: Vec<CallNode>,
+    /// The calls that come after the last root, with all that they called.
+    pub hidden: u64,
+    /// Every call of the user's own functions.
+    pub total: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct CallNode {
+    /// Such as `factorial(3)`, with the arguments as they were on entry.
+    pub title: String,
+    /// Absent if it gave no value.
+    pub result: Option<String>,
+    /// False if the run ended while the call was under way.
+    pub has_returned: bool,
+    pub children: Vec<CallNode>,
+    /// The calls under this one that come after its last child, with all that they called.
+    pub hidden: u64,
+}
+
+struct Growing {
+    /// The shown calls that are under way, under a nameless one for the cell.
+    open: Vec<CallNode>,
+    /// The calls under way that are not shown.
+    hidden_depth: u64,
+    levels: usize,
+    nodes: usize,
+    total: u64,
+}
+
+impl Session {
+    /// The calls that the last cell that ran code made. Built-in functions are left out.
+    pub fn calls(&mut self, host: &mut dyn Host) -> Result<CallTree, Failure> {
+        let runs = self.last_runs()?;
+        let open = vec![CallNode::default()];
+        let mut tree = Growing { open, hidden_depth: 0, levels: MOST_LEVELS, nodes: 0, total: 0 };
+        self.travel(|session| {
+            runs.iter().try_for_each(|&run| session.replay(run, host, |replay| tree.follow(replay)))
+        })?;
+        let top = tree.open.swap_remove(0);
+        Ok(CallTree { roots: top.children, hidden: top.hidden, total: tree.total })
+    }
+}
+
+impl Growing {
+    fn follow(&mut self, replay: &mut Replay) -> Replayed<()> {
+        let program = replay.program;
+        while !replay.is_over {
+            let pc = replay.machine.pc();
+            if !replay.step()? {
+                break;
+            }
+            match program.op(pc) {
+                Op::Reserve | Op::Return { .. } if program.function_at(pc).built_in => {}
+                Op::Reserve => self.enter(replay),
+                Op::Return { .. } => self.leave(replay),
+                _ => {}
+            }
+        }
+        self.hidden_depth = 0;
+        while self.open.len() > 1 {
+            self.close();
+        }
+        Ok(())
+    }
+
+    fn enter(&mut self, replay: &Replay) {
+        self.total += 1;
+        let level = self.open.len();
+        let most = if level == 1 { MOST_ROOTS } else { MOST_CHILDREN };
+        let parent = &mut self.open[level - 1];
+        if level > self.levels || parent.hidden > 0 || parent.children.len() >= most {
+            parent.hidden += 1;
+            self.hidden_depth += 1;
+            return;
+        }
+        let frame = replay.machine.frames(replay.program).next();
+        let title = frame.map(|frame| replay.look().title(frame)).unwrap_or_default();
+        self.open.push(CallNode { title, ..CallNode::default() });
+        self.nodes += 1;
+        while self.nodes > MOST_NODES {
+            self.fold_deepest_level();
+        }
+    }
+
+    fn leave(&mut self, replay: &Replay) {
+        if self.hidden_depth > 0 {
+            self.hidden_depth -= 1;
+        } else if let [_, .., innermost] = &mut self.open[..] {
+            (innermost.result, innermost.has_returned) = (replay.look().returning(), true);
+            self.close();
+        }
+    }
+
+    fn close(&mut self) {
+        let innermost = self.open.pop();
+        if let Some(parent) = self.open.last_mut() {
+            parent.children.extend(innermost);
+        }
+    }
+
+    fn fold_deepest_level(&mut self) {
+        self.levels -= 1;
+        while self.open.len() > self.levels + 1 {
+            self.close();
+            self.hidden_depth += 1;
+        }
+        for (level, node) in self.open.iter_mut().enumerate() {
+            self.nodes -= node.fold_below(self.levels - level);
+        }
+    }
+}
+
+impl CallNode {
+    /// Keeps this many levels under the call, and gives how many calls it hid.
+    fn fold_below(&mut self, levels: usize) -> usize {
+        let below = levels.saturating_sub(1);
+        let mut folded = self.children.iter_mut().map(|child| child.fold_below(below)).sum();
+        if levels == 0 {
+            folded += self.children.len();
+            self.hidden += self.children.drain(..).map(|child| child.hidden + 1).sum::<u64>();
+        }
+        folded
+    }
+}

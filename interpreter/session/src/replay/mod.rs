@@ -1,0 +1,220 @@
+//! Running recorded code again, to answer questions about how it ran.
+//!
+//! A replay uses the session's own machine, moved back across the history, so it costs what the
+//! cell changed and not what memory holds. It asks for no input and repeats no output.
+
+mod calls;
+mod deepest;
+mod narration;
+mod stops;
+mod trace;
+mod why;
+
+use stackbook_inspect::Inspector;
+use stackbook_machine::{Counter, Machine, Moment, Pause, Program};
+use stackbook_source::ErrorKind;
+
+use crate::record::{Ending, FUEL, LogPosition, Run};
+use crate::{Failure, Host, Session};
+pub use calls::{CallNode, CallTree};
+pub use deepest::{Automatic, StackMoment};
+pub use stops::By;
+pub use why::{Why, Write};
+
+/// How much of the end of the output a replay keeps.
+const OUTPUT_TAIL: usize = 1024;
+
+struct Interrupted;
+
+type Replayed<T> = Result<T, Interrupted>;
+
+struct Replay<'a> {
+    machine: &'a mut Machine,
+    program: &'a Program,
+    run: &'a Run,
+    host: &'a mut dyn Host,
+    position: LogPosition,
+    /// The tick from which the next instruction must first call [`Replay::attend`].
+    next_attention: u64,
+    is_over: bool,
+    output: Vec<u8>,
+    /// How many bytes have been printed in all.
+    printed: u64,
+}
+
+/// A moment of a run, and how many marked instructions had completed by then.
+#[derive(Clone, Copy)]
+struct Milestone {
+    moment: Moment,
+    count: u64,
+}
+
+impl Session {
+    /// Lets `visit` move through the history, and comes back to the present.
+    fn travel<T>(&mut self, visit: impl FnOnce(&mut Session) -> Replayed<T>) -> Result<T, Failure> {
+        let result = visit(self);
+        self.history.return_to_present(&mut self.world);
+        result.map_err(|Interrupted| {
+            let message = "The replay was interrupted. Nothing has changed.";
+            Failure::refused(ErrorKind::Interrupted, message)
+        })
+    }
+
+    /// Starts the run of a history entry again. Call it only inside [`Session::travel`].
+    fn replay<T>(
+        &mut self,
+        index: usize,
+        host: &mut dyn Host,
+        watch: impl FnOnce(&mut Replay) -> Replayed<T>,
+    ) -> Replayed<T> {
+        self.history.seek(&mut self.world, index);
+        let tried = self.history.program_of(index);
+        let mut replay = Replay {
+            machine: &mut self.world.machine,
+            program: tried.as_deref().unwrap_or(&self.world.program),
+            run: self.history.entry(index).run.as_ref().expect("only runs are replayed"),
+            host,
+            position: LogPosition::default(),
+            next_attention: 0,
+            is_over: false,
+            output: Vec::new(),
+            printed: 0,
+        };
+        replay.restart();
+        watch(&mut replay)
+    }
+
+    /// The history entries of the last cell that ran code.
+    fn last_runs(&self) -> Result<Vec<usize>, Failure> {
+        let runs = self.history.last_runs();
+        if runs.is_empty() {
+            let message = "There is no run to look back at. Run a cell first.";
+            return Err(Failure::refused(ErrorKind::UsageError, message));
+        }
+        Ok(runs)
+    }
+}
+
+impl Replay<'_> {
+    fn look(&self) -> Inspector<'_> {
+        Inspector::new(self.program, self.machine)
+    }
+
+    fn restart(&mut self) {
+        self.machine.rewind();
+        self.is_over = self.run.start.begin(self.machine, self.program).is_err();
+        (self.position, self.printed) = (LogPosition::default(), 0);
+        self.output.clear();
+        self.schedule_attention();
+    }
+
+    /// Completes one instruction, or gives false if the run is over.
+    #[inline]
+    fn step(&mut self) -> Replayed<bool> {
+        loop {
+            if self.machine.moment().ticks >= self.next_attention {
+                self.attend()?;
+                if self.is_over {
+                    return Ok(false);
+                }
+            }
+            match self.machine.step(self.program) {
+                None | Some(Pause::Show) => return Ok(true),
+                Some(pause) => self.settle(&pause),
+            }
+        }
+    }
+
+    /// Goes to a later moment at full speed.
+    fn run_to(&mut self, moment: Moment) -> Replayed<()> {
+        while !self.is_over
+            && let Some(pause) = self.machine.run_to(self.program, moment, FUEL)
+        {
+            self.settle(&pause);
+            self.attend_if_due()?;
+        }
+        Ok(())
+    }
+
+    fn run_to_end(&mut self) -> Replayed<()> {
+        self.run_to(self.run.last_moment)?;
+        while self.step()? {}
+        Ok(())
+    }
+
+    /// Runs from the start to the end at nearly full speed, counting the instructions that are
+    /// marked. Gives a milestone every few milliseconds, the first and the last moment included.
+    fn count(&mut self, marked: &[bool]) -> Replayed<Vec<Milestone>> {
+        let mut counter = Counter::new(marked.to_vec());
+        let mut milestones = vec![Milestone { moment: self.machine.moment(), count: 0 }];
+        // The last stretch is stepped, since an interrupted run must stop at its exact moment.
+        let near_end = self.run.last_moment.ticks.saturating_sub(1);
+        while !self.is_over && self.machine.moment().ticks < near_end {
+            let fuel = FUEL.min(near_end - self.machine.moment().ticks);
+            let pause = self.machine.run_counting(self.program, &mut counter, fuel);
+            self.settle(&pause);
+            if self.attend_if_due()? && !self.is_over {
+                milestones.push(Milestone { moment: self.machine.moment(), count: counter.count });
+            }
+        }
+        let (mut pc, mut count) = (self.machine.pc(), counter.count);
+        while self.step()? {
+            count += u64::from(marked[pc as usize]);
+            pc = self.machine.pc();
+        }
+        milestones.push(Milestone { moment: self.machine.moment(), count });
+        Ok(milestones)
+    }
+
+    /// Moves what the machine has printed to the tail that is kept.
+    fn gather_output(&mut self) {
+        for (_, bytes) in self.machine.take_output() {
+            self.printed += bytes.len() as u64;
+            self.output.extend(&bytes[bytes.len().saturating_sub(OUTPUT_TAIL)..]);
+            self.output.drain(..self.output.len().saturating_sub(OUTPUT_TAIL));
+        }
+    }
+
+    #[cold]
+    fn settle(&mut self, pause: &Pause) {
+        self.gather_output();
+        let goes_on = match pause {
+            Pause::OutOfFuel | Pause::Show => true,
+            Pause::NeedsInput | Pause::NeedsClock => {
+                self.run.log.answer(&mut self.position, pause, self.machine)
+            }
+            Pause::Finished | Pause::Exited(_) | Pause::Fault(_) => false,
+        };
+        if !goes_on {
+            (self.is_over, self.next_attention) = (true, 0);
+        }
+    }
+
+    fn attend_if_due(&mut self) -> Replayed<bool> {
+        let is_due = self.machine.moment().ticks >= self.next_attention;
+        if is_due {
+            self.attend()?;
+        }
+        Ok(is_due)
+    }
+
+    #[cold]
+    fn attend(&mut self) -> Replayed<()> {
+        self.gather_output();
+        let now = self.machine.moment();
+        let last = self.run.last_moment;
+        self.is_over |= matches!(self.run.ending, Ending::Interrupted(_))
+            && (now == last || now.ticks > last.ticks);
+        self.schedule_attention();
+        // So near the end, the replay is as good as done.
+        if self.is_over || now.ticks >= last.ticks || !self.host.interrupted() {
+            return Ok(());
+        }
+        Err(Interrupted)
+    }
+
+    fn schedule_attention(&mut self) {
+        let next = (self.machine.moment().ticks + FUEL).min(self.run.last_moment.ticks);
+        self.next_attention = if self.is_over { 0 } else { next };
+    }
+}

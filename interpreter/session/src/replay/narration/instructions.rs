@@ -1,0 +1,140 @@
+//! Clauses about the one instruction that has just completed.
+
+use stackbook_machine::{Comparison, Op, Operand, Program, Reg, Scalar, TypeId, Value};
+use stackbook_snapshot::counted;
+
+use super::wording::code;
+use super::{LONGEST_VALUE, current_call};
+use crate::replay::Replay;
+
+/// How a conditional jump came out.
+pub(super) fn condition(replay: &Replay, pc: u32) -> String {
+    let program = replay.program;
+    let (span, next) = (program.origin(pc).span, replay.machine.pc());
+    let subject = program.quote(span).unwrap_or_else(|| "the condition".into());
+    let text = program.sources.text(span);
+    let holds = |when: bool| (next != pc + 1) == when;
+    match *program.op(pc) {
+        Op::Test { when, .. } => format!("{subject} is {}", holds(when)),
+        // A counting loop tests a counter that the source does not mention.
+        Op::Branch { .. } if text.starts_with("for ") => match next {
+            _ if next < pc || program.origin(next).span == span => "the loop goes on".into(),
+            _ => "the loop is over".into(),
+        },
+        Op::Branch { op: Comparison::Equal, when, .. }
+            if !text.contains(['=', '!']) && !text.contains("iszero") =>
+        {
+            format!("{subject} is {}", !holds(when))
+        }
+        Op::Branch { when, .. } => format!("{subject} is {}", holds(when)),
+        _ => {
+            format!("the `switch` goes to line {}", program.sources.line(program.origin(next).span))
+        }
+    }
+}
+
+/// What an instruction computed, unless that went straight into a variable.
+pub(super) fn value(replay: &Replay, pc: u32) -> Option<String> {
+    let (program, machine) = (replay.program, &*replay.machine);
+    let (destination, scalar) = destination(program.op(pc))?;
+    let size = scalar.size(program.layout.pointer_size);
+    let is_variable = |local: &stackbook_machine::Local| {
+        local.name.is_some() && local.offset == destination.0 && local.scope.contains(&pc)
+    };
+    let value = machine.operand(Operand::Reg(destination), size);
+    let is_nothing = matches!(program.op(pc), Op::Native { .. }) && value == Value::UNIT;
+    if is_nothing || program.function_at(pc).locals.iter().any(is_variable) {
+        return None;
+    }
+    let subject = program.quote(program.origin(pc).span).unwrap_or_else(|| "this".into());
+    Some(format!("{subject} is {}", code(&scalar_text(replay, scalar, value))))
+}
+
+/// What an instruction did that the source does not spell out: a step of a call, say.
+pub(super) fn bookkeeping(replay: &Replay, pc: u32) -> Option<String> {
+    let (program, machine, look) = (replay.program, &*replay.machine, replay.look());
+    let shape = &program.function_at(pc).frame;
+    let (fp, sp) = (look.address_text(machine.fp()), look.address_text(machine.sp(program)));
+    let has_stack = program.layout.has_stack();
+    let line = |pc: u32| program.sources.line(program.origin(pc).span);
+    let next = machine.pc();
+    Some(match program.op(pc) {
+        Op::Call(_) if program.function_at(next).code.start == next => {
+            let address = look.address_text(Program::address_of(pc + 1));
+            let place = if program.function_at(next).frame.return_address.is_none() {
+                "on the link stack"
+            } else if has_stack {
+                "on the stack"
+            } else {
+                "in the function's one frame"
+            };
+            let name = code(&program.function_at(next).name);
+            format!("the call puts the return address {address} {place} and jumps to {name}")
+        }
+        Op::SaveFp => format!("prologue: the caller's FP, {fp}, is saved in the new frame"),
+        Op::SetFp => format!("prologue: FP is set to {fp}, in the new frame"),
+        Op::Reserve if !has_stack => {
+            "prologue: the frame is fixed, so there is no SP to move".into()
+        }
+        Op::Reserve if shape.size == shape.linked => {
+            format!("prologue: there are no locals to make room for, so SP stays at {sp}")
+        }
+        Op::Reserve => {
+            let room = counted((shape.size - shape.linked).into(), "byte");
+            format!(
+                "prologue: SP moves {room} to {sp}, making room for {}",
+                code(&current_call(replay))
+            )
+        }
+        Op::Release if !has_stack => "epilogue: the frame stays where it is".into(),
+        Op::Release => format!("epilogue: SP moves back to {sp}, giving up the frame's variables"),
+        Op::RestoreFp => format!("epilogue: FP is the caller's again, {fp}"),
+        Op::Leave => {
+            let address = look.address_text(Program::address_of(next));
+            format!("epilogue: control goes back to the return address {address}")
+        }
+        Op::Jump { target } => format!("control jumps to line {}", line(target.0)),
+        Op::Require { local, .. } => {
+            let name = program.function_at(pc).local(*local).name?;
+            format!("{} is checked to have a value", code(program.name(name)))
+        }
+        Op::Forget { .. } => "a variable is declared, with no value yet".into(),
+        Op::Adopt { .. } => "the block takes the type of this pointer, if it has none".into(),
+        Op::EndScope => "a scope ends, and so do its variables".into(),
+        _ => return None,
+    })
+}
+
+fn destination(op: &Op) -> Option<(Reg, Scalar)> {
+    Some(match *op {
+        Op::Move { scalar, dst, .. }
+        | Op::Load { scalar, dst, .. }
+        | Op::AddressOf { scalar, dst, .. }
+        | Op::Unary { scalar, dst, .. }
+        | Op::Binary { scalar, dst, .. }
+        | Op::Function { scalar, dst, .. }
+        | Op::Convert { to: scalar, dst, .. }
+        | Op::Native { dst: Some((scalar, dst)), .. } => (dst, scalar),
+        Op::Compare { scalar, dst, .. } => (dst, scalar.of_comparison()),
+        Op::Offset { dst, .. } | Op::Narrow { dst, .. } => (dst, Scalar::Pointer),
+        Op::Text { dst, .. }
+        | Op::NewRecord { dst, .. }
+        | Op::NewArray { dst, .. }
+        | Op::NewCell { dst, .. }
+        | Op::NewClosure { dst, .. } => (dst, Scalar::Dynamic),
+        _ => return None,
+    })
+}
+
+/// A temporary has no type but its scalar.
+fn scalar_text(replay: &Replay, scalar: Scalar, value: Value) -> String {
+    match scalar {
+        Scalar::Dynamic => replay.look().value_text(value, TypeId::DYNAMIC, LONGEST_VALUE),
+        Scalar::Pointer if value.bits == 0 => "NULL".into(),
+        Scalar::Pointer => replay.look().address_text(value.bits as u32),
+        Scalar::F32 => format!("{:?}", f32::from_bits(value.bits as u32)),
+        Scalar::F64 => format!("{:?}", f64::from_bits(value.bits)),
+        _ if scalar.is_signed() => scalar.extend(value.bits).to_string(),
+        _ => (scalar.extend(value.bits) as u64).to_string(),
+    }
+}

@@ -1,0 +1,80 @@
+//! Where a stepper stops. That depends only on the instruction, so steps can be counted at speed.
+
+use std::collections::HashSet;
+
+use stackbook_machine::{Function, Op, Program, Reg};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum By {
+    Call,
+    #[default]
+    Line,
+    Expression,
+    Instruction,
+}
+
+impl By {
+    pub const ALL: [By; 4] = [By::Call, By::Line, By::Expression, By::Instruction];
+
+    pub fn name(self) -> &'static str {
+        ["call", "line", "expression", "instruction"][self as usize]
+    }
+
+    /// Whether it stops on reaching a marked instruction, rather than on completing one.
+    pub(super) fn stops_before(self) -> bool {
+        matches!(self, By::Line | By::Instruction)
+    }
+
+    /// For each instruction, whether it makes a step. Built-in code makes none.
+    pub(super) fn marks(self, program: &Program) -> Vec<bool> {
+        let mut marked = vec![false; program.size().code];
+        for function in program.functions().iter().filter(|function| !function.built_in) {
+            let named = function.locals.iter().filter(|local| local.name.is_some());
+            let variables: HashSet<Reg> = named.map(|local| Reg(local.offset)).collect();
+            for pc in function.code.clone() {
+                let op = program.op(pc);
+                marked[pc as usize] = match self {
+                    By::Call => enters_or_returns(function, op),
+                    By::Line => program.origin(pc).statement.is_some() || matches!(op, Op::Release),
+                    By::Expression => enters_or_returns(function, op) || computes(op, &variables),
+                    By::Instruction => true,
+                };
+            }
+        }
+        marked
+    }
+}
+
+fn enters_or_returns(function: &Function, op: &Op) -> bool {
+    !function.is_cell && matches!(op, Op::Reserve | Op::Return { .. })
+}
+
+/// Whether it does something that the source spells out, as against moving operands into place.
+fn computes(op: &Op, variables: &HashSet<Reg>) -> bool {
+    match op {
+        Op::Move { dst, .. }
+        | Op::Convert { dst, .. }
+        | Op::Narrow { dst, .. }
+        | Op::Function { dst, .. }
+        | Op::Text { dst, .. } => variables.contains(dst),
+        Op::Load { .. }
+        | Op::Store { .. }
+        | Op::Copy { .. }
+        | Op::Zero { .. }
+        | Op::AddressOf { .. }
+        | Op::Offset { .. }
+        | Op::PushArray { .. }
+        | Op::Unary { .. }
+        | Op::Binary { .. }
+        | Op::Compare { .. }
+        | Op::Branch { .. }
+        | Op::Test { .. }
+        | Op::Switch { .. }
+        | Op::Native { .. }
+        | Op::NewRecord { .. }
+        | Op::NewArray { .. }
+        | Op::NewCell { .. }
+        | Op::NewClosure { .. } => true,
+        _ => false,
+    }
+}

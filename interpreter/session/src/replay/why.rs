@@ -1,0 +1,198 @@
+//! The writes that gave a place its value.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use stackbook_inspect::Variable;
+use stackbook_machine::{Base, Block, BlockId, BlockKind, Machine, Op, Place, Program, StaticId};
+use stackbook_snapshot::Highlight;
+use stackbook_source::{Language, Span};
+
+use super::{Replay, Replayed};
+use crate::evaluation::Wanted;
+use crate::history::Change;
+use crate::{Failure, Host, Session};
+
+const MOST_WRITES: usize = 20;
+const LONGEST_VALUE: usize = 60;
+
+#[derive(Clone, Debug, Default)]
+pub struct Why {
+    /// What the place holds now.
+    pub value: String,
+    /// Newest first.
+    pub writes: Vec<Write>,
+    /// There are older writes than these, or cells too old to be replayed.
+    pub more: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Write {
+    /// The code that wrote. For a library function, that is its call.
+    pub highlight: Highlight,
+    /// The call that it happened in, such as `push(3)`. Absent at the top level of a cell.
+    pub function: Option<String>,
+    /// The cell that was running, which need not be the one that holds the code.
+    pub cell: String,
+    /// What the whole place held afterwards.
+    pub value: String,
+}
+
+/// A place, and the block that it is a part of. Its address may once have been another's.
+struct Watched {
+    variable: Variable,
+    addresses: Range<u32>,
+    id: BlockId,
+    block: Block,
+}
+
+impl Session {
+    pub fn why(
+        &mut self,
+        language: Language,
+        place: &str,
+        host: &mut dyn Host,
+    ) -> Result<Why, Failure> {
+        let (value, watched) = self.work_out(language, place, Wanted::Place, |found| {
+            let variable = found.variable.clone();
+            let addresses = variable.address..variable.address.saturating_add(variable.size);
+            let watched = found.owner.map(|(id, block)| Watched { variable, addresses, id, block });
+            (found.look.text(&found.variable, LONGEST_VALUE), watched)
+        })?;
+        let mut why = Why { value, ..Why::default() };
+        if let Some(watched) = watched {
+            self.travel(|session| session.find_writes(&watched, &mut why, host))?;
+        }
+        Ok(why)
+    }
+
+    fn find_writes(
+        &mut self,
+        watched: &Watched,
+        why: &mut Why,
+        host: &mut dyn Host,
+    ) -> Replayed<()> {
+        for index in (0..self.history.present()).rev() {
+            self.history.seek(&mut self.world, index + 1);
+            let (entry, memory) = (self.history.entry(index), &self.world.machine.memory);
+            if matches!(entry.change, Change::World(_)) || !watched.exists(&self.world.machine) {
+                return Ok(());
+            }
+            let mut touched = entry.change.delta().into_iter().flat_map(|it| it.touched(memory));
+            let is_touched = touched.any(|range| watched.overlaps(&range));
+            let is_new =
+                entry.change.delta().is_some_and(|it| it.block(memory, watched.id).is_none());
+            drop(touched);
+            if entry.run.is_some() && (is_touched || is_new) {
+                // One more than fits shows whether there are more.
+                let room = MOST_WRITES + 1 - why.writes.len();
+                let writes =
+                    self.replay(index, host, |replay| watched.last_writes(replay, room))?;
+                why.writes.extend(writes.into_iter().rev());
+            }
+            if why.writes.len() > MOST_WRITES {
+                why.writes.truncate(MOST_WRITES);
+                why.more = true;
+                return Ok(());
+            }
+        }
+        self.history.seek(&mut self.world, 0);
+        why.more = watched.exists(&self.world.machine) && self.history.has_forgotten();
+        Ok(())
+    }
+}
+
+impl Watched {
+    fn exists(&self, machine: &Machine) -> bool {
+        let identity = |block: &Block| (block.kind, block.number, block.start);
+        machine.memory.block(self.id).is_some_and(|it| identity(it) == identity(&self.block))
+    }
+
+    fn overlaps(&self, range: &Range<u32>) -> bool {
+        range.start < self.addresses.end && self.addresses.start < range.end
+    }
+
+    fn was_just_written(&self, machine: &Machine) -> bool {
+        machine.writes().iter().any(|write| self.overlaps(write)) && self.exists(machine)
+    }
+
+    /// The last `count` writes of one run, oldest first.
+    fn last_writes(&self, replay: &mut Replay, count: usize) -> Replayed<Vec<Write>> {
+        let program = replay.program;
+        let could_write = |pc| replay.run.start.unchecked || self.could_write(program.op(pc));
+        let marked: Vec<bool> = (0..program.size().code as u32).map(could_write).collect();
+        let milestones = replay.count(&marked)?;
+
+        // Only the stretches in which something could have written are stepped through.
+        replay.restart();
+        let mut moments = VecDeque::new();
+        for pair in milestones.windows(2).filter(|pair| pair[0].count < pair[1].count) {
+            replay.run_to(pair[0].moment)?;
+            let mut before = replay.machine.moment();
+            while before != pair[1].moment && replay.step()? {
+                if self.was_just_written(replay.machine) {
+                    moments.drain(..(moments.len() + 1).saturating_sub(count));
+                    moments.push_back(before);
+                }
+                before = replay.machine.moment();
+            }
+        }
+
+        replay.machine.rewind();
+        let is_new = !self.exists(replay.machine);
+        replay.restart();
+        let mut writes = Vec::new();
+        let is_set = replay.machine.memory.read(self.addresses.start, 1).is_initialized();
+        let is_dynamic = self.variable.ty == stackbook_machine::TypeId::DYNAMIC;
+        if is_new && self.exists(replay.machine) && is_set && !is_dynamic && moments.len() < count {
+            // Static data has its first value before any code runs.
+            writes.push(self.write(
+                replay,
+                program.static_(StaticId(self.block.number)).span,
+                None,
+            ));
+        }
+        for moment in moments {
+            replay.run_to(moment)?;
+            let span = program.origin(replay.machine.site(program)).span;
+            let function = users_call(replay, program);
+            replay.step()?;
+            writes.push(self.write(replay, span, function));
+        }
+        Ok(writes)
+    }
+
+    fn could_write(&self, op: &Op) -> bool {
+        let is_static = matches!(self.block.kind, BlockKind::Static | BlockKind::Literal);
+        let reaches = |place: &Place| match place.base {
+            Base::Local(_) | Base::Argument(_) => false,
+            Base::Static(id) => is_static && id.0 == self.block.number,
+            Base::Field(..) | Base::Element(..) => !is_static,
+            Base::Pointer(_) | Base::Referent(_) => true,
+        };
+        match op {
+            Op::Store { place, .. } | Op::Zero { place, .. } => reaches(place),
+            Op::Copy { to, .. } => reaches(to),
+            Op::NewRecord { .. } | Op::NewArray { .. } | Op::NewCell { .. } => !is_static,
+            Op::Native { .. } => true,
+            _ => false,
+        }
+    }
+
+    fn write(&self, replay: &Replay, span: Span, function: Option<String>) -> Write {
+        let program = replay.program;
+        let cell = program.function(replay.run.start.function).span.source;
+        Write {
+            highlight: Highlight::new(&program.sources, span),
+            function,
+            cell: program.sources.get(cell).name.clone(),
+            value: replay.look().text(&self.variable, LONGEST_VALUE),
+        }
+    }
+}
+
+fn users_call(replay: &Replay, program: &Program) -> Option<String> {
+    let mut frames = replay.machine.frames(program);
+    let frame = frames.find(|frame| !program.function(frame.function).built_in)?;
+    (!program.function(frame.function).is_cell).then(|| replay.look().title(frame))
+}
