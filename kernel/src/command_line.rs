@@ -41,6 +41,7 @@ enum Command {
         The exit status is the program's own, 65 if it was rejected, 66 if it could not be read,\n\
         or 70 if it faulted.")]
     Run {
+        /// The source file
         file: String,
         /// How stack frames are laid out
         #[arg(long, value_name = "NAME", default_value = LAYOUT_NAMES[0])]

@@ -11,6 +11,7 @@ use std::collections::VecDeque;
 use std::mem;
 
 use stackbook_commands::{Bundle, Stream};
+use stackbook_snapshot::counted;
 
 use self::decoder::Decoder;
 use self::tail::Tail;
@@ -39,7 +40,7 @@ pub struct BoundedOutput {
     /// Pictures within the limit that must wait for the text before them.
     waiting_pictures: Vec<Bundle>,
     last_pictures: VecDeque<Bundle>,
-    pictures_left_out: usize,
+    pictures_left_out: u64,
 }
 
 #[derive(Default)]
@@ -60,7 +61,7 @@ impl BoundedOutput {
     /// A caller that is told no draws nothing, so the picture is counted as left out here.
     pub fn wants_picture(&mut self) -> bool {
         let wanted = self.has_room_for_picture();
-        self.pictures_left_out += usize::from(!wanted);
+        self.pictures_left_out += u64::from(!wanted);
         wanted
     }
 
@@ -170,10 +171,6 @@ fn escaped_length(character: char) -> usize {
 fn size_of_bundle(bundle: &Bundle) -> usize {
     let texts = [&bundle.text, &bundle.html].into_iter().flatten().map(String::len);
     texts.chain(bundle.png.iter().map(|png| png.bytes.len())).sum()
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 #[cfg(test)]

@@ -17,8 +17,8 @@ pub struct Tail {
 
 #[derive(Default)]
 pub struct LeftOut {
-    pub lines: usize,
-    pub bytes: usize,
+    pub lines: u64,
+    pub bytes: u64,
 }
 
 impl Tail {
@@ -48,8 +48,8 @@ impl Tail {
                 if self.runs.len() > TAIL_RUNS { usize::MAX } else { self.bytes - TAIL_BYTES };
             let Some((_, run)) = self.runs.front_mut() else { return };
             let cut = cut_point(run, excess);
-            self.left_out.lines += run[..cut].bytes().filter(|&byte| byte == b'\n').count();
-            self.left_out.bytes += cut;
+            self.left_out.lines += run[..cut].bytes().filter(|&byte| byte == b'\n').count() as u64;
+            self.left_out.bytes += cut as u64;
             self.bytes -= cut;
             run.drain(..cut);
             if run.is_empty() {

@@ -1,3 +1,5 @@
+use stackbook_snapshot::with_commas;
+
 use super::*;
 
 fn finish(mut output: BoundedOutput) -> Vec<Output> {
@@ -35,7 +37,8 @@ fn a_flood_keeps_its_head_and_tail_and_accounts_for_the_rest() {
     let kept = text_of(&shown, Stream::Output);
     assert!(kept.starts_with("0\n1\n") && kept.ends_with("\n399998\n399999\n"));
     let lines = all.matches('\n').count() - kept.matches('\n').count();
-    let note = format!("[… {lines} lines ({} bytes) left out …]\n", all.len() - kept.len());
+    let [lines, bytes] = [lines, all.len() - kept.len()].map(|count| with_commas(count as u64));
+    let note = format!("[… {lines} lines ({bytes} bytes) left out …]\n");
     assert!(text_of(&shown, Stream::Error).ends_with(&note));
 }
 
