@@ -1,11 +1,12 @@
 //! A report as terminal text: its sentence, source excerpts, help and call stack.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
 use annotate_snippets::renderer::{AnsiColor, Renderer, Style};
 use annotate_snippets::{AnnotationKind, Group, Level, Snippet};
-use stackbook_snapshot::{Call, Excerpt, Report, Severity};
+use stackbook_snapshot::{Call, Excerpt, Highlight, Report, Severity};
 
 use crate::words::{self, clean, clip};
 
@@ -64,12 +65,22 @@ fn snippets(excerpts: &[Excerpt]) -> Vec<Snippet<'_, annotate_snippets::Annotati
         let annotations = marks.map(|(index, mark)| {
             let kind = if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
             let label = (!mark.label.is_empty()).then(|| clip(&mark.label, LONGEST_SENTENCE));
-            kind.span(words::within(&source.text, &mark.highlight.range)).label(label)
+            kind.span(marked(&mark.highlight)).label(label)
         });
         let snippet = Snippet::source(defused(&source.text)).path(clean(&source.name));
         snippets.push(snippet.annotations(annotations));
     }
     snippets
+}
+
+/// The highlight, or only its start if it has a line that is too long to show.
+fn marked(highlight: &Highlight) -> Range<usize> {
+    let text = &highlight.source.text;
+    let range = words::within(text, &highlight.range);
+    if text[range.clone()].lines().all(|line| words::columns(line) <= COLUMNS) {
+        return range;
+    }
+    words::within(text, &(range.start..range.start + COLUMNS / 2))
 }
 
 /// Replaces steering characters by others of as many bytes, so that spans stay right.

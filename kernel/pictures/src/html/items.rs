@@ -46,7 +46,7 @@ fn border(border: Border) -> String {
 fn table(table: &Table) -> String {
     let inner = border(if table.border == Border::Heavy { Border::Solid } else { table.border });
     let mut html = format!(
-        r#"<table {NO_QUARTO} style="display:table;{};width:{}px;margin:0;border:{};border-collapse:collapse;table-layout:fixed;font:12px monospace">"#,
+        r#"<table {NO_QUARTO} style="display:table;{};width:{}px;margin:0;border:{};border-collapse:collapse;table-layout:fixed;font-size:12px">"#,
         placed(table.at),
         table.bounds().width + 1,
         border(table.border),

@@ -17,7 +17,8 @@ use crate::words;
 const NO_MATHJAX: &str = "tex2jax_ignore mathjax_ignore";
 /// Keeps Quarto from rebuilding a table in its own style.
 const NO_QUARTO: &str = r#"data-quarto-disable-processing="true""#;
-const SCENE_FONT: &str = "font:12px/18px monospace;text-align:left;white-space:pre";
+const SCENE_FONT: &str =
+    "font:12px/18px Menlo,Consolas,'DejaVu Sans Mono',monospace;text-align:left;white-space:pre";
 const LINE_COLOUR: &str = "#909090";
 const BLUE: &str = "#2b7fd8";
 const RED: &str = "#e0443e";

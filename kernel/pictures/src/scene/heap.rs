@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::forest::{Edge, Forest};
 use super::{GRID, Point, Rect, snap};
 
-/// Up to this many structures that variables point at get a line each.
+/// Up to this many structures that variables point at, or links with little room, get a line each.
 const OWN_LINES: usize = 6;
 
 pub struct HeapLayout<'a> {
@@ -96,7 +96,7 @@ impl HeapLayout<'_> {
         if self.forest.is_tree(root) {
             let tree = self.tree(root, width);
             // A tree is worth a little scrolling; past that, it is laid on its side.
-            if tree.size().x <= width + width / 6 {
+            if tree.size().x <= width + width / 10 {
                 return tree;
             }
             return self.sideways(root);
@@ -126,8 +126,13 @@ impl HeapLayout<'_> {
 
     /// Links side by side. What else a link points at, such as its name, hangs under it.
     fn chain(&self, first: u64, width: i32) -> Shape {
-        let mut shelves = Shelves::new(width, self.gap);
-        for link in std::iter::successors(Some(first), |&link| self.next_in_chain(link)) {
+        let links: Vec<_> =
+            std::iter::successors(Some(first), |&link| self.next_in_chain(link)).collect();
+        // Lines of only two links zigzag, so a short chain is then better off as one column.
+        let three: i32 = links.iter().take(3).map(|link| self.sizes[link].x + self.gap).sum();
+        let is_column = three - self.gap > width && links.len() <= OWN_LINES;
+        let mut shelves = Shelves::new(if is_column { 0 } else { width }, self.gap);
+        for link in links {
             let next = self.next_in_chain(link);
             let mut unit = self.alone(link);
             for edge in self.children(link).iter().filter(|edge| Some(edge.child) != next) {
@@ -159,11 +164,17 @@ impl HeapLayout<'_> {
 
     /// A tree with its root on the left.
     fn sideways(&self, parent: u64) -> Shape {
-        let mut whole = self.alone(parent);
-        let mut at = Point { x: whole.size().x + self.gap, y: 0 };
+        let (mut beside, mut tops) = (Shape::default(), Vec::new());
+        let mut at = Point { x: self.sizes[&parent].x + self.gap, y: 0 };
         for edge in self.children(parent) {
-            whole.add_and_descend(self.sideways(edge.child), &mut at, self.gap - 2 * GRID);
+            let child = self.sideways(edge.child);
+            tops.extend(child.0.first().map(|(_, root)| at.y + root.y));
+            beside.add_and_descend(child, &mut at, self.gap - 4 * GRID);
         }
+        let middle = tops.first().zip(tops.last()).map_or(0, |(first, last)| (first + last) / 2);
+        let mut whole = Shape::default();
+        whole.add(self.alone(parent), Point { x: 0, y: snap(middle) });
+        whole.add(beside, Point::default());
         whole
     }
 

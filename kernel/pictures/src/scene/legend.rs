@@ -62,6 +62,6 @@ fn signs() -> [Sign; 7] {
         sign(Run::plain("garbage").bold(), Some(Fill::Grey), Border::Dashed, "unreachable"),
         sign(red("leaked").bold(), Some(Fill::Grey), Border::Dashed, "unreachable, never freed"),
         sign(red("freed").bold(), Some(Fill::Fault), Border::Dotted, "given back"),
-        sign(red("dangling"), None, Border::Dashed, "its target is gone"),
+        sign(red("(dangling)"), None, Border::Dashed, "its target is gone"),
     ]
 }

@@ -9,7 +9,7 @@ use super::{Fill, Ink, Run};
 use crate::words::{self, clip};
 
 /// Longer lines of source and of output are cut.
-pub const LISTING_COLUMNS: usize = 100;
+const LISTING_COLUMNS: usize = 100;
 
 /// Prose wrapped to a width, with what it quotes in backticks in bold.
 pub fn prose(text: &str, columns: usize) -> Vec<Vec<Run>> {
@@ -57,7 +57,7 @@ pub fn marked(highlight: &Highlight, line: u32, fill: Fill) -> Vec<Run> {
     let room = LISTING_COLUMNS.saturating_sub(words::columns(&before));
     let part = if room == 0 { String::new() } else { clip(&source.text[start..end], room) };
     vec![
-        Run::plain(if line == highlight.line() { "→" } else { " " }).bold(),
+        Run::plain(if line == highlight.line() { "►" } else { " " }).bold(),
         Run::new(number(source, line) + &before, Ink::Unseen),
         Run { mark: Some(fill), ..Run::new(part, Ink::Unseen) },
     ]

@@ -90,9 +90,9 @@ pub fn markers(snapshot: &Snapshot, panels: &[Panel]) -> Vec<Marker> {
     let row = |register: Option<Address>| stack_row(panels, register?);
     let marker = |(panel, line), text| Marker { panel, line, text };
     match (row(snapshot.fp), row(snapshot.sp)) {
-        (Some(fp), Some(sp)) if fp == sp => vec![marker(fp, "FP SP →")],
+        (Some(fp), Some(sp)) if fp == sp => vec![marker(fp, "FP SP ►")],
         (fp, sp) => {
-            let each = [fp.map(|fp| marker(fp, "FP →")), sp.map(|sp| marker(sp, "SP →"))];
+            let each = [fp.map(|fp| marker(fp, "FP ►")), sp.map(|sp| marker(sp, "SP ►"))];
             each.into_iter().flatten().collect()
         }
     }

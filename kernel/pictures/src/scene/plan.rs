@@ -117,14 +117,14 @@ impl Plan {
             let variables = panels.iter().filter(|panel| panel.zone != Zone::Heap);
             variables.flat_map(|panel| &panel.lines).filter(|line| line.pointer().is_some()).count()
         };
-        let pointers = steps.iter().map(outside_heap).max().unwrap_or(0).min(10) as i32;
+        let pointers = steps.iter().map(outside_heap).max().unwrap_or(0).min(6) as i32;
         let channel = if left.width == 0 { 0 } else { self.gap + GRID * pointers };
         let mut room = Point { x: left.right() + channel, y: top };
         if let Some(link) = sizes.get(&Zone::Link) {
             self.headings.insert(Zone::Link, room);
             room.y += link.y + between;
         }
-        let markers = if has_stack { 8 * GRID } else { 3 * GRID };
+        let markers = if has_stack { 5 * GRID } else { 2 * GRID };
         Rect::new(room, corner.x + PAGE - markers - room.x, left.bottom() - room.y)
     }
 
@@ -159,7 +159,8 @@ impl Plan {
                 shape = under;
             }
         }
-        self.headings.insert(Zone::Heap, at);
+        let top = shape.0.iter().map(|(_, rect)| rect.y).min().unwrap_or(0);
+        self.headings.insert(Zone::Heap, Point { y: at.y + top, ..at });
         at.y += HEADING;
         for (number, rect) in shape.0 {
             self.blocks.entry(number).or_default().0 = rect.corner().plus(at);

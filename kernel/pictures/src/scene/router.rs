@@ -12,8 +12,8 @@ use super::{Arrow, Direction, GRID, Point, Rect};
 /// What things cost, where running along a track that already leads to the target costs 1.
 const STEP: u32 = 2;
 const BEND: u32 = 14;
-const CROSSING: u32 = 16;
-const HUGGING: u32 = 2;
+const CROSSING: u32 = 36;
+const HUGGING: u32 = 3;
 
 /// One arrow that is wanted.
 #[derive(Clone, Debug)]

@@ -184,7 +184,7 @@ pub fn value(slot: &Slot) -> Cell {
     let mut cell = bare_value(slot);
     let dangling = matches!(&slot.content, Content::Pointer(pointer) if pointer.dangling);
     let notes = [
-        (dangling, "dangling", Ink::Red),
+        (dangling, "(dangling)", Ink::Red),
         (!slot.note.is_empty(), &slot.note, Ink::Dim),
         (slot.out_of_scope, "out of scope", Ink::Dim),
         (slot.faulting, "✗ fault", Ink::Red),
@@ -201,7 +201,11 @@ pub fn bare_value(slot: &Slot) -> Cell {
         Content::Gone => Run::dim("—"),
         Content::Value(text) => Run::plain(clip(text, VALUE_COLUMNS)),
         Content::Pointer(pointer) => {
-            let ink = if pointer.dangling { Ink::Red } else { Ink::Blue };
+            let ink = match pointer.dangling {
+                true => Ink::Red,
+                false if slot.changed => Ink::Plain,
+                false => Ink::Blue,
+            };
             Run::new(format!("→ {}", clip(&pointer.target, VALUE_COLUMNS)), ink)
         }
         Content::Group { shape: Shape::Union, .. } => Run::dim("shared bytes"),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use stackbook_snapshot::{Highlight, Step, Stepper, with_commas};
 use stackbook_source::Source;
 
-use super::listing::{self, LISTING_COLUMNS};
+use super::listing;
 use super::{
     Border, Fill, GRID, Ink, Item, LINE, Label, PADDING, PAGE, Point, ROW, Rect, Run, Scene,
     memory, text_width,
@@ -17,6 +17,8 @@ use crate::words::clip;
 pub const BUTTON: Rect = Rect { x: 0, y: 0, width: 64, height: 26 };
 /// Wide enough for the buttons and a slider.
 const LEAST_WIDTH: i32 = 560;
+const BETWEEN: i32 = 3 * GRID;
+const TITLE_COLUMNS: usize = 20;
 const SOURCE_LINES: u32 = 16;
 const SENTENCE_COLUMNS: usize = 300;
 /// A printed stepper shows as many key steps as fit in this height, and at least two.
@@ -27,14 +29,15 @@ const KEY_STEPS: usize = 4;
 pub fn steps(stepper: &Stepper) -> Vec<Scene> {
     let snapshots: Vec<_> = stepper.steps.iter().map(|step| &step.snapshot).collect();
     let pictures = memory::pictures(&snapshots);
-    let panes = panes(&stepper.steps);
-    let (Some(picture), Some(pane)) = (pictures.first(), panes.first()) else { return Vec::new() };
-    let side_by_side = pane.width + 3 * GRID + picture.width;
-    let (width, offset) = match pane.width {
-        0 => (picture.width, Point::default()),
-        _ if side_by_side <= PAGE => (side_by_side, Point { x: pane.width + 3 * GRID, y: 0 }),
-        _ => (pane.width.max(picture.width), Point { x: 0, y: pane.height + 2 * GRID }),
+    let Some(picture) = pictures.first() else { return Vec::new() };
+    let (panes, is_beside) = panes(&stepper.steps, PAGE - picture.width - BETWEEN);
+    let pane = &panes[0];
+    let offset = match is_beside {
+        _ if pane.items.is_empty() => Point::default(),
+        true => Point { x: pane.width + BETWEEN, y: 0 },
+        false => Point { x: 0, y: pane.height + 2 * GRID },
     };
+    let width = pane.width.max(offset.x + picture.width);
     let width = width.max(LEAST_WIDTH);
     let captions: Vec<_> = (0..stepper.steps.len()).map(|at| caption(stepper, at, width)).collect();
     let top = captions.iter().map(|caption| caption.bounds().bottom()).max().unwrap_or(0);
@@ -100,61 +103,78 @@ fn caption(stepper: &Stepper, index: usize, width: i32) -> Label {
     Label { at: Point { x: 0, y: BUTTON.height + 8 }, lines, ..Label::default() }
 }
 
-/// The source and the output of each step, in boxes as large as any step needs.
-fn panes(steps: &[Step]) -> Vec<Scene> {
+/// What the source box and the output box hold at one step.
+#[derive(Default)]
+struct Pane<'a> {
+    source_name: &'a str,
+    mark: Option<Label>,
+    source: Label,
+    output: Label,
+}
+
+/// The source and output of each step, in boxes as large as any step needs, and whether they fit
+/// in the `room` beside the picture. If not, they go above it, and side by side if they can.
+fn panes(steps: &[Step], room: i32) -> (Vec<Scene>, bool) {
+    let panes = contents(steps);
+    let (mut source, mut output) = (Rect::default(), Rect::default());
+    for pane in &panes {
+        (source, output) = (source.union(pane.source.bounds()), output.union(pane.output.bounds()));
+    }
+    let padded = |size: Rect| size.width.max(text_width(TITLE_COLUMNS)) + 2 * PADDING;
+    (source.width, output.width) = (padded(source), padded(output));
+    let widest = source.width.max(output.width);
+    if source.height > 0 {
+        if widest >= room && source.width + BETWEEN + output.width < PAGE {
+            output.x = source.width + BETWEEN;
+        } else {
+            (source.width, output.width) = (widest, widest);
+            output.y = ROW + source.height + 2 * PADDING + GRID;
+        }
+    }
+    let scene = |pane: Pane| {
+        let mut scene = Scene::default();
+        boxed(&mut scene, pane.source_name, source, pane.mark.into_iter().chain([pane.source]));
+        boxed(&mut scene, "Output", output, [pane.output]);
+        scene
+    };
+    (panes.into_iter().map(scene).collect(), widest < room)
+}
+
+/// The listing scrolls only when the highlight leaves it.
+fn contents(steps: &[Step]) -> Vec<Pane<'_>> {
     let mut shown: Option<(&Arc<Source>, Range<u32>)> = None;
-    let mut contents = Vec::new();
+    let mut panes = Vec::new();
     for step in steps {
         if let Some(highlight) = &step.highlight {
             let in_view = |(source, lines): &(&Arc<Source>, Range<u32>)| {
                 Arc::ptr_eq(source, &highlight.source) && lines.contains(&highlight.line())
             };
-            shown = shown.filter(in_view).or_else(|| Some((&highlight.source, window(highlight))));
+            shown = shown.take().filter(in_view).or(Some((&highlight.source, window(highlight))));
         }
-        let source = shown
-            .iter()
-            .flat_map(|(source, lines)| lines.clone().map(|line| listing::numbered(source, line)));
-        let output =
-            listing::output_tail(&step.output).into_iter().map(|line| vec![Run::plain(line)]);
-        let [source, output] =
-            [source.collect(), output.collect()].map(|lines| Label { lines, ..Label::default() });
-        contents.push((shown.clone(), source, output));
+        let mut pane = Pane::default();
+        if let Some((source, lines)) = &shown {
+            pane.source_name = &source.name;
+            pane.source.lines = lines.clone().map(|line| listing::numbered(source, line)).collect();
+            pane.mark = step.highlight.as_ref().map(|at| mark(at, lines.clone(), step.fault));
+        }
+        let printed = listing::output_tail(&step.output).into_iter();
+        pane.output.lines = printed.map(|line| vec![Run::plain(line)]).collect();
+        panes.push(pane);
     }
-    let largest = |labels: &mut dyn Iterator<Item = &Label>| {
-        labels.map(Label::bounds).fold(Rect::default(), Rect::union)
-    };
-    let source_size = largest(&mut contents.iter().map(|(_, source, _)| source));
-    let output_size = largest(&mut contents.iter().map(|(.., output)| output));
-    let width = source_size.width.max(output_size.width).max(text_width(20)) + 2 * PADDING;
-    let pane = |(step, (shown, source, output)): (&Step, (Option<_>, Label, Label))| {
-        let mut scene = Scene::default();
-        let (name, lines) = shown
-            .map_or(("", 0..0), |(source, lines): (&Arc<Source>, _)| (source.name.as_str(), lines));
-        if source_size.height > 0 {
-            let inside = boxed(&mut scene, name, Rect { width, ..source_size });
-            let mark = step.highlight.as_ref().map(|at| mark(at, lines, step.fault));
-            scene
-                .items
-                .extend(mark.into_iter().chain([source]).map(|it| Item::Label(it).moved(inside)));
-        }
-        if output_size.height > 0 {
-            let inside = boxed(&mut scene, "Output", Rect { width, ..output_size });
-            scene.items.push(Item::Label(output).moved(inside));
-        }
-        scene
-    };
-    steps.iter().zip(contents).map(pane).collect()
+    panes
 }
 
-/// Adds a titled box under what the scene holds, and returns where its text starts.
-fn boxed(scene: &mut Scene, title: &str, size: Rect) -> Point {
-    let top = if scene.items.is_empty() { 0 } else { scene.height + GRID };
-    let title =
-        clip(title, (size.width * LISTING_COLUMNS as i32 / text_width(LISTING_COLUMNS)) as usize);
-    scene.push(Item::Label(Label::new(Point { x: 0, y: top }, vec![Run::plain(title).bold()])));
-    let outline = Rect::new(Point { x: 0, y: top + ROW }, size.width, size.height + 2 * PADDING);
+/// Adds labels in a titled box, unless the box would hold nothing at any step.
+fn boxed(scene: &mut Scene, title: &str, room: Rect, labels: impl IntoIterator<Item = Label>) {
+    if room.height == 0 {
+        return;
+    }
+    let title = Run::plain(clip(title, TITLE_COLUMNS)).bold();
+    scene.push(Item::Label(Label::new(room.corner(), vec![title])));
+    let outline = Rect { y: room.y + ROW, height: room.height + 2 * PADDING, ..room };
     scene.push(Item::Outline(outline, Border::Solid));
-    outline.corner().plus(Point { x: PADDING, y: PADDING })
+    let inside = outline.corner().plus(Point { x: PADDING, y: PADDING });
+    scene.items.extend(labels.into_iter().map(|label| Item::Label(label).moved(inside)));
 }
 
 /// The lines to show around a highlight: all of a short source, less any blank lines at its end.

@@ -101,7 +101,19 @@ fn entries(target: Target, panel: &Panel, placed: &Placed, falling: bool) -> Vec
     match target.part {
         Part::Row => any_side(),
         Part::Whole if panel.zone != Zone::Heap => any_side(),
-        Part::Whole => [any_side(), along(row, Direction::Up)].concat(),
+        Part::Whole => {
+            // Structures read to the right and downwards, so arrows are best coming that way.
+            let [right, left] = sides(row, 1, 0);
+            let mut ports = vec![left, Port { cost: 20, ..right }];
+            ports.extend(along(row, Direction::Up, 1));
+            let headings = placed.rows.iter().zip(&panel.lines).filter(|(_, line)| line.row.joined);
+            ports.extend(headings.flat_map(|(row, _)| sides(*row, 1, 24)));
+            // From below, an arrow would seem to mean one element of a strip.
+            let last = placed.rows.last().zip(panel.lines.last());
+            let last = last.filter(|(_, line)| line.row.strip.is_none());
+            ports.extend(last.into_iter().flat_map(|(row, _)| along(*row, Direction::Down, 24)));
+            ports
+        }
         Part::End => {
             let on_stack = matches!(panel.zone, Zone::Stack | Zone::Ghosts);
             sides(row, if falling && on_stack { 0 } else { 2 }, 0).into()
@@ -110,7 +122,7 @@ fn entries(target: Target, panel: &Panel, placed: &Placed, falling: bool) -> Vec
             let pitch = panel.lines[target.line].row.strip.as_ref().map_or(0, |strip| strip.pitch);
             let last_column = placed.tables.first().and_then(|table| table.columns.last());
             let x = row.right() - last_column.unwrap_or(&0) + index as i32 * pitch;
-            along(Rect { x, width: pitch, ..row }, Direction::Down)
+            along(Rect { x, width: pitch, ..row }, Direction::Down, 0)
         }
     }
 }
@@ -125,9 +137,9 @@ fn sides(row: Rect, track: i32, cost: u32) -> [Port; 2] {
 }
 
 /// Ports along the top or bottom of a box, best at its middle.
-fn along(rect: Rect, outward: Direction) -> Vec<Port> {
+fn along(rect: Rect, outward: Direction, cost: u32) -> Vec<Port> {
     let y = if outward == Direction::Up { rect.y / GRID - 1 } else { (rect.y + ROW) / GRID };
     let middle = (rect.x + rect.width / 2) / GRID;
-    let port = |x: i32| Port { cell: Point { x, y }, outward, cost: 1 + 3 * x.abs_diff(middle) };
+    let port = |x: i32| Port { cell: Point { x, y }, outward, cost: cost + 3 * x.abs_diff(middle) };
     (rect.x / GRID + 1..rect.right() / GRID - 1).map(port).collect()
 }

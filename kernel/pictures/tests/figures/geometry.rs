@@ -1,0 +1,194 @@
+//! Where tables and arrows go.
+
+use fastrand::Rng;
+use stackbook_pictures::scene::{self, Arrow, Item, PAGE, Point, ROW, Rect, Run, Scene, Table};
+use stackbook_snapshot::{Content, Owner, Shape, Slot, Snapshot, StackEntry};
+
+use crate::build::{array, block, push, statics, to_block, to_slot, value};
+use crate::samples;
+
+#[test]
+fn every_sample_is_tidy_and_fits_a_notebook() {
+    for (name, snapshot) in samples::all() {
+        let scene = scene::picture(&snapshot);
+        assert_tidy(&scene, &snapshot, name);
+        assert!(scene.width <= PAGE, "{name} is {} wide", scene.width);
+    }
+}
+
+#[test]
+fn any_memory_is_tidy() {
+    for seed in 0..120 {
+        let snapshot = random_memory(&mut Rng::with_seed(seed));
+        assert_tidy(&scene::picture(&snapshot), &snapshot, &format!("seed {seed}"));
+    }
+}
+
+#[test]
+fn a_list_reads_like_lines_of_text() {
+    let scene = scene::picture(&samples::list(12));
+    let places: Vec<_> = (1..=12).map(|number| headed(&scene, &format!("H{number} "))).collect();
+    assert!(places.is_sorted_by_key(|place| (place.y, place.x)));
+    assert_eq!(places[0].y, places[3].y);
+}
+
+#[test]
+fn a_doubly_linked_list_is_a_chain_wherever_it_is_entered() {
+    let link = |to: u64| if (1..=3).contains(&to) { to_block(to) } else { value("null") };
+    let node = |number| block(number, vec![("prev", link(number - 1)), ("next", link(number + 1))]);
+    let heap = (1..=3).map(node).collect();
+    let statics = statics(vec![("middle", to_block(2))]);
+    let scene = scene::picture(&Snapshot { statics, heap, ..Snapshot::default() });
+    let [first, second, third] = ["H1 ", "H2 ", "H3 "].map(|label| headed(&scene, label));
+    assert!(first.y == second.y && second.y == third.y && first.x < second.x && second.x < third.x);
+}
+
+#[test]
+fn a_tree_has_its_children_below_to_the_left_and_right() {
+    let scene = scene::picture(&samples::tree(6));
+    let place = |number: u64| headed(&scene, &format!("H{number} "));
+    for child in 2..=6 {
+        let parent = place(child / 2);
+        assert!(place(child).y > parent.bottom());
+        assert_eq!(place(child).x < parent.x, child % 2 == 0, "H{child}");
+    }
+}
+
+#[test]
+fn arrows_arrive_at_the_exact_cell_or_row() {
+    let scene = scene::picture(&samples::aggregates());
+    let mut reached: Vec<_> = arrows(&scene).map(|arrow| text_at_tip(&scene, arrow)).collect();
+    reached.sort();
+    assert_eq!(reached, ["!", "11", "2", "end", "point", "이름"]);
+}
+
+#[test]
+fn a_pointer_to_a_folded_block_leads_to_the_fold() {
+    let mut snapshot = samples::list(4);
+    snapshot.heap.truncate(2);
+    snapshot.folded_blocks = 2;
+    let scene = scene::picture(&snapshot);
+    assert!(arrows(&scene).any(|arrow| text_at_tip(&scene, arrow) == "… 2 more blocks"));
+}
+
+pub fn tables(scene: &Scene) -> impl Iterator<Item = &Table> {
+    scene.items.iter().filter_map(|item| if let Item::Table(it) = item { Some(it) } else { None })
+}
+
+pub fn title(table: &Table) -> String {
+    Run::joined(&table.rows[0].cells[0].runs)
+}
+
+/// Every pointer has an arrow; no two tables or labels overlap; and no arrow crosses one, or runs
+/// along another arrow that has a different target.
+pub fn assert_tidy(scene: &Scene, snapshot: &Snapshot, name: &str) {
+    assert_eq!(arrows(scene).count(), pointers(snapshot), "{name}");
+    let solid = scene.items.iter().filter(|item| matches!(item, Item::Table(_) | Item::Label(_)));
+    let solids: Vec<_> = solid.map(Item::bounds).collect();
+    for (index, table) in tables(scene).map(Table::bounds).enumerate() {
+        assert_eq!(
+            solids.iter().filter(|other| overlap(table, **other)).count(),
+            1,
+            "{name} {index}"
+        );
+    }
+    let legs: Vec<_> = arrows(scene)
+        .flat_map(|arrow| arrow.points.windows(2).map(|leg| (arrow.target, Rect::around(leg))))
+        .collect();
+    for &(target, leg) in &legs {
+        assert!((leg.width == 0) != (leg.height == 0), "{name}: {leg:?} is not level or upright");
+        assert!(
+            !solids.iter().any(|&solid| overlap(leg, solid)),
+            "{name}: {leg:?} crosses a table"
+        );
+        assert!(
+            leg.x >= 0 && leg.y >= 0 && leg.right() < scene.width && leg.bottom() < scene.height
+        );
+        let parallel = legs.iter().filter(|(_, other)| (other.width == 0) == (leg.width == 0));
+        let mut others = parallel.filter(|(other, _)| *other != target);
+        assert!(
+            !others.any(|&(_, other)| overlap(leg.grown(2), other)),
+            "{name}: {leg:?} is shared"
+        );
+    }
+}
+
+fn arrows(scene: &Scene) -> impl Iterator<Item = &Arrow> {
+    scene.items.iter().filter_map(|item| if let Item::Arrow(it) = item { Some(it) } else { None })
+}
+
+fn headed(scene: &Scene, start: &str) -> Rect {
+    let table = tables(scene).find(|table| title(table).starts_with(start));
+    table.expect("the block is drawn").bounds()
+}
+
+fn overlap(a: Rect, b: Rect) -> bool {
+    a.x < b.right() && b.x < a.right() && a.y < b.bottom() && b.y < a.bottom()
+}
+
+/// The element that an arrow points at, or else the name in its row.
+fn text_at_tip(scene: &Scene, arrow: &Arrow) -> String {
+    let (tip, direction, _) = arrow.head_and_shaft();
+    let Point { x, y } = tip.step(direction, 2);
+    let table =
+        tables(scene).find(|table| overlap(table.bounds(), Rect { x, y, width: 1, height: 1 }));
+    let table = table.expect("the arrow ends at a table");
+    let row = &table.rows[((y - table.at.y) / ROW) as usize];
+    let last_column = table.bounds().right() - table.columns[table.columns.len() - 1];
+    let cell = match &row.strip {
+        Some(strip) => &strip.cells[((x - last_column) / strip.pitch) as usize],
+        None => &row.cells[row.cells.len().saturating_sub(2)],
+    };
+    Run::joined(&cell.runs).trim_start_matches([' ', '.']).to_owned()
+}
+
+fn pointers(snapshot: &Snapshot) -> usize {
+    fn count(slot: &Slot) -> usize {
+        usize::from(matches!(slot.content, Content::Pointer(_)))
+            + slot.parts().iter().map(count).sum::<usize>()
+    }
+    let frames = snapshot.frames().flat_map(|frame| &frame.slots);
+    let heap = snapshot.heap.iter().flat_map(|block| &block.slots);
+    snapshot.statics.iter().chain(frames).chain(heap).map(count).sum()
+}
+
+/// Variables and fields, about half of which point at some block, slot or element.
+fn random_memory(random: &mut Rng) -> Snapshot {
+    let variables = |random: &mut Rng| {
+        let content = |random: &mut Rng| match random.u8(..8) {
+            0 => array(Shape::Array, (0..random.u8(1..14)).map(value)),
+            _ => value(random.u32(..2000)),
+        };
+        let names = ["a", "next", "left", "a_long_name"];
+        names[..random.usize(1..=4)].iter().map(|&name| (name, content(random))).collect()
+    };
+    let mut snapshot = Snapshot { statics: statics(variables(random)), ..Snapshot::default() };
+    for _ in 0..random.u8(..4) {
+        push(&mut snapshot, "f()", variables(random));
+    }
+    snapshot.heap =
+        (1..=random.u64(1..14)).map(|number| block(number, variables(random))).collect();
+    let blocks = snapshot.heap.len() as u64;
+    let mut owners = vec![(Owner::Static, &mut snapshot.statics[..])];
+    for entry in &mut snapshot.stack {
+        if let StackEntry::Frame(frame) = entry {
+            owners.push((Owner::Frame(frame.depth), &mut frame.slots[2..]));
+        }
+    }
+    owners.extend(snapshot.heap.iter_mut().map(|it| (Owner::Block(it.number), &mut it.slots[..])));
+    let mut targets = Vec::new();
+    for (owner, slots) in &owners {
+        let parts = slots.iter().flat_map(Slot::parts);
+        targets.extend(slots.iter().chain(parts).map(|slot| to_slot(*owner, slot)));
+    }
+    for slot in
+        owners.into_iter().flat_map(|(_, slots)| slots).filter(|slot| slot.parts().is_empty())
+    {
+        match random.u8(..6) {
+            0 | 1 => slot.content = to_block(random.u64(1..=blocks)),
+            2 => slot.content = Content::Pointer(targets[random.usize(..targets.len())].clone()),
+            _ => {}
+        }
+    }
+    snapshot
+}

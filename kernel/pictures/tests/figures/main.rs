@@ -1,0 +1,29 @@
+//! Figures of snapshots that are written out or made at random.
+
+mod build;
+mod documents;
+mod formats;
+mod geometry;
+mod samples;
+mod steppers;
+
+use stackbook_pictures::{Figure, Formats, Renderer, Rendering};
+
+fn render(figure: Figure) -> Rendering {
+    Renderer::default().render(figure, Formats::ALL)
+}
+
+fn html(figure: Figure) -> String {
+    let formats = Formats { html: true, text: false, ..Formats::TEXT };
+    Renderer::default().render(figure, formats).html.unwrap_or_default()
+}
+
+fn text(figure: Figure) -> String {
+    Renderer::default().render(figure, Formats::TEXT).text.unwrap_or_default()
+}
+
+/// The words that are left of HTML when its tags are taken out.
+fn stripped(html: &str) -> String {
+    let between_tags = html.split('<').filter_map(|piece| Some(piece.split_once('>')?.1));
+    between_tags.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+}
