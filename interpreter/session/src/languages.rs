@@ -1,13 +1,14 @@
 //! The two front ends, each with the names that it has defined.
 
+use stackbook_c::C;
 use stackbook_machine::{Compiled, Completeness, FrontEnd, Program, Request, Word};
 use stackbook_mini::Mini;
-use stackbook_source::{Diagnostic, ErrorKind, Language};
+use stackbook_source::{Diagnostic, Language};
 
 #[derive(Clone, Default)]
 pub(crate) struct Languages {
     mini: Mini,
-    c: Absent,
+    c: C,
 }
 
 impl Languages {
@@ -37,23 +38,5 @@ impl Languages {
             Language::Mini => self.mini.completeness(text),
             Language::C => self.c.completeness(text),
         }
-    }
-}
-
-/// A language that is not built in.
-#[derive(Clone, Default)]
-struct Absent;
-
-impl FrontEnd for Absent {
-    fn compile(&mut self, _: &mut Program, _: Request<'_>) -> Result<Compiled, Diagnostic> {
-        Err(Diagnostic::new(ErrorKind::Unsupported, "This language is not built in."))
-    }
-
-    fn words(&self, _: &str) -> Vec<Word> {
-        Vec::new()
-    }
-
-    fn completeness(&self, _: &str) -> Completeness {
-        Completeness::Complete
     }
 }

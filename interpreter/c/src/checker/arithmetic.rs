@@ -1,0 +1,305 @@
+//! Operators that compute a value and change nothing.
+
+use stackbook_machine::{Binary, Comparison, Unary};
+use stackbook_source::{Diagnostic, Span};
+
+use super::{Checker, type_error};
+use crate::Result;
+use crate::operators::Logical;
+use crate::syntax::{self, Prefix};
+use crate::tree::{Expression, Kind, Operation};
+use crate::types::Type;
+
+impl Checker<'_, '_> {
+    pub(super) fn prefix(
+        &mut self,
+        operator: Prefix,
+        operand: &syntax::Expression,
+        span: Span,
+    ) -> Result<Expression> {
+        if operator == Prefix::Not {
+            let operand = self.condition(operand)?;
+            let kind =
+                operand.truth().map_or(Kind::Not(operand), |truth| Kind::Integer((!truth).into()));
+            return Ok(Expression::new(kind, Type::INT, span));
+        }
+        let operand = self.value(operand)?;
+        let (fits, needs) = match operator {
+            Prefix::Complement => (operand.ty.is_integer(), "an integer"),
+            _ => (operand.ty.is_arithmetic(), "a number"),
+        };
+        if !fits {
+            return Err(type_error(
+                format!("This operator needs {needs}, not `{}`.", operand.ty),
+                span,
+            ));
+        }
+        let operand = self.promote(operand);
+        let ty = operand.ty.clone();
+        let kind = match (operator, &*operand.kind) {
+            (Prefix::Minus, Kind::Integer(value)) => {
+                return Ok(self.constant(value.wrapping_neg(), ty, span));
+            }
+            (Prefix::Complement, Kind::Integer(value)) => {
+                return Ok(self.constant(!value, ty, span));
+            }
+            (Prefix::Minus, Kind::Float(value)) => Kind::Float(-value),
+            (Prefix::Minus, _) => Kind::Unary(Unary::Negate, operand),
+            (Prefix::Complement, _) => Kind::Unary(Unary::Complement, operand),
+            _ => *operand.kind,
+        };
+        Ok(Expression::new(kind, ty, span))
+    }
+
+    pub(super) fn arithmetic(
+        &mut self,
+        operator: Binary,
+        left: &syntax::Expression,
+        right: &syntax::Expression,
+        span: Span,
+    ) -> Result<Expression> {
+        let (left, right) = (self.value(left)?, self.value(right)?);
+        match operator {
+            Binary::Add | Binary::Subtract if left.ty.is_pointer() && right.ty.is_integer() => {
+                self.move_pointer(operator, left, right, span)
+            }
+            Binary::Add if left.ty.is_integer() && right.ty.is_pointer() => {
+                self.move_pointer(operator, right, left, span)
+            }
+            Binary::Subtract if left.ty.is_pointer() && right.ty.is_pointer() => {
+                self.pointer_difference(left, right, span)
+            }
+            _ => {
+                let ty = self.operand_type(operator, &left.ty, &right.ty, span)?;
+                Ok(self.binary(operator, self.convert(left, &ty), self.convert(right, &ty), span))
+            }
+        }
+    }
+
+    /// The type in which an operator works on two numbers.
+    pub(super) fn operand_type(
+        &self,
+        operator: Binary,
+        left: &Type,
+        right: &Type,
+        span: Span,
+    ) -> Result<Type> {
+        let takes_floats =
+            matches!(operator, Binary::Add | Binary::Subtract | Binary::Multiply | Binary::Divide);
+        let fits = |ty: &Type| ty.is_integer() || (takes_floats && ty.is_float());
+        if fits(left) && fits(right) {
+            let is_shift = matches!(operator, Binary::ShiftLeft | Binary::ShiftRight);
+            return Ok(if is_shift { left.promoted() } else { self.types().common(left, right) });
+        }
+        let error = wrong_operands(operator.symbol(), left, right, span);
+        let is_string = |ty: &Type| ty.pointee().is_some_and(Type::is_character);
+        Err(match operator {
+            Binary::Remainder if left.is_arithmetic() && right.is_arithmetic() => {
+                error.help("For floating-point numbers, use `fmod`.")
+            }
+            Binary::Xor if left.is_arithmetic() && right.is_arithmetic() => {
+                error.help("`^` is exclusive or. For a power, use `pow`.")
+            }
+            Binary::Add if is_string(left) && is_string(right) => {
+                error.help("To join strings, use `strcat` or `snprintf`.")
+            }
+            _ => error,
+        })
+    }
+
+    /// Both operands already have the type of the result.
+    pub(super) fn binary(
+        &mut self,
+        operator: Binary,
+        left: Expression,
+        right: Expression,
+        span: Span,
+    ) -> Expression {
+        let ty = left.ty.clone();
+        let folded = self.fold_binary(operator, &left, &right, span);
+        Expression::new(
+            folded.unwrap_or(Kind::Operate(Operation::Binary(operator), left, right)),
+            ty,
+            span,
+        )
+    }
+
+    pub(super) fn move_pointer(
+        &mut self,
+        operator: Binary,
+        pointer: Expression,
+        count: Expression,
+        span: Span,
+    ) -> Result<Expression> {
+        let ty = pointer.ty.clone();
+        let (operation, count) = self.pointer_step(operator, &ty, count, span)?;
+        Ok(Expression::new(Kind::Operate(operation, pointer, count), ty, span))
+    }
+
+    /// How to move a pointer of this type forwards or backwards by `count` elements.
+    pub(super) fn pointer_step(
+        &mut self,
+        operator: Binary,
+        pointer: &Type,
+        count: Expression,
+        span: Span,
+    ) -> Result<(Operation, Expression)> {
+        let direction = if operator == Binary::Subtract { -1 } else { 1 };
+        let stride = self.stride(pointer, span)?;
+        if let Some(stride) = stride.as_integer() {
+            return Ok((Operation::Offset(direction * stride as i32), self.promote(count)));
+        }
+        let bytes =
+            self.binary(Binary::Multiply, self.convert(count, &Type::DIFFERENCE), stride, span);
+        Ok((Operation::Offset(direction), bytes))
+    }
+
+    /// As in gcc, a `void *` moves by bytes.
+    fn stride(&mut self, pointer: &Type, span: Span) -> Result<Expression> {
+        let element = pointer.pointee().filter(|it| !it.is_void()).cloned();
+        let size = self.size_of(&element.unwrap_or(Type::CHAR), span)?;
+        Ok(self.convert(size, &Type::DIFFERENCE))
+    }
+
+    fn pointer_difference(
+        &mut self,
+        left: Expression,
+        right: Expression,
+        span: Span,
+    ) -> Result<Expression> {
+        if !point_at_the_same_type(&left.ty, &right.ty) {
+            return Err(wrong_operands("-", &left.ty, &right.ty, span));
+        }
+        let stride = self.stride(&left.ty, span)?;
+        let [left, right] = [left, right].map(|pointer| self.convert(pointer, &Type::DIFFERENCE));
+        let bytes = self.binary(Binary::Subtract, left, right, span);
+        Ok(if stride.as_integer() == Some(1) {
+            bytes
+        } else {
+            self.binary(Binary::Divide, bytes, stride, span)
+        })
+    }
+
+    pub(super) fn comparison(
+        &mut self,
+        operator: Comparison,
+        left: &syntax::Expression,
+        right: &syntax::Expression,
+        span: Span,
+    ) -> Result<Expression> {
+        let (left, right) = (self.value(left)?, self.value(right)?);
+        let is_equality = matches!(operator, Comparison::Equal | Comparison::NotEqual);
+        let complaint = || wrong_operands(operator.symbol(), &left.ty, &right.ty, span);
+        let ty = if left.ty.is_arithmetic() && right.ty.is_arithmetic() {
+            self.types().common(&left.ty, &right.ty)
+        } else if left.ty.is_pointer() && right.ty.is_pointer() {
+            self.common_pointer(&left, &right)
+                .ok_or_else(|| complaint().help("Cast one pointer to the other's type."))?
+        } else {
+            let (pointer, other) =
+                if left.ty.is_pointer() { (&left, &right) } else { (&right, &left) };
+            if !(is_equality
+                && pointer.ty.is_pointer()
+                && other.ty.is_integer()
+                && (other.is_null() || pointer.is_null()))
+            {
+                return Err(explain_comparison(complaint(), pointer, other));
+            }
+            if !other.is_null() {
+                self.warn(type_error(
+                    format!("This compares `{}` with `NULL`, which is a pointer.", other.ty),
+                    span,
+                ));
+            }
+            if other.is_null() { pointer.ty.clone() } else { other.ty.promoted() }
+        };
+        let (left, right) = (self.convert(left, &ty), self.convert(right, &ty));
+        let folded = self.fold_comparison(operator, &left, &right);
+        Ok(Expression::new(folded.unwrap_or(Kind::Compare(operator, left, right)), Type::INT, span))
+    }
+
+    /// The type that two pointers share when they are compared or chosen between.
+    fn common_pointer(&self, left: &Expression, right: &Expression) -> Option<Type> {
+        let (a, b) = (left.ty.pointee()?, right.ty.pointee()?);
+        // `typedef struct { struct node *next; } Node;` is a slip that gcc lets pass.
+        let is_vague = |ty: &Type| ty.is_record() && !self.types().is_complete(ty);
+        let target = match () {
+            () if right.is_null() => a,
+            () if left.is_null() || b.is_void() || (is_vague(a) && b.is_record()) => b,
+            () if a.is_void()
+                || (is_vague(b) && a.is_record())
+                || self.differ_only_in_sign(a, b) =>
+            {
+                a
+            }
+            () => return None,
+        };
+        Some(target.clone().const_if(a.is_const() || b.is_const()).pointer())
+    }
+
+    pub(super) fn logical(
+        &mut self,
+        operator: Logical,
+        left: &syntax::Expression,
+        right: &syntax::Expression,
+        span: Span,
+    ) -> Result<Expression> {
+        let (left, right) = (self.condition(left)?, self.condition(right)?);
+        let kind = match (left.truth(), right.truth()) {
+            (Some(truth), _) if truth == operator.settled_by() => Kind::Integer(truth.into()),
+            (Some(_), Some(truth)) => Kind::Integer(truth.into()),
+            _ => Kind::Logical(operator, left, right),
+        };
+        Ok(Expression::new(kind, Type::INT, span))
+    }
+
+    pub(super) fn conditional(
+        &mut self,
+        condition: &syntax::Expression,
+        yes: &syntax::Expression,
+        no: &syntax::Expression,
+        span: Span,
+    ) -> Result<Expression> {
+        let (condition, yes, no) =
+            (self.condition(condition)?, self.discarded(yes)?, self.discarded(no)?);
+        let ty = match (&yes.ty, &no.ty) {
+            (a, b) if a.is_arithmetic() && b.is_arithmetic() => Some(self.types().common(a, b)),
+            (a, b) if a.is_pointer() && b.is_pointer() => self.common_pointer(&yes, &no),
+            (a, b) if a.matches(b) || (a.is_pointer() && no.is_null()) => Some(a.clone()),
+            (_, b) if b.is_pointer() && yes.is_null() => Some(b.clone()),
+            _ => None,
+        };
+        let Some(ty) = ty else {
+            let message = format!(
+                "The two results of `?:` must agree, but they are `{}` and `{}`.",
+                yes.ty, no.ty
+            );
+            return Err(type_error(message, span));
+        };
+        let (yes, no) = (self.convert(yes, &ty), self.convert(no, &ty));
+        Ok(match condition.truth() {
+            Some(truth) => Expression { span, ..if truth { yes } else { no } },
+            None => Expression::new(Kind::Conditional(condition, yes, no), ty, span),
+        })
+    }
+}
+
+fn point_at_the_same_type(a: &Type, b: &Type) -> bool {
+    a.pointee().zip(b.pointee()).is_some_and(|(a, b)| a.unqualified().matches(&b.unqualified()))
+}
+
+fn wrong_operands(symbol: &str, left: &Type, right: &Type, span: Span) -> Diagnostic {
+    type_error(format!("`{symbol}` cannot be used with `{left}` and `{right}`."), span)
+}
+
+fn explain_comparison(error: Diagnostic, pointer: &Expression, other: &Expression) -> Diagnostic {
+    if other.ty.is_record() {
+        error.help("Compare structs member by member.")
+    } else if pointer.ty.pointee().is_some_and(Type::is_character) && other.ty.is_integer() {
+        error.help("One is a string and the other a single character: `\"a\"` is not `'a'`.")
+    } else if pointer.ty.pointee().is_some_and(Type::is_arithmetic) {
+        error.help("To compare what a pointer points at, put `*` before it.")
+    } else {
+        error
+    }
+}

@@ -1,0 +1,178 @@
+//! The conversions that C makes without being asked.
+
+use stackbook_machine::Scalar;
+use stackbook_source::{Diagnostic, Span};
+
+use super::{Checker, type_error};
+use crate::Result;
+use crate::environment::Number;
+use crate::tree::{Expression, Kind};
+use crate::types::Type;
+
+/// Why a value must take a type.
+#[derive(Clone, Copy)]
+pub enum Purpose<'a> {
+    Store,
+    /// The position from 1, and the callee as the user wrote it.
+    Argument(usize, Span),
+    Result(&'a str),
+}
+
+impl Checker<'_, '_> {
+    /// Reads an object, and turns an array or a function into a pointer.
+    pub(super) fn read(&mut self, expression: Expression) -> Result<Expression> {
+        let span = expression.span;
+        if expression.ty.is_array() || expression.ty.is_function() {
+            let ty = expression.ty.decayed();
+            return Ok(match *expression.kind {
+                Kind::Dereference(pointer) => Expression { span, ..self.convert(pointer, &ty) },
+                _ => Expression::new(Kind::Address(expression), ty, span),
+            });
+        }
+        let ty = expression.ty.unqualified();
+        if !(expression.is_lvalue() || matches!(*expression.kind, Kind::Member(..))) {
+            return Ok(expression);
+        }
+        if ty.is_void()
+            && let Kind::Dereference(pointer) = *expression.kind
+        {
+            return Ok(Expression::new(Kind::Convert(pointer), ty, span));
+        }
+        self.require_complete(&ty, span)?;
+        match *expression.kind {
+            Kind::Local(index) => self.context.body.locals[index].reads += 1,
+            Kind::Global(index) if self.folds_const_variables => match self.globals[index].known {
+                Some(Number::Integer(value)) => return Ok(Expression::integer(value, ty, span)),
+                Some(Number::Float(value)) => {
+                    return Ok(Expression::new(Kind::Float(value), ty, span));
+                }
+                None => {}
+            },
+            _ => {}
+        }
+        let working = self.working_type(&expression);
+        let value = Expression::new(Kind::Read(expression), ty, span);
+        Ok(self.convert(value, &working))
+    }
+
+    /// A bit-field whose values all fit in an `int` is used as one.
+    pub(super) fn working_type(&self, object: &Expression) -> Type {
+        if object.bit_field().is_some_and(|bits| bits.width < 32) {
+            Type::INT
+        } else {
+            object.ty.unqualified()
+        }
+    }
+
+    /// As [`Checker::read`], where there must be a value.
+    pub(super) fn used(&mut self, expression: Expression) -> Result<Expression> {
+        if !expression.ty.is_void() {
+            return self.read(expression);
+        }
+        let error = type_error(
+            format!("{} is `void`, so it has no value to use.", self.quote(expression.span)),
+            expression.span,
+        );
+        Err(match *expression.kind {
+            Kind::Dereference(_) => {
+                error.help("Cast the `void *` to a pointer to what it really points at.")
+            }
+            _ => error,
+        })
+    }
+
+    pub(super) fn promote(&self, value: Expression) -> Expression {
+        let ty = value.ty.promoted();
+        self.convert(value, &ty)
+    }
+
+    /// What happens to an argument that no parameter's type describes.
+    pub(super) fn promote_argument(&self, value: Expression) -> Expression {
+        let ty = self.argument_type(&value.ty);
+        self.convert(value, &ty)
+    }
+
+    pub(super) fn argument_type(&self, ty: &Type) -> Type {
+        if self.types().scalar(ty) == Scalar::F32 { Type::DOUBLE } else { ty.promoted() }
+    }
+
+    /// A conversion that is known to be allowed.
+    pub(super) fn convert(&self, value: Expression, ty: &Type) -> Expression {
+        let ty = ty.unqualified();
+        if value.ty.matches(&ty) {
+            return Expression { ty, ..value };
+        }
+        let span = value.span;
+        let kind = self.fold_conversion(&value, &ty).unwrap_or(Kind::Convert(value));
+        Expression::new(kind, ty, span)
+    }
+
+    pub(super) fn convert_as_if_assigned(
+        &mut self,
+        value: Expression,
+        ty: &Type,
+        purpose: Purpose<'_>,
+    ) -> Result<Expression> {
+        let from = &value.ty;
+        match (from.pointee(), ty.pointee()) {
+            (None, None) if (from.is_arithmetic() && ty.is_arithmetic()) || from.matches(ty) => {}
+            (None, Some(_)) if value.is_null() => {}
+            (Some(_), None) if ty.is_bool() => {}
+            (Some(_), None) if ty.is_integer() && value.is_null() => {
+                self.warn(self.mismatch(&value, ty, purpose).help(
+                    "`NULL` is a pointer. For a number write `0`, and for a character `'\\0'`.",
+                ));
+            }
+            (Some(source), Some(target)) => {
+                if !(source.is_void()
+                    || target.is_void()
+                    || self.differ_only_in_sign(source, target))
+                {
+                    self.warn(self.mismatch(&value, ty, purpose));
+                } else if source.is_const() && !target.is_const() {
+                    self.warn(self.mismatch(&value, ty, purpose).help("This drops the `const`."));
+                }
+            }
+            _ => return Err(self.mismatch(&value, ty, purpose)),
+        }
+        Ok(self.convert(value, ty))
+    }
+
+    pub(super) fn differ_only_in_sign(&self, a: &Type, b: &Type) -> bool {
+        let integers = a.is_integer() && b.is_integer();
+        a.unqualified().matches(&b.unqualified())
+            || (integers && self.types().size(a) == self.types().size(b))
+    }
+
+    fn mismatch(&self, value: &Expression, ty: &Type, purpose: Purpose<'_>) -> Diagnostic {
+        let (from, ty) = (&value.ty, ty.unqualified());
+        let message = match purpose {
+            Purpose::Store => {
+                format!("This value has type `{from}`, but it is stored where `{ty}` is needed.")
+            }
+            Purpose::Argument(position, callee) => {
+                format!(
+                    "{} needs `{ty}` as argument {position}, but this is `{from}`.",
+                    self.quote(callee)
+                )
+            }
+            Purpose::Result(name) => format!("`{name}` returns `{ty}`, but this is `{from}`."),
+        };
+        let error = type_error(message, value.span);
+        let is_string =
+            matches!(&*value.kind, Kind::Address(it) if matches!(*it.kind, Kind::String(_)));
+        if is_string && ty.is_integer() {
+            error.help("Double quotes make a string. A single character is written as `'a'`.")
+        } else if ty.pointee().is_some_and(|target| target.matches(from)) {
+            error.help("To point at a variable, put `&` before it.")
+        } else if from.pointee().is_some_and(|source| source.matches(&ty)) {
+            error.help("To use what a pointer points at, put `*` before it.")
+        } else if from.to_string() == ty.to_string() {
+            error.help("The two types have the same name but different definitions.")
+        } else if from.is_scalar() && ty.is_scalar() && !from.is_float() && !ty.is_float() {
+            error.help(format!("If you mean it, say so with the cast `({ty})`."))
+        } else {
+            error
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! Declarations of variables, prototypes and `typedef`s.
+
+use std::sync::Arc;
+
+use stackbook_machine::Mode;
+use stackbook_source::Span;
+
+use super::names::Symbol;
+use super::{Checker, misplaced, type_error};
+use crate::Result;
+use crate::environment::{Global, Number, Role};
+use crate::syntax::{BaseType, Declaration, Declared, Specifiers, Storage};
+use crate::tree::{GlobalIndex, Initializer, Kind, Statement, StatementKind};
+use crate::types::Type;
+
+impl Checker<'_, '_> {
+    pub(super) fn declaration(
+        &mut self,
+        declaration: &Declaration,
+        span: Span,
+        out: &mut Vec<Statement>,
+    ) -> Result<()> {
+        let Declaration { specifiers, declared } = declaration;
+        if declared.is_empty() {
+            match &specifiers.base {
+                BaseType::Record(record) if record.members.is_none() => {
+                    return self.declare_tag(record);
+                }
+                BaseType::Record(_) | BaseType::Enum(_) => {}
+                _ => return Err(misplaced("This declaration has no name to declare.", span)),
+            }
+        }
+        self.name_tag_owner(declaration);
+        let base = self.base_type(specifiers)?;
+        for one in declared {
+            let ty = self.derive(base.clone(), &one.declarator.derivations, one.declarator.span)?;
+            out.append(&mut self.context.lengths);
+            let own_span = one
+                .initializer
+                .as_ref()
+                .map_or(one.declarator.span, |value| one.declarator.span.to(value.span()));
+            let span = if declared.len() == 1 { span } else { own_span };
+            out.extend(
+                self.declare(specifiers, one, ty, span)?.map(|kind| Statement { kind, span }),
+            );
+        }
+        Ok(())
+    }
+
+    /// A type with no tag is recognised in a later cell by the name that it was declared for.
+    fn name_tag_owner(&mut self, declaration: &Declaration) {
+        if !self.at_file_scope() || self.in_library {
+            return;
+        }
+        let own = match &declaration.specifiers.base {
+            BaseType::Record(record) => record.tag.as_ref(),
+            BaseType::Enum(it) => it.constants.iter().flatten().next().map(|(name, _)| name),
+            _ => None,
+        };
+        let owner = own.or(declaration.declared.first().map(|one| &one.name));
+        self.tag_owner = (owner.map_or(Arc::from(""), |name| name.text.clone()), 0);
+    }
+
+    fn declare(
+        &mut self,
+        specifiers: &Specifiers,
+        one: &Declared,
+        ty: Type,
+        span: Span,
+    ) -> Result<Option<StatementKind>> {
+        let (name, storage) = (&one.name, specifiers.storage);
+        let automatic = !self.at_file_scope()
+            && matches!(storage, None | Some(Storage::Auto | Storage::Register | Storage::Typedef));
+        if ty.is_variably_modified() && !automatic {
+            return Err(type_error(
+                format!("The length of `{}` must be a constant.", name.text),
+                one.declarator.span,
+            )
+            .help(
+                "It is in static data. Use `#define`, or `malloc`, or declare it inside a block.",
+            ));
+        }
+        if matches!(specifiers.base, BaseType::Implicit) && !ty.is_function() {
+            self.warn(type_error(
+                format!("`{}` is declared with no type, so it is an `int`.", name.text),
+                name.span,
+            ));
+        }
+        let only_declares = ty.is_function()
+            || storage == Some(Storage::Typedef)
+            || (storage == Some(Storage::Extern) && !self.at_file_scope());
+        if let Some(value) = one.initializer.as_ref().filter(|_| only_declares) {
+            return Err(type_error(
+                format!("`{}` cannot be given a value here.", name.text),
+                value.span(),
+            ));
+        }
+        match storage {
+            Some(Storage::Typedef) => {
+                self.bind(name, Symbol::Type(Type { alias: Some(name.text.clone()), ..ty }))?;
+            }
+            Some(Storage::Static) if ty.is_function() && !self.at_file_scope() => {
+                return Err(misplaced(
+                    "A function declared in a block cannot be `static`.",
+                    name.span,
+                ));
+            }
+            Some(Storage::Auto | Storage::Register)
+                if ty.is_function() || (self.at_file_scope() && self.is_file()) =>
+            {
+                return Err(misplaced(
+                    "Only a local variable can be `auto` or `register`.",
+                    name.span,
+                ));
+            }
+            _ if only_declares => _ = self.declare_linked(name, ty, storage)?,
+            _ if self.at_file_scope() => return self.top_level_variable(one, ty, storage),
+            Some(Storage::Static) => self.static_local(one, ty, span)?,
+            _ => return self.local_variable(one, ty, storage).map(Some),
+        }
+        Ok(None)
+    }
+
+    fn top_level_variable(
+        &mut self,
+        one: &Declared,
+        ty: Type,
+        storage: Option<Storage>,
+    ) -> Result<Option<StatementKind>> {
+        let index = self.declare_linked(&one.name, ty, storage)?;
+        if one.initializer.is_none()
+            && (storage == Some(Storage::Extern) || self.has_definition_here(&one.name))
+        {
+            return Ok(None);
+        }
+        self.globals[index].defined = true;
+        self.globals[index].known = None;
+        if one.initializer.is_some() {
+            self.give_definition(&one.name)?;
+        }
+        let mut value = self.static_value(index, one, self.is_file())?;
+        if matches!(self.setting.mode, Mode::Definitions)
+            && self.first_variable_part(&value).is_some()
+        {
+            value = Initializer::default();
+        }
+        Ok(Some(StatementKind::Initialize(index, value)))
+    }
+
+    fn static_local(&mut self, one: &Declared, ty: Type, span: Span) -> Result<()> {
+        let role = if self.in_library { Role::Hidden } else { Role::Within(self.context.function) };
+        let index =
+            self.add_global(Global::new(Some(one.name.text.clone()), ty, one.name.span, role));
+        self.bind(&one.name, Symbol::Global(index))?;
+        let value = self.static_value(index, one, true)?;
+        self.require_complete(&self.globals[index].ty, one.name.span)?;
+        self.preamble.push(Statement { kind: StatementKind::Initialize(index, value), span });
+        Ok(())
+    }
+
+    fn static_value(
+        &mut self,
+        index: GlobalIndex,
+        one: &Declared,
+        must_be_constant: bool,
+    ) -> Result<Initializer> {
+        let Some(syntax) = &one.initializer else { return Ok(Initializer::default()) };
+        let ty = self.globals[index].ty.clone();
+        let needs_storage = std::mem::replace(&mut self.context.in_static_value, true);
+        let checked =
+            self.folding_const_variables(true, |checker| checker.initializer(&ty, syntax));
+        self.context.in_static_value = needs_storage;
+        let (ty, value) = checked?;
+        if must_be_constant && let Some(span) = self.first_variable_part(&value) {
+            let message = format!("The initial value of `{}` must be a constant.", one.name.text);
+            return Err(type_error(message, span).help(
+                "It is stored before the program starts. Assign to it in a function instead.",
+            ));
+        }
+        let global = &mut self.globals[index];
+        global.known =
+            value.parts.first().filter(|_| ty.constant && ty.is_arithmetic()).and_then(|part| {
+                match *part.value.kind {
+                    Kind::Integer(value) => Some(Number::Integer(value)),
+                    Kind::Float(value) => Some(Number::Float(value)),
+                    _ => None,
+                }
+            });
+        global.ty = ty;
+        Ok(value)
+    }
+
+    fn local_variable(
+        &mut self,
+        one: &Declared,
+        ty: Type,
+        storage: Option<Storage>,
+    ) -> Result<StatementKind> {
+        let name = &one.name;
+        let local = self.add_local(Some(name), ty.clone(), name.span);
+        self.context.body.locals[local].is_register = storage == Some(Storage::Register);
+        self.bind(name, Symbol::Local(local))?;
+        let Some(syntax) = &one.initializer else {
+            self.require_complete(&ty, name.span)?;
+            if ty.is_variable_array() {
+                return Ok(StatementKind::DeclareArray(local, self.size_of(&ty, name.span)?));
+            }
+            return Ok(StatementKind::Declare(local, None));
+        };
+        let (ty, value) = self.initializer(&ty, syntax)?;
+        self.context.body.locals[local].ty = ty;
+        Ok(StatementKind::Declare(local, Some(value)))
+    }
+}

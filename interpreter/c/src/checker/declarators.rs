@@ -1,0 +1,185 @@
+//! From written types to [`Type`]s.
+
+use stackbook_source::Span;
+
+use super::names::Symbol;
+use super::{Checker, type_error};
+use crate::Result;
+use crate::limits::{MAX_OBJECT_SIZE, MAX_TYPE_PARTS, exceeded};
+use crate::syntax::{
+    self, BaseType, Derivation, Parameters, Specifiers, Storage, TypeName, TypeOrExpression,
+};
+use crate::tree::{Initializer, LocalIndex, Statement, StatementKind};
+use crate::types::{Kind, Length, Signature, Type};
+
+impl Checker<'_, '_> {
+    pub(super) fn type_name(&mut self, name: &TypeName) -> Result<Type> {
+        let base = self.base_type(&name.specifiers)?;
+        self.derive(
+            base,
+            &name.declarator.derivations,
+            name.specifiers.span.to(name.declarator.span),
+        )
+    }
+
+    pub(super) fn type_of(&mut self, operand: &TypeOrExpression) -> Result<Type> {
+        match operand {
+            TypeOrExpression::Type(name) => self.type_name(name),
+            TypeOrExpression::Expression(expression) => {
+                let operand = self.unevaluated(expression)?;
+                if operand.bit_field().is_some() {
+                    return Err(type_error("A bit-field has no size in bytes.", operand.span));
+                }
+                Ok(operand.ty)
+            }
+        }
+    }
+
+    pub(super) fn base_type(&mut self, specifiers: &Specifiers) -> Result<Type> {
+        let ty = match &specifiers.base {
+            BaseType::Implicit => Type::INT,
+            BaseType::Void => Type::VOID,
+            BaseType::Integer(integer) => Type::basic(Kind::Integer(*integer)),
+            BaseType::Float(precision) => Type::basic(Kind::Float(*precision)),
+            BaseType::VariadicList => Type::CHAR.pointer(),
+            BaseType::Named(name) => self.named_type(name)?,
+            BaseType::Record(record) => self.record_type(record)?,
+            BaseType::Enum(constants) => self.enum_type(constants)?,
+            BaseType::TypeOf(operand) => self.type_of(operand)?,
+        };
+        Ok(ty.const_if(specifiers.constant))
+    }
+
+    pub(super) fn derive(
+        &mut self,
+        mut ty: Type,
+        derivations: &[Derivation],
+        span: Span,
+    ) -> Result<Type> {
+        for derivation in derivations {
+            ty = match derivation {
+                Derivation::Pointer { constant } => ty.pointer().const_if(*constant),
+                Derivation::Array(length) => {
+                    if ty.is_unsized_array() {
+                        return Err(type_error(
+                            "Only the first length of an array may be left out.",
+                            span,
+                        ));
+                    }
+                    self.require_complete(&ty, span)?;
+                    let length =
+                        length.as_ref().map(|length| self.array_length(length)).transpose()?;
+                    ty.array(length.unwrap_or(Length::Unknown))
+                }
+                Derivation::Function(parameters) => {
+                    let pending = self.context.lengths.len();
+                    let (ty, _) =
+                        self.scoped(|checker| checker.function_type(ty, parameters, span))?;
+                    self.context.lengths.truncate(pending);
+                    ty
+                }
+            };
+            self.require_within_limits(&ty, span)?;
+        }
+        Ok(ty)
+    }
+
+    /// A length that is not a constant goes to a hidden local, set where the type is written.
+    fn array_length(&mut self, syntax: &syntax::Expression) -> Result<Length> {
+        let lasting = self.at_file_scope();
+        let length = self
+            .folding_const_variables(lasting && !self.is_file(), |checker| checker.value(syntax))?;
+        let span = length.span;
+        if !length.ty.is_integer() {
+            let message =
+                format!("The length of an array must be an integer, not `{}`.", length.ty);
+            return Err(type_error(message, span));
+        }
+        match length.as_integer() {
+            Some(value) if value < 0 && self.types().scalar(&length.ty).is_signed() => {
+                Err(type_error(format!("An array cannot have {value} elements."), span))
+            }
+            Some(value) => Ok(Length::Known(value as u64)),
+            None => {
+                let local = self.add_local(None, Type::SIZE, span);
+                let value = Initializer::whole(self.convert(length, &Type::SIZE));
+                self.context
+                    .lengths
+                    .push(Statement { kind: StatementKind::Declare(local, Some(value)), span });
+                Ok(Length::Variable(local))
+            }
+        }
+    }
+
+    /// Also declares the parameters as locals of the current scope, since one may size the next.
+    pub(super) fn function_type(
+        &mut self,
+        result: Type,
+        parameters: &Parameters,
+        span: Span,
+    ) -> Result<(Type, Vec<LocalIndex>)> {
+        if result.is_array() || result.is_function() || result.is_variably_modified() {
+            return Err(type_error(format!("A function cannot return `{result}`."), span)
+                .help("Return a pointer to it instead."));
+        }
+        let (mut types, mut locals) = (Vec::new(), Vec::new());
+        for parameter in &parameters.list {
+            let pending = self.context.lengths.len();
+            let written = self.type_name(parameter)?;
+            let (name, span) = (parameter.declarator.name.as_ref(), parameter.declarator.span);
+            if written.is_void() {
+                return Err(type_error("A parameter cannot have type `void`.", span));
+            }
+            if matches!(written.kind, Kind::Array(_, Length::Variable(_)))
+                && self.context.lengths.len() > pending
+            {
+                self.context.lengths.pop();
+            }
+            let ty = written.decayed();
+            let local = self.add_local(name, ty.clone(), span);
+            self.context.body.locals[local].is_register =
+                parameter.specifiers.storage == Some(Storage::Register);
+            if let Some(name) = name {
+                self.bind(name, Symbol::Local(local))?;
+            }
+            types.push(ty);
+            locals.push(local);
+        }
+        let Parameters { variadic, prototyped, .. } = *parameters;
+        let signature =
+            Signature { result: result.unqualified(), parameters: types, variadic, prototyped };
+        Ok((Type::function(signature), locals))
+    }
+
+    pub(super) fn require_complete(&self, ty: &Type, span: Span) -> Result<()> {
+        if self.types().is_complete(ty) {
+            return Ok(());
+        }
+        Err(match &ty.kind {
+            Kind::Void => type_error("`void` has no values, and so no size.", span),
+            Kind::Function(_) => type_error("A function is not data, and has no size.", span)
+                .help("Use a pointer to a function."),
+            Kind::Array(..) => type_error(format!("The length of this `{ty}` is not known."), span),
+            _ => {
+                let tagged = Type::basic(ty.kind.clone());
+                type_error(format!("`{tagged}` is not defined yet, so its size and members are unknown."), span)
+                    .help("Define it above this line. A struct can hold a pointer to itself, but not itself.")
+            }
+        })
+    }
+
+    pub(super) fn require_within_limits(&self, ty: &Type, span: Span) -> Result<()> {
+        if ty.parts > MAX_TYPE_PARTS {
+            return Err(exceeded(
+                format!("This type is built from more than {MAX_TYPE_PARTS} parts."),
+                span,
+            ));
+        }
+        if self.types().size(ty).max(ty.known_length()).is_some_and(|size| size > MAX_OBJECT_SIZE) {
+            let message =
+                format!("An array or struct is limited to {} MiB.", MAX_OBJECT_SIZE >> 20);
+            return Err(exceeded(message, span));
+        }
+        Ok(())
+    }
+}

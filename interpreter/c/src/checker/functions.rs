@@ -1,0 +1,199 @@
+//! Function definitions, and what the checker tracks inside one.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use stackbook_source::Span;
+
+use super::{Checker, misplaced, name_error};
+use crate::Result;
+use crate::syntax::{self, Derivation, Name, Storage};
+use crate::tree::{
+    Body, Expression, Function, GlobalIndex, LabelIndex, Local, LocalIndex, Statement,
+    StatementKind,
+};
+use crate::types::{Signature, Type};
+
+/// The function being checked, or the top level of the unit.
+#[derive(Default)]
+pub struct Context {
+    pub function: Option<GlobalIndex>,
+    pub body: Body,
+    /// Statements that set the lengths of variable-length arrays, waiting to be placed.
+    pub lengths: Vec<Statement>,
+    pub labels: HashMap<Arc<str>, NamedLabel>,
+    pub breaks: Vec<LabelIndex>,
+    pub continues: Vec<LabelIndex>,
+    pub switches: Vec<Cases>,
+    /// A compound literal in the initial value of a static variable is static too.
+    pub in_static_value: bool,
+}
+
+pub struct NamedLabel {
+    pub index: LabelIndex,
+    pub first_mention: Span,
+    pub placed: Option<Span>,
+}
+
+pub struct Cases {
+    pub ty: Type,
+    pub values: BTreeMap<i64, (LabelIndex, Span)>,
+    pub default: Option<(LabelIndex, Span)>,
+}
+
+impl Context {
+    pub fn is_function(&self) -> bool {
+        self.function.is_some()
+    }
+}
+
+impl Checker<'_, '_> {
+    pub(super) fn function_definition(
+        &mut self,
+        syntax: &syntax::Function,
+        span: Span,
+    ) -> Result<()> {
+        if !matches!(syntax.specifiers.storage, None | Some(Storage::Static | Storage::Extern)) {
+            return Err(misplaced(
+                "A function can only be `static` or `extern`.",
+                syntax.specifiers.span,
+            ));
+        }
+        let ty = self.declared_function_type(syntax)?;
+        let result = ty.signature().map_or(Type::INT, |signature| signature.result.clone());
+        let global = self.declare_linked(&syntax.name, ty, syntax.specifiers.storage)?;
+        self.give_definition(&syntax.name)?;
+        self.globals[global].defined = true;
+
+        let context = Context { function: Some(global), ..Context::default() };
+        let (parameters, context) = self.within(context, |checker| {
+            checker.scoped(|checker| checker.function_body(syntax, global, result))
+        });
+        self.functions.push(Function { global, parameters: parameters?, body: context.body, span });
+        Ok(())
+    }
+
+    /// The type as callers see it. The parameters are checked again for the body, as its locals.
+    fn declared_function_type(&mut self, syntax: &syntax::Function) -> Result<Type> {
+        if let Some(index) = self.hoisted.get(&syntax.name.text).filter(|_| !self.in_library) {
+            return Ok(self.globals[*index].ty.clone());
+        }
+        let base = self.base_type(&syntax.specifiers)?;
+        self.derive(base, &syntax.declarator.derivations, syntax.declarator.span)
+    }
+
+    fn function_body(
+        &mut self,
+        syntax: &syntax::Function,
+        global: GlobalIndex,
+        result: Type,
+    ) -> Result<Vec<LocalIndex>> {
+        let span = syntax.name.span;
+        if !result.is_void() {
+            self.require_complete(&result, span)?;
+        }
+        let mut parameters = Vec::new();
+        if let Some(Derivation::Function(written)) = syntax.declarator.derivations.last() {
+            let ty;
+            (ty, parameters) = self.function_type(result, written, span)?;
+            if !written.prototyped
+                && self.current_signature().is_some_and(|it| !it.parameters.is_empty())
+            {
+                let message = format!(
+                    "`{}` is declared with parameters, but defined with none.",
+                    syntax.name.text
+                );
+                return Err(super::type_error(message, span)
+                    .label(self.globals[global].span, "declared here"));
+            }
+            if written.prototyped {
+                self.globals[global].ty = ty;
+            }
+        }
+        for &parameter in &parameters {
+            let Local { ty, span, .. } = &self.context.body.locals[parameter];
+            self.require_complete(ty, *span)?;
+        }
+        let mut statements = std::mem::take(&mut self.context.lengths);
+        statements.extend(self.statements(&syntax.body)?);
+        let span = syntax.closing_brace;
+        statements.push(Statement { kind: StatementKind::Return(self.default_result(span)), span });
+        self.finish_body(statements)?;
+        Ok(parameters)
+    }
+
+    /// `main` returns 0 unless it says otherwise.
+    pub(super) fn default_result(&mut self, span: Span) -> Option<Expression> {
+        let result = self.current_signature()?.result.clone();
+        (self.current_function_name() == "main" && result.is_arithmetic())
+            .then(|| self.convert(Expression::integer(0, Type::INT, span), &result))
+    }
+
+    pub(super) fn finish_body(&mut self, statements: Vec<Statement>) -> Result<()> {
+        self.context.body.statements = statements;
+        let missing = self.context.labels.iter().filter(|(_, label)| label.placed.is_none());
+        match missing.min_by_key(|(_, label)| label.index) {
+            Some((name, label)) => Err(name_error(
+                format!("There is no label `{name}:` in this function."),
+                label.first_mention,
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// Declares a function that the unit defines further down, so that it can be used here.
+    pub(super) fn hoist(&mut self, syntax: &syntax::Function) -> Result<GlobalIndex> {
+        if let Some(&index) = self.hoisted.get(&syntax.name.text) {
+            return Ok(index);
+        }
+        // Its own parameter list may mention it, which must not start this again.
+        let pending = self.definitions.remove_entry(&syntax.name.text);
+        let (ty, _) = self.outside_blocks(|checker| {
+            checker.within(Context::default(), |checker| checker.declared_function_type(syntax))
+        });
+        self.definitions.extend(pending);
+        let index = self.link(&syntax.name, ty?, syntax.specifiers.storage)?;
+        self.hoisted.insert(syntax.name.text.clone(), index);
+        Ok(index)
+    }
+
+    pub(super) fn within<T>(
+        &mut self,
+        context: Context,
+        check: impl FnOnce(&mut Self) -> T,
+    ) -> (T, Context) {
+        let outer = std::mem::replace(&mut self.context, context);
+        let checked = check(self);
+        (checked, std::mem::replace(&mut self.context, outer))
+    }
+
+    pub(super) fn current_signature(&self) -> Option<&Arc<Signature>> {
+        self.globals[self.context.function?].ty.signature()
+    }
+
+    pub(super) fn current_function_name(&self) -> &str {
+        self.context
+            .function
+            .and_then(|index| self.globals[index].name.as_deref())
+            .unwrap_or_default()
+    }
+
+    pub(super) fn add_local(&mut self, name: Option<&Name>, ty: Type, span: Span) -> LocalIndex {
+        let locals = &mut self.context.body.locals;
+        locals.push(Local {
+            name: name.map(|name| name.text.clone()),
+            ty,
+            span: name.map_or(span, |name| name.span),
+            is_register: false,
+            address_taken: false,
+            reads: 0,
+            byte_copies: 0,
+        });
+        locals.len() - 1
+    }
+
+    pub(super) fn add_label(&mut self) -> LabelIndex {
+        self.context.body.labels += 1;
+        self.context.body.labels - 1
+    }
+}

@@ -1,0 +1,240 @@
+//! Initial values. Nested braces, left-out braces and designators all become one flat list.
+
+use stackbook_source::{Diagnostic, Span};
+
+use super::conversions::Purpose;
+use super::{Checker, type_error};
+use crate::Result;
+use crate::limits::MAX_OBJECT_SIZE;
+use crate::syntax::{self, Designator, ExpressionKind};
+use crate::tree::{Expression, Initializer, Kind, Part};
+use crate::types::{BitField, Length, Type};
+
+type Items = [(Vec<Designator>, syntax::Initializer)];
+
+/// The object being initialised, or a part of it.
+#[derive(Clone)]
+struct Target {
+    ty: Type,
+    offset: u64,
+    bits: Option<BitField>,
+}
+
+/// An array or struct that is being filled, and which of its parts comes next.
+struct Level {
+    target: Target,
+    next: u64,
+}
+
+impl Checker<'_, '_> {
+    /// Also gives the type, since an initial value tells the length of an array declared with `[]`.
+    pub(super) fn initializer(
+        &mut self,
+        ty: &Type,
+        written: &syntax::Initializer,
+    ) -> Result<(Type, Initializer)> {
+        let span = written.span();
+        if ty.is_variable_array() {
+            return Err(type_error("A variable-length array cannot have an initial value.", span)
+                .help(
+                    "Give it a constant length with `#define`, or fill it with a loop or `memset`.",
+                ));
+        }
+        if !ty.is_unsized_array() {
+            self.require_complete(ty, span)?;
+        }
+        let mut parts = Vec::new();
+        let length =
+            self.fill(Target { ty: ty.clone(), offset: 0, bits: None }, written, &mut parts)?;
+        let ty = match ty.element() {
+            Some(element) if ty.is_unsized_array() => element.clone().array(Length::Known(length)),
+            _ => ty.clone(),
+        };
+        self.require_within_limits(&ty, span)?;
+        let end = parts.iter().try_fold(0, |end, part: &Part| {
+            (part.offset == end && part.bits.is_none())
+                .then_some(end + self.types().size(&part.value.ty)?)
+        });
+        let covers_all = end == self.types().size(&ty);
+        Ok((ty, Initializer { parts, covers_all }))
+    }
+
+    /// Returns how many elements the value gives, if the target is an array.
+    fn fill(
+        &mut self,
+        target: Target,
+        written: &syntax::Initializer,
+        parts: &mut Vec<Part>,
+    ) -> Result<u64> {
+        let is_aggregate = target.ty.is_array() || target.ty.is_record();
+        match written {
+            syntax::Initializer::Expression(value) => {
+                let value = self.expression(value)?;
+                self.store(target, value, parts)
+            }
+            syntax::Initializer::List(items, span) => match &items[..] {
+                [] => Ok(0),
+                [(designators, only)]
+                    if designators.is_empty()
+                        && (!is_aggregate || is_string_for(&target.ty, only)) =>
+                {
+                    self.fill(target, only, parts)
+                }
+                _ if is_aggregate => self.fill_aggregate(target, items, parts),
+                _ => {
+                    Err(type_error(format!("`{}` holds one value, not a list.", target.ty), *span))
+                }
+            },
+        }
+    }
+
+    fn fill_aggregate(
+        &mut self,
+        whole: Target,
+        items: &Items,
+        parts: &mut Vec<Part>,
+    ) -> Result<u64> {
+        let mut levels = vec![Level { target: whole, next: 0 }];
+        let mut length = 0;
+        for (designators, item) in items {
+            let span = item.span();
+            if !designators.is_empty() {
+                levels.truncate(1);
+                self.designate(&mut levels, designators, span)?;
+            }
+            while levels.len() > 1 && self.current(&levels, span).is_err() {
+                levels.pop();
+                self.advance(&mut levels);
+            }
+            let mut target = self.current(&levels, span)?;
+            length = length.max(levels[0].next + 1);
+            if let syntax::Initializer::Expression(value) = item {
+                let value = self.expression(value)?;
+                while !takes_whole(&target.ty, &value) {
+                    levels.push(Level { target, next: 0 });
+                    target = self.current(&levels, span)?;
+                }
+                self.store(target, value, parts)?;
+            } else {
+                self.fill(target, item, parts)?;
+            }
+            self.advance(&mut levels);
+        }
+        Ok(length)
+    }
+
+    /// Moves to the part that `.a[2].b` names.
+    fn designate(
+        &mut self,
+        levels: &mut Vec<Level>,
+        designators: &[Designator],
+        span: Span,
+    ) -> Result<()> {
+        let mut rest = designators;
+        while let Some((designator, after)) = rest.split_first() {
+            let innermost = levels.len() - 1;
+            let ty = &levels[innermost].target.ty;
+            let (next, is_anonymous) = match designator {
+                Designator::Index(index) if ty.is_array() => {
+                    (self.integer_constant(index, "This index")? as u64, false)
+                }
+                Designator::Index(index) => {
+                    return Err(type_error(format!("`{ty}` is not an array."), index.span));
+                }
+                Designator::Member(name) => {
+                    let position = self.member_position(ty, name)?;
+                    let record = self.types().record(ty);
+                    (position as u64, record.is_some_and(|it| it.members[position].name.is_none()))
+                }
+            };
+            levels[innermost].next = next;
+            let target = self.current(levels, span)?;
+            if !is_anonymous {
+                rest = after;
+            }
+            if !rest.is_empty() {
+                levels.push(Level { target, next: 0 });
+            }
+        }
+        Ok(())
+    }
+
+    /// The part that the next value goes to.
+    fn current(&self, levels: &[Level], span: Span) -> Result<Target> {
+        let Level { target: Target { ty, offset, .. }, next } = &levels[levels.len() - 1];
+        let part = match (ty.element(), self.types().record(ty)) {
+            (Some(element), _) if *next < ty.known_length().unwrap_or(MAX_OBJECT_SIZE) => {
+                let offset = offset + next * self.types().size(element).unwrap_or(0);
+                Some(Target { ty: element.clone(), offset, bits: None })
+            }
+            (_, Some(record)) => (record.members.get(*next as usize))
+                .filter(|member| !member.ty.is_unsized_array())
+                .map(|it| Target { ty: it.ty.clone(), offset: offset + it.offset, bits: it.bits }),
+            _ => None,
+        };
+        part.ok_or_else(|| no_room(ty, span))
+    }
+
+    fn advance(&self, levels: &mut [Level]) {
+        if let Some(level) = levels.last_mut() {
+            let union = self.types().record(&level.target.ty).filter(|record| record.union);
+            level.next = union.map_or(level.next + 1, |union| union.members.len() as u64);
+        }
+    }
+
+    fn store(
+        &mut self,
+        target: Target,
+        mut value: Expression,
+        parts: &mut Vec<Part>,
+    ) -> Result<u64> {
+        let Target { ty, offset, bits } = target;
+        let Some(element) = ty.element() else {
+            let value = self.used(value)?;
+            parts.push(Part {
+                offset,
+                bits,
+                value: self.convert_as_if_assigned(value, &ty, Purpose::Store)?,
+            });
+            return Ok(1);
+        };
+        let fits = value
+            .ty
+            .element()
+            .is_some_and(|it| element.is_integer() && self.differ_only_in_sign(it, element));
+        let (Kind::String(bytes), true) = (&mut *value.kind, fits) else {
+            return Err(type_error(
+                format!("The initial value of `{ty}` must be a list in braces."),
+                value.span,
+            ));
+        };
+        let needed = value.ty.known_length().unwrap_or(1);
+        let length = ty.known_length().map_or(needed, |room| room.min(needed));
+        if length + 1 < needed {
+            return Err(no_room(&ty, value.span)
+                .help(format!("With its terminator, the string needs {needed} elements.")));
+        }
+        bytes.truncate(bytes.len() / needed as usize * length as usize);
+        value.ty = element.unqualified().array(Length::Known(length));
+        parts.push(Part { offset, bits, value });
+        Ok(length)
+    }
+}
+
+fn no_room(ty: &Type, span: Span) -> Diagnostic {
+    type_error(format!("`{ty}` has no room for this value."), span)
+}
+
+/// `char text[] = {"abc"}` means what it would without the braces.
+fn is_string_for(ty: &Type, item: &syntax::Initializer) -> bool {
+    let is_string = matches!(item, syntax::Initializer::Expression(it) if matches!(*it.kind, ExpressionKind::String(_)));
+    is_string && ty.element().is_some_and(Type::is_integer)
+}
+
+/// Whether a value is for all of a target, and not for its first part with the braces left out.
+fn takes_whole(ty: &Type, value: &Expression) -> bool {
+    match ty.element() {
+        Some(element) => element.is_integer() && matches!(*value.kind, Kind::String(_)),
+        None => !ty.is_record() || ty.matches(&value.ty),
+    }
+}

@@ -1,0 +1,191 @@
+//! Checks a syntax tree against C's rules and builds the typed tree.
+//!
+//! It stops at the first error. What gcc only warns about is a warning here too where course
+//! programs rely on it, and an error where it is nearly always a mistake.
+
+mod arithmetic;
+mod assignments;
+mod calls;
+mod constants;
+mod conversions;
+mod declarations;
+mod declarators;
+mod entry;
+mod expressions;
+mod formats;
+mod functions;
+mod initializers;
+mod library;
+mod linkage;
+mod names;
+mod objects;
+mod statements;
+mod tags;
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use stackbook_machine::Mode;
+use stackbook_preprocessor::Macros;
+use stackbook_source::{Diagnostic, ErrorKind, Sources, Span};
+
+pub use library::is_type_name;
+
+use self::functions::Context;
+use self::linkage::Linked;
+use self::names::{Binding, Namespaces};
+use crate::environment::{Environment, Global};
+use crate::tree::{self, GlobalIndex};
+use crate::types::Types;
+use crate::{Result, syntax};
+
+/// After this many rounds of finding changed types, every type that the cell defines is new.
+const MAX_ROUNDS: usize = 8;
+const MAX_WARNINGS: usize = 20;
+
+/// Everything about a unit but its text.
+pub struct Setting<'a> {
+    pub mode: Mode<'a>,
+    pub macros: &'a Macros,
+    pub arguments: &'a [String],
+}
+
+pub struct Checked {
+    pub unit: tree::Unit,
+    pub environment: Environment,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// A cell may use a tag before it defines it again, and only that definition shows whether the old
+/// type still stands. So each round assumes that it does, and notes the tags where it did not.
+pub fn check<'a>(
+    unit: &'a syntax::Unit,
+    setting: &'a Setting<'a>,
+    environment: &Environment,
+    sources: &mut Sources,
+) -> Result<Checked> {
+    let mut environment = environment.clone();
+    let mut round = 0;
+    loop {
+        round += 1;
+        let mut checker = Checker::new(unit, setting, environment.clone(), sources);
+        let checked = checker.unit(unit);
+        if checker.changed_tags.is_empty() {
+            let Checker { environment, warnings, .. } = checker;
+            return Ok(Checked { unit: checked?, environment, warnings });
+        }
+        let redefined =
+            if round < MAX_ROUNDS { checker.changed_tags } else { checker.defined_tags };
+        for key in redefined {
+            environment.tags.remove_mut(&key);
+        }
+    }
+}
+
+struct Checker<'a, 's> {
+    setting: &'a Setting<'a>,
+    sources: &'s mut Sources,
+    environment: Environment,
+    warnings: Vec<Diagnostic>,
+
+    /// The unit's function definitions, which code above them may call.
+    definitions: HashMap<Arc<str>, &'a syntax::Function>,
+    file: HashMap<Arc<str>, Binding>,
+    blocks: Namespaces,
+    /// While a declaration from the library is being checked, the user's names are out of sight.
+    in_library: bool,
+    /// The globals from earlier cells, and from the library, that the unit has used.
+    imported: HashMap<(bool, Arc<str>), GlobalIndex>,
+    linked: HashMap<Arc<str>, Linked>,
+    hoisted: HashMap<Arc<str>, GlobalIndex>,
+
+    defined_tags: HashSet<Arc<str>>,
+    changed_tags: HashSet<Arc<str>>,
+    /// The name being declared at the top level, and how many tagless types it has defined.
+    tag_owner: (Arc<str>, usize),
+
+    globals: Vec<Global>,
+    /// Where each global that had no definition at the time was first used.
+    awaited: Vec<(GlobalIndex, Span)>,
+    functions: Vec<tree::Function>,
+    preamble: Vec<tree::Statement>,
+    context: Context,
+    /// Where a constant is needed, gcc accepts a `const` variable that was given one.
+    folds_const_variables: bool,
+    top_level_calls_main: bool,
+    case_count: usize,
+}
+
+impl<'a, 's> Checker<'a, 's> {
+    fn new(
+        unit: &'a syntax::Unit,
+        setting: &'a Setting<'a>,
+        environment: Environment,
+        sources: &'s mut Sources,
+    ) -> Self {
+        let definitions = unit.statements.iter().filter_map(|statement| match &statement.kind {
+            syntax::StatementKind::Function(function) => {
+                Some((function.name.text.clone(), &**function))
+            }
+            _ => None,
+        });
+        Checker {
+            setting,
+            sources,
+            environment,
+            warnings: Vec::new(),
+            definitions: definitions.collect(),
+            file: HashMap::new(),
+            blocks: Namespaces::default(),
+            in_library: false,
+            imported: HashMap::new(),
+            linked: HashMap::new(),
+            hoisted: HashMap::new(),
+            defined_tags: HashSet::new(),
+            changed_tags: HashSet::new(),
+            tag_owner: (Arc::from(""), 0),
+            globals: Vec::new(),
+            awaited: Vec::new(),
+            functions: Vec::new(),
+            preamble: Vec::new(),
+            context: Context::default(),
+            folds_const_variables: false,
+            top_level_calls_main: false,
+            case_count: 0,
+        }
+    }
+
+    fn types(&self) -> &Types {
+        &self.environment.types
+    }
+
+    fn is_file(&self) -> bool {
+        matches!(self.setting.mode, Mode::File)
+    }
+
+    /// The user's own words for something, in backticks, if they are short enough to repeat.
+    fn quote(&self, span: Span) -> String {
+        match self.sources.text(span) {
+            text if text.len() > 40 || text.contains('\n') => "This expression".into(),
+            text => format!("`{text}`"),
+        }
+    }
+
+    fn warn(&mut self, warning: Diagnostic) {
+        if self.warnings.len() < MAX_WARNINGS && !self.in_library {
+            self.warnings.push(warning);
+        }
+    }
+}
+
+fn type_error(message: impl Into<String>, span: Span) -> Diagnostic {
+    Diagnostic::new(ErrorKind::TypeError, message).at(span)
+}
+
+fn name_error(message: impl Into<String>, span: Span) -> Diagnostic {
+    Diagnostic::new(ErrorKind::NameError, message).at(span)
+}
+
+fn misplaced(message: impl Into<String>, span: Span) -> Diagnostic {
+    Diagnostic::new(ErrorKind::SyntaxError, message).at(span)
+}

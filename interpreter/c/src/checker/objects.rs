@@ -1,0 +1,224 @@
+//! Expressions that name objects: `*p`, `a[i]`, `s.m`, compound literals, and `&` of any of them.
+
+use stackbook_machine::Binary;
+use stackbook_source::{Diagnostic, Span, nearest_name};
+
+use super::{Checker, name_error, type_error};
+use crate::Result;
+use crate::environment::{Global, Role};
+use crate::syntax::{self, Designator, Name, TypeName};
+use crate::tree::{Expression, Kind, Selection};
+use crate::types::Type;
+
+impl Checker<'_, '_> {
+    pub(super) fn address_of(
+        &mut self,
+        operand: &syntax::Expression,
+        span: Span,
+    ) -> Result<Expression> {
+        let object = self.expression(operand)?;
+        if !object.is_lvalue() {
+            let message = format!(
+                "{} is a value with no place in memory, so it has no address.",
+                self.quote(object.span)
+            );
+            return Err(type_error(message, span));
+        }
+        if object.bit_field().is_some() {
+            return Err(type_error("A bit-field has no address.", span));
+        }
+        if let Kind::Local(index) = *object.kind {
+            let local = &mut self.context.body.locals[index];
+            if local.is_register {
+                return Err(type_error("A `register` variable has no address.", span)
+                    .label(local.span, "declared here"));
+            }
+            local.address_taken = true;
+        }
+        let ty = object.ty.clone().pointer();
+        self.require_within_limits(&ty, span)?;
+        match *object.kind {
+            Kind::Dereference(pointer) => Ok(Expression { span, ..pointer }),
+            // This keeps the bounds of an array member, and allows the address one past the end.
+            Kind::Element(array, index) => {
+                let first = self.read(array)?;
+                self.move_pointer(Binary::Add, first, index, span)
+            }
+            _ => Ok(Expression::new(Kind::Address(object), ty, span)),
+        }
+    }
+
+    pub(super) fn dereference(&mut self, pointer: Expression, span: Span) -> Result<Expression> {
+        let Some(ty) = pointer.ty.pointee().cloned() else {
+            let message = format!(
+                "{} has type `{}`, and only a pointer can follow `*`.",
+                self.quote(pointer.span),
+                pointer.ty
+            );
+            return Err(type_error(message, span));
+        };
+        Ok(Expression::new(Kind::Dereference(pointer), ty, span))
+    }
+
+    pub(super) fn subscript(
+        &mut self,
+        array: &syntax::Expression,
+        index: &syntax::Expression,
+        span: Span,
+    ) -> Result<Expression> {
+        let (mut array, mut index) = (self.expression(array)?, self.expression(index)?);
+        if array.ty.is_integer() && index.ty.decayed().is_pointer() {
+            (array, index) = (index, array);
+        }
+        if array.ty.decayed().pointee().is_none_or(Type::is_function) {
+            let message = format!(
+                "{} has type `{}`, and only an array or a pointer can be indexed.",
+                self.quote(array.span),
+                array.ty
+            );
+            return Err(type_error(message, array.span));
+        }
+        let index = self.used(index)?;
+        if !index.ty.is_integer() {
+            return Err(type_error(
+                format!("An index must be an integer, not `{}`.", index.ty),
+                index.span,
+            ));
+        }
+        if let Some(element) = array.ty.element().filter(|it| !it.is_variable_array()).cloned() {
+            return Ok(Expression::new(Kind::Element(array, self.promote(index)), element, span));
+        }
+        let first = self.used(array)?;
+        if first.ty.pointee().is_some_and(Type::is_void) {
+            return Err(type_error("A `void *` cannot be indexed.", span)
+                .help("Cast it to a pointer to what it really points at."));
+        }
+        let pointer = self.move_pointer(Binary::Add, first, index, span)?;
+        self.dereference(pointer, span)
+    }
+
+    pub(super) fn member(
+        &mut self,
+        object: &syntax::Expression,
+        arrow: bool,
+        operator: Span,
+        name: &Name,
+        span: Span,
+    ) -> Result<Expression> {
+        let mut object = self.expression(object)?;
+        let points_at_record = object.ty.decayed().pointee().is_some_and(Type::is_record);
+        if !(if arrow { points_at_record } else { object.ty.is_record() }) {
+            return Err(self.no_members(&object, operator, name));
+        }
+        if arrow {
+            let pointer = self.used(object)?;
+            let span = pointer.span;
+            object = self.dereference(pointer, span)?;
+        }
+        let (ty, selection) = self.select(&object.ty, name)?;
+        let ty = ty.const_if(object.ty.constant);
+        Ok(Expression::new(Kind::Member(object, selection), ty, span))
+    }
+
+    fn no_members(&self, object: &Expression, operator: Span, name: &Name) -> Diagnostic {
+        let (quoted, ty, member) = (self.quote(object.span), &object.ty, &name.text);
+        if ty.is_record() {
+            return type_error(
+                format!(
+                    "{quoted} is a `{ty}`, not a pointer, so write `.{member}` in place of `->{member}`."
+                ),
+                operator,
+            );
+        }
+        if ty.pointee().is_some_and(Type::is_record) {
+            return type_error(
+                format!("{quoted} is a pointer, so write `->{member}` in place of `.{member}`."),
+                operator,
+            );
+        }
+        let error =
+            type_error(format!("{quoted} has type `{ty}`, which has no members."), operator);
+        if ty.element().is_some_and(Type::is_record) {
+            return error.help(format!("Choose an element first, as in `array[i].{member}`."));
+        }
+        if ty.pointee().and_then(Type::pointee).is_some_and(Type::is_record) {
+            return error.help(format!("It points at a pointer, so write `(*pointer)->{member}`."));
+        }
+        error
+    }
+
+    /// Where a member is in a struct or union, looking inside anonymous members too.
+    pub(super) fn select(&self, ty: &Type, name: &Name) -> Result<(Type, Selection)> {
+        let (mut ty, mut offset) = (ty, 0);
+        loop {
+            let position = self.member_position(ty, name)?;
+            let members = self.types().record(ty).map_or(&[][..], |record| &record.members);
+            let member = &members[position];
+            (ty, offset) = (&member.ty, offset + member.offset);
+            if member.name.is_some() {
+                let open_ended = position + 1 == members.len() && ty.known_length() <= Some(1);
+                return Ok((ty.clone(), Selection { offset, bits: member.bits, open_ended }));
+            }
+        }
+    }
+
+    pub(super) fn member_position(&self, ty: &Type, name: &Name) -> Result<usize> {
+        self.require_complete(ty, name.span)?;
+        let record = self.types().record(ty);
+        record.and_then(|record| record.position(&name.text)).ok_or_else(|| {
+            let error =
+                name_error(format!("`{ty}` has no member named `{}`.", name.text), name.span);
+            let names = record.into_iter().flat_map(|record| record.names()).map(|name| &**name);
+            match nearest_name(&name.text, names) {
+                Some(nearest) => error.help(format!("Did you mean `{nearest}`?")),
+                None => error,
+            }
+        })
+    }
+
+    pub(super) fn offset_of(
+        &mut self,
+        name: &TypeName,
+        path: &[Designator],
+        span: Span,
+    ) -> Result<Expression> {
+        let (mut ty, mut offset) = (self.type_name(name)?, 0i64);
+        for step in path {
+            let distance;
+            (ty, distance) = match step {
+                Designator::Member(name) => {
+                    self.select(&ty, name).map(|(ty, it)| (ty, it.offset as i64))?
+                }
+                Designator::Index(index) => {
+                    let not_array = || type_error(format!("`{ty}` is not an array."), index.span);
+                    let element = ty.element().cloned().ok_or_else(not_array)?;
+                    let size = self.types().size(&element).unwrap_or(0) as i64;
+                    (
+                        element,
+                        self.integer_constant(index, "An index in `offsetof`")?.wrapping_mul(size),
+                    )
+                }
+            };
+            offset = offset.wrapping_add(distance);
+        }
+        Ok(self.constant(offset, Type::SIZE, span))
+    }
+
+    pub(super) fn compound_literal(
+        &mut self,
+        name: &TypeName,
+        value: &syntax::Initializer,
+        span: Span,
+    ) -> Result<Expression> {
+        let ty = self.type_name(name)?;
+        let (ty, value) = self.initializer(&ty, value)?;
+        let holder = if self.at_file_scope() || self.context.in_static_value {
+            let index = self.add_global(Global::new(None, ty.clone(), span, Role::Hidden));
+            self.global(index, span)
+        } else {
+            let index = self.add_local(None, ty.clone(), span);
+            self.local(index, span)
+        };
+        Ok(Expression::new(Kind::Literal(holder, value), ty, span))
+    }
+}

@@ -1,0 +1,282 @@
+//! Statements. `break`, `continue` and `case` all become labels and jumps to them.
+
+use std::collections::BTreeMap;
+
+use stackbook_source::{Diagnostic, ErrorKind, Span};
+
+use super::conversions::Purpose;
+use super::functions::{Cases, NamedLabel};
+use super::{Checker, misplaced, name_error, type_error};
+use crate::Result;
+use crate::limits::{MAX_CASES, exceeded};
+use crate::syntax::{self, Name, StatementKind as Written, Storage};
+use crate::tree::{Expression, LabelIndex, Loop, Statement, StatementKind, Switch};
+use crate::types::Type;
+
+impl Checker<'_, '_> {
+    pub(super) fn statements(&mut self, written: &[syntax::Statement]) -> Result<Vec<Statement>> {
+        let mut checked = Vec::new();
+        for statement in written {
+            self.statement(statement, &mut checked)?;
+        }
+        Ok(checked)
+    }
+
+    fn body(&mut self, written: &syntax::Statement) -> Result<Vec<Statement>> {
+        self.statements(std::slice::from_ref(written))
+    }
+
+    pub(super) fn statement(
+        &mut self,
+        written: &syntax::Statement,
+        out: &mut Vec<Statement>,
+    ) -> Result<()> {
+        let span = written.span;
+        let kind = match &written.kind {
+            Written::Empty => return Ok(()),
+            Written::Declaration(declaration) => return self.declaration(declaration, span, out),
+            Written::Function(function) => return self.function_definition(function, span),
+            Written::StaticAssert(condition, reason) => {
+                return self.static_assertion(condition, reason.as_ref().map(|it| &*it.bytes));
+            }
+            Written::Expression(expression) => StatementKind::Evaluate(self.discarded(expression)?),
+            Written::Block(items) => StatementKind::Block(self.scoped(|it| it.statements(items))?),
+            Written::If(branches, otherwise) => self.if_chain(branches, otherwise.as_deref())?,
+            Written::While(condition, body) => self.repeat(true, Some(condition), None, body)?,
+            Written::DoWhile(body, condition) => self.repeat(false, Some(condition), None, body)?,
+            Written::For(parts) => self.scoped(|checker| checker.for_loop(parts, span))?,
+            Written::Switch(value, body) => self.switch(value, body)?,
+            Written::Case(low, high) => {
+                StatementKind::Label(self.case(low, high.as_ref(), span)?)
+            }
+            Written::Default => StatementKind::Label(self.default_case(span)?),
+            Written::Label(name) => StatementKind::Label(self.place_label(name)?),
+            Written::Goto(name) => StatementKind::Goto(self.named_label(name).index),
+            Written::Break => {
+                leave(&self.context.breaks, "`break` must be inside a loop or a `switch`.", span)?
+            }
+            Written::Continue => {
+                leave(&self.context.continues, "`continue` must be inside a loop.", span)?
+            }
+            Written::Return(value) => self.return_statement(value.as_ref(), span)?,
+        };
+        out.push(Statement { kind, span });
+        Ok(())
+    }
+
+    fn static_assertion(
+        &mut self,
+        condition: &syntax::Expression,
+        reason: Option<&[u8]>,
+    ) -> Result<()> {
+        if self.integer_constant(condition, "The condition of a static assertion")? != 0 {
+            return Ok(());
+        }
+        let reason = reason.map(String::from_utf8_lossy).unwrap_or_default();
+        Err(Diagnostic::new(ErrorKind::AssertionFailed, "This static assertion is false.")
+            .label(condition.span, reason))
+    }
+
+    fn if_chain(
+        &mut self,
+        branches: &[(syntax::Expression, syntax::Statement)],
+        otherwise: Option<&syntax::Statement>,
+    ) -> Result<StatementKind> {
+        let mut checked = Vec::new();
+        for (condition, body) in branches {
+            checked.push((self.condition(condition)?, self.body(body)?));
+        }
+        let otherwise = otherwise.map(|body| self.body(body)).transpose()?;
+        Ok(StatementKind::If(checked, otherwise.unwrap_or_default()))
+    }
+
+    fn for_loop(&mut self, parts: &syntax::For, span: Span) -> Result<StatementKind> {
+        if let Written::Declaration(declaration) = &parts.start.kind {
+            let automatic = matches!(
+                declaration.specifiers.storage,
+                None | Some(Storage::Auto | Storage::Register)
+            );
+            let is_function = |one: &syntax::Declared| {
+                matches!(one.declarator.derivations.last(), Some(syntax::Derivation::Function(_)))
+            };
+            if !automatic
+                || declaration.declared.is_empty()
+                || declaration.declared.iter().any(is_function)
+            {
+                return Err(misplaced(
+                    "A `for` loop can declare only ordinary variables.",
+                    parts.start.span,
+                ));
+            }
+        }
+        let mut statements = self.body(&parts.start)?;
+        let kind = self.repeat(true, parts.condition.as_ref(), parts.step.as_ref(), &parts.body)?;
+        statements.push(Statement { kind, span });
+        Ok(StatementKind::Block(statements))
+    }
+
+    fn repeat(
+        &mut self,
+        tests_first: bool,
+        condition: Option<&syntax::Expression>,
+        step: Option<&syntax::Expression>,
+        body: &syntax::Statement,
+    ) -> Result<StatementKind> {
+        let condition = condition.map(|condition| self.condition(condition)).transpose()?;
+        let step = step.map(|step| self.discarded(step)).transpose()?;
+        let (next, end) = (self.add_label(), self.add_label());
+        self.context.continues.push(next);
+        self.context.breaks.push(end);
+        let body = self.body(body)?;
+        self.context.continues.pop();
+        self.context.breaks.pop();
+        Ok(StatementKind::Loop(Box::new(Loop { tests_first, condition, step, body, next, end })))
+    }
+
+    fn switch(
+        &mut self,
+        value: &syntax::Expression,
+        body: &syntax::Statement,
+    ) -> Result<StatementKind> {
+        let value = self.value(value)?;
+        if !value.ty.is_integer() {
+            let message = format!("`switch` needs an integer or a character, not `{}`.", value.ty);
+            return Err(type_error(message, value.span));
+        }
+        let (value, end) = (self.promote(value), self.add_label());
+        self.context.switches.push(Cases {
+            ty: value.ty.clone(),
+            values: BTreeMap::new(),
+            default: None,
+        });
+        self.context.breaks.push(end);
+        let body = self.body(body)?;
+        self.context.breaks.pop();
+        let found = self.context.switches.pop();
+        let default = found.as_ref().and_then(|it| it.default).map_or(end, |(label, _)| label);
+        let cases = found
+            .into_iter()
+            .flat_map(|it| it.values)
+            .map(|(value, (label, _))| (value, label))
+            .collect();
+        Ok(StatementKind::Switch(Box::new(Switch { value, cases, default, body, end })))
+    }
+
+    fn case(
+        &mut self,
+        low: &syntax::Expression,
+        high: Option<&syntax::Expression>,
+        span: Span,
+    ) -> Result<LabelIndex> {
+        let low = self.integer_constant(low, "A `case` value")?;
+        let high = high.map_or(Ok(low), |high| self.integer_constant(high, "A `case` value"))?;
+        let label = self.add_label();
+        let cases = innermost(&mut self.context.switches, "case", span)?;
+        let scalar = self.environment.types.scalar(&cases.ty);
+        for value in low..=high {
+            if let Some((_, first)) =
+                cases.values.insert(scalar.extend(value as u64), (label, span))
+            {
+                return Err(type_error(
+                    format!("This `switch` already has a case for {value}."),
+                    span,
+                )
+                .label(first, "the first one"));
+            }
+            self.case_count += 1;
+            if self.case_count > MAX_CASES {
+                return Err(exceeded(
+                    format!("A cell or file is limited to {MAX_CASES} `case` values."),
+                    span,
+                ));
+            }
+        }
+        Ok(label)
+    }
+
+    fn default_case(&mut self, span: Span) -> Result<LabelIndex> {
+        let label = self.add_label();
+        match innermost(&mut self.context.switches, "default", span)?.default.replace((label, span))
+        {
+            Some((_, first)) => Err(misplaced("This `switch` already has a `default`.", span)
+                .label(first, "the first one")),
+            None => Ok(label),
+        }
+    }
+
+    fn named_label(&mut self, name: &Name) -> &mut NamedLabel {
+        let context = &mut self.context;
+        context.labels.entry(name.text.clone()).or_insert_with(|| {
+            context.body.labels += 1;
+            NamedLabel { index: context.body.labels - 1, first_mention: name.span, placed: None }
+        })
+    }
+
+    fn place_label(&mut self, name: &Name) -> Result<LabelIndex> {
+        let label = self.named_label(name);
+        match label.placed.replace(name.span) {
+            Some(first) => {
+                Err(name_error(format!("There is already a label `{}:`.", name.text), name.span)
+                    .label(first, "the first one"))
+            }
+            None => Ok(label.index),
+        }
+    }
+
+    fn return_statement(
+        &mut self,
+        value: Option<&syntax::Expression>,
+        span: Span,
+    ) -> Result<StatementKind> {
+        let Some(result) = self.current_signature().map(|signature| signature.result.clone())
+        else {
+            return Err(misplaced("`return` must be inside a function.", span));
+        };
+        let name = self.current_function_name().to_string();
+        let value = match value {
+            Some(value) if result.is_void() => {
+                let value = self.discarded(value)?;
+                if !value.ty.is_void() && name != "main" {
+                    self.warn(type_error(
+                        format!("`{name}` returns `void`, so this value is lost."),
+                        value.span,
+                    ));
+                }
+                Some(self.convert(value, &Type::VOID))
+            }
+            Some(value) => {
+                let value = self.value(value)?;
+                Some(self.convert_as_if_assigned(value, &result, Purpose::Result(&name))?)
+            }
+            None => {
+                if !result.is_void() && name != "main" {
+                    self.warn(type_error(
+                        format!("`{name}` should return `{result}`, but this returns nothing."),
+                        span,
+                    ));
+                }
+                self.default_result(span)
+            }
+        };
+        Ok(StatementKind::Return(value))
+    }
+
+    pub(super) fn condition(&mut self, written: &syntax::Expression) -> Result<Expression> {
+        let value = self.value(written)?;
+        if !value.ty.is_scalar() {
+            let message = format!("A condition must be a number or a pointer, not `{}`.", value.ty);
+            return Err(type_error(message, value.span));
+        }
+        Ok(self.promote(value))
+    }
+}
+
+fn leave(targets: &[LabelIndex], complaint: &str, span: Span) -> Result<StatementKind> {
+    targets.last().copied().map(StatementKind::Goto).ok_or_else(|| misplaced(complaint, span))
+}
+
+fn innermost<'a>(switches: &'a mut [Cases], keyword: &str, span: Span) -> Result<&'a mut Cases> {
+    switches
+        .last_mut()
+        .ok_or_else(|| misplaced(format!("`{keyword}` must be inside a `switch`."), span))
+}

@@ -1,0 +1,249 @@
+//! Structs, unions and enums: their tags and their definitions.
+
+use std::sync::Arc;
+
+use stackbook_source::Span;
+
+use super::names::Symbol;
+use super::{Checker, name_error, type_error};
+use crate::Result;
+use crate::limits::{MAX_TYPE_PARTS, exceeded};
+use crate::syntax::{self, BaseType, Name};
+use crate::types::{Definition, Integer, Kind, Rank, RecordBuilder, Type};
+
+impl Checker<'_, '_> {
+    pub(super) fn record_type(&mut self, record: &syntax::Record) -> Result<Type> {
+        let keyword = if record.union { "union" } else { "struct" };
+        let Some(members) = &record.members else { return self.mention(keyword, &record.tag) };
+        let (ty, key) = self.begin_definition(keyword, &record.tag)?;
+        let mut builder = RecordBuilder::new(record.union);
+        for (position, declaration) in members.iter().enumerate() {
+            let may_be_open = !record.union && position > 0 && position + 1 == members.len();
+            self.add_members(&mut builder, declaration, may_be_open)?;
+        }
+        let laid_out = builder.finish();
+        if laid_out.depth > MAX_TYPE_PARTS {
+            let message =
+                format!("This {keyword} is nested more than {MAX_TYPE_PARTS} levels deep.");
+            return Err(exceeded(message, record.span));
+        }
+        self.end_definition(&ty, key, Definition::Record(Arc::new(laid_out)), record.span)?;
+        self.require_within_limits(&ty, record.span)?;
+        Ok(ty)
+    }
+
+    fn add_members(
+        &mut self,
+        builder: &mut RecordBuilder,
+        members: &syntax::Members,
+        may_be_open: bool,
+    ) -> Result<()> {
+        let base = self.base_type(&members.specifiers)?;
+        let twice =
+            |name, span| name_error(format!("There is already a member named `{name}`."), span);
+        if members.declared.is_empty() {
+            let span = members.specifiers.span;
+            return match &members.specifiers.base {
+                BaseType::Record(record) if record.tag.is_none() => {
+                    builder.add(self.types(), None, base, None).map_err(|name| twice(name, span))
+                }
+                BaseType::Record(_) | BaseType::Enum(_) => Ok(()),
+                _ => Err(type_error("This member has no name.", span)),
+            };
+        }
+        for (position, (declarator, width)) in members.declared.iter().enumerate() {
+            let (ty, span) = (
+                self.derive(base.clone(), &declarator.derivations, declarator.span)?,
+                declarator.span,
+            );
+            if ty.is_variably_modified() {
+                return Err(type_error(
+                    "The length of an array in a struct must be a constant.",
+                    span,
+                ));
+            }
+            if !(ty.is_unsized_array() && may_be_open && position + 1 == members.declared.len()) {
+                self.require_complete(&ty, span)?;
+            }
+            let width = width
+                .as_ref()
+                .map(|width| self.bit_width(width, &ty, declarator.name.is_some()))
+                .transpose()?;
+            let name = declarator.name.as_ref().map(|name| name.text.clone());
+            builder.add(self.types(), name, ty, width).map_err(|name| twice(name, span))?;
+        }
+        Ok(())
+    }
+
+    fn bit_width(&mut self, width: &syntax::Expression, ty: &Type, named: bool) -> Result<u32> {
+        let Some(size) = self.types().size(ty).filter(|_| ty.is_integer()) else {
+            return Err(type_error(
+                format!("A bit-field must be an integer, not `{ty}`."),
+                width.span,
+            ));
+        };
+        let (least, most) = (i64::from(named), if ty.is_bool() { 1 } else { size as i64 * 8 });
+        let bits = self.integer_constant(width, "The width of a bit-field")?;
+        if !(least..=most).contains(&bits) {
+            let message = format!("A bit-field of `{ty}` must be {least} to {most} bits wide.");
+            return Err(type_error(message, width.span));
+        }
+        Ok(bits as u32)
+    }
+
+    pub(super) fn enum_type(&mut self, syntax: &syntax::Enum) -> Result<Type> {
+        let Some(constants) = &syntax.constants else { return self.mention("enum", &syntax.tag) };
+        let (mut ty, key) = self.begin_definition("enum", &syntax.tag)?;
+        let mut values: Vec<(Arc<str>, i64)> = Vec::new();
+        for (name, value) in constants {
+            let value = match value {
+                Some(value) => self.integer_constant(value, "The value of an enum constant")?,
+                None => values.last().map_or(0, |(_, last)| last.wrapping_add(1)),
+            };
+            let ty = if i32::try_from(value).is_ok() {
+                Type::INT
+            } else {
+                Type::basic(Kind::Integer(holding(&[value])))
+            };
+            self.bind(name, Symbol::Constant(value, ty))?;
+            values.push((name.text.clone(), value));
+        }
+        if let Kind::Enum(_, integer) = &mut ty.kind {
+            *integer = holding(&values.iter().map(|(_, value)| *value).collect::<Vec<_>>());
+        }
+        if let Some(key) = &key {
+            self.bind_tag(key, ty.clone(), self.at_file_scope());
+        }
+        self.end_definition(&ty, key, Definition::Enum(values.into()), syntax.span)?;
+        Ok(ty)
+    }
+
+    /// `struct name;` by itself, which hides any outer type with that tag.
+    pub(super) fn declare_tag(&mut self, record: &syntax::Record) -> Result<()> {
+        let keyword = if record.union { "union" } else { "struct" };
+        if let Some(name) = &record.tag
+            && !self.at_file_scope()
+            && self.blocks.tags.find_innermost(&name.text).is_none()
+        {
+            let ty = self.new_tagged(keyword, Some(name));
+            self.bind_tag(&name.text, ty, false);
+        }
+        self.mention(keyword, &record.tag).map(drop)
+    }
+
+    pub(super) fn visible_tag(&self, name: &str) -> Option<&Type> {
+        self.blocks.tags.find(name).or_else(|| self.file_tag(name))
+    }
+
+    fn file_tag(&self, name: &str) -> Option<&Type> {
+        if self.in_library {
+            self.environment.library_tags.get(name)
+        } else {
+            self.environment.tags.get(name)
+        }
+    }
+
+    /// A tag with no body refers to the visible type, or else declares an incomplete one.
+    fn mention(&mut self, keyword: &'static str, name: &Option<Name>) -> Result<Type> {
+        let Some(name) = name else { return Ok(self.new_tagged(keyword, None)) };
+        if let Some(ty) = self.visible_tag(&name.text).cloned() {
+            self.require_keyword(&ty, keyword, name)?;
+            return Ok(ty);
+        }
+        if let Some(ty) = self.library_tag(keyword, &name.text)? {
+            return Ok(ty);
+        }
+        let ty = self.new_tagged(keyword, Some(name));
+        // A prototype may mention a struct that a later line or cell defines.
+        let lasting = self.at_file_scope() || !self.context.is_function();
+        self.bind_tag(&name.text, ty.clone(), lasting);
+        Ok(ty)
+    }
+
+    fn require_keyword(&mut self, ty: &Type, keyword: &str, name: &Name) -> Result<()> {
+        if ty.tag().is_some_and(|tag| tag.keyword == keyword) {
+            return Ok(());
+        }
+        if self.at_file_scope() && !self.is_file() && !self.defined_tags.contains(&name.text) {
+            self.changed_tags.insert(name.text.clone());
+        }
+        Err(type_error(
+            format!("`{}` is the tag of `{ty}`, not of a {keyword}.", name.text),
+            name.span,
+        ))
+    }
+
+    /// The type that a body is about to define, and the key that it is known by.
+    fn begin_definition(
+        &mut self,
+        keyword: &'static str,
+        name: &Option<Name>,
+    ) -> Result<(Type, Option<Arc<str>>)> {
+        let lasting = self.at_file_scope();
+        let key = match name {
+            Some(name) => name.text.clone(),
+            None if lasting && !self.in_library => {
+                self.tag_owner.1 += 1;
+                format!("{keyword} {} {}", self.tag_owner.1, self.tag_owner.0).into()
+            }
+            None => return Ok((self.new_tagged(keyword, None), None)),
+        };
+        let earlier =
+            if lasting { self.file_tag(&key) } else { self.blocks.tags.find_innermost(&key) };
+        let ty = match (earlier.cloned(), name) {
+            (Some(ty), Some(name)) => self.require_keyword(&ty, keyword, name).map(|()| ty)?,
+            (Some(ty), None) if !self.defined_tags.contains(&key) => ty,
+            (Some(_), None) => return Ok((self.new_tagged(keyword, None), None)),
+            (None, _) => self.new_tagged(keyword, name.as_ref()),
+        };
+        self.bind_tag(&key, ty.clone(), lasting);
+        Ok((ty, Some(key)))
+    }
+
+    fn end_definition(
+        &mut self,
+        ty: &Type,
+        key: Option<Arc<str>>,
+        definition: Definition,
+        span: Span,
+    ) -> Result<()> {
+        let Some(tag) = ty.tag() else { return Ok(()) };
+        let key = key.filter(|_| self.at_file_scope() && !self.in_library);
+        let first_in_cell = key.filter(|key| self.defined_tags.insert(key.clone()));
+        match (self.types().definition(tag), first_in_cell) {
+            (Some(_), None) => return Err(name_error(format!("`{ty}` is defined twice."), span)),
+            (Some(old), Some(key)) if !definition.is_unchanged_from(old) => {
+                self.changed_tags.insert(key);
+            }
+            _ => {}
+        }
+        self.environment.types.define(tag, definition);
+        Ok(())
+    }
+
+    fn new_tagged(&mut self, keyword: &'static str, name: Option<&Name>) -> Type {
+        let tag = self.environment.types.new_tag(keyword, name.map(|name| name.text.clone()));
+        Type::basic(if keyword == "enum" {
+            Kind::Enum(tag, Integer::INT)
+        } else {
+            Kind::Record(tag)
+        })
+    }
+
+    fn bind_tag(&mut self, key: &Arc<str>, ty: Type, lasting: bool) {
+        match (lasting, self.in_library) {
+            (false, _) => self.blocks.tags.declare(key, ty),
+            (true, false) => self.environment.tags.insert_mut(key.clone(), ty),
+            (true, true) => self.environment.library_tags.insert_mut(key.clone(), ty),
+        }
+    }
+}
+
+/// The integer type that gcc gives an enum with these values.
+fn holding(values: &[i64]) -> Integer {
+    let signed = values.iter().any(|&value| value < 0);
+    let fits = |&value: &i64| {
+        if signed { i32::try_from(value).is_ok() } else { u32::try_from(value).is_ok() }
+    };
+    Integer { rank: if values.iter().all(fits) { Rank::Int } else { Rank::LongLong }, signed }
+}

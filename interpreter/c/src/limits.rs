@@ -1,0 +1,18 @@
+//! How large a program may be. Each limit is far above real use, and bounds recursion in Rust.
+
+use stackbook_source::{Diagnostic, ErrorKind, Span};
+
+/// How deeply statements, brackets, declarators and prefix operators may nest.
+pub const MAX_NESTING: usize = 2_000;
+/// How many infix and postfix operators one expression may hold.
+pub const MAX_OPERATORS: usize = 10_000;
+/// How many pointers, arrays, parameters and nested structs one type may be built from.
+pub const MAX_TYPE_PARTS: u32 = 1_000;
+/// The size of the largest array or struct, in bytes.
+pub const MAX_OBJECT_SIZE: u64 = 1 << 30;
+/// How many `case` values a cell or file may have, counting each value in a range.
+pub const MAX_CASES: usize = 1_000_000;
+
+pub(crate) fn exceeded(message: String, span: Span) -> Diagnostic {
+    Diagnostic::new(ErrorKind::LimitExceeded, message).at(span)
+}

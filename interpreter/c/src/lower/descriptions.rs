@@ -1,0 +1,93 @@
+//! Describes C's types to the machine, for pictures and reports.
+
+use stackbook_machine::{self as machine, Field, Shape, TypeId};
+
+use super::Lowering;
+use crate::types::{Definition, Kind, Length, Member, Type};
+
+impl Lowering<'_> {
+    pub(super) fn describe(&mut self, ty: &Type) -> TypeId {
+        let ty = &without_variable_lengths(ty);
+        if let Some(&id) = self.environment.described.get(ty) {
+            return id;
+        }
+        let scalar = self.environment.types.scalar(ty);
+        let shape = match &ty.kind {
+            Kind::Void => return TypeId::UNKNOWN,
+            Kind::Integer(_) if ty.is_bool() => Shape::Boolean,
+            // `uint8_t` and its kin are used for small numbers, not for text.
+            Kind::Integer(_)
+                if ty.is_character()
+                    && !ty.alias.as_ref().is_some_and(|it| it.ends_with("8_t")) =>
+            {
+                Shape::Character(scalar)
+            }
+            Kind::Integer(_) | Kind::Float(_) => Shape::Number(scalar),
+            Kind::Enum(tag, _) => match self.environment.types.definition(tag) {
+                Some(Definition::Enum(constants)) => {
+                    let members =
+                        constants.iter().map(|(name, value)| (self.program.intern(name), *value));
+                    Shape::Enum { scalar, members: members.collect() }
+                }
+                _ => Shape::Number(scalar),
+            },
+            Kind::Pointer(target) => Shape::Pointer(self.describe(target)),
+            Kind::Array(element, _) => Shape::Array {
+                element: self.describe(element),
+                count: ty.known_length().map(|it| it as u32),
+            },
+            Kind::Function(_) => Shape::Function,
+            Kind::Record(_) => Shape::Opaque,
+        };
+        let id = self.program.add_type(self.with_shape(ty, shape));
+        if ty.is_record() {
+            self.environment.opaque.push((ty.clone(), id));
+        }
+        self.environment.described.insert_mut(ty.clone(), id);
+        self.environment.described_from.insert_mut(id.0, ty.clone());
+        id
+    }
+
+    /// Fills in the members of the structs described so far. They wait until now because they may
+    /// point at each other, and some wait for a later cell to define them.
+    pub(super) fn describe_records(&mut self) {
+        let mut undefined = Vec::new();
+        while let Some((ty, id)) = self.environment.opaque.pop() {
+            let Some(record) = self.environment.types.record(&ty).cloned() else {
+                undefined.push((ty, id));
+                continue;
+            };
+            let fields = record.members.iter().map(|member| self.field(member)).collect();
+            let shape = if record.union { Shape::Union(fields) } else { Shape::Struct(fields) };
+            self.program.complete_type(id, self.with_shape(&ty, shape));
+        }
+        self.environment.opaque = undefined;
+    }
+
+    fn field(&mut self, member: &Member) -> Field {
+        Field {
+            name: member.name.as_ref().map(|name| self.program.intern(name)),
+            ty: self.describe(&member.ty),
+            offset: member.offset as u32,
+            bits: member.bits.map(|bits| (bits.shift as u8, bits.width as u8)),
+        }
+    }
+
+    fn with_shape(&self, ty: &Type, shape: Shape) -> machine::Type {
+        let types = &self.environment.types;
+        let size = types.size(ty).unwrap_or(0) as u32;
+        machine::Type { name: ty.to_string(), size, align: types.align(ty), shape }
+    }
+}
+
+/// The machine sees a variable-length array, of any rank, as a row that fills its block.
+fn without_variable_lengths(ty: &Type) -> Type {
+    match &ty.kind {
+        _ if !ty.is_variably_modified() => ty.clone(),
+        Kind::Array(element, _) if element.is_variable_array() => without_variable_lengths(element),
+        Kind::Array(element, _) => without_variable_lengths(element)
+            .array(ty.known_length().map_or(Length::Unknown, Length::Known)),
+        Kind::Pointer(target) => without_variable_lengths(target).pointer(),
+        _ => ty.clone(),
+    }
+}

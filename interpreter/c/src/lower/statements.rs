@@ -1,0 +1,171 @@
+//! Statements.
+
+use stackbook_machine::{Base, LocalId, Op, Scalar};
+use stackbook_source::Span;
+
+use super::Emitter;
+use crate::environment::Storage;
+use crate::tree::{
+    Expression, GlobalIndex, Initializer, LocalIndex, Loop, Statement, StatementKind, Switch,
+};
+
+impl Emitter<'_, '_> {
+    pub(super) fn statements(&mut self, statements: &[Statement]) {
+        for statement in statements {
+            self.statement(statement);
+        }
+    }
+
+    fn statement(&mut self, statement: &Statement) {
+        let span = statement.span;
+        match &statement.kind {
+            StatementKind::Evaluate(expression) => {
+                self.builder.statement(span);
+                self.effects(expression);
+            }
+            StatementKind::Declare(local, value) => self.declare(*local, value.as_ref(), span),
+            StatementKind::DeclareArray(local, size) => {
+                self.builder.statement(span);
+                let bytes = self.value(size);
+                let size =
+                    self.convert_scalar(bytes, self.scalar(&size.ty), Scalar::U64, None, span);
+                let local = self.slot(*local);
+                self.builder.emit(Op::PushArray { local, size }, span);
+                self.builder.reveal(local);
+            }
+            StatementKind::Initialize(global, value) => {
+                self.initialize_static(*global, value, span)
+            }
+            StatementKind::Block(statements) => {
+                self.builder.open_scope();
+                self.statements(statements);
+                self.close_scope(span);
+            }
+            StatementKind::If(branches, otherwise) => self.if_chain(branches, otherwise),
+            StatementKind::Loop(repeated) => self.repeat(repeated, span),
+            StatementKind::Switch(switch) => self.switch(switch),
+            StatementKind::Label(label) => self.builder.bind(self.labels[*label]),
+            StatementKind::Goto(label) => {
+                self.builder.statement(span);
+                self.builder.emit(Op::Jump { target: self.labels[*label] }, span);
+            }
+            StatementKind::Return(value) => self.return_statement(value.as_ref(), span),
+        }
+    }
+
+    /// A scope ends at the `}` or `;` that ends its text.
+    pub(super) fn close_scope(&mut self, span: Span) {
+        let ends_in_ascii =
+            self.unit.program.sources.text(span).ends_with(|last: char| last.is_ascii());
+        self.builder.close_scope(Span { start: span.end - u32::from(ends_in_ascii), ..span });
+    }
+
+    fn declare(&mut self, index: LocalIndex, value: Option<&Initializer>, span: Span) {
+        let (local, slot) = (&self.body.locals[index], self.slot(index));
+        let place = Base::Local(slot).into();
+        let Some(value) = value else {
+            return self.builder.emit(Op::Forget { size: self.size(&local.ty), place }, span);
+        };
+        self.builder.statement(span);
+        match &value.parts[..] {
+            [only] if local.ty.is_scalar() => match only.value.byte_source() {
+                Some(source) if self.only_carries_bytes(index) => {
+                    let from = self.place(source);
+                    self.copy(place, from, 1, span);
+                }
+                _ => self.value_into(&only.value, slot.reg(), span),
+            },
+            _ => self.initialize(&place, &local.ty, value, false, span),
+        }
+    }
+
+    fn initialize_static(&mut self, index: GlobalIndex, value: &Initializer, span: Span) {
+        let global = &self.unit.globals[index];
+        let (Some(Storage::Static(id)), ty) = (global.storage, global.ty.clone()) else { return };
+        let is_zero = id.0 >= self.unit.first_new_static.0;
+        if !(is_zero && value.parts.is_empty()) {
+            self.builder.statement(span);
+            self.initialize(&Base::Static(id).into(), &ty, value, is_zero, span);
+        }
+    }
+
+    fn if_chain(&mut self, branches: &[(Expression, Vec<Statement>)], otherwise: &[Statement]) {
+        let end = self.builder.label();
+        for (position, (condition, body)) in branches.iter().enumerate() {
+            let next = self.builder.label();
+            self.builder.statement(condition.span);
+            self.branch(condition, false, next);
+            self.statements(body);
+            if position + 1 < branches.len() || !otherwise.is_empty() {
+                self.builder.emit(Op::Jump { target: end }, condition.span);
+            }
+            self.builder.bind(next);
+        }
+        self.statements(otherwise);
+        self.builder.bind(end);
+    }
+
+    /// The test is at the bottom, so that each turn takes one jump.
+    fn repeat(&mut self, repeated: &Loop, span: Span) {
+        let (top, test) = (self.builder.label(), self.builder.label());
+        if let Some(condition) = repeated.condition.as_ref().filter(|_| repeated.tests_first) {
+            self.builder.emit(Op::Jump { target: test }, condition.span);
+        }
+        self.builder.bind(top);
+        self.statements(&repeated.body);
+        self.builder.bind(self.labels[repeated.next]);
+        if let Some(step) = &repeated.step {
+            self.builder.statement(step.span);
+            self.effects(step);
+        }
+        self.builder.bind(test);
+        if let Some(condition) = &repeated.condition {
+            self.builder.statement(condition.span);
+            self.branch(condition, true, top);
+        } else {
+            self.builder.emit(Op::Jump { target: top }, span);
+        }
+        self.builder.bind(self.labels[repeated.end]);
+    }
+
+    fn switch(&mut self, switch: &Switch) {
+        let span = switch.value.span;
+        self.builder.statement(span);
+        let (scalar, value) = (self.scalar(&switch.value.ty), self.value(&switch.value));
+        let cases =
+            switch.cases.iter().map(|&(value, label)| (value, self.labels[label])).collect();
+        self.builder
+            .emit(Op::Switch { scalar, value, cases, default: self.labels[switch.default] }, span);
+        self.statements(&switch.body);
+        self.builder.bind(self.labels[switch.end]);
+    }
+
+    fn return_statement(&mut self, value: Option<&Expression>, span: Span) {
+        self.builder.statement(span);
+        let value = match (value, self.result_pointer) {
+            (Some(value), Some(pointer)) => {
+                self.store_whole(Base::Pointer(pointer.reg()).into(), value, span);
+                None
+            }
+            (Some(value), None) if value.ty.is_void() => {
+                self.effects(value);
+                None
+            }
+            (value, _) => value.map(|value| self.value(value)),
+        };
+        self.builder.emit(Op::Return { value }, span);
+    }
+
+    /// Leaves a cell's value in a local, unless it is `void`.
+    pub(super) fn final_value(&mut self, value: &Expression) -> Option<LocalId> {
+        self.builder.statement(value.span);
+        if value.ty.is_void() {
+            self.effects(value);
+            return None;
+        }
+        let result = self.hidden_local(&value.ty, value.span);
+        self.store_whole(Base::Local(result).into(), value, value.span);
+        self.builder.reveal(result);
+        Some(result)
+    }
+}

@@ -1,0 +1,283 @@
+//! Declarations, declarators, function definitions and initialisers.
+
+use std::collections::HashMap;
+
+use stackbook_preprocessor::{Mode, TokenKind};
+use stackbook_source::{Diagnostic, Span};
+
+use super::{Parser, syntax_error};
+use crate::Result;
+use crate::syntax::{
+    BaseType, Declaration, Declarator, Declared, Derivation, Designator, Function, Initializer,
+    Name, Parameters, Specifiers, Statement, StatementKind, Storage, TypeName,
+};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Naming {
+    Required,
+    Optional,
+    Forbidden,
+}
+
+impl Parser<'_> {
+    pub(super) fn at_declaration(&self) -> bool {
+        let misspelt_type =
+            self.identifier(0).is_some_and(|name| self.type_names.find(name).is_none())
+                && self.identifier(1).is_some();
+        (self.starts_type(0) || misspelt_type) && !self.at_named_label()
+    }
+
+    /// Whether a top-level item such as `main() {` starts here.
+    pub(super) fn at_untyped_declaration(&self) -> bool {
+        if self.identifier(0).is_none() {
+            return false;
+        }
+        if self.symbol(1) != "(" {
+            return self.mode == Mode::File && self.symbol(1) == "*";
+        }
+        let mut ahead = 2;
+        while self.identifier(ahead).is_some() || self.symbol(ahead) == "," {
+            ahead += 1;
+        }
+        let only_names = self.symbol(ahead) == ")";
+        self.starts_type(2)
+            || (only_names && (self.mode == Mode::File || self.symbol(ahead + 1) == "{"))
+    }
+
+    pub(super) fn declaration(&mut self, top_level: bool) -> Result<Statement> {
+        let start = self.span();
+        let specifiers = self.specifiers()?;
+        let mut declared = Vec::new();
+        while !(declared.is_empty() && self.at(";")) {
+            if declared.is_empty() && self.at_end() {
+                break;
+            }
+            let (name, mut declarator) = self.named_declarator()?;
+            self.type_names.declare(&name.text, specifiers.storage == Some(Storage::Typedef));
+            if let Some(Derivation::Function(parameters)) = declarator.derivations.last_mut()
+                && declared.is_empty()
+            {
+                if top_level && is_old_style(parameters) {
+                    self.old_style_parameter_types(parameters)?;
+                }
+                if self.at("{") {
+                    if !top_level {
+                        return Err(nested_function(&name));
+                    }
+                    return self.function(specifiers, name, declarator);
+                }
+            }
+            let initializer = self.accept("=").then(|| self.initializer()).transpose()?;
+            declared.push(Declared { name, declarator, initializer });
+            if !self.accept(",") {
+                break;
+            }
+        }
+        self.semicolon("declaration")?;
+        let kind = StatementKind::Declaration(Box::new(Declaration { specifiers, declared }));
+        Ok(Statement { kind, span: self.span_from(start) })
+    }
+
+    fn function(
+        &mut self,
+        specifiers: Specifiers,
+        name: Name,
+        declarator: Declarator,
+    ) -> Result<Statement> {
+        let body = self.scoped(|parser| {
+            if let Some(Derivation::Function(parameters)) = declarator.derivations.last() {
+                for name in parameters.list.iter().flat_map(|one| &one.declarator.name) {
+                    parser.type_names.declare(&name.text, false);
+                }
+            }
+            parser.block_items()
+        })?;
+        let span = self.span_from(specifiers.span);
+        let closing_brace = self.previous_span();
+        let function = Function { specifiers, name, declarator, body, closing_brace };
+        Ok(Statement { kind: StatementKind::Function(Box::new(function)), span })
+    }
+
+    /// The declarations between `f(a, b)` and its body.
+    fn old_style_parameter_types(&mut self, parameters: &mut Parameters) -> Result<()> {
+        let names = parameters.list.iter().flat_map(|one| &one.declarator.name);
+        let positions: HashMap<_, _> = names.map(|name| name.text.clone()).zip(0..).collect();
+        while self.starts_type(0) {
+            // Each parameter needs its own copy of the specifiers, so they are parsed once for each.
+            let specifiers_start = self.position;
+            let mut specifiers = self.type_specifiers("a type")?;
+            loop {
+                let (name, declarator) = self.named_declarator()?;
+                let Some(&position) = positions.get(&name.text) else {
+                    let message = format!("`{}` is not a parameter of this function.", name.text);
+                    return Err(syntax_error(message, name.span));
+                };
+                parameters.list[position] = TypeName { specifiers, declarator };
+                if !self.accept(",") {
+                    break;
+                }
+                let resume = std::mem::replace(&mut self.position, specifiers_start);
+                specifiers = self.type_specifiers("a type")?;
+                self.position = resume;
+            }
+            self.semicolon("declaration")?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn type_name(&mut self) -> Result<TypeName> {
+        let specifiers = self.type_specifiers("a type")?;
+        Ok(TypeName { specifiers, declarator: self.declarator(Naming::Forbidden)? })
+    }
+
+    pub(super) fn named_declarator(&mut self) -> Result<(Name, Declarator)> {
+        let declarator = self.declarator(Naming::Required)?;
+        let name = declarator.name.clone().ok_or_else(|| self.expected("a name"))?;
+        Ok((name, declarator))
+    }
+
+    fn declarator(&mut self, naming: Naming) -> Result<Declarator> {
+        let (start, first) = (self.span(), self.position);
+        let mut derivations = Vec::new();
+        while self.accept("*") {
+            derivations.push(Derivation::Pointer { constant: self.qualifiers() });
+        }
+        let (name, inner) = if self.at_inner_declarator(naming) {
+            let opening = self.advance();
+            let inner = self.nested(|parser| parser.declarator(naming))?;
+            self.close(")", opening)?;
+            (inner.name, inner.derivations)
+        } else {
+            (self.declared_name(naming)?, Vec::new())
+        };
+        let mut suffixes = Vec::new();
+        while let symbol @ ("[" | "(") = self.symbol(0) {
+            let opening = self.advance();
+            suffixes.push(self.nested(|parser| match symbol {
+                "[" => parser.array_suffix(opening),
+                _ => parser.scoped(|parser| parser.parameters(opening)),
+            })?);
+        }
+        derivations.extend(suffixes.into_iter().rev().chain(inner));
+        let span =
+            if self.position == first { self.previous_span() } else { self.span_from(start) };
+        Ok(Declarator { name, derivations, span })
+    }
+
+    /// Tells the `(` of `int (*p)` from that of the parameter list in `int (int)`.
+    fn at_inner_declarator(&self, naming: Naming) -> bool {
+        self.at("(")
+            && (naming == Naming::Required || !(self.symbol(1) == ")" || self.starts_type(1)))
+    }
+
+    fn declared_name(&mut self, naming: Naming) -> Result<Option<Name>> {
+        match (naming, self.peek(0)) {
+            (Naming::Forbidden, _) => Ok(None),
+            (Naming::Optional, _) => Ok(self.optional_name()),
+            (Naming::Required, TokenKind::Keyword(word)) => {
+                Err(self.expected("a name").help(format!("`{word}` is a keyword of C.")))
+            }
+            (Naming::Required, _) => self.name("a name").map(Some),
+        }
+    }
+
+    fn array_suffix(&mut self, opening: Span) -> Result<Derivation> {
+        self.qualifiers();
+        self.accept("static");
+        self.qualifiers();
+        if self.at("*") && self.symbol(1) == "]" {
+            self.advance();
+        }
+        let length = (!self.at("]")).then(|| self.assignment()).transpose()?;
+        self.close("]", opening)?;
+        Ok(Derivation::Array(length))
+    }
+
+    fn parameters(&mut self, opening: Span) -> Result<Derivation> {
+        let mut parameters = Parameters { list: Vec::new(), variadic: false, prototyped: false };
+        if self.accept(")") {
+            return Ok(Derivation::Function(parameters));
+        }
+        parameters.prototyped = true;
+        if self.at("void") && self.symbol(1) == ")" {
+            self.advance();
+        } else {
+            let only_names = self.at_bare_name();
+            loop {
+                let specifiers = if only_names && self.at_bare_name() {
+                    self.specifiers()?
+                } else {
+                    self.type_specifiers("the type of a parameter")?
+                };
+                let declarator = self.declarator(Naming::Optional)?;
+                if let Some(name) = &declarator.name {
+                    self.type_names.declare(&name.text, false);
+                }
+                parameters.list.push(TypeName { specifiers, declarator });
+                if !self.accept(",") {
+                    break;
+                }
+                if self.accept("...") {
+                    parameters.variadic = true;
+                    break;
+                }
+            }
+        }
+        self.close(")", opening)?;
+        Ok(Derivation::Function(parameters))
+    }
+
+    fn at_bare_name(&self) -> bool {
+        self.identifier(0).is_some() && !self.starts_type(0) && matches!(self.symbol(1), "," | ")")
+    }
+
+    pub(super) fn initializer(&mut self) -> Result<Initializer> {
+        let opening = self.span();
+        if !self.accept("{") {
+            return self.assignment().map(Initializer::Expression);
+        }
+        let mut items = Vec::new();
+        while !self.at("}") {
+            let designators = self.designators()?;
+            if !designators.is_empty() {
+                self.expect("=")?;
+            }
+            items.push((designators, self.nested(Self::initializer)?));
+            if !self.accept(",") {
+                break;
+            }
+        }
+        if !self.accept("}") {
+            return Err(self.expected("`,` or `}`").label(opening, "the list starts here"));
+        }
+        Ok(Initializer::List(items, self.span_from(opening)))
+    }
+
+    pub(super) fn designators(&mut self) -> Result<Vec<Designator>> {
+        let mut designators = Vec::new();
+        loop {
+            let opening = self.span();
+            if self.accept(".") {
+                designators.push(Designator::Member(self.name("the name of a member")?));
+            } else if self.accept("[") {
+                designators.push(Designator::Index(self.constant_expression()?));
+                self.close("]", opening)?;
+            } else {
+                return Ok(designators);
+            }
+        }
+    }
+}
+
+/// Whether the parameters are bare names, as in `f(a, b)`.
+fn is_old_style(parameters: &Parameters) -> bool {
+    parameters.list.first().is_some_and(|first| {
+        matches!(first.specifiers.base, BaseType::Implicit) && !first.specifiers.constant
+    })
+}
+
+fn nested_function(name: &Name) -> Diagnostic {
+    let message = format!("The function `{}` is defined inside a block.", name.text);
+    syntax_error(message, name.span)
+        .help("Functions cannot nest. Check that the function above ends with its `}`.")
+}

@@ -1,0 +1,223 @@
+//! The first half of a declaration: storage class, qualifiers and base type.
+
+use stackbook_source::{Diagnostic, ErrorKind, Span};
+
+use super::{Parser, missing_semicolon, syntax_error};
+use crate::Result;
+use crate::syntax::{BaseType, Declarator, Enum, Members, Record, Specifiers, Storage};
+use crate::types::{Integer, Precision, Rank};
+
+const VARIADIC_LIST: &str = "__builtin_va_list";
+
+enum Word {
+    Storage(Storage),
+    Qualifier,
+    /// A word that changes nothing on this machine.
+    Hint,
+    Basic,
+    Compound,
+}
+
+fn classify(word: &str) -> Option<Word> {
+    Some(match word {
+        "typedef" => Word::Storage(Storage::Typedef),
+        "extern" => Word::Storage(Storage::Extern),
+        "static" => Word::Storage(Storage::Static),
+        "auto" => Word::Storage(Storage::Auto),
+        "register" => Word::Storage(Storage::Register),
+        "const" | "volatile" | "restrict" | "_Atomic" => Word::Qualifier,
+        "inline" | "_Noreturn" | "_Thread_local" => Word::Hint,
+        "void" | "_Bool" | "char" | "short" | "int" | "long" | "float" | "double" | "signed"
+        | "unsigned" => Word::Basic,
+        "struct" | "union" | "enum" | "typeof" | "_Alignas" | "_Complex" => Word::Compound,
+        _ => return None,
+    })
+}
+
+impl Parser<'_> {
+    pub(super) fn starts_type(&self, ahead: usize) -> bool {
+        match self.identifier(ahead) {
+            Some(name) => name == VARIADIC_LIST || self.is_type_name(name),
+            None => classify(self.symbol(ahead)).is_some(),
+        }
+    }
+
+    /// Takes any qualifiers, and tells whether `const` was among them.
+    pub(super) fn qualifiers(&mut self) -> bool {
+        let mut constant = false;
+        while let Some(Word::Qualifier) = classify(self.symbol(0)) {
+            constant |= self.at("const");
+            self.advance();
+        }
+        constant
+    }
+
+    pub(super) fn specifiers(&mut self) -> Result<Specifiers> {
+        let start = self.span();
+        let (mut storage, mut constant, mut base) = (None, false, None);
+        let mut basic_words = Vec::new();
+        loop {
+            let has_type = base.is_some() || !basic_words.is_empty();
+            match classify(self.symbol(0)) {
+                Some(Word::Qualifier) => constant |= self.qualifiers(),
+                Some(Word::Hint) => _ = self.advance(),
+                Some(Word::Storage(class)) => {
+                    if storage.replace(class).is_some() {
+                        let message = "A declaration can have only one storage class.";
+                        return Err(syntax_error(message, self.span()));
+                    }
+                    self.advance();
+                }
+                Some(Word::Basic) if base.is_none() => {
+                    basic_words.push(self.symbol(0));
+                    self.advance();
+                }
+                Some(Word::Compound)
+                    if !has_type || matches!(self.symbol(0), "_Alignas" | "_Complex") =>
+                {
+                    base = Some(self.nested(Self::compound_type)?);
+                }
+                Some(_) => return Err(self.second_type(base.as_ref())),
+                None if !has_type && self.at_type_name() => {
+                    let name = self.name("a type")?;
+                    let is_list = &*name.text == VARIADIC_LIST;
+                    base =
+                        Some(if is_list { BaseType::VariadicList } else { BaseType::Named(name) });
+                }
+                None => break,
+            }
+        }
+        let span = if self.span() == start { start } else { self.span_from(start) };
+        let base = base.map_or_else(|| basic_type(basic_words, span), Ok)?;
+        Ok(Specifiers { storage, constant, base, span })
+    }
+
+    /// A name before another name or a `*` was meant as a type. The checker explains if it is not.
+    fn at_type_name(&self) -> bool {
+        self.identifier(0).is_some()
+            && (self.starts_type(0) || self.identifier(1).is_some() || self.symbol(1) == "*")
+    }
+
+    fn second_type(&self, first: Option<&BaseType>) -> Diagnostic {
+        match first {
+            Some(BaseType::Record(_) | BaseType::Enum(_)) => {
+                missing_semicolon("type's definition", self.previous_span())
+            }
+            _ => syntax_error("A declaration can have only one type.", self.span()),
+        }
+    }
+
+    fn compound_type(&mut self) -> Result<BaseType> {
+        match self.symbol(0) {
+            "struct" | "union" => self.record(),
+            "enum" => self.enumeration(),
+            "typeof" => self.measured().map(BaseType::TypeOf),
+            other => {
+                let message = format!("Stackbook does not support `{other}`.");
+                Err(Diagnostic::new(ErrorKind::Unsupported, message).at(self.span()))
+            }
+        }
+    }
+
+    fn record(&mut self) -> Result<BaseType> {
+        let union = self.at("union");
+        let start = self.advance();
+        let tag = self.optional_name();
+        let span = self.span_from(start);
+        let mut members = None;
+        if self.accept("{") {
+            let members = members.insert(Vec::new());
+            while members.is_empty() || !self.accept("}") {
+                members.push(self.members()?);
+                while self.accept(";") {}
+            }
+        } else if tag.is_none() {
+            return Err(self.expected("a name or `{`"));
+        }
+        Ok(BaseType::Record(Box::new(Record { union, tag, members, span })))
+    }
+
+    fn members(&mut self) -> Result<Members> {
+        let specifiers = self.type_specifiers("a member, such as `int count;`")?;
+        let mut declared = Vec::new();
+        while !(declared.is_empty() && self.at(";")) {
+            let declarator = if self.at(":") {
+                Declarator { name: None, derivations: Vec::new(), span: self.span() }
+            } else {
+                self.named_declarator()?.1
+            };
+            let width = self.accept(":").then(|| self.constant_expression()).transpose()?;
+            declared.push((declarator, width));
+            if !self.accept(",") {
+                break;
+            }
+        }
+        if self.at("=") {
+            return Err(syntax_error("A member cannot be given a value here.", self.span())
+                .help("Give the values when you declare a variable of this type."));
+        }
+        self.semicolon("member")?;
+        Ok(Members { specifiers, declared })
+    }
+
+    /// Specifiers where a type must be written and a storage class must not.
+    pub(super) fn type_specifiers(&mut self, what: &str) -> Result<Specifiers> {
+        let specifiers = self.specifiers()?;
+        if matches!(specifiers.base, BaseType::Implicit) && !specifiers.constant {
+            return Err(self.expected(what));
+        }
+        if specifiers.storage.is_some_and(|storage| storage != Storage::Register) {
+            return Err(syntax_error("A storage class is not allowed here.", specifiers.span));
+        }
+        Ok(specifiers)
+    }
+
+    fn enumeration(&mut self) -> Result<BaseType> {
+        let start = self.advance();
+        let tag = self.optional_name();
+        let span = self.span_from(start);
+        let opening = self.span();
+        let mut constants = None;
+        if self.accept("{") {
+            let constants = constants.insert(Vec::new());
+            loop {
+                let name = self.name("the name of a constant")?;
+                let value = self.accept("=").then(|| self.constant_expression()).transpose()?;
+                self.type_names.declare(&name.text, false);
+                constants.push((name, value));
+                if !self.accept(",") || self.at("}") {
+                    break;
+                }
+            }
+            self.close("}", opening)?;
+        } else if tag.is_none() {
+            return Err(self.expected("a name or `{`"));
+        }
+        Ok(BaseType::Enum(Box::new(Enum { tag, constants, span })))
+    }
+}
+
+/// The type that words such as `unsigned long int` spell, in any order.
+fn basic_type(mut words: Vec<&str>, span: Span) -> Result<BaseType> {
+    words.sort_unstable();
+    let (words, sign) = match words.iter().position(|word| word.ends_with("signed")) {
+        Some(at) => ([&words[..at], &words[at + 1..]].concat(), Some(words[at] == "signed")),
+        None => (words, None),
+    };
+    let rank = match (&words[..], sign) {
+        ([], None) => return Ok(BaseType::Implicit),
+        (["void"], None) => return Ok(BaseType::Void),
+        (["float"], None) => return Ok(BaseType::Float(Precision::Float)),
+        (["double"], None) => return Ok(BaseType::Float(Precision::Double)),
+        (["double", "long"], None) => return Ok(BaseType::Float(Precision::LongDouble)),
+        (["_Bool"], None) => return Ok(BaseType::Integer(Integer::BOOL)),
+        (["char"], None) => Rank::PlainChar,
+        (["char"], _) => Rank::Char,
+        (["short"] | ["int", "short"], _) => Rank::Short,
+        ([] | ["int"], _) => Rank::Int,
+        (["long"] | ["int", "long"], _) => Rank::Long,
+        (["long", "long"] | ["int", "long", "long"], _) => Rank::LongLong,
+        _ => return Err(syntax_error("These words do not make a type together.", span)),
+    };
+    Ok(BaseType::Integer(Integer { rank, signed: sign.unwrap_or(true) }))
+}

@@ -1,0 +1,239 @@
+//! The program as it was written, before any name is looked up.
+
+use std::sync::Arc;
+
+use stackbook_machine::Binary;
+use stackbook_preprocessor::{Encoding, FloatLiteral, IntegerLiteral, StringLiteral};
+use stackbook_source::Span;
+
+use crate::operators::Infix;
+use crate::types::{Integer, Precision};
+
+/// A whole cell or file.
+pub struct Unit {
+    pub statements: Vec<Statement>,
+    /// A last expression with no `;` after it.
+    pub value: Option<Expression>,
+    /// Its first token.
+    pub start: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: Arc<str>,
+    pub span: Span,
+}
+
+pub struct Statement {
+    pub kind: StatementKind,
+    pub span: Span,
+}
+
+impl Statement {
+    pub fn declares(&self) -> bool {
+        matches!(self.kind, StatementKind::Declaration(_) | StatementKind::Function(_))
+    }
+}
+
+pub enum StatementKind {
+    Empty,
+    Expression(Expression),
+    Declaration(Box<Declaration>),
+    Function(Box<Function>),
+    StaticAssert(Expression, Option<StringLiteral>),
+    Block(Vec<Statement>),
+    /// `if` with all its `else if`s, so that a long chain is not a deep tree.
+    If(Vec<(Expression, Statement)>, Option<Box<Statement>>),
+    While(Expression, Box<Statement>),
+    DoWhile(Box<Statement>, Expression),
+    For(Box<For>),
+    Switch(Expression, Box<Statement>),
+    /// Labels stand beside the statement that follows them, not around it.
+    Label(Name),
+    /// `case low:` or `case low ... high:`.
+    Case(Expression, Option<Expression>),
+    Default,
+    Goto(Name),
+    Break,
+    Continue,
+    Return(Option<Expression>),
+}
+
+pub struct For {
+    pub start: Statement,
+    pub condition: Option<Expression>,
+    pub step: Option<Expression>,
+    pub body: Statement,
+}
+
+pub struct Function {
+    pub specifiers: Specifiers,
+    pub name: Name,
+    pub declarator: Declarator,
+    pub body: Vec<Statement>,
+    pub closing_brace: Span,
+}
+
+pub struct Declaration {
+    pub specifiers: Specifiers,
+    pub declared: Vec<Declared>,
+}
+
+pub struct Declared {
+    pub name: Name,
+    pub declarator: Declarator,
+    pub initializer: Option<Initializer>,
+}
+
+pub struct Specifiers {
+    pub storage: Option<Storage>,
+    pub constant: bool,
+    pub base: BaseType,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Storage {
+    Typedef,
+    Extern,
+    Static,
+    Auto,
+    Register,
+}
+
+pub enum BaseType {
+    /// No type was written, which old C takes to mean `int`.
+    Implicit,
+    Void,
+    Integer(Integer),
+    Float(Precision),
+    VariadicList,
+    Named(Name),
+    Record(Box<Record>),
+    Enum(Box<Enum>),
+    TypeOf(Box<TypeOrExpression>),
+}
+
+pub struct Record {
+    pub union: bool,
+    pub tag: Option<Name>,
+    pub members: Option<Vec<Members>>,
+    pub span: Span,
+}
+
+/// One declaration inside a struct. With no declarators it is an anonymous struct or union.
+pub struct Members {
+    pub specifiers: Specifiers,
+    /// Each declarator, with its width if it is a bit-field.
+    pub declared: Vec<(Declarator, Option<Expression>)>,
+}
+
+pub struct Enum {
+    pub tag: Option<Name>,
+    pub constants: Option<Vec<(Name, Option<Expression>)>>,
+    pub span: Span,
+}
+
+pub struct Declarator {
+    pub name: Option<Name>,
+    /// In the order that they apply to the base type: `*a[3]` is a pointer, then an array.
+    pub derivations: Vec<Derivation>,
+    pub span: Span,
+}
+
+pub enum Derivation {
+    Pointer { constant: bool },
+    Array(Option<Expression>),
+    Function(Parameters),
+}
+
+pub struct Parameters {
+    pub list: Vec<TypeName>,
+    pub variadic: bool,
+    /// False for `()`, which says nothing about the arguments.
+    pub prototyped: bool,
+}
+
+/// A type in a cast or `sizeof`, or a parameter, which may also have a name.
+pub struct TypeName {
+    pub specifiers: Specifiers,
+    pub declarator: Declarator,
+}
+
+pub enum TypeOrExpression {
+    Type(TypeName),
+    Expression(Expression),
+}
+
+pub enum Initializer {
+    Expression(Expression),
+    List(Vec<(Vec<Designator>, Initializer)>, Span),
+}
+
+impl Initializer {
+    pub fn span(&self) -> Span {
+        match self {
+            Initializer::Expression(expression) => expression.span,
+            Initializer::List(_, span) => *span,
+        }
+    }
+}
+
+pub enum Designator {
+    Member(Name),
+    Index(Expression),
+}
+
+pub struct Expression {
+    pub kind: Box<ExpressionKind>,
+    pub span: Span,
+}
+
+pub enum ExpressionKind {
+    Integer(IntegerLiteral),
+    Float(FloatLiteral),
+    Character(i64, Encoding),
+    String(StringLiteral),
+    Name(Name),
+    Prefix(Prefix, Expression),
+    /// `++` is `Add` and `--` is `Subtract`.
+    Step {
+        operator: Binary,
+        operand: Expression,
+        postfix: bool,
+    },
+    Infix(Infix, Expression, Expression),
+    Assign(Option<Binary>, Expression, Expression),
+    Conditional(Expression, Expression, Expression),
+    Comma(Expression, Expression),
+    Call(Expression, Vec<Expression>),
+    Index(Expression, Expression),
+    Member {
+        object: Expression,
+        arrow: bool,
+        operator: Span,
+        member: Name,
+    },
+    Cast(Box<TypeName>, Expression),
+    CompoundLiteral(Box<TypeName>, Initializer),
+    SizeOf(Box<TypeOrExpression>),
+    AlignOf(Box<TypeOrExpression>),
+    OffsetOf(Box<TypeName>, Vec<Designator>),
+    /// `_Generic`: the controlling expression, then each choice. `default` has no type.
+    Generic(Expression, Vec<(Option<TypeName>, Expression)>),
+    /// GNU's `({ ... })`.
+    Statements(Vec<Statement>),
+    VariadicStart(Expression),
+    VariadicNext(Expression, Box<TypeName>),
+    VariadicEnd(Expression),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Prefix {
+    Plus,
+    Minus,
+    Complement,
+    Not,
+    Dereference,
+    AddressOf,
+}

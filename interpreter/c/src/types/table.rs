@@ -1,0 +1,247 @@
+//! What each struct, union and enum holds, and the sizes that follow from the frame layout.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use stackbook_machine::{Layout, Scalar};
+
+use super::{Integer, Kind, Length, Precision, Rank, Tag, Type};
+use crate::Map;
+
+#[derive(Clone)]
+pub struct Types {
+    pub layout: &'static Layout,
+    definitions: Map<u32, Definition>,
+    tags: u32,
+}
+
+#[derive(Clone)]
+pub enum Definition {
+    Record(Arc<Record>),
+    Enum(Arc<[(Arc<str>, i64)]>),
+}
+
+pub struct Record {
+    pub union: bool,
+    pub members: Vec<Member>,
+    pub size: u64,
+    pub align: u32,
+    /// How many structs and arrays lie within one another here.
+    pub depth: u32,
+    pub has_const_member: bool,
+    /// For each name, the member that has it or the anonymous member that holds it.
+    positions: HashMap<Arc<str>, usize>,
+}
+
+#[derive(Clone)]
+pub struct Member {
+    /// `None` for an anonymous struct or union.
+    pub name: Option<Arc<str>>,
+    pub ty: Type,
+    pub offset: u64,
+    pub bits: Option<BitField>,
+}
+
+/// Where a bit-field lies, counting from the lowest bit at its member's offset.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct BitField {
+    pub shift: u32,
+    pub width: u32,
+}
+
+/// Lays out members one by one, as the System V ABI does.
+pub struct RecordBuilder {
+    record: Record,
+    next_bit: u64,
+}
+
+impl Default for Types {
+    fn default() -> Types {
+        Types { layout: Layout::DEFAULT, definitions: Map::default(), tags: 0 }
+    }
+}
+
+impl Types {
+    pub fn new_tag(&mut self, keyword: &'static str, name: Option<Arc<str>>) -> Arc<Tag> {
+        self.tags += 1;
+        Arc::new(Tag { id: self.tags, keyword, name })
+    }
+
+    pub fn define(&mut self, tag: &Tag, definition: Definition) {
+        self.definitions.insert_mut(tag.id, definition);
+    }
+
+    pub fn definition(&self, tag: &Tag) -> Option<&Definition> {
+        self.definitions.get(&tag.id)
+    }
+
+    /// `None` unless it is a struct or union whose members are known.
+    pub fn record(&self, ty: &Type) -> Option<&Arc<Record>> {
+        match self.definition(ty.tag()?)? {
+            Definition::Record(record) => Some(record),
+            Definition::Enum(_) => None,
+        }
+    }
+
+    /// `None` for `void`, functions, incomplete types and variable-length arrays.
+    pub fn size(&self, ty: &Type) -> Option<u64> {
+        let word = u64::from(self.layout.pointer_size);
+        match &ty.kind {
+            Kind::Void
+            | Kind::Function(_)
+            | Kind::Array(_, Length::Unknown | Length::Variable(_)) => None,
+            Kind::Array(element, Length::Known(length)) => {
+                Some(self.size(element)?.saturating_mul(*length))
+            }
+            Kind::Record(_) => self.record(ty).map(|record| record.size),
+            Kind::Float(Precision::LongDouble) => Some(8 + word),
+            _ => Some(self.scalar(ty).size(self.layout.pointer_size).into()),
+        }
+    }
+
+    pub fn is_complete(&self, ty: &Type) -> bool {
+        ty.is_variable_array() || self.size(ty).is_some()
+    }
+
+    pub fn align(&self, ty: &Type) -> u32 {
+        match &ty.kind {
+            Kind::Array(element, _) => self.align(element),
+            Kind::Record(_) => self.record(ty).map_or(1, |record| record.align),
+            Kind::Float(Precision::LongDouble) if self.layout.pointer_size == 8 => 16,
+            _ => self.layout.align_of(self.size(ty).unwrap_or(1) as u32),
+        }
+    }
+
+    /// How the machine holds a value of a scalar type. Anything else is handled by its address.
+    pub fn scalar(&self, ty: &Type) -> Scalar {
+        match &ty.kind {
+            Kind::Integer(integer) | Kind::Enum(_, integer) => self.integer_scalar(*integer),
+            Kind::Float(Precision::Float) => Scalar::F32,
+            Kind::Float(_) => Scalar::F64,
+            _ => Scalar::Pointer,
+        }
+    }
+
+    fn integer_scalar(&self, integer: Integer) -> Scalar {
+        let (signed, unsigned) = match integer.rank {
+            Rank::Bool | Rank::PlainChar | Rank::Char => (Scalar::I8, Scalar::U8),
+            Rank::Short => (Scalar::I16, Scalar::U16),
+            Rank::Int => (Scalar::I32, Scalar::U32),
+            Rank::Long if self.layout.pointer_size == 4 => (Scalar::I32, Scalar::U32),
+            Rank::Long | Rank::LongLong => (Scalar::I64, Scalar::U64),
+        };
+        if integer.signed { signed } else { unsigned }
+    }
+
+    /// The usual arithmetic conversions: the type in which two numbers are combined.
+    pub fn common(&self, a: &Type, b: &Type) -> Type {
+        let (a, b) = (a.promoted(), b.promoted());
+        match (&a.kind, &b.kind) {
+            (Kind::Integer(x), Kind::Integer(y)) => {
+                let (x, y) = (*x, *y);
+                let (wide, narrow, lower) = if x.rank >= y.rank { (a, b, y) } else { (b, a, x) };
+                if !lower.signed && self.size(&wide) == self.size(&narrow) {
+                    return Type::integer(x.rank.max(y.rank), false);
+                }
+                wide
+            }
+            (Kind::Float(x), Kind::Float(y)) if x < y => b,
+            (Kind::Float(_), _) => a,
+            _ => b,
+        }
+    }
+
+    pub fn has_const_member(&self, ty: &Type) -> bool {
+        match ty.element() {
+            Some(element) => self.has_const_member(element),
+            None => self.record(ty).is_some_and(|record| record.has_const_member),
+        }
+    }
+
+    fn depth(&self, ty: &Type) -> u32 {
+        match ty.element() {
+            Some(element) => self.depth(element) + 1,
+            None => self.record(ty).map_or(0, |record| record.depth),
+        }
+    }
+}
+
+impl Definition {
+    pub fn is_unchanged_from(&self, old: &Definition) -> bool {
+        match (self, old) {
+            (Definition::Enum(new), Definition::Enum(old)) => new == old,
+            (Definition::Record(new), Definition::Record(old)) => {
+                let same = |(a, b): (&Member, &Member)| {
+                    (&a.name, a.offset, a.bits) == (&b.name, b.offset, b.bits)
+                        && a.ty.is_unchanged_from(&b.ty)
+                };
+                (new.size, new.members.len()) == (old.size, old.members.len())
+                    && new.members.iter().zip(&old.members).all(same)
+            }
+            _ => false,
+        }
+    }
+}
+
+impl Record {
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.positions.get(name).copied()
+    }
+
+    /// The names of its members, with those inside anonymous members.
+    pub fn names(&self) -> impl Iterator<Item = &Arc<str>> {
+        self.positions.keys()
+    }
+}
+
+impl RecordBuilder {
+    pub fn new(union: bool) -> RecordBuilder {
+        let record = Record {
+            union,
+            members: Vec::new(),
+            size: 0,
+            align: 1,
+            depth: 1,
+            has_const_member: false,
+            positions: HashMap::new(),
+        };
+        RecordBuilder { record, next_bit: 0 }
+    }
+
+    /// Adds a member, or gives back a name that the record already has.
+    pub fn add(
+        &mut self,
+        types: &Types,
+        name: Option<Arc<str>>,
+        ty: Type,
+        width: Option<u32>,
+    ) -> Result<(), Arc<str>> {
+        let (size, align) = (types.size(&ty).unwrap_or(0) * 8, u64::from(types.align(&ty)) * 8);
+        let mut start = if self.record.union { 0 } else { self.next_bit };
+        if width.is_none_or(|width| width == 0 || start % align + u64::from(width) > size) {
+            start = start.next_multiple_of(align);
+        }
+        self.next_bit = start + width.map_or(size, u64::from);
+        let record = &mut self.record;
+        record.size = record.size.max(self.next_bit.div_ceil(8));
+        if name.is_none() && width.is_some() {
+            return Ok(());
+        }
+        let inner = types.record(&ty).filter(|_| name.is_none());
+        for name in name.iter().chain(inner.iter().flat_map(|inner| inner.names())) {
+            if record.positions.insert(name.clone(), record.members.len()).is_some() {
+                return Err(name.clone());
+            }
+        }
+        record.align = record.align.max(types.align(&ty));
+        record.depth = record.depth.max(types.depth(&ty) + 1);
+        record.has_const_member |= ty.is_const() || types.has_const_member(&ty);
+        let bits = width.map(|width| BitField { shift: (start % align) as u32, width });
+        record.members.push(Member { name, ty, offset: start / align * align / 8, bits });
+        Ok(())
+    }
+
+    pub fn finish(self) -> Record {
+        Record { size: self.record.size.next_multiple_of(self.record.align.into()), ..self.record }
+    }
+}
