@@ -4,7 +4,6 @@ use stackbook_machine::{Frame, Growth, LocalId, Machine, Op};
 use stackbook_snapshot::{self as snapshot, Call, caps};
 
 use crate::Inspector;
-use crate::variable::shape_of_scalar;
 
 /// The arguments that a title has room for.
 const ARGUMENTS: usize = 6;
@@ -74,7 +73,7 @@ impl Inspector<'_> {
         let value = self.machine.returning(self.program).filter(|it| it.is_initialized())?;
         let function = self.program.function_at(self.machine.pc());
         let scalar = self.program.signature(function.signature).result?;
-        Some(self.brief_value(value, shape_of_scalar(scalar)))
+        Some(self.untyped_text(value, scalar))
     }
 
     /// An address as pictures write it.

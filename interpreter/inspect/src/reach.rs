@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use stackbook_machine::{BlockId, Marks, Reference, Value};
+use stackbook_machine::{Block, BlockId, Marks, Reference, Value};
+use stackbook_snapshot::BlockState;
 
 use crate::names::is_labelled;
 use crate::{Inspector, Variable};
@@ -57,7 +58,22 @@ impl Walk {
     }
 }
 
-impl Inspector<'_> {
+impl<'a> Inspector<'a> {
+    /// Every heap block that has a label, in no useful order. A freed one is here only while
+    /// something points at it. This reads the whole heap.
+    pub fn heap_blocks(self) -> Vec<(&'a Block, BlockState)> {
+        let marks = self.machine.reachable(self.program);
+        let with_state = |(id, block): (BlockId, &'a Block)| match (block.live, marks.contains(id))
+        {
+            _ if !is_labelled(block) => None,
+            (true, true) => Some((block, BlockState::Live)),
+            (true, false) => Some((block, BlockState::Garbage)),
+            (false, true) => Some((block, BlockState::Freed)),
+            (false, false) => None,
+        };
+        self.memory().blocks().filter_map(with_state).collect()
+    }
+
     /// The order in which a breadth-first collector marks those of these blocks that it reaches
     /// early, by number.
     pub fn marking_order(self, numbers: &HashSet<u32>) -> Vec<Reached> {

@@ -4,7 +4,7 @@ use stackbook_machine::{Block, BlockKind, LocalId, Scalar, Shape, Tag, TypeId, V
 use stackbook_snapshot::{Aim, caps};
 
 use crate::target::Target;
-use crate::variable::{Form, Structure};
+use crate::variable::{Form, Structure, shape_of_scalar};
 use crate::{Inspector, Variable};
 
 /// About how many bytes of text a cell's result may have.
@@ -24,6 +24,11 @@ impl Inspector<'_> {
     /// As [`Inspector::text`], for a scalar that is not in memory.
     pub fn value_text(self, value: Value, ty: TypeId, limit: usize) -> String {
         self.scalar_text(value, &self.program.ty(ty).shape, limit)
+    }
+
+    /// As [`Inspector::brief`], for a value that has no type: a constant, a temporary, a result.
+    pub fn untyped_text(self, value: Value, scalar: Scalar) -> String {
+        self.brief_value(value, shape_of_scalar(scalar))
     }
 
     /// The value of a cell that has finished but not ended. `None` if that is `()` or unset.
@@ -54,7 +59,7 @@ impl Inspector<'_> {
         self.brief_value(self.value(variable), self.shape(variable))
     }
 
-    pub(crate) fn brief_value(self, value: Value, shape: &Shape) -> String {
+    fn brief_value(self, value: Value, shape: &Shape) -> String {
         match self.target(value, shape) {
             Some(Target::Object(it)) if it.aim == Some(Aim::Whole) => it.name,
             Some(Target::Function(id)) => self.function_name(id).into(),
