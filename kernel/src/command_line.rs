@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand, ValueEnum};
-use stackbook_commands::{LAYOUT_NAMES, Language};
+use stackbook_commands::{Language, Layout};
 
 use crate::{install, jupyter, run};
 
@@ -44,9 +44,9 @@ enum Command {
         /// The source file
         file: String,
         /// How stack frames are laid out
-        #[arg(long, value_name = "NAME", default_value = LAYOUT_NAMES[0])]
-        #[arg(value_parser = PossibleValuesParser::new(LAYOUT_NAMES))]
-        layout: String,
+        #[arg(long, value_name = "NAME", default_value = Layout::DEFAULT.name)]
+        #[arg(value_parser = layout_parser())]
+        layout: &'static Layout,
         /// Also write the cells and their outputs as one self-contained page
         #[arg(long, value_name = "OUT")]
         html: Option<PathBuf>,
@@ -76,6 +76,11 @@ enum Command {
 enum LanguageName {
     Mini,
     C,
+}
+
+fn layout_parser() -> impl TypedValueParser<Value = &'static Layout> {
+    PossibleValuesParser::new(Layout::ALL.iter().map(|layout| layout.name))
+        .try_map(|name| Layout::named(&name).ok_or("there is no such layout"))
 }
 
 impl From<LanguageName> for Language {

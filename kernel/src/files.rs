@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
-const LARGEST_FILE_MIB: u64 = 8;
+use stackbook_commands::limits;
 
 /// Reads a file that a program names. It must be a regular file that lies, once links are
 /// followed, under one of `folders`. The error is a sentence for the user.
@@ -19,13 +19,13 @@ pub fn read_within(folders: &[&Path], path: &str) -> Result<String, String> {
 
 /// Reads a file as text. `name` is what the error calls it.
 pub fn read_source(path: &Path, name: &str) -> Result<String, String> {
-    let largest = LARGEST_FILE_MIB << 20;
+    let largest = limits::SOURCE_BYTES as u64;
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(largest + 1).read_to_end(&mut bytes))
         .map_err(|error| unreadable(name, &error))?;
     if bytes.len() as u64 > largest {
-        return Err(format!("`{name}` is larger than the limit of {LARGEST_FILE_MIB} MiB."));
+        return Err(format!("`{name}` is larger than the limit of {}.", limits::bytes(largest)));
     }
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     if malformed {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::Bundle;
+use crate::{Bundle, Input, Stream};
 
 pub trait Frontend {
     /// Where the outputs end up, which decides what is worth drawing.
@@ -12,7 +12,8 @@ pub trait Frontend {
     fn begin_cell(&mut self, _code: &str) {}
 
     /// What a program printed. The bytes need not be UTF-8, nor end on a whole character.
-    /// The frontend buffers and bounds them, so small writes are cheap.
+    /// The frontend buffers and bounds them, so small writes are cheap. Warnings and leak reports
+    /// come here too, on the error stream.
     fn write(&mut self, stream: Stream, bytes: &[u8]);
 
     /// Whether a picture shown now would reach the user. It turns false once a cell has shown
@@ -51,21 +52,4 @@ pub enum Medium {
     Terminal,
     /// `stackbook run --html`: what a notebook shows, as HTML and text.
     Page,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stream {
-    Output,
-    /// The program's standard error, and Stackbook's warnings and leak reports.
-    Error,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Input {
-    /// At least one byte: usually one line, with its line break.
-    Bytes(Vec<u8>),
-    EndOfFile,
-    /// The client cannot prompt, which is the fault `NoInput`.
-    Unavailable,
-    Interrupted,
 }

@@ -1,15 +1,21 @@
 //! One notebook's state, and everything that can be asked of it.
 
-use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::{Bundle, ErrorKind, Failure, Frontend, Language, Stage};
+use stackbook_pictures::{Figure, Renderer};
+use stackbook_session::Session;
 
-/// The names that `%layout` and `--layout` accept, the default first.
-pub const LAYOUT_NAMES: &[&str] = &["x86-64", "x86", "upward", "dijkstra", "fixed"];
+use crate::assist::{self, Completeness, Completions};
+use crate::outlet::{self, Outlet, Preferences, READABLE};
+use crate::running::Runner;
+use crate::{Bundle, Failure, FontFinder, Frontend, Language, Layout, limits};
 
 /// It is made and used on one thread, which has a large stack, so it need not be `Send`.
 pub struct Notebook {
-    language: Language,
+    pub(crate) language: Language,
+    pub(crate) session: Session,
+    pub(crate) renderer: Renderer,
+    pub(crate) preferences: Preferences,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -29,70 +35,95 @@ pub struct SourceFile<'a> {
     /// Lines that start with `// %%` separate cells.
     pub text: &'a str,
     pub arguments: &'a [String],
-    /// One of [`LAYOUT_NAMES`].
-    pub layout: &'a str,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Completions {
-    pub matches: Vec<String>,
-    /// The bytes of the code that a match replaces.
-    pub replace: Range<usize>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Completeness {
-    Complete,
-    /// More lines are needed, and the next should start with this indentation.
-    Incomplete(String),
-    Invalid,
+    pub layout: &'static Layout,
 }
 
 impl Notebook {
     /// This is on the way to the kernel's first reply, so it does no work that can wait.
     pub fn new(language: Language) -> Notebook {
-        Notebook { language }
+        Notebook {
+            language,
+            session: Session::new(Layout::DEFAULT),
+            renderer: Renderer::default(),
+            preferences: Preferences::default(),
+        }
+    }
+
+    /// Lets PNGs draw the characters that the built-in font lacks.
+    #[must_use]
+    pub fn with_fonts(self, finder: FontFinder) -> Notebook {
+        Notebook { renderer: Renderer::new(finder), ..self }
     }
 
     /// Runs a cell. A panic inside it becomes [`Failure::from_panic`], with the machine put back
     /// to before the cell. A failure's picture goes to the frontend, and its report is returned.
-    pub fn execute(&mut self, _cell: Cell, _frontend: &mut dyn Frontend) -> Result<(), Failure> {
-        Err(self.unsupported())
+    pub fn execute(&mut self, cell: Cell, frontend: &mut dyn Frontend) -> Result<(), Failure> {
+        let name = cell.count.map_or("an unnumbered cell".into(), |count| format!("cell {count}"));
+        let language = self.language;
+        self.run(frontend, cell.silent, |runner| runner.notebook_cell(name, cell.code, language))
     }
 
-    /// The value of one of Jupyter's `user_expressions`.
-    pub fn evaluate(
-        &mut self,
-        _expression: &str,
-        _frontend: &mut dyn Frontend,
-    ) -> Result<Bundle, Failure> {
-        Err(self.unsupported())
-    }
-
-    /// Runs a file's cells until one fails or exits, and gives the program's exit status.
+    /// Runs a file's cells in a new session until one fails or exits, and gives the program's
+    /// exit status.
     pub fn run_file(
         &mut self,
-        _file: SourceFile,
-        _frontend: &mut dyn Frontend,
+        file: SourceFile,
+        frontend: &mut dyn Frontend,
     ) -> Result<i32, Failure> {
-        Err(self.unsupported())
+        self.session = Session::new(file.layout);
+        let language = self.language;
+        self.run(frontend, false, |runner| runner.program(file, language))
+    }
+
+    /// The value of one of Jupyter's `user_expressions`. Working it out changes nothing.
+    pub fn evaluate(&mut self, expression: &str) -> Result<Bundle, Failure> {
+        let text = self.guarded(|notebook| {
+            notebook.session.evaluate(notebook.language, expression, |look, value| {
+                look.text(value, limits::INSPECTED_CHARACTERS)
+            })
+        })?;
+        text.map(Bundle::plain).map_err(|failure| outlet::reported(&failure))
     }
 
     /// `cursor` counts bytes and lies on a character boundary, here and in `inspect`.
-    pub fn complete(&self, _code: &str, cursor: usize) -> Completions {
-        Completions { matches: Vec::new(), replace: cursor..cursor }
+    pub fn complete(&mut self, code: &str, cursor: usize) -> Result<Completions, Failure> {
+        self.guarded(|it| assist::complete(&mut it.session, it.language, code, cursor))
     }
 
-    pub fn inspect(&self, _code: &str, _cursor: usize) -> Option<Bundle> {
-        None
+    pub fn inspect(&mut self, code: &str, cursor: usize) -> Result<Option<Bundle>, Failure> {
+        self.guarded(|it| {
+            let page = assist::inspect(&mut it.session, it.language, code, cursor)?;
+            Some(it.renderer.render(Figure::Document(&page), READABLE).into())
+        })
     }
 
-    pub fn completeness(&self, _code: &str) -> Completeness {
-        Completeness::Complete
+    pub fn completeness(&self, code: &str) -> Completeness {
+        assist::completeness(&self.session, self.language, code)
     }
 
-    fn unsupported(&self) -> Failure {
-        let message = format!("{:?} cannot be run.", self.language);
-        Failure::new(Stage::Rejected, ErrorKind::Unsupported.name(), message)
+    fn run<T>(
+        &mut self,
+        frontend: &mut dyn Frontend,
+        silent: bool,
+        work: impl FnOnce(&mut Runner) -> Result<T, stackbook_session::Failure>,
+    ) -> Result<T, Failure> {
+        self.guarded(|Notebook { session, renderer, preferences, .. }| {
+            let outlet = Outlet::new(frontend, renderer, preferences, silent);
+            let mut runner = Runner::new(session, outlet);
+            work(&mut runner).map_err(|failure| runner.outlet.fail(&failure))
+        })?
+    }
+
+    /// Does some work as a cell of its own, which is taken back if it panics.
+    fn guarded<T>(&mut self, work: impl FnOnce(&mut Notebook) -> T) -> Result<T, Failure> {
+        let preferences = self.preferences;
+        self.session.begin_cell();
+        catch_unwind(AssertUnwindSafe(|| work(self))).map_err(|panic| {
+            self.session.recover();
+            self.preferences = preferences;
+            let mut failure = Failure::from_panic(&*panic);
+            failure.report.push("Everything is as it was before this cell.".into());
+            failure
+        })
     }
 }

@@ -1,5 +1,9 @@
 //! What a cell gives back.
 
+use stackbook_pictures::Rendering;
+
+use crate::{Png, Stage};
+
 /// One output in several renderings, of which a client shows the best that it can.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Bundle {
@@ -11,14 +15,6 @@ pub struct Bundle {
     /// True for what nobody asked for, such as the automatic picture or the picture of a fault.
     /// `stackbook run` keeps these off standard output.
     pub automatic: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Png {
-    pub bytes: Vec<u8>,
-    /// The size to show it at, in CSS pixels. The image itself may be denser.
-    pub width: u32,
-    pub height: u32,
 }
 
 /// Why a cell did not finish.
@@ -34,17 +30,15 @@ pub struct Failure {
     pub report: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stage {
-    /// It never ran.
-    Rejected,
-    /// It stopped part of the way through.
-    Faulted,
-}
-
 impl Bundle {
     pub fn plain(text: impl Into<String>) -> Bundle {
         Bundle { text: Some(text.into()), ..Bundle::default() }
+    }
+}
+
+impl From<Rendering> for Bundle {
+    fn from(Rendering { html, png, text, json }: Rendering) -> Bundle {
+        Bundle { text, html, png, json, automatic: false }
     }
 }
 

@@ -19,6 +19,11 @@ pub enum Figure<'a> {
         summary: &'a str,
         folded: &'a Snapshot,
     },
+    /// A picture under a sentence that says which moment it shows.
+    Captioned {
+        caption: &'a Document,
+        picture: &'a Snapshot,
+    },
     Stepper(&'a Stepper),
     /// A report and its picture, as ordinary output rather than as an error.
     Report(&'a Report),
@@ -79,7 +84,9 @@ impl Figure<'_> {
     /// The geometry that HTML and PNG share: one scene, or one for each step.
     fn scenes(self) -> Vec<Scene> {
         match self {
-            Figure::Picture(picture) | Figure::PictureWithFolded { picture, .. } => {
+            Figure::Picture(picture)
+            | Figure::PictureWithFolded { picture, .. }
+            | Figure::Captioned { picture, .. } => {
                 vec![scene::picture(picture)]
             }
             Figure::Stepper(stepper) => scene::steps(stepper),
@@ -95,6 +102,7 @@ impl Figure<'_> {
             Figure::PictureWithFolded { summary, folded, .. } => {
                 pictures() + &html::folded(summary, &html::picture(&scene::picture(folded)))
             }
+            Figure::Captioned { caption, .. } => html::document(caption) + &pictures(),
             Figure::Stepper(stepper) => html::stepper(stepper, scenes),
             Figure::Report(report) => html::report(report) + &pictures(),
             Figure::Document(document) => html::document(document),
@@ -104,6 +112,9 @@ impl Figure<'_> {
     fn printed(self, scenes: &[Scene]) -> Scene {
         match self {
             Figure::Picture(_) | Figure::PictureWithFolded { .. } => Scene::stacked(scenes),
+            Figure::Captioned { caption, .. } => {
+                Scene::stacked(std::iter::once(&scene::document(caption)).chain(scenes))
+            }
             Figure::Stepper(stepper) => scene::printed_steps(stepper, scenes),
             Figure::Report(report) => {
                 Scene::stacked(std::iter::once(&scene::report(report)).chain(scenes))
@@ -119,6 +130,9 @@ impl Figure<'_> {
                 let summary = crate::words::clean(summary);
                 [text::picture(picture), summary, text::picture(folded)].join("\n\n")
             }
+            Figure::Captioned { caption, picture } => {
+                [text::document(caption), text::picture(picture)].join("\n\n")
+            }
             Figure::Stepper(stepper) => text::stepper(stepper),
             Figure::Report(report) => text::report(report),
             Figure::Document(document) => text::document(document),
@@ -127,7 +141,7 @@ impl Figure<'_> {
 
     fn json(self) -> Value {
         match self {
-            Figure::Picture(picture) => json::picture(picture),
+            Figure::Picture(picture) | Figure::Captioned { picture, .. } => json::picture(picture),
             Figure::PictureWithFolded { picture, folded, .. } => {
                 let mut json = json::picture(picture);
                 json["folded"] = json::picture(folded);

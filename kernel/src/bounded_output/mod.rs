@@ -10,19 +10,16 @@ mod tail;
 use std::collections::VecDeque;
 use std::mem;
 
+use stackbook_commands::limits::{HEAD_BYTES, HEAD_PICTURES, TAIL_PICTURES};
 use stackbook_commands::{Bundle, Stream};
 use stackbook_snapshot::counted;
 
 use self::decoder::Decoder;
 use self::tail::Tail;
 
-/// Counted as the server counts it, after JSON's escapes.
-const HEAD_BYTES: usize = 1 << 20;
 /// Each change between standard output and standard error takes a message.
 const HEAD_SWITCHES: usize = 2_000;
-const HEAD_PICTURES: usize = 100;
 const HEAD_PICTURE_BYTES: usize = 16 << 20;
-const TAIL_PICTURES: usize = 3;
 
 #[derive(Debug, PartialEq)]
 pub enum Output {

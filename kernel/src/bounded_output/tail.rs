@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use stackbook_commands::Stream;
+use stackbook_commands::limits::TAIL_BYTES;
 
-const TAIL_BYTES: usize = 32 << 10;
 const TAIL_RUNS: usize = 200;
 
 #[derive(Default)]

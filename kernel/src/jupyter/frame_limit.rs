@@ -1,7 +1,7 @@
 //! Follows the framing of a ZeroMQ byte stream (<https://rfc.zeromq.org/spec/23/>) just far enough
 //! to know how large each message claims to be. It does no I/O.
 
-pub const LARGEST_MESSAGE_BYTES: u64 = 64 << 20;
+use stackbook_commands::limits::MESSAGE_BYTES;
 
 const GREETING_BYTES: u64 = 64;
 /// What keeping a frame costs, so that a message cannot be endless empty frames.
@@ -77,7 +77,7 @@ impl FrameLimit {
             return Ok(());
         }
         let total = header.length.saturating_add(self.message_bytes + FRAME_OVERHEAD_BYTES);
-        if total > LARGEST_MESSAGE_BYTES {
+        if total > MESSAGE_BYTES {
             return Err(TooLarge);
         }
         // A command may come between the frames of a message, and does not end it.
@@ -108,7 +108,7 @@ mod tests {
 
     #[test]
     fn a_huge_length_is_refused_however_it_is_split() {
-        for length in [LARGEST_MESSAGE_BYTES, 1 << 46, u64::MAX] {
+        for length in [MESSAGE_BYTES, 1 << 46, u64::MAX] {
             let stream = [&[MORE, 3, 0xff, 0xff, 0xff], &long_header(0, length)[..]].concat();
             for split in 0..stream.len() {
                 let mut limit = greeted();

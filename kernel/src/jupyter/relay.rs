@@ -9,7 +9,7 @@ use std::io;
 use bytes::BytesMut;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 
-use super::frame_limit::{FrameLimit, LARGEST_MESSAGE_BYTES};
+use super::frame_limit::FrameLimit;
 use crate::host;
 
 /// How far a client may fall behind. It is above the most that one cell can show.
@@ -41,7 +41,7 @@ async fn inward(
     let mut held = Vec::new();
     while client.read_buf(&mut chunk).await? > 0 {
         if limit.check(&chunk).is_err() {
-            let mib = LARGEST_MESSAGE_BYTES >> 20;
+            let mib = stackbook_commands::limits::MESSAGE_BYTES >> 20;
             host::log(format_args!("hung up on a client whose message is over {mib} MiB"));
             break;
         }

@@ -1,7 +1,5 @@
 //! The shell channel: requests that need the notebook, answered in order on its thread.
 
-use std::collections::BTreeMap;
-
 use jupyter_protocol::{
     CommId, CompleteRequest, ExecuteRequest, HistoryRequest, InspectRequest, IsCompleteRequest,
 };
@@ -94,7 +92,7 @@ impl Shell {
         let notebook = &mut self.notebook;
         let mut execution = Execution::new(request, &options, count, &mut self.inbox, &self.outbox);
         let cell = Cell { code, count: is_stored.then_some(count), silent };
-        let outcome = catching_panics(|| notebook.execute(cell, &mut execution));
+        let outcome = notebook.execute(cell, &mut execution);
         let value = execution.finish_cell();
         if is_stored {
             self.history.record(code.clone(), value);
@@ -110,10 +108,8 @@ impl Shell {
         }
         outcome?;
 
-        // Sorted by name, since an expression may have effects.
-        let expressions: BTreeMap<_, _> = options.user_expressions.iter().flatten().collect();
-        let values = expressions.into_iter().map(|(name, expression)| {
-            let value = catching_panics(|| notebook.evaluate(expression, &mut execution));
+        let values = options.user_expressions.iter().flatten().map(|(name, expression)| {
+            let value = notebook.evaluate(expression);
             (name.clone(), content::reply(value.map(content::media)))
         });
         Ok(json!({"payload": [], "user_expressions": Value::from_iter(values)}))
@@ -121,7 +117,7 @@ impl Shell {
 
     fn complete(&mut self, request: &Request) -> Outcome {
         let CompleteRequest { code, cursor_pos } = parse(request, cursor_at_end())?;
-        let found = self.notebook.complete(&code, byte_offset(&code, cursor_pos));
+        let found = self.notebook.complete(&code, byte_offset(&code, cursor_pos))?;
         Ok(json!({
             "matches": found.matches,
             "cursor_start": code[..found.replace.start].chars().count(),
@@ -132,7 +128,7 @@ impl Shell {
 
     fn inspect(&mut self, request: &Request) -> Outcome {
         let InspectRequest { code, cursor_pos, .. } = parse(request, cursor_at_end())?;
-        let found = self.notebook.inspect(&code, byte_offset(&code, cursor_pos));
+        let found = self.notebook.inspect(&code, byte_offset(&code, cursor_pos))?;
         let is_found = found.is_some();
         let mut reply = content::media(found.unwrap_or_default());
         reply["found"] = is_found.into();

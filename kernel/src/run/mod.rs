@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use stackbook_commands::{Failure, Language, Notebook, SourceFile, Stage};
+use stackbook_commands::{Failure, Language, Layout, Notebook, SourceFile, Stage};
 
 use self::page::Page;
 use self::terminal::Terminal;
@@ -24,7 +24,7 @@ const OUTPUT_CLOSED: u8 = 141;
 
 pub struct Options {
     pub file: String,
-    pub layout: String,
+    pub layout: &'static Layout,
     pub html: Option<PathBuf>,
     pub arguments: Vec<String>,
 }
@@ -62,9 +62,9 @@ fn run_here(options: &Options) -> Result<u8> {
         path: &options.file,
         text: &text,
         arguments: &options.arguments,
-        layout: &options.layout,
+        layout: options.layout,
     };
-    let outcome = host::catching_panics(|| notebook.run_file(file, &mut terminal));
+    let outcome = notebook.run_file(file, &mut terminal);
     let written = terminal.finish();
 
     if let (Some(page), Some(html)) = (page, &options.html) {

@@ -1,0 +1,143 @@
+//! What the `%` commands are, and how their arguments are read. Nothing here runs one.
+
+mod arguments;
+mod table;
+
+use std::ops::RangeInclusive;
+
+use stackbook_machine::{Collection, Layout};
+use stackbook_pictures::Formats;
+use stackbook_session::By;
+use stackbook_source::{Diagnostic, ErrorKind, Language, Span, nearest_name};
+
+pub use self::arguments::Arguments;
+pub use self::table::COMMANDS;
+use crate::limits::Adjustable;
+use crate::syntax::Piece;
+
+pub struct Command {
+    /// With its `%` or `%%`.
+    pub name: &'static str,
+    pub arguments: &'static str,
+    pub summary: &'static str,
+    pub details: &'static str,
+    pub example: &'static str,
+    pub offers: Offers,
+    pub action: Action,
+}
+
+pub enum Action {
+    Line(fn(Arguments) -> Result<Order, Diagnostic>),
+    Cell(fn(Arguments, &mut Options) -> Result<(), Diagnostic>),
+}
+
+/// What completion offers as a command's arguments.
+#[derive(Clone, Copy)]
+pub enum Offers {
+    Nothing,
+    Words(fn() -> Vec<&'static str>),
+    Variables,
+    Functions,
+}
+
+/// What a line command asks for.
+#[derive(Debug, PartialEq)]
+pub enum Order {
+    Memory(Vec<Span>),
+    Stack,
+    Heap,
+    Environment,
+    Bytes(String),
+    Collect,
+    SetCollection(Collection),
+    ListLayouts,
+    SetLayout(&'static Layout),
+    Storage(Option<String>),
+    Code(String),
+    Trace(RangeInclusive<u64>, Option<By>),
+    Calls,
+    Why(String),
+    Undo(usize),
+    Show(Option<bool>),
+    Formats(Option<Formats>),
+    Load(String),
+    ListLimits,
+    SetLimits(Vec<(Adjustable, u32)>),
+    Reset,
+    Help(Option<String>),
+}
+
+/// What a cell's cell commands ask for.
+#[derive(Debug, Default, PartialEq)]
+pub struct Options {
+    pub language: Option<Language>,
+    pub unchecked: bool,
+    pub trace: Option<By>,
+    pub is_trial: bool,
+    pub expected: Option<ErrorKind>,
+    pub is_timed: bool,
+}
+
+pub fn find(name: &str) -> Option<&'static Command> {
+    COMMANDS.iter().find(|command| command.name == name)
+}
+
+/// The command that `name` is most likely a slip for, or the start of.
+pub fn nearest(name: &str) -> Option<&'static Command> {
+    const SHORTEST_START: usize = 3;
+    let word = name.trim_start_matches('%');
+    let words = || COMMANDS.iter().map(Command::word);
+    let meant = words()
+        .find(|each| each.eq_ignore_ascii_case(word))
+        .or_else(|| nearest_name(word, words()))
+        .or_else(|| words().find(|each| word.len() >= SHORTEST_START && each.starts_with(word)))?;
+    let signs = &name[..name.len() - word.len()];
+    find(&format!("{signs}{meant}")).or(COMMANDS.iter().find(|each| each.word() == meant))
+}
+
+pub fn find_or_explain(name: Piece) -> Result<&'static Command, Diagnostic> {
+    find(name.text).ok_or_else(|| {
+        let error = misuse(format!("There is no command {}.", quoted(name.text)), name.span);
+        match nearest(name.text) {
+            Some(meant) => error.help(format!("Did you mean `{}`?", meant.name)),
+            None => error.help("Type `%help` to see the commands."),
+        }
+    })
+}
+
+pub fn misuse(message: impl Into<String>, span: Span) -> Diagnostic {
+    Diagnostic::new(ErrorKind::UsageError, message).at(span)
+}
+
+/// What the user typed, in backticks, and cut short if it would swamp the sentence.
+pub fn quoted(text: &str) -> String {
+    const LONGEST: usize = 60;
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("`{}…`", &text[..end]),
+        None => format!("`{text}`"),
+    }
+}
+
+impl Command {
+    /// Its name without the signs.
+    pub fn word(&self) -> &'static str {
+        self.name.trim_start_matches('%')
+    }
+
+    pub fn usage(&self) -> String {
+        format!("{} {}", self.name, self.arguments).trim_end().to_owned()
+    }
+}
+
+impl Order {
+    /// Whether it shows memory, or a part of it.
+    pub fn shows_memory(&self) -> bool {
+        use Order::*;
+        matches!(self, Memory(_) | Stack | Heap | Environment | Bytes(_) | Collect | Trace(..))
+    }
+
+    /// Whether code after it may compile differently than it would before it.
+    pub fn changes_definitions(&self) -> bool {
+        matches!(self, Order::SetLayout(_) | Order::Undo(_) | Order::Load(_) | Order::Reset)
+    }
+}

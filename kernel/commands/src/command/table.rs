@@ -1,0 +1,266 @@
+//! Every command. Reading a cell, help and completion all work from this table.
+
+use stackbook_machine::Layout;
+use stackbook_source::{ErrorKind, Language};
+
+use super::Action::{Cell, Line};
+use super::arguments::{ADJUSTABLE, COLLECTIONS, FORMATS, SHOWINGS, STEP_KINDS};
+use super::{Command, Offers, Order};
+use crate::help;
+
+pub const COMMANDS: &[Command] = &[
+    Command {
+        name: "%memory",
+        arguments: "[NAME…]",
+        summary: "Draw all of memory, or only what those variables reach.",
+        details: "With no names it shows the four segments: code, static data, heap and stack.",
+        example: "let list = {head := 1, tail := {head := 2, tail := null}}\n%memory list",
+        offers: Offers::Variables,
+        action: Line(|arguments| Ok(Order::Memory(arguments.names()))),
+    },
+    Command {
+        name: "%stack",
+        arguments: "",
+        summary: "Draw the frames of the last fault, or of the last cell at its deepest.",
+        details: "Between cells no call is running, so it looks back at the last cell that ran.",
+        example: "function down(n) { return n == 0 ? 0 : down(n - 1); }\ndown(2)\n%stack",
+        offers: Offers::Nothing,
+        action: Line(|arguments| arguments.none(Order::Stack)),
+    },
+    Command {
+        name: "%heap",
+        arguments: "",
+        summary: "List the heap's blocks.",
+        details: "Each has its label, address, size, state, contents and where it was allocated.",
+        example: "let p = new 5\n%heap",
+        offers: Offers::Nothing,
+        action: Line(|arguments| arguments.none(Order::Heap)),
+    },
+    Command {
+        name: "%env",
+        arguments: "",
+        summary: "List the environment and the memory.",
+        details: "The environment takes a name to a location, and memory a location to a value.",
+        example: "let x = 1\nlet p = &x\n%env",
+        offers: Offers::Nothing,
+        action: Line(|arguments| arguments.none(Order::Environment)),
+    },
+    Command {
+        name: "%bytes",
+        arguments: "EXPRESSION",
+        summary: "Show an object's bytes, with its fields, padding and byte order.",
+        details: "The expression is in the cell's language. Working it out changes nothing.",
+        example: "%%c\nstruct { char tag; int count; } item = {'a', 258};\n%bytes item",
+        offers: Offers::Variables,
+        action: Line(|arguments| arguments.required("an expression").map(Order::Bytes)),
+    },
+    Command {
+        name: "%gc",
+        arguments: "[auto|manual]",
+        summary: "Collect garbage now, step by step, or set whether it runs by itself.",
+        details: "The steps go through the roots, marking and sweeping. Under `auto` the collector \
+            also runs by itself once the heap is large. It never frees a block from `malloc`.",
+        example: "%gc manual\nlet p = new 1\np := null;\n%gc",
+        offers: Offers::Words(|| names(&COLLECTIONS)),
+        action: Line(|arguments| {
+            Ok(arguments
+                .optional_choice(&COLLECTIONS)?
+                .map_or(Order::Collect, Order::SetCollection))
+        }),
+    },
+    Command {
+        name: "%layout",
+        arguments: "[NAME]",
+        summary: "Switch to another frame layout, or list them.",
+        details: "Data restarts, because every address changes. Functions and types stay.",
+        example: "%layout upward",
+        offers: Offers::Words(|| Layout::ALL.iter().map(|layout| layout.name).collect()),
+        action: Line(|arguments| arguments.layout()),
+    },
+    Command {
+        name: "%storage",
+        arguments: "[FUNCTION]",
+        summary: "Say where each variable lives, and why.",
+        details: "A variable is in static data, on the stack or on the heap, or could be a register.",
+        example: "function adder(n) { return function (m) { return n + m; }; }\n%storage adder",
+        offers: Offers::Functions,
+        action: Line(|arguments| arguments.function().map(Order::Storage)),
+    },
+    Command {
+        name: "%code",
+        arguments: "FUNCTION",
+        summary: "List a function's instructions beside its source.",
+        details: "Each has its address, and the prologue and epilogue are spelled out.",
+        example: "function twice(n) { return 2 * n; }\n%code twice",
+        offers: Offers::Functions,
+        action: Line(|arguments| {
+            let function = arguments.function()?;
+            function.map(Order::Code).ok_or_else(|| arguments.missing("the name of a function"))
+        }),
+    },
+    Command {
+        name: "%%trace",
+        arguments: "[--by call|line|expression|instruction]",
+        summary: "Run the cell and show it step by step.",
+        details: "Steps go by line unless you choose otherwise. If the cell faults, they end at \
+            the fault. The stepper is saved with the notebook, and works without a kernel.",
+        example: "%%trace --by call\nfunction twice(n) { return 2 * n; }\ntwice(twice(1))",
+        offers: Offers::Words(step_options),
+        action: Cell(|arguments, options| arguments.trace(options)),
+    },
+    Command {
+        name: "%trace",
+        arguments: "[A..B] [--by KIND]",
+        summary: "Step through steps A to B of the last cell, however long it ran.",
+        details: "Steps count from 1, and are of the kind that the cell was last traced by. The \
+            cell is replayed, so it neither prints nor asks for input again.",
+        example: "var sum = 0;\nfor i := 1 to 1000 do sum := sum + i\n%trace 501..510",
+        offers: Offers::Words(step_options),
+        action: Line(|arguments| arguments.trace_window()),
+    },
+    Command {
+        name: "%calls",
+        arguments: "",
+        summary: "Show the last cell's calls as a tree, with arguments and results.",
+        details: "A large tree is folded, and says how many calls it leaves out.",
+        example: "function fib(n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }\nfib(3)\n%calls",
+        offers: Offers::Nothing,
+        action: Line(|arguments| arguments.none(Order::Calls)),
+    },
+    Command {
+        name: "%why",
+        arguments: "PLACE",
+        summary: "List the writes that gave a place its value, newest first.",
+        details: "A place is a variable, a field, an element or `*p`. Writes through pointers count.",
+        example: "let total = 1\nlet p = &total\n*p := 5;\n%why total",
+        offers: Offers::Variables,
+        action: Line(|arguments| arguments.required("a variable or other place").map(Order::Why)),
+    },
+    Command {
+        name: "%undo",
+        arguments: "[N]",
+        summary: "Put the machine back to before the last N cells that changed it.",
+        details: "Names, definitions, the heap and the layout all go back. N is 1 if left out.",
+        example: "%undo 2",
+        offers: Offers::Nothing,
+        action: Line(|arguments| arguments.undo()),
+    },
+    Command {
+        name: "%%try",
+        arguments: "",
+        summary: "Run the cell, show its output, then put everything back.",
+        details: "Everything goes back even if the cell faults.",
+        example: "%%try\nlet scratch = [1, 2, 3]",
+        offers: Offers::Nothing,
+        action: Cell(|arguments, options| arguments.none(true).map(|on| options.is_trial = on)),
+    },
+    Command {
+        name: "%%expect",
+        arguments: "ERROR",
+        summary: "The cell must stop with this error. Its report is shown, and Run All goes on.",
+        details: "Any other outcome is an `AssertionFailed`. `%help errors` lists the names.",
+        example: "%%expect UseAfterFree\nlet p = new 1 in free(p); *p",
+        offers: Offers::Words(|| ErrorKind::ALL.iter().map(|kind| kind.name()).collect()),
+        action: Cell(|arguments, options| arguments.expect(options)),
+    },
+    Command {
+        name: "%%unchecked",
+        arguments: "",
+        summary: "Memory faults become warnings, and the program sees what raw memory holds.",
+        details: "It lasts for this cell. The program may ruin its own data, but not the kernel.",
+        example: "%%unchecked\nlet p = new 1 in free(p); let q = new 2 in *p",
+        offers: Offers::Nothing,
+        action: Cell(|arguments, options| arguments.none(true).map(|on| options.unchecked = on)),
+    },
+    Command {
+        name: "%%c",
+        arguments: "",
+        summary: "This cell is in C.",
+        details: "Each language has its own names. They share one memory and one picture.",
+        example: "%%c\nint *p = malloc(sizeof *p);",
+        offers: Offers::Nothing,
+        action: Cell(|arguments, options| arguments.language(options, Language::C)),
+    },
+    Command {
+        name: "%%mini",
+        arguments: "",
+        summary: "This cell is in Mini.",
+        details: "Each language has its own names. They share one memory and one picture.",
+        example: "%%mini\nlet x = 2 in x * x",
+        offers: Offers::Nothing,
+        action: Cell(|arguments, options| arguments.language(options, Language::Mini)),
+    },
+    Command {
+        name: "%%time",
+        arguments: "",
+        summary: "Say how long the cell took.",
+        details: "The time includes compiling, but not drawing the automatic picture.",
+        example: "%%time\nfor i := 1 to 10000 do ()",
+        offers: Offers::Nothing,
+        action: Cell(|arguments, options| arguments.none(true).map(|on| options.is_timed = on)),
+    },
+    Command {
+        name: "%show",
+        arguments: "[auto|off]",
+        summary: "Turn automatic pictures on or off.",
+        details: "`show()`, commands and faults draw their pictures either way.",
+        example: "%show off",
+        offers: Offers::Words(|| names(&SHOWINGS)),
+        action: Line(|arguments| arguments.optional_choice(&SHOWINGS).map(Order::Show)),
+    },
+    Command {
+        name: "%formats",
+        arguments: "[html] [png] [text] [json]",
+        summary: "Choose which renderings a picture carries.",
+        details: "They start as `html png text`. PDF exports use `png`, and graders `json`.",
+        example: "%formats html text json",
+        offers: Offers::Words(|| names(&FORMATS)),
+        action: Line(|arguments| arguments.formats()),
+    },
+    Command {
+        name: "%load",
+        arguments: "FILE",
+        summary: "Run a source file from under the working directory.",
+        details: "A `.c` or `.h` file is C, a `.mini` file is Mini, and any other is in the cell's \
+            language. Lines that start with `// %%` divide it into cells.",
+        example: "%load lists.mini",
+        offers: Offers::Nothing,
+        action: Line(|arguments| arguments.path().map(Order::Load)),
+    },
+    Command {
+        name: "%limits",
+        arguments: "[stack SIZE] [heap SIZE]",
+        summary: "List every limit, or set how large the stack and heap may grow.",
+        details: "A size is in bytes, or in `KiB` or `MiB`, or is `default`.",
+        example: "%limits stack 256",
+        offers: Offers::Words(|| [names(&ADJUSTABLE), vec!["default"]].concat()),
+        action: Line(|arguments| arguments.limits()),
+    },
+    Command {
+        name: "%reset",
+        arguments: "",
+        summary: "Forget every name and empty memory.",
+        details: "The layout and the other settings stay as they are.",
+        example: "%reset",
+        offers: Offers::Nothing,
+        action: Line(|arguments| arguments.none(Order::Reset)),
+    },
+    Command {
+        name: "%help",
+        arguments: "[TOPIC]",
+        summary: "List the commands, or explain one topic.",
+        details: "A topic is a command, an error's name, a library function, `mini`, `c`, \
+            `pictures` or `errors`.",
+        example: "%help undo",
+        offers: Offers::Words(help::topics),
+        action: Line(|arguments| arguments.optional_word().map(Order::Help)),
+    },
+];
+
+fn names<T>(choices: &[(&'static str, T)]) -> Vec<&'static str> {
+    choices.iter().map(|&(name, _)| name).collect()
+}
+
+fn step_options() -> Vec<&'static str> {
+    [vec!["--by"], names(&STEP_KINDS)].concat()
+}

@@ -1,0 +1,202 @@
+//! Everything that a cell shows passes through here, and is drawn to suit the frontend.
+
+use std::time::Duration;
+
+use stackbook_inspect::{Inspector, Options};
+use stackbook_machine::{Machine, Program};
+use stackbook_pictures::{Colour, Document, Figure, Formats, Renderer, traceback};
+use stackbook_session::{Automatic, By, Host};
+use stackbook_snapshot::{Report, Snapshot};
+
+use crate::{Bundle, Failure, Frontend, Input, Medium, Stream};
+
+/// For what is read on a screen and never printed, such as help.
+pub const READABLE: Formats = Formats { html: true, ..Formats::TEXT };
+
+/// How the user wants things shown. These are no part of the machine, so `%undo` leaves them.
+#[derive(Clone, Copy)]
+pub struct Preferences {
+    pub formats: Formats,
+    pub draws_automatically: bool,
+    /// What the last cell that ran code was traced by.
+    pub step_kind: By,
+}
+
+pub struct Outlet<'a> {
+    pub frontend: &'a mut dyn Frontend,
+    pub preferences: &'a mut Preferences,
+    renderer: &'a mut Renderer,
+    silent: bool,
+    /// What `show()` last drew in this cell.
+    shown: Option<Snapshot>,
+}
+
+impl Default for Preferences {
+    fn default() -> Preferences {
+        Preferences { formats: Formats::default(), draws_automatically: true, step_kind: By::Line }
+    }
+}
+
+/// A failure as a frontend receives it, without its picture.
+pub fn reported(failure: &stackbook_session::Failure) -> Failure {
+    let report = traceback(&failure.report, Colour::Ansi).lines().map(str::to_owned).collect();
+    // Clients print this beside the report, so it must not steer a terminal either.
+    let message = failure.report.message.replace(char::is_control, "\u{FFFD}");
+    Failure { stage: failure.stage, name: failure.kind.name(), message, report }
+}
+
+impl<'a> Outlet<'a> {
+    pub fn new(
+        frontend: &'a mut dyn Frontend,
+        renderer: &'a mut Renderer,
+        preferences: &'a mut Preferences,
+        silent: bool,
+    ) -> Outlet<'a> {
+        Outlet { frontend, preferences, renderer, silent, shown: None }
+    }
+
+    pub fn begin_cell(&mut self) {
+        self.shown = None;
+    }
+
+    /// Something that the user asked to see.
+    pub fn draw(&mut self, figure: Figure) {
+        if self.frontend.wants_picture() {
+            self.display(figure, self.formats(), false);
+        }
+    }
+
+    pub fn page(&mut self, page: &Document) {
+        let formats = if self.is_terminal() { Formats::TEXT } else { READABLE };
+        self.display(Figure::Document(page), formats, false);
+    }
+
+    /// A sentence from Stackbook, which is kept apart from what the program prints.
+    pub fn note(&mut self, sentence: impl Into<String>) {
+        let sentence =
+            sentence.into().replace(|it: char| it.is_control() && it != '\n', "\u{FFFD}");
+        if self.is_terminal() {
+            self.write_error(&sentence);
+        } else {
+            self.frontend.display(Bundle { automatic: true, ..Bundle::plain(sentence) });
+        }
+    }
+
+    pub fn value(&mut self, text: String) {
+        if !self.is_terminal() {
+            self.frontend.result(Bundle::plain(text));
+        }
+    }
+
+    pub fn wants_automatic_picture(&self) -> bool {
+        self.preferences.draws_automatically && !self.silent && !self.is_terminal()
+    }
+
+    /// Leaves out whichever picture would only repeat the one that `show()` last drew.
+    pub fn automatic_picture(
+        &mut self,
+        Automatic { mut after, mut deepest }: Automatic,
+        look: Inspector,
+    ) {
+        if let Some(shown) = self.shown.take() {
+            let now = look.capture(&Options::default());
+            let depth = |picture: &Snapshot| picture.frames().next_back().map(|frame| frame.depth);
+            after.take_if(|_| now.statics == shown.statics && now.heap == shown.heap);
+            deepest.take_if(|deepest| depth(deepest) <= depth(&shown));
+        }
+        let figure = match (&after, &deepest) {
+            (Some(picture), Some(folded)) => {
+                Figure::PictureWithFolded { picture, summary: "When the stack was deepest", folded }
+            }
+            (Some(picture), None) | (None, Some(picture)) => Figure::Picture(picture),
+            (None, None) => return,
+        };
+        self.display(figure, self.formats(), true);
+    }
+
+    /// The report of a fault that `%%expect` asked for.
+    pub fn expected(&mut self, report: &Report) {
+        if self.is_terminal() {
+            let text = self.renderer.render(Figure::Report(report), Formats::TEXT).text;
+            self.write_error(&text.unwrap_or_default());
+        } else {
+            self.display(Figure::Report(report), self.formats(), true);
+        }
+    }
+
+    /// Shows a failure's picture, and gives its report.
+    pub fn fail(&mut self, failure: &stackbook_session::Failure) -> Failure {
+        let mut reported = reported(failure);
+        match failure.report.snapshot.as_ref().filter(|picture| !picture.is_empty()) {
+            Some(picture) if self.is_terminal() => {
+                let text = self.renderer.render(Figure::Picture(picture), Formats::TEXT).text;
+                reported.report.push(String::new());
+                reported.report.extend(text.unwrap_or_default().lines().map(str::to_owned));
+            }
+            Some(picture) => self.display(Figure::Picture(picture), self.formats(), true),
+            None => {}
+        }
+        reported
+    }
+
+    fn display(&mut self, figure: Figure, formats: Formats, automatic: bool) {
+        if !self.silent {
+            let rendering = self.renderer.render(figure, formats);
+            self.frontend.display(Bundle { automatic, ..rendering.into() });
+        }
+    }
+
+    fn write_error(&mut self, text: &str) {
+        self.frontend.write(Stream::Error, format!("{}\n", text.trim_end()).as_bytes());
+    }
+
+    fn formats(&self) -> Formats {
+        match self.frontend.medium() {
+            Medium::Notebook => self.preferences.formats,
+            Medium::Terminal => Formats::TEXT,
+            Medium::Page => READABLE,
+        }
+    }
+
+    fn is_terminal(&self) -> bool {
+        self.frontend.medium() == Medium::Terminal
+    }
+}
+
+impl Host for Outlet<'_> {
+    fn write(&mut self, stream: Stream, bytes: &[u8]) {
+        self.frontend.write(stream, bytes);
+    }
+
+    fn warn(&mut self, warning: Report) {
+        self.write_error(&traceback(&warning, Colour::Plain));
+    }
+
+    fn show(&mut self, machine: &Machine, program: &Program) {
+        if self.frontend.wants_picture() {
+            let picture = Inspector::new(program, machine).capture(&Options::default());
+            self.display(Figure::Picture(&picture), self.formats(), false);
+            self.shown = Some(picture);
+        }
+    }
+
+    fn read_input(&mut self) -> Input {
+        self.frontend.read_input()
+    }
+
+    fn interrupted(&mut self) -> bool {
+        self.frontend.interrupted()
+    }
+
+    fn now(&self) -> Duration {
+        self.frontend.now()
+    }
+
+    fn read_file(&mut self, path: &str) -> Result<String, String> {
+        self.frontend.read_file(path)
+    }
+
+    fn keeps_unread_input(&self) -> bool {
+        self.frontend.medium() != Medium::Notebook
+    }
+}

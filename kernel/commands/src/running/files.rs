@@ -1,0 +1,71 @@
+//! Source files, whether run as a program or brought into a cell by `%load`.
+
+use stackbook_session::Host;
+use stackbook_source::{Diagnostic, ErrorKind, Language, Span};
+
+use super::{Context, Outcome, Runner};
+use crate::command::misuse;
+use crate::syntax::{Piece, file};
+use crate::{SourceFile, limits};
+
+impl Runner<'_> {
+    /// Gives the exit status.
+    pub fn program(&mut self, source: SourceFile, language: Language) -> Outcome<i32> {
+        self.stops_at_exit = true;
+        self.arguments = [&[source.path.to_owned()], source.arguments].concat();
+        let span = self.session.add_source(source.path, source.text);
+        let file = file::split(Piece { text: source.text, span }, language);
+        let context = Context::outermost(file.language);
+        if file.language == Language::C && !file.has_markers {
+            self.outlet.frontend.begin_cell(source.text);
+            self.code(span, true, context)?;
+            self.draw_automatically();
+            return Ok(self.exit.unwrap_or(0));
+        }
+        for cell in &file.cells {
+            self.outlet.frontend.begin_cell(cell.piece.trim_blank_lines().text);
+            if !cell.is_prose {
+                self.session.begin_cell();
+                self.cell(cell.piece, file.has_markers, context)?;
+            }
+            if self.has_stopped() {
+                break;
+            }
+        }
+        Ok(self.exit.unwrap_or(0))
+    }
+
+    pub(super) fn load(&mut self, path: &str, line: Span, outer: Context) -> Outcome {
+        if outer.depth == limits::LOAD_DEPTH {
+            let message = format!("Files load one another more than {} deep.", limits::LOAD_DEPTH);
+            let error = Diagnostic::new(ErrorKind::LimitExceeded, message).at(line);
+            return Err(self.reject(error.help("Does a file load itself?")));
+        }
+        let text = self.outlet.read_file(path).map_err(|why| self.reject(misuse(why, line)))?;
+        let span = self.session.add_source(path, text.as_str());
+        let language = file::language_of(path).unwrap_or(outer.language);
+        let mut file = file::split(Piece { text: &text, span }, language);
+        if file.has_markers && outer.is_trial {
+            let message = "`%%try` puts back one cell, and this file holds cells of its own.";
+            let help = "Load it without `%%try`, and go back with `%undo`.";
+            return Err(self.reject(misuse(message, line).help(help)));
+        }
+        file.cells.retain(|cell| !cell.is_prose);
+        for (index, cell) in file.cells.iter().enumerate() {
+            if self.has_stopped() {
+                break;
+            }
+            if file.has_markers {
+                self.session.begin_cell();
+            }
+            let context = Context {
+                language: file.language,
+                gives_value: outer.gives_value && index + 1 == file.cells.len(),
+                depth: outer.depth + 1,
+                ..outer
+            };
+            self.cell(cell.piece, file.has_markers, context)?;
+        }
+        Ok(())
+    }
+}

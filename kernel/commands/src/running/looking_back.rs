@@ -1,0 +1,155 @@
+//! The commands that replay or undo earlier cells.
+
+use std::ops::RangeInclusive;
+
+use serde_json::{Value, json};
+use stackbook_pictures::{Column, Document, Figure, Node, Table};
+use stackbook_session::{By, CallNode, CallTree, HISTORY_BYTES, HISTORY_CELLS, StackMoment, Why};
+use stackbook_snapshot::{Highlight, counted, with_commas};
+use stackbook_source::{Language, Span};
+
+use super::{Context, Outcome, Runner};
+use crate::command::{misuse, quoted};
+use crate::limits;
+
+/// The most cells that `%undo` names.
+const MOST_NAMED: usize = 5;
+const LONGEST_CODE: usize = 60;
+
+impl Runner<'_> {
+    pub(super) fn stack(&mut self) -> Outcome {
+        let Some((moment, picture)) = self.session.last_stack(&mut self.outlet)? else {
+            self.outlet.note("The stack is empty, and no recent cell has put anything on it.");
+            return Ok(());
+        };
+        let caption = &Document::default().paragraph(match moment {
+            StackMoment::Fault => "The stack at the last fault:",
+            StackMoment::Deepest => "The stack when it was last at its deepest:",
+        });
+        self.outlet.draw(Figure::Captioned { caption, picture: &picture });
+        Ok(())
+    }
+
+    pub(super) fn trace(&mut self, steps: RangeInclusive<u64>, by: Option<By>) -> Outcome {
+        let by = by.unwrap_or(self.outlet.preferences.step_kind);
+        let stepper = self.session.trace(by, steps, &mut self.outlet)?;
+        self.outlet.draw(Figure::Stepper(&stepper));
+        Ok(())
+    }
+
+    pub(super) fn calls(&mut self) -> Outcome {
+        let tree = self.session.calls(&mut self.outlet)?;
+        self.outlet.draw(Figure::Document(&call_tree(&tree)));
+        Ok(())
+    }
+
+    pub(super) fn why(&mut self, place: &str, language: Language) -> Outcome {
+        let why = self.session.why(language, place, &mut self.outlet)?;
+        self.outlet.draw(Figure::Document(&writes(place, &why)));
+        Ok(())
+    }
+
+    pub(super) fn undo(&mut self, count: usize, line: Span, context: Context) -> Outcome {
+        if context.is_trial {
+            let error = misuse("`%%try` cannot bring back what `%undo` takes away.", line);
+            return Err(self.reject(error.help("Put `%undo` in a cell of its own.")));
+        }
+        let undone = self.session.undo(count);
+        let mut sentences = vec![match &undone.cells[..] {
+            [] => "There is nothing to undo.".to_owned(),
+            cells if cells.len() <= MOST_NAMED => format!("Undid {}.", cells.join(", ")),
+            cells => format!("Undid {}.", counted(cells.len() as u64, "cell")),
+        }];
+        if undone.out_of_budget {
+            let (bytes, cells) = (limits::bytes(HISTORY_BYTES), with_commas(HISTORY_CELLS));
+            sentences.push(format!(
+                "It can go no further: checkpoints are kept for {cells} cells, in at most {bytes}."
+            ));
+        } else if undone.cells.len() < count {
+            sentences.push("It can go no further: this is how the notebook started.".into());
+        }
+        self.outlet.note(sentences.join(" "));
+        Ok(())
+    }
+}
+
+fn call_tree(tree: &CallTree) -> Document {
+    let json =
+        json!({"total": tree.total, "calls": calls_json(&tree.roots), "hidden": tree.hidden});
+    let page = Document::default().json(json);
+    match tree.total {
+        0 => page.paragraph("The last cell called none of your functions."),
+        total => page
+            .paragraph(format!("The last cell made {}.", counted(total, "call")))
+            .tree(nodes(&tree.roots, tree.hidden)),
+    }
+}
+
+fn nodes(calls: &[CallNode], hidden: u64) -> Vec<Node> {
+    let shown = calls.iter().map(|call| Node {
+        text: match &call.result {
+            Some(result) => format!("{} → {result}", call.title),
+            None => call.title.clone(),
+        },
+        note: if call.has_returned { "" } else { "did not return" }.into(),
+        children: nodes(&call.children, call.hidden),
+    });
+    let rest = (hidden > 0).then(|| Node {
+        text: "…".into(),
+        note: counted(hidden, "more call"),
+        ..Node::default()
+    });
+    shown.chain(rest).collect()
+}
+
+fn calls_json(calls: &[CallNode]) -> Value {
+    let each = |call: &CallNode| {
+        json!({
+            "call": call.title,
+            "result": call.result,
+            "returned": call.has_returned,
+            "calls": calls_json(&call.children),
+            "hidden": call.hidden,
+        })
+    };
+    calls.iter().map(each).collect()
+}
+
+fn writes(place: &str, why: &Why) -> Document {
+    let mut table = Table::new([
+        Column::code("became"),
+        Column::code("by"),
+        Column::prose("at"),
+        Column::prose("during"),
+    ]);
+    let mut listed = Vec::new();
+    for write in &why.writes {
+        let (source, line) = (&write.highlight.source.name, write.highlight.line());
+        let code = first_line(&write.highlight);
+        let during = match &write.function {
+            Some(call) => format!("`{call}` in {}", write.cell),
+            None => write.cell.clone(),
+        };
+        table.row([write.value.clone(), code.clone(), format!("{source}, line {line}"), during]);
+        listed.push(json!({
+            "value": write.value, "code": code, "source": source, "line": line,
+            "cell": write.cell, "call": write.function,
+        }));
+    }
+    let json = json!({"place": place, "value": why.value, "writes": listed, "more": why.more});
+    let holds = format!("{} holds `{}`.", quoted(place), why.value);
+    let page = Document::default().json(json);
+    let page = match (why.writes.is_empty(), why.more) {
+        (true, false) => page.paragraph(format!("{holds} Nothing has been written to it.")),
+        (true, true) => page.paragraph(holds),
+        (false, _) => page.paragraph(format!("{holds} Its writes, newest first:")).table(table),
+    };
+    if why.more { page.paragraph("Older writes are not shown.") } else { page }
+}
+
+fn first_line(highlight: &Highlight) -> String {
+    let code = highlight.source.text.get(highlight.range.clone()).unwrap_or_default();
+    let line = code.lines().next().unwrap_or_default();
+    let shown: String = line.chars().take(LONGEST_CODE).collect();
+    if shown.len() < code.len() { shown + " …" } else { shown }
+}

@@ -1,0 +1,285 @@
+//! Running a cell: its code and line commands in order, within what its cell commands ask.
+
+mod files;
+mod looking;
+mod looking_back;
+mod settings;
+
+use std::time::Duration;
+
+use stackbook_inspect::Inspector;
+use stackbook_pictures::Figure;
+use stackbook_session::{By, Code, Failure, Host, Session, Stage};
+use stackbook_snapshot::Report;
+use stackbook_source::{Diagnostic, ErrorKind, Language, Span};
+
+use crate::command::{Options, Order};
+use crate::limits;
+use crate::outlet::Outlet;
+use crate::syntax::Piece;
+use crate::syntax::cell::{Part, Reader, Script};
+
+pub struct Runner<'a> {
+    session: &'a mut Session,
+    pub outlet: Outlet<'a>,
+    /// What C's `main` receives.
+    arguments: Vec<String>,
+    /// The status that the program last exited with.
+    exit: Option<i32>,
+    /// Whether exiting ends all that follows, as it does in a file that is run as a program.
+    stops_at_exit: bool,
+}
+
+/// What a cell hands down to its parts, and to the files that it loads.
+#[derive(Clone, Copy)]
+struct Context {
+    language: Language,
+    unchecked: bool,
+    is_trial: bool,
+    /// Whether this is the last code of the outermost cell, which gives that cell its value.
+    gives_value: bool,
+    /// How many `%load`s it lies within.
+    depth: usize,
+}
+
+type Outcome<T = ()> = Result<T, Failure>;
+
+impl<'a> Runner<'a> {
+    pub fn new(session: &'a mut Session, outlet: Outlet<'a>) -> Runner<'a> {
+        Runner { session, outlet, arguments: Vec::new(), exit: None, stops_at_exit: false }
+    }
+
+    pub fn notebook_cell(&mut self, name: String, text: &str, language: Language) -> Outcome {
+        if text.len() > limits::SOURCE_BYTES {
+            let largest = limits::bytes(limits::SOURCE_BYTES);
+            let message = format!("This cell is larger than the limit of {largest}.");
+            return Err(self.reject(Diagnostic::new(ErrorKind::LimitExceeded, message)));
+        }
+        let span = self.session.add_source(name, text);
+        self.cell(Piece { text, span }, false, Context::outermost(language))
+    }
+
+    fn cell(&mut self, cell: Piece, uncomments: bool, outer: Context) -> Outcome {
+        let script = Reader::new(self.session, outer.language).uncommenting(uncomments).read(cell);
+        let options = &script.options;
+        let preferences = *self.outlet.preferences;
+        self.outlet.begin_cell();
+
+        let started = self.outlet.now();
+        let mut outcome = self.parts(&script, outer.within(options));
+        let taken = self.outlet.now().saturating_sub(started);
+        if let Some(by) = options.trace.filter(|_| script.runs_code()) {
+            outcome = self.trace_cell(by, outcome);
+        } else if outcome.is_ok() && outer.depth == 0 && script.leaves_memory_unseen() {
+            self.draw_automatically();
+        }
+
+        let is_rejected = outcome.as_ref().is_err_and(|failure| failure.stage == Stage::Rejected);
+        if options.is_timed && !is_rejected {
+            self.outlet.note(format!("The cell took {}.", duration(taken)));
+        }
+        let outcome = self.meet_expectation(options.expected, outcome);
+        if is_rejected || options.is_trial {
+            let step_kind = self.outlet.preferences.step_kind;
+            *self.outlet.preferences = preferences;
+            self.outlet.preferences.step_kind = step_kind;
+        }
+        if is_rejected {
+            self.session.recover();
+        } else if options.is_trial {
+            self.session.take_back_cell();
+        }
+        outcome
+    }
+
+    fn parts(&mut self, script: &Script, context: Context) -> Outcome {
+        if let Some(mistake) = &script.mistake {
+            return Err(self.reject(mistake.clone()));
+        }
+        let explain = |failure| explain_buried_command(failure, &script.buried);
+        self.check_ahead(script, context).map_err(explain)?;
+        let last_code = script.parts.iter().rposition(Part::runs_code);
+        let mut has_run = false;
+        for (index, part) in script.parts.iter().enumerate() {
+            if self.has_stopped() {
+                break;
+            }
+            let gives_value = context.gives_value && last_code == Some(index);
+            let context = Context { gives_value, ..context };
+            match part {
+                Part::Code(span) => self.code(*span, false, context).map_err(explain)?,
+                Part::Order(order, line) => self
+                    .stop_if_interrupted(*line)
+                    .and_then(|()| self.order(order, *line, context))
+                    // A command that fails does not cost the cell what it has already done.
+                    .map_err(|failure| match has_run {
+                        true => Failure { stage: Stage::Faulted, ..failure },
+                        false => failure,
+                    })?,
+            }
+            has_run = true;
+        }
+        Ok(())
+    }
+
+    /// Compiles a cell of several parts before any runs, so that it prints nothing if it is wrong.
+    fn check_ahead(&mut self, script: &Script, context: Context) -> Outcome {
+        let settled = script.parts.iter().take_while(|part| match part {
+            Part::Code(_) => true,
+            Part::Order(order, _) => !order.changes_definitions(),
+        });
+        let pieces: Vec<_> = settled
+            .filter_map(|part| match part {
+                Part::Code(span) => Some(Code::cell(context.language, *span)),
+                Part::Order(..) => None,
+            })
+            .collect();
+        match (&pieces[..], script.parts.first()) {
+            ([], _) | ([_], Some(Part::Code(_))) => Ok(()),
+            _ => self.session.check(&pieces, &mut self.outlet),
+        }
+    }
+
+    fn code(&mut self, span: Span, is_file: bool, context: Context) -> Outcome {
+        let Context { language, unchecked, .. } = context;
+        let code = Code { language, span, is_file, unchecked, arguments: &self.arguments };
+        self.outlet.preferences.step_kind = By::Line;
+        let finished = self.session.run(code, &mut self.outlet)?;
+        self.exit = finished.exit;
+        if let Some(status) = finished.exit.filter(|&status| status != 0 && !self.stops_at_exit) {
+            self.outlet.note(format!("The program exited with status {status}."));
+        }
+        if let Some(value) = finished.value.filter(|_| context.gives_value) {
+            self.outlet.value(value);
+        }
+        Ok(())
+    }
+
+    fn order(&mut self, order: &Order, line: Span, context: Context) -> Outcome {
+        let language = context.language;
+        match order {
+            Order::Memory(names) => self.memory(names, language)?,
+            Order::Stack => self.stack()?,
+            Order::Heap => self.heap(),
+            Order::Environment => self.environment(),
+            Order::Bytes(expression) => self.bytes(expression, language)?,
+            Order::Storage(function) => self.storage(function.as_deref(), line)?,
+            Order::Code(function) => self.instructions(function, line)?,
+            Order::Collect => self.collect(),
+            Order::Help(topic) => self.help(topic.as_deref(), line, language)?,
+            Order::Trace(steps, by) => self.trace(steps.clone(), *by)?,
+            Order::Calls => self.calls()?,
+            Order::Why(place) => self.why(place, language)?,
+            Order::Undo(count) => self.undo(*count, line, context)?,
+            Order::Load(path) => self.load(path, line, context)?,
+            Order::SetCollection(collection) => self.set_collection(*collection),
+            Order::ListLayouts => self.list_layouts(),
+            Order::SetLayout(layout) => self.set_layout(layout),
+            Order::ListLimits => self.list_limits(),
+            Order::SetLimits(changes) => self.set_limits(changes),
+            Order::Show(automatic) => self.set_showing(*automatic),
+            Order::Formats(formats) => self.set_formats(*formats),
+            Order::Reset => self.reset(),
+        }
+        Ok(())
+    }
+
+    fn draw_automatically(&mut self) {
+        if self.outlet.wants_automatic_picture() {
+            let picture = self.session.automatic_picture(&mut self.outlet);
+            let look = Inspector::new(self.session.program(), self.session.machine());
+            self.outlet.automatic_picture(picture, look);
+        }
+    }
+
+    fn trace_cell(&mut self, by: By, mut outcome: Outcome) -> Outcome {
+        let has_no_steps =
+            |it: &Failure| it.stage == Stage::Rejected || it.kind == ErrorKind::Interrupted;
+        self.outlet.preferences.step_kind = by;
+        if !outcome.as_ref().is_err_and(has_no_steps) {
+            let stepper = self.session.trace_cell(by, &mut self.outlet);
+            let stepper =
+                stepper.map_err(|failure| Failure { stage: Stage::Faulted, ..failure })?;
+            self.outlet.draw(Figure::Stepper(&stepper));
+            if let Err(failure) = &mut outcome {
+                // The stepper's last step is this picture.
+                failure.report.snapshot = None;
+            }
+        }
+        outcome
+    }
+
+    fn meet_expectation(&mut self, expected: Option<ErrorKind>, outcome: Outcome) -> Outcome {
+        let Some(expected) = expected else { return outcome };
+        let instead = match outcome {
+            Ok(()) => "it ran to its end".to_owned(),
+            Err(failure) if failure.kind == expected => {
+                self.outlet.expected(&failure.report);
+                return Ok(());
+            }
+            Err(failure) if failure.kind == ErrorKind::Interrupted => return Err(failure),
+            Err(failure) => {
+                self.outlet.expected(&failure.report);
+                format!("it stopped with `{}`", failure.kind)
+            }
+        };
+        let message = format!("This cell was expected to stop with `{expected}`, but {instead}.");
+        Err(self.fault(Diagnostic::new(ErrorKind::AssertionFailed, message)))
+    }
+
+    fn stop_if_interrupted(&mut self, at: Span) -> Outcome {
+        if !self.outlet.interrupted() {
+            return Ok(());
+        }
+        let interruption = Diagnostic::new(ErrorKind::Interrupted, "The cell was interrupted.");
+        Err(self.fault(interruption.label(at, "it had got this far")))
+    }
+
+    fn has_stopped(&self) -> bool {
+        self.stops_at_exit && self.exit.is_some()
+    }
+
+    fn reject(&self, diagnostic: Diagnostic) -> Failure {
+        let report = Box::new(Report::new(&diagnostic, &self.session.program().sources));
+        Failure { stage: Stage::Rejected, kind: diagnostic.kind, report }
+    }
+
+    fn fault(&self, diagnostic: Diagnostic) -> Failure {
+        Failure { stage: Stage::Faulted, ..self.reject(diagnostic) }
+    }
+}
+
+impl Context {
+    fn outermost(language: Language) -> Context {
+        Context { language, unchecked: false, is_trial: false, gives_value: true, depth: 0 }
+    }
+
+    fn within(self, options: &Options) -> Context {
+        Context {
+            language: options.language.unwrap_or(self.language),
+            unchecked: self.unchecked || options.unchecked,
+            is_trial: self.is_trial || options.is_trial,
+            ..self
+        }
+    }
+}
+
+/// The compiler knows nothing of commands, so it cannot say why one inside a function is wrong.
+fn explain_buried_command(mut failure: Failure, buried: &[Span]) -> Failure {
+    let place = failure.report.excerpts.first().map(|excerpt| &excerpt.highlight);
+    let is_on_its_line =
+        |span: &Span| place.is_some_and(|place| place.source.line_of(span.start) == place.line());
+    if failure.stage == Stage::Rejected && buried.iter().any(is_on_its_line) {
+        let help = "A command must stand at the top level of its cell, outside all brackets. \
+            To draw memory from inside a function or loop, call `show()`.";
+        failure.report.help.push(help.into());
+    }
+    failure
+}
+
+fn duration(taken: Duration) -> String {
+    match taken.as_secs_f64() {
+        seconds @ 1.0.. => format!("{seconds:.2} s"),
+        seconds => format!("{:.2} ms", seconds * 1e3),
+    }
+}

@@ -1,0 +1,118 @@
+//! Source files in jupytext's percent format, where a line that starts `// %%` begins a cell.
+
+use stackbook_source::Language;
+
+use super::{Piece, Scanner, is_space};
+
+pub struct File<'a> {
+    pub language: Language,
+    /// Whether it has any `// %%`. If not, its one cell is the whole file.
+    pub has_markers: bool,
+    pub cells: Vec<FileCell<'a>>,
+}
+
+pub struct FileCell<'a> {
+    pub piece: Piece<'a>,
+    /// A Markdown or raw cell, which does not run.
+    pub is_prose: bool,
+}
+
+/// The language that a file's name implies.
+pub fn language_of(path: &str) -> Option<Language> {
+    match path.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+        "c" | "h" => Some(Language::C),
+        "mini" => Some(Language::Mini),
+        _ => None,
+    }
+}
+
+/// `language` holds unless jupytext's header names one of our kernels.
+pub fn split(file: Piece, language: Language) -> File {
+    let (header, body) = split_header(file);
+    let language = header.lines().find_map(kernel_language).unwrap_or(language);
+    let mut found = File { language, has_markers: false, cells: Vec::new() };
+    let mut scanner = Scanner::new(language);
+    let mut cell = FileCell { piece: body, is_prose: false };
+    for line in body.lines() {
+        match marker_title(line).filter(|_| scanner.is_in_code()) {
+            Some(title) => {
+                let (piece, rest) =
+                    cell.piece.split_at((line.span.start - cell.piece.span.start) as usize);
+                found.cells.push(FileCell { piece, ..cell });
+                found.has_markers = true;
+                let is_prose = ["[markdown]", "[md]", "[raw]"].iter().any(|t| title.contains(t));
+                cell = FileCell { piece: rest.split_at(line.text.len()).1, is_prose };
+                scanner = Scanner::new(language);
+            }
+            None if cell.is_prose => {}
+            None => match line.trim().text.trim_start_matches(['/', ' ']) {
+                "%%c" => scanner = Scanner::new(Language::C),
+                "%%mini" => scanner = Scanner::new(Language::Mini),
+                _ => scanner.read(line.text),
+            },
+        }
+    }
+    found.cells.push(cell);
+    found.cells.retain(|cell| !(found.has_markers && cell.piece.trim().is_empty()));
+    found
+}
+
+/// What follows `// %%`, if that is how the line starts.
+fn marker_title(line: Piece<'_>) -> Option<&str> {
+    let comment = line.text.trim_start_matches('\u{FEFF}').strip_prefix("//")?;
+    let title = comment.trim_start_matches(is_space).strip_prefix("%%")?;
+    // A third sign marks a cell within a cell. A row of them is only decoration.
+    let title = title.strip_prefix('%').unwrap_or(title);
+    title.chars().next().is_none_or(is_space).then_some(title)
+}
+
+/// jupytext's header is YAML in comments, between two lines of `// ---`.
+fn split_header(file: Piece) -> (Piece, Piece) {
+    let mut comments = file.lines().map_while(|line| Some((comment_text(line)?, line.span.end)));
+    let opens = comments.next().is_some_and(|(text, _)| text == "---");
+    let end = comments.find(|&(text, _)| opens && text == "---").map(|(_, end)| end);
+    file.split_at(end.map_or(0, |end| (end - file.span.start) as usize))
+}
+
+fn kernel_language(line: Piece) -> Option<Language> {
+    match comment_text(line)? {
+        "name: stackbook" => Some(Language::Mini),
+        "name: stackbook-c" => Some(Language::C),
+        _ => None,
+    }
+}
+
+fn comment_text(line: Piece<'_>) -> Option<&str> {
+    Some(line.trim().strip_prefix("//")?.trim().text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn code_cells(text: &str) -> Vec<&str> {
+        let cells = split(Piece::loose(text), Language::C).cells;
+        cells.iter().filter(|cell| !cell.is_prose).map(|cell| cell.piece.trim().text).collect()
+    }
+
+    #[test]
+    fn markers_divide_cells_and_prose_is_set_aside() {
+        let text =
+            "\u{FEFF}// %% one\r\na\r\n//%% t [markdown]\n/* b\n// %%% x=1\n// %%time\nc\n// %%";
+        assert_eq!(code_cells(text), ["a", "// %%time\nc"]);
+    }
+
+    #[test]
+    fn comments_that_only_look_like_markers_are_kept() {
+        for text in ["/*\n// %%\n*/", "// %%%%%%%%\na", "f() {\n  // %% prints a sign\n}"] {
+            assert_eq!(code_cells(text), [text]);
+        }
+    }
+
+    #[test]
+    fn the_header_names_the_language_and_is_no_cell() {
+        let text = "// ---\n// jupyter:\n//     name: stackbook-c\n// ---\n\n// %%\na\n";
+        assert_eq!(split(Piece::loose(text), Language::Mini).language, Language::C);
+        assert_eq!(code_cells(text), ["a"]);
+    }
+}
