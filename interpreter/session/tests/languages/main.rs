@@ -1,0 +1,8 @@
+//! Runs programs in both languages and checks what they do.
+
+mod bench;
+mod expectations;
+mod files;
+mod generated;
+mod generator;
+mod mini_limits;
