@@ -13,6 +13,8 @@ pub struct Expression {
     pub span: Span,
     pub parenthesised: bool,
     pub effects: Effects,
+    /// The most forms that lie inside one another here, this one included.
+    pub height: usize,
 }
 
 /// How evaluating an expression could change a variable that was read before it.
@@ -215,7 +217,13 @@ pub struct Cell {
 
 impl Expression {
     pub fn new(form: Form, span: Span) -> Expression {
-        Expression { effects: form.effects(), form, span, parenthesised: false }
+        Expression {
+            effects: form.effects(),
+            height: form.height(),
+            form,
+            span,
+            parenthesised: false,
+        }
     }
 
     /// Whether it can be assigned to and pointed at.
@@ -296,6 +304,17 @@ impl Form {
             Form::Count(count) => vec![&count.first, &count.last, &count.body],
             Form::Return(value) => value.as_deref().into_iter().collect(),
         }
+    }
+
+    fn height(&self) -> usize {
+        let inside = match self {
+            Form::Procedure(procedure) => vec![&procedure.body],
+            Form::DefineProcedures(_, procedures) => {
+                procedures.iter().map(|(_, it)| &it.body).collect()
+            }
+            _ => self.parts(),
+        };
+        1 + inside.iter().map(|part| part.height).max().unwrap_or(0)
     }
 
     fn effects(&self) -> Effects {

@@ -174,8 +174,13 @@ fn starts_with_digit(text: &str) -> bool {
     text.starts_with(|character: char| character.is_ascii_digit())
 }
 
+/// `(* `, `(** ` and a banner `(*****)` open comments. `(*p` and `(**p` are code.
 fn opens_nested_comment(text: &str) -> bool {
-    text.strip_prefix("(*").is_some_and(|rest| rest.is_empty() || rest.starts_with(is_space))
+    let Some(inside) = text.strip_prefix("(*") else { return false };
+    let rest = inside.trim_start_matches('*');
+    rest.is_empty()
+        || rest.starts_with(is_space)
+        || (rest.len() < inside.len() && rest.starts_with(')'))
 }
 
 fn nested_comment_length(text: &str) -> Option<usize> {

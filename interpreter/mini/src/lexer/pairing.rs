@@ -78,7 +78,9 @@ fn contextual_kind(tokens: &[Token], index: usize, open: &[Opener], source: &str
     let follows_expression = match previous.kind {
         // The `>` of `f<x> end`, and not that of `i > end`.
         Greater => closes_reference_call(&tokens[..index - 1]),
-        Name if &source[previous.span.range()] == "write" => tokens[index].starts_line,
+        Name if &source[previous.span.range()] == "write" => {
+            tokens[index].starts_line || tokens[index - 2].kind == Dot
+        }
         kind => kind.can_end_expression(),
     };
     let follows_statement = follows_expression || matches!(previous.kind, Semicolon | Begin);

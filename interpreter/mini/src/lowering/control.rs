@@ -151,6 +151,7 @@ impl<'a> Lowering<'a, '_> {
     fn count(&mut self, count: &'a Count) {
         let Count { variable: name, first, last, body } = count;
         let heading = name.word.span.to(last.span);
+        self.builder.statement(heading);
         let (first, last) = (self.loop_bound(first), self.loop_bound(last));
         let [raise, store, skip] = [(); 3].map(|()| self.builder.label());
         let compare =

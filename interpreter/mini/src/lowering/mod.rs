@@ -148,7 +148,7 @@ impl<'a, 'u> Lowering<'a, 'u> {
     fn statement(&mut self, statement: &'a Expression, destination: Destination) {
         let marks_its_parts = matches!(
             statement.form,
-            Form::Sequence(_) | Form::If(..) | Form::Loop(_) | Form::Discard(_)
+            Form::Sequence(_) | Form::If(..) | Form::Loop(_) | Form::Count(_) | Form::Discard(_)
         );
         let does_nothing =
             destination == Destination::Nowhere && matches!(statement.form, Form::Literal(_));

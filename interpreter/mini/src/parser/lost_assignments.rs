@@ -6,11 +6,7 @@
 use stackbook_source::Span;
 
 use crate::error::{Refusal, Result};
-use crate::syntax::{Cell, Expression, Form, Link, Operator};
-
-pub fn check_cell(cell: &Cell) -> Result<()> {
-    cell.items.last().filter(|_| cell.ends_in_semicolon).map_or(Ok(()), check_discarded)
-}
+use crate::syntax::{Expression, Form, Link, Operator};
 
 /// Checks the parts of `expression` that could become its value, which nothing uses.
 pub fn check_discarded(expression: &Expression) -> Result<()> {

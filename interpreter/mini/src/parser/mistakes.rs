@@ -54,17 +54,29 @@ impl Parser<'_> {
         }
     }
 
-    pub(super) fn missing_separator(&self) -> Refusal {
-        let refusal = self.expected("`;` or an operator");
-        let line = &self.tokens[..self.position];
-        let first = line.iter().rfind(|token| token.starts_line).unwrap_or(&self.tokens[0]);
-        match self.text(*first) {
-            "int" | "void" | "char" | "float" | "double" | "long" | "struct" => refusal
-                .help("Mini has no types: write `var` or `function`. For a cell of C, start it with `%%c`."),
-            "def" | "fun" | "fn" | "func" => refusal.help("Define a function with `function f(x) { … }`."),
-            "switch" | "elif" => refusal.help("Choose between cases with `if` and `else if`."),
-            _ => refusal,
-        }
+    /// Adds advice if the line with the error starts as it would in another language. These words
+    /// are ordinary names, so they say nothing until something has gone wrong.
+    pub(super) fn recognise_other_language(&self, refusal: Refusal) -> Refusal {
+        let Some(label) = refusal.diagnostic.labels.first() else { return refusal };
+        let before = self.tokens.partition_point(|token| token.span.start <= label.span.start);
+        let first = self.tokens[..before].iter().rposition(|token| token.starts_line).unwrap_or(0);
+        let next = self.tokens.get(first + 1).map(|token| token.kind);
+        let advice = match (self.text(self.tokens[first]), next) {
+            (
+                "int" | "void" | "char" | "float" | "double" | "long" | "struct",
+                Some(Name | Star),
+            ) => {
+                "Mini has no types: write `var` or `function`. For a cell of C, start it with `%%c`."
+            }
+            ("def" | "fun" | "fn" | "func", Some(Name)) => {
+                "Define a function with `function f(x) { … }`."
+            }
+            ("switch" | "elif", Some(Name | OpenParen)) => {
+                "Choose between cases with `if` and `else if`."
+            }
+            _ => return refusal,
+        };
+        refusal.help(advice)
     }
 
     /// A closing word or bracket with nothing to close.

@@ -30,15 +30,7 @@ pub fn parse(source: &str, span: Span, write_is_defined: bool) -> Result<Cell> {
         name_count: 0,
         procedure_count: 0,
     };
-    let items = parser.items(Setting::Block)?;
-    if !parser.at(TokenKind::EndOfCell) {
-        return Err(parser.stray_token());
-    }
-    let ends_in_semicolon = parser.previous().kind == TokenKind::Semicolon;
-    let Parser { name_count, procedure_count, .. } = parser;
-    let cell = Cell { items, ends_in_semicolon, name_count, procedure_count };
-    lost_assignments::check_cell(&cell)?;
-    Ok(cell)
+    parser.cell().map_err(|refusal| parser.recognise_other_language(refusal))
 }
 
 struct Parser<'a> {
@@ -57,6 +49,23 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    fn cell(&mut self) -> Result<Cell> {
+        let items = self.items(Setting::Block)?;
+        if !self.at(TokenKind::EndOfCell) {
+            return Err(self.stray_token());
+        }
+        let ends_in_semicolon = self.previous().kind == TokenKind::Semicolon;
+        if let Some(last) = items.last().filter(|_| ends_in_semicolon) {
+            lost_assignments::check_discarded(last)?;
+        }
+        Ok(Cell {
+            items,
+            ends_in_semicolon,
+            name_count: self.name_count,
+            procedure_count: self.procedure_count,
+        })
+    }
+
     fn peek(&self) -> Token {
         self.ahead(0)
     }
@@ -122,16 +131,15 @@ impl<'a> Parser<'a> {
 
     /// Every cycle of calls in the parser passes through here, which bounds the Rust stack.
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let outer = self.depth;
-        self.deepen()?;
+        self.depth += 1;
+        self.check_nesting(self.depth)?;
         let parsed = parse(self);
-        self.depth = outer;
+        self.depth -= 1;
         parsed
     }
 
-    fn deepen(&mut self) -> Result<()> {
-        self.depth += 1;
-        if self.depth <= MAX_NESTING {
+    fn check_nesting(&self, depth: usize) -> Result<()> {
+        if depth <= MAX_NESTING {
             return Ok(());
         }
         let message = format!("This code is nested more than {MAX_NESTING} levels deep.");

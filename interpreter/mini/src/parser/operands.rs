@@ -15,8 +15,6 @@ use crate::syntax::{Expression, Form, Literal, Word};
 impl Parser<'_> {
     pub(super) fn suffixed(&mut self) -> Result<Expression> {
         let mut operand = self.operand()?;
-        // Each suffix puts the operand one level deeper in the tree.
-        let outer_depth = self.depth;
         loop {
             let (next, start) = (self.peek(), operand.span);
             let on_same_line = !self.breaks_line(next);
@@ -40,9 +38,9 @@ impl Parser<'_> {
                 _ => break,
             };
             operand = self.finish(start, form);
-            self.deepen()?;
+            // A suffix deepens the tree without a call of `nested`.
+            self.check_nesting(operand.height)?;
         }
-        self.depth = outer_depth;
         Ok(operand)
     }
 
@@ -71,7 +69,7 @@ impl Parser<'_> {
         distance += usize::from(self.ahead(distance).kind == Name);
         let after = self.ahead(distance + 1);
         match self.ahead(distance).kind {
-            Greater => after.starts_line || !after.kind.is_name_or_literal(),
+            Greater => self.breaks_line(after) || !after.kind.is_name_or_literal(),
             // `f<a>=1`. With more names it could be the two arguments of `g(f < a, b >= 1)`.
             GreaterEqual => distance == 2,
             _ => false,

@@ -54,7 +54,7 @@ impl Parser<'_> {
                 break;
             }
             if !is_separated && self.previous().kind != Semicolon {
-                return Err(self.missing_separator());
+                return Err(self.expected("`;` or an operator"));
             }
         }
         items.iter().rev().skip(1).try_for_each(lost_assignments::check_discarded)

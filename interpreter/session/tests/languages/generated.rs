@@ -20,11 +20,14 @@ fn generated_mini_programs_agree() {
         let expected = Bench::new(Language::Mini, Setup::DEFAULT).run(&text);
         match &expected.result {
             Ok(_) => finished += 1,
-            Err(failure) => assert_eq!(expected.ending(), "Overflow", "{}\n{text}", failure.report.message),
+            Err(failure) => {
+                assert_eq!(expected.ending(), "Overflow", "{}\n{text}", failure.report.message)
+            }
         }
         let on_heap = program.with_variables_on_the_heap();
         let setups = Setup::all().filter(|setup| setup.layout.has_stack());
-        for (setup, text) in setups.map(|setup| (setup, &text)).chain([(Setup::DEFAULT, &on_heap)]) {
+        for (setup, text) in setups.map(|setup| (setup, &text)).chain([(Setup::DEFAULT, &on_heap)])
+        {
             let outcome = Bench::new(Language::Mini, setup).run(text);
             assert_eq!(
                 (&outcome.printed, outcome.ending()),

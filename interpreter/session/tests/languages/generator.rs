@@ -125,7 +125,11 @@ impl Writer {
             }
             5 => {
                 let ty = self.pick(&[Integer, Text, Record, Array]);
-                format!("print({}, {});", self.expression(ty, depth), self.expression(Integer, depth))
+                format!(
+                    "print({}, {});",
+                    self.expression(ty, depth),
+                    self.expression(Integer, depth)
+                )
             }
             6 if self.in_function => {
                 format!("if ({}) return {};", self.condition(1), self.expression(Integer, 1))
@@ -133,12 +137,18 @@ impl Writer {
             6 => "gc();".into(),
             7 | 8 => {
                 let condition = self.condition(depth);
-                format!("if ({condition}) {{\n{}}} else {{\n{}}}", self.block(depth), self.block(depth))
+                format!(
+                    "if ({condition}) {{\n{}}} else {{\n{}}}",
+                    self.block(depth),
+                    self.block(depth)
+                )
             }
             9 => {
                 let (condition, jump) = (self.condition(1), self.pick(&["break", "continue"]));
                 let body = self.block(depth);
-                format!("for (var turn = 0; turn < 3; turn++) {{\nif ({condition}) {jump};\n{body}}}")
+                format!(
+                    "for (var turn = 0; turn < 3; turn++) {{\nif ({condition}) {jump};\n{body}}}"
+                )
             }
             _ => self.scoped(|writer| {
                 let last = writer.expression(Integer, 1);
@@ -165,11 +175,17 @@ impl Writer {
         let inner = depth.saturating_sub(1);
         match self.below(if depth > 0 { 5 } else { 3 }) {
             0..=2 => {
-                let (left, sign) = (self.expression(Type::Integer, inner), self.pick(&["<", "<=", "==", "!="]));
+                let (left, sign) =
+                    (self.expression(Type::Integer, inner), self.pick(&["<", "<=", "==", "!="]));
                 format!("({left} {sign} {})", self.expression(Type::Integer, inner))
             }
             3 => format!("not {}", self.condition(inner)),
-            _ => format!("({} {} {})", self.condition(inner), self.pick(&["&&", "||"]), self.condition(inner)),
+            _ => format!(
+                "({} {} {})",
+                self.condition(inner),
+                self.pick(&["&&", "||"]),
+                self.condition(inner)
+            ),
         }
     }
 
@@ -209,7 +225,9 @@ impl Writer {
                 format!("let {name} = {first} in {capture}{}; {}", next(writer), next(writer))
             }),
             (7, ..) => format!("{}({first})", self.expression(Type::Procedure, depth + 1)),
-            (8, Some(name), _) => format!("{}<{name}>", self.expression(Type::Procedure, depth + 1)),
+            (8, Some(name), _) => {
+                format!("{}<{name}>", self.expression(Type::Procedure, depth + 1))
+            }
             (9, _, Some(function)) => format!("{function}({}, {first})", self.below(2)),
             _ => format!("{first} + {} - {}", next(self), next(self)),
         }

@@ -43,7 +43,18 @@ fn deep_nesting_runs_up_to_the_limit_and_is_refused_past_it() {
             assert_eq!(ending(&nest(nesting, MAX_NESTING / 5)), "1", "{nesting:?}");
             assert_eq!(ending(&nest(nesting, MAX_NESTING * 2)), "LimitExceeded", "{nesting:?}");
         }
-        for opener in ["(", "[", "{", "if (true) ", "not ", "write ", "proc x ", "function f() {", "for (", "letrec f(x) = "] {
+        for opener in [
+            "(",
+            "[",
+            "{",
+            "if (true) ",
+            "not ",
+            "write ",
+            "proc x ",
+            "function f() {",
+            "for (",
+            "var a = proc x if (a) ",
+        ] {
             assert_eq!(ending(&opener.repeat(HUGE)), "LimitExceeded", "{opener}");
         }
         assert_eq!(ending(&format!("r{}.v", ".r".repeat(HUGE))), "LimitExceeded");
@@ -90,7 +101,13 @@ fn chains_may_be_of_any_length() {
 #[test]
 fn pasted_text_runs_like_clean_text() {
     let clean = "var sum = 0 // so far\nfor (var i = 1; i <= 3; i++) {\n  sum += i (* more *)\n}\nsum\n  * 2";
-    for (plain, pasted) in [("\n", "\r\n"), ("\n", "\r"), (" ", "\u{A0}"), (" ", "\u{3000}"), (" ", " \u{200B}")] {
-        assert_eq!(ending(&format!("\u{FEFF}{}", clean.replace(plain, pasted))), "12", "{pasted:?}");
+    for (plain, pasted) in
+        [("\n", "\r\n"), ("\n", "\r"), (" ", "\u{A0}"), (" ", "\u{3000}"), (" ", " \u{200B}")]
+    {
+        assert_eq!(
+            ending(&format!("\u{FEFF}{}", clean.replace(plain, pasted))),
+            "12",
+            "{pasted:?}"
+        );
     }
 }
