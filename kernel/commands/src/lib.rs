@@ -13,28 +13,7 @@ mod outlet;
 mod output;
 mod running;
 mod syntax;
-mod views {
-    use stackbook_inspect::{Inspector, Variable};
-    use stackbook_pictures::Document;
-    use stackbook_source::{Diagnostic, ErrorKind};
-
-    const ABSENT: &str = "This view is not built in.";
-
-    pub fn heap(_: Inspector) -> Document {
-        Document::default().paragraph(ABSENT)
-    }
-    pub use heap as environment;
-    pub fn bytes(look: Inspector, _: &Variable) -> Document {
-        heap(look)
-    }
-    pub fn storage<T>(_: Inspector, _: T) -> Result<Document, Diagnostic> {
-        Err(Diagnostic::new(ErrorKind::Unsupported, ABSENT))
-    }
-    pub use storage as code;
-    pub fn collection(_: Inspector) -> stackbook_snapshot::Stepper {
-        Default::default()
-    }
-}
+mod views;
 
 pub use assist::{Completeness, Completions};
 pub use frontend::{Frontend, Medium};
