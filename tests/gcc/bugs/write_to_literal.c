@@ -1,0 +1,6 @@
+// Changing a string literal.
+
+int main(void) {
+    char *greeting = "hello";
+    greeting[0] = 'H'; // error: ReadOnly
+}
