@@ -4,14 +4,14 @@
 int main(void) {
     time_t moment = 1000000000, now;
     struct tm date = *gmtime(&moment);
-    char text[40];
+    char text[48];
     printf("%s", asctime(&date)); // expect: Sun Sep  9 01:46:40 2001
     date.tm_mon += 17;
     date.tm_mday = 0;
     printf("%.0f\n", difftime(mktime(&date), moment)); // expect: 43977600
     strftime(text, sizeof text, "%F %T, %a, day %j, %I %p", &date);
     printf("%s %d\n", text, (int)strftime(text, 4, "%Y", &date));
-    // expect: 2003-01-31 01:46:40, Fri, day 031, 01  0
+    // expect: 2003-01-31 01:46:40, Fri, day 031, 01 AM 0
     clock_t start = clock();
     time_t given = time(&now);
     printf("%d %d\n", given == now, clock() >= start); // expect: 1 1
