@@ -4,6 +4,7 @@ pub mod command_line;
 pub mod jupyter;
 
 mod bounded_output;
+mod debugger;
 mod files;
 mod host;
 mod install;

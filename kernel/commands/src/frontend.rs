@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::debug::Debugger;
 use crate::{Bundle, Input, Stream};
 
 pub trait Frontend {
@@ -42,6 +43,11 @@ pub trait Frontend {
     /// The text of a file for `%load` or `#include "…"`. A relative path starts at the working
     /// directory. The error is a sentence that names the file and the cause.
     fn read_file(&mut self, path: &str) -> Result<String, String>;
+
+    /// The debugger, while one is attached.
+    fn debugger(&mut self) -> Option<&mut dyn Debugger> {
+        None
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,6 +5,7 @@
 
 mod assist;
 mod command;
+pub mod debug;
 mod frontend;
 mod help;
 pub mod limits;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use stackbook_inspect::{Inspector, Options};
 use stackbook_machine::{Machine, Program};
 use stackbook_pictures::{Colour, Document, Figure, Formats, Renderer, traceback};
-use stackbook_session::{Automatic, By, Host};
+use stackbook_session::{Automatic, By, Debugger, Host};
 use stackbook_snapshot::{Report, Snapshot};
 
 use crate::{Bundle, Failure, Frontend, Input, Medium, Stream};
@@ -194,6 +194,10 @@ impl Host for Outlet<'_> {
 
     fn read_file(&mut self, path: &str) -> Result<String, String> {
         self.frontend.read_file(path)
+    }
+
+    fn debugger(&mut self) -> Option<&mut dyn Debugger> {
+        self.frontend.debugger()
     }
 
     fn keeps_unread_input(&self) -> bool {

@@ -29,7 +29,6 @@ impl Control {
         self.outbox.while_busy(request, || {
             match request.message_type.as_str() {
                 "kernel_info_request" => reply(content::kernel_info(self.language)),
-                "debug_request" => reply(refuse_debugging(request)),
                 "interrupt_request" => {
                     self.notebook_thread.interrupt();
                     reply(json!({"status": "ok"}));
@@ -44,17 +43,4 @@ impl Control {
             ControlFlow::Continue(())
         })
     }
-}
-
-fn refuse_debugging(request: &Request) -> Value {
-    let asked: Value = request.content(json!({})).unwrap_or_default();
-    json!({
-        "type": "response",
-        "seq": 0,
-        "request_seq": asked["seq"],
-        "command": asked["command"],
-        "success": false,
-        "message": "This debugger request is not supported.",
-        "body": {},
-    })
 }

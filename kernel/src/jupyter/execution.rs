@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use jupyter_protocol::{ExecuteRequest, InputReply, StreamContent};
 use serde_json::json;
+use stackbook_commands::debug::{Debuggee, Debugger, Resume, Source, StopReason};
 use stackbook_commands::{Bundle, Frontend, Input, Medium, Stream};
 
 use super::content;
@@ -13,6 +14,7 @@ use super::inbox::Inbox;
 use super::outbox::Outbox;
 use super::wire::Request;
 use crate::bounded_output::{BoundedOutput, Output};
+use crate::debugger::Attendant;
 use crate::files;
 use crate::host::{self, FlushTimer};
 
@@ -27,6 +29,7 @@ pub struct Execution<'a> {
     request: &'a Request,
     inbox: &'a mut Inbox,
     outbox: &'a Outbox,
+    attendant: &'a mut Attendant,
     count: u32,
     silent: bool,
     allow_stdin: bool,
@@ -42,11 +45,14 @@ impl<'a> Execution<'a> {
         count: u32,
         inbox: &'a mut Inbox,
         outbox: &'a Outbox,
+        attendant: &'a mut Attendant,
     ) -> Execution<'a> {
+        attendant.begin_cell();
         Execution {
             request,
             inbox,
             outbox,
+            attendant,
             count,
             silent: options.silent,
             allow_stdin: options.allow_stdin,
@@ -59,6 +65,7 @@ impl<'a> Execution<'a> {
     /// Sends the rest of the cell's output and gives the text of its value. Whatever runs on this
     /// frontend afterwards is silent.
     pub fn finish_cell(&mut self) -> Option<String> {
+        self.attendant.end_cell();
         self.release();
         self.silent = true;
         self.value.take()
@@ -163,5 +170,32 @@ impl Frontend for Execution<'_> {
 
     fn read_file(&mut self, path: &str) -> Result<String, String> {
         files::read_within(&[Path::new(".")], path)
+    }
+
+    fn debugger(&mut self) -> Option<&mut dyn Debugger> {
+        (!self.silent && self.attendant.is_attached()).then_some(self)
+    }
+}
+
+impl Debugger for Execution<'_> {
+    fn breakpoints(&mut self, source: &Source) -> Vec<u32> {
+        self.attendant.breakpoints(source)
+    }
+
+    fn breakpoints_revision(&mut self) -> u64 {
+        self.attendant.breakpoints_revision()
+    }
+
+    fn stops_on_faults(&mut self) -> bool {
+        self.attendant.stops_on_faults()
+    }
+
+    fn take_pause_request(&mut self) -> bool {
+        self.attendant.take_pause_request()
+    }
+
+    fn stopped(&mut self, reason: StopReason, debuggee: &Debuggee) -> Resume {
+        self.release();
+        self.attendant.hold(reason, debuggee, self.request, self.inbox)
     }
 }

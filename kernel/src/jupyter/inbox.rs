@@ -18,6 +18,8 @@ pub enum Event {
     Input(Request),
     /// Wakes a waiting prompt. A running cell looks at the flag instead.
     Interrupt,
+    /// Wakes the thread to look at what the debugger has for it.
+    Debug,
 }
 
 /// The network thread's end.
@@ -55,14 +57,23 @@ impl NotebookThread {
 }
 
 impl Inbox {
-    /// Waits for the next shell request. An interrupt from before then is forgotten.
-    pub fn next_request(&mut self) -> Option<Request> {
+    /// Waits for the next shell request, and calls `attend` whenever it wakes. An interrupt from
+    /// before then is forgotten.
+    pub fn next_request(&mut self, mut attend: impl FnMut()) -> Option<Request> {
+        attend();
         while self.queued.is_empty() {
-            let event = self.events.recv().ok()?;
-            self.file(event);
+            self.wait()?;
+            attend();
         }
         self.interrupted.store(false, Ordering::Relaxed);
         self.queued.pop_front()
+    }
+
+    /// Waits for any event, or gives `None` if the kernel is closing.
+    pub fn wait(&mut self) -> Option<()> {
+        let event = self.events.recv().ok()?;
+        self.file(event);
+        Some(())
     }
 
     pub fn is_interrupted(&self) -> bool {
@@ -102,7 +113,7 @@ impl Inbox {
         match event {
             Event::Shell(request) => self.queued.push_back(request),
             Event::Input(input) => return Some(input),
-            Event::Interrupt => {}
+            Event::Interrupt | Event::Debug => {}
         }
         None
     }

@@ -7,17 +7,17 @@
 pub mod frame_limit;
 pub mod wire;
 
-mod content;
+pub(crate) mod content;
 mod control;
 mod execution;
 mod history;
-mod inbox;
-mod outbox;
+pub(crate) mod inbox;
+pub(crate) mod outbox;
 mod process;
 mod relay;
 mod shell;
 mod signing;
-mod sockets;
+pub(crate) mod sockets;
 mod transport;
 
 use std::fs;
@@ -35,6 +35,7 @@ use self::outbox::Outbox;
 use self::shell::Shell;
 use self::sockets::{Channel, Sockets};
 use self::wire::{Decoder, Signer};
+use crate::debugger::Adapter;
 use crate::host;
 
 /// Serves a connection file until a client shuts the kernel down or its launcher is gone.
@@ -60,13 +61,15 @@ async fn serve_connection(connection: &ConnectionInfo, language: Language) -> Re
     let mut sockets = Sockets::bind(connection).await?;
     let outbox = Outbox::new(signer.clone(), sockets.sender());
     let mut decoder = Decoder::new(signer);
+    let debugger = Adapter::new(outbox.clone(), notebook_thread.clone());
+    let attendant = debugger.attendant();
     let control = Control::new(language, outbox.clone(), notebook_thread.clone());
 
     let (stop, mut stopped) = unbounded_channel();
     host::spawn_notebook_thread(move || {
         // However the thread ends, dropping this ends the kernel.
         let _stop: tokio::sync::mpsc::UnboundedSender<()> = stop;
-        Shell::new(language, inbox, outbox).serve();
+        Shell::new(language, inbox, outbox, attendant).serve();
     })?;
 
     let mut launcher_gone = std::pin::pin!(process::launcher_gone());
@@ -80,6 +83,9 @@ async fn serve_connection(connection: &ConnectionInfo, language: Language) -> Re
             (_, Err(refusal)) => host::log(format_args!("ignored a message: {refusal}")),
             (Channel::Shell, Ok(request)) => notebook_thread.send(Event::Shell(request)),
             (Channel::Stdin, Ok(reply)) => notebook_thread.send(Event::Input(reply)),
+            (_, Ok(request)) if request.message_type == "debug_request" => {
+                debugger.receive(request)
+            }
             (_, Ok(request)) => {
                 if control.answer(&request).is_break() {
                     break;

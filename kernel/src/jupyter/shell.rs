@@ -13,6 +13,7 @@ use super::inbox::Inbox;
 use super::outbox::Outbox;
 use super::sockets::Channel;
 use super::wire::Request;
+use crate::debugger::Attendant;
 use crate::host::{self, catching_panics};
 
 pub struct Shell {
@@ -21,6 +22,7 @@ pub struct Shell {
     history: History,
     inbox: Inbox,
     outbox: Outbox,
+    attendant: Attendant,
     /// How many of the queued requests were sent before their client heard that a cell failed.
     queued_behind_failure: usize,
 }
@@ -28,15 +30,17 @@ pub struct Shell {
 type Outcome = Result<Value, Failure>;
 
 impl Shell {
-    pub fn new(language: Language, inbox: Inbox, outbox: Outbox) -> Shell {
+    pub fn new(language: Language, inbox: Inbox, outbox: Outbox, attendant: Attendant) -> Shell {
         let (notebook, history) = (Notebook::new(language), History::default());
-        Shell { language, notebook, history, inbox, outbox, queued_behind_failure: 0 }
+        Shell { language, notebook, history, inbox, outbox, attendant, queued_behind_failure: 0 }
     }
 
     /// Returns when the kernel is to exit.
     pub fn serve(mut self) {
         let outbox = self.outbox.clone();
-        while let Some(request) = self.inbox.next_request() {
+        while let Some(request) =
+            self.inbox.next_request(|| self.attendant.attend(&self.notebook.debuggee()))
+        {
             outbox.while_busy(&request, || {
                 if let Some(reply) = self.answer(&request) {
                     outbox.reply(Channel::Shell, &request, &reply);
@@ -90,7 +94,14 @@ impl Shell {
         }
 
         let notebook = &mut self.notebook;
-        let mut execution = Execution::new(request, &options, count, &mut self.inbox, &self.outbox);
+        let mut execution = Execution::new(
+            request,
+            &options,
+            count,
+            &mut self.inbox,
+            &self.outbox,
+            &mut self.attendant,
+        );
         let cell = Cell { code, count: is_stored.then_some(count), silent };
         let outcome = notebook.execute(cell, &mut execution);
         let value = execution.finish_cell();

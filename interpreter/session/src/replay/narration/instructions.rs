@@ -1,6 +1,6 @@
 //! Clauses about the one instruction that has just completed.
 
-use stackbook_machine::{Comparison, Op, Operand, Program, Reg, Scalar, TypeId, Value};
+use stackbook_machine::{Local, Op, Operand, Program, Reg, Scalar, TypeId, Value};
 use stackbook_snapshot::counted;
 
 use super::wording::code;
@@ -12,42 +12,48 @@ pub(super) fn condition(replay: &Replay, pc: u32) -> String {
     let program = replay.program;
     let (span, next) = (program.origin(pc).span, replay.machine.pc());
     let subject = program.quote(span).unwrap_or_else(|| "the condition".into());
-    let text = program.sources.text(span);
-    let holds = |when: bool| (next != pc + 1) == when;
-    match *program.op(pc) {
-        Op::Test { when, .. } => format!("{subject} is {}", holds(when)),
+    let is_taken = next != pc + 1;
+    let holds = match *program.op(pc) {
         // A counting loop tests a counter that the source does not mention.
-        Op::Branch { .. } if text.starts_with("for ") => match next {
-            _ if next < pc || program.origin(next).span == span => "the loop goes on".into(),
-            _ => "the loop is over".into(),
-        },
-        Op::Branch { op: Comparison::Equal, when, .. }
-            if !text.contains(['=', '!']) && !text.contains("iszero") =>
+        Op::Branch { a: Operand::Reg(counter), scalar: Scalar::Dynamic, target, .. }
+            if local_in(program, pc, counter).is_some_and(|local| local.name.is_none()) =>
         {
-            format!("{subject} is {}", !holds(when))
+            let goes_on = is_taken == (target.0 <= pc);
+            return if goes_on { "the loop goes on" } else { "the loop is over" }.into();
         }
-        Op::Branch { when, .. } => format!("{subject} is {}", holds(when)),
+        Op::Branch { when, .. } | Op::Test { when, .. } => is_taken == when,
         _ => {
-            format!("the `switch` goes to line {}", program.sources.line(program.origin(next).span))
+            let line = program.sources.line(program.origin(next).span);
+            return format!("the `switch` goes to line {line}");
         }
-    }
+    };
+    format!("{subject} is {holds}")
 }
 
 /// What an instruction computed, unless that went straight into a variable.
 pub(super) fn value(replay: &Replay, pc: u32) -> Option<String> {
-    let (program, machine) = (replay.program, &*replay.machine);
-    let (destination, scalar) = destination(program.op(pc))?;
+    let (program, op) = (replay.program, replay.program.op(pc));
+    let (destination, scalar) = destination(op)?;
     let size = scalar.size(program.layout.pointer_size);
-    let is_variable = |local: &stackbook_machine::Local| {
-        local.name.is_some() && local.offset == destination.0 && local.scope.contains(&pc)
-    };
-    let value = machine.operand(Operand::Reg(destination), size);
-    let is_nothing = matches!(program.op(pc), Op::Native { .. }) && value == Value::UNIT;
-    if is_nothing || program.function_at(pc).locals.iter().any(is_variable) {
+    let value = replay.machine.operand(Operand::Reg(destination), size);
+    let local = local_in(program, pc, destination);
+    let is_nothing = matches!(op, Op::Native { .. }) && value == Value::UNIT;
+    if is_nothing || local.is_some_and(|local| local.name.is_some()) {
         return None;
     }
-    let subject = program.quote(program.origin(pc).span).unwrap_or_else(|| "this".into());
-    Some(format!("{subject} is {}", code(&scalar_text(replay, scalar, value))))
+    let (span, value) = (program.origin(pc).span, code(&scalar_text(replay, scalar, value)));
+    let mut temporaries = program.function_at(pc).frame.temporaries.iter();
+    let is_own = local.is_some()
+        || temporaries
+            .any(|it| it.offset == destination.0 && (it.written..=it.last_read).contains(&pc));
+    Some(match (op, program.op(pc + 1), program.quote(span)) {
+        (Op::Move { .. }, ..) if !is_own => format!("the argument {value} is put in place"),
+        (_, Op::Store { .. }, _) if program.origin(pc + 1).span == span => {
+            format!("the value to store is {value}")
+        }
+        (Op::Move { .. }, ..) | (.., None) => format!("a temporary becomes {value}"),
+        (.., Some(subject)) => format!("{subject} is {value}"),
+    })
 }
 
 /// What an instruction did that the source does not spell out: a step of a call, say.
@@ -105,6 +111,12 @@ pub(super) fn bookkeeping(replay: &Replay, pc: u32) -> Option<String> {
     })
 }
 
+fn local_in(program: &Program, pc: u32, register: Reg) -> Option<&Local> {
+    let mut locals = program.function_at(pc).locals.iter();
+    locals.find(|local| local.offset == register.0 && local.scope.contains(&pc))
+}
+
+/// An instruction that allocates has none here, since the new block tells more.
 fn destination(op: &Op) -> Option<(Reg, Scalar)> {
     Some(match *op {
         Op::Move { scalar, dst, .. }
@@ -117,11 +129,7 @@ fn destination(op: &Op) -> Option<(Reg, Scalar)> {
         | Op::Native { dst: Some((scalar, dst)), .. } => (dst, scalar),
         Op::Compare { scalar, dst, .. } => (dst, scalar.of_comparison()),
         Op::Offset { dst, .. } | Op::Narrow { dst, .. } => (dst, Scalar::Pointer),
-        Op::Text { dst, .. }
-        | Op::NewRecord { dst, .. }
-        | Op::NewArray { dst, .. }
-        | Op::NewCell { dst, .. }
-        | Op::NewClosure { dst, .. } => (dst, Scalar::Dynamic),
+        Op::Text { dst, .. } => (dst, Scalar::Dynamic),
         _ => return None,
     })
 }

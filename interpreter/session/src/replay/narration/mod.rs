@@ -117,7 +117,17 @@ impl Narrator {
                 since.built_in = Some(program.function_at(next).name.clone());
             }
             Op::Call(_) => since.call = Some(pc),
-            Op::Reserve => since.has_entered = true,
+            Op::Reserve => {
+                // The title of the call tells its arguments.
+                let (fp, parameters) = (replay.machine.fp(), function.locals.iter());
+                for parameter in parameters.take_while(|local| local.is_parameter) {
+                    let start = fp.wrapping_add_signed(parameter.offset);
+                    since
+                        .writes
+                        .retain(|write| !(start..start + parameter.size).contains(&write.start));
+                }
+                since.has_entered = true;
+            }
             Op::Leave => (since.left, since.call) = (Some(pc), None),
             Op::Branch { .. } | Op::Test { .. } | Op::Switch { .. } => {
                 since.condition = Some(instructions::condition(replay, pc));
@@ -180,6 +190,8 @@ impl Narrator {
             let subject = if since.has_entered { "it" } else { &title };
             let value = replay.look().returning().map(|value| format!(" {}", code(&value)));
             clauses.push(format!("{subject} returns{}", value.unwrap_or_default()));
+            let whole = self.statement.filter(|statement| statement.to(span) == *statement);
+            let span = whole.unwrap_or(span);
             return (span, sentence(&list(&clauses)));
         }
         if since.has_entered {
@@ -238,10 +250,11 @@ impl Narrator {
         let mut written: Vec<String> = Vec::new();
         for write in &since.writes {
             if let Some(place) = look.place_at(write.start, write.len() as u32)
-                && !is_new(&place.name, write.start)
+                && let name = name_in_source(replay, &place)
+                && !is_new(&name, write.start)
             {
                 let value = code(&look.text(&place, LONGEST_VALUE));
-                let clause = format!("{} becomes {value}", code(&name_in_source(replay, &place)));
+                let clause = format!("{} becomes {value}", code(&name));
                 if !written.contains(&clause) {
                     written.push(clause);
                 }

@@ -1,0 +1,96 @@
+//! The call tree, and the writes to a place.
+
+use stackbook_session::{CallNode, CallTree};
+
+use crate::support::Notebook;
+
+const FIB: &str = "function fib(n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }";
+
+fn calls(notebook: &mut Notebook) -> CallTree {
+    notebook.session.calls(&mut notebook.host).unwrap()
+}
+
+fn outline(node: &CallNode) -> String {
+    let children: Vec<_> = node.children.iter().map(outline).collect();
+    format!("{}={}[{}]", node.title, node.result.as_deref().unwrap_or("?"), children.join(" "))
+}
+
+/// The calls that are shown, and those that are hidden.
+fn sizes(nodes: &[CallNode]) -> (u64, u64) {
+    nodes.iter().fold((0, 0), |(shown, hidden), node| {
+        let below = sizes(&node.children);
+        (shown + 1 + below.0, hidden + node.hidden + below.1)
+    })
+}
+
+/// Each write as `cell, function, line: value`, and `…` if there are more.
+fn why(notebook: &mut Notebook, place: &str) -> Vec<String> {
+    let why = notebook.session.why(notebook.language, place, &mut notebook.host).unwrap();
+    let writes = why.writes.iter().map(|write| {
+        let function = write.function.as_deref().unwrap_or("top");
+        format!("{}, {function}, {}: {}", write.cell, write.highlight.line(), write.value)
+    });
+    writes.chain(why.more.then(|| "…".into())).collect()
+}
+
+#[test]
+fn a_call_tree_has_arguments_and_results() {
+    let tree = calls(&mut Notebook::mini(&[FIB, "fib(3)"]));
+    assert_eq!(outline(&tree.roots[0]), "fib(3)=2[fib(2)=1[fib(1)=1[] fib(0)=0[]] fib(1)=1[]]");
+}
+
+#[test]
+fn a_large_call_tree_is_folded_and_accounts_for_every_call() {
+    for (cell, total) in [("fib(15)", 1973), ("for (var i = 0; i < 500; i++) fib(2);", 1500)] {
+        let tree = calls(&mut Notebook::mini(&[FIB, cell]));
+        let (shown, hidden) = sizes(&tree.roots);
+        assert_eq!((tree.total, shown + hidden + tree.hidden), (total, total));
+        assert!((50..=200).contains(&shown), "{shown}");
+        assert!(tree.roots.iter().all(|root| root.result.is_some()));
+    }
+}
+
+#[test]
+fn calls_that_a_fault_cut_short_have_no_result() {
+    let mut notebook = Notebook::mini(&["function f(n) { return 1 / n + f(n - 1); }"]);
+    notebook.error("f(1)");
+    let tree = calls(&mut notebook);
+    assert_eq!(outline(&tree.roots[0]), "f(1)=?[f(0)=?[]]");
+    assert!(!tree.roots[0].has_returned);
+}
+
+#[test]
+fn writes_are_found_across_cells_and_through_pointers() {
+    let mut notebook = Notebook::mini(&[
+        "var r = {a := 1, b := 2};\nfunction set(p, v) {\n  *p = v;\n}",
+        "r.b = 3;",
+        "r.a = 4;\nset(&r.a, 5);",
+    ]);
+    let before = notebook.memory();
+    let expected = ["cell 3, set(&H1.a, 5), 3: 5", "cell 3, top, 1: 4", "cell 1, top, 1: 1"];
+    assert_eq!(why(&mut notebook, "r.a"), expected);
+    assert_eq!(notebook.memory(), before);
+}
+
+#[test]
+fn an_earlier_owner_of_the_address_is_not_mistaken_for_the_place() {
+    let mut notebook = Notebook::c(&[
+        "char *old = malloc(4); *old = 'x'; free(old);\nchar *new = malloc(4);",
+        "strcpy(new, \"ab\");",
+    ]);
+    assert_eq!(notebook.value("(long)old == (long)new"), "1");
+    assert_eq!(why(&mut notebook, "new[0]"), ["cell 2, top, 1: 'a'"]);
+}
+
+#[test]
+fn a_variable_that_was_never_assigned_has_its_initial_value_as_a_write() {
+    assert_eq!(why(&mut Notebook::c(&["int other = 1;", "\nint n;"]), "n"), ["cell 2, top, 2: 0"]);
+}
+
+#[test]
+fn only_the_newest_of_many_writes_are_given() {
+    let mut notebook = Notebook::mini(&["var n = 0; while (n < 120000) n++;"]);
+    let writes = why(&mut notebook, "n");
+    assert_eq!((writes.len(), writes[20].as_str()), (21, "…"));
+    assert_eq!([&writes[0], &writes[19]], ["cell 1, top, 1: 120000", "cell 1, top, 1: 119981"]);
+}

@@ -1,0 +1,139 @@
+//! Steppers: what they stop at, what they say, and their windows.
+
+use stackbook_session::By;
+use stackbook_source::ErrorKind;
+
+use crate::support::{FACTORIAL, Notebook, held, story};
+
+#[test]
+fn by_line_each_step_tells_what_its_line_did() {
+    let mut notebook =
+        Notebook::mini(&[FACTORIAL, "var r = {n := factorial(2)};\nprint(r.n);\nfree(r);"]);
+    let expected = [
+        " | The cell is about to start.",
+        "factorial(2) | `factorial(2)` is called and gets a frame.",
+        "var rest = 1 | `rest` becomes `1`.",
+        "n > 1 | `n > 1` is true.",
+        "factorial(n - 1) | `factorial(1)` is called and gets a frame.",
+        "var rest = 1 | `rest` becomes `1`.",
+        "n > 1 | `n > 1` is false.",
+        "return n * rest | `factorial(1)` returns `1`.",
+        "rest = factorial(n - 1) | The frame of `factorial` is popped and `rest` becomes `1`.",
+        "return n * rest | `factorial(2)` returns `2`.",
+        "var r = {n := factorial(2)} | The frame of `factorial` is popped, H1 is allocated and `r` becomes `{n := 2}`.",
+        "print(r.n) | `2` is printed.",
+        "free(r) | H1 is freed and the cell ends.",
+    ];
+    assert_eq!(story(&notebook.trace(By::Line)), expected);
+}
+
+#[test]
+fn by_expression_each_value_is_told() {
+    let mut notebook =
+        Notebook::c(&["int twice(int n) { int m = n + n; return m - 1; }", "twice(2 + 1) > 4"]);
+    let told = story(&notebook.trace(By::Expression));
+    let expected = [
+        "twice(2 + 1) | `twice(3)` is called and gets a frame.",
+        "n + n | `m` becomes `6`.",
+        "m - 1 | `m - 1` is `5`.",
+    ];
+    assert_eq!(told[..3], expected);
+}
+
+#[test]
+fn a_result_is_shown_before_its_frame_pops() {
+    let stepper = Notebook::mini(&[FACTORIAL, "factorial(3)"]).trace(By::Call);
+    let innermost = stepper.steps.iter().map(|step| {
+        let frame = step.snapshot.frames().last();
+        frame.map(|frame| (frame.depth, frame.returning.as_deref().unwrap_or_default()))
+    });
+    let expected = [(0, ""), (1, ""), (2, ""), (2, "1"), (1, "2"), (0, "6")].map(Some);
+    assert!(innermost.eq(expected.into_iter().chain([None])));
+}
+
+#[test]
+fn by_instruction_sp_and_fp_move_one_at_a_time() {
+    let stepper = Notebook::mini(&[FACTORIAL, "factorial(1)"]).trace(By::Instruction);
+    let moves =
+        stepper.steps.windows(2).filter(|pair| pair[1].sentence.contains("logue")).map(|pair| {
+            let [before, after] = [&pair[0].snapshot, &pair[1].snapshot];
+            (before.sp != after.sp, before.fp != after.fp)
+        });
+    let (sp, fp, both) = ((true, false), (false, true), (true, true));
+    // Popping the saved FP is one step that moves both.
+    assert_eq!(moves.take(5).collect::<Vec<_>>(), [sp, fp, sp, sp, both]);
+}
+
+#[test]
+fn library_code_is_stepped_over_but_its_callbacks_are_not() {
+    let mut notebook = Notebook::c(&[
+        "int row[2] = {2, 1}; int order(const void *a, const void *b) { return *(int *)a - *(int *)b; }",
+        "qsort(row, 2, sizeof(int), order);",
+    ]);
+    for by in By::ALL {
+        let steps = notebook.trace(by).steps;
+        assert!(steps.iter().all(|step| !step.highlight.as_ref().unwrap().source.built_in));
+        assert!(steps.iter().any(|step| step.sentence.contains("returns")));
+    }
+}
+
+#[test]
+fn a_cell_that_faults_gives_a_stepper_that_ends_at_the_fault() {
+    let mut notebook = Notebook::mini(&[]);
+    notebook.error("for (var i = 500; true; i--) 1 / i;");
+    let stepper = notebook.trace(By::Line);
+    assert_eq!((stepper.skipped + 200, stepper.steps.len()), (stepper.total, 200));
+    assert!(stepper.steps.iter().map(|step| step.fault).eq((1..=200).map(|number| number == 200)));
+    assert!(story(&stepper)[199].starts_with("1 / i | DivideByZero"));
+    assert!(stepper.rest.ends_with("shows the earlier ones."), "{}", stepper.rest);
+}
+
+#[test]
+fn any_window_opens_with_no_input_asked_for_and_no_output_repeated() {
+    let mut notebook = Notebook::mini(&[]);
+    notebook.host.input = ["300000\n"].into();
+    notebook.value("var last = read; var n = 0; print(\"go\");\nwhile (n < last) n++;");
+    let Notebook { session, host, .. } = &mut notebook;
+    let stepper = session.trace(By::Line, 400_004..=u64::MAX, host).unwrap();
+    assert_eq!((stepper.total, stepper.skipped, stepper.steps.len()), (600_005, 400_003, 200));
+    assert_eq!(story(&stepper)[0], "n++ | `n` becomes `200000`.");
+    assert_eq!(held(&stepper.steps[0].snapshot.statics, "n"), "200000");
+    assert_eq!((stepper.steps[0].output.as_str(), host.output.as_str()), ("go\n", "go\n"));
+    let refused = session.trace(By::Line, 600_006..=600_007, host).unwrap_err();
+    assert_eq!(refused.kind, ErrorKind::UsageError);
+}
+
+#[test]
+fn the_clock_reads_as_it_did() {
+    let mut notebook = Notebook::c(&["long a = time(0), b = time(0);"]);
+    let last = notebook.trace(By::Line).steps.pop().unwrap().snapshot;
+    assert_eq!(["a", "b"].map(|name| held(&last.statics, name)), ["1", "2"]);
+}
+
+#[test]
+fn an_interrupted_cell_replays_to_the_same_moment() {
+    let mut notebook = Notebook::mini(&["var n = 0;"]);
+    notebook.host.interrupt_after = Some(2);
+    notebook.error("while (true) n++;");
+    let last = notebook.trace(By::Line).steps.pop().unwrap();
+    assert!(last.fault && last.sentence.starts_with("Interrupted"));
+    assert_eq!(held(&last.snapshot.statics, "n"), notebook.value("n"));
+}
+
+#[test]
+fn a_replay_can_be_interrupted_and_loses_nothing() {
+    let mut notebook = Notebook::mini(&["var n = 0; while (n < 300000) n++;"]);
+    notebook.host.interrupt_after = Some(1);
+    let failure = notebook.session.trace_cell(By::Line, &mut notebook.host).unwrap_err();
+    assert_eq!(failure.kind, ErrorKind::Interrupted);
+    assert_eq!(notebook.value("n"), "300000");
+}
+
+#[test]
+fn the_parts_of_a_cell_make_one_stepper() {
+    let mut notebook = Notebook::mini(&["print(1);"]);
+    notebook.run_part("print(2);").unwrap();
+    let stepper = notebook.trace(By::Line);
+    let outputs: Vec<_> = stepper.steps.iter().map(|step| step.output.as_str()).collect();
+    assert_eq!(outputs, ["", "1\n", "1\n", "1\n2\n"]);
+}

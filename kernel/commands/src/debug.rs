@@ -1,0 +1,39 @@
+//! What a debugger shows of a notebook, whichever protocol it speaks.
+
+use stackbook_inspect::Options;
+pub use stackbook_inspect::{Inspector, Variable};
+pub use stackbook_machine::Frame;
+use stackbook_pictures::{Figure, Renderer};
+pub use stackbook_session::{Debuggee, Debugger, Resume, StopReason};
+pub use stackbook_source::Source;
+
+use crate::outlet::READABLE;
+use crate::{Bundle, Notebook, limits};
+
+impl Notebook {
+    /// The notebook between cells.
+    pub fn debuggee(&self) -> Debuggee<'_> {
+        self.session.debuggee(self.language)
+    }
+}
+
+/// The rich view of a variable: between cells what it reaches, and in a stopped cell all memory.
+pub fn picture(debuggee: &Debuggee, name: &str) -> Bundle {
+    let look = debuggee.look();
+    let mut reach = if debuggee.machine.is_running() { Vec::new() } else { look.globals() };
+    reach.retain(|variable| variable.name == name);
+    let snapshot = look.capture(&Options { reach: &reach, ..Options::default() });
+    Renderer::default().render(Figure::Picture(&snapshot), READABLE).into()
+}
+
+/// The value and the type of an expression, or a sentence that says why it has none.
+pub fn evaluate(
+    debuggee: &Debuggee,
+    frame: Option<Frame>,
+    expression: &str,
+) -> Result<(String, String), String> {
+    let answer = debuggee.evaluate(frame, expression, |look, value| {
+        (look.text(value, limits::INSPECTED_CHARACTERS), look.type_name(value))
+    });
+    answer.map_err(|failure| format!("{}: {}", failure.kind, failure.report.message))
+}
