@@ -6,6 +6,7 @@ pub mod jupyter;
 mod bounded_output;
 mod debugger;
 mod files;
+mod fonts;
 mod host;
 mod install;
 mod run;

@@ -157,6 +157,9 @@ fn label(label: &Label) -> String {
     if label.padding() > 0 {
         style += &format!(";padding:0 {}px", label.padding());
     }
+    if label.lines.iter().flatten().any(|run| run.ink == Ink::Unseen) {
+        style += ";z-index:-1";
+    }
     style.extend(label.fill.map(|it| format!(";background:{}", fill(it))));
     style.extend(label.border.map(|it| format!(";outline:{}", border(it))));
     let lines: Vec<_> = label.lines.iter().map(|line| runs(line)).collect();

@@ -44,6 +44,14 @@ struct Fallbacks {
     failed_searches: usize,
 }
 
+impl FontFile {
+    /// A copy of a font, if it can draw the character.
+    pub fn if_it_has(character: char, bytes: &[u8], index: u32) -> Option<FontFile> {
+        let font = FontRef::try_from_slice_and_index(bytes, index).ok()?;
+        has(&font, character).then(|| FontFile { bytes: bytes.to_vec(), index })
+    }
+}
+
 impl Fonts {
     pub fn new(finder: FontFinder) -> Fonts {
         Fonts {
@@ -57,7 +65,7 @@ impl Fonts {
         self.glyphs.entry((character, bold)).or_insert_with(|| {
             let built_in = FontRef::try_from_slice(if bold { BOLD } else { REGULAR });
             match built_in {
-                _ if character.width() == Some(0) => Glyph::default(),
+                _ if character.is_whitespace() || character.width() == Some(0) => Glyph::default(),
                 Ok(font) if has(&font, character) => outline(&font, character),
                 Ok(font) => match self.fallbacks.with(character) {
                     Some(fallback) => outline(fallback, character),
@@ -85,8 +93,10 @@ impl Fallbacks {
     }
 }
 
+/// A colour emoji font lists characters that it has only as bitmaps, which are of no use here.
 fn has(font: &impl Font, character: char) -> bool {
-    font.glyph_id(character).0 != 0
+    let glyph = font.glyph_id(character);
+    glyph.0 != 0 && font.outline(glyph).is_some()
 }
 
 fn outline(font: &impl Font, character: char) -> Glyph {

@@ -11,9 +11,9 @@ use super::{Arrow, Direction, GRID, Point, Rect};
 
 /// What things cost, where running along a track that already leads to the target costs 1.
 const STEP: u32 = 2;
-const BEND: u32 = 14;
+const BEND: u32 = 18;
 const CROSSING: u32 = 36;
-const HUGGING: u32 = 3;
+const HUGGING: u32 = 2;
 
 /// One arrow that is wanted.
 #[derive(Clone, Debug)]
