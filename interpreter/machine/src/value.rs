@@ -133,7 +133,8 @@ impl BlockId {
     /// Indices whose biased form has a byte below two are skipped.
     #[inline]
     pub(crate) fn is_usable(self) -> bool {
-        self.0.to_le_bytes().iter().all(|&byte| byte < 0xFE)
+        // A byte of FE or FF, and only such a byte, carries into its top bit here.
+        ((self.0 & 0x7F7F_7F7F) + 0x0202_0202) & self.0 & 0x8080_8080 == 0
     }
 }
 
@@ -216,7 +217,8 @@ impl Value {
 
     #[inline]
     pub(crate) fn is_tagged(self) -> bool {
-        (Tag::Integer as u8..=Tag::Procedure as u8).contains(&((self.state >> 56) as u8))
+        // Of the states that have the top bit set, only `UNDEFINED` and forgeries have no tag.
+        (self.state as i64) < Value::UNDEFINED.state as i64
     }
 
     #[inline]

@@ -220,7 +220,7 @@ impl Machine {
     }
 
     /// What an operand of the innermost frame holds.
-    #[inline]
+    #[inline(always)]
     pub fn operand(&self, operand: Operand, size: u32) -> Value {
         match operand {
             Operand::Reg(reg) => self.register(reg, size),
@@ -231,12 +231,12 @@ impl Machine {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn register(&self, reg: Reg, size: u32) -> Value {
         self.memory.read(self.registers.fp.wrapping_add_signed(reg.0), size)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_register(&mut self, reg: Reg, size: u32, value: Value) {
         self.memory.write(self.registers.fp.wrapping_add_signed(reg.0), size, value);
     }

@@ -87,6 +87,7 @@ impl Memory {
         }
     }
 
+    #[inline(always)]
     fn put_text(&mut self, address: u32, text: Value) {
         if text.is_short_text() {
             self.write(address, text.text_size() as u32, Value::plain(text.bits));
@@ -117,6 +118,7 @@ impl Piece {
         }
     }
 
+    #[inline(always)]
     fn put(&self, memory: &mut Memory, address: u32) {
         match self {
             Piece::Text(text) => memory.put_text(address, *text),
@@ -178,6 +180,7 @@ impl Machine {
         Ok(Value::long_text(start, size, left.is_ascii() && right.is_ascii()))
     }
 
+    #[inline(always)]
     fn piece(&mut self, program: &Program, value: Value) -> Result<Piece, Stop> {
         if value.tag() == Tag::Text {
             return Ok(Piece::Text(value));

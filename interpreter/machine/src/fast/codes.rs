@@ -1,309 +1,292 @@
-//! Every fast instruction, and the loop that runs them.
+//! Every fast instruction.
 //!
 //! A code that ends in `K` takes its last operand from the constant `k` and not from slot `b`. A
 //! number is a size in bytes.
 
 use super::dynamic as d;
 use super::places::{self as p, Mode};
-use super::raw::Core;
+use super::raw::{Action, Core, Handler};
 use super::typed as t;
-use crate::{Binary, Segment, Stop};
+use crate::{Binary, Op, Segment, Tag};
 
-/// `singles` are codes and what they do. `pairs` run two neighbouring instructions for one
-/// dispatch; the second stays in place, so it can still be jumped to or given up on.
 macro_rules! codes {
-    (
-        |$core:ident| singles { $($code:ident => $action:expr,)* }
-        pairs { $($pair:ident = $first:ident + $second:ident,)* }
-    ) => {
+    (|$core:ident| $($code:ident => $action:expr,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(super) enum Code { General, $($code,)* $($pair,)* }
+        pub(super) enum Code { $($code,)* }
 
         impl Code {
-            pub fn paired_with(self, second: Code) -> Option<Code> {
-                match (self, second) {
-                    $((Code::$first, Code::$second) => Some(Code::$pair),)*
-                    _ => None,
-                }
+            pub fn handler<const PATIENT: bool>(self) -> Handler {
+                match self { $(Code::$code => Handler::of::<$code, PATIENT>(),)* }
             }
         }
 
-        /// Each gives `None` to hand over to the general path.
-        #[allow(non_snake_case)]
-        impl Core<'_> {
-            $(
+        $(
+            pub(super) struct $code;
+
+            impl Action for $code {
                 #[inline(always)]
-                fn $code(&mut self) -> Option<()> {
-                    let $core = self;
+                fn run($core: &mut Core<'_>) -> Option<()> {
                     $action
                 }
-            )*
-
-            #[inline(always)]
-            fn dispatch(&mut self) -> Option<()> {
-                match self.now().code {
-                    Code::General => None,
-                    $(Code::$code => self.$code(),)*
-                    $(Code::$pair => {
-                        self.$first()?;
-                        self.$second()
-                    })*
-                }
             }
-        }
+        )*
     };
-}
-
-/// Returns with the machine up to date, at an instruction that has no fast form or at the deadline.
-#[inline(never)]
-pub(super) fn run(mut core: Core<'_>, marked: &[bool]) -> Result<(), Stop> {
-    let mut outcome = Ok(());
-    loop {
-        while core.dispatch().is_some() {}
-        let next = core.step_outside(|machine, program| {
-            outcome = machine.execute_before_deadline(program, marked);
-            outcome.is_ok()
-        });
-        match next {
-            Some(next) => core = next,
-            None => return outcome,
-        }
-    }
 }
 
 codes! {
     |m|
-    singles {
-        Move1 => p::shift(m, 1, false),
-        Move2 => p::shift(m, 2, false),
-        Move4 => p::shift(m, 4, false),
-        Move8 => p::shift(m, 8, false),
-        MoveSet1 => p::shift(m, 1, true),
-        MoveSet2 => p::shift(m, 2, true),
-        MoveSet4 => p::shift(m, 4, true),
-        MoveSet8 => p::shift(m, 8, true),
-        Constant1 => p::constant(m, 1),
-        Constant2 => p::constant(m, 2),
-        Constant4 => p::constant(m, 4),
-        Constant8 => p::constant(m, 8),
-        ForgetFrame => p::forget_frame(m),
+    General => give_up(m),
+    Move1 => p::shift(m, 1, false),
+    Move2 => p::shift(m, 2, false),
+    Move4 => p::shift(m, 4, false),
+    Move8 => p::shift(m, 8, false),
+    MoveSet1 => p::shift(m, 1, true),
+    MoveSet2 => p::shift(m, 2, true),
+    MoveSet4 => p::shift(m, 4, true),
+    MoveSet8 => p::shift(m, 8, true),
+    Constant1 => p::constant(m, 1),
+    Constant2 => p::constant(m, 2),
+    Constant4 => p::constant(m, 4),
+    Constant8 => p::constant(m, 8),
+    ForgetFrame => p::forget_frame(m),
 
-        LoadStatic1 => p::load(m, Mode::Static, 1),
-        LoadStatic2 => p::load(m, Mode::Static, 2),
-        LoadStatic4 => p::load(m, Mode::Static, 4),
-        LoadStatic8 => p::load(m, Mode::Static, 8),
-        LoadStaticAt1 => p::load(m, Mode::StaticAt, 1),
-        LoadStaticAt2 => p::load(m, Mode::StaticAt, 2),
-        LoadStaticAt4 => p::load(m, Mode::StaticAt, 4),
-        LoadStaticAt8 => p::load(m, Mode::StaticAt, 8),
-        LoadFrameAt1 => p::load(m, Mode::FrameAt, 1),
-        LoadFrameAt2 => p::load(m, Mode::FrameAt, 2),
-        LoadFrameAt4 => p::load(m, Mode::FrameAt, 4),
-        LoadFrameAt8 => p::load(m, Mode::FrameAt, 8),
-        Load1 => p::load(m, Mode::Pointer, 1),
-        Load2 => p::load(m, Mode::Pointer, 2),
-        Load4 => p::load(m, Mode::Pointer, 4),
-        Load8 => p::load(m, Mode::Pointer, 8),
-        LoadAt1 => p::load(m, Mode::PointerAt, 1),
-        LoadAt2 => p::load(m, Mode::PointerAt, 2),
-        LoadAt4 => p::load(m, Mode::PointerAt, 4),
-        LoadAt8 => p::load(m, Mode::PointerAt, 8),
-        StoreStatic1 => p::store(m, Mode::Static, 1),
-        StoreStatic2 => p::store(m, Mode::Static, 2),
-        StoreStatic4 => p::store(m, Mode::Static, 4),
-        StoreStatic8 => p::store(m, Mode::Static, 8),
-        StoreStaticAt1 => p::store(m, Mode::StaticAt, 1),
-        StoreStaticAt2 => p::store(m, Mode::StaticAt, 2),
-        StoreStaticAt4 => p::store(m, Mode::StaticAt, 4),
-        StoreStaticAt8 => p::store(m, Mode::StaticAt, 8),
-        StoreFrameAt1 => p::store(m, Mode::FrameAt, 1),
-        StoreFrameAt2 => p::store(m, Mode::FrameAt, 2),
-        StoreFrameAt4 => p::store(m, Mode::FrameAt, 4),
-        StoreFrameAt8 => p::store(m, Mode::FrameAt, 8),
-        Store1 => p::store(m, Mode::Pointer, 1),
-        Store2 => p::store(m, Mode::Pointer, 2),
-        Store4 => p::store(m, Mode::Pointer, 4),
-        Store8 => p::store(m, Mode::Pointer, 8),
-        StoreAt1 => p::store(m, Mode::PointerAt, 1),
-        StoreAt2 => p::store(m, Mode::PointerAt, 2),
-        StoreAt4 => p::store(m, Mode::PointerAt, 4),
-        StoreAt8 => p::store(m, Mode::PointerAt, 8),
-        Flatten => p::flatten(m),
-        Offset => p::offset(m, true),
-        OffsetK => p::offset(m, false),
-        AddressOfStatic => p::address_of_static(m),
-        AddressOfLocal => p::address_of_local(m),
-        Narrow => p::narrow(m),
-        Adopt => p::adopt(m),
-        EndBlocks => p::end_blocks(m),
+    LoadStatic1 => p::load(m, Mode::Static, 1),
+    LoadStatic2 => p::load(m, Mode::Static, 2),
+    LoadStatic4 => p::load(m, Mode::Static, 4),
+    LoadStatic8 => p::load(m, Mode::Static, 8),
+    LoadStaticAt1 => p::load(m, Mode::StaticAt, 1),
+    LoadStaticAt2 => p::load(m, Mode::StaticAt, 2),
+    LoadStaticAt4 => p::load(m, Mode::StaticAt, 4),
+    LoadStaticAt8 => p::load(m, Mode::StaticAt, 8),
+    LoadFrameAt1 => p::load(m, Mode::FrameAt, 1),
+    LoadFrameAt2 => p::load(m, Mode::FrameAt, 2),
+    LoadFrameAt4 => p::load(m, Mode::FrameAt, 4),
+    LoadFrameAt8 => p::load(m, Mode::FrameAt, 8),
+    Load1 => p::load(m, Mode::Pointer, 1),
+    Load2 => p::load(m, Mode::Pointer, 2),
+    Load4 => p::load(m, Mode::Pointer, 4),
+    Load8 => p::load(m, Mode::Pointer, 8),
+    LoadAt1 => p::load(m, Mode::PointerAt, 1),
+    LoadAt2 => p::load(m, Mode::PointerAt, 2),
+    LoadAt4 => p::load(m, Mode::PointerAt, 4),
+    LoadAt8 => p::load(m, Mode::PointerAt, 8),
+    StoreStatic1 => p::store(m, Mode::Static, 1),
+    StoreStatic2 => p::store(m, Mode::Static, 2),
+    StoreStatic4 => p::store(m, Mode::Static, 4),
+    StoreStatic8 => p::store(m, Mode::Static, 8),
+    StoreStaticAt1 => p::store(m, Mode::StaticAt, 1),
+    StoreStaticAt2 => p::store(m, Mode::StaticAt, 2),
+    StoreStaticAt4 => p::store(m, Mode::StaticAt, 4),
+    StoreStaticAt8 => p::store(m, Mode::StaticAt, 8),
+    StoreFrameAt1 => p::store(m, Mode::FrameAt, 1),
+    StoreFrameAt2 => p::store(m, Mode::FrameAt, 2),
+    StoreFrameAt4 => p::store(m, Mode::FrameAt, 4),
+    StoreFrameAt8 => p::store(m, Mode::FrameAt, 8),
+    Store1 => p::store(m, Mode::Pointer, 1),
+    Store2 => p::store(m, Mode::Pointer, 2),
+    Store4 => p::store(m, Mode::Pointer, 4),
+    Store8 => p::store(m, Mode::Pointer, 8),
+    StoreAt1 => p::store(m, Mode::PointerAt, 1),
+    StoreAt2 => p::store(m, Mode::PointerAt, 2),
+    StoreAt4 => p::store(m, Mode::PointerAt, 4),
+    StoreAt8 => p::store(m, Mode::PointerAt, 8),
+    Flatten => p::flatten(m),
+    Offset => p::offset(m, true),
+    OffsetK => p::offset(m, false),
+    AddressOfStatic => p::address_of_static(m),
+    AddressOfLocal => p::address_of_local(m),
+    Narrow => p::narrow(m),
+    Adopt => p::adopt(m),
+    EndBlocks => p::end_blocks(m),
 
-        AddI32 => t::signed(m, false, i32::overflowing_add),
-        AddI32K => t::signed(m, true, i32::overflowing_add),
-        SubtractI32 => t::signed(m, false, i32::overflowing_sub),
-        SubtractI32K => t::signed(m, true, i32::overflowing_sub),
-        MultiplyI32 => t::signed(m, false, i32::overflowing_mul),
-        MultiplyI32K => t::signed(m, true, i32::overflowing_mul),
-        DivideI32 => t::partial(m, false, i32::checked_div),
-        DivideI32K => t::partial(m, true, i32::checked_div),
-        RemainderI32 => t::partial(m, false, i32::checked_rem),
-        RemainderI32K => t::partial(m, true, i32::checked_rem),
-        ShiftRightI32 => t::total(m, false, |a: i32, b| a.wrapping_shr(b as u32)),
-        ShiftRightI32K => t::total(m, true, |a: i32, b| a.wrapping_shr(b as u32)),
-        AddI64 => t::signed(m, false, i64::overflowing_add),
-        AddI64K => t::signed(m, true, i64::overflowing_add),
-        SubtractI64 => t::signed(m, false, i64::overflowing_sub),
-        SubtractI64K => t::signed(m, true, i64::overflowing_sub),
-        MultiplyI64 => t::signed(m, false, i64::overflowing_mul),
-        MultiplyI64K => t::signed(m, true, i64::overflowing_mul),
-        DivideI64 => t::partial(m, false, i64::checked_div),
-        DivideI64K => t::partial(m, true, i64::checked_div),
-        RemainderI64 => t::partial(m, false, i64::checked_rem),
-        RemainderI64K => t::partial(m, true, i64::checked_rem),
-        ShiftRightI64 => t::total(m, false, |a: i64, b| a.wrapping_shr(b as u32)),
-        ShiftRightI64K => t::total(m, true, |a: i64, b| a.wrapping_shr(b as u32)),
-        AddU32 => t::total(m, false, u32::wrapping_add),
-        AddU32K => t::total(m, true, u32::wrapping_add),
-        SubtractU32 => t::total(m, false, u32::wrapping_sub),
-        SubtractU32K => t::total(m, true, u32::wrapping_sub),
-        MultiplyU32 => t::total(m, false, u32::wrapping_mul),
-        MultiplyU32K => t::total(m, true, u32::wrapping_mul),
-        DivideU32 => t::partial(m, false, u32::checked_div),
-        DivideU32K => t::partial(m, true, u32::checked_div),
-        RemainderU32 => t::partial(m, false, u32::checked_rem),
-        RemainderU32K => t::partial(m, true, u32::checked_rem),
-        ShiftRightU32 => t::total(m, false, u32::wrapping_shr),
-        ShiftRightU32K => t::total(m, true, u32::wrapping_shr),
-        AddU64 => t::total(m, false, u64::wrapping_add),
-        AddU64K => t::total(m, true, u64::wrapping_add),
-        SubtractU64 => t::total(m, false, u64::wrapping_sub),
-        SubtractU64K => t::total(m, true, u64::wrapping_sub),
-        MultiplyU64 => t::total(m, false, u64::wrapping_mul),
-        MultiplyU64K => t::total(m, true, u64::wrapping_mul),
-        DivideU64 => t::partial(m, false, u64::checked_div),
-        DivideU64K => t::partial(m, true, u64::checked_div),
-        RemainderU64 => t::partial(m, false, u64::checked_rem),
-        RemainderU64K => t::partial(m, true, u64::checked_rem),
-        ShiftRightU64 => t::total(m, false, |a: u64, b| a.wrapping_shr(b as u32)),
-        ShiftRightU64K => t::total(m, true, |a: u64, b| a.wrapping_shr(b as u32)),
-        And4 => t::total(m, false, |a: u32, b| a & b),
-        And4K => t::total(m, true, |a: u32, b| a & b),
-        Or4 => t::total(m, false, |a: u32, b| a | b),
-        Or4K => t::total(m, true, |a: u32, b| a | b),
-        Xor4 => t::total(m, false, |a: u32, b| a ^ b),
-        Xor4K => t::total(m, true, |a: u32, b| a ^ b),
-        ShiftLeft4 => t::total(m, false, u32::wrapping_shl),
-        ShiftLeft4K => t::total(m, true, u32::wrapping_shl),
-        And8 => t::total(m, false, |a: u64, b| a & b),
-        And8K => t::total(m, true, |a: u64, b| a & b),
-        Or8 => t::total(m, false, |a: u64, b| a | b),
-        Or8K => t::total(m, true, |a: u64, b| a | b),
-        Xor8 => t::total(m, false, |a: u64, b| a ^ b),
-        Xor8K => t::total(m, true, |a: u64, b| a ^ b),
-        ShiftLeft8 => t::total(m, false, |a: u64, b| a.wrapping_shl(b as u32)),
-        ShiftLeft8K => t::total(m, true, |a: u64, b| a.wrapping_shl(b as u32)),
-        AddF32 => t::total(m, false, |a: f32, b| a + b),
-        SubtractF32 => t::total(m, false, |a: f32, b| a - b),
-        MultiplyF32 => t::total(m, false, |a: f32, b| a * b),
-        DivideF32 => t::total(m, false, |a: f32, b| a / b),
-        AddF64 => t::total(m, false, |a: f64, b| a + b),
-        AddF64K => t::total(m, true, |a: f64, b| a + b),
-        SubtractF64 => t::total(m, false, |a: f64, b| a - b),
-        SubtractF64K => t::total(m, true, |a: f64, b| a - b),
-        MultiplyF64 => t::total(m, false, |a: f64, b| a * b),
-        MultiplyF64K => t::total(m, true, |a: f64, b| a * b),
-        DivideF64 => t::total(m, false, |a: f64, b| a / b),
-        DivideF64K => t::total(m, true, |a: f64, b| a / b),
+    AddI32 => t::signed(m, false, i32::overflowing_add),
+    AddI32K => t::signed(m, true, i32::overflowing_add),
+    SubtractI32 => t::signed(m, false, i32::overflowing_sub),
+    SubtractI32K => t::signed(m, true, i32::overflowing_sub),
+    MultiplyI32 => t::signed(m, false, i32::overflowing_mul),
+    MultiplyI32K => t::signed(m, true, i32::overflowing_mul),
+    DivideI32 => t::partial(m, false, i32::checked_div),
+    DivideI32K => t::partial(m, true, i32::checked_div),
+    RemainderI32 => t::partial(m, false, i32::checked_rem),
+    RemainderI32K => t::partial(m, true, i32::checked_rem),
+    ShiftRightI32 => t::total(m, false, |a: i32, b| a.wrapping_shr(b as u32)),
+    ShiftRightI32K => t::total(m, true, |a: i32, b| a.wrapping_shr(b as u32)),
+    AddI64 => t::signed(m, false, i64::overflowing_add),
+    AddI64K => t::signed(m, true, i64::overflowing_add),
+    SubtractI64 => t::signed(m, false, i64::overflowing_sub),
+    SubtractI64K => t::signed(m, true, i64::overflowing_sub),
+    MultiplyI64 => t::signed(m, false, i64::overflowing_mul),
+    MultiplyI64K => t::signed(m, true, i64::overflowing_mul),
+    DivideI64 => t::partial(m, false, i64::checked_div),
+    DivideI64K => t::partial(m, true, i64::checked_div),
+    RemainderI64 => t::partial(m, false, i64::checked_rem),
+    RemainderI64K => t::partial(m, true, i64::checked_rem),
+    ShiftRightI64 => t::total(m, false, |a: i64, b| a.wrapping_shr(b as u32)),
+    ShiftRightI64K => t::total(m, true, |a: i64, b| a.wrapping_shr(b as u32)),
+    AddU32 => t::total(m, false, u32::wrapping_add),
+    AddU32K => t::total(m, true, u32::wrapping_add),
+    SubtractU32 => t::total(m, false, u32::wrapping_sub),
+    SubtractU32K => t::total(m, true, u32::wrapping_sub),
+    MultiplyU32 => t::total(m, false, u32::wrapping_mul),
+    MultiplyU32K => t::total(m, true, u32::wrapping_mul),
+    DivideU32 => t::partial(m, false, u32::checked_div),
+    DivideU32K => t::partial(m, true, u32::checked_div),
+    RemainderU32 => t::partial(m, false, u32::checked_rem),
+    RemainderU32K => t::partial(m, true, u32::checked_rem),
+    ShiftRightU32 => t::total(m, false, u32::wrapping_shr),
+    ShiftRightU32K => t::total(m, true, u32::wrapping_shr),
+    AddU64 => t::total(m, false, u64::wrapping_add),
+    AddU64K => t::total(m, true, u64::wrapping_add),
+    SubtractU64 => t::total(m, false, u64::wrapping_sub),
+    SubtractU64K => t::total(m, true, u64::wrapping_sub),
+    MultiplyU64 => t::total(m, false, u64::wrapping_mul),
+    MultiplyU64K => t::total(m, true, u64::wrapping_mul),
+    DivideU64 => t::partial(m, false, u64::checked_div),
+    DivideU64K => t::partial(m, true, u64::checked_div),
+    RemainderU64 => t::partial(m, false, u64::checked_rem),
+    RemainderU64K => t::partial(m, true, u64::checked_rem),
+    ShiftRightU64 => t::total(m, false, |a: u64, b| a.wrapping_shr(b as u32)),
+    ShiftRightU64K => t::total(m, true, |a: u64, b| a.wrapping_shr(b as u32)),
+    And4 => t::total(m, false, |a: u32, b| a & b),
+    And4K => t::total(m, true, |a: u32, b| a & b),
+    Or4 => t::total(m, false, |a: u32, b| a | b),
+    Or4K => t::total(m, true, |a: u32, b| a | b),
+    Xor4 => t::total(m, false, |a: u32, b| a ^ b),
+    Xor4K => t::total(m, true, |a: u32, b| a ^ b),
+    ShiftLeft4 => t::total(m, false, u32::wrapping_shl),
+    ShiftLeft4K => t::total(m, true, u32::wrapping_shl),
+    And8 => t::total(m, false, |a: u64, b| a & b),
+    And8K => t::total(m, true, |a: u64, b| a & b),
+    Or8 => t::total(m, false, |a: u64, b| a | b),
+    Or8K => t::total(m, true, |a: u64, b| a | b),
+    Xor8 => t::total(m, false, |a: u64, b| a ^ b),
+    Xor8K => t::total(m, true, |a: u64, b| a ^ b),
+    ShiftLeft8 => t::total(m, false, |a: u64, b| a.wrapping_shl(b as u32)),
+    ShiftLeft8K => t::total(m, true, |a: u64, b| a.wrapping_shl(b as u32)),
+    AddF32 => t::total(m, false, |a: f32, b| a + b),
+    SubtractF32 => t::total(m, false, |a: f32, b| a - b),
+    MultiplyF32 => t::total(m, false, |a: f32, b| a * b),
+    DivideF32 => t::total(m, false, |a: f32, b| a / b),
+    AddF64 => t::total(m, false, |a: f64, b| a + b),
+    AddF64K => t::total(m, true, |a: f64, b| a + b),
+    SubtractF64 => t::total(m, false, |a: f64, b| a - b),
+    SubtractF64K => t::total(m, true, |a: f64, b| a - b),
+    MultiplyF64 => t::total(m, false, |a: f64, b| a * b),
+    MultiplyF64K => t::total(m, true, |a: f64, b| a * b),
+    DivideF64 => t::total(m, false, |a: f64, b| a / b),
+    DivideF64K => t::total(m, true, |a: f64, b| a / b),
 
-        I8ToI32 => t::convert(m, |a: i8| i32::from(a)),
-        U8ToI32 => t::convert(m, |a: u8| i32::from(a)),
-        I16ToI32 => t::convert(m, |a: i16| i32::from(a)),
-        U16ToI32 => t::convert(m, |a: u16| i32::from(a)),
-        I8ToI64 => t::convert(m, |a: i8| i64::from(a)),
-        U8ToI64 => t::convert(m, |a: u8| i64::from(a)),
-        I16ToI64 => t::convert(m, |a: i16| i64::from(a)),
-        U16ToI64 => t::convert(m, |a: u16| i64::from(a)),
-        I32ToI64 => t::convert(m, |a: i32| i64::from(a)),
-        U32ToI64 => t::convert(m, |a: u32| i64::from(a)),
-        Low1 => t::convert(m, |a: u8| a),
-        Low2 => t::convert(m, |a: u16| a),
-        Low4 => t::convert(m, |a: u32| a),
-        Low8 => t::convert(m, |a: u64| a),
-        I32ToF64 => t::convert(m, |a: i32| f64::from(a)),
-        I64ToF64 => t::convert(m, |a: i64| a as f64),
-        I32ToF32 => t::convert(m, |a: i32| a as f32),
-        F32ToF64 => t::convert(m, |a: f32| f64::from(a)),
-        F64ToF32 => t::convert(m, |a: f64| a as f32),
-        F64ToI32 => t::truncate(m),
+    I8ToI32 => t::convert(m, |a: i8| i32::from(a)),
+    U8ToI32 => t::convert(m, |a: u8| i32::from(a)),
+    I16ToI32 => t::convert(m, |a: i16| i32::from(a)),
+    U16ToI32 => t::convert(m, |a: u16| i32::from(a)),
+    I8ToI64 => t::convert(m, |a: i8| i64::from(a)),
+    U8ToI64 => t::convert(m, |a: u8| i64::from(a)),
+    I16ToI64 => t::convert(m, |a: i16| i64::from(a)),
+    U16ToI64 => t::convert(m, |a: u16| i64::from(a)),
+    I32ToI64 => t::convert(m, |a: i32| i64::from(a)),
+    U32ToI64 => t::convert(m, |a: u32| i64::from(a)),
+    Low1 => t::convert(m, |a: u8| a),
+    Low2 => t::convert(m, |a: u16| a),
+    Low4 => t::convert(m, |a: u32| a),
+    Low8 => t::convert(m, |a: u64| a),
+    I32ToF64 => t::convert(m, |a: i32| f64::from(a)),
+    I64ToF64 => t::convert(m, |a: i64| a as f64),
+    I32ToF32 => t::convert(m, |a: i32| a as f32),
+    F32ToF64 => t::convert(m, |a: f32| f64::from(a)),
+    F64ToF32 => t::convert(m, |a: f64| a as f32),
+    F64ToI32 => t::truncate(m),
 
-        Count => m.count(),
-        Jump => m.jump(),
-        Equal4 => t::branch(m, false, |a: u32, b| a == b),
-        Equal4K => t::branch(m, true, |a: u32, b| a == b),
-        Equal8 => t::branch(m, false, |a: u64, b| a == b),
-        Equal8K => t::branch(m, true, |a: u64, b| a == b),
-        Equal1K => t::branch(m, true, |a: u8, b| a == b),
-        LessI32 => t::branch(m, false, |a: i32, b| a < b),
-        LessI32K => t::branch(m, true, |a: i32, b| a < b),
-        LessU32 => t::branch(m, false, |a: u32, b| a < b),
-        LessU32K => t::branch(m, true, |a: u32, b| a < b),
-        LessI64 => t::branch(m, false, |a: i64, b| a < b),
-        LessI64K => t::branch(m, true, |a: i64, b| a < b),
-        LessU64 => t::branch(m, false, |a: u64, b| a < b),
-        LessU64K => t::branch(m, true, |a: u64, b| a < b),
-        BranchF32 => t::branch_ordered::<f32>(m),
-        BranchF64 => t::branch_ordered::<f64>(m),
-        CompareI32 => t::compare::<i32>(m),
-        CompareU32 => t::compare::<u32>(m),
-        CompareI64 => t::compare::<i64>(m),
-        CompareU64 => t::compare::<u64>(m),
-        CompareF64 => t::compare::<f64>(m),
+    Straight => m.finish_with(m.now().z, |machine, program| machine.execute(program)),
+    Native => native(m),
+    Count => count(m),
+    Jump => m.jump(),
+    Equal4 => t::branch(m, false, |a: u32, b| a == b),
+    Equal4K => t::branch(m, true, |a: u32, b| a == b),
+    Equal8 => t::branch(m, false, |a: u64, b| a == b),
+    Equal8K => t::branch(m, true, |a: u64, b| a == b),
+    Equal1K => t::branch(m, true, |a: u8, b| a == b),
+    LessI32 => t::branch(m, false, |a: i32, b| a < b),
+    LessI32K => t::branch(m, true, |a: i32, b| a < b),
+    LessU32 => t::branch(m, false, |a: u32, b| a < b),
+    LessU32K => t::branch(m, true, |a: u32, b| a < b),
+    LessI64 => t::branch(m, false, |a: i64, b| a < b),
+    LessI64K => t::branch(m, true, |a: i64, b| a < b),
+    LessU64 => t::branch(m, false, |a: u64, b| a < b),
+    LessU64K => t::branch(m, true, |a: u64, b| a < b),
+    BranchF32 => t::branch_ordered::<f32>(m),
+    BranchF64 => t::branch_ordered::<f64>(m),
+    CompareI32 => t::compare::<i32>(m),
+    CompareU32 => t::compare::<u32>(m),
+    CompareI64 => t::compare::<i64>(m),
+    CompareU64 => t::compare::<u64>(m),
+    CompareF64 => t::compare::<f64>(m),
 
-        CallK => m.call(m.now().k),
-        CallPointer => m.call(m.bits(m.now().dst, 8)),
-        CallStatic => d::call_static(m),
-        CallDynamic => d::call(m, m.get(m.now().dst, 8)),
-        Capture => d::capture(m),
-        Return0 => m.leave(crate::Value::UNINITIALIZED, 0),
-        Return1 => m.leave(m.get(m.now().a, 1), 1),
-        Return2 => m.leave(m.get(m.now().a, 2), 2),
-        Return4 => m.leave(m.get(m.now().a, 4), 4),
-        Return8 => m.leave(m.get(m.now().a, 8), 8),
+    CallK => m.call(m.now().k),
+    CallPointer => m.call(m.bits(m.now().dst, 8)),
+    CallStatic => d::call_static(m),
+    CallDynamic => d::call(m, m.get(m.now().dst, 8)),
+    Capture => d::capture(m),
+    Return0 => m.leave(crate::Value::UNINITIALIZED, 0),
+    Return1 => m.leave(m.get(m.now().a, 1), 1),
+    Return2 => m.leave(m.get(m.now().a, 2), 2),
+    Return4 => m.leave(m.get(m.now().a, 4), 4),
+    Return8 => m.leave(m.get(m.now().a, 8), 8),
 
-        Add => d::arithmetic(m, Binary::Add, false),
-        AddK => d::arithmetic(m, Binary::Add, true),
-        Subtract => d::arithmetic(m, Binary::Subtract, false),
-        SubtractK => d::arithmetic(m, Binary::Subtract, true),
-        Multiply => d::arithmetic(m, Binary::Multiply, false),
-        MultiplyK => d::arithmetic(m, Binary::Multiply, true),
-        Divide => d::arithmetic(m, Binary::Divide, false),
-        DivideK => d::arithmetic(m, Binary::Divide, true),
-        Remainder => d::arithmetic(m, Binary::Remainder, false),
-        RemainderK => d::arithmetic(m, Binary::Remainder, true),
-        Negate => d::negate(m),
-        Not => d::not(m),
-        Length => d::length(m),
-        Less => d::branch(m, false, |a, b| a < b),
-        LessK => d::branch(m, true, |a, b| a < b),
-        AtMost => d::branch(m, false, |a, b| a <= b),
-        AtMostK => d::branch(m, true, |a, b| a <= b),
-        Equal => d::branch(m, false, |a, b| a == b),
-        EqualK => d::branch(m, true, |a, b| a == b),
-        Is => d::is(m),
-        Test => d::test(m),
-        Compare => d::compare(m),
-        GetGlobal => d::get(m, |m| Some((Segment::Static, m.now().y))),
-        SetGlobal => d::set(m, d::defined_global),
-        GetField => d::get(m, d::field),
-        GetElement => d::get_element(m, false),
-        GetElementK => d::get_element(m, true),
-        GetReferent => d::get(m, d::referent),
-        SetField => d::set(m, d::field),
-        SetElement => d::set(m, |m| d::element(m, false)),
-        SetElementK => d::set(m, |m| d::element(m, true)),
-        SetReferent => d::set(m, d::referent),
-        New => d::new(m),
-        Initialize => d::initialize(m),
-    }
-    pairs {
-    }
+    Add => d::arithmetic(m, Binary::Add, false),
+    AddK => d::arithmetic(m, Binary::Add, true),
+    Subtract => d::arithmetic(m, Binary::Subtract, false),
+    SubtractK => d::arithmetic(m, Binary::Subtract, true),
+    Multiply => d::arithmetic(m, Binary::Multiply, false),
+    MultiplyK => d::arithmetic(m, Binary::Multiply, true),
+    Divide => d::arithmetic(m, Binary::Divide, false),
+    DivideK => d::arithmetic(m, Binary::Divide, true),
+    Remainder => d::arithmetic(m, Binary::Remainder, false),
+    RemainderK => d::arithmetic(m, Binary::Remainder, true),
+    Negate => d::negate(m),
+    Not => d::not(m),
+    Length => d::length(m),
+    Less => d::branch(m, false, |a, b| a < b),
+    LessK => d::branch(m, true, |a, b| a < b),
+    AtMost => d::branch(m, false, |a, b| a <= b),
+    AtMostK => d::branch(m, true, |a, b| a <= b),
+    Equal => d::branch(m, false, |a, b| a == b),
+    EqualK => d::branch(m, true, |a, b| a == b),
+    Is => d::is(m),
+    Test => d::test(m),
+    Compare => d::compare(m),
+    GetGlobal => d::get(m, |m| Some((Segment::Static, m.now().y))),
+    SetGlobal => d::set(m, d::defined_global),
+    GetField => d::get(m, d::field),
+    GetElement => d::get_element(m, false),
+    GetElementK => d::get_element(m, true),
+    GetReferent => d::get(m, d::referent),
+    SetField => d::set(m, d::field),
+    SetElement => d::set(m, |m| d::element(m, false)),
+    SetElementK => d::set(m, |m| d::element(m, true)),
+    SetReferent => d::set(m, d::referent),
+    NewRecord => d::new(m, Tag::Record),
+    NewArray => d::new(m, Tag::Array),
+    NewCell => d::new(m, Tag::Pointer),
+    NewClosure => d::new(m, Tag::Procedure),
+    Initialize => d::initialize(m),
+}
+
+fn give_up(_: &Core<'_>) -> Option<()> {
+    None
+}
+
+#[inline(always)]
+fn native(m: &mut Core<'_>) -> Option<()> {
+    let Op::Native { native, ref arguments, dst } = *m.program().op(m.now().z) else { return None };
+    m.finish_with(m.now().z, |machine, program| {
+        machine.call_native(program, native, arguments, dst)
+    })
+}
+
+#[inline(always)]
+fn count(m: &mut Core<'_>) -> Option<()> {
+    let marks = m.now().x.into();
+    m.with_machine(|machine| machine.counted = machine.counted.wrapping_add(marks));
+    m.next()
 }

@@ -1,10 +1,10 @@
 //! Dynamically typed values: arithmetic, comparisons, records, arrays, cells and closures.
 
-use super::places::{constant_of, write};
+use super::places::{allowed, constant_of, write};
 use super::raw::Core;
 use super::typed::follow;
 use crate::execute::{Access, float};
-use crate::{Binary, BlockId, BlockKind, Comparison, Name, Segment, Tag, TypeId, Value};
+use crate::{Binary, BlockId, BlockKind, Comparison, Name, Reg, Segment, Tag, TypeId, Value};
 
 const INTEGER: u8 = Tag::Integer as u8;
 const FLOAT: u8 = Tag::Float as u8;
@@ -25,7 +25,6 @@ fn integers(m: &Core<'_>, constant: bool) -> Option<(i64, i64)> {
             if constant { now.k } else { m.bits(now.b, 8) } as i64,
         ));
     }
-    std::hint::cold_path();
     None
 }
 
@@ -59,9 +58,25 @@ pub(super) fn arithmetic(m: &mut Core<'_>, op: Binary, constant: bool) -> Option
         };
         return give(m, Value::integer(result?));
     }
+    let now = m.now();
+    if !constant
+        && matches!(op, Binary::Add | Binary::Subtract | Binary::Multiply)
+        && m.tag(now.a) == FLOAT
+        && m.tag(now.b) == FLOAT
+    {
+        let [a, b] = [now.a, now.b].map(|slot| f64::from_bits(m.bits(slot, 8)));
+        return give(m, Value::float(float(op, a, b)));
+    }
+    m.patiently()?;
     let (a, b) = operands(m, constant);
-    if op == Binary::Add && !constant && a.is_short_text() && b.is_short_text() {
-        return give(m, a.joined_if_short(b)?);
+    // A constant may have changed sides, which matters to strings.
+    if op == Binary::Add && !constant && (a.tag() == Tag::Text || b.tag() == Tag::Text) {
+        return m.finish_with(now.z, |machine, program| {
+            let joined = machine.join(program, a, b)?;
+            machine.set_register(Reg(now.dst.0), 8, joined);
+            machine.registers.pc += 1;
+            Ok(())
+        });
     }
     let (a, b) = (number(a)?, number(b)?);
     (b != 0.0 || !matches!(op, Binary::Divide | Binary::Remainder)).then_some(())?;
@@ -103,6 +118,7 @@ pub(super) fn branch(
     match integers(m, constant) {
         Some((a, b)) => follow(m, holds(a, b)),
         None => {
+            m.patiently()?;
             let (a, b) = operands(m, constant);
             follow(m, compare_others(m.now().comparison, a, b)? != (m.now().x == 1))
         }
@@ -147,16 +163,18 @@ pub(super) fn is(m: &mut Core<'_>) -> Option<()> {
     follow(m, value == constant_of(m) || u32::from(m.tag(m.now().a)) == m.now().x)
 }
 
+/// The block of the value in `a`, if that has this tag.
 #[inline(always)]
-fn block_of<'a>(m: &'a Core<'_>, value: Value, tag: Tag) -> Option<&'a crate::Block> {
-    ((value.state >> 56) as u8 == tag as u8).then_some(())?;
-    m.machine().memory.blocks.table.get((value.state as u32).wrapping_sub(BlockId::BIAS) as usize)
+fn block_of<'a>(m: &'a Core<'_>, tag: Tag) -> Option<&'a crate::Block> {
+    (m.tag(m.now().a) == tag as u8).then_some(())?;
+    let state = m.get(m.now().a, 4).state as u32;
+    m.machine().memory.blocks.table.get(state.wrapping_sub(BlockId::BIAS) as usize)
 }
 
 #[inline(always)]
 pub(super) fn length(m: &mut Core<'_>) -> Option<()> {
     let value = m.get(m.now().a, 8);
-    let length = match block_of(m, value, Tag::Array) {
+    let length = match block_of(m, Tag::Array) {
         Some(block) => block.live.then_some(block.size as usize / 8)?,
         None => (value.tag() == Tag::Text && value.is_ascii_text()).then(|| value.text_size())?,
     };
@@ -175,10 +193,10 @@ pub(super) fn defined_global(m: &Core<'_>) -> Option<(Segment, u32)> {
 #[inline(always)]
 pub(super) fn field(m: &Core<'_>) -> Option<(Segment, u32)> {
     let now = m.now();
-    let block = block_of(m, m.get(now.a, 8), Tag::Record).filter(|block| block.live)?;
+    let block = block_of(m, Tag::Record).filter(|block| block.live)?;
     let (ty, mut offset) = now.seen.get();
     if ty != block.ty.0 {
-        std::hint::cold_path();
+        m.patiently()?;
         offset = m.machine().fields.get(block.ty, Name(now.x))?;
         now.seen.set((block.ty.0, offset));
     }
@@ -189,8 +207,8 @@ pub(super) fn field(m: &Core<'_>) -> Option<(Segment, u32)> {
 #[inline(always)]
 pub(super) fn element(m: &Core<'_>, constant: bool) -> Option<(Segment, u32)> {
     let (array, index) = operands(m, constant);
-    let block = block_of(m, array, Tag::Array)?;
-    ((index.state >> 56) as u8 == INTEGER && index.bits < u64::from(block.open / 8))
+    let block = block_of(m, Tag::Array)?;
+    ((constant || m.tag(m.now().b) == INTEGER) && index.bits < u64::from(block.open / 8))
         .then_some(())?;
     Some((Segment::Heap, (array.bits as u32).wrapping_add(index.bits as u32 * 8)))
 }
@@ -198,9 +216,12 @@ pub(super) fn element(m: &Core<'_>, constant: bool) -> Option<(Segment, u32)> {
 #[inline(always)]
 pub(super) fn referent(m: &Core<'_>) -> Option<(Segment, u32)> {
     let pointer = m.get(m.now().a, 8);
-    let is_sound = m.tag(m.now().a) == Tag::Pointer as u8
-        && m.machine().memory.blocks.allows(pointer, 8, Access::Write);
-    is_sound.then(|| (Segment::of(pointer.bits as u32), pointer.bits as u32))
+    (m.tag(m.now().a) == Tag::Pointer as u8).then_some(())?;
+    let address = allowed(m, pointer, 8, Access::Read)?;
+    if Segment::of(address) == Segment::Heap {
+        return Some((Segment::Heap, address));
+    }
+    m.patiently().map(|()| (Segment::of(address), address))
 }
 
 #[inline(always)]
@@ -215,7 +236,7 @@ pub(super) fn get(
 
 #[inline(always)]
 pub(super) fn get_element(m: &mut Core<'_>, constant: bool) -> Option<()> {
-    if m.tag(m.now().a) != Tag::Text as u8 {
+    if m.patiently().is_none() || m.tag(m.now().a) != Tag::Text as u8 {
         return get(m, |m| element(m, constant));
     }
     let (text, index) = operands(m, constant);
@@ -238,27 +259,30 @@ pub(super) fn set(
 /// An object of `x` bytes and type `y`, made by the instruction `z`, that starts with `a` and `b`.
 /// A closure's code address is `k`.
 #[inline(always)]
-pub(super) fn new(m: &mut Core<'_>) -> Option<()> {
+pub(super) fn new(m: &mut Core<'_>, tag: Tag) -> Option<()> {
     let now = m.now();
     (!m.machine().is_collection_due() && !m.machine().is_recycling_due()).then_some(())?;
-    let (kind, tag) = match Value::plain(0).with_last_state(now.tag).tag() {
-        Tag::Record => (BlockKind::Record, Tag::Record),
-        Tag::Array => (BlockKind::Array, Tag::Array),
-        Tag::Pointer => (BlockKind::Cell, Tag::Pointer),
-        _ => (BlockKind::Closure, Tag::Procedure),
+    let kind = match tag {
+        Tag::Record => BlockKind::Record,
+        Tag::Array => BlockKind::Array,
+        Tag::Pointer => BlockKind::Cell,
+        _ => BlockKind::Closure,
     };
     let values = [m.get(now.a, 8), m.get(now.b, 8)];
-    let (id, start) = m.with_machine(|machine| {
-        let (id, start) = machine.memory.allocate(
-            kind,
-            TypeId(now.y),
-            now.x.into(),
-            now.z,
-            machine.settings.heap_limit,
-        )?;
-        machine.memory.heap.write_pair(start, values);
-        Some((id, start))
-    })?;
+    let (id, start) = m.with_machine(
+        #[inline(always)]
+        |machine| {
+            let (id, start) = machine.memory.allocate(
+                kind,
+                TypeId(now.y),
+                now.x.into(),
+                now.z,
+                machine.settings.heap_limit,
+            )?;
+            machine.memory.heap.write_pair(start, values);
+            Some((id, start))
+        },
+    )?;
     give(m, Value::tagged(tag, if tag == Tag::Procedure { now.k } else { start.into() }).within(id))
 }
 
@@ -286,7 +310,7 @@ pub(super) fn call_static(m: &mut Core<'_>) -> Option<()> {
 #[inline(always)]
 pub(super) fn call(m: &mut Core<'_>, procedure: Value) -> Option<()> {
     ((procedure.state >> 56) as u8 == Tag::Procedure as u8).then_some(())?;
-    m.with_machine(|machine| machine.registers.carried = procedure);
+    m.with_machine(|machine| machine.registers.carried.state = procedure.state);
     m.call(procedure.bits)
 }
 

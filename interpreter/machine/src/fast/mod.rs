@@ -11,6 +11,7 @@ mod dynamic;
 mod instruction;
 mod places;
 mod raw;
+mod sequences;
 mod translate;
 mod translate_arithmetic;
 mod translate_places;
@@ -57,8 +58,8 @@ impl Machine {
         while self.ticks < self.deadline {
             if is_fast {
                 code.translate_function_at(program, self.registers.pc);
-                if let Some(core) = raw::Core::enter(self, program, &code.verified) {
-                    codes::run(core, &code.marked)?;
+                if let Some(stop) = code.verified.run(self, program) {
+                    return Err(stop);
                 }
             }
             self.execute_before_deadline(program, &code.marked)?;

@@ -68,13 +68,19 @@ fn address(m: &Core<'_>, mode: Mode, size: usize, access: Access) -> Option<u32>
         Mode::FrameAt => Some(m.fp().wrapping_add(now.y).wrapping_add(scaled as u32)),
         Mode::Pointer | Mode::PointerAt => {
             let pointer = m.get(now.a, 8).offset(now.y as i32 as i64).offset(scaled as i64);
-            m.machine()
-                .memory
-                .blocks
-                .allows(pointer, size as u32, access)
-                .then_some(pointer.bits as u32)
+            allowed(m, pointer, size, access)
         }
     }
+}
+
+#[inline(always)]
+pub(super) fn allowed(m: &Core<'_>, pointer: Value, size: usize, access: Access) -> Option<u32> {
+    let blocks = &m.machine().memory.blocks;
+    let is_allowed = match m.patiently() {
+        None => blocks.plainly_allows(pointer, size as u32, access),
+        Some(()) => blocks.room(pointer, access) >= size as u32,
+    };
+    is_allowed.then_some(pointer.bits as u32)
 }
 
 #[inline(always)]
@@ -91,7 +97,7 @@ pub(super) fn load(m: &mut Core<'_>, mode: Mode, size: usize) -> Option<()> {
     let address = address(m, mode, size, Access::Read)?;
     let value = m.machine().memory.planes_of(segment(mode, address)).value(address, size)?;
     if !value.is_initialized() {
-        std::hint::cold_path();
+        m.patiently()?;
         m.now().flag.then_some(())?;
     }
     m.set(m.now().dst, size, value);
@@ -146,7 +152,7 @@ pub(super) fn address_of_static(m: &mut Core<'_>) -> Option<()> {
 /// Local `x`, taken by the instruction `z`, with `tag` as the last state byte.
 #[inline(always)]
 pub(super) fn address_of_local(m: &mut Core<'_>) -> Option<()> {
-    let (now, program) = (m.now(), m.program);
+    let (now, program) = (m.now(), m.program());
     let pointer = adding_a_block(m, |machine| machine.pointer_to_local(program, LocalId(now.x)))?;
     m.set(now.dst, 8, pointer.with_last_state(now.tag));
     m.next()
@@ -155,7 +161,7 @@ pub(super) fn address_of_local(m: &mut Core<'_>) -> Option<()> {
 /// To `x` bytes, by the instruction `z`.
 #[inline(always)]
 pub(super) fn narrow(m: &mut Core<'_>) -> Option<()> {
-    let (now, program, pointer) = (m.now(), m.program, m.get(m.now().a, 8));
+    let (now, program, pointer) = (m.now(), m.program(), m.get(m.now().a, 8));
     let narrowed = adding_a_block(m, |machine| machine.narrow(program, pointer, now.x))?;
     m.set(now.dst, 8, narrowed);
     m.next()
@@ -173,9 +179,9 @@ fn adding_a_block(
 /// Runs part of the general path, as the instruction `z`.
 #[inline(always)]
 fn at_instruction<T>(m: &mut Core<'_>, action: impl FnOnce(&mut crate::Machine) -> T) -> T {
-    let (pc, fp) = (m.now().z, m.fp());
+    let pc = m.now().z;
     m.with_machine(|machine| {
-        (machine.registers.pc, machine.registers.fp) = (pc, fp);
+        machine.registers.pc = pc;
         action(machine)
     })
 }
@@ -190,7 +196,7 @@ pub(super) fn adopt(m: &mut Core<'_>) -> Option<()> {
 /// All of the frame's blocks if `flag`, and otherwise those that the instruction `z` ends.
 #[inline(always)]
 pub(super) fn end_blocks(m: &mut Core<'_>) -> Option<()> {
-    let (now, program) = (m.now(), m.program);
+    let (now, program) = (m.now(), m.program());
     at_instruction(m, |machine| machine.end_scope(program, (!now.flag).then_some(now.z + 1)));
     m.next()
 }

@@ -5,27 +5,84 @@
 //!
 //! 1. [`Verified::add`] admits a function only if every slot lies within its stated reach, every
 //!    jump stays inside it, and its last instruction cannot fall through.
-//! 2. A [`Core`] comes to an instruction only through [`Core::move_to`], which checks that the
-//!    whole reach of that function lies inside both planes of the stack.
+//! 2. Control comes into a function only through [`Core::move_to`], which checks that the whole
+//!    reach of that function lies inside both planes of the stack.
 //!
 //! Whatever a program writes over its return address or saved FP, it can therefore reach only the
-//! guest's own stack. The rest of the fast loop must pass only slots of the current instruction.
+//! guest's own stack. An [`Action`] must pass only slots of the instruction that it is running.
 #![allow(unsafe_code)]
 
+use std::cell::Cell;
 use std::ptr::copy_nonoverlapping;
 
 use super::codes::Code;
 use super::instruction::{Instruction, Resume, Slot, Translation};
 use crate::memory::Planes;
 use crate::value::PLAIN;
-use crate::{Machine, Program, Value};
+use crate::{Machine, Program, Stop, Value};
 
 /// The state bytes below a callee's header that a call clears.
 pub(super) const CLEARED_BY_CALL: u32 = 32;
 
+/// Each handler ends by calling the next, which an optimised build turns into a jump. So that no
+/// build can overflow the host's stack, a chain returns after this many.
+const LONGEST_CHAIN: u32 = if cfg!(debug_assertions) { 32 } else { 1024 };
+
+/// What one fast instruction does. `None` hands over to the general path.
+pub(super) trait Action {
+    fn run(core: &mut Core<'_>) -> Option<()>;
+}
+
+/// The arguments are a [`Core`], taken apart so that they stay in registers. The result is where
+/// the chain stopped, and whether it can simply go on.
+#[derive(Clone, Copy)]
+pub(super) struct Handler(
+    unsafe fn(
+        &mut Machine,
+        *const Linked,
+        *mut u8,
+        *mut u8,
+        &Context<'_>,
+        u32,
+    ) -> (*const Linked, bool),
+);
+
+impl Handler {
+    /// An action is compiled twice. The hasty copy knows only the commonest case, which keeps it
+    /// small enough to need no spills. When it gives up, the patient copy tries.
+    pub fn of<A: Action, const PATIENT: bool>() -> Handler {
+        Handler(|machine, now, data, state, context, chain| {
+            let mut core = Core { machine, now, data, state, context, is_patient: PATIENT };
+            if A::run(&mut core).is_none() {
+                std::hint::cold_path();
+                if PATIENT || context.fuel.get() <= 0 {
+                    return (core.now, false);
+                }
+                let patient = core.linked().patient;
+                return core.dispatch(patient, chain);
+            }
+            let chain = chain - 1;
+            if chain == 0 {
+                std::hint::cold_path();
+                return (core.now, true);
+            }
+            let hasty = core.linked().hasty;
+            core.dispatch(hasty, chain)
+        })
+    }
+}
+
+struct Linked {
+    hasty: Handler,
+    patient: Handler,
+    /// Where it may jump, in bytes from itself.
+    jump: isize,
+    instruction: Instruction,
+}
+
 #[derive(Default)]
 pub(super) struct Verified {
-    instructions: Vec<Instruction>,
+    instructions: Vec<Linked>,
     resume_at: Vec<Resume>,
     /// By `pc`.
     entries: Vec<Entry>,
@@ -33,17 +90,20 @@ pub(super) struct Verified {
 
 #[derive(Clone, Copy)]
 struct Entry {
-    index: u32,
-    /// `u32::MAX`, which no stack satisfies, where there is no way in.
-    below: u32,
+    /// In bytes, from the first instruction.
+    offset: usize,
+    /// The reach. Where there is no way in, it is more than any stack has.
+    below: usize,
     above: u32,
-    /// After a call, the slot for the result. At a function's start, its signature.
-    result_or_signature: i32,
-    is_function: bool,
+    /// After a call, the slot for the result.
+    result: Slot,
+    /// Only a call with this signature may come in here.
+    signature: u32,
 }
 
+const NOT_A_FUNCTION: u32 = u32::MAX;
 const NO_ENTRY: Entry =
-    Entry { index: 0, below: u32::MAX, above: 0, result_or_signature: 0, is_function: false };
+    Entry { offset: 0, below: 1 << 30, above: 0, result: Slot(0), signature: NOT_A_FUNCTION };
 
 impl Verified {
     /// Returns false, adding nothing, if the function breaks the first invariant.
@@ -64,149 +124,203 @@ impl Verified {
             return false;
         }
         let (base, first) = (self.instructions.len(), function.first_pc as usize);
-        let entry = |start: usize, result_or_signature, is_function| Entry {
-            index: (base + start) as u32,
-            below: *below,
+        let entry = |start: usize, result, signature| Entry {
+            offset: (base + start) * size_of::<Linked>(),
+            below: *below as usize,
             above: *above,
-            result_or_signature,
-            is_function,
+            result,
+            signature,
         };
         self.entries.resize(self.entries.len().max(first + function.starts.len()), NO_ENTRY);
-        for (at, (start, result)) in function.starts.iter().zip(&function.results).enumerate() {
+        for (at, (start, &result)) in function.starts.iter().zip(&function.results).enumerate() {
             self.entries[first + at] =
-                start.map_or(NO_ENTRY, |start| entry(start, result.0, false));
+                start.map_or(NO_ENTRY, |start| entry(start, result, NOT_A_FUNCTION));
         }
         if let Some(signature) = function.signature {
-            self.entries[first] = entry(0, signature as i32, true);
+            self.entries[first] = entry(0, Slot(0), signature);
         }
-        self.instructions.extend(function.instructions);
+        let codes: Vec<_> = instructions.iter().map(|it| it.code).collect();
+        self.instructions.extend(function.instructions.into_iter().enumerate().map(
+            |(at, instruction)| Linked {
+                hasty: super::sequences::handler(&codes[at..]),
+                patient: instruction.code.handler::<true>(),
+                jump: instruction.jump as isize * size_of::<Linked>() as isize,
+                instruction,
+            },
+        ));
         self.resume_at.extend(function.resume_at);
         true
+    }
+
+    /// Runs from the machine's `pc` until an instruction gives up or the deadline comes, and gives
+    /// the reason if one stopped the machine. Does nothing if that `pc` has no fast form, or the
+    /// frame is too near the stack's end.
+    #[inline]
+    pub fn run(&self, machine: &mut Machine, program: &Program) -> Option<Stop> {
+        let entry = self
+            .entries
+            .get(machine.registers.pc as usize)
+            .filter(|entry| entry.signature == NOT_A_FUNCTION)?;
+        let fuel =
+            machine.deadline.checked_sub(machine.ticks).filter(|&fuel| fuel > 0)?.min(1 << 62);
+        let stack = &mut machine.memory.stack;
+        let context = Context {
+            program,
+            code: self,
+            entries: &self.entries,
+            first: self.instructions.as_ptr(),
+            fuel: Cell::new(fuel as i64),
+            deadline: machine.ticks + fuel,
+            stop: Cell::new(None),
+            stack: Stack::of(stack),
+            limit: crate::stack::TOP
+                .saturating_sub(machine.settings.stack_limit)
+                .saturating_sub(stack.base) as usize,
+        };
+        let (fp, plane) = (machine.registers.fp, std::ptr::null_mut());
+        let mut core = Core {
+            machine,
+            now: context.first,
+            data: plane,
+            state: plane,
+            context: &context,
+            is_patient: false,
+        };
+        core.move_to(entry, fp, 0)?;
+        loop {
+            let (can_go_on, hasty);
+            hasty = core.linked().hasty;
+            (core.now, can_go_on) =
+                Core { machine: core.machine, ..core }.dispatch(hasty, LONGEST_CHAIN);
+            if !can_go_on {
+                break;
+            }
+            core.set_planes(core.fp().wrapping_sub(context.stack.base) as usize);
+        }
+        let resume = core.resume();
+        machine.registers.pc = resume.pc;
+        machine.counted = machine.counted.wrapping_sub(resume.overcount as u64);
+        machine.ticks = context.ticks();
+        context.stop.take()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Stack {
+    base: u32,
+    len: usize,
+    data: *mut u8,
+    state: *mut u8,
+}
+
+impl Stack {
+    #[inline(always)]
+    fn of(planes: &mut Planes) -> Stack {
+        let len = planes.data.len().min(planes.state.len());
+        Stack {
+            base: planes.base,
+            len,
+            data: planes.data.as_mut_ptr(),
+            state: planes.state.as_mut_ptr(),
+        }
+    }
+}
+
+/// What stays the same while the fast loop runs, and its fuel.
+struct Context<'a> {
+    program: &'a Program,
+    code: &'a Verified,
+    entries: &'a [Entry],
+    first: *const Linked,
+    /// Ticks until the deadline.
+    fuel: Cell<i64>,
+    deadline: u64,
+    stop: Cell<Option<Stop>>,
+    stack: Stack,
+    /// The stack's limit, as an offset in its planes.
+    limit: usize,
+}
+
+impl Context<'_> {
+    #[inline(always)]
+    fn ticks(&self) -> u64 {
+        self.deadline.wrapping_sub(self.fuel.get() as u64)
     }
 }
 
 /// The machine, with its hottest registers held apart.
 pub(super) struct Core<'a> {
     machine: &'a mut Machine,
-    pub program: &'a Program,
-    code: &'a Verified,
-    instruction: *const Instruction,
-    /// FP, as an address and in each plane.
-    fp: u32,
+    now: *const Linked,
+    /// FP in each plane.
     data: *mut u8,
     state: *mut u8,
-    /// Ticks until the deadline; more than zero.
-    fuel: u64,
+    context: &'a Context<'a>,
+    is_patient: bool,
 }
 
 impl<'a> Core<'a> {
-    /// `None` if the machine is at an instruction that has no fast form, or too near the stack's end.
     #[inline(always)]
-    pub fn enter(
-        machine: &'a mut Machine,
-        program: &'a Program,
-        code: &'a Verified,
-    ) -> Option<Core<'a>> {
-        let (instruction, plane) = (std::ptr::null(), std::ptr::null_mut());
-        let mut core =
-            Core { machine, program, code, instruction, fp: 0, data: plane, state: plane, fuel: 0 };
-        core.reload()?;
-        Some(core)
+    fn dispatch(self, handler: Handler, chain: u32) -> (*const Linked, bool) {
+        // SAFETY: the arguments are those of a `Core`, so both invariants hold for them.
+        unsafe { (handler.0)(self.machine, self.now, self.data, self.state, self.context, chain) }
     }
 
-    /// Lets `action` use the whole machine, then goes on from wherever that leaves it. `None` means
-    /// that the fast loop cannot, and the machine is up to date.
+    /// The second invariant. The function's reach must also stay above offset `floor`.
     #[inline(always)]
-    pub fn step_outside(
-        mut self,
-        action: impl FnOnce(&mut Machine, &Program) -> bool,
-    ) -> Option<Core<'a>> {
-        self.store_registers();
-        action(self.machine, self.program).then_some(())?;
-        self.reload()?;
-        Some(self)
-    }
-
-    #[inline(always)]
-    fn store_registers(&mut self) {
-        let resume = self.resume();
-        self.machine.registers.pc = resume.pc;
-        self.machine.counted = self.machine.counted.wrapping_sub(resume.overcount as u64);
-        self.machine.registers.fp = self.fp;
-        self.machine.ticks = self.machine.deadline - self.fuel;
-    }
-
-    #[inline(always)]
-    fn reload(&mut self) -> Option<()> {
-        self.fuel =
-            self.machine.deadline.checked_sub(self.machine.ticks).filter(|&fuel| fuel > 0)?;
-        let entry = self
-            .code
-            .entries
-            .get(self.machine.registers.pc as usize)
-            .filter(|entry| !entry.is_function)?;
-        let stack = &self.machine.memory.stack;
-        (stack.data.len() == stack.state.len()).then_some(())?;
-        self.move_to(entry, self.machine.registers.fp.into())
-    }
-
-    /// The second invariant.
-    #[inline(always)]
-    fn move_to(&mut self, entry: &Entry, fp: u64) -> Option<()> {
-        let stack = &mut self.machine.memory.stack;
-        let offset = u64::from(u32::try_from(fp).ok()?.wrapping_sub(stack.base));
-        if offset < entry.below.into() || offset + u64::from(entry.above) > stack.data.len() as u64
-        {
-            return None;
-        }
-        self.fp = fp as u32;
-        // SAFETY: `offset` is inside the planes, which `reload` saw to be equally long, and an
-        // entry's index is that of a verified instruction.
-        unsafe {
-            self.data = stack.data.as_mut_ptr().add(offset as usize);
-            self.state = stack.state.as_mut_ptr().add(offset as usize);
-            self.instruction = self.code.instructions.as_ptr().add(entry.index as usize);
-        }
+    fn move_to(&mut self, entry: &Entry, fp: u32, floor: usize) -> Option<()> {
+        let offset = fp.wrapping_sub(self.context.stack.base) as usize;
+        (offset >= entry.below + floor
+            && offset as u64 + u64::from(entry.above) <= self.context.stack.len as u64)
+            .then_some(())?;
+        self.machine.registers.fp = fp;
+        self.set_planes(offset);
+        self.now = self.context.first.wrapping_byte_add(entry.offset);
         Some(())
     }
 
     #[inline(always)]
+    fn set_planes(&mut self, offset: usize) {
+        self.data = self.context.stack.data.wrapping_add(offset);
+        self.state = self.context.stack.state.wrapping_add(offset);
+    }
+
+    #[inline(always)]
+    fn linked(&self) -> &'a Linked {
+        // SAFETY: by both invariants it points into the verified code, which is borrowed for 'a.
+        unsafe { &*self.now }
+    }
+
+    #[inline(always)]
     pub fn now(&self) -> &'a Instruction {
-        // SAFETY: it points into `code`, which is borrowed for 'a, by both invariants.
-        unsafe { &*self.instruction }
+        &self.linked().instruction
     }
 
     /// The original instruction that the current one is part of.
     #[inline(always)]
     pub fn resume(&self) -> Resume {
-        let offset = self.instruction.addr() - self.code.instructions.as_ptr().addr();
-        self.code.resume_at[offset / size_of::<Instruction>()]
+        self.context.code.resume_at
+            [(self.now.addr() - self.context.first.addr()) / size_of::<Linked>()]
     }
 
     /// Not for [`Code::General`], which is how every function ends.
     #[inline(always)]
     pub fn next(&mut self) -> Option<()> {
-        self.instruction = self.instruction.wrapping_add(1);
+        self.now = self.now.wrapping_add(1);
         Some(())
     }
 
     #[inline(always)]
-    pub fn count(&mut self) -> Option<()> {
-        self.machine.counted = self.machine.counted.wrapping_add(self.now().x.into());
-        self.next()
-    }
-
-    #[inline(always)]
     pub fn jump(&mut self) -> Option<()> {
-        self.instruction = self.instruction.wrapping_offset(self.now().jump as isize);
+        self.now = self.now.wrapping_byte_offset(self.linked().jump);
         self.tick()
     }
 
     /// `None`, for an instruction that has finished, once the fuel is gone.
     #[inline(always)]
     fn tick(&mut self) -> Option<()> {
-        self.fuel -= 1;
-        (self.fuel != 0).then_some(())
+        self.context.fuel.update(|fuel| fuel - 1);
+        (self.context.fuel.get() != 0).then_some(())
     }
 
     /// Up to eight data bytes, padded with zeros.
@@ -243,49 +357,53 @@ impl<'a> Core<'a> {
     }
 
     /// Calls the function at a code address, in the default layout. `a` is the callee's saved FP,
-    /// `b` the end of its header, `x` the signature and `y` the return address.
+    /// `b` the end of its header, `x` the signature and `y` the return address. Near the stack's
+    /// limit, the general path decides whether the frame fits.
     #[inline(always)]
     pub fn call(&mut self, address: u64) -> Option<()> {
-        let call = self.now();
+        let (call, fp) = (self.now(), self.fp());
         let entry = self
-            .code
+            .context
             .entries
             .get(Program::index_of(address)?)
-            .filter(|entry| entry.is_function && entry.result_or_signature as u32 == call.x)?;
-        let fp = self.fp.wrapping_add_signed(call.a.0);
-        // Near the limit, the general path decides whether the frame fits.
-        (crate::stack::TOP.wrapping_sub(fp).wrapping_add(entry.below)
-            <= self.machine.settings.stack_limit)
-            .then_some(())?;
-        self.set(call.a, 8, Value::plain(self.fp.into()));
-        self.set(Slot(call.a.0 + 8), 8, Value::plain(call.y.into()));
-        // SAFETY: the verifier leaves this much room below every slot, and sixteen bytes above.
+            .filter(|entry| entry.signature == call.x)?;
+        // SAFETY: the verifier leaves this much room below every slot.
         unsafe {
             self.state
                 .offset(call.b.0 as isize)
                 .sub(CLEARED_BY_CALL as usize)
                 .write_bytes(0, CLEARED_BY_CALL as usize)
         };
-        self.move_to(entry, fp.into())?;
+        self.move_to(entry, fp.wrapping_add_signed(call.a.0), self.context.limit)?;
+        // The verifier leaves sixteen bytes above FP.
+        self.set(Slot(0), 8, Value::plain(fp.into()));
+        self.set(Slot(8), 8, Value::plain(call.y.into()));
         self.tick()
     }
 
     /// Returns through the frame's return address and saved FP, in the default layout.
     #[inline(always)]
     pub fn leave(&mut self, result: Value, size: usize) -> Option<()> {
-        let entry = self
-            .code
-            .entries
-            .get(Program::index_of(self.bits(Slot(8), 8))?)
-            .filter(|entry| !entry.is_function)?;
-        self.move_to(entry, self.bits(Slot(0), 8))?;
-        self.set(Slot(entry.result_or_signature), size, result);
+        let entry = self.context.entries.get(Program::index_of(self.bits(Slot(8), 8))?)?;
+        self.move_to(entry, self.bits(Slot(0), 4) as u32, 0)?;
+        self.set(entry.result, size, result);
         Some(())
+    }
+
+    /// `None` in the hasty copy of an action: call it before anything but the commonest case.
+    #[inline(always)]
+    pub fn patiently(&self) -> Option<()> {
+        self.is_patient.then_some(())
     }
 
     #[inline(always)]
     pub fn fp(&self) -> u32 {
-        self.fp
+        self.machine.registers.fp
+    }
+
+    #[inline(always)]
+    pub fn program(&self) -> &'a Program {
+        self.context.program
     }
 
     #[inline(always)]
@@ -293,17 +411,37 @@ impl<'a> Core<'a> {
         self.machine
     }
 
-    /// For an action that does not move the stack, count ticks or walk the frames.
+    /// Lets the general path finish an instruction that neither jumps nor grows the stack.
+    #[inline(always)]
+    pub fn finish_with(
+        &mut self,
+        pc: u32,
+        action: impl FnOnce(&mut Machine, &Program) -> Result<(), Stop>,
+    ) -> Option<()> {
+        self.patiently()?;
+        let context = self.context;
+        (self.machine.registers.pc, self.machine.ticks) = (pc, context.ticks());
+        let outcome = self.with_machine(|machine| action(machine, context.program));
+        context.fuel.set(context.deadline.wrapping_sub(self.machine.ticks) as i64);
+        if self.machine.registers.pc != pc {
+            self.next();
+        }
+        if let Err(stop) = outcome {
+            context.stop.set(Some(stop));
+            return None;
+        }
+        (context.fuel.get() > 0 && self.machine.deadline > 0).then_some(())
+    }
+
+    /// For an action that leaves FP and the extent of the stack alone, and needs no ticks or `pc`.
+    /// The check costs nothing where the compiler can see that.
     #[inline(always)]
     pub fn with_machine<T>(&mut self, action: impl FnOnce(&mut Machine) -> T) -> T {
-        let extent = |stack: &Planes| (stack.base, stack.data.len(), stack.state.len());
-        let before = extent(&self.machine.memory.stack);
+        let frame =
+            |machine: &mut Machine| (machine.registers.fp, Stack::of(&mut machine.memory.stack));
+        let before = frame(self.machine);
         let result = action(self.machine);
-        let stack = &mut self.machine.memory.stack;
-        assert!(extent(stack) == before, "the stack moved under the fast loop");
-        let offset = self.fp.wrapping_sub(stack.base) as usize;
-        self.data = stack.data.as_mut_ptr().wrapping_add(offset);
-        self.state = stack.state.as_mut_ptr().wrapping_add(offset);
+        assert!(frame(self.machine) == before, "the stack moved under the fast loop");
         result
     }
 }

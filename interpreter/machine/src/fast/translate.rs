@@ -64,7 +64,7 @@ pub(super) fn translate(program: &Program, function: &Function, marked: &[bool])
             it.instructions.truncate(start);
             it.resume_at.truncate(start);
             it.jumps.truncate(jumps);
-            it.emit(Instruction::new(Code::General));
+            it.emit(Instruction { z: pc, ..Instruction::new(fallback(op)) });
         }
         if let Op::Call(call) = op
             && let Some(dst) = call.dst
@@ -79,11 +79,7 @@ pub(super) fn translate(program: &Program, function: &Function, marked: &[bool])
         let to = starts[(pc - function.code.start) as usize].unwrap_or(from);
         instructions[from].jump = to as i32 - from as i32;
     }
-    for at in 1..instructions.len() {
-        if let Some(pair) = instructions[at - 1].code.paired_with(instructions[at].code) {
-            instructions[at - 1].code = pair;
-        }
-    }
+
     let frame = &function.frame;
     let (near, far) =
         (frame.origin.unsigned_abs() + SLACK, frame.extent + SLACK - frame.origin.unsigned_abs());
@@ -99,6 +95,21 @@ pub(super) fn translate(program: &Program, function: &Function, marked: &[bool])
         below,
         above,
         signature,
+    }
+}
+
+/// How the general path runs an instruction that has no fast form.
+fn fallback(op: &Op) -> Code {
+    match op {
+        Op::Native { .. } => Code::Native,
+        Op::Jump { .. }
+        | Op::Branch { .. }
+        | Op::Test { .. }
+        | Op::Switch { .. }
+        | Op::Call(_)
+        | Op::Return { .. }
+        | Op::PushArray { .. } => Code::General,
+        _ => Code::Straight,
     }
 }
 
@@ -146,17 +157,17 @@ impl Translator<'_> {
                 self.shift(Slot(dst.0), value.into(), self.size(scalar))
             }
             Op::NewRecord { dst, ty, ref values } => {
-                self.new_object(Slot(dst.0), Tag::Record, ty, values, 0)
+                self.new_object(Slot(dst.0), Code::NewRecord, ty, values, 0)
             }
             Op::NewArray { dst, ref values } => {
-                self.new_object(Slot(dst.0), Tag::Array, TypeId::DYNAMIC, values, 0)
+                self.new_object(Slot(dst.0), Code::NewArray, TypeId::DYNAMIC, values, 0)
             }
             Op::NewCell { dst, value, .. } => {
-                self.new_object(Slot(dst.0), Tag::Pointer, TypeId::DYNAMIC, &[value], 0)
+                self.new_object(Slot(dst.0), Code::NewCell, TypeId::DYNAMIC, &[value], 0)
             }
             Op::NewClosure { dst, function, ref captures } => {
                 let address = Program::address_of(self.program.function(function).code.start);
-                self.new_object(Slot(dst.0), Tag::Procedure, TypeId::DYNAMIC, captures, address)
+                self.new_object(Slot(dst.0), Code::NewClosure, TypeId::DYNAMIC, captures, address)
             }
             _ => self.memory_op(op),
         }
@@ -254,7 +265,7 @@ impl Translator<'_> {
     fn new_object(
         &mut self,
         dst: Slot,
-        tag: Tag,
+        code: Code,
         ty: TypeId,
         values: &[Operand],
         address: u32,
@@ -270,12 +281,11 @@ impl Translator<'_> {
             let b = pair.get(1).map_or(Some(a), |&second| self.slot(second))?;
             let instruction = match offset {
                 0 => Instruction {
-                    tag: tag as u8,
                     x: size,
                     y: ty.0,
                     z: self.pc,
                     k: address.into(),
-                    ..Instruction::new(Code::New)
+                    ..Instruction::new(code)
                 },
                 _ => Instruction { x: offset, ..Instruction::new(Code::Initialize) },
             };

@@ -127,7 +127,7 @@ impl Translator<'_> {
             (a, b) = (b, a);
         }
         let instruction = self.with_operands(codes, scalar, a, b)?;
-        self.emit(Instruction { dst, ..instruction })
+        self.emit(Instruction { dst, z: self.pc, ..instruction })
     }
 
     fn with_operands(

@@ -81,7 +81,7 @@ pub(super) fn signed<N: Number>(
     let (a, b) = operands(m, constant);
     let (result, overflowed) = op(a, b);
     if overflowed {
-        std::hint::cold_path();
+        m.patiently()?;
         m.machine().has_warned_at(m.resume().pc).then_some(())?;
     }
     give(m, result)

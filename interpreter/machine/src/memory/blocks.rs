@@ -116,17 +116,16 @@ impl Blocks {
             .filter(|(_, block)| block.kind != BlockKind::Unused)
     }
 
-    /// Whether `size` bytes may be accessed: [`Blocks::room`], with the usual case first.
+    /// [`Blocks::room`] for the usual case. It says no to every view.
     #[inline(always)]
-    pub fn allows(&self, pointer: Value, size: u32, access: Access) -> bool {
+    pub fn plainly_allows(&self, pointer: Value, size: u32, access: Access) -> bool {
         let index = (pointer.state as u32).wrapping_sub(BlockId::BIAS);
         let Some(block) = self.table.get(index as usize) else { return false };
         let offset = pointer.bits.wrapping_sub(block.start.into());
-        if offset < block.open.into() && offset + u64::from(size) <= block.open.into() {
-            return access == Access::Read || block.kind != BlockKind::Literal;
-        }
-        std::hint::cold_path();
-        self.room(pointer, access) >= size
+        let open = u64::from(block.open);
+        offset < open
+            && offset + u64::from(size) <= open
+            && (access == Access::Read || block.kind != BlockKind::Literal)
     }
 
     /// How many bytes may be accessed from a pointer onwards.
@@ -147,41 +146,53 @@ impl Blocks {
         u64::from(open).saturating_sub(pointer.bits.wrapping_sub(block.start.into())) as u32
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, block: Block) -> BlockId {
-        let id = if let Some(id) = self.recycled.pop() {
-            *self.at(id) = block;
-            id
-        } else {
-            while !BlockId(self.table.len() as u32).is_usable() {
-                self.table.push(Block::default());
-            }
-            self.table.push(block);
-            BlockId(self.table.len() as u32 - 1)
-        };
-        if let Some(index) = &mut self.by_address
-            && block.open > 0
-        {
-            index.insert(block.start, id);
+        let id = self.recycled.pop().unwrap_or_else(|| self.extend());
+        *self.at(id) = block;
+        if self.by_address.is_some() {
+            self.index(id, true);
         }
         id
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn kill(&mut self, id: BlockId, pc: u32) {
-        let block = self.table.at(id.0 as usize);
-        if let Some(index) = &mut self.by_address
-            && block.open > 0
-        {
-            index.remove(&block.start);
+        if self.by_address.is_some() {
+            self.index(id, false);
         }
+        let block = self.at(id);
         (block.open, block.live, block.died) = (0, false, pc);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn recycle(&mut self, id: BlockId) {
+        if self.by_address.is_some() {
+            self.index(id, false);
+        }
         *self.at(id) = Block::default();
         self.recycled.push(id);
+    }
+
+    #[inline(never)]
+    fn extend(&mut self) -> BlockId {
+        loop {
+            let id = BlockId(self.table.len() as u32);
+            self.table.push(Block::default());
+            if id.is_usable() {
+                return id;
+            }
+        }
+    }
+
+    #[cold]
+    fn index(&mut self, id: BlockId, is_live: bool) {
+        let block = self.table[id.0 as usize];
+        match &mut self.by_address {
+            Some(index) if block.open > 0 && is_live => index.insert(block.start, id),
+            Some(index) if block.open > 0 => index.remove(&block.start),
+            _ => None,
+        };
     }
 
     /// The live block that holds an address, or ends just before it.

@@ -54,6 +54,7 @@ impl Memory {
         )
     }
 
+    #[inline(always)]
     fn scan(&self, range: Range<u32>, marks: &mut Marks) {
         marks.scanned += range.len() as u64;
         self.references(range).for_each(|reference| marks.add(reference.block));
@@ -200,7 +201,7 @@ impl Machine {
             match block.kind {
                 BlockKind::Unused | BlockKind::Static | BlockKind::Literal => continue,
                 BlockKind::Local if block.live => continue,
-                kind if kind.is_collected() && block.live => memory.release(id, self.registers.pc),
+                kind if kind.is_collected() && block.live => memory.vacate(*block),
                 _ => {}
             }
             memory.blocks.recycle(id);

@@ -44,7 +44,7 @@ fn footprint(size: u32) -> u32 {
 impl Memory {
     /// A new block, whose bytes the caller must write or forget. `None` if the heap would pass
     /// `limit`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn allocate(
         &mut self,
         kind: BlockKind,
@@ -74,10 +74,14 @@ impl Memory {
     }
 
     /// Ends a live heap block and makes its room available. Its bytes stay as they are.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn release(&mut self, id: BlockId, pc: u32) {
-        let Block { start, size, kind, .. } = self.blocks.table[id.0 as usize];
         self.kill(id, pc);
+        self.vacate(self.blocks.table[id.0 as usize]);
+    }
+
+    #[inline(always)]
+    pub(super) fn vacate(&mut self, Block { start, size, kind, .. }: Block) {
         let room = footprint(size);
         let counts = &mut self.allocator.counts;
         counts.live_bytes -= room;
@@ -109,7 +113,7 @@ impl Memory {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn kill(&mut self, id: BlockId, pc: u32) {
         self.blocks.kill(id, pc);
         self.allocator.counts.disposable += 1;

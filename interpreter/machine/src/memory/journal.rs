@@ -45,13 +45,13 @@ impl<T> Deref for Journaled<T> {
 }
 
 impl<T: Copy + Default> Journaled<T> {
-    #[inline]
+    #[inline(always)]
     pub fn at(&mut self, index: usize) -> &mut T {
         self.touch(index / PAGE);
         &mut self.items[index]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn range(&mut self, range: Range<usize>) -> &mut [T] {
         if range.len() > PAGE
             || self.needs_saving(range.start)
@@ -80,17 +80,26 @@ impl<T: Copy + Default> Journaled<T> {
         self.items.as_mut_ptr()
     }
 
+    /// Overwrites items that lie within one page, if they exist.
+    #[inline(always)]
+    pub fn put<const N: usize>(&mut self, start: usize, new: [T; N]) {
+        self.touch(start / PAGE);
+        if let Some(items) = self.items.get_mut(start..start + N) {
+            items.copy_from_slice(&new);
+        }
+    }
+
     pub fn copy_within(&mut self, from: Range<usize>, to: usize) {
         self.range(to..to + from.len());
         self.items.copy_within(from, to);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, item: T) {
         self.items.push(item);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pop(&mut self) -> Option<T> {
         self.touch(self.items.len().checked_sub(1)? / PAGE);
         self.items.pop()
@@ -141,7 +150,7 @@ impl<T: Copy + Default> Journaled<T> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn touch(&mut self, page: usize) {
         if self.unsaved.get(page) == Some(&true) {
             self.save(page);

@@ -74,14 +74,14 @@ impl Memory {
     }
 
     /// Up to eight bytes, with no check.
-    #[inline]
+    #[inline(always)]
     pub fn read(&self, address: u32, size: u32) -> Value {
         let (data, state) = self.bytes(address, size);
         planes::value_of(data, state)
     }
 
     /// Data and state bytes, or none if they are not all mapped.
-    #[inline]
+    #[inline(always)]
     pub fn bytes(&self, address: u32, size: u32) -> (&[u8], &[u8]) {
         self.planes(address).bytes(address, size).unwrap_or_default()
     }
@@ -125,7 +125,7 @@ impl Memory {
         self.planes(address).bytes(address, size).is_some()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write(&mut self, address: u32, size: u32, value: Value) {
         let (data, state) = self.bytes_mut(address, size);
         planes::put_value(data, state, value);
@@ -176,7 +176,7 @@ impl Memory {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn bytes_mut(&mut self, address: u32, size: u32) -> (&mut [u8], &mut [u8]) {
         self.note_write(address, size);
         self.planes_mut(address).bytes_mut(address, size).unwrap_or_default()

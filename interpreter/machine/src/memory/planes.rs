@@ -30,13 +30,13 @@ impl Planes {
         self.base + self.data.len() as u32
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bytes(&self, address: u32, size: u32) -> Option<(&[u8], &[u8])> {
         let range = self.offsets(address, size)?;
         Some((self.data.get(range.clone())?, self.state.get(range)?))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bytes_mut(&mut self, address: u32, size: u32) -> Option<(&mut [u8], &mut [u8])> {
         let range = self.offsets(address, size)?;
         Some((self.data.range(range.clone()), self.state.range(range)))
@@ -49,22 +49,23 @@ impl Planes {
         Some(Value { bits: word(data, 0), state: word(state, PLAIN) })
     }
 
-    /// Writes up to eight bytes, if they are mapped and the journal has no need of the old ones.
+    /// Writes up to eight bytes, if they are mapped and aligned, and the journal has no need of the old ones.
     #[inline(always)]
     pub fn overwrite(&mut self, address: u32, size: usize, value: Value) -> Option<()> {
         let range = self.offsets(address, size as u32)?;
-        (!self.data.needs_saving(range.start) && !self.data.needs_saving(range.end - 1))
-            .then_some(())?;
+        (range.start.is_multiple_of(size) && !self.data.needs_saving(range.start)).then_some(())?;
         put_value(self.data.saved_range(range.clone())?, self.state.saved_range(range)?, value);
         Some(())
     }
 
     #[inline(always)]
     pub fn write_pair(&mut self, address: u32, [first, second]: [Value; 2]) {
-        if let Some((data, state)) = self.bytes_mut(address, 16) {
-            put_value(&mut data[..8], &mut state[..8], first);
-            put_value(&mut data[8..], &mut state[8..], second);
-        }
+        let start = address.wrapping_sub(self.base) as usize;
+        let pair =
+            |first: u64, second: u64| (u128::from(second) << 64 | u128::from(first)).to_le_bytes();
+        // Blocks are aligned, so this lies within one page.
+        self.data.put(start, pair(first.bits, second.bits));
+        self.state.put(start, pair(first.state, second.state));
     }
 
     pub fn copy_within(&mut self, to: u32, from: u32, size: u32) {
@@ -110,7 +111,7 @@ impl Planes {
         self.state.rewind();
     }
 
-    #[inline]
+    #[inline(always)]
     fn offsets(&self, address: u32, size: u32) -> Option<Range<usize>> {
         let start = address.wrapping_sub(self.base) as usize;
         let end = start.checked_add(size as usize)?;
@@ -119,7 +120,7 @@ impl Planes {
 }
 
 /// A value narrower than eight bytes is padded with plain zeros.
-#[inline]
+#[inline(always)]
 pub(crate) fn value_of(data: &[u8], state: &[u8]) -> Value {
     if data.is_empty() {
         return Value::UNINITIALIZED;
@@ -127,7 +128,7 @@ pub(crate) fn value_of(data: &[u8], state: &[u8]) -> Value {
     Value { bits: word(data, 0), state: word(state, PLAIN) }
 }
 
-#[inline]
+#[inline(always)]
 fn word(bytes: &[u8], padding: u64) -> u64 {
     if let Some(&eight) = bytes.first_chunk() {
         u64::from_le_bytes(eight)
@@ -138,13 +139,13 @@ fn word(bytes: &[u8], padding: u64) -> u64 {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn put_value(data: &mut [u8], state: &mut [u8], value: Value) {
     put_word(data, value.bits);
     put_word(state, value.state);
 }
 
-#[inline]
+#[inline(always)]
 fn put_word(bytes: &mut [u8], word: u64) {
     if let Some(eight) = bytes.first_chunk_mut() {
         *eight = word.to_le_bytes();
