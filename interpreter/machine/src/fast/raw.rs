@@ -77,6 +77,9 @@ struct Linked {
     patient: Handler,
     /// Where it may jump, in bytes from itself.
     jump: isize,
+    /// For a call, the address that it last called and the way in there. The processor can run on
+    /// into the callee while it checks the guess, which looking the address up does not allow.
+    last_callee: Cell<(u64, Entry)>,
     instruction: Instruction,
 }
 
@@ -144,6 +147,7 @@ impl Verified {
             |(at, instruction)| Linked {
                 hasty: super::sequences::handler(&codes[at..]),
                 patient: instruction.code.handler::<true>(),
+                last_callee: Cell::new((0, NO_ENTRY)),
                 jump: instruction.jump as isize * size_of::<Linked>() as isize,
                 instruction,
             },
@@ -362,11 +366,16 @@ impl<'a> Core<'a> {
     #[inline(always)]
     pub fn call(&mut self, address: u64) -> Option<()> {
         let (call, fp) = (self.now(), self.fp());
-        let entry = self
-            .context
-            .entries
-            .get(Program::index_of(address)?)
-            .filter(|entry| entry.signature == call.x)?;
+        let (guess, mut entry) = self.linked().last_callee.get();
+        if guess != address {
+            self.patiently()?;
+            entry = *self
+                .context
+                .entries
+                .get(Program::index_of(address)?)
+                .filter(|entry| entry.signature == call.x)?;
+            self.linked().last_callee.set((address, entry));
+        }
         // SAFETY: the verifier leaves this much room below every slot.
         unsafe {
             self.state
@@ -374,7 +383,7 @@ impl<'a> Core<'a> {
                 .sub(CLEARED_BY_CALL as usize)
                 .write_bytes(0, CLEARED_BY_CALL as usize)
         };
-        self.move_to(entry, fp.wrapping_add_signed(call.a.0), self.context.limit)?;
+        self.move_to(&entry, fp.wrapping_add_signed(call.a.0), self.context.limit)?;
         // The verifier leaves sixteen bytes above FP.
         self.set(Slot(0), 8, Value::plain(fp.into()));
         self.set(Slot(8), 8, Value::plain(call.y.into()));
