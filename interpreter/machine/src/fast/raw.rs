@@ -37,15 +37,14 @@ pub(super) trait Action {
 /// the chain stopped, and whether it can simply go on.
 #[derive(Clone, Copy)]
 pub(super) struct Handler(
-    unsafe fn(
-        &mut Machine,
-        *const Linked,
-        *mut u8,
-        *mut u8,
-        &Context<'_>,
-        u32,
-    ) -> (*const Linked, bool),
+    unsafe fn(&mut Machine, *const Linked, *mut u8, *mut u8, &Context<'_>, u32) -> Stopped,
 );
+
+type Stopped = (*const Linked, bool);
+
+/// Tells the optimiser which way a branch seldom goes.
+#[cold]
+fn rarely() {}
 
 impl Handler {
     /// An action is compiled twice. The hasty copy knows only the commonest case, which keeps it
@@ -54,7 +53,7 @@ impl Handler {
         Handler(|machine, now, data, state, context, chain| {
             let mut core = Core { machine, now, data, state, context, is_patient: PATIENT };
             if A::run(&mut core).is_none() {
-                std::hint::cold_path();
+                rarely();
                 if PATIENT || context.fuel.get() <= 0 {
                     return (core.now, false);
                 }
@@ -63,7 +62,7 @@ impl Handler {
             }
             let chain = chain - 1;
             if chain == 0 {
-                std::hint::cold_path();
+                rarely();
                 return (core.now, true);
             }
             let hasty = core.linked().hasty;
@@ -265,7 +264,7 @@ pub(super) struct Core<'a> {
 
 impl<'a> Core<'a> {
     #[inline(always)]
-    fn dispatch(self, handler: Handler, chain: u32) -> (*const Linked, bool) {
+    fn dispatch(self, handler: Handler, chain: u32) -> Stopped {
         // SAFETY: the arguments are those of a `Core`, so both invariants hold for them.
         unsafe { (handler.0)(self.machine, self.now, self.data, self.state, self.context, chain) }
     }

@@ -1,0 +1,8 @@
+#include <stdio.h>
+
+static int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
+
+int main(void) {
+    printf("%d\n", fib(33));
+    return 0;
+}
