@@ -5,6 +5,7 @@ use stackbook_source::ErrorKind;
 use super::Interruption;
 use super::faults::counted;
 use super::places::expect;
+use crate::fast::SLACK;
 use crate::machine::Scoped;
 use crate::{
     Block, BlockKind, Call, Callee, Fault, Function, FunctionId, Growth, Link, LocalId, Machine,
@@ -332,9 +333,9 @@ impl Machine {
         }
         self.end_blocks(|scoped| scoped.local == local);
         let layout = program.layout;
-        let past_frame = fp.wrapping_add_signed(
-            function.frame.origin + layout.onwards(function.frame.extent.next_multiple_of(8)),
-        );
+        // The fast loop keeps scratch values just past a frame's extent.
+        let reach = function.frame.extent.next_multiple_of(8) + SLACK;
+        let past_frame = fp.wrapping_add_signed(function.frame.origin + layout.onwards(reach));
         let from = self.end_of_pushed_arrays(program).unwrap_or(past_frame);
         let room = size.min(1 << 30).next_multiple_of(8) as u32;
         if !self.reserve_stack(program, from, room, room + 8) {
