@@ -118,6 +118,8 @@ pub struct Record {
     pub union: bool,
     pub tag: Option<Name>,
     pub members: Option<Vec<Members>>,
+    /// If it is packed, the strictest alignment that a member may have.
+    pub packing: Option<u32>,
     pub span: Span,
 }
 

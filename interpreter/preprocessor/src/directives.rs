@@ -123,7 +123,11 @@ impl Reader<'_> {
     fn pragma(&mut self, rest: &[Lexeme], span: Span) -> Result<(), Diagnostic> {
         match rest.first().map(Lexeme::text) {
             Some("once") => drop(self.once.insert(self.file.path.clone())),
-            Some(name @ ("pack" | "push_macro" | "pop_macro")) => {
+            Some("pack") => {
+                let operands = self.expand_apart(&rest[1..], span)?;
+                self.macros.pack.obey(&operands, span)?;
+            }
+            Some(name @ ("push_macro" | "pop_macro")) => {
                 let message = format!("`#pragma {name}` is not supported.");
                 return Err(Diagnostic::new(ErrorKind::Unsupported, message).at(span));
             }

@@ -38,7 +38,7 @@ impl Reader<'_> {
                     output.push(self.defined_operator(lexeme.span)?);
                 }
                 Some(name) if self.replace(name, &lexeme, output.last())? => {}
-                _ => output.push(lexeme),
+                _ => output.push(Lexeme { packing: self.macros.pack.limit, ..lexeme }),
             }
         }
         Ok(output)

@@ -3,20 +3,27 @@
 use stackbook_source::{Diagnostic, ErrorKind, Span};
 
 use crate::lexer::{Lexeme, LexemeKind, syntax_error};
+use crate::packing::Bodies;
 use crate::token::keyword;
 use crate::{FloatLiteral, FloatSize, Token, TokenKind, numbers, strings};
 
 /// Attributes that change what a program does, so that ignoring one would give a wrong result.
 const MEANINGFUL_ATTRIBUTES: &[&str] =
-    &["packed", "aligned", "cleanup", "constructor", "destructor", "vector_size", "mode", "alias"];
+    &["aligned", "cleanup", "constructor", "destructor", "vector_size", "mode", "alias"];
 
 pub(crate) fn tokens(lexemes: &[Lexeme], whole: Span) -> Result<Vec<Token>, Diagnostic> {
     let mut tokens = Vec::with_capacity(lexemes.len() + 1);
-    let mut rest = lexemes;
+    let (mut rest, mut bodies) = (lexemes, Bodies::default());
     while let [first, after @ ..] = rest {
         rest = match first.text() {
             "__extension__" => after,
-            "__attribute__" | "__attribute" | "_Pragma" => skip_annotation(first, after)?,
+            "__attribute__" | "__attribute" | "_Pragma" => {
+                let (annotation, after) = after.split_at(annotation_length(first, after)?);
+                if let Some(packed) = annotation.iter().find(|word| bare(word) == "packed") {
+                    bodies.pack(packed.span, &mut tokens)?;
+                }
+                after
+            }
             _ if is_string(first) => {
                 let (pieces, after) =
                     rest.split_at(rest.iter().take_while(|l| is_string(l)).count());
@@ -27,6 +34,7 @@ pub(crate) fn tokens(lexemes: &[Lexeme], whole: Span) -> Result<Vec<Token>, Diag
             }
             _ => {
                 tokens.push(Token { kind: decode(first)?, span: first.span });
+                bodies.follow(first, &mut tokens);
                 after
             }
         };
@@ -74,15 +82,24 @@ fn is_string(lexeme: &Lexeme) -> bool {
     matches!(&lexeme.kind, LexemeKind::Quoted(text) if text.ends_with('"'))
 }
 
-/// What follows the parenthesised operand of `__attribute__` or `_Pragma`.
-fn skip_annotation<'a>(word: &Lexeme, rest: &'a [Lexeme]) -> Result<&'a [Lexeme], Diagnostic> {
+/// An attribute's name, which may be written `packed` or `__packed__`.
+fn bare(word: &Lexeme) -> &str {
+    word.text().trim_matches('_')
+}
+
+/// How many lexemes make up the parenthesised operand of `__attribute__` or `_Pragma`.
+fn annotation_length(word: &Lexeme, rest: &[Lexeme]) -> Result<usize, Diagnostic> {
     let mut depth = 0_usize;
     for (index, lexeme) in rest.iter().enumerate() {
-        match lexeme.text().trim_matches('_') {
+        match bare(lexeme) {
             "(" => depth += 1,
             _ if depth == 0 => break,
-            ")" if depth == 1 => return Ok(&rest[index + 1..]),
+            ")" if depth == 1 => return Ok(index + 1),
             ")" => depth -= 1,
+            operand if depth == 1 && operand.starts_with("\"pack") => {
+                let message = "Write this as a `#pragma pack` line.";
+                return Err(Diagnostic::new(ErrorKind::Unsupported, message).at(lexeme.span));
+            }
             name if depth == 2 && MEANINGFUL_ATTRIBUTES.contains(&name) => {
                 let message = format!("The attribute `{name}` is not supported.");
                 return Err(Diagnostic::new(ErrorKind::Unsupported, message).at(lexeme.span));

@@ -35,6 +35,8 @@ pub(crate) struct Lexeme {
     pub space_before: bool,
     /// A macro's name met inside its own expansion. It is never expanded afterwards.
     pub inert: bool,
+    /// The `#pragma pack` that was in force where it was used.
+    pub packing: Option<u8>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -50,7 +52,7 @@ pub(crate) enum LexemeKind {
 
 impl Lexeme {
     pub fn new(kind: LexemeKind, span: Span) -> Lexeme {
-        Lexeme { kind, span, starts_line: false, space_before: false, inert: false }
+        Lexeme { kind, span, starts_line: false, space_before: false, inert: false, packing: None }
     }
 
     pub fn text(&self) -> &str {
@@ -112,8 +114,8 @@ pub(crate) fn lex(text: &str, origin: Span) -> Result<Vec<Lexeme>, Diagnostic> {
             at += comment.find("*/").ok_or_else(unclosed)? + 4;
         } else {
             let (kind, length) = first_lexeme(rest, first);
-            let span = span(at, at + length);
-            lexemes.push(Lexeme { kind, span, starts_line, space_before, inert: false });
+            let lexeme = Lexeme::new(kind, span(at, at + length));
+            lexemes.push(Lexeme { starts_line, space_before, ..lexeme });
             (at, starts_line, space_before) = (at + length, false, false);
             continue;
         }

@@ -10,6 +10,7 @@ mod finish;
 mod lexer;
 mod macros;
 mod numbers;
+mod packing;
 mod reader;
 mod strings;
 mod substitute;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use stackbook_source::{Diagnostic, Span};
 
 use crate::lexer::{Lexeme, syntax_error};
+use crate::packing::PackPragma;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -26,12 +27,13 @@ pub struct Macros {
     /// Whether `NDEBUG` was defined when `<assert.h>` was last included.
     assertions_off: Option<bool>,
     counter: u32,
+    pub(crate) pack: PackPragma,
 }
 
 impl Macros {
     pub fn new(mode: Mode, pointer_size: u32) -> Macros {
-        let (definitions, included) = Default::default();
-        Macros { mode, pointer_size, definitions, included, assertions_off: None, counter: 0 }
+        let (definitions, included, assertions_off, counter, pack) = Default::default();
+        Macros { mode, pointer_size, definitions, included, assertions_off, counter, pack }
     }
 
     pub fn mode(&self) -> Mode {

@@ -25,6 +25,8 @@ pub enum TokenKind {
     Character(i64, Encoding),
     /// Adjacent string literals, joined.
     String(StringLiteral),
+    /// Follows the `}` of a packed struct or union: no member is aligned to more bytes than this.
+    Packing(u32),
     /// The last token of every list, and only the last.
     End,
 }
@@ -102,6 +104,7 @@ impl fmt::Display for TokenKind {
             TokenKind::Integer(_) | TokenKind::Float(_) => f.write_str("a number"),
             TokenKind::Character(..) => f.write_str("a character"),
             TokenKind::String(_) => f.write_str("a string"),
+            TokenKind::Packing(_) => f.write_str("`packed`"),
             TokenKind::End => f.write_str("the end of the code"),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use stackbook_source::Span;
+use stackbook_source::{Diagnostic, ErrorKind, Span};
 
 use super::names::Symbol;
 use super::{Checker, name_error, type_error};
@@ -16,7 +16,7 @@ impl Checker<'_, '_> {
         let keyword = if record.union { "union" } else { "struct" };
         let Some(members) = &record.members else { return self.mention(keyword, &record.tag) };
         let (ty, key) = self.begin_definition(keyword, &record.tag)?;
-        let mut builder = RecordBuilder::new(record.union);
+        let mut builder = RecordBuilder::new(record.union, record.packing);
         for (position, declaration) in members.iter().enumerate() {
             let may_be_open = !record.union && position > 0 && position + 1 == members.len();
             self.add_members(&mut builder, declaration, may_be_open)?;
@@ -64,6 +64,10 @@ impl Checker<'_, '_> {
             }
             if !(ty.is_unsized_array() && may_be_open && position + 1 == members.declared.len()) {
                 self.require_complete(&ty, span)?;
+            }
+            if width.is_some() && builder.packing.is_some() {
+                let message = "Stackbook does not support bit-fields in a packed struct.";
+                return Err(Diagnostic::new(ErrorKind::Unsupported, message).at(span));
             }
             let width = width
                 .as_ref()

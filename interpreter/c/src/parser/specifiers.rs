@@ -1,5 +1,6 @@
 //! The first half of a declaration: storage class, qualifiers and base type.
 
+use stackbook_preprocessor::TokenKind;
 use stackbook_source::{Diagnostic, ErrorKind, Span};
 
 use super::{Parser, missing_semicolon, syntax_error};
@@ -134,7 +135,12 @@ impl Parser<'_> {
         } else if tag.is_none() {
             return Err(self.expected("a name or `{`"));
         }
-        Ok(BaseType::Record(Box::new(Record { union, tag, members, span })))
+        let mut packing = None;
+        if let TokenKind::Packing(limit) = self.peek(0) {
+            packing = Some(*limit);
+            self.advance();
+        }
+        Ok(BaseType::Record(Box::new(Record { union, tag, members, packing, span })))
     }
 
     fn members(&mut self) -> Result<Members> {

@@ -53,6 +53,8 @@ pub struct BitField {
 pub struct RecordBuilder {
     record: Record,
     next_bit: u64,
+    /// The strictest alignment that a member may have.
+    pub packing: Option<u32>,
 }
 
 impl Default for Types {
@@ -195,7 +197,7 @@ impl Record {
 }
 
 impl RecordBuilder {
-    pub fn new(union: bool) -> RecordBuilder {
+    pub fn new(union: bool, packing: Option<u32>) -> RecordBuilder {
         let record = Record {
             union,
             members: Vec::new(),
@@ -205,7 +207,7 @@ impl RecordBuilder {
             has_const_member: false,
             positions: HashMap::new(),
         };
-        RecordBuilder { record, next_bit: 0 }
+        RecordBuilder { record, next_bit: 0, packing }
     }
 
     /// Adds a member, or gives back a name that the record already has.
@@ -216,7 +218,8 @@ impl RecordBuilder {
         ty: Type,
         width: Option<u32>,
     ) -> Result<(), Arc<str>> {
-        let (size, align) = (types.size(&ty).unwrap_or(0) * 8, u64::from(types.align(&ty)) * 8);
+        let alignment = types.align(&ty).min(self.packing.unwrap_or(u32::MAX));
+        let (size, align) = (types.size(&ty).unwrap_or(0) * 8, u64::from(alignment) * 8);
         let mut start = if self.record.union { 0 } else { self.next_bit };
         if width.is_none_or(|width| width == 0 || start % align + u64::from(width) > size) {
             start = start.next_multiple_of(align);
@@ -233,7 +236,7 @@ impl RecordBuilder {
                 return Err(name.clone());
             }
         }
-        record.align = record.align.max(types.align(&ty));
+        record.align = record.align.max(alignment);
         record.depth = record.depth.max(types.depth(&ty) + 1);
         record.has_const_member |= ty.is_const() || types.has_const_member(&ty);
         let bits = width.map(|width| BitField { shift: (start % align) as u32, width });

@@ -19,8 +19,8 @@ int main(void) {
     printf("%d: %s %s\n", n, word, other); // expect: 2: abc defghij
     n = sscanf("a-c]9 rest;", "%[]a-c-]%[^;]", word, other);
     printf("%d: %s|%s\n", n, word, other); // expect: 2: a-c]|9 rest
-    n = sscanf("50 % 4294967297", "%d%%%d", &a, &b);
-    printf("%d: %d %d\n", n, a, b); // expect: 2: 50 1
+    n = sscanf("50 % +0042", "%d%%%d", &a, &b);
+    printf("%d: %d %d\n", n, a, b); // expect: 2: 50 42
     printf("%d %d ", sscanf("", "%d", &a), sscanf("  ", " %c", &letter));
     printf("%d %d ", sscanf("x", "%d", &a), sscanf("-", "%d", &a));
     printf("%d %d\n", sscanf("1", "%d %d", &a, &b), sscanf("1;2", "%d,%d", &a, &b));
