@@ -221,19 +221,13 @@ impl Checker<'_, '_> {
     /// The type that two pointers share when they are compared or chosen between.
     fn common_pointer(&self, left: &Expression, right: &Expression) -> Option<Type> {
         let (a, b) = (left.ty.pointee()?, right.ty.pointee()?);
-        // `typedef struct { struct node *next; } Node;` is a slip that gcc lets pass.
-        let is_vague = |ty: &Type| ty.is_record() && !self.types().is_complete(ty);
-        let target = match () {
-            () if right.is_null() => a,
-            () if left.is_null() || b.is_void() || (is_vague(a) && b.is_record()) => b,
-            () if a.is_void()
-                || (is_vague(b) && a.is_record())
-                || self.differ_only_in_sign(a, b) =>
-            {
-                a
-            }
-            () => return None,
-        };
+        let takes_second = left.is_null() || (b.is_void() && !right.is_null());
+        let agree = a.is_void()
+            || b.is_void()
+            || point_at_the_same_type(&left.ty, &right.ty)
+            || (a.is_character() && b.is_character())
+            || self.is_misnamed_struct(a, b);
+        let target = agree.then_some(if takes_second { b } else { a })?;
         Some(target.clone().const_if(a.is_const() || b.is_const()).pointer())
     }
 

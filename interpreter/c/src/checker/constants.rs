@@ -5,10 +5,19 @@ use stackbook_source::{Diagnostic, ErrorKind, Span};
 
 use super::{Checker, type_error};
 use crate::Result;
-use crate::environment::Role;
+use crate::environment::{Number, Role};
 use crate::syntax;
-use crate::tree::{Expression, Initializer, Kind};
+use crate::tree::{Expression, GlobalIndex, Initializer, Kind};
 use crate::types::Type;
+
+/// Which static variables count as constants.
+#[derive(Clone, Copy)]
+pub enum Folding {
+    Nothing,
+    /// As gcc has it in the initial value of a static variable.
+    ConstVariables,
+    UntouchedVariables,
+}
 
 impl Checker<'_, '_> {
     pub(super) fn integer_constant(
@@ -22,15 +31,25 @@ impl Checker<'_, '_> {
         value.as_integer().ok_or_else(not_constant)
     }
 
-    pub(super) fn folding_const_variables<T>(
-        &mut self,
-        folds: bool,
-        check: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        let outer = std::mem::replace(&mut self.folds_const_variables, folds);
+    pub(super) fn folding<T>(&mut self, folding: Folding, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.folding, folding);
         let checked = check(self);
-        self.folds_const_variables = outer;
+        self.folding = outer;
         checked
+    }
+
+    pub(super) fn fold_variable(&self, index: GlobalIndex) -> Option<Kind> {
+        let known = match self.folding {
+            Folding::Nothing => None,
+            Folding::ConstVariables => self.globals[index].known,
+            Folding::UntouchedVariables => {
+                self.globals[index].known.or(self.untouched.get(&index).copied())
+            }
+        };
+        Some(match known? {
+            Number::Integer(value) => Kind::Integer(value),
+            Number::Float(value) => Kind::Float(value),
+        })
     }
 
     /// An integer, wrapped to fit its type.

@@ -5,7 +5,6 @@ use stackbook_source::{Diagnostic, Span};
 
 use super::{Checker, type_error};
 use crate::Result;
-use crate::environment::Number;
 use crate::tree::{Expression, Kind};
 use crate::types::Type;
 
@@ -41,13 +40,11 @@ impl Checker<'_, '_> {
         self.require_complete(&ty, span)?;
         match *expression.kind {
             Kind::Local(index) => self.context.body.locals[index].reads += 1,
-            Kind::Global(index) if self.folds_const_variables => match self.globals[index].known {
-                Some(Number::Integer(value)) => return Ok(Expression::integer(value, ty, span)),
-                Some(Number::Float(value)) => {
-                    return Ok(Expression::new(Kind::Float(value), ty, span));
+            Kind::Global(index) => {
+                if let Some(kind) = self.fold_variable(index) {
+                    return Ok(Expression::new(kind, ty, span));
                 }
-                None => {}
-            },
+            }
             _ => {}
         }
         let working = self.working_type(&expression);
@@ -118,24 +115,53 @@ impl Checker<'_, '_> {
             (None, None) if (from.is_arithmetic() && ty.is_arithmetic()) || from.matches(ty) => {}
             (None, Some(_)) if value.is_null() => {}
             (Some(_), None) if ty.is_bool() => {}
-            (Some(_), None) if ty.is_integer() && value.is_null() => {
-                self.warn(self.mismatch(&value, ty, purpose).help(
-                    "`NULL` is a pointer. For a number write `0`, and for a character `'\\0'`.",
-                ));
+            // Functions often signal failure with `return -1` or `return NULL`, whatever their type.
+            (Some(_), None) | (None, Some(_))
+                if (from.is_integer() || ty.is_integer())
+                    && (value.is_null() || matches!(purpose, Purpose::Result(_))) =>
+            {
+                self.warn(self.mismatch(&value, ty, purpose));
             }
-            (Some(source), Some(target)) => {
-                if !(source.is_void()
+            (Some(source), Some(target))
+                if source.is_void()
                     || target.is_void()
-                    || self.differ_only_in_sign(source, target))
-                {
+                    || self.differ_only_in_sign(source, target) =>
+            {
+                if source.is_const() && !target.is_const() {
                     self.warn(self.mismatch(&value, ty, purpose));
-                } else if source.is_const() && !target.is_const() {
-                    self.warn(self.mismatch(&value, ty, purpose).help("This drops the `const`."));
                 }
+            }
+            (Some(source), Some(target)) if self.may_be_viewed_as(source, target) => {
+                self.warn(self.mismatch(&value, ty, purpose));
             }
             _ => return Err(self.mismatch(&value, ty, purpose)),
         }
         Ok(self.convert(value, ty))
+    }
+
+    /// gcc lets any pointer stand for another with a warning. These are the cases that can work.
+    fn may_be_viewed_as(&self, source: &Type, target: &Type) -> bool {
+        self.is_misnamed_struct(source, target)
+            || target.is_character()
+            || (source.is_scalar() && target.is_scalar())
+            || (source.is_function() && target.is_function())
+            || self.starts_with(source, target)
+            || (target.is_array() && self.starts_with(target, source))
+    }
+
+    /// Whether `part` is the first element or member of `whole`, at any depth.
+    fn starts_with(&self, whole: &Type, part: &Type) -> bool {
+        let first =
+            whole.element().or_else(|| Some(&self.types().record(whole)?.members.first()?.ty));
+        first.is_some_and(|first| first.matches(part) || self.starts_with(first, part))
+    }
+
+    /// In `typedef struct { struct node *next; } Node;`, `struct node` is never defined.
+    pub(super) fn is_misnamed_struct(&self, a: &Type, b: &Type) -> bool {
+        a.is_record()
+            && b.is_record()
+            && a.tag().map(|tag| &tag.name) != b.tag().map(|tag| &tag.name)
+            && self.types().is_complete(a) != self.types().is_complete(b)
     }
 
     pub(super) fn differ_only_in_sign(&self, a: &Type, b: &Type) -> bool {
@@ -161,7 +187,14 @@ impl Checker<'_, '_> {
         let error = type_error(message, value.span);
         let is_string =
             matches!(&*value.kind, Kind::Address(it) if matches!(*it.kind, Kind::String(_)));
-        if is_string && ty.is_integer() {
+        let pointees = from.pointee().zip(ty.pointee());
+        if value.is_null() && ty.is_integer() {
+            error.help("`NULL` is a pointer. For a number write `0`, and for a character `'\\0'`.")
+        } else if pointees.is_some_and(|(source, target)| source.is_const() && !target.is_const()) {
+            error.help("This drops the `const`.")
+        } else if pointees.is_some_and(|(source, target)| self.is_misnamed_struct(source, target)) {
+            error.help("One of these structs is never defined. Check the tag after `struct`.")
+        } else if is_string && ty.is_integer() {
             error.help("Double quotes make a string. A single character is written as `'a'`.")
         } else if ty.pointee().is_some_and(|target| target.matches(from)) {
             error.help("To point at a variable, put `&` before it.")

@@ -1,10 +1,12 @@
 //! Declarations of variables, prototypes and `typedef`s.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use stackbook_machine::Mode;
 use stackbook_source::Span;
 
+use super::constants::Folding;
 use super::names::Symbol;
 use super::{Checker, misplaced, type_error};
 use crate::Result;
@@ -166,10 +168,10 @@ impl Checker<'_, '_> {
     ) -> Result<Initializer> {
         let Some(syntax) = &one.initializer else { return Ok(Initializer::default()) };
         let ty = self.globals[index].ty.clone();
-        let needs_storage = std::mem::replace(&mut self.context.in_static_value, true);
+        let was_static = std::mem::replace(&mut self.context.in_static_value, true);
         let checked =
-            self.folding_const_variables(true, |checker| checker.initializer(&ty, syntax));
-        self.context.in_static_value = needs_storage;
+            self.folding(Folding::ConstVariables, |checker| checker.initializer(&ty, syntax));
+        self.context.in_static_value = was_static;
         let (ty, value) = checked?;
         if must_be_constant && let Some(span) = self.first_variable_part(&value) {
             let message = format!("The initial value of `{}` must be a constant.", one.name.text);
@@ -177,16 +179,20 @@ impl Checker<'_, '_> {
                 "It is stored before the program starts. Assign to it in a function instead.",
             ));
         }
-        let global = &mut self.globals[index];
-        global.known =
-            value.parts.first().filter(|_| ty.constant && ty.is_arithmetic()).and_then(|part| {
+        let number =
+            value.parts.first().filter(|_| ty.is_arithmetic()).and_then(|part| {
                 match *part.value.kind {
                     Kind::Integer(value) => Some(Number::Integer(value)),
                     Kind::Float(value) => Some(Number::Float(value)),
                     _ => None,
                 }
             });
-        global.ty = ty;
+        if self.first_variable_part(&value).is_some() {
+            self.untouched = HashMap::new();
+        }
+        self.untouched.extend(number.map(|number| (index, number)));
+        self.globals[index].known = number.filter(|_| ty.constant);
+        self.globals[index].ty = ty;
         Ok(value)
     }
 

@@ -2,6 +2,7 @@
 
 use stackbook_source::Span;
 
+use super::constants::Folding;
 use super::names::Symbol;
 use super::{Checker, type_error};
 use crate::Result;
@@ -86,9 +87,9 @@ impl Checker<'_, '_> {
 
     /// A length that is not a constant goes to a hidden local, set where the type is written.
     fn array_length(&mut self, syntax: &syntax::Expression) -> Result<Length> {
-        let lasting = self.at_file_scope();
-        let length = self
-            .folding_const_variables(lasting && !self.is_file(), |checker| checker.value(syntax))?;
+        let in_notebook = self.at_file_scope() && !self.is_file();
+        let folding = if in_notebook { Folding::UntouchedVariables } else { Folding::Nothing };
+        let length = self.folding(folding, |checker| checker.value(syntax))?;
         let span = length.span;
         if !length.ty.is_integer() {
             let message =

@@ -1,11 +1,11 @@
 //! The top level of a unit: what runs, the call of `main`, and the value that it ends with.
 
 use stackbook_machine::{Mode, Visible};
-use stackbook_source::{Diagnostic, ErrorKind, Span};
+use stackbook_source::Span;
 
 use super::expressions::plain_string;
 use super::names::{Binding, Symbol};
-use super::{Checker, type_error};
+use super::{Checker, name_error, type_error};
 use crate::Result;
 use crate::environment::{Global, Role};
 use crate::syntax::{self, Name};
@@ -23,9 +23,9 @@ impl Checker<'_, '_> {
         let mut statements = self.statements(&written.statements)?;
         let mut value = written.value.as_ref().map(|value| self.final_value(value)).transpose()?;
         match self.setting.mode {
-            Mode::File => value = Some(self.exit_status(written.start)?),
+            Mode::File => value = self.call_main()?.map(|call| self.as_status(call)),
             Mode::Cell if !self.top_level_calls_main => {
-                let call = self.call_main()?.map(|call| self.exit_with(call)).transpose()?;
+                let call = self.call_main()?;
                 statements.extend(call.map(|call| Statement {
                     span: call.span,
                     kind: StatementKind::Evaluate(call),
@@ -40,6 +40,12 @@ impl Checker<'_, '_> {
         }
         self.finish_body(statements)?;
         self.finish_globals()?;
+        if self.is_file() && value.is_none() {
+            return Err(name_error(
+                "This program has no `main` function to start at.",
+                written.start,
+            ));
+        }
         Ok(Unit {
             exported: self.keep_names(),
             globals: std::mem::take(&mut self.globals),
@@ -73,18 +79,6 @@ impl Checker<'_, '_> {
         } else {
             self.read(value)
         }
-    }
-
-    fn exit_status(&mut self, start: Span) -> Result<Expression> {
-        let Some(call) = self.call_main()? else {
-            let error = Diagnostic::new(
-                ErrorKind::NameError,
-                "This program has no `main` function to start at.",
-            );
-            return Err(error.at(start));
-        };
-        let status = self.exit_with(call)?;
-        Ok(self.as_status(status))
     }
 
     fn as_status(&self, call: Expression) -> Expression {
@@ -138,7 +132,8 @@ impl Checker<'_, '_> {
             };
             arguments.push(self.convert(argument, ty));
         }
-        self.call_with(main, arguments, span).map(Some)
+        let call = self.call_with(main, arguments, span)?;
+        self.exit_with(call).map(Some)
     }
 
     /// A pointer to pointers to strings that the program may change, with `NULL` after the last.

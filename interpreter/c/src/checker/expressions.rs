@@ -112,6 +112,8 @@ impl Checker<'_, '_> {
 
     pub(super) fn name(&mut self, name: &Name, is_called: bool) -> Result<Expression> {
         let span = name.span;
+        self.top_level_calls_main |=
+            is_called && !self.context.is_function() && &*name.text == "main";
         if let Some(index) = self.defined_below(name, is_called)? {
             return Ok(self.global(index, span));
         }
@@ -180,8 +182,6 @@ impl Checker<'_, '_> {
         if !global.defined {
             self.awaited.push((index, span));
         }
-        self.top_level_calls_main |=
-            !self.context.is_function() && global.name.as_deref() == Some("main");
         Expression::new(Kind::Global(index), global.ty.clone(), span)
     }
 
@@ -290,7 +290,11 @@ impl Checker<'_, '_> {
             )) => (rest, Some(last)),
             _ => (items, None),
         };
+        // Nothing may jump into the middle of an expression.
+        let switches = std::mem::take(&mut self.context.switches);
+        let was_in_expression = std::mem::replace(&mut self.context.in_expression, true);
         let statements = self.statements(items)?;
+        (self.context.switches, self.context.in_expression) = (switches, was_in_expression);
         let value = last.map(|last| self.discarded(last)).transpose()?;
         let ty = value.as_ref().map_or(Type::VOID, |value| value.ty.clone());
         Ok(Expression::new(Kind::Statements { statements, value, scoped: true }, ty, span))

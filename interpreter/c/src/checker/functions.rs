@@ -27,6 +27,8 @@ pub struct Context {
     pub switches: Vec<Cases>,
     /// A compound literal in the initial value of a static variable is static too.
     pub in_static_value: bool,
+    /// Whether the statements being checked are those of a `({ ... })`.
+    pub in_expression: bool,
 }
 
 pub struct NamedLabel {

@@ -31,10 +31,11 @@ use stackbook_source::{Diagnostic, ErrorKind, Sources, Span};
 
 pub use library::is_type_name;
 
+use self::constants::Folding;
 use self::functions::Context;
 use self::linkage::Linked;
 use self::names::{Binding, Namespaces};
-use crate::environment::{Environment, Global};
+use crate::environment::{Environment, Global, Number};
 use crate::tree::{self, GlobalIndex};
 use crate::types::Types;
 use crate::{Result, syntax};
@@ -70,13 +71,16 @@ pub fn check<'a>(
         round += 1;
         let mut checker = Checker::new(unit, setting, environment.clone(), sources);
         let checked = checker.unit(unit);
-        if checker.changed_tags.is_empty() {
+        let mut outdated = checker.changed_tags;
+        outdated.retain(|key| environment.tags.contains_key(key));
+        if outdated.is_empty() {
             let Checker { environment, warnings, .. } = checker;
             return Ok(Checked { unit: checked?, environment, warnings });
         }
-        let redefined =
-            if round < MAX_ROUNDS { checker.changed_tags } else { checker.defined_tags };
-        for key in redefined {
+        if round >= MAX_ROUNDS {
+            outdated.extend(checker.defined_tags);
+        }
+        for key in outdated {
             environment.tags.remove_mut(&key);
         }
     }
@@ -110,8 +114,10 @@ struct Checker<'a, 's> {
     functions: Vec<tree::Function>,
     preamble: Vec<tree::Statement>,
     context: Context,
-    /// Where a constant is needed, gcc accepts a `const` variable that was given one.
-    folds_const_variables: bool,
+    folding: Folding,
+    /// The variables that still hold the constant they were given, because no code has run since.
+    /// A notebook may use them as the lengths of its arrays.
+    untouched: HashMap<GlobalIndex, Number>,
     top_level_calls_main: bool,
     case_count: usize,
 }
@@ -149,7 +155,8 @@ impl<'a, 's> Checker<'a, 's> {
             functions: Vec::new(),
             preamble: Vec::new(),
             context: Context::default(),
-            folds_const_variables: false,
+            folding: Folding::Nothing,
+            untouched: HashMap::new(),
             top_level_calls_main: false,
             case_count: 0,
         }

@@ -1,6 +1,6 @@
 //! Statements. `break`, `continue` and `case` all become labels and jumps to them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use stackbook_source::{Diagnostic, ErrorKind, Span};
 
@@ -60,6 +60,9 @@ impl Checker<'_, '_> {
             }
             Written::Return(value) => self.return_statement(value.as_ref(), span)?,
         };
+        if self.at_file_scope() {
+            self.untouched = HashMap::new();
+        }
         out.push(Statement { kind, span });
         Ok(())
     }
@@ -213,6 +216,10 @@ impl Checker<'_, '_> {
     }
 
     fn place_label(&mut self, name: &Name) -> Result<LabelIndex> {
+        if self.context.in_expression {
+            let message = "Stackbook does not support a label inside an expression.";
+            return Err(Diagnostic::new(ErrorKind::Unsupported, message).at(name.span));
+        }
         let label = self.named_label(name);
         match label.placed.replace(name.span) {
             Some(first) => {

@@ -116,10 +116,27 @@ impl Emitter<'_, '_> {
             return self.function_pointer(function, dst, span);
         }
         let decays = pointer.pointee().is_some_and(|target| target.parts < object.ty.parts);
-        if !(decays && matches!(*object.kind, Kind::Member(..)) && !is_open_ended(object)) {
-            return self.address(object, dst, span);
+        if decays && lies_in_array_member(object) {
+            return self.bounded_pointer(object, dst, span);
         }
-        let (whole, size) = (self.address(object, None, span), self.size(&object.ty));
+        self.address(object, dst, span)
+    }
+
+    /// A pointer to an array member, or to a row of one, that cannot leave that member.
+    fn bounded_pointer(&mut self, array: &Expression, dst: Option<Reg>, span: Span) -> Operand {
+        let size = self.size(&array.ty);
+        if let Kind::Element(matrix, row) = &*array.kind {
+            let (first, index) = (self.bounded_pointer(matrix, None, span), self.value(row));
+            return self.operate(
+                Operation::Offset(size as i32),
+                first,
+                index,
+                self.scalar(&row.ty),
+                dst,
+                span,
+            );
+        }
+        let whole = self.address(array, None, span);
         let pointer = self.builder.register(whole, Scalar::Pointer, span);
         self.compute(dst, span, |dst| Op::Narrow { dst, pointer, size })
     }
@@ -147,6 +164,14 @@ impl Emitter<'_, '_> {
 
 pub fn moved(place: Place, offset: u64) -> Place {
     Place { offset: place.offset.saturating_add(offset as i32), ..place }
+}
+
+fn lies_in_array_member(array: &Expression) -> bool {
+    match &*array.kind {
+        Kind::Element(matrix, _) => lies_in_array_member(matrix),
+        Kind::Member(_, selection) => !selection.open_ended,
+        _ => false,
+    }
 }
 
 fn is_open_ended(array: &Expression) -> bool {

@@ -6,7 +6,7 @@ use stackbook_source::Span;
 use super::Emitter;
 use crate::environment::Storage;
 use crate::tree::{
-    Expression, GlobalIndex, Initializer, LocalIndex, Loop, Statement, StatementKind, Switch,
+    Expression, GlobalIndex, Initializer, Kind, LocalIndex, Loop, Statement, StatementKind, Switch,
 };
 
 impl Emitter<'_, '_> {
@@ -49,7 +49,10 @@ impl Emitter<'_, '_> {
                 self.builder.statement(span);
                 self.builder.emit(Op::Jump { target: self.labels[*label] }, span);
             }
-            StatementKind::Return(value) => self.return_statement(value.as_ref(), span),
+            StatementKind::Return(value) => {
+                self.builder.statement(span);
+                self.return_statement(value.as_ref(), span);
+            }
         }
     }
 
@@ -141,7 +144,11 @@ impl Emitter<'_, '_> {
     }
 
     fn return_statement(&mut self, value: Option<&Expression>, span: Span) {
-        self.builder.statement(span);
+        if let Some(Kind::Conditional(condition, yes, no)) = value.map(|value| &*value.kind) {
+            return self.choose(condition, |emitter, truth| {
+                emitter.return_statement(Some(if truth { yes } else { no }), span);
+            });
+        }
         let value = match (value, self.result_pointer) {
             (Some(value), Some(pointer)) => {
                 self.store_whole(Base::Pointer(pointer.reg()).into(), value, span);

@@ -130,7 +130,6 @@ impl Parser<'_> {
             let members = members.insert(Vec::new());
             while members.is_empty() || !self.accept("}") {
                 members.push(self.members()?);
-                while self.accept(";") {}
             }
         } else if tag.is_none() {
             return Err(self.expected("a name or `{`"));

@@ -1,0 +1,41 @@
+// What gcc accepts from older books, with at most a warning.
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct {
+    int value;
+    struct node *next;
+} Node;
+
+double scale();
+int greet() { puts("hello"); }
+
+difference(a, b, text)
+int a, b;
+char *text;
+{
+    return a - b + text[0];
+}
+
+void main() {
+    Node second = {2, NULL}, first = {1};
+    first.next = &second;
+    for (Node *n = &first; n != NULL; n = n->next) printf("%d ", n->value);
+    int grid[2][2] = {1, 2, 3, 4}, *cell = grid;
+    char *byte = &grid[0][1], end = NULL;
+    printf("%d %d %d %d\n", cell[3], *byte, end, sizeof grid);
+    greet(1);
+    printf("%d %d %g\n", difference(5, 3, "\1"), later(2), scale(1.5));
+    exit(0);
+}
+
+int later(int n) { return n * 2; }
+double scale(double x) { return x * 2; }
+
+// expect: 1 2 4 2 0 16
+// expect: hello
+// expect: 3 4 3
+// exit: 0
+// warning: One of these structs is never defined
+// warning: `NULL` is a pointer
+// warning: `greet` takes 0 arguments
