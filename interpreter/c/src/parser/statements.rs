@@ -125,6 +125,12 @@ impl Parser<'_> {
 
     fn keyword_statement(&mut self, start: Span) -> Result<StatementKind> {
         let keyword = self.symbol(0);
+        if keyword == "else" {
+            return Err(syntax_error("This `else` has no `if`.", start).help(
+                "Look for a `;` right after `if (...)`, or for several statements that need \
+                 braces around them.",
+            ));
+        }
         self.advance();
         let kind = match keyword {
             ";" => return Ok(StatementKind::Empty),
@@ -149,12 +155,6 @@ impl Parser<'_> {
             "return" if self.at("}") => StatementKind::Return(None),
             "return" => StatementKind::Return(self.expression_before(";")?),
             "_Static_assert" => self.static_assertion()?,
-            "else" => {
-                return Err(syntax_error("This `else` has no `if`.", start).help(
-                    "Look for a `;` right after `if (...)`, or for several statements that need \
-                     braces around them.",
-                ));
-            }
             other => {
                 return Err(syntax_error(format!("`{other}` cannot start a statement."), start));
             }

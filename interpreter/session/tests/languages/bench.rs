@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use stackbook_machine::{Collection, Layout, Machine, Program, Stream};
+use stackbook_machine::{Collection, Layout, Machine, Program, Stream, Word};
 use stackbook_session::{Code, Failure, Finished, Host, Input, Session};
 use stackbook_snapshot::Report;
 use stackbook_source::Language;
@@ -68,6 +68,10 @@ impl Bench {
 
     pub fn run(&mut self, text: &str) -> Outcome {
         self.run_with(text, false, &[])
+    }
+
+    pub fn words(&self, prefix: &str) -> Vec<Word> {
+        self.session.words(self.language, prefix)
     }
 
     pub fn run_with(&mut self, text: &str, is_file: bool, input: &[&str]) -> Outcome {

@@ -45,7 +45,9 @@ fn deep_nesting_runs_up_to_the_limit_and_is_refused_past_it() {
             assert_eq!(ending(&nest(nesting, MAX_NESTING / 5)), "1", "{nesting:?}");
             assert_eq!(ending(&nest(nesting, MAX_NESTING * 2)), "LimitExceeded", "{nesting:?}");
         }
-        for opener in ["{", "if (v) ", "do ", "for (;;) ", "sizeof ", "struct { ", "typeof(", "int f("] {
+        for opener in
+            ["{", "if (v) ", "do ", "for (;;) ", "sizeof ", "struct { ", "typeof(", "int f("]
+        {
             assert_eq!(ending(&opener.repeat(MAX_NESTING * 2)), "LimitExceeded", "{opener}");
         }
         for (start, repeated) in [("", "("), ("int ", "("), ("int a = ", "{")] {
@@ -95,8 +97,10 @@ fn enormous_types_and_objects_are_refused() {
             "switch (v) { case 0 ... 2000000000: ; }".into(),
             format!("int {}p;", "*".repeat(HUGE)),
             format!("int a{};", "[1]".repeat(deep)),
-            "typedef int t0;".to_string() + &numbered(60, |n| format!("typedef void t{n}(t{0}, t{0});", n - 1)),
-            "typedef int t0;".to_string() + &numbered(deep, |n| format!("typedef struct {{ t{} m; }} t{n};", n - 1)),
+            "typedef int t0;".to_string()
+                + &numbered(60, |n| format!("typedef void t{n}(t{0}, t{0});", n - 1)),
+            "typedef int t0;".to_string()
+                + &numbered(deep, |n| format!("typedef struct {{ t{} m; }} t{n};", n - 1)),
         ] {
             assert_eq!(ending(&text), "LimitExceeded", "{text:.80}");
         }
@@ -108,7 +112,10 @@ fn enormous_types_and_objects_are_refused() {
 fn a_long_chain_of_changed_types_is_still_redefined() {
     let chain = |last: &str| {
         let links = numbered(20, |n| format!("struct s{n} {{ struct s{} *next; }};", n + 1));
-        format!("{links} struct s21 {{ {last} }}; struct s1 first; sizeof *first{}", ".next[0]".repeat(19) + ".next")
+        format!(
+            "{links} struct s21 {{ {last} }}; struct s1 first; sizeof *first{}",
+            ".next[0]".repeat(19) + ".next"
+        )
     };
     let mut bench = Bench::new(Language::C, Setup::DEFAULT);
     assert_eq!(bench.run(&chain("char a;")).ending(), "1");
@@ -132,10 +139,16 @@ fn a_console_waits_only_for_text_that_stops_too_soon() {
 #[test]
 fn completion_offers_each_word_once_with_its_newest_meaning() {
     let mut bench = Bench::new(Language::C, Setup::DEFAULT);
-    bench.run("#define sw_limit 3\ntypedef int sw_row[2]; enum { sw_on = 4 }; int (*sw_pick)(char);");
+    bench.run(
+        "#define sw_limit 3\ntypedef int sw_row[2]; enum { sw_on = 4 }; int (*sw_pick)(char);",
+    );
     bench.run("double strlen;");
     let details = |prefix| -> Vec<String> {
-        bench.words(prefix).into_iter().map(|word| format!("{}: {}", word.text, word.detail)).collect()
+        bench
+            .words(prefix)
+            .into_iter()
+            .map(|word| format!("{}: {}", word.text, word.detail))
+            .collect()
     };
     let own = [
         "sw_limit: #define sw_limit",

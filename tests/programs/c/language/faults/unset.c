@@ -6,7 +6,8 @@ int pick(int set) {
 }
 pick(1) // value: 1
 // %%
-pick(0) // error: Uninitialized
+pick(0)
+// error: Uninitialized
 // %% each turn of a loop has a new variable
 for (int i = 0; i < 2; i++) {
     int n;

@@ -8,7 +8,8 @@ twice(1) + through_pointer(2) // value: 120
 // %% a call that no longer fits fails when it runs
 double step(double x, double y) { return x + y; }
 // %%
-twice(1) // error: TypeError
+twice(1)
+// error: TypeError
 // %% the name may become something else, and a function again
 typedef long step;
 step distance = 5;
@@ -20,7 +21,8 @@ int later(void);
 extern int setting;
 int early(void) { return later() + setting; }
 // %%
-early() // error: NameError: later
+early()
+// error: NameError: later
 // %%
 int later(void) { return 7; }
 int setting = 1;

@@ -12,7 +12,7 @@ free(NULL) // no value
 'a' + 1.5 // value: 98.5
 // %%
 int primes[] = {2, 3, 5};
-primes // value: [2, 3, 5]
+primes // value: {2, 3, 5}
 // %%
 struct point { int x, y; } corner = {1, 2};
 corner // value: {x = 1, y = 2}
