@@ -44,6 +44,11 @@ impl Session {
         self.world.names.languages.words(language, prefix)
     }
 
+    /// What a keyword or name means now.
+    pub fn word(&self, language: Language, text: &str) -> Option<Word> {
+        self.words(language, text).into_iter().find(|word| word.text == text)
+    }
+
     pub fn completeness(&self, language: Language, text: &str) -> Completeness {
         self.world.names.languages.completeness(language, text)
     }

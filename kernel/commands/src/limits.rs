@@ -123,7 +123,11 @@ fn fixed_limits() -> [(Option<&'static str>, Vec<Row>); 5] {
         ("Depth of `%load`", count(LOAD_DEPTH), REFUSED),
         ("Mini: depth of nesting", count(stackbook_mini::MAX_NESTING), REFUSED),
         ("Mini: depth of procedures", count(stackbook_mini::MAX_PROCEDURE_NESTING), REFUSED),
-        //C
+        ("C: depth of nesting", count(stackbook_c::MAX_NESTING), REFUSED),
+        ("C: operators in an expression", count(stackbook_c::MAX_OPERATORS), REFUSED),
+        ("C: parts of a type", count(stackbook_c::MAX_TYPE_PARTS as usize), REFUSED),
+        ("C: an array or struct", bytes(stackbook_c::MAX_OBJECT_SIZE), REFUSED),
+        ("C: `case` values", count(stackbook_c::MAX_CASES), REFUSED),
         ("C: depth of `#include`", count(stackbook_preprocessor::MAX_INCLUDE_DEPTH), REFUSED),
         ("C: depth of macro calls", count(stackbook_preprocessor::MAX_NESTING), REFUSED),
         ("C: tokens from macros", count(stackbook_preprocessor::MAX_EXPANDED_TOKENS), REFUSED),
@@ -131,7 +135,7 @@ fn fixed_limits() -> [(Option<&'static str>, Vec<Row>); 5] {
     let output = vec![
         ("Text from its start", bytes(HEAD_BYTES), "the middle is left out"),
         ("Text from its end", bytes(TAIL_BYTES), "the middle is left out"),
-        ("Pictures", count(HEAD_PICTURES), "the rest are counted"),
+        ("Pictures from its start", count(HEAD_PICTURES), "the middle is left out"),
         ("Steps in a stepper", count(caps::STEPS), "`%trace A..B` shows others"),
     ];
     let picture = vec![

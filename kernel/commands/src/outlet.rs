@@ -61,9 +61,7 @@ impl<'a> Outlet<'a> {
 
     /// Something that the user asked to see.
     pub fn draw(&mut self, figure: Figure) {
-        if self.frontend.wants_picture() {
-            self.display(figure, self.formats(), false);
-        }
+        self.display(figure, self.formats(), false);
     }
 
     pub fn page(&mut self, page: &Document) {

@@ -181,6 +181,10 @@ impl Program {
         self.types[id.0 as usize] = ty;
     }
 
+    pub fn types(&self) -> &[Type] {
+        &self.types
+    }
+
     pub fn ty(&self, id: TypeId) -> &Type {
         &self.types[id.0 as usize]
     }

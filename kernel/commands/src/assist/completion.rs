@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use stackbook_inspect::Inspector;
+use stackbook_machine::Type;
 use stackbook_session::Session;
 use stackbook_source::Language;
 
 use super::Completions;
-use super::cursor::{Cursor, Place};
+use super::cursor::{Cursor, Place, without_selector};
 use crate::command::{COMMANDS, Offers};
 use crate::limits;
 use crate::syntax::{Piece, Scanner, is_in_name, is_space};
@@ -36,16 +37,14 @@ pub fn complete(session: &mut Session, language: Language, code: &str, at: usize
             words().into_iter().map(str::to_owned).collect()
         }
         (_, Some(Offers::Functions), _) => functions(session),
-        (_, _, Some(owner)) => {
-            session.fields(cursor.language, owner).into_iter().map(|word| word.text).collect()
-        }
+        (_, _, Some(owner)) => fields(session, &cursor, owner),
         (_, Some(Offers::Variables), None) => {
             let globals = Inspector::new(session.program(), session.machine()).globals();
             globals.into_iter().map(|variable| variable.name).collect()
         }
         (_, None, None) => {
             let known = session.words(cursor.language, prefix).into_iter().map(|word| word.text);
-            known.chain(names_in_cell(&cursor).map(str::to_owned)).collect()
+            known.chain(names_in_cell(&cursor, false)).collect()
         }
     };
     let typed = &code[start..at];
@@ -60,14 +59,30 @@ pub fn complete(session: &mut Session, language: Language, code: &str, at: usize
     }
 }
 
+/// If the owner has no value yet, as a parameter has not, any field that is known may be meant.
+fn fields(session: &mut Session, cursor: &Cursor, owner: &str) -> Vec<String> {
+    if !owner.starts_with(|first| first == '(' || starts_name(first)) {
+        return Vec::new();
+    }
+    let own = session.fields(cursor.language, owner);
+    if !own.is_empty() {
+        return own.into_iter().map(|word| word.text).collect();
+    }
+    let program = session.program();
+    let known = program.types().iter().flat_map(Type::fields).filter_map(|field| field.name);
+    let known = known.map(|name| program.name(name)).filter(|name| name.starts_with(starts_name));
+    known.map(str::to_owned).chain(names_in_cell(cursor, true)).collect()
+}
+
 fn functions(session: &Session) -> Vec<String> {
     let functions = session.program().functions().iter().filter(|it| !it.is_cell && !it.built_in);
     let names = functions.map(|function| function.name.clone());
     names.filter(|name| name.chars().all(is_in_name) && !name.is_empty()).collect()
 }
 
-/// The names in the cell's own code, which has yet to run: parameters and locals, above all.
-fn names_in_cell<'a>(cursor: &Cursor<'a>) -> impl Iterator<Item = &'a str> {
+/// The names in the cell's own code, which has yet to run: parameters and locals, or else
+/// the fields that it selects.
+fn names_in_cell(cursor: &Cursor, wants_fields: bool) -> Vec<String> {
     let mut scanner = Scanner::new(cursor.language);
     let mut names = Vec::new();
     for line in Piece::loose(cursor.code).lines() {
@@ -78,10 +93,18 @@ fn names_in_cell<'a>(cursor: &Cursor<'a>) -> impl Iterator<Item = &'a str> {
             (between, rest) = rest.take_while(|character| !is_in_name(character));
             scanner.read(between.text);
             (name, rest) = rest.take_while(is_in_name);
-            if scanner.is_in_code() && name.span.range() != cursor.word {
-                names.push(name.text);
+            if scanner.is_in_code()
+                && name.text.starts_with(starts_name)
+                && name.span.range() != cursor.word
+                && without_selector(between.text).is_some() == wants_fields
+            {
+                names.push(name.text.to_owned());
             }
         }
     }
-    names.into_iter().filter(|name| name.starts_with(|first: char| !first.is_numeric()))
+    names
+}
+
+fn starts_name(character: char) -> bool {
+    is_in_name(character) && !character.is_numeric()
 }

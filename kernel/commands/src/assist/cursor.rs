@@ -69,7 +69,8 @@ impl<'a> Cursor<'a> {
     }
 }
 
-fn without_selector(text: &str) -> Option<&str> {
+/// The text before a final `.` or `->`.
+pub fn without_selector(text: &str) -> Option<&str> {
     let text = text.trim_end_matches(is_space);
     Some(text.strip_suffix('.').or(text.strip_suffix("->"))?.trim_end_matches(is_space))
 }

@@ -1,6 +1,7 @@
 //! What Shift-Tab shows: a place's value and whereabouts, or what a word or command means.
 
 use stackbook_inspect::{Inspector, Variable};
+use stackbook_machine::WordKind;
 use stackbook_pictures::{Column, Document, Table};
 use stackbook_session::Session;
 use stackbook_source::Language;
@@ -19,16 +20,7 @@ pub fn inspect(
         return None;
     }
     let cursor = Cursor::new(session, language, code, at);
-    let mut describe = |path: &str| {
-        let place = |session: &mut Session| {
-            session.locate(cursor.language, path, |look, it| describe_place(look, it, path)).ok()
-        };
-        match is_function(session, cursor.language, path) {
-            true => describe_word(session, cursor.language, path),
-            false if path.is_empty() => None,
-            false => place(session).or_else(|| describe_word(session, cursor.language, path)),
-        }
-    };
+    let mut describe = |path: &str| describe(session, cursor.language, path);
     match &cursor.place {
         Place::CommandName(name) => help::about(&code[name.clone()]),
         Place::Arguments(command) => match command.offers {
@@ -41,16 +33,24 @@ pub fn inspect(
     }
 }
 
-/// A function, macro, type or keyword that the language has something to say about.
+/// A function, macro or type that the language has something to say about.
 pub fn describe_word(session: &Session, language: Language, name: &str) -> Option<Document> {
-    let word = session.words(language, name).into_iter().find(|word| word.text == name)?;
-    (!word.detail.is_empty()).then(|| Document::default().listing(word.detail))
+    let word = session.word(language, name).filter(|word| !word.detail.is_empty())?;
+    Some(match word.detail.split_once('\n') {
+        Some((declaration, summary)) => Document::default().listing(declaration).paragraph(summary),
+        None if word.detail.ends_with('.') => Document::default().paragraph(word.detail),
+        None => Document::default().listing(word.detail),
+    })
 }
 
-fn is_function(session: &Session, language: Language, name: &str) -> bool {
-    let words = session.words(language, name);
-    let is_meant = |word: &stackbook_machine::Word| word.text == name && !word.detail.is_empty();
-    words.iter().any(|word| is_meant(word) && word.kind != stackbook_machine::WordKind::Variable)
+fn describe(session: &mut Session, language: Language, path: &str) -> Option<Document> {
+    if path.is_empty() {
+        return None;
+    }
+    let may_be_place = session.word(language, path).is_none_or(|it| it.kind == WordKind::Variable);
+    let place = may_be_place
+        .then(|| session.locate(language, path, |look, place| describe_place(look, place, path)));
+    place.and_then(Result::ok).or_else(|| describe_word(session, language, path))
 }
 
 fn describe_place(look: Inspector, place: &Variable, path: &str) -> Document {

@@ -51,7 +51,7 @@ pub const GUIDES: &[Guide] = &[
     },
     Guide {
         topic: "pictures",
-        title: "Reading a picture",
+        title: "Pictures",
         introduction: "Static data is above, the stack on the left and the heap on the right. A \
             cell that changes lasting memory shows it afterwards. A short cell that calls \
             functions shows the moment when its stack was deepest.",

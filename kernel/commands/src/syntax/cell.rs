@@ -63,10 +63,8 @@ impl<'a> Reader<'a> {
         let mut code_start = cell.span.start;
         for line in cell.lines() {
             let language = script.options.language.unwrap_or(self.language);
-            let is_name = |name: &str| {
-                names.contains(name)
-                    || self.session.words(language, name).iter().any(|it| it.text == name)
-            };
+            let is_name =
+                |name: &str| names.contains(name) || self.session.word(language, name).is_some();
             let found = CommandLine::find(line, self.uncomments).filter(|found| {
                 scanner.is_in_code() && !(scanner.follows_operand() && found.is_remainder(is_name))
             });

@@ -1,0 +1,27 @@
+"""Reading what a cell drew."""
+
+from harness.kernel import Json, Outcome
+
+WITH_JSON = "%formats text json"
+
+
+def drawn(outcome: Outcome) -> list[Json]:
+    """The JSON of each picture or table. The kernel must have been given `WITH_JSON`."""
+    return [each["application/json"] for each in outcome.displays if "application/json" in each]
+
+
+def picture(outcome: Outcome) -> Json:
+    (only,) = drawn(outcome)
+    return only
+
+
+def shown_text(outcome: Outcome) -> str:
+    return "\n".join(each.get("text/plain", "") for each in outcome.displays)
+
+
+def values(slots: list[Json]) -> dict[str, str | None]:
+    return {slot["name"]: slot["value"] for slot in slots}
+
+
+def calls(drawing: Json) -> list[str]:
+    return [frame["function"] for frame in drawing["frames"]]
