@@ -20,7 +20,9 @@ use stackbook_machine::{Compiled, Completeness, FrontEnd, Mode, Program, Request
 use stackbook_preprocessor::{self as preprocessor, Macros, Token, is_unfinished, preprocess};
 use stackbook_source::{Diagnostic, Source, Sources};
 
-pub use limits::{MAX_CASES, MAX_NESTING, MAX_OBJECT_SIZE, MAX_OPERATORS, MAX_TYPE_PARTS};
+pub use limits::{
+    MAX_ALIGNMENT, MAX_CASES, MAX_NESTING, MAX_OBJECT_SIZE, MAX_OPERATORS, MAX_TYPE_PARTS,
+};
 
 use checker::{Checked, Setting};
 use environment::Environment;

@@ -12,6 +12,8 @@ pub const MAX_TYPE_PARTS: u32 = 1_000;
 pub const MAX_OBJECT_SIZE: u64 = 1 << 30;
 /// How many `case` values a cell or file may have, counting each value in a range.
 pub const MAX_CASES: usize = 1_000_000;
+/// The strictest alignment that `_Alignas` may ask for.
+pub const MAX_ALIGNMENT: u32 = 4_096;
 
 pub(crate) fn exceeded(message: String, span: Span) -> Diagnostic {
     Diagnostic::new(ErrorKind::LimitExceeded, message).at(span)

@@ -88,6 +88,8 @@ pub struct Declared {
 pub struct Specifiers {
     pub storage: Option<Storage>,
     pub constant: bool,
+    /// One for each `_Alignas`.
+    pub alignments: Vec<Expression>,
     pub base: BaseType,
     pub span: Span,
 }

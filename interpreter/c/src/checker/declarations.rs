@@ -34,8 +34,10 @@ impl Checker<'_, '_> {
         }
         self.name_tag_owner(declaration);
         let base = self.base_type(specifiers)?;
+        let least_align = self.least_align(specifiers)?;
         for one in declared {
             let ty = self.derive(base.clone(), &one.declarator.derivations, one.declarator.span)?;
+            let ty = Type { least_align, ..ty };
             out.append(&mut self.context.lengths);
             let own_span = one
                 .initializer

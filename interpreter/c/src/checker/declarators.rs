@@ -6,7 +6,7 @@ use super::constants::Folding;
 use super::names::Symbol;
 use super::{Checker, type_error};
 use crate::Result;
-use crate::limits::{MAX_OBJECT_SIZE, MAX_TYPE_PARTS, exceeded};
+use crate::limits::{MAX_ALIGNMENT, MAX_OBJECT_SIZE, MAX_TYPE_PARTS, exceeded};
 use crate::syntax::{
     self, BaseType, Derivation, Parameters, Specifiers, Storage, TypeName, TypeOrExpression,
 };
@@ -49,6 +49,23 @@ impl Checker<'_, '_> {
             BaseType::TypeOf(operand) => self.type_of(operand)?,
         };
         Ok(ty.const_if(specifiers.constant))
+    }
+
+    /// What the `_Alignas` specifiers of a declaration ask for together.
+    pub(super) fn least_align(&mut self, specifiers: &Specifiers) -> Result<u32> {
+        let mut least = 1;
+        for written in &specifiers.alignments {
+            let align = self.integer_constant(written, "An alignment")? as u64;
+            if align.count_ones() > 1 {
+                return Err(type_error("An alignment must be a power of two.", written.span));
+            }
+            if align > MAX_ALIGNMENT.into() {
+                let message = format!("An alignment is limited to {MAX_ALIGNMENT} bytes.");
+                return Err(exceeded(message, written.span));
+            }
+            least = least.max(align as u32);
+        }
+        Ok(least)
     }
 
     pub(super) fn derive(

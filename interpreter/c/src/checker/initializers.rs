@@ -47,7 +47,9 @@ impl Checker<'_, '_> {
         let length =
             self.fill(Target { ty: ty.clone(), offset: 0, bits: None }, written, &mut parts)?;
         let ty = match ty.element() {
-            Some(element) if ty.is_unsized_array() => element.clone().array(Length::Known(length)),
+            Some(element) if ty.is_unsized_array() => {
+                Type { least_align: ty.least_align, ..element.clone().array(Length::Known(length)) }
+            }
             _ => ty.clone(),
         };
         self.require_within_limits(&ty, span)?;

@@ -51,11 +51,11 @@ impl Checker<'_, '_> {
                 _ => Err(type_error("This member has no name.", span)),
             };
         }
+        let least_align = self.least_align(&members.specifiers)?;
         for (position, (declarator, width)) in members.declared.iter().enumerate() {
-            let (ty, span) = (
-                self.derive(base.clone(), &declarator.derivations, declarator.span)?,
-                declarator.span,
-            );
+            let span = declarator.span;
+            let ty =
+                Type { least_align, ..self.derive(base.clone(), &declarator.derivations, span)? };
             if ty.is_variably_modified() {
                 return Err(type_error(
                     "The length of an array in a struct must be a constant.",

@@ -110,7 +110,7 @@ impl Emitter<'_, '_> {
         if let Kind::Local(index) = *target.kind {
             let dst = self.slot(index).reg();
             self.value_into(value, dst, span);
-            return dst.into();
+            return if wanted { self.read(target, None) } else { dst.into() };
         }
         let (place, src) = self.in_order(target, value, Self::value);
         self.write(place, target, src, wanted, span)
@@ -191,7 +191,7 @@ impl Emitter<'_, '_> {
         self.move_to(result, variable.into(), scalar, span);
         let new = self.updated(update, variable.into(), operand, Some(variable), span);
         self.move_to(variable, new, scalar, span);
-        result.into()
+        if wanted && !gives_old_value { self.read(target, None) } else { result.into() }
     }
 
     fn updated(

@@ -262,7 +262,7 @@ impl Parser<'_> {
         Ok(ExpressionKind::Generic(controlling, choices))
     }
 
-    fn finish(&self, kind: ExpressionKind, start: Span) -> Expression {
+    pub(super) fn finish(&self, kind: ExpressionKind, start: Span) -> Expression {
         Expression { kind: Box::new(kind), span: self.span_from(start) }
     }
 

@@ -5,7 +5,10 @@ use stackbook_source::{Diagnostic, ErrorKind, Span};
 
 use super::{Parser, missing_semicolon, syntax_error};
 use crate::Result;
-use crate::syntax::{BaseType, Declarator, Enum, Members, Record, Specifiers, Storage};
+use crate::syntax::{
+    BaseType, Declarator, Enum, Expression, ExpressionKind, Members, Record, Specifiers, Storage,
+    TypeOrExpression,
+};
 use crate::types::{Integer, Precision, Rank};
 
 const VARIADIC_LIST: &str = "__builtin_va_list";
@@ -15,6 +18,7 @@ enum Word {
     Qualifier,
     /// A word that changes nothing on this machine.
     Hint,
+    Alignment,
     Basic,
     Compound,
 }
@@ -30,7 +34,8 @@ fn classify(word: &str) -> Option<Word> {
         "inline" | "_Noreturn" | "_Thread_local" => Word::Hint,
         "void" | "_Bool" | "char" | "short" | "int" | "long" | "float" | "double" | "signed"
         | "unsigned" => Word::Basic,
-        "struct" | "union" | "enum" | "typeof" | "_Alignas" | "_Complex" => Word::Compound,
+        "struct" | "union" | "enum" | "typeof" | "_Complex" => Word::Compound,
+        "_Alignas" => Word::Alignment,
         _ => return None,
     })
 }
@@ -56,12 +61,13 @@ impl Parser<'_> {
     pub(super) fn specifiers(&mut self) -> Result<Specifiers> {
         let start = self.span();
         let (mut storage, mut constant, mut base) = (None, false, None);
-        let mut basic_words = Vec::new();
+        let (mut basic_words, mut alignments) = (Vec::new(), Vec::new());
         loop {
             let has_type = base.is_some() || !basic_words.is_empty();
             match classify(self.symbol(0)) {
                 Some(Word::Qualifier) => constant |= self.qualifiers(),
                 Some(Word::Hint) => _ = self.advance(),
+                Some(Word::Alignment) => alignments.push(self.nested(Self::alignment)?),
                 Some(Word::Storage(class)) => {
                     if storage.replace(class).is_some() {
                         let message = "A declaration can have only one storage class.";
@@ -73,9 +79,7 @@ impl Parser<'_> {
                     basic_words.push(self.symbol(0));
                     self.advance();
                 }
-                Some(Word::Compound)
-                    if !has_type || matches!(self.symbol(0), "_Alignas" | "_Complex") =>
-                {
+                Some(Word::Compound) if !has_type || self.at("_Complex") => {
                     base = Some(self.nested(Self::compound_type)?);
                 }
                 Some(_) => return Err(self.second_type(base.as_ref())),
@@ -90,7 +94,19 @@ impl Parser<'_> {
         }
         let span = if self.span() == start { start } else { self.span_from(start) };
         let base = base.map_or_else(|| basic_type(basic_words, span), Ok)?;
-        Ok(Specifiers { storage, constant, base, span })
+        Ok(Specifiers { storage, constant, alignments, base, span })
+    }
+
+    fn alignment(&mut self) -> Result<Expression> {
+        let start = self.advance();
+        self.expect("(")?;
+        let kind = if self.starts_type(0) {
+            ExpressionKind::AlignOf(Box::new(TypeOrExpression::Type(self.type_name()?)))
+        } else {
+            *self.constant_expression()?.kind
+        };
+        self.close(")", start)?;
+        Ok(self.finish(kind, start))
     }
 
     /// A name before another name or a `*` was meant as a type. The checker explains if it is not.

@@ -16,6 +16,8 @@ pub struct Type {
     pub constant: bool,
     /// The `typedef` name that it was written with, for messages and pictures.
     pub alias: Option<Arc<str>>,
+    /// What `_Alignas` asked of the variable or member that has this type, or 1.
+    pub least_align: u32,
     /// How many types it is built from, which bounds the work of walking it.
     pub parts: u32,
 }
@@ -100,7 +102,7 @@ impl Type {
 
     /// A type that is not derived from others.
     pub const fn basic(kind: Kind) -> Type {
-        Type { kind, constant: false, alias: None, parts: 1 }
+        Type { kind, constant: false, alias: None, least_align: 1, parts: 1 }
     }
 
     pub const fn integer(rank: Rank, signed: bool) -> Type {

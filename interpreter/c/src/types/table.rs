@@ -106,6 +106,10 @@ impl Types {
     }
 
     pub fn align(&self, ty: &Type) -> u32 {
+        ty.least_align.max(self.natural_align(ty))
+    }
+
+    fn natural_align(&self, ty: &Type) -> u32 {
         match &ty.kind {
             Kind::Array(element, _) => self.align(element),
             Kind::Record(_) => self.record(ty).map_or(1, |record| record.align),

@@ -34,6 +34,10 @@ pub const NATIVES: &[Native] = &[
     function("ferror", |_| NOTHING),
     function("setbuf", |_| NOTHING),
     function("setvbuf", |_| NOTHING),
+    function("show", |call| {
+        call.show();
+        super::NOTHING
+    }),
 ];
 
 fn put_byte(call: &mut NativeCall, stream: Stream) -> Outcome {

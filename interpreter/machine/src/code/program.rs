@@ -242,7 +242,9 @@ impl Program {
     /// Going past [`STATIC_LIMIT`] is reported by [`Program::link`].
     pub fn add_static(&mut self, mut new: Static) -> StaticId {
         let end = self.statics.last().map_or(STATIC_START, Static::end);
-        let align = self.layout.align_of(self.ty(new.ty).align.max(4));
+        // An alignment that no scalar has was asked for by the program.
+        let wanted = self.ty(new.ty).align;
+        let align = if wanted > 8 { wanted } else { self.layout.align_of(wanted.max(4)) };
         new.address = end.min(STATIC_START + STATIC_LIMIT + 1).next_multiple_of(align);
         self.statics.push(new);
         StaticId(self.statics.len() as u32 - 1)

@@ -60,3 +60,5 @@ before /= total - 10; // error: DivideByZero
 before // value: 2
 // %%
 return 1; // error: SyntaxError: must be inside a function
+// %% show() needs no declaration
+show() // no value

@@ -1,0 +1,2 @@
+// Draws memory as it is now.
+void show(void);
