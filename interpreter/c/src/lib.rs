@@ -47,13 +47,16 @@ impl FrontEnd for C {
         self.environment.types.layout = program.layout;
         let mut macros = self.macros_for(dialect);
         let source = preprocess(span, &mut program.sources, &mut macros, &Library, read_file)?;
-        let written = self.parse(&source.tokens, dialect, &macros, |mut parser| parser.unit())?;
+        let written = self
+            .parse(&source.tokens, dialect, &macros, |mut parser| parser.unit())
+            .map_err(|error| macros.explain(error, &program.sources))?;
         let has_directive = program.sources.text(span).contains('#');
         let defines = has_directive || written.statements.iter().any(syntax::Statement::declares);
 
         let setting = Setting { mode, macros: &macros, arguments };
         let Checked { unit, mut environment, warnings } =
-            checker::check(&written, &setting, &self.environment, &mut program.sources)?;
+            checker::check(&written, &setting, &self.environment, &mut program.sources)
+                .map_err(|error| macros.explain(error, &program.sources))?;
         let (function, result) = lower::lower(unit, span, is_file, program, &mut environment)?;
 
         *self = C { environment, macros: Some(macros) };

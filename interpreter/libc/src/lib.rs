@@ -101,6 +101,12 @@ impl Entry {
         Some((family, before.matches(',').count()))
     }
 
+    /// The result of a call on two string literals, where gcc works it out while compiling and
+    /// gets another than glibc would: `strcmp("a", "c")` is -1, not -2.
+    pub fn result_for_literals(&self, first: &[u8], second: &[u8]) -> Option<i64> {
+        (self.name == "strcmp").then(|| first.cmp(second) as i64)
+    }
+
     fn as_macro(&self, included: bool) -> Option<HeaderMacro> {
         let definition = self.text.strip_prefix("#define ")?;
         Some(HeaderMacro { definition, included, constant: self.kind == Kind::Constant })

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use stackbook_source::{Diagnostic, Span};
+use stackbook_source::{Diagnostic, Sources, Span};
 
 use crate::lexer::{Lexeme, syntax_error};
 use crate::packing::PackPragma;
@@ -64,6 +64,23 @@ impl Macros {
     /// Whether `NDEBUG` has turned `assert` off.
     pub fn assertions_off(&self) -> bool {
         self.assertions_off.unwrap_or_else(|| self.definition("NDEBUG").is_some())
+    }
+
+    /// If an error is at a use of the user's macro, shows its definition too, since what is wrong
+    /// may not be in sight.
+    #[must_use]
+    pub fn explain(&self, error: Diagnostic, sources: &Sources) -> Diagnostic {
+        let text = error.labels.first().map_or("", |label| sources.text(label.span));
+        let name = text.split(['(', ' ']).next().unwrap_or_default();
+        let Some(Some(definition)) = self.get(name) else { return error };
+        let error = error.label(definition.span, format!("`{name}` is this macro"));
+        match &definition.body[..] {
+            [first, ..] if first.is("=") => error.help("A `#define` takes no `=`."),
+            [.., last] if last.is(";") => {
+                error.help("A `#define` needs no `;`. This one is copied into every use.")
+            }
+            _ => error,
+        }
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&Option<Arc<Macro>>> {

@@ -4,6 +4,7 @@ use stackbook_machine::Binary;
 use stackbook_source::{Diagnostic, Span};
 
 use super::conversions::Purpose;
+use super::formats::literal_text;
 use super::{Checker, misplaced, type_error};
 use crate::Result;
 use crate::environment::Role;
@@ -56,6 +57,12 @@ impl Checker<'_, '_> {
             if global.role == Role::Library {
                 let entry = global.name.as_deref().and_then(stackbook_libc::find);
                 entry.map(|entry| self.check_format(entry, &arguments)).transpose()?;
+                if let [first, second] = &arguments[..]
+                    && let Some((first, second)) = literal_text(first).zip(literal_text(second))
+                    && let Some(result) = entry.and_then(|it| it.result_for_literals(first, second))
+                {
+                    return Ok(Expression::integer(result, Type::INT, span));
+                }
             } else if given > needed && !signature.prototyped && is_known {
                 return self.call_ignoring(callee, &signature, arguments, span);
             }

@@ -159,7 +159,7 @@ impl Checker<'_, '_> {
     }
 }
 
-fn literal_text(format: &Expression) -> Option<&[u8]> {
+pub(super) fn literal_text(format: &Expression) -> Option<&[u8]> {
     let Kind::Address(object) = &*format.kind else { return None };
     let Kind::String(bytes) = &*object.kind else { return None };
     bytes.split(|&byte| byte == 0).next()

@@ -4,6 +4,7 @@ mod allocation;
 mod arguments;
 mod characters;
 mod conversions;
+mod date_text;
 mod errors;
 mod input;
 mod math;

@@ -1,12 +1,10 @@
 //! `time.h`. The host supplies the clock, and the only time zone is UTC.
 
-use std::fmt::Write;
-
 use chrono::{DateTime, Datelike, NaiveDate, NaiveTime, TimeDelta, Timelike, Utc};
 use stackbook_machine::{Native, NativeCall, Scalar, Stop, Value};
-use stackbook_source::ErrorKind;
 
-use super::{NULL, Outcome, count, function, integer_scalar, is_null, size, write_string};
+use super::date_text::strftime;
+use super::{NULL, Outcome, function, integer_scalar, is_null};
 
 pub const NATIVES: &[Native] = &[
     function("time", time),
@@ -16,6 +14,25 @@ pub const NATIVES: &[Native] = &[
     function("mktime", mktime),
     function("strftime", strftime),
 ];
+
+/// The `int`s of a `struct tm`, in order.
+#[derive(Clone, Copy)]
+pub enum Member {
+    Second,
+    Minute,
+    Hour,
+    Day,
+    Month,
+    Year,
+    Weekday,
+    DayOfYear,
+}
+
+impl Member {
+    pub fn load(self, call: &mut NativeCall, tm: Value) -> Result<i64, Stop> {
+        Ok(Scalar::I32.extend(call.load(tm.offset(4 * self as i64), Scalar::I32)?.bits))
+    }
+}
 
 fn time_t(call: &NativeCall) -> Scalar {
     integer_scalar(call.pointer_size(), true)
@@ -42,27 +59,12 @@ fn mktime(call: &mut NativeCall) -> Outcome {
     Ok(Value::int(date.timestamp()))
 }
 
-fn strftime(call: &mut NativeCall) -> Outcome {
-    let format = String::from_utf8_lossy(call.string(call.value(2))?).into_owned();
-    let Some(date) = load_date(call, call.value(3))? else { return count(0) };
-    let mut text = String::new();
-    if write!(text, "{}", date.format(&format)).is_err() {
-        let message = "This format holds a conversion that `strftime` does not support.";
-        return Err(call.fault(ErrorKind::Unsupported, message));
-    }
-    let length = text.len();
-    if length as u64 >= size(call, 1) {
-        return count(0);
-    }
-    write_string(call, call.value(0), text.into())?;
-    count(length)
-}
-
 /// Reads a `struct tm`, whose members may be out of range. `None` if its year is far out.
 fn load_date(call: &mut NativeCall, tm: Value) -> Result<Option<DateTime<Utc>>, Stop> {
+    use Member::{Day, Hour, Minute, Month, Second, Year};
     let mut members = [0; 6];
-    for (member, offset) in members.iter_mut().zip((0..).step_by(4)) {
-        *member = Scalar::I32.extend(call.load(tm.offset(offset), Scalar::I32)?.bits);
+    for (value, member) in members.iter_mut().zip([Second, Minute, Hour, Day, Month, Year]) {
+        *value = member.load(call, tm)?;
     }
     let [second, minute, hour, day, month, year] = members;
     let year = i32::try_from(1900 + year + month.div_euclid(12)).unwrap_or(i32::MAX);

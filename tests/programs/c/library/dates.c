@@ -12,6 +12,13 @@ int main(void) {
     strftime(text, sizeof text, "%F %T, %a, day %j, %I %p", &date);
     printf("%s %d\n", text, (int)strftime(text, 4, "%Y", &date));
     // expect: 2003-01-31 01:46:40, Fri, day 031, 01 AM 0
+    strftime(text, sizeof text, "%D %r %U %W %u %w %C %-m%% %A", &date);
+    puts(text); // expect: 01/31/03 01:46:40 AM 04 04 5 5 20 1% Friday
+    struct tm partial;
+    partial.tm_mon = 1;
+    partial.tm_mday = 30;
+    strftime(text, sizeof text, "%e %B", &partial);
+    puts(text); // expect: 30 February
     clock_t start = clock();
     time_t given = time(&now);
     printf("%d %d\n", given == now, clock() >= start); // expect: 1 1

@@ -8,6 +8,7 @@ int main(void) {
     // expect: -2 2 97 136
     printf("%d %d %d\n", strncmp(a, b, 2), strcasecmp(a, upper), memcmp(a, b, 5) < 0);
     // expect: 0 0 1
+    printf("%d %d\n", strcmp("a", "c"), strcmp("a\0b", "a")); // expect: -1 0
     printf("%s %s %s %s\n", strchr(a, 'p'), strrchr(a, 'p'), strstr(b, "co"), strpbrk(b, "tr"));
     // expect: pple ple cot ricot
     printf("%d %d %d\n", !strchr(a, 'z'), strchr(a, 0) == a + 5, strstr(a, "") == a);
