@@ -1,6 +1,6 @@
 //! Calls of procedures and built-ins.
 
-use stackbook_machine::{Argument, Call, Callee, Native, Op, Operand, Reg};
+use stackbook_machine::{Argument, Call, Callee, Native, Op, Operand, Reg, Unary};
 use stackbook_source::{Diagnostic, ErrorKind, Span};
 
 use super::{DYNAMIC, Lowering};
@@ -101,7 +101,7 @@ impl<'a> Lowering<'a, '_> {
     ) -> Operand {
         // It is in the condition of most loops, so it has an instruction of its own.
         if let ("len", &[a]) = (built_in.name(), &arguments[..]) {
-            let op = stackbook_machine::Unary::Length;
+            let op = Unary::Length;
             return self.compute(hint, span, |dst| Op::Unary { op, scalar: DYNAMIC, dst, a });
         }
         if built_in.arguments.contains(&arguments.len()) {
