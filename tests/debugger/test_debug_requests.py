@@ -1,0 +1,186 @@
+"""The debugger through a real jupyter_client."""
+
+from harness.debugger import Debugger
+
+TOTAL = """function total(list) {
+  if (list == null) return 0;
+  var rest = total(list.next);
+  return list.value + rest;
+}"""
+
+CALLER = """var list = {value := 1, next := {value := 2, next := null}};
+print("before");
+var sum = total(list);
+sum"""
+
+
+def values(variables):
+    return {name: variable["value"] for name, variable in variables.items()}
+
+
+def stopped_in_total(kernel):
+    kernel.run(TOTAL)
+    debugger = Debugger(kernel)
+    debugger.set_breakpoints(TOTAL, 4)
+    debugger.start(CALLER)
+    assert debugger.stop()["reason"] == "breakpoint"
+    return debugger
+
+
+def test_a_breakpoint_in_an_earlier_cell_shows_the_stack_and_the_output_so_far(mini):
+    debugger = stopped_in_total(mini)
+    assert debugger.stack() == [("total(H1)", 4), ("total(H2)", 3), ("top level", 3)]
+    texts = [debugger.ask("source", source=f["source"])["content"] for f in debugger.frames()]
+    assert texts == [TOTAL, TOTAL, CALLER]
+    assert debugger.printed() == "before\n"
+    information = debugger.ask("debugInfo")
+    assert information["stoppedThreads"] == [1]
+    assert [each["breakpoints"] for each in information["breakpoints"]] == [[{"line": 4}]]
+
+    debugger.set_breakpoints(TOTAL)
+    debugger.ask("continue", threadId=1)
+    assert debugger.finish().value == "3"
+    assert debugger.ask("debugInfo")["stoppedThreads"] == []
+
+
+def test_variables_expand_through_records(mini):
+    debugger = stopped_in_total(mini)
+    assert values(debugger.scope("Locals")) == {"list": "{value := 2, next := null}", "rest": "0"}
+    first = debugger.expand(debugger.scope("Locals", frame=1)["list"])
+    assert values(debugger.expand(first["next"])) == {"value": "2", "next": "null"}
+    assert (first["value"]["type"], first["value"]["variablesReference"]) == ("integer", 0)
+    assert list(debugger.scope("Globals")) == ["list"]
+
+
+def test_variables_expand_through_pointers_and_long_arrays_in_groups(c):
+    debugger = Debugger(c)
+    code = """struct pair { int a; int *b; };
+int main(void) {
+  int row[250] = {[249] = 9};
+  struct pair pair = {1, &row[249]}, *p = &pair;
+  return 0;
+}"""
+    debugger.set_breakpoints(code, 5)
+    debugger.start(code)
+    debugger.stop()
+    variables = debugger.scope("Locals")
+    assert values(debugger.expand(debugger.expand(variables["p"])["b"])) == {"*b": "9"}
+    groups = debugger.expand(variables["row"])
+    assert list(groups) == ["[0 … 99]", "[100 … 199]", "[200 … 249]"]
+    assert debugger.expand(groups["[200 … 249]"])["[249]"]["value"] == "9"
+    assert debugger.ask("evaluate", expression="*p->b + row[249]")["result"] == "18"
+
+
+def test_an_expression_is_evaluated_in_its_frame_and_changes_nothing(mini):
+    debugger = stopped_in_total(mini)
+    inner, outer, _ = (frame["id"] for frame in debugger.frames())
+    for frame, expression, expected in [
+        (inner, "list.value := 50", "50"),
+        (inner, "list.value", "2"),
+        (outer, "list.value + total(list)", "4"),
+    ]:
+        assert debugger.ask("evaluate", expression=expression, frameId=frame)["result"] == expected
+    refused = debugger.respond("evaluate", expression="1 / rest", frameId=inner)
+    assert not refused["success"]
+    assert refused["message"].startswith("DivideByZero")
+
+
+def test_steps_go_both_ways_and_print_once(mini):
+    mini.run(TOTAL)
+    debugger = Debugger(mini)
+    assert debugger.capabilities["supportsStepBack"]
+    debugger.set_breakpoints(CALLER, 2)
+    debugger.start(CALLER)
+    debugger.stop()
+    assert debugger.move("next") == ("top level", 3)
+    assert debugger.move("stepIn") == ("total(H2)", 2)
+    assert debugger.move("next") == ("total(H2)", 3)
+    assert debugger.move("stepBack") == ("total(H2)", 2)
+    assert debugger.move("stepOut") == ("top level", 3)
+    assert debugger.move("reverseContinue") == ("top level", 2)
+    debugger.ask("continue", threadId=1)
+    outcome = debugger.finish()
+    assert (outcome.stdout, outcome.value) == ("before\n", "3")
+
+
+def test_a_running_cell_answers_pauses_and_can_be_interrupted_while_paused(mini):
+    mini.run("var n = 0;")
+    debugger = Debugger(mini)
+    before = debugger.ask("inspectVariables")
+    debugger.start("while (true) n++;")
+    assert debugger.ask("inspectVariables") == before
+    debugger.ask("pause", threadId=1)
+    assert debugger.stop()["reason"] == "pause"
+    reached = debugger.scope("Globals")["n"]["value"]
+    mini.interrupt()
+    assert debugger.finish().error == "Interrupted"
+    assert [each["value"] for each in debugger.ask("inspectVariables")["variables"]] == [reached]
+
+
+def test_a_breakpoint_set_while_the_cell_runs_is_hit(mini):
+    debugger = Debugger(mini)
+    code = "var n = 0;\nwhile (true)\n  n++;"
+    debugger.start(code)
+    debugger.set_breakpoints(code, 3)
+    assert debugger.stop()["reason"] == "breakpoint"
+
+
+def test_requests_are_answered_while_a_cell_waits_for_input(mini):
+    debugger = Debugger(mini)
+    debugger.start("read + 1", allow_stdin=True)
+    mini.client.get_stdin_msg(timeout=30)
+    assert debugger.ask("inspectVariables") == {"variables": []}
+    assert not debugger.respond("stackTrace", threadId=1)["success"]
+    mini.client.input("4")
+    assert debugger.finish().value == "5"
+
+
+def test_a_fault_stops_only_when_asked_and_then_ends_the_cell(mini):
+    mini.run("function down(n) { return 1 + down(n + 1); }\n%limits stack 16384")
+    debugger = Debugger(mini)
+    debugger.start("down(0)")
+    assert debugger.finish().error == "StackOverflow"
+
+    (faults,) = debugger.capabilities["exceptionBreakpointFilters"]
+    debugger.ask("setExceptionBreakpoints", filters=[faults["filter"]])
+    debugger.start("down(0)")
+    stop = debugger.stop()
+    assert (stop["reason"], stop["text"]) == ("exception", "StackOverflow")
+    assert debugger.ask("exceptionInfo", threadId=1)["exceptionId"] == "StackOverflow"
+    assert list(debugger.scope("Locals")) == ["StackOverflow", "n"]
+    trace = debugger.ask("stackTrace", threadId=1)
+    assert len(trace["stackFrames"]) == 200 < trace["totalFrames"]
+    debugger.ask("continue", threadId=1)
+    assert debugger.finish().error == "StackOverflow"
+
+
+def test_the_rich_view_is_the_memory_picture(mini):
+    debugger = stopped_in_total(mini)
+    stopped = debugger.ask("richInspectVariables", variableName="rest", frameId=1)["data"]
+    assert "total(H1)" in stopped["text/html"]
+
+    debugger.ask("disconnect", restart=False, terminateDebuggee=False)
+    assert debugger.finish().value == "3"
+    idle = debugger.ask("richInspectVariables", variableName="list")["data"]["text/plain"]
+    assert "H1" in idle
+    assert "sum" not in idle
+
+
+def test_requests_that_make_no_sense_are_refused_with_a_reason(mini):
+    debugger = stopped_in_total(mini)
+    stale = debugger.scope("Locals")["list"]["variablesReference"]
+    debugger.move("continue")
+    for command, arguments in [
+        ("variables", {"variablesReference": stale}),
+        ("variables", {"variablesReference": "x"}),
+        ("scopes", {"frameId": 99}),
+        ("evaluate", {}),
+        ("dumpCell", {"code": 5}),
+        ("setBreakpoints", {}),
+        ("source", {"source": {"path": "notes.txt"}}),
+        ("restartFrame", {}),
+    ]:
+        response = debugger.respond(command, **arguments)
+        assert not response["success"]
+        assert response["message"].endswith(".")
+    assert debugger.stack()[0] == ("total(H2)", 4)
