@@ -184,3 +184,10 @@ def test_requests_that_make_no_sense_are_refused_with_a_reason(mini):
         assert not response["success"]
         assert response["message"].endswith(".")
     assert debugger.stack()[0] == ("total(H2)", 4)
+
+
+def test_disconnecting_can_end_the_cell(mini):
+    debugger = stopped_in_total(mini)
+    debugger.ask("disconnect", terminateDebuggee=True)
+    assert debugger.finish().error == "Interrupted"
+    assert mini.run("list.value").value == "1"

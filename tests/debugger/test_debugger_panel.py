@@ -29,6 +29,7 @@ def test_a_breakpoint_is_hit_stepped_from_and_drawn(lab, page):
 
     frames = page.locator(".jp-DebuggerCallstack-body li")
     expect(frames).to_contain_text(["total(H1)", "total(H2)", "top level"])
+    expect(frames.first).to_contain_text("Cell [1]:4")
     expect(page.locator(".jp-DebuggerEditor-highlight").first).to_contain_text("return list.value")
     variables = page.locator(".jp-DebuggerVariables-body").first
     expect(variables).to_contain_text("{value := 2, next := null}")
@@ -39,7 +40,8 @@ def test_a_breakpoint_is_hit_stepped_from_and_drawn(lab, page):
     command(page, "debugger:next")
     expect(frames).to_contain_text(["total(H2)", "top level"])
     expect(frames).to_have_count(2)
-    command(page, "debugger:render-mime-variable", name="list", frameId=1)
+    variables.locator(".jp-DebuggerVariables-name", has_text="list").hover()
+    variables.locator(".jp-DebuggerVariables-renderVariable").first.click()
     expect(page.locator(".jp-VariableRendererPanel")).to_contain_text("return address")
     page.screenshot(path="/tmp/w/session-2.png")
 

@@ -20,6 +20,7 @@ pub use debugging::{Debuggee, Debugger, Resume, StopReason};
 pub use failure::{Failure, Stage};
 pub use history::{HISTORY_BYTES, HISTORY_CELLS, Undone};
 pub use host::{Host, Input};
+pub use record::LOG_BYTES;
 pub use replay::{Automatic, By, CallNode, CallTree, StackMoment, Why, Write};
 pub use running::{Code, Finished};
 pub use session::Session;

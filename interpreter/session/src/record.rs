@@ -9,6 +9,8 @@ pub(crate) const FUEL: u64 = 50_000;
 /// The clock moves in steps of this many microseconds, so that a loop that does nothing but read
 /// it makes a short log.
 const CLOCK_STEP: u32 = 100;
+/// The most that one run's log holds. A program may read a pipe for ever.
+pub const LOG_BYTES: usize = 64 << 20;
 
 /// One finished run of a cell, or of its part between two commands.
 pub(crate) struct Run {
@@ -53,6 +55,9 @@ pub(crate) struct Log {
     inputs: Vec<Option<Vec<u8>>>,
     /// Each reading, and how many had been taken by the last time that it was given.
     clocks: Vec<(Duration, u64)>,
+    input_bytes: usize,
+    /// Its start has been dropped, so the run cannot be replayed.
+    pub is_incomplete: bool,
 }
 
 /// How much of a log has been used.
@@ -93,8 +98,17 @@ impl Ending {
 }
 
 impl Log {
+    /// Drops what has been logged if it is too much. `position` must be at the end.
+    pub fn make_room(&mut self, position: &mut LogPosition) {
+        if self.bytes() > LOG_BYTES {
+            *self = Log { is_incomplete: true, ..Log::default() };
+            *position = LogPosition::default();
+        }
+    }
+
     /// `None` is the end of the input.
     pub fn add_input(&mut self, input: Option<Vec<u8>>) {
+        self.input_bytes += input.as_ref().map_or(0, Vec::len);
         self.inputs.push(input);
     }
 
@@ -128,7 +142,6 @@ impl Log {
 
     /// About how much of the host's memory it takes.
     pub fn bytes(&self) -> usize {
-        let text: usize = self.inputs.iter().flatten().map(Vec::len).sum();
-        text + size_of_val(&*self.inputs) + size_of_val(&*self.clocks)
+        self.input_bytes + size_of_val(&*self.inputs) + size_of_val(&*self.clocks)
     }
 }

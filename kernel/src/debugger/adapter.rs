@@ -28,6 +28,9 @@ impl Adapter {
     pub fn receive(&self, message: Request) {
         let request = DebugRequest::new(message);
         let mut state = self.shared.lock();
+        if request.command == "disconnect" && request.arguments["terminateDebuggee"] == true {
+            self.notebook_thread.interrupt();
+        }
         match answer_from_settings(&mut state, &request) {
             Some(answer) => {
                 self.messenger.respond(&request, answer);
@@ -108,6 +111,7 @@ fn capabilities() -> Value {
         "supportsExceptionInfoRequest": true,
         "supportsModulesRequest": true,
         "supportsStepBack": true,
+        "supportTerminateDebuggee": true,
         "exceptionBreakpointFilters": [{
             "filter": "faults",
             "label": "Faults",

@@ -12,8 +12,9 @@ use crate::jupyter::wire::Request;
 /// A program has one thread.
 pub const THREAD: u32 = 1;
 
-/// A client works out a cell's path from these. No such file exists.
-pub const PATH_PREFIX: &str = "/stackbook/cell-";
+/// A client works out a cell's path from these. No such file exists. JupyterLab writes `Cell [3]`
+/// in place of a path only if the path holds `ipykernel_`.
+pub const PATH_PREFIX: &str = "/stackbook/as_ipykernel_cell/";
 pub const PATH_SUFFIX: &str = ".txt";
 pub const HASH_SEED: u32 = 0xC70F_6907;
 

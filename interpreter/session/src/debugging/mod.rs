@@ -30,7 +30,7 @@ pub enum StopReason<'a> {
     Breakpoint,
     Step,
     Pause,
-    /// Going backwards has reached the cell's first statement.
+    /// Going backwards can go no further.
     Start,
     /// Going forwards from here ends the cell.
     Fault(&'a Diagnostic),

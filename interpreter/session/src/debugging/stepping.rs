@@ -92,7 +92,8 @@ impl Driver<'_, '_> {
             if self.breakpoints.is_at(pc) {
                 return Ok(StopReason::Breakpoint);
             }
-            if program.function_at(pc).built_in {
+            let function = program.function_at(pc);
+            if function.built_in || !function.body.contains(&pc) {
                 continue;
             }
             let is_statement = program.origin(pc).statement.is_some();
@@ -121,6 +122,9 @@ impl Driver<'_, '_> {
         resume: Resume,
         now: Option<Moment>,
     ) -> Result<StopReason<'static>, Ending> {
+        if !self.live.can_restart() {
+            return Ok(StopReason::Start);
+        }
         let program = self.live.program;
         let (mut first, mut breakpoint) = (None, None);
         // For each call under way, when its newest line started, and its newest statement.

@@ -14,7 +14,7 @@ use stackbook_inspect::Inspector;
 use stackbook_machine::{Counter, Machine, Moment, Pause, Program};
 use stackbook_source::ErrorKind;
 
-use crate::record::{Ending, FUEL, LogPosition, Run};
+use crate::record::{Ending, FUEL, LOG_BYTES, LogPosition, Run};
 use crate::{Failure, Host, Session};
 pub use calls::{CallNode, CallTree};
 pub use deepest::{Automatic, StackMoment};
@@ -24,9 +24,7 @@ pub use why::{Why, Write};
 /// How much of the end of the output a replay keeps.
 const OUTPUT_TAIL: usize = 1024;
 
-struct Interrupted;
-
-type Replayed<T> = Result<T, Interrupted>;
+type Replayed<T> = Result<T, Failure>;
 
 struct Replay<'a> {
     machine: &'a mut Machine,
@@ -51,13 +49,10 @@ struct Milestone {
 
 impl Session {
     /// Lets `visit` move through the history, and comes back to the present.
-    fn travel<T>(&mut self, visit: impl FnOnce(&mut Session) -> Replayed<T>) -> Result<T, Failure> {
+    fn travel<T>(&mut self, visit: impl FnOnce(&mut Session) -> Replayed<T>) -> Replayed<T> {
         let result = visit(self);
         self.history.return_to_present(&mut self.world);
-        result.map_err(|Interrupted| {
-            let message = "The replay was interrupted. Nothing has changed.";
-            Failure::refused(ErrorKind::Interrupted, message)
-        })
+        result
     }
 
     /// Starts the run of a history entry again. Call it only inside [`Session::travel`].
@@ -80,6 +75,13 @@ impl Session {
             output: Vec::new(),
             printed: 0,
         };
+        if replay.run.log.is_incomplete {
+            let message = format!(
+                "A cell that reads more than {} MiB of input cannot be replayed.",
+                LOG_BYTES >> 20
+            );
+            return Err(Failure::refused(ErrorKind::LimitExceeded, message));
+        }
         replay.restart();
         watch(&mut replay)
     }
@@ -207,10 +209,15 @@ impl Replay<'_> {
             && (now == last || now.ticks > last.ticks);
         self.schedule_attention();
         // So near the end, the replay is as good as done.
-        if self.is_over || now.ticks >= last.ticks || !self.host.interrupted() {
+        if self.is_over || now.ticks >= last.ticks { Ok(()) } else { self.stop_if_interrupted() }
+    }
+
+    fn stop_if_interrupted(&mut self) -> Replayed<()> {
+        if !self.host.interrupted() {
             return Ok(());
         }
-        Err(Interrupted)
+        let message = "The replay was interrupted. Nothing has changed.";
+        Err(Failure::refused(ErrorKind::Interrupted, message))
     }
 
     fn schedule_attention(&mut self) {

@@ -131,6 +131,8 @@ impl Part {
         let start = replay.look().capture(&Options::default());
         let mut steps: Vec<Step> = Vec::new();
         for number in first..=last.min(self.steps) {
+            // With a deep stack or a large heap, it is the snapshots that take the time.
+            replay.stop_if_interrupted()?;
             let is_end = number == self.steps;
             while walk.next_stop(replay, |replay| narrator.step(replay))? && is_end {}
             let previous = steps.last().map_or(&start, |step| &step.snapshot);

@@ -65,6 +65,10 @@ impl<'a> Live<'a> {
         }
     }
 
+    pub fn can_restart(&self) -> bool {
+        !self.log.is_incomplete
+    }
+
     /// Goes back to the start of the run.
     pub fn restart(&mut self) -> Result<(), Ending> {
         self.machine.rewind();
@@ -101,6 +105,7 @@ impl<'a> Live<'a> {
     }
 
     fn ask_host(&mut self, pause: &Pause) -> Result<(), Ending> {
+        self.log.make_room(&mut self.position);
         if let Pause::NeedsClock = pause {
             self.log.add_clock(self.host.now());
             return Ok(());

@@ -3,8 +3,9 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use stackbook_machine::Layout;
 use stackbook_session::{Debuggee, Debugger, Resume, StopReason};
-use stackbook_source::Source;
+use stackbook_source::{Language, Source};
 
 use crate::support::{FACTORIAL, Notebook};
 use Resume::*;
@@ -147,4 +148,20 @@ fn a_pause_stops_at_a_statement_and_evaluating_there_changes_nothing() {
     let seen = stops(&mut notebook, "var n = 1;\nn++; // pause", "n := 50", &[]);
     assert_eq!(seen, ["Pause top level:2 50"]);
     assert_eq!(notebook.value("n"), "2");
+}
+
+#[test]
+fn an_expression_can_call_functions_from_a_stop_in_every_layout() {
+    let definitions =
+        "int twice(int *p) { return 2 * *p; }\nint f(int n) {\n  return n; // stop\n}";
+    for layout in Layout::ALL {
+        let mut notebook = Notebook::new(Language::C, layout).after(&[definitions]);
+        assert_eq!(stops(&mut notebook, "f(4)", "twice(&n) + n", &[]), ["Breakpoint f(4):3 12"]);
+    }
+}
+
+#[test]
+fn a_captured_variable_can_be_evaluated() {
+    let cell = "let k = 2 in let f = proc (m)\n  k * m // stop\nin f 5";
+    assert_eq!(stops(&mut Notebook::mini(&[]), cell, "k + m", &[]), ["Breakpoint f(5):2 7"]);
 }

@@ -1,6 +1,6 @@
 //! Steppers: what they stop at, what they say, and their windows.
 
-use stackbook_session::By;
+use stackbook_session::{By, LOG_BYTES};
 use stackbook_source::ErrorKind;
 
 use crate::support::{FACTORIAL, Notebook, held, story};
@@ -136,4 +136,15 @@ fn the_parts_of_a_cell_make_one_stepper() {
     let stepper = notebook.trace(By::Line);
     let outputs: Vec<_> = stepper.steps.iter().map(|step| step.output.as_str()).collect();
     assert_eq!(outputs, ["", "1\n", "1\n", "1\n2\n"]);
+}
+
+#[test]
+fn a_cell_that_reads_more_than_a_log_holds_runs_but_is_not_replayed() {
+    let mut notebook = Notebook::c(&[]);
+    let line = "x".repeat(1 << 20).leak();
+    notebook.host.input = vec![&*line; (LOG_BYTES >> 20) + 2].into();
+    let cell = "static char part[1 << 20]; int n = 0; while (n < 66) n += fread(part, sizeof part, 1, stdin); n";
+    assert_eq!(notebook.value(cell), "66");
+    let failure = notebook.session.trace_cell(By::Line, &mut notebook.host).unwrap_err();
+    assert_eq!(failure.kind, ErrorKind::LimitExceeded);
 }
