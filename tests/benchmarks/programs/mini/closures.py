@@ -1,6 +1,6 @@
 from collections.abc import Callable
 
-type Step = Callable[[int], int]
+Step = Callable[[int], int]
 
 
 def counter(step: int) -> Callable[[], int]:
