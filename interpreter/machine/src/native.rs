@@ -29,15 +29,18 @@ pub struct NativeCall<'a> {
 
 /// Arguments. One that was not passed reads as zero.
 impl NativeCall<'_> {
+    #[inline]
     pub fn value(&self, index: usize) -> Value {
         self.arguments.get(index).map_or(Value::plain(0), |&(_, value)| value)
     }
 
     /// An integer argument, extended as its type says.
+    #[inline]
     pub fn int(&self, index: usize) -> i64 {
         self.arguments.get(index).map_or(0, |&(scalar, value)| scalar.extend(value.bits))
     }
 
+    #[inline]
     pub fn float(&self, index: usize) -> f64 {
         match self.arguments.get(index) {
             Some((Scalar::F32, value)) => f64::from(f32::from_bits(value.bits as u32)),
@@ -45,6 +48,7 @@ impl NativeCall<'_> {
         }
     }
 
+    #[inline]
     pub fn pointer_size(&self) -> u32 {
         self.program.layout.pointer_size
     }
@@ -63,12 +67,14 @@ impl NativeCall<'_> {
 
 /// Memory, through statically typed pointers.
 impl NativeCall<'_> {
+    #[inline]
     pub fn load(&mut self, pointer: Value, scalar: Scalar) -> Result<Value, Stop> {
         let size = scalar.size(self.pointer_size());
         let address = self.machine.check(self.program, pointer, size.into(), Access::Read)?;
         self.machine.load_set(self.program, address, size, pointer.block())
     }
 
+    #[inline]
     pub fn store(&mut self, pointer: Value, scalar: Scalar, value: Value) -> Result<(), Stop> {
         let size = scalar.size(self.pointer_size());
         let address = self.machine.check(self.program, pointer, size.into(), Access::Write)?;
@@ -93,12 +99,14 @@ impl NativeCall<'_> {
     }
 
     /// A string without its terminator.
+    #[inline]
     pub fn string(&mut self, pointer: Value) -> Result<&[u8], Stop> {
         let length = self.string_length(pointer, u64::MAX)?;
         Ok(self.peek(pointer, length))
     }
 
     /// Bytes that an earlier call has checked.
+    #[inline]
     pub fn peek(&self, pointer: Value, size: usize) -> &[u8] {
         self.machine.memory.bytes(pointer.bits as u32, size as u32).0
     }
@@ -106,6 +114,7 @@ impl NativeCall<'_> {
     /// The data and state bytes from `pointer` to the end of its object, for a function that
     /// stops early, like `strcmp`. It never faults: on running out of bytes, or meeting a state
     /// byte of 0, `load` that byte to raise the fault.
+    #[inline]
     pub fn rest_of_object(&self, pointer: Value) -> (&[u8], &[u8]) {
         let room = self.machine.memory.blocks.room(pointer, Access::Read);
         self.machine.memory.bytes(pointer.bits as u32, room)
@@ -121,6 +130,7 @@ impl NativeCall<'_> {
     }
 
     /// Copies bytes with their state, set or not. The ranges may overlap.
+    #[inline]
     pub fn copy(&mut self, to: Value, from: Value, size: u64) -> Result<(), Stop> {
         if size > 0 {
             let from = self.machine.check(self.program, from, size, Access::Read)?;
@@ -235,6 +245,7 @@ impl NativeCall<'_> {
     /// Draws memory once this call has finished.
     pub fn show(&mut self) {
         self.machine.io.show = true;
+        self.machine.deadline = 0;
     }
 
     /// Return this as an error to end the program.
@@ -244,6 +255,7 @@ impl NativeCall<'_> {
 
     /// Counts work on this many bytes against the fuel, so that long calls in a loop can be
     /// interrupted. Memory accesses and printing count by themselves.
+    #[inline]
     pub fn charge(&mut self, bytes: u64) {
         self.machine.charge_bytes(bytes);
     }

@@ -30,7 +30,6 @@ pub(crate) enum Interruption {
     Exit(i32),
     NeedsInput,
     NeedsClock,
-    Show,
 }
 
 impl From<Interruption> for Stop {

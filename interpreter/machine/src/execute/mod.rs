@@ -144,7 +144,7 @@ impl Machine {
             }
             Op::EndScope => self.end_scope(program, Some(self.registers.pc + 1)),
             Op::Native { native, ref arguments, dst } => {
-                return self.call_native(program, native, arguments, dst);
+                self.call_native(program, native, arguments, dst)?;
             }
             Op::Fail(ref diagnostic) => return Err(diagnostic.as_ref().clone().into()),
             Op::Jump { target } => return self.jump(Some(target)),
@@ -186,7 +186,7 @@ impl Machine {
         Ok(())
     }
 
-    pub(crate) fn call_native(
+    fn call_native(
         &mut self,
         program: &Program,
         native: &Native,
@@ -197,26 +197,26 @@ impl Machine {
         let read = |&(scalar, operand): &(Scalar, Operand)| {
             (scalar, self.operand(operand, scalar.size(word)))
         };
-        // Most calls are short enough to spare the host an allocation.
-        let mut few = [(Scalar::I32, Value::UNINITIALIZED); 4];
-        let many: Vec<_>;
-        let arguments = if let Some(few) = few.get_mut(..operands.len()) {
-            few.iter_mut().zip(operands).for_each(|(argument, operand)| *argument = read(operand));
-            &*few
-        } else {
-            many = operands.iter().map(read).collect();
-            &many
-        };
-        let ticks = self.ticks;
-        let result = (native.run)(&mut NativeCall { program, arguments, machine: self });
-        // A native that will run again must leave no trace, or replay would count differently.
-        let value = result.inspect_err(|_| self.ticks = ticks)?;
+        let arguments: Vec<_> = operands.iter().map(read).collect();
+        let value = self.run_native(program, native, &arguments)?;
         if let Some((scalar, dst)) = dst {
             self.set_register(dst, scalar.size(word), value);
         }
-        self.ticks += 1;
-        self.registers.pc += 1;
-        if std::mem::take(&mut self.io.show) { Err(Interruption::Show.into()) } else { Ok(()) }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(crate) fn run_native(
+        &mut self,
+        program: &Program,
+        native: &Native,
+        arguments: &[(Scalar, Value)],
+    ) -> Result<Value, Stop> {
+        let ticks = self.ticks;
+        let result = (native.run)(&mut NativeCall { program, arguments, machine: self });
+        // A native that will run again must leave no trace, or replay would count differently.
+        self.ticks = if result.is_ok() { self.ticks + 1 } else { ticks };
+        result
     }
 
     /// What an operand of the innermost frame holds.

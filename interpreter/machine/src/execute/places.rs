@@ -278,17 +278,17 @@ impl Machine {
         Ok(element)
     }
 
+    #[inline(always)]
+    pub(crate) fn block_of_local(&self, local: LocalId) -> Option<BlockId> {
+        let mut own = self.scoped.iter().rev().take_while(|it| it.fp == self.registers.fp);
+        own.find(|it| it.local == local && !it.is_pushed).map(|it| it.block)
+    }
+
     /// A variable gets its block when its address is first taken.
     pub(crate) fn pointer_to_local(&mut self, program: &Program, local: LocalId) -> Value {
         let fp = self.registers.fp;
         let new = self.local_block(program, local);
-        let known = self
-            .scoped
-            .iter()
-            .rev()
-            .take_while(|it| it.fp == fp)
-            .find(|it| it.local == local && !it.is_pushed);
-        let block = known.map(|it| it.block).unwrap_or_else(|| {
+        let block = self.block_of_local(local).unwrap_or_else(|| {
             self.recycle_if_due(program);
             let block = self.memory.blocks.add(new);
             self.scoped.push(Scoped { fp, local, block, is_pushed: false });

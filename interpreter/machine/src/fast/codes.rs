@@ -7,7 +7,7 @@ use super::dynamic as d;
 use super::places::{self as p, Mode};
 use super::raw::{Action, Core, Handler};
 use super::typed as t;
-use crate::{Binary, Op, Segment, Tag};
+use crate::{Binary, Op, Scalar, Segment, Tag};
 
 macro_rules! codes {
     (|$core:ident| $($code:ident => $action:expr,)*) => {
@@ -197,7 +197,7 @@ codes! {
     F64ToF32 => t::convert(m, |a: f64| a as f32),
     F64ToI32 => t::truncate(m),
 
-    Straight => m.finish_with(m.now().z, |machine, program| machine.execute(program)),
+    Straight => m.delegate(|machine, program| machine.execute(program)).and_then(|()| m.carry_on()),
     Native => native(m),
     Count => count(m),
     Jump => m.jump(),
@@ -276,12 +276,26 @@ fn give_up(_: &Core<'_>) -> Option<()> {
     None
 }
 
+/// The arguments are `a`, `b` and `c`, each of eight bytes if its bit in `x` is set and otherwise
+/// of four. `tag` is the size of the result.
 #[inline(always)]
 fn native(m: &mut Core<'_>) -> Option<()> {
-    let Op::Native { native, ref arguments, dst } = *m.program().op(m.now().z) else { return None };
-    m.finish_with(m.now().z, |machine, program| {
-        machine.call_native(program, native, arguments, dst)
-    })
+    let now = m.now();
+    let Op::Native { native, arguments, .. } = m.program().op(now.z) else { return None };
+    let argument = |index: usize, slot| {
+        let scalar = arguments.get(index).map_or(Scalar::I32, |argument| argument.0);
+        let value = if now.x >> index & 1 == 1 { m.get(slot, 8) } else { m.get(slot, 4) };
+        (scalar, value)
+    };
+    let values = [argument(0, now.a), argument(1, now.b), argument(2, now.c)];
+    let values = values.get(..arguments.len())?;
+    let result = m.delegate(|machine, program| machine.run_native(program, native, values))?;
+    match now.tag {
+        8 => m.set(now.dst, 8, result),
+        4 => m.set(now.dst, 4, result),
+        _ => {}
+    }
+    m.carry_on()
 }
 
 #[inline(always)]

@@ -4,7 +4,7 @@ use super::places::{allowed, constant_of, write};
 use super::raw::Core;
 use super::typed::follow;
 use crate::execute::{Access, float};
-use crate::{Binary, BlockId, BlockKind, Comparison, Name, Reg, Segment, Tag, TypeId, Value};
+use crate::{Binary, BlockId, BlockKind, Comparison, Name, Segment, Tag, TypeId, Value};
 
 const INTEGER: u8 = Tag::Integer as u8;
 const FLOAT: u8 = Tag::Float as u8;
@@ -71,12 +71,9 @@ pub(super) fn arithmetic(m: &mut Core<'_>, op: Binary, constant: bool) -> Option
     let (a, b) = operands(m, constant);
     // A constant may have changed sides, which matters to strings.
     if op == Binary::Add && !constant && (a.tag() == Tag::Text || b.tag() == Tag::Text) {
-        return m.finish_with(now.z, |machine, program| {
-            let joined = machine.join(program, a, b)?;
-            machine.set_register(Reg(now.dst.0), 8, joined);
-            machine.registers.pc += 1;
-            Ok(())
-        });
+        let joined = m.delegate(|machine, program| machine.join(program, a, b))?;
+        m.set(now.dst, 8, joined);
+        return m.carry_on();
     }
     let (a, b) = (number(a)?, number(b)?);
     (b != 0.0 || !matches!(op, Binary::Divide | Binary::Remainder)).then_some(())?;

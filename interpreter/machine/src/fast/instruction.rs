@@ -21,6 +21,7 @@ pub(super) struct Instruction {
     pub dst: Slot,
     pub a: Slot,
     pub b: Slot,
+    pub c: Slot,
     /// Where it may jump, in instructions from itself.
     pub jump: i32,
     pub x: u32,
@@ -42,6 +43,7 @@ impl Instruction {
             dst: Slot(0),
             a: Slot(0),
             b: Slot(0),
+            c: Slot(0),
             jump: 0,
             x: 0,
             y: 0,

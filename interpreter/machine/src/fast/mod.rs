@@ -74,9 +74,7 @@ impl Machine {
         }
         let pc = self.registers.pc;
         let outcome = self.execute(program);
-        if marked.get(pc as usize) == Some(&true)
-            && (outcome.is_ok() || self.registers.pc == pc + 1)
-        {
+        if marked.get(pc as usize) == Some(&true) && outcome.is_ok() {
             self.counted = self.counted.wrapping_add(1);
         }
         outcome

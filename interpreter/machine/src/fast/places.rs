@@ -8,7 +8,7 @@ use super::instruction::Slot;
 use super::raw::Core;
 use crate::execute::Access;
 
-use crate::{LocalId, Segment, TypeId, Value};
+use crate::{BlockId, LocalId, Segment, TypeId, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
@@ -149,11 +149,14 @@ pub(super) fn address_of_static(m: &mut Core<'_>) -> Option<()> {
     m.next()
 }
 
-/// Local `x`, taken by the instruction `z`, with `tag` as the last state byte.
+/// Local `x` at `y` from FP, taken by the instruction `z`, with `tag` as the last state byte.
 #[inline(always)]
 pub(super) fn address_of_local(m: &mut Core<'_>) -> Option<()> {
     let (now, program) = (m.now(), m.program());
-    let pointer = adding_a_block(m, |machine| machine.pointer_to_local(program, LocalId(now.x)))?;
+    let pointer = match m.machine().block_of_local(LocalId(now.x)) {
+        Some(block) => Value::pointer(block, m.fp().wrapping_add(now.y)),
+        None => adding_a_block(m, |machine| machine.pointer_to_local(program, LocalId(now.x)))?,
+    };
     m.set(now.dst, 8, pointer.with_last_state(now.tag));
     m.next()
 }
@@ -172,7 +175,7 @@ fn adding_a_block(
     m: &mut Core<'_>,
     add: impl FnOnce(&mut crate::Machine) -> Value,
 ) -> Option<Value> {
-    (!m.machine().is_recycling_due()).then_some(())?;
+    m.patiently().filter(|()| !m.machine().is_recycling_due())?;
     Some(at_instruction(m, add))
 }
 
@@ -189,7 +192,16 @@ fn at_instruction<T>(m: &mut Core<'_>, action: impl FnOnce(&mut crate::Machine) 
 #[inline(always)]
 pub(super) fn adopt(m: &mut Core<'_>) -> Option<()> {
     let (pointer, ty) = (m.get(m.now().a, 8), TypeId(m.now().x));
-    m.with_machine(|machine| machine.adopt(pointer, ty));
+    let block = m
+        .machine()
+        .memory
+        .blocks
+        .table
+        .get((pointer.state as u32).wrapping_sub(BlockId::BIAS) as usize);
+    if block.is_some_and(|block| block.ty == TypeId::UNKNOWN) {
+        m.patiently()?;
+        m.with_machine(|machine| machine.adopt(pointer, ty));
+    }
     m.next()
 }
 

@@ -119,7 +119,7 @@ impl Verified {
             && function.starts.iter().flatten().all(|&start| start < instructions.len())
             && instructions.iter().enumerate().all(|(at, it)| {
                 let target = at.checked_add_signed(it.jump as isize);
-                [it.dst, it.a, it.b].iter().all(is_inside)
+                [it.dst, it.a, it.b, it.c].iter().all(is_inside)
                     && target.is_some_and(|to| to < instructions.len())
             });
         if !is_sound {
@@ -419,26 +419,28 @@ impl<'a> Core<'a> {
         self.machine
     }
 
-    /// Lets the general path finish an instruction that neither jumps nor grows the stack.
+    /// Lets the general path do the work of the instruction `z`, which neither jumps nor grows the
+    /// stack. Follow it with [`Core::carry_on`].
     #[inline(always)]
-    pub fn finish_with(
+    pub fn delegate<T>(
         &mut self,
-        pc: u32,
-        action: impl FnOnce(&mut Machine, &Program) -> Result<(), Stop>,
-    ) -> Option<()> {
+        action: impl FnOnce(&mut Machine, &Program) -> Result<T, Stop>,
+    ) -> Option<T> {
         self.patiently()?;
         let context = self.context;
-        (self.machine.registers.pc, self.machine.ticks) = (pc, context.ticks());
-        let outcome = self.with_machine(|machine| action(machine, context.program));
+        (self.machine.registers.pc, self.machine.ticks) = (self.now().z, context.ticks());
+        let outcome = self.with_machine(
+            #[inline(always)]
+            |machine| action(machine, context.program),
+        );
         context.fuel.set(context.deadline.wrapping_sub(self.machine.ticks) as i64);
-        if self.machine.registers.pc != pc {
-            self.next();
-        }
-        if let Err(stop) = outcome {
-            context.stop.set(Some(stop));
-            return None;
-        }
-        (context.fuel.get() > 0 && self.machine.deadline > 0).then_some(())
+        outcome.map_err(|stop| context.stop.set(Some(stop))).ok()
+    }
+
+    #[inline(always)]
+    pub fn carry_on(&mut self) -> Option<()> {
+        self.next();
+        (self.context.fuel.get() > 0 && self.machine.deadline > 0).then_some(())
     }
 
     /// For an action that leaves FP and the extent of the stack alone, and needs no ticks or `pc`.

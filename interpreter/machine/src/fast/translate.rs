@@ -8,7 +8,8 @@ use super::instruction::{Instruction, Resume, Slot, Translation};
 use super::raw::CLEARED_BY_CALL;
 use crate::value::PLAIN;
 use crate::{
-    Call, Callee, Function, Growth, Label, Layout, Op, Operand, Program, Scalar, Tag, TypeId, Value,
+    Call, Callee, Function, Growth, Label, Layout, Op, Operand, Program, Reg, Scalar, Tag, TypeId,
+    Value,
 };
 
 /// An operation on this many bytes counts no ticks of its own, so the fast loop may do it.
@@ -101,7 +102,6 @@ pub(super) fn translate(program: &Program, function: &Function, marked: &[bool])
 /// How the general path runs an instruction that has no fast form.
 fn fallback(op: &Op) -> Code {
     match op {
-        Op::Native { .. } => Code::Native,
         Op::Jump { .. }
         | Op::Branch { .. }
         | Op::Test { .. }
@@ -145,6 +145,7 @@ impl Translator<'_> {
             Op::Convert { from, to, dst, src } => self.convert(from, to, Slot(dst.0), src),
             Op::Call(ref call) => self.call(call),
             Op::Return { value } => self.leave(value),
+            Op::Native { ref arguments, dst, .. } => self.native(arguments, dst),
             Op::Function { scalar, dst, function } => {
                 let function = Some(self.program.function(function))
                     .filter(|function| function.is_defined())?;
@@ -236,6 +237,32 @@ impl Translator<'_> {
             x: call.signature.0,
             y: Program::address_of(self.pc + 1),
             ..callee
+        })
+    }
+
+    fn native(
+        &mut self,
+        arguments: &[(Scalar, Operand)],
+        dst: Option<(Scalar, Reg)>,
+    ) -> Option<()> {
+        let (mut slots, mut x) = ([Slot(0); 3], 0);
+        for (index, &(scalar, operand)) in arguments.iter().enumerate() {
+            *slots.get_mut(index).filter(|_| self.size(scalar) >= 4)? = self.slot(operand)?;
+            x |= u32::from(self.size(scalar) == 8) << index;
+        }
+        let (tag, dst) =
+            dst.map_or((0, Slot(0)), |(scalar, dst)| (self.size(scalar) as u8, Slot(dst.0)));
+        let [a, b, c] = slots;
+        matches!(tag, 0 | 4 | 8).then_some(())?;
+        self.emit(Instruction {
+            dst,
+            a,
+            b,
+            c,
+            tag,
+            x,
+            z: self.pc,
+            ..Instruction::new(Code::Native)
         })
     }
 

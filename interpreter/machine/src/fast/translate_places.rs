@@ -66,6 +66,7 @@ impl Translator<'_> {
             } => self.emit(Instruction {
                 dst: Slot(dst.0),
                 x: local.0,
+                y: self.function.local(local).offset as u32,
                 z: self.pc,
                 tag: Tag::Pointer as u8,
                 ..Instruction::new(AddressOfLocal)
@@ -131,17 +132,21 @@ impl Translator<'_> {
         (size <= LARGEST_UNROLLED && (1..=8).contains(&(size / word))).then_some(())?;
         let carrier = self.scratch()?;
         let (from, to) = (self.route_within(from, size)?, self.route_within(to, size)?);
-        let (first, last) = (0, size - word);
-        if last != first {
-            for (route, at) in [(&from, last), (&to, last)] {
-                if let route @ Route::Memory(..) = part(route, at, word)? {
-                    self.load(route, carrier, word, true)?;
-                }
+        let last = size - word;
+        for route in [&from, &to].into_iter().filter(|_| last > 0) {
+            if let route @ Route::Memory(..) = part(route, last, word)? {
+                self.load(route, carrier, word, true)?;
             }
         }
         for at in (0..size).step_by(word as usize) {
-            self.load(part(&from, at, word)?, carrier, word, true)?;
-            self.store(part(&to, at, word)?, Reg(carrier.0).into(), word)?;
+            match (part(&from, at, word)?, part(&to, at, word)?) {
+                (Route::Frame(slot), to) => self.store(to, Reg(slot.0).into(), word)?,
+                (from, Route::Frame(slot)) => self.load(from, slot, word, true)?,
+                (from, to) => {
+                    self.load(from, carrier, word, true)?;
+                    self.store(to, Reg(carrier.0).into(), word)?;
+                }
+            }
         }
         Some(())
     }
@@ -246,9 +251,12 @@ impl Translator<'_> {
         let (indices, mut offset) = fold_constants(place, false)?;
         let base = match place.base {
             Base::Pointer(pointer) => return self.displace(dst, Slot(pointer.0), &indices, offset),
-            Base::Local(local) => {
-                Instruction { x: local.0, z: self.pc, ..Instruction::new(AddressOfLocal) }
-            }
+            Base::Local(local) => Instruction {
+                x: local.0,
+                y: self.function.local(local).offset as u32,
+                z: self.pc,
+                ..Instruction::new(AddressOfLocal)
+            },
             Base::Static(id) => {
                 let k = u64::from(self.program.static_(id).address)
                     .wrapping_add_signed(std::mem::take(&mut offset).into());

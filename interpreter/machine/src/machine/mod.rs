@@ -204,14 +204,15 @@ impl Machine {
         self.memory.writes = None;
         self.deadline = self.ticks.saturating_add(fuel);
         let outcome = self.run_to_deadline(program, code);
-        outcome.map_or_else(|stop| self.pause_for(program, stop), |()| Pause::OutOfFuel)
+        self.pause_after(program, outcome).unwrap_or(Pause::OutOfFuel)
     }
 
     /// Runs one instruction, noting what it writes. `None` means that it can go straight on.
     #[inline]
     pub fn step(&mut self, program: &Program) -> Option<Pause> {
         self.memory.writes.get_or_insert_default().clear();
-        self.execute(program).err().map(|stop| self.pause_for(program, stop))
+        let outcome = self.execute(program);
+        self.pause_after(program, outcome)
     }
 
     /// The addresses that the last [`Machine::step`] wrote, temporaries included.
@@ -275,6 +276,14 @@ impl Machine {
         self.memory.writes = None;
     }
 
+    #[inline]
+    fn pause_after(&mut self, program: &Program, outcome: Result<(), Stop>) -> Option<Pause> {
+        match outcome {
+            Ok(()) => std::mem::take(&mut self.io.show).then_some(Pause::Show),
+            Err(stop) => Some(self.pause_for(program, stop)),
+        }
+    }
+
     #[cold]
     fn pause_for(&mut self, program: &Program, stop: Stop) -> Pause {
         match *stop.0 {
@@ -283,7 +292,6 @@ impl Machine {
             Interruption::Exit(status) => Pause::Exited(status),
             Interruption::NeedsInput => Pause::NeedsInput,
             Interruption::NeedsClock => Pause::NeedsClock,
-            Interruption::Show => Pause::Show,
         }
     }
 
