@@ -1,6 +1,6 @@
 """Reading what a cell drew."""
 
-from harness.kernel import Json, Outcome
+from harness.kernel import Json, Kernel, Outcome
 
 WITH_JSON = "%formats text json"
 
@@ -25,3 +25,18 @@ def values(slots: list[Json]) -> dict[str, str | None]:
 
 def calls(drawing: Json) -> list[str]:
     return [frame["function"] for frame in drawing["frames"]]
+
+
+def draw(kernel: Kernel, code: str) -> Json:
+    """Runs a cell that must succeed, and gives the first thing that it drew."""
+    kernel.run(WITH_JSON)
+    return drawn(kernel.run(code))[0]
+
+
+def rows(document: Json) -> list[Json]:
+    """The rows of a command's tables, each by column title. A section is `{"section": title}`."""
+    return [row for part in document["parts"] for row in part.get("table", [])]
+
+
+def states(drawing: Json) -> dict[str, str]:
+    return {block["label"]: block["state"] for block in drawing["heap"]}

@@ -1,9 +1,9 @@
 //! The call stack as users see it, and how its addresses are written.
 
-use stackbook_machine::{Frame, Growth, LocalId, Machine, Op};
+use stackbook_machine::{Frame, Function, Growth, LocalId, Machine, Op};
 use stackbook_snapshot::{self as snapshot, Call, caps};
 
-use crate::Inspector;
+use crate::{Inspector, Variable};
 
 /// The arguments that a title has room for.
 const ARGUMENTS: usize = 6;
@@ -71,9 +71,16 @@ impl Inspector<'_> {
     /// What the innermost call is returning, once it has reached its epilogue.
     pub fn returning(self) -> Option<String> {
         let value = self.machine.returning(self.program).filter(|it| it.is_initialized())?;
-        let function = self.program.function_at(self.machine.pc());
+        let result = self.result_of(self.program.function_at(self.machine.pc()), 0)?;
+        Some(self.brief_value(value, self.shape(&result)))
+    }
+
+    /// A function's result, as if it lay at `address`. `None` if it gives no scalar.
+    pub(crate) fn result_of(self, function: &Function, address: u32) -> Option<Variable> {
         let scalar = self.program.signature(function.signature).result?;
-        Some(self.untyped_text(value, scalar))
+        let untyped = Variable::untyped(address, scalar, self.pointer_size());
+        let typed = function.result_type.map(|ty| Variable::new("", ty, address, untyped.size));
+        Some(typed.filter(|it| self.is_scalar(it)).unwrap_or(untyped))
     }
 
     /// An address as pictures write it.

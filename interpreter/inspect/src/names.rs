@@ -1,5 +1,6 @@
 //! From names to variables and functions, and from addresses back to names.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use stackbook_machine::{
@@ -88,7 +89,7 @@ impl<'a> Inspector<'a> {
     }
 
     /// What lies at an address: `x`, `H2.next`, `main.a[3]`. `None` if it has no name.
-    pub fn place_name(self, address: u32, size: u32) -> Option<String> {
+    pub(crate) fn place_name(self, address: u32, size: u32) -> Option<String> {
         self.place_at(address, size).map(|place| place.name)
     }
 
@@ -108,8 +109,7 @@ impl<'a> Inspector<'a> {
             let mut parts = self.parts(&place, candidates).into_iter().filter(holds);
             // Several hold it in a union and among bit-fields, and the bytes do not say which.
             let (Some(part), None) = (parts.next(), parts.next()) else { return Some(place) };
-            let dot = if part.name.is_empty() || part.name.starts_with('[') { "" } else { "." };
-            place = Variable { name: format!("{}{dot}{}", place.name, part.name), ..part };
+            place = part.named_within(&place.name);
         }
     }
 
@@ -188,16 +188,20 @@ impl<'a> Inspector<'a> {
     }
 
     pub(crate) fn current_statics(self) -> Vec<StaticId> {
+        let functions = LazyCell::new(|| HashSet::<FunctionId>::from_iter(self.functions()));
         let mut seen = HashSet::new();
         let mut ids = Vec::new();
         for (id, it) in self.loaded_statics().rev() {
             let is_newest = match (it.role, it.name) {
-                (StaticRole::Global(language), Some(name)) => seen.insert((Ok(language), name, 0)),
-                (StaticRole::Within(function), Some(name)) => {
-                    // One function may have two of a name, told apart by where they are declared.
-                    let function = self.program.function(function);
-                    let place = it.span.start.wrapping_sub(function.span.start);
-                    !function.built_in && seen.insert((Err(&function.name), name, place))
+                (StaticRole::Global(language), Some(name)) => seen.insert((Some(language), name)),
+                (StaticRole::Within(id), Some(name)) if self.program.function(id).is_cell => {
+                    seen.insert((None, name))
+                }
+                (StaticRole::Within(id), Some(_)) => functions.contains(&id),
+                // The link of a C function, which hides an older variable of its name.
+                (StaticRole::Hidden, Some(name)) if it.ty == TypeId::DYNAMIC => {
+                    seen.insert((Some(Language::C), name));
+                    false
                 }
                 _ => false,
             };

@@ -1,8 +1,14 @@
 //! Where a variable lives, and why.
 
-use stackbook_machine::{FunctionId, Home, LocalId, Segment, Shape, StaticId, StaticRole};
+use stackbook_machine::{
+    Base, Function, FunctionId, Home, Local, LocalId, Op, Operand, Place, Segment, Shape, StaticId,
+    StaticRole,
+};
 
 use crate::{Declaration, Inspector, Variable};
+
+/// The most instructions that are searched for assignments to one variable.
+const LONGEST_SEARCH: usize = 10_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Placement {
@@ -62,7 +68,7 @@ impl Inspector<'_> {
         let function = self.program.function(function);
         let local = function.local(id);
         let on_heap = |reason| Placement::in_memory(Segment::Heap, reason);
-        let needs_memory = match (local.home, &self.program.ty(local.ty).shape) {
+        let (kind, needs_memory) = match (local.home, &self.program.ty(local.ty).shape) {
             (Home::Captured, _) => {
                 return on_heap(
                     "a closure captures it, and may be called after this frame is gone",
@@ -78,26 +84,52 @@ impl Inspector<'_> {
                 let reason = "it is passed by reference, so it is the caller's own variable".into();
                 return Placement { segment: None, could_be_register: false, reason };
             }
-            (Home::Pushed, _) => {
-                Some("its length is known only at run time, when SP moves to make room for it")
+            (Home::Pushed, _) => ("array", Some("SP moves to fit it once its length is known")),
+            (_, Shape::Array { .. }) => ("array", Some("indexing it needs addresses")),
+            (_, Shape::Struct(_)) => {
+                ("struct", Some("its members lie at offsets from its address"))
             }
-            (_, Shape::Array { .. }) => {
-                Some("it is an array, whose elements are reached by computing their addresses")
-            }
-            (_, Shape::Struct(_) | Shape::Union(_)) => {
-                Some("it has several members, which are reached at offsets from its address")
-            }
-            _ if local.address_taken => Some("its address is taken, and a register has none"),
-            _ => None,
+            (_, Shape::Union(_)) => ("union", Some("its members share one address")),
+            _ => ("variable", local.address_taken.then_some("its address is taken")),
         };
-        let kind = if local.is_parameter { "a parameter" } else { "a local variable" };
+        let kind = if local.is_parameter { "parameter".into() } else { format!("local {kind}") };
         let (segment, lifetime) = match function.frame.fixed_fp {
-            Some(_) => (Segment::Static, "of a function whose one frame is at a fixed address"),
-            None if function.is_cell => (Segment::Stack, "that ends with its scope"),
-            None => (Segment::Stack, "of which each call needs its own"),
+            Some(_) => (Segment::Static, "in its function's one fixed frame"),
+            None if function.is_cell => (Segment::Stack, "gone when its scope ends"),
+            None => (Segment::Stack, "new in each call"),
         };
-        let detail = needs_memory.unwrap_or("it is a single value whose address is never taken");
-        let reason = format!("it is {kind} {lifetime}; {detail}");
+        let detail = needs_memory.unwrap_or("nothing needs its address");
+        let mut reason = format!("it is a {kind}, {lifetime}, and {detail}");
+        if let Some(value) =
+            needs_memory.is_none().then(|| self.constant(function, local)).flatten()
+        {
+            reason += &format!("; it is only ever {value}, which could go straight into the code");
+        }
         Placement { segment: Some(segment), could_be_register: needs_memory.is_none(), reason }
     }
+
+    /// The constant that a variable is given, if nothing else is ever assigned to it.
+    fn constant(self, function: &Function, local: &Local) -> Option<String> {
+        let program = self.program;
+        let writes_it = |op: &&Op| match op {
+            Op::Store { place, .. } => is_local(function, place, local),
+            Op::Copy { to, .. } => is_local(function, to, local),
+            _ => op.destination(program).is_some_and(|(reg, _)| reg.0 == local.offset),
+        };
+        let scope = local.scope.start..local.scope.end.min(function.body.end);
+        if local.is_parameter || scope.len() > LONGEST_SEARCH {
+            return None;
+        }
+        let mut writes = scope.map(|pc| program.op(pc)).filter(writes_it);
+        let (Some(&Op::Move { src: Operand::Const(value), .. }), None) =
+            (writes.next(), writes.next())
+        else {
+            return None;
+        };
+        Some(format!("`{}`", self.brief_value(value, &program.ty(local.ty).shape)))
+    }
+}
+
+fn is_local(function: &Function, place: &Place, local: &Local) -> bool {
+    matches!(place.base, Base::Local(id) if function.local(id).offset == local.offset)
 }

@@ -59,7 +59,7 @@ impl Inspector<'_> {
         self.brief_value(self.value(variable), self.shape(variable))
     }
 
-    fn brief_value(self, value: Value, shape: &Shape) -> String {
+    pub(crate) fn brief_value(self, value: Value, shape: &Shape) -> String {
         match self.target(value, shape) {
             Some(Target::Object(it)) if it.aim == Some(Aim::Whole) => it.name,
             Some(Target::Function(id)) => self.function_name(id).into(),

@@ -58,6 +58,18 @@ impl Variable {
         Variable { name: name.into(), ty, address, size, declaration: None, form: Form::One }
     }
 
+    pub(crate) fn untyped(address: u32, scalar: Scalar, pointer_size: u32) -> Variable {
+        let variable = Variable::new("", TypeId::UNKNOWN, address, scalar.size(pointer_size));
+        Variable { form: Form::Untyped(scalar), ..variable }
+    }
+
+    /// This part under its whole name, such as `row[2]` or `point.x`.
+    #[must_use]
+    pub fn named_within(self, holder: &str) -> Variable {
+        let dot = if self.name.is_empty() || self.name.starts_with('[') { "" } else { "." };
+        Variable { name: format!("{holder}{dot}{}", self.name), ..self }
+    }
+
     pub fn end(&self) -> u32 {
         self.address.saturating_add(self.size)
     }
@@ -173,17 +185,12 @@ impl<'a> Inspector<'a> {
         matches!(self.structure(variable), Structure::Scalar)
     }
 
-    /// A field by name, looking through one pointer and into anonymous members.
-    pub fn member(self, variable: &Variable, name: &str) -> Option<Variable> {
-        let holder = self.holder_of_fields(variable)?;
-        self.named_fields(&holder).into_iter().find(|field| field.name == name)
-    }
-
     /// The names that may follow `.` or `->`. A typed pointer need not point anywhere.
     pub fn field_names(self, variable: &Variable) -> Vec<String> {
         let holder = match *self.shape(variable) {
             Shape::Pointer(ty) => Some(Variable::new("", ty, 0, self.program.ty(ty).size)),
-            _ => self.holder_of_fields(variable),
+            Shape::Dynamic => self.pointee(variable),
+            _ => Some(variable.clone()),
         };
         holder.iter().flat_map(|it| self.named_fields(it)).map(|field| field.name).collect()
     }
@@ -291,14 +298,6 @@ impl<'a> Inspector<'a> {
         let form = field.bits.map_or(Form::One, |(lowest, width)| Form::Bits(lowest, width));
         let address = holder.address.wrapping_add(field.offset);
         Variable { form, ..Variable::new(name, field.ty, address, size) }
-    }
-
-    fn holder_of_fields(self, variable: &Variable) -> Option<Variable> {
-        match *self.shape(variable) {
-            Shape::Pointer(ty) => self.referent(self.value(variable), ty),
-            Shape::Dynamic => self.pointee(variable),
-            _ => Some(variable.clone()),
-        }
     }
 
     fn named_fields(self, holder: &Variable) -> Vec<Variable> {

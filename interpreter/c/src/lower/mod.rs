@@ -136,8 +136,9 @@ impl Lowering<'_> {
         let Some(signature) = ty.signature() else { return Ok(()) };
         let id = self.code[&function.global];
         let passing = self.signature(signature, signature.parameters.iter());
-        let builder =
+        let mut builder =
             Builder::function(name.as_deref().unwrap_or_default(), function.span, passing);
+        builder.result_type = Some(self.describe(&signature.result));
         let mut emitter = Emitter::new(self, builder, &function.body, Some(function.global));
         emitter.parameters(signature, &function.parameters, span);
         emitter.statements(&function.body.statements);

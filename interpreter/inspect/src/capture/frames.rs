@@ -3,15 +3,12 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use stackbook_machine::{
-    Block, Frame, Growth, Home, LocalId, Machine, Part, Program, Scalar, Temporary, TypeId,
-};
+use stackbook_machine::{Block, Frame, Growth, Home, LocalId, Machine, Part, Program, Temporary};
 use stackbook_snapshot::{self as snapshot, Content, Owner, Role, Slot, StackEntry, caps};
 
 use super::Capture;
 use super::slots::Reading;
 use crate::Variable;
-use crate::variable::Form;
 
 impl<'a> Capture<'a> {
     pub(super) fn read_stack(&mut self) {
@@ -133,10 +130,8 @@ impl<'a> Capture<'a> {
             slots.push(Slot::new("", Role::SavedFp, content).at(address.into(), word.into()));
         }
         self.leaves += slots.len();
-        if let Some((offset, scalar)) =
-            shape.result.zip(look.program.signature(function.signature).result)
-        {
-            slots.push(self.untyped_slot(at(offset), scalar, Role::Result));
+        if let Some(result) = shape.result.and_then(|offset| look.result_of(function, at(offset))) {
+            slots.push(self.slot(&result, Role::Result, Reading::LIVE));
         }
         slots
     }
@@ -205,7 +200,7 @@ impl<'a> Capture<'a> {
             _ if !look.is_elsewhere(frame, id) => "",
             Home::Reference => "by reference",
             Home::Outer => "from the closure",
-            _ => "lives on the heap",
+            _ => "its own cell",
         };
         Slot { note: note.into(), ..self.slot(&variable, role, Reading::LIVE) }
     }
@@ -216,21 +211,13 @@ impl<'a> Capture<'a> {
         let live = program.function(frame.function).frame.live_temporaries(frame.pc, true);
         let saved = live.filter(|it| it.saved && frame.in_call).take(self.detail.elements);
         let slot = |it: &Temporary| {
-            let slot = self.untyped_slot(
-                frame.fp.wrapping_add_signed(it.offset),
-                it.scalar,
-                Role::Temporary,
-            );
+            let address = frame.fp.wrapping_add_signed(it.offset);
+            let temporary = Variable::untyped(address, it.scalar, program.layout.pointer_size);
+            let slot = self.slot(&temporary, Role::Temporary, Reading::LIVE);
             let quote = program.quote(program.origin(it.written).span).unwrap_or_default();
             Slot { note: quote.trim_matches('`').into(), ..slot }
         };
         saved.map(slot).collect()
-    }
-
-    fn untyped_slot(&mut self, address: u32, scalar: Scalar, role: Role) -> Slot {
-        let variable =
-            Variable::new("", TypeId::UNKNOWN, address, scalar.size(self.look.pointer_size()));
-        self.slot(&Variable { form: Form::Untyped(scalar), ..variable }, role, Reading::LIVE)
     }
 
     fn read_link_stack(&mut self) {

@@ -63,6 +63,7 @@ pub(crate) fn define(
         is_cell: body.signature.is_none(),
         built_in: program.sources.get(body.span.source).built_in,
         signature: body.signature.unwrap_or_default(),
+        result_type: body.result_type,
         by_reference: function.by_reference,
         locals: body.locals,
         code: start..end,

@@ -15,6 +15,8 @@ pub struct Builder {
     pub(crate) span: Span,
     /// `None` for a cell.
     pub(crate) signature: Option<SignatureId>,
+    /// See [`crate::Function::result_type`].
+    pub result_type: Option<TypeId>,
     pub(crate) lines: Vec<Line>,
     /// The line that each label stands before.
     pub(crate) labels: Vec<u32>,
@@ -47,6 +49,7 @@ impl Builder {
             name: String::new(),
             span,
             signature: None,
+            result_type: None,
             lines: Vec::new(),
             labels: Vec::new(),
             locals: Vec::new(),

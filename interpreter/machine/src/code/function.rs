@@ -38,6 +38,8 @@ pub struct Function {
     /// Defined in a built-in source.
     pub built_in: bool,
     pub signature: SignatureId,
+    /// How to show its result. A signature does not tell `int` from `unsigned` or an enum.
+    pub result_type: Option<TypeId>,
     /// The same procedure compiled to take pointers to its caller's variables.
     pub by_reference: Option<FunctionId>,
     /// The parameters come first.

@@ -47,7 +47,7 @@ pub fn bytes(look: Inspector<'_>, variable: &Variable) -> Document {
         has_unset: false,
         example: None,
     };
-    if !listing.list(object, &object.name) {
+    if !listing.list(object) {
         let rest = object.end().saturating_sub(listing.end);
         listing.table.section(format!("… {}", counted(rest.into(), "more byte")));
         listing.padding = 0;
@@ -74,7 +74,7 @@ fn introduction(
     if padding > 0 {
         let align = look.program.ty(object.ty).align;
         text += &format!(
-            ", {padding} of them padding that keeps its parts aligned (to at most {align})"
+            ", {padding} of them padding: a value starts at a multiple of its alignment, here up to {align}"
         );
     }
     text + "."
@@ -82,20 +82,22 @@ fn introduction(
 
 impl Listing<'_> {
     /// Returns false if it ran out of rows.
-    fn list(&mut self, variable: &Variable, name: &str) -> bool {
+    fn list(&mut self, variable: &Variable) -> bool {
         let look = self.look;
         if self.rows >= ROWS {
             return false;
         }
         self.pad_to(variable.address);
         if look.is_scalar(variable) {
-            self.scalar(variable, name);
+            self.scalar(variable);
             return true;
         }
+        let is_prefixed = variable.name.starts_with('*');
+        let holder =
+            if is_prefixed { format!("({})", variable.name) } else { variable.name.clone() };
         for index in 0..look.part_count(variable) {
             for part in look.parts(variable, index..index + 1) {
-                let dot = if part.name.is_empty() || part.name.starts_with('[') { "" } else { "." };
-                if !self.list(&part, &format!("{name}{dot}{}", part.name)) {
+                if !self.list(&part.named_within(&holder)) {
                     return false;
                 }
             }
@@ -104,8 +106,8 @@ impl Listing<'_> {
         true
     }
 
-    fn scalar(&mut self, variable: &Variable, name: &str) {
-        let look = self.look;
+    fn scalar(&mut self, variable: &Variable) {
+        let (look, name) = (self.look, variable.name.as_str());
         let mut type_name = look.type_name(variable);
         let value = look.value(variable);
         if let Some((lowest, width)) = variable.bits() {

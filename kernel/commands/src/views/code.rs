@@ -9,9 +9,10 @@ use stackbook_snapshot::counted;
 use stackbook_source::Diagnostic;
 
 use super::instructions::Spelling;
-use super::{displaced, functions_named, listed};
+use super::{displaced, functions_named};
 
 const INSTRUCTIONS: u32 = 400;
+const SLOTS: usize = 24;
 /// The characters of a source line that are shown.
 const LINE: usize = 64;
 
@@ -119,10 +120,10 @@ fn frame(look: Inspector<'_>, function: &Function) -> String {
     let slots: Vec<_> = (header.chain(locals))
         .map(|(name, offset)| format!("{name} at `{}`", displaced("FP", offset)))
         .collect();
-    let total = slots.len();
+    let more = if slots.len() > SLOTS { ", …" } else { "" };
     format!(
-        "Its frame takes {}, with {}. `t1`, `t2`, … are temporaries, and `return` jumps to the epilogue.",
+        "Its frame takes {}: {}{more}. `t1`, `t2`, … are temporaries, `[…]` is the memory at an address, and `return` jumps to the epilogue.",
         counted(shape.size.into(), "byte"),
-        listed(slots, total)
+        slots[..slots.len().min(SLOTS)].join(", ")
     )
 }

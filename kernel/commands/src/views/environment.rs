@@ -107,7 +107,7 @@ impl<'a> Locations<'a> {
             let address = self.snapshot.layout.show(location.address);
             table.toned_row(
                 tone,
-                [format!("l{number}"), value, address, format!("`{}`{remark}", location.name)],
+                [format!("L{number}"), value, address, format!("`{}`{remark}", location.name)],
             );
         }
         if self.snapshot.folded_blocks > 0 {
@@ -158,7 +158,7 @@ impl<'a> Locations<'a> {
     }
 
     fn label(&self, owner: Owner, address: Address) -> Option<String> {
-        self.numbers.get(&(owner, address)).map(|number| format!("l{number}"))
+        self.numbers.get(&(owner, address)).map(|number| format!("L{number}"))
     }
 }
 
@@ -166,7 +166,7 @@ fn is_closure(block: &Block) -> bool {
     block.type_name.starts_with("closure ")
 }
 
-/// `{x ↦ l1, y ↦ l2}`.
+/// `{x ↦ L1, y ↦ L2}`.
 fn map(fields: &[Slot], place: impl Fn(&Slot) -> String) -> String {
     let entry = |field: &Slot| match field.name.as_str() {
         "" => place(field),

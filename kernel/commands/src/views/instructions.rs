@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use stackbook_inspect::Inspector;
 use stackbook_machine::{
-    Base, Call, Callee, Function, Label, LocalId, Op, Operand, Place, Program, Reg, Scalar,
+    Base, Call, Callee, Function, Label, LocalId, Op, Operand, Place, Program, Reg, Scalar, Shape,
     StaticId, StaticRole, TypeId, Unary,
 };
 
@@ -15,6 +15,8 @@ pub(super) struct Spelling<'a> {
     function: &'a Function,
     /// By offset from FP.
     registers: HashMap<i32, String>,
+    /// What each variable that is a typed pointer points at.
+    pointees: HashMap<i32, TypeId>,
     /// The temporaries that each instruction is the last to read. For a call, those are its arguments.
     consumed: HashMap<u32, Vec<Reg>>,
 }
@@ -23,7 +25,11 @@ impl<'a> Spelling<'a> {
     pub fn new(look: Inspector<'a>, function: &'a Function) -> Spelling<'a> {
         let mut registers = HashMap::new();
         let mut unnamed = Vec::new();
+        let mut pointees = HashMap::new();
         for local in &function.locals {
+            if let Shape::Pointer(pointee) = look.program.ty(local.ty).shape {
+                pointees.insert(local.offset, pointee);
+            }
             match local.name.map(|name| look.program.name(name)) {
                 Some(name) => _ = registers.insert(local.offset, name.to_owned()),
                 None => unnamed.push((local.declared, local.offset)),
@@ -42,7 +48,7 @@ impl<'a> Spelling<'a> {
             let number = registers.len() - named + 1;
             registers.entry(offset).or_insert_with(|| format!("t{number}"));
         }
-        Spelling { look, function, registers, consumed }
+        Spelling { look, function, registers, pointees, consumed }
     }
 
     pub fn instruction(&self, pc: u32) -> String {
@@ -64,8 +70,10 @@ impl<'a> Spelling<'a> {
         };
         Some(match op {
             Op::Move { scalar, src, .. } => self.operand(*src, *scalar),
-            Op::Load { place, .. } => self.place(place),
-            Op::AddressOf { place, .. } => format!("&{}", self.place(place)),
+            Op::Load { place, scalar, .. } => {
+                self.place(place, scalar.size(program.layout.pointer_size))
+            }
+            Op::AddressOf { place, .. } => format!("&{}", self.place(place, u32::MAX)),
             Op::Offset { pointer, index, scalar, stride, .. } => {
                 format!(
                     "{} + {} * {stride}",
@@ -120,13 +128,23 @@ impl<'a> Spelling<'a> {
         match op {
             Op::Require { local, .. } => format!("check that {} is set", self.local(*local)),
             Op::Store { scalar, place, src } => {
-                format!("{} = {}", self.place(place), self.operand(*src, *scalar))
+                format!(
+                    "{} = {}",
+                    self.place(place, scalar.size(program.layout.pointer_size)),
+                    self.operand(*src, *scalar)
+                )
             }
             Op::Copy { size, to, from } => {
-                format!("copy {size} bytes from {} to {}", self.place(from), self.place(to))
+                format!(
+                    "copy {size} bytes from {} to {}",
+                    self.place(from, *size),
+                    self.place(to, *size)
+                )
             }
-            Op::Zero { size, place } => format!("zero {size} bytes of {}", self.place(place)),
-            Op::Forget { place, .. } => format!("mark {} as unset", self.place(place)),
+            Op::Zero { size, place } => {
+                format!("zero {size} bytes of {}", self.place(place, *size))
+            }
+            Op::Forget { place, size } => format!("mark {} as unset", self.place(place, *size)),
             Op::Adopt { pointer, ty } => {
                 format!("note that {} points at {}", self.register(*pointer), program.ty(*ty).name)
             }
@@ -177,12 +195,17 @@ impl<'a> Spelling<'a> {
         format!("call {callee}({})", separated(arguments.map(|&reg| self.register(reg))))
     }
 
-    fn place(&self, place: &Place) -> String {
+    /// The `size` bytes at a place: as the source would name them where types tell how, and
+    /// otherwise as a sum of byte addresses.
+    fn place(&self, place: &Place, size: u32) -> String {
         let program = self.look.program;
-        let (mut text, ty) = match place.base {
+        let (name, ty) = match place.base {
             Base::Local(id) => (self.local(id), self.function.local(id).ty),
             Base::Static(id) => (self.static_name(id), program.static_(id).ty),
             Base::Argument(reg) => (self.register(reg), TypeId::UNKNOWN),
+            Base::Pointer(reg) => {
+                (self.register(reg), self.pointees.get(&reg.0).copied().unwrap_or_default())
+            }
             Base::Referent(reg) => return format!("*{}", self.register(reg)),
             Base::Field(reg, name) => {
                 return format!("{}.{}", self.register(reg), program.name(name));
@@ -190,21 +213,50 @@ impl<'a> Spelling<'a> {
             Base::Element(reg, index) => {
                 return format!("{}[{}]", self.register(reg), self.operand(index, Scalar::Dynamic));
             }
-            Base::Pointer(reg) => (self.register(reg), TypeId::UNKNOWN),
         };
         let is_indirect = matches!(place.base, Base::Pointer(_));
-        if place.indices.is_empty() && place.offset == 0 {
-            return if is_indirect { format!("*{text}") } else { text };
+        match self.path(place, ty, size, is_indirect) {
+            Some(path) if is_indirect && path.is_empty() => format!("*{name}"),
+            Some(path) if is_indirect && path.starts_with('.') => format!("{name}->{}", &path[1..]),
+            Some(path) => name + &path,
+            None => {
+                let mut sum = if is_indirect { name } else { format!("&{name}") };
+                for index in &place.indices {
+                    sum += &format!(
+                        " + {} * {}",
+                        self.operand(index.value, index.scalar),
+                        index.stride
+                    );
+                }
+                format!("[{}]", displaced(&sum, place.offset))
+            }
         }
-        if let (Ok(offset), []) = (u32::try_from(place.offset), &place.indices[..])
-            && offset < program.ty(ty).size
-        {
-            return text + &program.path_within(ty, offset, 1);
-        }
+    }
+
+    /// The steps, such as `[i].x`, from an object of type `ty` to a place within it.
+    fn path(&self, place: &Place, mut ty: TypeId, size: u32, is_indirect: bool) -> Option<String> {
+        let program = self.look.program;
+        let mut path = String::new();
         for index in &place.indices {
-            text += &format!(" + {} * {}", self.operand(index.value, index.scalar), index.stride);
+            let steps_over_objects = is_indirect && path.is_empty();
+            ty = match program.ty(ty).shape {
+                _ if steps_over_objects => ty,
+                Shape::Array { element, .. } => element,
+                _ => return None,
+            };
+            if program.ty(ty).size != index.stride {
+                return None;
+            }
+            path += &format!("[{}]", self.operand(index.value, index.scalar));
         }
-        format!("*({}{})", if is_indirect { "" } else { "&" }, displaced(&text, place.offset))
+        let offset = u32::try_from(place.offset).ok()?;
+        if offset == 0 && size >= program.ty(ty).size {
+            return Some(path);
+        }
+        let rest = (offset < program.ty(ty).size).then(|| program.path_within(ty, offset, size))?;
+        // `p[1]` would step over a whole array, where this is an element of `*p`.
+        let is_misleading = is_indirect && path.is_empty() && rest.starts_with('[');
+        (!is_misleading && (offset == 0 || !rest.is_empty())).then(|| path + &rest)
     }
 
     fn operand(&self, operand: Operand, scalar: Scalar) -> String {

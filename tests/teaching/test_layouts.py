@@ -1,0 +1,117 @@
+"""The five frame layouts, as a lecture shows them."""
+
+from pathlib import Path
+
+import pytest
+
+from harness.kernel import Kernel
+from harness.pictures import draw, drawn, values
+from harness.program import stackbook
+
+THREE_CALLS = """
+void inner(void) { int e = 50; int f = 60; show(); }
+void middle(void) { int c = 30; int d = 40; show(); inner(); show(); }
+void main(void) { int a = 10; int b = 20; middle(); }
+"""
+
+PRODUCT = """
+function product(k) {
+    if (k == 1) return 1;
+    return product(k - 1) * k;
+}
+"""
+
+SLOTS = {
+    "x86-64": ["return-address", "saved-fp", "a", "b", "c"],
+    "x86": ["b", "a", "return-address", "saved-fp", "c"],
+    "upward": ["saved-fp", "a", "b", "c"],
+    "dijkstra": ["return-address", "a", "b", "result", "c"],
+    "fixed": ["return-address", "a", "b", "result", "c"],
+}
+TWO_CALLS = {
+    "c": "int f(int a, int b) { int c = 3; show(); return c; } int g() { return f(1, 2); } g();",
+    "mini": "function f(a, b) { var c = 3; show(); return c; } function g() { return f(1, 2); } g()",
+}
+
+
+@pytest.mark.parametrize("language", TWO_CALLS)
+def test_each_layout_orders_a_frame_its_own_way(mini: Kernel, language: str) -> None:
+    for layout, names in SLOTS.items():
+        mini.run(f"%layout {layout}")
+        picture = draw(mini, f"%%{language}\n{TWO_CALLS[language]}")
+        slots = next(frame for frame in picture["frames"] if frame["function"] == "f")["slots"]
+        addresses = [slot["address"] for slot in slots]
+        assert (picture["layout"], [slot["name"] for slot in slots]) == (layout, names)
+        assert addresses == sorted(addresses, reverse=layout.startswith("x86"))
+
+
+def test_the_command_line_takes_a_layout(tmp_path: Path) -> None:
+    source = tmp_path / "size.c"
+    source.write_text('#include <stdio.h>\nint main(void) { printf("%zu", sizeof(int *)); }')
+    sizes = [stackbook("run", source, "--layout", name).stdout for name in ("x86-64", "x86")]
+    assert sizes == ["8", "4"]
+
+
+def test_upward_counts_from_the_first_local(c: Kernel) -> None:
+    c.run("%layout upward\n%formats json")
+    before, deepest, after = drawn(c.run(THREE_CALLS))[:3]
+    assert [(it["sp"], it["fp"]) for it in (before, deepest, after)] == [(20, 8), (32, 20), (20, 8)]
+    slots = [slot for frame in deepest["frames"] for slot in frame["slots"]]
+    assert [(slot["address"], slot["name"], slot["value"]) for slot in slots] == [
+        (0, "a", "10"),
+        (4, "b", "20"),
+        (8, "saved-fp", "0"),
+        (12, "c", "30"),
+        (16, "d", "40"),
+        (20, "saved-fp", "8"),
+        (24, "e", "50"),
+        (28, "f", "60"),
+    ]
+    assert [link["name"] for link in deepest["link_stack"]] == ["main", "middle", "inner"]
+
+
+def test_upward_takes_no_room_for_arithmetic_or_arguments(c: Kernel) -> None:
+    c.run("%layout upward")
+    picture = draw(
+        c,
+        "int half(int n) { show(); return n / 2; }\n"
+        "void main(void) { int a = 1; int b = (a + 2) * (a + 3); b = half(a * b + 4); }",
+    )
+    addresses = [slot["address"] for frame in picture["frames"] for slot in frame["slots"]]
+    assert (addresses, picture["sp"], picture["fp"]) == ([0, 4, 8, 12], 16, 8)
+
+
+def test_fixed_frames_run_all_but_recursion(mini: Kernel) -> None:
+    mini.run(f"function size(k) {{ if (k < 0) return -k; return k; }}\n{PRODUCT}")
+    mini.run("%layout fixed\n%formats text json")
+    assert mini.run("size(-4) + size(5)").value == "9"
+
+    outcome = mini.execute("product(3)")
+    assert outcome.error == "NeverReturns"
+    assert "`product(2)` overwrote `k` (3 became 2) and the return address" in outcome.report
+    (frame,) = drawn(outcome)[0]["frames"]
+    assert (values(frame["slots"])["k"], values(frame["slots"])["result"]) == ("1", "1")
+
+    mini.run("%layout dijkstra")
+    outcome = mini.run("product(3)")
+    assert outcome.value == "6"
+    assert [values(frame["slots"])["k"] for frame in drawn(outcome)[0]["frames"]] == ["3", "2", "1"]
+
+
+def test_a_small_stack_fills_up_to_its_limit(mini: Kernel) -> None:
+    mini.run("function down(n) { return down(n + 1); }\n%limits stack 512\n%formats text json")
+    outcome = mini.execute("down(0)")
+    picture = drawn(outcome)[0]
+    assert outcome.error == "StackOverflow"
+    calls = len(picture["frames"]) + picture["folded_frames"]
+    assert calls in (20, 21) and picture["folded_frames"] > 0
+    assert values(picture["frames"][-1]["slots"])["n"] == str(calls - 1)
+    assert 0 <= picture["sp"] - picture["stack_limit"] < 24
+    assert "limit" in outcome.displays[0]["text/plain"]
+
+
+def test_an_overflow_of_the_whole_stack_is_folded(c: Kernel) -> None:
+    outcome = c.execute("void down(int n) { char room[200]; down(n + 1); } down(0);")
+    assert outcome.error == "StackOverflow"
+    assert "more frames of" in outcome.displays[0]["text/plain"]
+    assert len(outcome.report) < 3000 and len(outcome.displays[0]["text/html"]) < 100_000
