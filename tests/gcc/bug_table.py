@@ -14,6 +14,7 @@ from harness.program import REPOSITORY, stackbook
 PAGE = REPOSITORY / "docs" / "memory-bugs.md"
 START, END = "<!-- table -->\n", "<!-- end of table -->\n"
 FAULTED = 70
+MARK = r"// (error|warning): (\w+)"
 # How AddressSanitizer and valgrind report a crash that any run of the program would have had.
 CRASHED = re.compile(r"AddressSanitizer: (SEGV|stack-overflow)|default action of signal")
 VALGRIND = ["valgrind", "--quiet", "--leak-check=full", "--error-exitcode=99"]
@@ -32,15 +33,19 @@ class Bug:
     def expectation(self) -> tuple[int, str, str]:
         """The marked line, `error` or `warning`, and a word that the report must hold."""
         for number, line in enumerate(self.path.read_text().splitlines(), start=1):
-            if marked := re.search(r"// (error|warning): (\w+)", line):
+            if marked := re.search(MARK, line):
                 return number, marked[1], marked[2]
         raise ValueError(f"{self.path} marks no line")
 
     def stackbook_verdict(self) -> str:
-        _, severity, word = self.expectation()
-        result = stackbook("run", self.path)
+        """Only the expected report at the marked line counts."""
+        line, severity, word = self.expectation()
+        result = stackbook("run", self.path.name, cwd=self.path.parent)
+        # A report quotes the file's name and the marked line, and neither may count as a match.
+        report = re.sub(MARK, "", result.stderr).replace(self.path.name, "FILE")
         status = FAULTED if severity == "error" else 0
-        if result.returncode != status or word not in result.stderr:
+        at_line = re.search(rf"FILE(:|, line ){line}\b", report)
+        if result.returncode != status or word not in report or not at_line:
             return "missed"
         return f"`{word}`" if severity == "error" else "warning"
 

@@ -4,19 +4,13 @@ import re
 
 import pytest
 
-from gcc.bug_table import BUGS, FAULTED, PAGE
+from gcc.bug_table import BUGS, PAGE
 from harness.program import stackbook
 
 
 @pytest.mark.parametrize("bug", BUGS, ids=lambda bug: bug.path.stem)
 def test_the_bug_is_caught(bug):
-    line, severity, word = bug.expectation()
-    result = stackbook("run", bug.path.name, cwd=bug.path.parent)
-    assert result.returncode == (FAULTED if severity == "error" else 0), result.stderr
-    # The report quotes the marked line, so its comment must not count as a match.
-    report = re.sub(r"// (error|warning):.*", "", result.stderr).replace(bug.path.name, "FILE")
-    assert word in report
-    assert re.search(rf"FILE(:|, line ){line}\b", report), report
+    assert bug.stackbook_verdict() != "missed", stackbook("run", bug.path).stderr
 
 
 def test_the_table_lists_every_bug():

@@ -2,5 +2,5 @@
 
 int main(void) {
     int marks[3];
-    for (int i = 1; i <= 3; i++) marks[i] = 0; // error: OutOfBounds
+    for (int i = 1; i <= 3; i++) marks[i] = 100; // error: OutOfBounds
 }
