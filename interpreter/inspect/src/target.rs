@@ -53,8 +53,10 @@ impl<'a> Inspector<'a> {
             name = format!("end of {name}{}", self.path(block, bounds.start, bounds.size));
             Some(Aim::PastEnd)
         } else if (0..i64::from(block.size)).contains(&offset) {
-            name += &self.path(block, address, size.max(1));
-            Some(Aim::Slot)
+            let path = self.path(block, address, size.max(1));
+            name += &path;
+            let is_whole = offset == 0 && path.is_empty() && block.kind.is_on_heap();
+            Some(if is_whole { Aim::Whole } else { Aim::Slot })
         } else {
             let sign = if offset < 0 { '-' } else { '+' };
             name = format!("{name} {sign} {}", counted(offset.unsigned_abs(), "byte"));

@@ -61,7 +61,7 @@ pub fn document(document: &Document) -> String {
     for part in &document.parts {
         text += &match part {
             Part::Heading(prose) => clean(prose) + "\n",
-            Part::Paragraph(prose) => wrapped(prose, PROSE_COLUMNS) + "\n\n",
+            Part::Paragraph(prose) => words::filled(prose, PROSE_COLUMNS) + "\n\n",
             Part::Listing(code) => clean_lines(code, "    ") + "\n\n",
             Part::Table(it) => table(it) + "\n\n",
             Part::Tree(roots) => tree(roots) + "\n",
@@ -228,7 +228,7 @@ fn table(table: &Table) -> String {
             TableRow::Cells(_, cells) => {
                 let cells =
                     table.columns.iter().zip(cells).map(|(column, text)| match column.kind {
-                        ColumnKind::Prose => wrapped(text, CELL_COLUMNS),
+                        ColumnKind::Prose => words::filled(text, CELL_COLUMNS),
                         ColumnKind::Code | ColumnKind::Number => clean_lines(text, ""),
                     });
                 grid.rows.push(cells.collect());
@@ -242,11 +242,6 @@ fn table(table: &Table) -> String {
         }
     }
     drawn.to_string()
-}
-
-fn wrapped(prose: &str, columns: usize) -> String {
-    let prose = clean(prose);
-    words::wrap(&prose, columns).into_iter().map(str::trim_end).collect::<Vec<_>>().join("\n")
 }
 
 fn clean_lines(text: &str, indent: &str) -> String {

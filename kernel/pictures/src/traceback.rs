@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use annotate_snippets::renderer::{AnsiColor, Renderer, Style};
-use annotate_snippets::{AnnotationKind, Group, Level, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Snippet};
 use stackbook_snapshot::{Call, Excerpt, Highlight, Report, Severity};
 
 use crate::words::{self, clean, clip};
@@ -18,6 +18,7 @@ pub enum Colour {
 
 /// Longer source lines are cut down to the part around their mark.
 const COLUMNS: usize = 110;
+const HELP_COLUMNS: usize = 90;
 const LONGEST_SENTENCE: usize = 1000;
 
 /// The report without its picture.
@@ -28,19 +29,24 @@ pub fn traceback(report: &Report, colour: Colour) -> String {
     };
     let title =
         level.with_name(name(report)).primary_title(clip(&report.message, LONGEST_SENTENCE));
-    let help = report.help.iter().map(|help| Level::HELP.message(clip(help, LONGEST_SENTENCE)));
+    let help = report.help.iter().map(|help| {
+        Level::HELP.message(words::filled(&clip(help, LONGEST_SENTENCE), HELP_COLUMNS))
+    });
     let group = Group::with_title(title).elements(snippets(&report.excerpts)).elements(help);
     let renderer = match colour {
         Colour::Plain => Renderer::plain(),
-        // Jupyter shows bright colours and bold white poorly on one theme or the other.
+        // JupyterLab darkens a bold colour, which is then unreadable in its dark theme.
         Colour::Ansi => Renderer::styled()
-            .error(AnsiColor::Red.on_default().bold())
-            .warning(AnsiColor::Yellow.on_default().bold())
+            .error(AnsiColor::Red.on_default())
+            .warning(AnsiColor::Yellow.on_default())
             .line_num(AnsiColor::Blue.on_default())
-            .context(AnsiColor::Blue.on_default().bold())
+            .context(Style::new().bold())
             .emphasis(Style::new().bold()),
     };
-    renderer.term_width(COLUMNS).render(&[group]) + &calls(&report.calls)
+    let text = renderer.term_width(COLUMNS).render(&[group]);
+    let places: Vec<_> = report.excerpts.iter().map(place).collect();
+    let lines: Vec<_> = text.lines().map(|line| without_position(line, &places)).collect();
+    lines.join("\n") + &calls(&report.calls)
 }
 
 /// What a report's first line starts with.
@@ -53,7 +59,7 @@ pub fn name(report: &Report) -> String {
 }
 
 /// One snippet for each source, so that marks on the same lines are shown together.
-fn snippets(excerpts: &[Excerpt]) -> Vec<Snippet<'_, annotate_snippets::Annotation<'_>>> {
+fn snippets(excerpts: &[Excerpt]) -> Vec<Snippet<'_, Annotation<'_>>> {
     let mut snippets = Vec::new();
     for (first, excerpt) in excerpts.iter().enumerate() {
         let source = &excerpt.highlight.source;
@@ -67,10 +73,20 @@ fn snippets(excerpts: &[Excerpt]) -> Vec<Snippet<'_, annotate_snippets::Annotati
             let label = (!mark.label.is_empty()).then(|| clip(&mark.label, LONGEST_SENTENCE));
             kind.span(marked(&mark.highlight)).label(label)
         });
-        let snippet = Snippet::source(defused(&source.text)).path(clean(&source.name));
+        let snippet = Snippet::source(defused(&source.text)).path(place(excerpt));
         snippets.push(snippet.annotations(annotations));
     }
     snippets
+}
+
+fn place(excerpt: &Excerpt) -> String {
+    format!("{}, line {}", clean(&excerpt.highlight.source.name), excerpt.highlight.line())
+}
+
+/// annotate-snippets adds `:3:1` to a place, and a beginner cannot read `cell 9:3:1`.
+fn without_position<'a>(line: &'a str, places: &[String]) -> &'a str {
+    let start = line.rsplitn(3, ':').nth(2);
+    start.filter(|start| places.iter().any(|place| start.ends_with(place))).unwrap_or(line)
 }
 
 /// The highlight, or only its start if it has a line that is too long to show.

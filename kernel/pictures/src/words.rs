@@ -57,6 +57,11 @@ pub fn wrap(mut text: &str, limit: usize) -> Vec<&str> {
     }
 }
 
+/// The clean text, broken into lines of at most `limit` columns.
+pub fn filled(text: &str, limit: usize) -> String {
+    wrap(&clean(text), limit).into_iter().map(str::trim_end).collect::<Vec<_>>().join("\n")
+}
+
 /// Splits prose at its backticks. The flag is set for the parts that are code.
 pub fn code_spans(prose: &str) -> Vec<(&str, bool)> {
     if prose.matches('`').count() % 2 == 1 {

@@ -2,7 +2,9 @@
 
 use stackbook_snapshot::Report;
 
-use super::{LINE_COLOUR, NO_MATHJAX, NO_QUARTO, RED, escape, fill, preformatted, prose};
+use super::{
+    LINE_COLOUR, MONOSPACE, NO_MATHJAX, NO_QUARTO, RED, escape, fill, preformatted, prose,
+};
 use crate::document::{ColumnKind, Part, TableRow};
 use crate::scene::Fill;
 use crate::words::clean;
@@ -20,7 +22,7 @@ pub fn document(document: &Document) -> String {
         Part::Listing(code) => preformatted(code),
         Part::Table(it) => table(it),
         Part::Tree(roots) => format!(
-            r#"<div style="margin:6px 0;font:13px/20px monospace;white-space:pre">{}</div>"#,
+            r#"<div style="margin:6px 0;{MONOSPACE};font-size:13px;line-height:20px;white-space:pre">{}</div>"#,
             nodes(roots, open_levels(roots))
         ),
     });
@@ -88,8 +90,12 @@ fn cell(kind: ColumnKind, text: &str) -> String {
         return format!(r#"<td style="{}">{}</td>"#, padded(kind), prose(text));
     }
     let lines: Vec<_> = text.lines().map(|line| escape(&clean(line))).collect();
-    let font = "font:13px monospace;white-space:pre-wrap";
-    format!(r#"<td style="{};{font}">{}</td>"#, padded(kind), lines.join("<br>"))
+
+    format!(
+        r#"<td style="{};{MONOSPACE};white-space:pre-wrap">{}</td>"#,
+        padded(kind),
+        lines.join("<br>")
+    )
 }
 
 fn open_levels(roots: &[Node]) -> usize {

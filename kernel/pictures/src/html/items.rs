@@ -94,22 +94,21 @@ fn cell(cell: &Cell, tag: &str, attributes: &str, style: &str) -> String {
 }
 
 fn strip(strip: &Strip) -> String {
-    let Strip { pitch, cells, boxed } = strip;
-    let (width, line, dim) = if *boxed {
-        (pitch - 1, format!(";border-right:{}", border(Border::Solid)), "")
-    } else {
-        (*pitch, String::new(), ";font-size:10px;opacity:.7")
-    };
-    let cells = cells.iter().map(|cell| {
-        let (own, text) =
-            if *boxed { styled(cell) } else { (String::new(), escape(&Run::joined(&cell.runs))) };
-        format!(
-            r#"<span style="flex:0 0 {width}px;box-sizing:content-box{line}{own}">{text}</span> "#
-        )
+    let cells = strip.cells.iter().enumerate().map(|(index, cell)| {
+        let (mut own, text) = match strip.boxed {
+            true => styled(cell),
+            false => (String::new(), escape(&Run::joined(&cell.runs))),
+        };
+        if strip.boxed && index + 1 < strip.shares {
+            own += &format!(";border-right:{}", border(Border::Solid));
+        }
+        format!(r#"<span style="flex:1{own}">{text}</span> "#)
     });
     format!(
-        r#"<td style="padding:0"><div style="display:flex;line-height:{}px;text-align:center;white-space:pre{dim}">{}</div></td>"#,
+        r#"<td style="padding:0"><div style="display:flex;width:{}%;line-height:{}px;text-align:center;white-space:pre{}">{}</div></td>"#,
+        100 * strip.cells.len() / strip.shares,
         ROW - 1,
+        if strip.boxed { "" } else { ";font-size:10px;opacity:.7" },
         cells.collect::<String>(),
     )
 }

@@ -17,8 +17,8 @@ use crate::words;
 const NO_MATHJAX: &str = "tex2jax_ignore mathjax_ignore";
 /// Keeps Quarto from rebuilding a table in its own style.
 const NO_QUARTO: &str = r#"data-quarto-disable-processing="true""#;
-const SCENE_FONT: &str =
-    "font:12px/18px Menlo,Consolas,'DejaVu Sans Mono',monospace;text-align:left;white-space:pre";
+const SCENE_FONT: &str = "font-size:12px;line-height:18px;text-align:left;white-space:pre";
+const MONOSPACE: &str = "font-family:Menlo,Consolas,'DejaVu Sans Mono',monospace";
 const LINE_COLOUR: &str = "#909090";
 const BLUE: &str = "#2b7fd8";
 const RED: &str = "#e0443e";
@@ -27,7 +27,7 @@ const RED: &str = "#e0443e";
 fn preformatted(text: &str) -> String {
     let lines: Vec<_> = text.lines().map(|line| escape(&words::clean(line))).collect();
     format!(
-        r#"<pre class="{NO_MATHJAX}" style="margin:6px 0;padding:6px 10px;font:13px/18px monospace;white-space:pre;overflow-x:auto;background:{}">{}</pre>"#,
+        r#"<pre class="{NO_MATHJAX}" style="margin:6px 0;padding:6px 10px;{MONOSPACE};font-size:13px;line-height:18px;white-space:pre;overflow-x:auto;background:{}">{}</pre>"#,
         fill(Fill::Grey),
         lines.join("<br>"),
     )
@@ -37,7 +37,7 @@ pub fn picture(scene: &Scene) -> String {
     let Scene { width, height, items } = scene;
     let items: String = items.iter().map(items::item).collect();
     format!(
-        r#"<div class="stackbook-picture {NO_MATHJAX}" style="overflow-x:auto"><div style="position:relative;width:{width}px;height:{height}px;margin:4px 0;{SCENE_FONT}">{items}</div></div>"#
+        r#"<div class="stackbook-picture {NO_MATHJAX}" style="overflow-x:auto"><div style="position:relative;width:{width}px;height:{height}px;margin:4px 0;{MONOSPACE};{SCENE_FONT}">{items}</div></div>"#
     )
 }
 

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use stackbook_snapshot::Stepper;
 
-use super::{NO_MATHJAX, SCENE_FONT, items, prose};
+use super::{MONOSPACE, NO_MATHJAX, SCENE_FONT, items, prose};
 use crate::scene::{BUTTON, Scene, step_title};
 
 const SCRIPT: &str = include_str!("stepper.js");
@@ -25,7 +25,7 @@ pub fn stepper(stepper: &Stepper, pages: &[Scene]) -> String {
         return format!(r#"<div class="{NO_MATHJAX}"><p>There are no steps.</p>{rest}</div>"#);
     };
     let mut html = format!(
-        r#"<div class="stackbook-stepper {NO_MATHJAX}" style="overflow-x:auto"><div style="position:relative;width:{width}px;height:{height}px;margin:4px 0;z-index:0;overflow:hidden;{SCENE_FONT}"><div style="position:relative">"#
+        r#"<div class="stackbook-stepper {NO_MATHJAX}" style="overflow-x:auto"><div style="position:relative;width:{width}px;height:{height}px;margin:4px 0;z-index:0;overflow:hidden;{MONOSPACE};{SCENE_FONT}"><div style="position:relative">"#
     );
     // What shows at either end of the run, where no button covers it.
     for left in [0, NEXT_LEFT] {

@@ -12,6 +12,7 @@ const REGULAR: &[u8] = include_bytes!("../../fonts/regular.ttf");
 const BOLD: &[u8] = include_bytes!("../../fonts/bold.ttf");
 /// The size of an em in CSS pixels. A wide character has two columns to fill.
 const EM: f32 = 12.0;
+const SMALL_EM: f32 = 9.5;
 const WIDE_EM: f32 = 13.5;
 /// A search of the system's fonts is slow, so one that keeps failing is given up.
 const MOST_FAILED_SEARCHES: usize = 8;
@@ -25,9 +26,17 @@ pub struct FontFile {
     pub index: u32,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Face {
+    Regular,
+    Bold,
+    /// For an array's indices.
+    Small,
+}
+
 #[derive(Default)]
 pub struct Fonts {
-    glyphs: HashMap<(char, bool), Glyph>,
+    glyphs: HashMap<(char, Face), Glyph>,
     fallbacks: Fallbacks,
 }
 
@@ -61,15 +70,15 @@ impl Fonts {
     }
 
     /// A character that no font has is drawn as an empty box.
-    pub fn glyph(&mut self, character: char, bold: bool) -> &Glyph {
-        self.glyphs.entry((character, bold)).or_insert_with(|| {
-            let built_in = FontRef::try_from_slice(if bold { BOLD } else { REGULAR });
+    pub fn glyph(&mut self, character: char, face: Face) -> &Glyph {
+        self.glyphs.entry((character, face)).or_insert_with(|| {
+            let built_in = FontRef::try_from_slice(if face == Face::Bold { BOLD } else { REGULAR });
             match built_in {
                 _ if character.is_whitespace() || character.width() == Some(0) => Glyph::default(),
-                Ok(font) if has(&font, character) => outline(&font, character),
+                Ok(font) if has(&font, character) => outline(&font, character, face),
                 Ok(font) => match self.fallbacks.with(character) {
-                    Some(fallback) => outline(fallback, character),
-                    None => outline(&font, character),
+                    Some(fallback) => outline(fallback, character, face),
+                    None => outline(&font, character, face),
                 },
                 Err(_) => Glyph::default(),
             }
@@ -99,9 +108,13 @@ fn has(font: &impl Font, character: char) -> bool {
     glyph.0 != 0 && font.outline(glyph).is_some()
 }
 
-fn outline(font: &impl Font, character: char) -> Glyph {
-    let em = if character.width() == Some(2) { WIDE_EM } else { EM } * SCALE as f32;
-    let scale = em * font.height_unscaled() / font.units_per_em().unwrap_or(1000.0);
+fn outline(font: &impl Font, character: char, face: Face) -> Glyph {
+    let em = match character.width() {
+        Some(2) => WIDE_EM,
+        _ if face == Face::Small => SMALL_EM,
+        _ => EM,
+    };
+    let scale = em * SCALE as f32 * font.height_unscaled() / font.units_per_em().unwrap_or(1000.0);
     let mut dots = Vec::new();
     if let Some(outline) = font.outline_glyph(font.glyph_id(character).with_scale(scale)) {
         let corner = outline.px_bounds().min;

@@ -12,6 +12,7 @@ use crate::scene::{
     Scene, Strip, Table, text_width,
 };
 use canvas::{Canvas, Paint, SCALE};
+use fonts::Face;
 
 /// The white edge around the scene.
 const EDGE: i32 = 4;
@@ -59,7 +60,7 @@ impl Painter<'_> {
             for (cell, &width) in row.cells.iter().zip(&table.columns) {
                 let width = if row.cells.len() == 1 { whole.width } else { width };
                 rect = Rect { x: rect.right(), width, ..rect };
-                self.cell(cell, rect, PADDING + 1);
+                self.cell(cell, rect, PADDING + 1, Face::Regular);
             }
             row.strip.iter().for_each(|strip| self.strip(strip, rect));
             if row.cells.len() > 1 {
@@ -74,9 +75,9 @@ impl Painter<'_> {
 
     fn strip(&mut self, strip: &Strip, within: Rect) {
         for (index, cell) in strip.cells.iter().enumerate() {
-            let rect =
-                Rect { x: within.x + index as i32 * strip.pitch, width: strip.pitch, ..within };
-            self.cell(cell, rect, (strip.pitch + 1 - text_width(Run::columns(&cell.runs))) / 2);
+            let rect = strip.cell(index, within);
+            let indent = (rect.width + 1 - text_width(Run::columns(&cell.runs))) / 2;
+            self.cell(cell, rect, indent, if strip.boxed { Face::Regular } else { Face::Small });
             if strip.boxed {
                 self.outline(Rect { width: 0, ..rect }, Border::Solid);
                 self.outline(Rect { x: rect.right(), width: 0, ..rect }, Border::Solid);
@@ -84,9 +85,9 @@ impl Painter<'_> {
         }
     }
 
-    fn cell(&mut self, cell: &Cell, rect: Rect, indent: i32) {
+    fn cell(&mut self, cell: &Cell, rect: Rect, indent: i32, face: Face) {
         cell.fill.into_iter().for_each(|fill| self.canvas.fill(rect, fill.into()));
-        self.text(&cell.runs, Point { x: rect.x + indent, y: rect.y + 1 + ROW / 2 });
+        self.text(&cell.runs, Point { x: rect.x + indent, y: rect.y + 1 + ROW / 2 }, face);
     }
 
     fn label(&mut self, label: &Label) {
@@ -94,14 +95,15 @@ impl Painter<'_> {
         label.border.into_iter().for_each(|border| self.outline(label.bounds(), border));
         for (index, line) in label.lines.iter().enumerate() {
             let middle = Point { x: label.padding(), y: index as i32 * LINE + LINE / 2 };
-            self.text(line, label.at.plus(middle));
+            self.text(line, label.at.plus(middle), Face::Regular);
         }
     }
 
     /// `at` is the left end of the middle of the line.
-    fn text(&mut self, runs: &[Run], at: Point) {
+    fn text(&mut self, runs: &[Run], at: Point, face: Face) {
         let mut column = 0;
         for run in runs {
+            let face = if run.bold { Face::Bold } else { face };
             if let Some(mark) = run.mark {
                 let corner = Point { x: at.x + text_width(column), y: at.y - 8 };
                 let rect = Rect::new(corner, text_width(crate::words::columns(&run.text)), 15);
@@ -112,7 +114,7 @@ impl Painter<'_> {
                 if character != ' ' && run.ink != Ink::Unseen {
                     let x = at.x * SCALE + text_width(column * SCALE as usize);
                     let pen = Point { x, y: (at.y + BASELINE) * SCALE };
-                    self.canvas.glyph(self.fonts.glyph(character, run.bold), pen, run.ink);
+                    self.canvas.glyph(self.fonts.glyph(character, face), pen, run.ink);
                 }
                 column += character.width().unwrap_or(0);
             }

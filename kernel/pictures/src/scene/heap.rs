@@ -117,8 +117,10 @@ impl HeapLayout<'_> {
     }
 
     fn next_in_chain(&self, number: u64) -> Option<u64> {
+        let parent = self.forest.nodes[&number].parent;
+        let in_list = parent.is_some_and(|it| self.forest.kin(it).any(|edge| edge.child == number));
         let next = match self.children(number) {
-            [only] => Some(only),
+            [only] if !in_list => Some(only),
             _ => self.forest.kin(number).next(),
         };
         next.map(|edge| edge.child).filter(|&next| !self.forest.is_tree(next))

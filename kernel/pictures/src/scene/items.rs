@@ -44,7 +44,10 @@ pub struct Row {
 /// Elements of an array, or their indices, side by side.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Strip {
+    /// The least width of a cell.
     pub pitch: i32,
+    /// How many cells share the column's width: more than there are, on a long array's last line.
+    pub shares: usize,
     pub cells: Vec<Cell>,
     pub boxed: bool,
 }
@@ -184,6 +187,14 @@ impl Item {
 impl Table {
     pub fn bounds(&self) -> Rect {
         Rect::new(self.at, self.columns.iter().sum(), self.rows.len() as i32 * ROW)
+    }
+}
+
+impl Strip {
+    /// Where one of its cells lies in its column.
+    pub fn cell(&self, index: usize, column: Rect) -> Rect {
+        let edge = |index: usize| column.x + column.width * index as i32 / self.shares as i32;
+        Rect { x: edge(index), width: edge(index + 1) - edge(index), ..column }
     }
 }
 

@@ -84,7 +84,7 @@ impl Plan {
     /// Places all zones but the heap, and returns the room that is left for it.
     fn place_zones(&mut self, sizes: &BTreeMap<Zone, Point>, steps: &[Vec<Panel>]) -> Rect {
         let corner = Point { x: MARGIN, y: MARGIN };
-        let has_stack = sizes.contains_key(&Zone::Stack);
+        let has_stack = self.columns.contains_key(&Zone::Stack);
         let sized = |zones: &[Zone]| {
             zones.iter().filter_map(|zone| Some((*zone, *sizes.get(zone)?))).collect::<Vec<_>>()
         };
@@ -94,7 +94,10 @@ impl Plan {
                 sized(&[Zone::Stack, Zone::Ghosts]),
             )
         } else {
-            (Vec::new(), sized(&[Zone::Code, Zone::Static, Zone::Literals, Zone::Ghosts]))
+            (
+                Vec::new(),
+                sized(&[Zone::Code, Zone::Static, Zone::Literals, Zone::Stack, Zone::Ghosts]),
+            )
         };
         let between = self.gap - 2 * GRID;
         let (mut at, mut top) = (corner, corner.y);
@@ -124,7 +127,7 @@ impl Plan {
             self.headings.insert(Zone::Link, room);
             room.y += link.y + between;
         }
-        let markers = if has_stack { 5 * GRID } else { 2 * GRID };
+        let markers = if has_stack { 5 * GRID } else { 4 * GRID };
         Rect::new(room, corner.x + PAGE - markers - room.x, left.bottom() - room.y)
     }
 
@@ -150,7 +153,7 @@ impl Plan {
         let mut at = room.corner();
         let mut shape = layout.arrange(&entries, room.width, room.height - HEADING);
         // With no stack to stand beside, the heap may have the whole width under the static data.
-        if !self.headings.contains_key(&Zone::Stack) && room.height > 0 {
+        if !self.columns.contains_key(&Zone::Stack) && room.height > 0 {
             let under = layout.arrange(&entries, PAGE - 3 * GRID, 0);
             let (wide, narrow) = (under.size(), shape.size());
             let fits_better = narrow.x > room.width && MARGIN + wide.x < room.x + narrow.x;
@@ -219,8 +222,7 @@ impl Columns {
             for (width, cell) in self.each.iter_mut().zip(&row.cells) {
                 *width = snap(cell.width()).max(*width);
             }
-            let strip =
-                row.strip.as_ref().map_or(0, |strip| strip.pitch * strip.cells.len() as i32);
+            let strip = row.strip.as_ref().map_or(0, |strip| strip.pitch * strip.shares as i32);
             self.each[2] = self.each[2].max(strip);
         }
     }

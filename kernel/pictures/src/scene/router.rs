@@ -12,7 +12,7 @@ use super::{Arrow, Direction, GRID, Point, Rect};
 /// What things cost, where running along a track that already leads to the target costs 1.
 const STEP: u32 = 2;
 const BEND: u32 = 18;
-const CROSSING: u32 = 36;
+const CROSSING: u32 = 44;
 const HUGGING: u32 = 2;
 
 /// One arrow that is wanted.
@@ -193,7 +193,11 @@ impl Grid {
             return Some(1);
         }
         let across = Direction::ALL[(heading as usize + 1) % 4];
-        let crossing = if self.is_free(next, across, wire) { 0 } else { CROSSING };
+        // Having met an arrow to the same target, it is better to join it than to go on alone.
+        let joins = |at| self.track(at, across).map(|target| usize::from(target) == wire.target);
+        let is_open = self.ground[self.index(cell)] == Ground::Open;
+        let crosses = joins(next) == Some(false) || is_open && joins(cell) == Some(true);
+        let crossing = if crosses { CROSSING } else { 0 };
         let hugging = if self.ground[self.index(next)] == Ground::Near { HUGGING } else { 0 };
         Some(STEP + crossing + hugging)
     }

@@ -6,7 +6,7 @@ use super::rows::{self, Line, Place, Rows};
 use super::{Cell, Run, Strip, snap, text_width};
 
 /// The widest strip beside an address and a name, and the widest in a block of its own.
-const BESIDE: i32 = 300;
+const BESIDE: i32 = 336;
 const ALONE: i32 = 420;
 /// Longer elements get a row each.
 const ELEMENT_COLUMNS: usize = 12;
@@ -25,11 +25,16 @@ pub fn add<'a>(rows: Rows, array: &'a Slot, indent: &str, lines: &mut Vec<Line<'
         places: Place::of(array, None).into_iter().collect(),
         ..Line::of([Cell::default(), rows.name(array, indent), Cell::default()])
     };
+    let first = lines.len();
     if is_matrix {
         matrix(rows, array, heading, indent, lines);
     } else {
         flat(rows, array, heading, lines);
     }
+    let strips: Vec<_> =
+        lines[first..].iter_mut().filter_map(|line| line.row.strip.as_mut()).collect();
+    let longest = strips.iter().map(|strip| strip.cells.len()).max().unwrap_or(1);
+    strips.into_iter().for_each(|strip| strip.shares = longest);
     true
 }
 
@@ -83,8 +88,12 @@ fn matrix<'a>(
 fn values<'a>(rows: Rows, elements: &[Slot], pitch: i32) -> Line<'a> {
     let address = elements.first().map(|first| rows.address(first)).unwrap_or_default();
     let mut line = Line::of([address, Cell::default(), Cell::default()]);
-    line.row.strip =
-        Some(Strip { pitch, cells: elements.iter().map(element).collect(), boxed: true });
+    line.row.strip = Some(Strip {
+        pitch,
+        shares: 0,
+        cells: elements.iter().map(element).collect(),
+        boxed: true,
+    });
     let places = elements.iter().enumerate().filter_map(|(at, slot)| Place::of(slot, Some(at)));
     line.places = places.collect();
     line.open_below = elements.iter().any(|element| rows.aims.lead_into(rows.owner, element));
@@ -104,7 +113,7 @@ fn add_end(rows: Rows, array: &Slot, line: &mut Line) {
 }
 
 fn indices(elements: &[Slot], pitch: i32) -> Strip {
-    Strip { pitch, cells: elements.iter().map(index).collect(), boxed: false }
+    Strip { pitch, shares: 0, cells: elements.iter().map(index).collect(), boxed: false }
 }
 
 fn index(element: &Slot) -> Cell {
@@ -129,7 +138,10 @@ fn element(slot: &Slot) -> Cell {
 fn pitch(elements: &[Slot]) -> i32 {
     let cells = elements.iter().flat_map(|slot| [index(slot), element(slot)]);
     let columns = cells.map(|cell| Run::columns(&cell.runs)).max().unwrap_or(0);
-    snap(text_width(columns.max(2)) + 8)
+    let is_text = elements
+        .iter()
+        .any(|it| matches!(&it.content, Content::Value(text) if text.starts_with('\'')));
+    snap(text_width(columns.max(2)) + if is_text { 6 } else { 8 })
 }
 
 fn is_array(slot: &Slot) -> bool {

@@ -111,7 +111,7 @@ fn entries(target: Target, panel: &Panel, placed: &Placed, falling: bool) -> Vec
             // From below, an arrow would seem to mean one element of a strip.
             let last = placed.rows.last().zip(panel.lines.last());
             let last = last.filter(|(_, line)| line.row.strip.is_none());
-            ports.extend(last.into_iter().flat_map(|(row, _)| along(*row, Direction::Down, 24)));
+            ports.extend(last.into_iter().flat_map(|(row, _)| along(*row, Direction::Down, 16)));
             ports
         }
         Part::End => {
@@ -119,10 +119,11 @@ fn entries(target: Target, panel: &Panel, placed: &Placed, falling: bool) -> Vec
             sides(row, if falling && on_stack { 0 } else { 2 }, 0).into()
         }
         Part::Cell(index) => {
-            let pitch = panel.lines[target.line].row.strip.as_ref().map_or(0, |strip| strip.pitch);
-            let last_column = placed.tables.first().and_then(|table| table.columns.last());
-            let x = row.right() - last_column.unwrap_or(&0) + index as i32 * pitch;
-            along(Rect { x, width: pitch, ..row }, Direction::Down, 0)
+            let width =
+                placed.tables.first().and_then(|table| table.columns.last()).map_or(0, |&it| it);
+            let column = Rect { x: row.right() - width, width, ..row };
+            let strip = panel.lines[target.line].row.strip.as_ref();
+            along(strip.map_or(column, |strip| strip.cell(index, column)), Direction::Down, 0)
         }
     }
 }

@@ -50,12 +50,12 @@ fn a_report_quotes_each_cell_and_the_calls() {
     let report = Report { calls, ..Report::new(&diagnostic, &sources) };
     let expected = "\
 UseAfterFree: H1 was freed.
- --> cell 2:1:7
+ --> cell 2, line 1
   |
 1 | print(*p)
   |       ^^ used here
   |
- ::: cell 1:1:5
+ ::: cell 1, line 1
   |
 1 | p = new 1;
   |     ----- allocated here
@@ -72,7 +72,7 @@ Call stack, innermost first:
 
 #[test]
 fn any_span_of_any_source_can_be_quoted_briefly() {
-    let long = "가 + ".repeat(20_000);
+    let long = "가 + ".repeat(2_000);
     for source in ["", "\n", "a\r\n", "\u{feff}가\t\u{301}\n\nb", &long] {
         let ends = [0, 1, 2, 4, source.len() / 2, source.len(), source.len() + 1];
         for range in

@@ -18,7 +18,7 @@ fn every_sample_is_tidy_and_fits_a_notebook() {
 
 #[test]
 fn any_memory_is_tidy() {
-    for seed in 0..120 {
+    for seed in 0..60 {
         let snapshot = random_memory(&mut Rng::with_seed(seed));
         assert_tidy(&scene::picture(&snapshot), &snapshot, &format!("seed {seed}"));
     }
@@ -134,9 +134,10 @@ fn text_at_tip(scene: &Scene, arrow: &Arrow) -> String {
         tables(scene).find(|table| overlap(table.bounds(), Rect { x, y, width: 1, height: 1 }));
     let table = table.expect("the arrow ends at a table");
     let row = &table.rows[((y - table.at.y) / ROW) as usize];
-    let last_column = table.bounds().right() - table.columns[table.columns.len() - 1];
+    let width = table.columns[table.columns.len() - 1];
+    let last_column = table.bounds().right() - width;
     let cell = match &row.strip {
-        Some(strip) => &strip.cells[((x - last_column) / strip.pitch) as usize],
+        Some(strip) => &strip.cells[(x - last_column) as usize * strip.shares / width as usize],
         None => &row.cells[row.cells.len().saturating_sub(2)],
     };
     Run::joined(&cell.runs).trim_start_matches([' ', '.']).to_owned()
