@@ -8,7 +8,7 @@ typedef struct header {
     int is_free;
 } Header;
 
-static char arena[512];
+static _Alignas(16) char arena[512];
 static Header *first;
 
 void *take(size_t size) {
