@@ -93,6 +93,15 @@ def test_a_late_syntax_error_stops_the_whole_cell(mini):
     assert mini.run("var m = 1;").displays != []
 
 
+def test_code_that_cannot_be_checked_ahead_says_what_became_of_the_commands(mini):
+    mini.run("var kept = 1;")
+    mini.run("kept = 2;")
+    assert "taken back" in mini.execute("%reset\n1 +").report
+    assert "has happened" in mini.execute("%undo\n1 +").report
+    assert mini.run("kept").value == "1"
+    assert "`%trace`" in mini.execute("%%trace").report
+
+
 def test_a_command_inside_a_function_is_explained(mini):
     outcome = mini.execute("function f() {\n  var n = 1;\n  %memory\n}")
     assert (outcome.error, "`show()`" in outcome.report) == ("SyntaxError", True)

@@ -28,6 +28,7 @@ def test_the_cells_of_a_loaded_file_are_cells(mini, tmp_path):
     cells = ["var n = 1;", "%%try\nn = 2;", "%%expect SyntaxError\nn +", "n"]
     (tmp_path / "a.mini").write_text("".join(f"// %%\n{cell}\n" for cell in cells))
     assert mini.run("%load a.mini").value == "1"
+    assert shown_text(mini.run("%undo")) == "Undid a.mini."
     assert mini.execute("%%try\n%load a.mini").error == "UsageError"
 
 

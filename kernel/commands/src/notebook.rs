@@ -77,7 +77,7 @@ impl Notebook {
 
     /// The value of one of Jupyter's `user_expressions`. Working it out changes nothing.
     pub fn evaluate(&mut self, expression: &str) -> Result<Bundle, Failure> {
-        let text = self.guarded(|notebook| {
+        let text = self.ask(|notebook| {
             notebook.session.evaluate(notebook.language, expression, |look, value| {
                 look.text(value, limits::INSPECTED_CHARACTERS)
             })
@@ -87,11 +87,11 @@ impl Notebook {
 
     /// `cursor` counts bytes and lies on a character boundary, here and in `inspect`.
     pub fn complete(&mut self, code: &str, cursor: usize) -> Result<Completions, Failure> {
-        self.guarded(|it| assist::complete(&mut it.session, it.language, code, cursor))
+        self.ask(|it| assist::complete(&mut it.session, it.language, code, cursor))
     }
 
     pub fn inspect(&mut self, code: &str, cursor: usize) -> Result<Option<Bundle>, Failure> {
-        self.guarded(|it| {
+        self.ask(|it| {
             let page = assist::inspect(&mut it.session, it.language, code, cursor)?;
             Some(it.renderer.render(Figure::Document(&page), READABLE).into())
         })
@@ -107,23 +107,31 @@ impl Notebook {
         silent: bool,
         work: impl FnOnce(&mut Runner) -> Result<T, stackbook_session::Failure>,
     ) -> Result<T, Failure> {
-        self.guarded(|Notebook { session, renderer, preferences, .. }| {
+        let before = self.preferences;
+        let Notebook { session, renderer, preferences, .. } = self;
+        session.begin_cell();
+        let outcome = catching_panics(|| {
             let outlet = Outlet::new(frontend, renderer, preferences, silent);
             let mut runner = Runner::new(session, outlet);
             work(&mut runner).map_err(|failure| runner.outlet.fail(&failure))
-        })?
-    }
-
-    /// Does some work as a cell of its own, which is taken back if it panics.
-    fn guarded<T>(&mut self, work: impl FnOnce(&mut Notebook) -> T) -> Result<T, Failure> {
-        let preferences = self.preferences;
-        self.session.begin_cell();
-        catch_unwind(AssertUnwindSafe(|| work(self))).map_err(|panic| {
+        });
+        outcome.unwrap_or_else(|mut bug| {
             self.session.recover();
-            self.preferences = preferences;
-            let mut failure = Failure::from_panic(&*panic);
-            failure.report.push("Everything is as it was before this cell.".into());
-            failure
+            self.preferences = before;
+            bug.report.push("Everything is as it was before this cell.".into());
+            Err(bug)
         })
     }
+
+    /// Answers a question between cells. A panic must not take the last cell back with it.
+    fn ask<T>(&mut self, work: impl FnOnce(&mut Notebook) -> T) -> Result<T, Failure> {
+        catching_panics(|| work(self)).inspect_err(|_| {
+            self.session.begin_cell();
+            self.session.recover();
+        })
+    }
+}
+
+fn catching_panics<T>(work: impl FnOnce() -> T) -> Result<T, Failure> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| Failure::from_panic(&*panic))
 }

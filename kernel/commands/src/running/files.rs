@@ -66,6 +66,10 @@ impl Runner<'_> {
             };
             self.cell(cell.piece, file.has_markers, context)?;
         }
+        if file.has_markers && !outer.gives_value {
+            // More code follows, and must not take the file's last cell back if it is rejected.
+            self.session.begin_cell();
+        }
         Ok(())
     }
 }

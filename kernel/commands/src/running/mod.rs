@@ -68,7 +68,7 @@ impl<'a> Runner<'a> {
         let started = self.outlet.now();
         let mut outcome = self.parts(&script, outer.within(options));
         let taken = self.outlet.now().saturating_sub(started);
-        if let Some(by) = options.trace.filter(|_| script.runs_code()) {
+        if let Some(by) = options.trace {
             outcome = self.trace_cell(by, outcome);
         } else if outcome.is_ok() && outer.depth == 0 && script.leaves_memory_unseen() {
             self.draw_automatically();
@@ -96,10 +96,12 @@ impl<'a> Runner<'a> {
         if let Some(mistake) = &script.mistake {
             return Err(self.reject(mistake.clone()));
         }
-        let explain = |failure| explain_buried_command(failure, &script.buried);
-        self.check_ahead(script, context).map_err(explain)?;
+        if script.options.trace.is_some() && !script.runs_code() {
+            let error = Diagnostic::new(ErrorKind::UsageError, "`%%trace` needs code under it.");
+            return Err(self.reject(error.help("To step through the last cell, type `%trace`.")));
+        }
+        self.check_ahead(script, context).map_err(|it| explain_rejection(it, script, 0))?;
         let last_code = script.parts.iter().rposition(Part::runs_code);
-        let mut has_run = false;
         for (index, part) in script.parts.iter().enumerate() {
             if self.has_stopped() {
                 break;
@@ -107,17 +109,17 @@ impl<'a> Runner<'a> {
             let gives_value = context.gives_value && last_code == Some(index);
             let context = Context { gives_value, ..context };
             match part {
-                Part::Code(span) => self.code(*span, false, context).map_err(explain)?,
-                Part::Order(order, line) => self
-                    .stop_if_interrupted(*line)
-                    .and_then(|()| self.order(order, *line, context))
+                Part::Code(span) => {
+                    let outcome = self.code(*span, false, context);
+                    outcome.map_err(|failure| explain_rejection(failure, script, index))?;
+                }
+                Part::Order(order, line) => {
+                    self.stop_if_interrupted(*line)?;
+                    let outcome = self.order(order, *line, context);
                     // A command that fails does not cost the cell what it has already done.
-                    .map_err(|failure| match has_run {
-                        true => Failure { stage: Stage::Faulted, ..failure },
-                        false => failure,
-                    })?,
+                    outcome.map_err(|it| if index > 0 { as_fault(it) } else { it })?;
+                }
             }
-            has_run = true;
         }
         Ok(())
     }
@@ -197,9 +199,7 @@ impl<'a> Runner<'a> {
             |it: &Failure| it.stage == Stage::Rejected || it.kind == ErrorKind::Interrupted;
         self.outlet.preferences.step_kind = by;
         if !outcome.as_ref().is_err_and(has_no_steps) {
-            let stepper = self.session.trace_cell(by, &mut self.outlet);
-            let stepper =
-                stepper.map_err(|failure| Failure { stage: Stage::Faulted, ..failure })?;
+            let stepper = self.session.trace_cell(by, &mut self.outlet).map_err(as_fault)?;
             self.outlet.draw(Figure::Stepper(&stepper));
             if let Err(failure) = &mut outcome {
                 // The stepper's last step is this picture.
@@ -245,7 +245,7 @@ impl<'a> Runner<'a> {
     }
 
     fn fault(&self, diagnostic: Diagnostic) -> Failure {
-        Failure { stage: Stage::Faulted, ..self.reject(diagnostic) }
+        as_fault(self.reject(diagnostic))
     }
 }
 
@@ -264,17 +264,32 @@ impl Context {
     }
 }
 
-/// The compiler knows nothing of commands, so it cannot say why one inside a function is wrong.
-fn explain_buried_command(mut failure: Failure, buried: &[Span]) -> Failure {
-    let place = failure.report.excerpts.first().map(|excerpt| &excerpt.highlight);
+/// Adds what the compiler cannot know, since it knows nothing of commands. `done` parts have run.
+fn explain_rejection(mut failure: Failure, script: &Script, done: usize) -> Failure {
+    if failure.stage != Stage::Rejected {
+        return failure;
+    }
+    let Report { excerpts, help, .. } = &mut *failure.report;
+    let place = excerpts.first().map(|excerpt| &excerpt.highlight);
     let is_on_its_line =
         |span: &Span| place.is_some_and(|place| place.source.line_of(span.start) == place.line());
-    if failure.stage == Stage::Rejected && buried.iter().any(is_on_its_line) {
-        let help = "A command must stand at the top level of its cell, outside all brackets. \
-            To draw memory from inside a function or loop, call `show()`.";
-        failure.report.help.push(help.into());
+    if script.buried.iter().any(is_on_its_line) {
+        help.push(
+            "A command must stand at the top level of its cell, outside all brackets.".into(),
+        );
+        help.push("To draw memory from inside a function or loop, call `show()`.".into());
+    }
+    let is_undo = |part: &Part| matches!(part, Part::Order(Order::Undo(_), _));
+    if script.parts[..done].iter().any(is_undo) {
+        help.push("The `%undo` above has happened. Remove it before running this again.".into());
+    } else if done > 0 {
+        help.push("What this cell did before this point has been taken back.".into());
     }
     failure
+}
+
+fn as_fault(failure: Failure) -> Failure {
+    Failure { stage: Stage::Faulted, ..failure }
 }
 
 fn duration(taken: Duration) -> String {
