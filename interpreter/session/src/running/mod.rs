@@ -62,6 +62,7 @@ impl Session {
     /// Compiles and runs code as a part of the current cell. If it does not compile, the whole
     /// cell is taken back. If it faults, what it did until then stays.
     pub fn run(&mut self, code: Code, host: &mut dyn Host) -> Result<Finished, Failure> {
+        self.history.name_cell(code.span.source);
         let mut languages = (*self.world.names.languages).clone();
         let compiled = compile(&mut languages, &mut self.world.program, &code, code.mode(), host)
             .inspect_err(|_| self.recover())?;

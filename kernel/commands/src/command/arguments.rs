@@ -21,7 +21,7 @@ pub const STEP_KINDS: [(&str, By); 4] = [
     ("expression", By::Expression),
     ("instruction", By::Instruction),
 ];
-pub const FORMATS: [(&str, fn(&mut Formats)); 4] = [
+pub const FORMATS: [(&str, AddFormat); 4] = [
     ("html", |formats| formats.html = true),
     ("png", |formats| formats.png = true),
     ("text", |formats| formats.text = true),
@@ -38,6 +38,7 @@ pub struct Arguments<'a> {
 }
 
 type Read<T> = Result<T, Diagnostic>;
+type AddFormat = fn(&mut Formats);
 
 impl<'a> Arguments<'a> {
     /// The command and its arguments.

@@ -27,7 +27,10 @@ pub const GUIDES: &[Guide] = &[
             ["Pointers", "`&x` · `*p` · `new 1` · `free(p)`"],
             ["Assignment", "`x := 1` anywhere; `x = 1;` · `x += 1;` and `x++;` as statements"],
             ["Choice", "`if c then a else b` · `if (c) { … } else { … }` · `c ? a : b`"],
-            ["Loops", "`while c do …` · `for i := 1 to n do …` · `while (c) …` · `for (…; …; …) …`"],
+            [
+                "Loops",
+                "`while c do …` · `for i := 1 to n do …` · `while (c) …` · `for (…; …; …) …`",
+            ],
             ["Input and output", "`print(a, b)` · `write x` · `read`"],
             ["Looking", "`show()` · `gc()` · `assert(c)`"],
         ],
@@ -46,7 +49,7 @@ pub const GUIDES: &[Guide] = &[
             ["A library function", "It needs no `#include`. Try `%help malloc`."],
             ["`show()`", "Memory is drawn as it is at that moment."],
             ["A block that nothing points at", "It is reported as a leak, which is not an error."],
-            ["`fopen` · `system` and the like", "They are `Unsupported`."],
+            ["`fopen`, `system` and the like", "They are `Unsupported`."],
         ],
     },
     Guide {
@@ -59,7 +62,7 @@ pub const GUIDES: &[Guide] = &[
         rows: &[
             ["A frame", "One call: its return address, saved FP, parameters and locals."],
             ["SP and FP", "The end of the stack, and the running call's place in it."],
-            ["`H1` · `H2`, …", "Heap blocks. A block keeps its label for life."],
+            ["`H1`, `H2`, …", "Heap blocks. A block keeps its label for life."],
             ["An arrow", "A pointer. It ends at the very slot that it points at."],
             ["`?`", "A slot that has not been given a value."],
             ["garbage", "A block that nothing reaches any more. `%gc` collects it."],
