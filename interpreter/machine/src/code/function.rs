@@ -10,7 +10,7 @@ use crate::{Name, Reg, Scalar, TypeId};
 pub struct FunctionId(pub u32);
 
 /// An index into [`Function::locals`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
 pub struct LocalId(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]

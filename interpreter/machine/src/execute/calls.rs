@@ -354,7 +354,10 @@ impl Machine {
             local.0,
             pc,
         ));
-        self.scoped.push(Scoped { fp, local, block, is_pushed: true });
+        self.scoped.insert(
+            self.position_among_scoped(local),
+            Scoped { fp, local, block, is_pushed: true },
+        );
         self.set_register(Reg(variable.offset), layout.pointer_size, Value::pointer(block, start));
         Ok(())
     }

@@ -280,8 +280,20 @@ impl Machine {
 
     #[inline(always)]
     pub(crate) fn block_of_local(&self, local: LocalId) -> Option<BlockId> {
-        let mut own = self.scoped.iter().rev().take_while(|it| it.fp == self.registers.fp);
-        own.find(|it| it.local == local && !it.is_pushed).map(|it| it.block)
+        let scoped = self.scoped.get(self.position_among_scoped(local))?;
+        (scoped.local == local && !scoped.is_pushed).then_some(scoped.block)
+    }
+
+    /// Where a variable of the innermost frame is, or belongs: each frame's are in order.
+    #[inline(always)]
+    pub(crate) fn position_among_scoped(&self, local: LocalId) -> usize {
+        const NEAR: usize = 8;
+        let is_before = |it: &Scoped| it.fp != self.registers.fp || it.local < local;
+        let (far, near) = self.scoped.split_at(self.scoped.len().saturating_sub(NEAR));
+        match near.iter().rposition(is_before) {
+            Some(before) => far.len() + before + 1,
+            None => far.partition_point(is_before),
+        }
     }
 
     /// A variable gets its block when its address is first taken.
@@ -291,7 +303,10 @@ impl Machine {
         let block = self.block_of_local(local).unwrap_or_else(|| {
             self.recycle_if_due(program);
             let block = self.memory.blocks.add(new);
-            self.scoped.push(Scoped { fp, local, block, is_pushed: false });
+            self.scoped.insert(
+                self.position_among_scoped(local),
+                Scoped { fp, local, block, is_pushed: false },
+            );
             block
         });
         Value::pointer(block, new.start)

@@ -16,6 +16,7 @@ mod translate;
 mod translate_arithmetic;
 mod translate_places;
 mod typed;
+mod verifier;
 
 pub(crate) use cache::FastCode;
 

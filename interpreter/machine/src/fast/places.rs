@@ -7,6 +7,7 @@
 use super::instruction::Slot;
 use super::raw::Core;
 use crate::execute::Access;
+use crate::value::PLAIN;
 
 use crate::{BlockId, LocalId, Segment, TypeId, Value};
 
@@ -22,9 +23,19 @@ pub(super) enum Mode {
 #[inline(always)]
 pub(super) fn shift(m: &mut Core<'_>, size: usize, must_be_set: bool) -> Option<()> {
     let value = m.get(m.now().a, size);
-    (!must_be_set || value.is_initialized()).then_some(())?;
+    (!must_be_set || is_set(m, value, size)).then_some(())?;
     m.set(m.now().dst, size, value);
     m.next()
+}
+
+/// Narrow values are nearly always plain, which is quicker to see.
+#[inline(always)]
+fn is_set(m: &Core<'_>, value: Value, size: usize) -> bool {
+    if size < 8 && m.patiently().is_none() {
+        value.state as u32 == PLAIN as u32
+    } else {
+        value.is_initialized()
+    }
 }
 
 /// The constant `k`, whose last state byte is `tag`.
@@ -96,10 +107,7 @@ fn segment(mode: Mode, address: u32) -> Segment {
 pub(super) fn load(m: &mut Core<'_>, mode: Mode, size: usize) -> Option<()> {
     let address = address(m, mode, size, Access::Read)?;
     let value = m.machine().memory.planes_of(segment(mode, address)).value(address, size)?;
-    if !value.is_initialized() {
-        m.patiently()?;
-        m.now().flag.then_some(())?;
-    }
+    (is_set(m, value, size) || m.patiently().is_some() && m.now().flag).then_some(())?;
     m.set(m.now().dst, size, value);
     m.next()
 }

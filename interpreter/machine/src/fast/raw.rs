@@ -1,9 +1,9 @@
 //! The only `unsafe` code in Stackbook: fetching instructions and reaching frame slots without a
 //! bounds check each time. `docs/performance.md` gives what that gains.
 //!
-//! It rests on two invariants, both kept in this file.
+//! It rests on two invariants.
 //!
-//! 1. [`Verified::add`] admits a function only if every slot lies within its stated reach, every
+//! 1. The [`super::verifier`] admits a function only if every slot lies within its stated reach, every
 //!    jump stays inside it, and its last instruction cannot fall through.
 //! 2. Control comes into a function only through [`Core::move_to`], which checks that the whole
 //!    reach of that function lies inside both planes of the stack.
@@ -15,7 +15,6 @@
 use std::cell::Cell;
 use std::ptr::copy_nonoverlapping;
 
-use super::codes::Code;
 use super::instruction::{Instruction, Resume, Slot, Translation};
 use crate::memory::Planes;
 use crate::value::PLAIN;
@@ -110,21 +109,10 @@ const NO_ENTRY: Entry =
 impl Verified {
     /// Returns false, adding nothing, if the function breaks the first invariant.
     pub fn add(&mut self, function: Translation) -> bool {
-        let Translation { instructions, below, above, .. } = &function;
-        let reach = i64::from(CLEARED_BY_CALL) - i64::from(*below)..=i64::from(*above) - 16;
-        let is_inside = |slot: &Slot| reach.contains(&slot.0.into());
-        let is_sound = instructions.last().is_some_and(|last| last.code == Code::General)
-            && function.resume_at.len() == instructions.len()
-            && function.results.iter().chain([&Slot(0)]).all(is_inside)
-            && function.starts.iter().flatten().all(|&start| start < instructions.len())
-            && instructions.iter().enumerate().all(|(at, it)| {
-                let target = at.checked_add_signed(it.jump as isize);
-                [it.dst, it.a, it.b, it.c].iter().all(is_inside)
-                    && target.is_some_and(|to| to < instructions.len())
-            });
-        if !is_sound {
+        if !super::verifier::is_sound(&function) {
             return false;
         }
+        let Translation { instructions, below, above, .. } = &function;
         let (base, first) = (self.instructions.len(), function.first_pc as usize);
         let entry = |start: usize, result, signature| Entry {
             offset: (base + start) * size_of::<Linked>(),
@@ -208,7 +196,6 @@ impl Verified {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
 struct Stack {
     base: u32,
     len: usize,
@@ -306,7 +293,7 @@ impl<'a> Core<'a> {
             [(self.now.addr() - self.context.first.addr()) / size_of::<Linked>()]
     }
 
-    /// Not for [`Code::General`], which is how every function ends.
+    /// Not for `Code::General`, which is how every function ends.
     #[inline(always)]
     pub fn next(&mut self) -> Option<()> {
         self.now = self.now.wrapping_add(1);
@@ -447,8 +434,17 @@ impl<'a> Core<'a> {
     /// The check costs nothing where the compiler can see that.
     #[inline(always)]
     pub fn with_machine<T>(&mut self, action: impl FnOnce(&mut Machine) -> T) -> T {
-        let frame =
-            |machine: &mut Machine| (machine.registers.fp, Stack::of(&mut machine.memory.stack));
+        let frame = |machine: &mut Machine| {
+            let Planes { base, data, state } = &mut machine.memory.stack;
+            (
+                machine.registers.fp,
+                *base,
+                data.as_mut_ptr(),
+                data.len(),
+                state.as_mut_ptr(),
+                state.len(),
+            )
+        };
         let before = frame(self.machine);
         let result = action(self.machine);
         assert!(frame(self.machine) == before, "the stack moved under the fast loop");

@@ -29,8 +29,27 @@ macro_rules! pairs {
     };
 }
 
+/// As `pairs`, for an instruction and the step and test that end a loop.
+macro_rules! loop_ends {
+    ($codes:ident: $([$($first:ident)*] $step:ident $tests:tt)*) => {
+        $($(loop_ends!(@row $codes $first $step $tests);)*)*
+    };
+    (@row $codes:ident $first:ident $step:ident [$($test:ident)*]) => {
+        match $codes {
+            $([Code::$first, Code::$step, Code::$test, ..] => {
+                return Handler::of::<Both<c::$first, Both<c::$step, c::$test>>, false>();
+            })*
+            _ => {}
+        }
+    };
+}
+
 /// The handler for the first of these instructions.
 pub(super) fn handler(codes: &[Code]) -> Handler {
+    loop_ends! { codes:
+        [Add SetElement SetField] AddK [Less LessK AtMost AtMostK]
+        [AddI32 AddI64 AddF64 StoreAt4 StoreAt8 StoreStaticAt4 StoreStaticAt8] AddI32K [LessI32 LessI32K]
+    }
     pairs! { codes:
         [Add AddK Subtract SubtractK Multiply MultiplyK DivideK Remainder RemainderK Length
          Move8 Constant8 GetField GetElement GetGlobal GetReferent Capture]
@@ -50,6 +69,10 @@ pub(super) fn handler(codes: &[Code]) -> Handler {
         [LoadAt4 LoadAt8 LoadStaticAt4 LoadStaticAt8 LoadFrameAt4 LoadFrameAt8]
         [Store4 Store8 StoreAt1 StoreAt4 StoreStaticAt1 StoreStaticAt4 AddI64 AddF64 MultiplyF64]
         [AddI32 AddI32K AddF64 Move8 Jump]
+        [Constant8]
+        [BranchF64 Store8 StoreAt1 StoreStaticAt1 NewRecord Initialize]
+        [Load8 MoveSet8 Adopt]
+        [Load4 Load8 Store8 MoveSet8 AddF64 MultiplyF64]
         [AddI64K MultiplyI64K RemainderI64K DivideI64K]
         [AddI64K LessI64 Equal8K Jump]
     }

@@ -121,10 +121,8 @@ impl Blocks {
     pub fn plainly_allows(&self, pointer: Value, size: u32, access: Access) -> bool {
         let index = (pointer.state as u32).wrapping_sub(BlockId::BIAS);
         let Some(block) = self.table.get(index as usize) else { return false };
-        let offset = pointer.bits.wrapping_sub(block.start.into());
-        let open = u64::from(block.open);
-        offset < open
-            && offset + u64::from(size) <= open
+        let end = pointer.bits.wrapping_sub(block.start.into()).checked_add(size.into());
+        end.is_some_and(|end| end <= block.open.into())
             && (access == Access::Read || block.kind != BlockKind::Literal)
     }
 

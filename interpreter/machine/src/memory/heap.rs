@@ -180,3 +180,53 @@ impl Memory {
         allocator.counts.freed_since_joining = 0;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn allocate(memory: &mut Memory, size: u64) -> (BlockId, u32) {
+        memory.allocate(BlockKind::Malloc, TypeId::UNKNOWN, size, 0, 64 << 20).unwrap()
+    }
+
+    #[test]
+    fn a_freed_address_is_reused_at_once_by_a_new_block() {
+        let mut memory = Memory::new();
+        let (old, address) = allocate(&mut memory, 24);
+        memory.release(old, 0);
+        let (new, reused) = allocate(&mut memory, 20);
+        assert_eq!(reused, address);
+        assert_ne!(new, old);
+    }
+
+    #[test]
+    fn small_freed_blocks_join_to_make_room_for_a_large_one() {
+        let mut memory = Memory::new();
+        let small: Vec<_> = (0..100_000).map(|_| allocate(&mut memory, 32).0).collect();
+        let (_, last) = allocate(&mut memory, 32);
+        small.into_iter().for_each(|id| memory.release(id, 0));
+        let (_, large) = allocate(&mut memory, 3_000_000);
+        assert!(large + 3_000_000 <= last);
+    }
+
+    #[test]
+    fn live_blocks_never_overlap() {
+        let mut memory = Memory::new();
+        let (mut live, mut seed) = (Vec::new(), 1u64);
+        for _ in 0..20_000 {
+            seed = seed * 48_271 % 2_147_483_647;
+            live.push(allocate(&mut memory, seed % (1 << (seed % 17))).0);
+            if live.len() > 200 {
+                memory.release(live.swap_remove(seed as usize % 200), 0);
+            }
+        }
+        let mut ranges: Vec<_> = live
+            .iter()
+            .map(|&id| memory.block(id).unwrap())
+            .map(|it| (it.start, it.end()))
+            .collect();
+        ranges.sort_unstable();
+        assert!(ranges.windows(2).all(|pair| pair[0].1 <= pair[1].0 && pair[0].0 < pair[1].0));
+        assert!(memory.allocator.counts.top < 8 << 20);
+    }
+}
