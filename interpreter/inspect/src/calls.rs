@@ -122,7 +122,8 @@ impl Inspector<'_> {
     }
 
     /// The address that is shown as 0, in a layout that counts from the stack's base: the slot
-    /// after the outermost call's saved FP. It is the same at every moment of a cell.
+    /// after the outermost call's saved FP. In a cell that makes no call it is the first
+    /// variable. It is the same at every moment of a cell.
     pub(crate) fn stack_base(self) -> Option<u32> {
         if !self.program.layout.counts_from_base {
             return None;
@@ -133,7 +134,8 @@ impl Inspector<'_> {
                 let (start, cell) =
                     (Machine::stack_start(self.program), self.program.function(innermost.function));
                 if !cell.code.clone().any(|pc| matches!(self.program.op(pc), Op::Call(_))) {
-                    return Some(start);
+                    let first = cell.locals.iter().find(|local| local.name.is_some());
+                    return Some(start.wrapping_add_signed(first.map_or(0, |local| local.offset)));
                 }
                 start + cell.frame.calls_start
             }

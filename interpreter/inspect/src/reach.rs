@@ -28,7 +28,8 @@ pub struct Reached {
 #[derive(Default)]
 pub(crate) struct Walk {
     pub edges: Vec<Edge>,
-    seen: HashSet<BlockId>,
+    /// By block id, and only as long as it has had to be.
+    seen: Vec<bool>,
     scanned: u32,
     gave_up: bool,
     /// The collector's own answer, for a walk that gave up.
@@ -48,13 +49,19 @@ impl Walk {
     pub fn misses(&self, id: BlockId) -> bool {
         match &self.marks {
             Some(marks) => !marks.contains(id),
-            None => !self.gave_up && !self.seen.contains(&id),
+            None => !self.gave_up && self.seen.get(id.0 as usize) != Some(&true),
         }
     }
 
     /// Whether any of so many live blocks can be shown to be out of reach.
     pub fn may_miss_some(&self, live_blocks: u32) -> bool {
         self.marks.is_some() || (!self.gave_up && self.edges.len() < live_blocks as usize)
+    }
+
+    fn is_first_sight(&mut self, id: BlockId) -> bool {
+        let index = id.0 as usize;
+        self.seen.resize(self.seen.len().max(index + 1), false);
+        !std::mem::replace(&mut self.seen[index], true)
     }
 }
 
@@ -103,7 +110,7 @@ impl<'a> Inspector<'a> {
             let blocks = walk.edges.drain(..).filter_map(|edge| self.memory().block(edge.to));
             ranges.extend(blocks.map(|block| block.start..block.end()));
         }
-        walk.seen.len()
+        walk.seen.iter().filter(|&&seen| seen).count()
     }
 
     /// A `thorough` walk that runs out of budget asks the collector, which reads the whole heap.
@@ -151,7 +158,7 @@ impl<'a> Inspector<'a> {
         if let Some((to, block)) = self.memory().owner(Value::pointer(edge.to, 0))
             && block.live
             && is_labelled(block)
-            && walk.seen.insert(to)
+            && walk.is_first_sight(to)
         {
             walk.edges.push(Edge { to, ..edge });
         }

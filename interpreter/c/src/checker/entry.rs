@@ -127,8 +127,8 @@ impl Checker<'_, '_> {
         for (position, ty) in parameters.iter().enumerate() {
             let argument = match position {
                 0 => Expression::integer(words.len() as i64, Type::INT, span),
-                1 => self.string_list(&words, span)?,
-                _ => self.string_list(&[], span)?,
+                1 => self.string_list("argv", &words, span)?,
+                _ => self.string_list("envp", &[], span)?,
             };
             arguments.push(self.convert(argument, ty));
         }
@@ -137,11 +137,16 @@ impl Checker<'_, '_> {
     }
 
     /// A pointer to pointers to strings that the program may change, with `NULL` after the last.
-    fn string_list(&mut self, words: &[&str], span: Span) -> Result<Expression> {
+    fn string_list(&mut self, name: &str, words: &[&str], span: Span) -> Result<Expression> {
         let mut parts = Vec::new();
         for (position, word) in (0..).zip(words) {
             let text = plain_string(word, span);
-            let value = self.hidden_array(text.ty.clone(), Initializer::whole(text), span)?;
+            let value = self.hidden_array(
+                &format!("{name}[{position}]"),
+                text.ty.clone(),
+                Initializer::whole(text),
+                span,
+            )?;
             parts.push(Part {
                 offset: position * u64::from(self.types().layout.pointer_size),
                 bits: None,
@@ -149,11 +154,17 @@ impl Checker<'_, '_> {
             });
         }
         let ty = Type::CHAR.pointer().array(Length::Known(words.len() as u64 + 1));
-        self.hidden_array(ty, Initializer { parts, covers_all: false }, span)
+        self.hidden_array(name, ty, Initializer { parts, covers_all: false }, span)
     }
 
-    fn hidden_array(&mut self, ty: Type, value: Initializer, span: Span) -> Result<Expression> {
-        let index = self.add_global(Global::new(None, ty, span, Role::Hidden));
+    fn hidden_array(
+        &mut self,
+        name: &str,
+        ty: Type,
+        value: Initializer,
+        span: Span,
+    ) -> Result<Expression> {
+        let index = self.add_global(Global::new(Some(name.into()), ty, span, Role::Hidden));
         self.preamble.push(Statement { kind: StatementKind::Initialize(index, value), span });
         let array = self.global(index, span);
         self.read(array)

@@ -147,3 +147,22 @@ fn a_result_is_shown_as_its_type() {
         assert_eq!(c.snapshot().frames().next().unwrap().returning.as_deref(), Some(text));
     }
 }
+
+#[test]
+fn upward_counts_from_the_first_variable_of_a_cell_that_makes_no_call() {
+    let mut mini = mini("upward");
+    mini.outline("let x = 1 in let y = 2 in show(); x");
+    let snapshot = mini.snapshot();
+    let slots = snapshot.top_level.iter().flat_map(|frame| &frame.slots);
+    let addresses = slots.filter_map(|slot| slot.address).chain(snapshot.sp);
+    assert_eq!(addresses.map(|it| snapshot.layout.number(it)).collect::<Vec<_>>(), [0, 8, 16]);
+}
+
+#[test]
+fn the_arguments_of_main_have_names() {
+    let lines = c("x86").outline("int main(int argc, char **argv) { show(); }");
+    assert_eq!(
+        lines.last().unwrap(),
+        "main(1, &argv[0]): argv=->argv[0] argc=1 return-address saved-fp"
+    );
+}

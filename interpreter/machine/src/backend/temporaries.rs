@@ -26,6 +26,10 @@ pub(super) fn place_arguments(program: &Program, body: &mut Builder) -> Vec<Vec<
     let mut calls = Vec::new();
     body.rewrite(|at, op, emit| {
         let Op::Call(mut call) = op else { return emit(op) };
+        // A result that nothing reads is not stored, so the callee's leftovers stay as they were.
+        call.dst.take_if(|&mut dst| {
+            index(dst).and_then(|it| lives[it]).is_some_and(|life| life.first == life.last)
+        });
         let mut placed = Vec::new();
         let parameters = &program.signature(call.signature).parameters;
         for (argument, &passed) in std::mem::take(&mut call.arguments).into_iter().zip(parameters) {

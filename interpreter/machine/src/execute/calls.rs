@@ -263,7 +263,7 @@ impl Machine {
             && let (Some(dst), Some(scalar)) = (call.dst, program.signature(call.signature).result)
         {
             let mut result = self.registers.carried;
-            if !result.is_initialized() && self.is_result_used(program, pc - 1, dst) {
+            if !result.is_initialized() {
                 self.registers.pc = pc - 1;
                 let message = format!(
                     "`{}` ended without returning a value, but its result is used.",
@@ -282,13 +282,6 @@ impl Machine {
         }
         self.registers.pc = pc;
         Ok(())
-    }
-
-    fn is_result_used(&self, program: &Program, call: u32, dst: Reg) -> bool {
-        let temporaries = &program.function_at(call).frame.temporaries;
-        !temporaries
-            .iter()
-            .any(|it| it.offset == dst.0 && it.written == call && it.last_read == call)
     }
 
     /// Ends the innermost frame's blocks: all of them, or those not in scope at `next`.

@@ -27,7 +27,7 @@ struct Location<'a> {
 }
 
 pub fn environment(look: Inspector<'_>) -> Document {
-    let snapshot = look.capture(&Options { thorough: true, ..Options::default() });
+    let snapshot = look.capture(&Options::default());
     let locations = Locations::new(&snapshot);
     let mut document = Document::default().heading("Environment");
     document = if snapshot.statics.is_empty() {

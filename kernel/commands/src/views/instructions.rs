@@ -38,9 +38,7 @@ impl<'a> Spelling<'a> {
         let mut consumed: HashMap<u32, Vec<Reg>> = HashMap::new();
         for temporary in &function.frame.temporaries {
             unnamed.push((temporary.written, temporary.offset));
-            if temporary.written < temporary.last_read {
-                consumed.entry(temporary.last_read).or_default().push(Reg(temporary.offset));
-            }
+            consumed.entry(temporary.last_read).or_default().push(Reg(temporary.offset));
         }
         unnamed.sort_unstable();
         let named = registers.len();
