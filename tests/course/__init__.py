@@ -1,0 +1,1 @@
+"""The notebooks of the course: running them, and saving their outputs."""
