@@ -17,8 +17,7 @@ pub struct Delta {
     table: Patch<Block>,
     recycled: Patch<BlockId>,
     static_blocks: Patch<BlockId>,
-    small: Vec<Patch<u32>>,
-    gaps: Patch<(u32, u32)>,
+    gaps: Vec<Patch<(u32, u32)>>,
     rest: Unjournaled,
 }
 
@@ -50,8 +49,8 @@ impl Machine {
             table: memory.blocks.table.seal(),
             recycled: memory.blocks.recycled.seal(),
             static_blocks: memory.static_blocks.seal(),
-            small: memory.allocator.small.iter_mut().map(|list| list.seal()).collect(),
-            gaps: memory.allocator.gaps.seal(),
+            gaps: memory.allocator.gaps.iter_mut().map(|list| list.seal()).collect(),
+
             rest: std::mem::replace(&mut self.sealed, now),
         }
     }
@@ -64,8 +63,8 @@ impl Machine {
         memory.blocks.table.rewind();
         memory.blocks.recycled.rewind();
         memory.static_blocks.rewind();
-        memory.allocator.small.iter_mut().for_each(|list| list.rewind());
-        memory.allocator.gaps.rewind();
+        memory.allocator.gaps.iter_mut().for_each(|list| list.rewind());
+
         memory.blocks.by_address = None;
         self.restore_unjournaled();
     }
@@ -75,15 +74,15 @@ impl Machine {
     pub fn apply(&mut self, delta: Delta) -> Delta {
         let memory = &mut self.memory;
         memory.blocks.by_address = None;
-        let small = memory.allocator.small.iter_mut().zip(delta.small);
+        let gaps = memory.allocator.gaps.iter_mut().zip(delta.gaps);
         let reverse = Delta {
             statics: memory.statics.apply(delta.statics),
             heap: memory.heap.apply(delta.heap),
             table: memory.blocks.table.apply(delta.table),
             recycled: memory.blocks.recycled.apply(delta.recycled),
             static_blocks: memory.static_blocks.apply(delta.static_blocks),
-            small: small.map(|(list, patch)| list.apply(patch)).collect(),
-            gaps: memory.allocator.gaps.apply(delta.gaps),
+            gaps: gaps.map(|(list, patch)| list.apply(patch)).collect(),
+
             rest: std::mem::replace(&mut self.sealed, delta.rest),
         };
         self.restore_unjournaled();
@@ -113,11 +112,8 @@ impl Delta {
     pub fn bytes(&self) -> usize {
         let planes =
             self.statics.data.bytes() + self.heap.data.bytes() + self.rest.stack.data.len();
-        let lists: usize = self.small.iter().map(Patch::bytes).sum();
-        let tables = self.table.bytes()
-            + self.recycled.bytes()
-            + self.static_blocks.bytes()
-            + self.gaps.bytes();
+        let lists: usize = self.gaps.iter().map(Patch::bytes).sum();
+        let tables = self.table.bytes() + self.recycled.bytes() + self.static_blocks.bytes();
         2 * planes + lists + tables + self.rest.input.unread().len() + 2048
     }
 

@@ -6,17 +6,24 @@ use crate::{BlockId, TypeId};
 
 /// Blocks start at, and take up, multiples of this.
 const GRANULE: u32 = 16;
-/// Each size up to this has its own free list.
+/// Each size up to this has its own free list. Larger sizes have one for each power of two.
 const LARGEST_SMALL: u32 = 256;
-/// How many of the newest gaps a large block looks through before it gives up on them.
+const SMALL_LISTS: usize = (LARGEST_SMALL / GRANULE) as usize;
+const LISTS: usize = list_for(HEAP_END - HEAP_START) + 1;
+/// How many gaps of about its own size a large block looks through before it splits a larger one.
 const GAPS_TRIED: usize = 16;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Allocator {
     pub counts: Counts,
-    pub small: [Journaled<u32>; (LARGEST_SMALL / GRANULE) as usize],
     /// Free ranges, as address and size.
-    pub gaps: Journaled<(u32, u32)>,
+    pub gaps: [Journaled<(u32, u32)>; LISTS],
+}
+
+impl Default for Allocator {
+    fn default() -> Allocator {
+        Allocator { counts: Counts::default(), gaps: std::array::from_fn(|_| Journaled::default()) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,6 +35,8 @@ pub(crate) struct Counts {
     pub live_mallocs: u32,
     pub last_label: u32,
     pub freed_since_joining: u32,
+    /// One bit for each list of large gaps that may have any.
+    pub stocked: u64,
     /// The live bytes that the last collection left.
     pub survivors: u32,
     /// Table entries that have died, or are views, since the last sweep; and how many may do so
@@ -39,6 +48,15 @@ pub(crate) struct Counts {
 #[inline]
 fn footprint(size: u32) -> u32 {
     size.max(1).next_multiple_of(GRANULE)
+}
+
+#[inline(always)]
+const fn list_for(room: u32) -> usize {
+    if room <= LARGEST_SMALL {
+        (room / GRANULE - 1) as usize
+    } else {
+        SMALL_LISTS + (room / LARGEST_SMALL).ilog2() as usize
+    }
 }
 
 impl Memory {
@@ -58,9 +76,9 @@ impl Memory {
         }
         let room = footprint(size as u32);
         let reused =
-            self.allocator.small.get_mut((room / GRANULE - 1) as usize).and_then(Journaled::pop);
+            if room <= LARGEST_SMALL { self.allocator.gaps[list_for(room)].pop() } else { None };
         let start = match reused {
-            Some(start) => start,
+            Some((start, _)) => start,
             None => self.find_room(room)?,
         };
         let counts = &mut self.allocator.counts;
@@ -107,9 +125,9 @@ impl Memory {
 
     #[inline]
     fn make_available(&mut self, start: u32, room: u32) {
-        match self.allocator.small.get_mut((room / GRANULE - 1) as usize) {
-            Some(list) => list.push(start),
-            None => self.allocator.gaps.push((start, room)),
+        self.allocator.gaps[list_for(room)].push((start, room));
+        if room > LARGEST_SMALL {
+            self.allocator.counts.stocked |= 1 << list_for(room);
         }
     }
 
@@ -144,40 +162,42 @@ impl Memory {
 
     #[inline]
     fn take_from_gaps(&mut self, room: u32, tries: usize) -> Option<u32> {
-        let gaps = &mut self.allocator.gaps;
-        let index = (0..gaps.len()).rev().take(tries).find(|&index| gaps[index].1 >= room)?;
-        let (start, size) = gaps[index];
-        *gaps.at(index) = (start + room, size - room);
-        if size == room {
-            let last = gaps.pop()?;
-            if index < gaps.len() {
-                *gaps.at(index) = last;
+        let own = list_for(room);
+        let mut lists = self.allocator.counts.stocked >> own << own;
+        while lists != 0 {
+            let list = lists.trailing_zeros();
+            lists &= lists - 1;
+            let gaps = &mut self.allocator.gaps[list as usize];
+            if let Some(index) = (0..gaps.len()).rev().take(tries).find(|&at| gaps[at].1 >= room) {
+                let (start, size) = gaps[index];
+                *gaps.at(index) = gaps[gaps.len() - 1];
+                gaps.pop();
+                if size > room {
+                    self.make_available(start + room, size - room);
+                }
+                return Some(start);
             }
+            self.allocator.counts.stocked &= !(u64::from(gaps.is_empty()) << list);
         }
-        Some(start)
+        None
     }
 
-    /// Rebuilds the free lists from what is live, largest gap on top.
+    /// Rebuilds the free lists from what is live.
     fn join_gaps(&mut self) {
         let live = self.blocks.iter().filter(|(_, block)| block.live && block.kind.is_on_heap());
         let mut taken: Vec<_> =
             live.map(|(_, block)| (block.start, footprint(block.size))).collect();
         taken.sort_unstable();
+        self.allocator.gaps.iter_mut().for_each(|list| list.resize(0));
         let mut end = HEAP_START;
-        let mut gaps = Vec::new();
         for (start, room) in taken {
             if start > end {
-                gaps.push((end, start - end));
+                self.make_available(end, start - end);
             }
             end = start + room;
         }
-        gaps.sort_by_key(|&(_, size)| size);
-        let allocator = &mut self.allocator;
-        allocator.small.iter_mut().for_each(|list| list.resize(0));
-        allocator.gaps.resize(0);
-        gaps.into_iter().for_each(|gap| allocator.gaps.push(gap));
-        allocator.counts.top = end - HEAP_START;
-        allocator.counts.freed_since_joining = 0;
+        self.allocator.counts.top = end - HEAP_START;
+        self.allocator.counts.freed_since_joining = 0;
     }
 }
 
@@ -210,7 +230,7 @@ mod tests {
     }
 
     #[test]
-    fn live_blocks_never_overlap() {
+    fn mixed_sizes_neither_overlap_nor_spread() {
         let mut memory = Memory::new();
         let (mut live, mut seed) = (Vec::new(), 1u64);
         for _ in 0..20_000 {
