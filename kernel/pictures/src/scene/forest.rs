@@ -115,13 +115,22 @@ impl Forest {
 
     fn adopt(&mut self, parent: u64, edge: Edge) {
         let mut ancestors = std::iter::successors(Some(parent), |above| self.nodes[above].parent);
+        let rival =
+            self.nodes[&parent].children.iter().find(|other| other.row == edge.row).copied();
         if self.nodes[&edge.child].parent.is_some()
-            || self.nodes[&parent].children.iter().any(|other| other.row == edge.row)
+            || rival.is_some_and(|rival| rival.child != HEAP_FOLD)
             || ancestors.any(|ancestor| ancestor == edge.child)
         {
             return;
         }
-        self.nodes.entry(parent).and_modify(|node| node.children.push(edge));
+        // A block that is folded away only at some steps has the better claim to its place.
+        if rival.is_some() {
+            self.nodes.entry(HEAP_FOLD).and_modify(|fold| fold.parent = None);
+        }
+        self.nodes.entry(parent).and_modify(|node| {
+            node.children.retain(|other| other.row != edge.row);
+            node.children.push(edge);
+        });
         self.nodes.entry(edge.child).and_modify(|node| node.parent = Some(parent));
     }
 }

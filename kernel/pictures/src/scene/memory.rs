@@ -39,7 +39,7 @@ pub fn pictures(snapshots: &[&Snapshot]) -> Vec<Scene> {
         let each = snapshots.iter().zip(&steps);
         drawings =
             each.map(|(snapshot, panels)| draw(snapshot, panels, &plan, &mut router)).collect();
-        if drawings.iter().all(|drawing| drawing.unrouted == 0) {
+        if router.is_exhausted() || drawings.iter().all(|drawing| drawing.unrouted == 0) {
             break;
         }
     }

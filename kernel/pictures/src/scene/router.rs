@@ -15,6 +15,10 @@ const BEND: u32 = 18;
 const CROSSING: u32 = 44;
 const HUGGING: u32 = 2;
 
+/// How many cells a router's searches may visit in all. Past that it starts no more of them, so
+/// that no tangle of pointers, at however many steps, keeps the kernel from answering.
+const MOST_VISITS: usize = 3_000_000;
+
 /// One arrow that is wanted.
 #[derive(Clone, Debug)]
 pub struct Wire {
@@ -67,9 +71,14 @@ struct Search {
     /// The heading one cell earlier; none at the start.
     came: Vec<Option<Direction>>,
     touched: Vec<usize>,
+    visits: usize,
 }
 
 impl Router {
+    pub fn is_exhausted(&self) -> bool {
+        self.search.visits > MOST_VISITS
+    }
+
     /// An arrow for each wire for which there is a way.
     pub fn route(&mut self, obstacles: &[Rect], wires: Vec<Wire>) -> Vec<Arrow> {
         if wires.is_empty() {
@@ -94,6 +103,9 @@ impl Router {
         // Short arrows go first: they make the chains and trees, and the long ones can go round.
         wanted.sort_by_key(|&index| estimate(wires[index].exits[0].cell, goal(&wires[index])));
         for index in wanted {
+            if self.is_exhausted() {
+                break;
+            }
             routes[index] = self.search.run(&grid, &wires[index]);
             routes[index].iter().for_each(|route| grid.claim(route, &wires[index]));
         }
@@ -230,6 +242,7 @@ impl Search {
             if cost > self.cost[at] {
                 continue;
             }
+            self.visits += 1;
             let (index, heading) = ((at / 4) as i32, Direction::ALL[at % 4]);
             let cell = Point { x: index % grid.width, y: index / grid.width };
             let turning = |to: Direction| cost + if to == heading { 0 } else { BEND };

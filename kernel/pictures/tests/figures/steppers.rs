@@ -47,6 +47,16 @@ fn blocks_that_never_meet_share_a_place() {
 }
 
 #[test]
+fn a_block_that_is_sometimes_folded_keeps_its_place_in_the_chain() {
+    let mut folded = Snapshot { folded_blocks: 1, ..samples::list(3) };
+    folded.heap.truncate(2);
+    let steps = [folded, samples::list(3)].map(|snapshot| Step { snapshot, ..Step::default() });
+    let pages = scene::steps(&Stepper { steps: steps.into(), ..Stepper::default() });
+    let tops: Vec<_> = tables(&pages[1]).skip(1).map(|block| block.at.y).collect();
+    assert_eq!(tops, [tops[0]; 3]);
+}
+
+#[test]
 fn steps_are_numbered_within_the_whole_run() {
     let stepper = Stepper {
         total: 6000,
