@@ -24,8 +24,8 @@ pub struct Environment {
     /// The machine's description of each type, and the way back.
     pub described: Map<Type, TypeId>,
     pub described_from: Map<u32, Type>,
-    /// The structs whose descriptions have no members yet.
-    pub opaque: Vec<(Type, TypeId)>,
+    /// By tag, the descriptions of structs that have not been defined yet.
+    pub opaque: Map<u32, rpds::ListSync<(Type, TypeId)>>,
 }
 
 #[derive(Clone)]

@@ -10,6 +10,9 @@ use crate::environment::Global;
 use crate::operators::Logical;
 use crate::types::{BitField, Type};
 
+/// Each argument for a `...` starts a slot of this many bytes.
+pub const VARIADIC_SLOT: u64 = 8;
+
 /// An index into [`Unit::globals`].
 pub type GlobalIndex = usize;
 /// An index into [`Body::locals`].
@@ -23,6 +26,8 @@ pub struct Unit {
     /// The ones that it declares at its top level, which later cells can name.
     pub exported: Vec<GlobalIndex>,
     pub functions: Vec<Function>,
+    /// The ids of the tags that it gives a body.
+    pub completed_tags: Vec<u32>,
     /// The initial values of `static` locals, which are stored before anything else runs.
     pub preamble: Vec<Statement>,
     pub top_level: Body,
@@ -34,6 +39,7 @@ pub struct Function {
     pub parameters: Vec<LocalIndex>,
     pub body: Body,
     pub span: Span,
+    pub closing_brace: Span,
 }
 
 #[derive(Default)]
@@ -254,5 +260,10 @@ impl Initializer {
     }
 }
 
-/// Each argument for a `...` starts a slot of this many bytes.
-pub const VARIADIC_SLOT: u64 = 8;
+/// Whether control plainly cannot run off the end of these statements.
+pub fn ends_in_jump(statements: &[Statement]) -> bool {
+    statements.last().is_some_and(|last| match &last.kind {
+        StatementKind::Block(inner) => ends_in_jump(inner),
+        kind => matches!(kind, StatementKind::Return(_) | StatementKind::Goto(_)),
+    })
+}

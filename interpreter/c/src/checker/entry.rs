@@ -50,6 +50,7 @@ impl Checker<'_, '_> {
             exported: self.keep_names(),
             globals: std::mem::take(&mut self.globals),
             functions: std::mem::take(&mut self.functions),
+            completed_tags: std::mem::take(&mut self.completed_tags),
             preamble: std::mem::take(&mut self.preamble),
             top_level: std::mem::take(&mut self.context.body),
             value,

@@ -10,7 +10,7 @@ use crate::Result;
 use crate::syntax::{self, Derivation, Name, Storage};
 use crate::tree::{
     Body, Expression, Function, GlobalIndex, LabelIndex, Local, LocalIndex, Statement,
-    StatementKind,
+    StatementKind, ends_in_jump,
 };
 use crate::types::{Signature, Type};
 
@@ -71,7 +71,13 @@ impl Checker<'_, '_> {
         let (parameters, context) = self.within(context, |checker| {
             checker.scoped(|checker| checker.function_body(syntax, global, result))
         });
-        self.functions.push(Function { global, parameters: parameters?, body: context.body, span });
+        self.functions.push(Function {
+            global,
+            parameters: parameters?,
+            body: context.body,
+            span,
+            closing_brace: syntax.closing_brace,
+        });
         Ok(())
     }
 
@@ -118,8 +124,12 @@ impl Checker<'_, '_> {
         }
         let mut statements = std::mem::take(&mut self.context.lengths);
         statements.extend(self.statements(&syntax.body)?);
-        let span = syntax.closing_brace;
-        statements.push(Statement { kind: StatementKind::Return(self.default_result(span)), span });
+        if !ends_in_jump(&statements)
+            && let Some(status) = self.default_result(syntax.closing_brace)
+        {
+            statements
+                .push(Statement { span: status.span, kind: StatementKind::Return(Some(status)) });
+        }
         self.finish_body(statements)?;
         Ok(parameters)
     }

@@ -105,6 +105,7 @@ struct Checker<'a, 's> {
 
     defined_tags: HashSet<Arc<str>>,
     changed_tags: HashSet<Arc<str>>,
+    completed_tags: Vec<u32>,
     /// The name being declared at the top level, and how many tagless types it has defined.
     tag_owner: (Arc<str>, usize),
 
@@ -149,6 +150,7 @@ impl<'a, 's> Checker<'a, 's> {
             hoisted: HashMap::new(),
             defined_tags: HashSet::new(),
             changed_tags: HashSet::new(),
+            completed_tags: Vec::new(),
             tag_owner: (Arc::from(""), 0),
             globals: Vec::new(),
             awaited: Vec::new(),

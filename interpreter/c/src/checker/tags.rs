@@ -222,6 +222,7 @@ impl Checker<'_, '_> {
             _ => {}
         }
         self.environment.types.define(tag, definition);
+        self.completed_tags.push(tag.id);
         Ok(())
     }
 

@@ -117,7 +117,13 @@ impl Emitter<'_, '_> {
                 let arguments = self.right_to_left(arguments, |emitter, it| {
                     (emitter.scalar(&it.ty), emitter.value(it))
                 });
-                return self.builder.emit(Op::Native { native, arguments, dst }, span);
+                self.builder.emit(Op::Native { native, arguments, dst }, span);
+                // These give a new block that no conversion from `void *` will give a type.
+                if let (Some((_, pointer)), "strdup" | "strndup") = (dst, native.name) {
+                    let ty = self.unit.describe(&Type::CHAR);
+                    self.builder.emit(Op::Adopt { pointer, ty }, span);
+                }
+                return;
             }
             Some((_, Storage::Code(function))) => Callee::Direct(function),
             Some((index, _)) if self.function == Some(index) => {

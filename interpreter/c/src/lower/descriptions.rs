@@ -5,10 +5,14 @@ use stackbook_machine::{self as machine, Field, Shape, TypeId};
 use super::Lowering;
 use crate::types::{Definition, Kind, Length, Member, Type};
 
+/// A type is described once for each `typedef` name that it has, unless it has more members than this.
+const MANY_MEMBERS: usize = 100;
+
 impl Lowering<'_> {
     pub(super) fn describe(&mut self, ty: &Type) -> TypeId {
         let ty = &without_variable_lengths(ty);
-        if let Some(&id) = self.environment.described.get(ty) {
+        let key = if self.has_many_members(ty) { Type::basic(ty.kind.clone()) } else { ty.clone() };
+        if let Some(&id) = self.environment.described.get(&key) {
             return id;
         }
         let scalar = self.environment.types.scalar(ty);
@@ -41,27 +45,45 @@ impl Lowering<'_> {
         };
         let id = self.program.add_type(self.with_shape(ty, shape));
         if ty.is_record() {
-            self.environment.opaque.push((ty.clone(), id));
+            self.without_members.push((ty.clone(), id));
         }
-        self.environment.described.insert_mut(ty.clone(), id);
-        self.environment.described_from.insert_mut(id.0, ty.clone());
+        self.environment.described_from.insert_mut(id.0, key.clone());
+        self.environment.described.insert_mut(key, id);
         id
+    }
+
+    fn has_many_members(&self, ty: &Type) -> bool {
+        ty.tag().and_then(|tag| self.environment.types.definition(tag)).is_some_and(|it| match it {
+            Definition::Record(record) => record.members.len() > MANY_MEMBERS,
+            Definition::Enum(constants) => constants.len() > MANY_MEMBERS,
+        })
+    }
+
+    /// Brings up to date what earlier cells said about structs that this unit defines.
+    pub(super) fn describe_completed(&mut self, tags: &[u32]) {
+        for tag in tags {
+            self.without_members
+                .extend(self.environment.opaque.get(tag).into_iter().flatten().cloned());
+            self.environment.opaque.remove_mut(tag);
+        }
+        self.describe_records();
     }
 
     /// Fills in the members of the structs described so far. They wait until now because they may
     /// point at each other, and some wait for a later cell to define them.
     pub(super) fn describe_records(&mut self) {
-        let mut undefined = Vec::new();
-        while let Some((ty, id)) = self.environment.opaque.pop() {
+        while let Some((ty, id)) = self.without_members.pop() {
             let Some(record) = self.environment.types.record(&ty).cloned() else {
-                undefined.push((ty, id));
+                let (opaque, tag) =
+                    (&mut self.environment.opaque, ty.tag().map_or(0, |tag| tag.id));
+                let waiting = opaque.get(&tag).cloned().unwrap_or_default();
+                opaque.insert_mut(tag, waiting.push_front((ty, id)));
                 continue;
             };
             let fields = record.members.iter().map(|member| self.field(member)).collect();
             let shape = if record.union { Shape::Union(fields) } else { Shape::Struct(fields) };
             self.program.complete_type(id, self.with_shape(&ty, shape));
         }
-        self.environment.opaque = undefined;
     }
 
     fn field(&mut self, member: &Member) -> Field {

@@ -41,9 +41,10 @@ pub fn lower(
         code,
         first_new_static,
         literals: HashMap::new(),
+        without_members: Vec::new(),
         wanted_wrappers: Vec::new(),
     };
-    lowering.describe_records();
+    lowering.describe_completed(&unit.completed_tags);
     lowering.give_storage(cell, is_file);
     for function in &unit.functions {
         lowering.function(function)?;
@@ -69,6 +70,8 @@ struct Lowering<'a> {
     /// Statics from this one on still hold the zeros that they started with.
     first_new_static: StaticId,
     literals: HashMap<(Vec<u8>, TypeId), StaticId>,
+    /// The structs that have been described only by name and size so far.
+    without_members: Vec<(Type, TypeId)>,
     wanted_wrappers: Vec<(FunctionId, &'static Native, GlobalIndex)>,
 }
 
@@ -88,7 +91,12 @@ struct Emitter<'l, 'a> {
 
 impl Lowering<'_> {
     fn give_storage(&mut self, cell: FunctionId, is_file: bool) {
-        for index in 0..self.globals.len() {
+        // Variables go first, so that no link leaves a gap between their addresses.
+        let mut order: Vec<GlobalIndex> = (0..self.globals.len()).collect();
+        order.sort_by_key(|&index| {
+            (self.globals[index].ty.is_function(), self.globals[index].role == Role::Library)
+        });
+        for index in order {
             let global = self.globals[index].clone();
             if global.storage.is_some() {
                 continue;
@@ -142,6 +150,7 @@ impl Lowering<'_> {
         let mut emitter = Emitter::new(self, builder, &function.body, Some(function.global));
         emitter.parameters(signature, &function.parameters, span);
         emitter.statements(&function.body.statements);
+        emitter.builder.statement(function.closing_brace);
         emitter.define(id)
     }
 

@@ -7,6 +7,7 @@ use super::Emitter;
 use crate::environment::Storage;
 use crate::tree::{
     Expression, GlobalIndex, Initializer, Kind, LocalIndex, Loop, Statement, StatementKind, Switch,
+    ends_in_jump,
 };
 
 impl Emitter<'_, '_> {
@@ -99,7 +100,8 @@ impl Emitter<'_, '_> {
             self.builder.statement(condition.span);
             self.branch(condition, false, next);
             self.statements(body);
-            if position + 1 < branches.len() || !otherwise.is_empty() {
+            let has_more = position + 1 < branches.len() || !otherwise.is_empty();
+            if has_more && !ends_in_jump(body) {
                 self.builder.emit(Op::Jump { target: end }, condition.span);
             }
             self.builder.bind(next);
@@ -145,9 +147,11 @@ impl Emitter<'_, '_> {
 
     fn return_statement(&mut self, value: Option<&Expression>, span: Span) {
         if let Some(Kind::Conditional(condition, yes, no)) = value.map(|value| &*value.kind) {
-            return self.choose(condition, |emitter, truth| {
-                emitter.return_statement(Some(if truth { yes } else { no }), span);
-            });
+            let otherwise = self.builder.label();
+            self.branch(condition, false, otherwise);
+            self.return_statement(Some(yes), span);
+            self.builder.bind(otherwise);
+            return self.return_statement(Some(no), span);
         }
         let value = match (value, self.result_pointer) {
             (Some(value), Some(pointer)) => {
