@@ -30,7 +30,7 @@ SLOTS = {
 }
 TWO_CALLS = {
     "c": "int f(int a, int b) { int c = 3; show(); return c; } int g() { return f(1, 2); } g();",
-    "mini": "function f(a, b) { var c = 3; show(); return c; } function g() { return f(1, 2); } g()",
+    "mini": "function f(a, b) { var c = 3; show(); return c; } function g() { f(1, 2); } g()",
 }
 
 
