@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use stackbook_machine::{CODE_LIMIT, STATIC_LIMIT, Settings};
 use stackbook_pictures::{Column, Document, Table, Tone};
-use stackbook_session::{HISTORY_BYTES, HISTORY_CELLS};
+use stackbook_session::{HISTORY_BYTES, HISTORY_CELLS, LOG_BYTES};
 use stackbook_snapshot::{caps, counted, with_commas};
 
 /// The largest cell or source file.
@@ -148,6 +148,7 @@ fn fixed_limits() -> [(Option<&'static str>, Vec<Row>); 5] {
     let history = vec![
         ("Memory for checkpoints", bytes(HISTORY_BYTES), "the oldest are dropped"),
         ("Cells with checkpoints", with_commas(HISTORY_CELLS), "the oldest are dropped"),
+        ("Input that one cell reads", bytes(LOG_BYTES), "it cannot be replayed"),
     ];
     [
         (None, running),

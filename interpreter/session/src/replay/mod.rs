@@ -10,7 +10,7 @@ mod stops;
 mod trace;
 mod why;
 
-use stackbook_inspect::Inspector;
+use stackbook_inspect::{Inspector, Variable};
 use stackbook_machine::{Counter, Machine, Moment, Pause, Program};
 use stackbook_source::ErrorKind;
 
@@ -224,4 +224,9 @@ impl Replay<'_> {
         let next = (self.machine.moment().ticks + FUEL).min(self.run.last_moment.ticks);
         self.next_attention = if self.is_over { 0 } else { next };
     }
+}
+
+/// What a place holds. A heap block goes by its label, as in a picture, since that tells which.
+fn held_text(look: Inspector, place: &Variable, limit: usize) -> String {
+    if look.pointee(place).is_some() { look.brief(place) } else { look.text(place, limit) }
 }

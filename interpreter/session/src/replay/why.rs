@@ -8,7 +8,7 @@ use stackbook_machine::{Base, Block, BlockId, BlockKind, Machine, Op, Place, Pro
 use stackbook_snapshot::Highlight;
 use stackbook_source::{Language, Span};
 
-use super::{Replay, Replayed};
+use super::{Replay, Replayed, held_text};
 use crate::evaluation::Wanted;
 use crate::history::Change;
 use crate::{Failure, Host, Session};
@@ -57,7 +57,7 @@ impl Session {
             let variable = found.variable.clone();
             let addresses = variable.address..variable.address.saturating_add(variable.size);
             let watched = found.owner.map(|(id, block)| Watched { variable, addresses, id, block });
-            (found.look.text(&found.variable, LONGEST_VALUE), watched)
+            (held_text(found.look, &found.variable, LONGEST_VALUE), watched)
         })?;
         let mut why = Why { value, ..Why::default() };
         if let Some(watched) = watched {
@@ -186,7 +186,7 @@ impl Watched {
             highlight: Highlight::new(&program.sources, span),
             function,
             cell: program.sources.get(cell).name.clone(),
-            value: replay.look().text(&self.variable, LONGEST_VALUE),
+            value: held_text(replay.look(), &self.variable, LONGEST_VALUE),
         }
     }
 }

@@ -51,7 +51,7 @@ fn stops(
     let seen = Rc::new(RefCell::new(Vec::new()));
     let (record, moves) = (seen.clone(), moves.to_vec());
     let on_stop = move |reason: StopReason, debuggee: &Debuggee| {
-        let frame = debuggee.frames().next().unwrap();
+        let frame = debuggee.frames().next().expect("a stopped cell has a frame");
         let line = debuggee.program.sources.line(debuggee.position(frame));
         let value = debuggee.evaluate(Some(frame), watched, |look, value| look.text(value, 50));
         let reason = match reason {

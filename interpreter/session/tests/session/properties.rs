@@ -110,7 +110,10 @@ fn all_steps(notebook: &mut Notebook, by: By) -> Vec<Step> {
     let mut steps = Vec::new();
     loop {
         let window = steps.len() as u64 + 1..=u64::MAX;
-        let stepper = notebook.session.trace(by, window, &mut notebook.host).unwrap();
+        let stepper = notebook
+            .session
+            .trace(by, window, &mut notebook.host)
+            .expect("the run has these steps");
         steps.extend(stepper.steps);
         if steps.len() as u64 >= stepper.total {
             return steps;

@@ -1,7 +1,8 @@
 //! Steppers: what they stop at, what they say, and their windows.
 
+use stackbook_machine::Layout;
 use stackbook_session::{By, LOG_BYTES};
-use stackbook_source::ErrorKind;
+use stackbook_source::{ErrorKind, Language};
 
 use crate::support::{FACTORIAL, Notebook, held, story};
 
@@ -20,7 +21,7 @@ fn by_line_each_step_tells_what_its_line_did() {
         "return n * rest | `factorial(1)` returns `1`.",
         "rest = factorial(n - 1) | The frame of `factorial` is popped and `rest` becomes `1`.",
         "return n * rest | `factorial(2)` returns `2`.",
-        "var r = {n := factorial(2)} | The frame of `factorial` is popped, H1 is allocated and `r` becomes `{n := 2}`.",
+        "var r = {n := factorial(2)} | The frame of `factorial` is popped, H1 is allocated and `r` becomes `H1`.",
         "print(r.n) | `2` is printed.",
         "free(r) | H1 is freed and the cell ends.",
     ];
@@ -147,4 +148,21 @@ fn a_cell_that_reads_more_than_a_log_holds_runs_but_is_not_replayed() {
     assert_eq!(notebook.value(cell), "66");
     let failure = notebook.session.trace_cell(By::Line, &mut notebook.host).unwrap_err();
     assert_eq!(failure.kind, ErrorKind::LimitExceeded);
+}
+
+#[test]
+fn defining_a_function_is_no_step_by_line() {
+    let told = story(&Notebook::mini(&["function f() {}\nvar x = 1;"]).trace(By::Line));
+    assert_eq!(
+        told,
+        [" | The cell is about to start.", "var x = 1 | `x` becomes `1` and the cell ends."]
+    );
+}
+
+#[test]
+fn sentences_count_stack_addresses_as_the_layout_does() {
+    let notebook = Notebook::new(Language::Mini, Layout::named("upward").unwrap());
+    let told =
+        story(&notebook.after(&[FACTORIAL, "factorial(2)"]).trace(By::Instruction)).join("\n");
+    assert!(told.contains("has no FP to save") && !told.contains("0x7"), "{told}");
 }

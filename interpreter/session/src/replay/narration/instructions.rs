@@ -60,7 +60,13 @@ pub(super) fn value(replay: &Replay, pc: u32) -> Option<String> {
 pub(super) fn bookkeeping(replay: &Replay, pc: u32) -> Option<String> {
     let (program, machine, look) = (replay.program, &*replay.machine, replay.look());
     let shape = &program.function_at(pc).frame;
-    let (fp, sp) = (look.address_text(machine.fp()), look.address_text(machine.sp(program)));
+    // Counted from the stack's base, what lies before the first local has no number.
+    let number = |address| {
+        Some(look.address_text(address))
+            .filter(|text| !(program.layout.counts_from_base && text.starts_with("0x")))
+    };
+    let fp = number(machine.fp());
+    let sp = number(machine.sp(program)).unwrap_or_else(|| "the base of the stack".into());
     let has_stack = program.layout.has_stack();
     let line = |pc: u32| program.sources.line(program.origin(pc).span);
     let next = machine.pc();
@@ -77,8 +83,17 @@ pub(super) fn bookkeeping(replay: &Replay, pc: u32) -> Option<String> {
             let name = code(&program.function_at(next).name);
             format!("the call puts the return address {address} {place} and jumps to {name}")
         }
-        Op::SaveFp => format!("prologue: the caller's FP, {fp}, is saved in the new frame"),
-        Op::SetFp => format!("prologue: FP is set to {fp}, in the new frame"),
+        Op::SaveFp if program.layout.counts_from_base && machine.links().len() == 1 => {
+            "prologue: the outermost call has no FP to save".into()
+        }
+        Op::SaveFp => {
+            let fp = fp.map(|fp| format!(", {fp},")).unwrap_or_default();
+            format!("prologue: the caller's FP{fp} is saved in the new frame")
+        }
+        Op::SetFp => match fp {
+            Some(fp) => format!("prologue: FP is set to {fp}, in the new frame"),
+            None => "prologue: FP is set to the base of the stack".into(),
+        },
         Op::Reserve if !has_stack => {
             "prologue: the frame is fixed, so there is no SP to move".into()
         }
@@ -94,7 +109,10 @@ pub(super) fn bookkeeping(replay: &Replay, pc: u32) -> Option<String> {
         }
         Op::Release if !has_stack => "epilogue: the frame stays where it is".into(),
         Op::Release => format!("epilogue: SP moves back to {sp}, giving up the frame's variables"),
-        Op::RestoreFp => format!("epilogue: FP is the caller's again, {fp}"),
+        Op::RestoreFp => {
+            let fp = fp.map(|fp| format!(", {fp}")).unwrap_or_default();
+            format!("epilogue: FP is the caller's again{fp}")
+        }
         Op::Leave => {
             let address = look.address_text(Program::address_of(next));
             format!("epilogue: control goes back to the return address {address}")

@@ -10,7 +10,7 @@ use stackbook_machine::{Op, Program, Segment};
 use stackbook_snapshot::counted;
 use stackbook_source::Span;
 
-use super::{By, Replay, Replayed};
+use super::{By, Replay, Replayed, held_text};
 use crate::record::{Ending, LogPosition};
 use wording::{code, list, printed_text, sentence};
 
@@ -168,9 +168,16 @@ impl Narrator {
 
     fn account(&self, replay: &Replay) -> (Span, String) {
         let (program, since) = (replay.program, &self.since);
-        let Some(last) = since.last else {
-            let cell = program.function(replay.run.start.function).span;
-            let next = self.statement.unwrap_or(cell);
+        let cell = program.function(replay.run.start.function);
+        // A cell's functions are defined before its first statement.
+        let is_preparation = |pc: u32| {
+            let is_statement = |pc| program.origin(pc).statement.is_some();
+            self.by == By::Line
+                && cell.code.contains(&pc)
+                && !(cell.code.start..=pc).any(is_statement)
+        };
+        let Some(last) = since.last.filter(|&pc| !is_preparation(pc)) else {
+            let next = program.origin(replay.machine.pc()).statement.unwrap_or(cell.span);
             return (Span { end: next.start, ..next }, "The cell is about to start.".into());
         };
         let (op, span) = (program.op(last), program.origin(last).span);
@@ -253,7 +260,7 @@ impl Narrator {
                 && let name = name_in_source(replay, &place)
                 && !is_new(&name, write.start)
             {
-                let value = code(&look.text(&place, LONGEST_VALUE));
+                let value = code(&held_text(look, &place, LONGEST_VALUE));
                 let clause = format!("{} becomes {value}", code(&name));
                 if !written.contains(&clause) {
                     written.push(clause);
