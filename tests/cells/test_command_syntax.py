@@ -88,7 +88,7 @@ def test_a_slip_after_an_expression_is_still_recognised(mini):
 def test_a_late_syntax_error_stops_the_whole_cell(mini):
     outcome = mini.execute("%show off\nvar n = 1; print(n);\n%memory\nn + )")
     assert (outcome.error, outcome.stdout, outcome.displays) == ("SyntaxError", "", [])
-    assert "cell 1:4" in outcome.report
+    assert "cell 1, line 4" in outcome.report
     assert mini.execute("n").error == "NameError"
     assert mini.run("var m = 1;").displays != []
 

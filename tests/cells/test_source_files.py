@@ -20,7 +20,7 @@ def test_load_runs_a_file_in_its_own_language(mini, tmp_path):
 
 def test_a_report_names_the_line_of_the_file(mini, tmp_path):
     (tmp_path / "a.mini").write_text("// %%\nvar n = 0;\n// %%\nn = 1 / n;\n// %%\nn = 9;")
-    assert "a.mini:4" in mini.execute("%load a.mini").report
+    assert "a.mini, line 4" in mini.execute("%load a.mini").report
     assert mini.run("n").value == "0"
 
 
@@ -58,7 +58,7 @@ def test_only_small_regular_files_under_the_working_directory_are_read(
         ("large.h", "8 MiB"),
         ("absent.h", "no file"),
     ]:
-        report = mini.execute(reading.format(path)).report
+        report = " ".join(mini.execute(reading.format(path)).report.split())
         assert cause in report and "confidential" not in report, report
 
 
@@ -99,6 +99,12 @@ def test_what_jupytext_writes_runs(mini, tmp_path, kernel, language, extension, 
 def test_comments_stay_comments_in_a_file_without_cells(tmp_path):
     (tmp_path / "a.mini").write_text("var n = 1;\n// %reset\nprint(n);")
     assert stackbook("run", "a.mini", cwd=tmp_path).stdout == "1\n"
+
+
+def test_a_command_in_plain_c_is_explained(tmp_path):
+    (tmp_path / "a.c").write_text("int main(void) {}\n%heap\n")
+    result = stackbook("run", "a.c", cwd=tmp_path)
+    assert (result.returncode, "`// %%`" in result.stderr) == (65, True)
 
 
 def test_run_keeps_notes_and_reports_off_standard_output(tmp_path):

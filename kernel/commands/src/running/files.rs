@@ -1,10 +1,11 @@
 //! Source files, whether run as a program or brought into a cell by `%load`.
 
-use stackbook_session::Host;
+use stackbook_session::{Failure, Host, Stage};
 use stackbook_source::{Diagnostic, ErrorKind, Language, Span};
 
 use super::{Context, Outcome, Runner};
-use crate::command::misuse;
+use crate::command::{self, misuse};
+use crate::syntax::cell::CommandLine;
 use crate::syntax::{Piece, file};
 use crate::{SourceFile, limits};
 
@@ -18,7 +19,7 @@ impl Runner<'_> {
         let context = Context::outermost(file.language);
         if file.language == Language::C && !file.has_markers {
             self.outlet.frontend.begin_cell(source.text);
-            self.code(span, true, context)?;
+            self.code(span, true, context).map_err(explain_command_in_plain_c)?;
             self.draw_automatically();
             return Ok(self.exit.unwrap_or(0));
         }
@@ -72,4 +73,19 @@ impl Runner<'_> {
         }
         Ok(())
     }
+}
+
+fn explain_command_in_plain_c(mut failure: Failure) -> Failure {
+    let line = failure.report.excerpts.first().and_then(|excerpt| {
+        let source = &excerpt.highlight.source;
+        let text = &source.text[source.line_range(excerpt.highlight.line())];
+        command::find(CommandLine::find(Piece::loose(text), false)?.name.text)
+    });
+    if let (Some(command), Stage::Rejected) = (line, failure.stage) {
+        failure.report.help = vec![format!(
+            "`{}` works only in a file of cells. Start the file with the line `// %%`.",
+            command.name
+        )];
+    }
+    failure
 }
