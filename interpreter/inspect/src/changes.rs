@@ -10,8 +10,6 @@ use crate::names::is_labelled;
 /// Of one object, no more than this many rewritten bytes are compared. So much writing is taken
 /// to have changed something.
 const BYTES_COMPARED: u32 = 1 << 14;
-/// In a heap with more blocks than this, any write is taken to have changed one.
-const BLOCKS_COMPARED: u32 = 2048;
 
 impl Inspector<'_> {
     /// Whether a variable, or a block that is on the other side of `delta`, is different there.
@@ -36,12 +34,10 @@ impl Inspector<'_> {
                 block.live && is_labelled(block) && block.number <= delta.last_label()
             });
             let mut unchanged = 0;
-            delta.heap_blocks() > BLOCKS_COMPARED
-                || old.any(|block| {
-                    unchanged += 1;
-                    differs(block.start..block.end())
-                })
-                || unchanged < delta.heap_blocks()
+            old.any(|block| {
+                unchanged += 1;
+                differs(block.start..block.end())
+            }) || unchanged < delta.heap_blocks()
         };
         let has_new_labels = memory.last_label() != delta.last_label();
         ((touches(Segment::Static) || delta.touches_blocks(memory)) && in_statics())

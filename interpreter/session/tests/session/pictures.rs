@@ -88,3 +88,10 @@ fn the_idle_stack_is_that_of_the_last_fault_or_deepest_moment() {
     notebook.error("f(1) + f(0)");
     assert_eq!(stack(&mut notebook), Some((StackMoment::Fault, "f(0)".into())));
 }
+
+#[test]
+fn making_a_string_changes_nothing_however_many_blocks_there_are() {
+    let mut notebook = Notebook::mini(&["var l = null; for (var i = 0; i < 5000; i++) l = [l];"]);
+    assert!(drawn(&mut notebook, "\"a string on the heap \" + 1").after.is_none());
+    assert!(drawn(&mut notebook, "l[0] = null;").after.is_some());
+}

@@ -129,6 +129,13 @@ pub(super) fn bookkeeping(replay: &Replay, pc: u32) -> Option<String> {
     })
 }
 
+/// The address of an instruction's result, unless that is a variable.
+pub(super) fn temporary_written(replay: &Replay, pc: u32) -> Option<u32> {
+    let (register, _) = destination(replay.program.op(pc))?;
+    let is_variable = local_in(replay.program, pc, register).is_some_and(|it| it.name.is_some());
+    (!is_variable).then(|| replay.machine.fp().wrapping_add_signed(register.0))
+}
+
 fn local_in(program: &Program, pc: u32, register: Reg) -> Option<&Local> {
     let mut locals = program.function_at(pc).locals.iter();
     locals.find(|local| local.offset == register.0 && local.scope.contains(&pc))

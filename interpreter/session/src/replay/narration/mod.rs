@@ -98,7 +98,9 @@ impl Narrator {
             Op::Call(_) | Op::SaveFp | Op::Reserve | Op::Return { .. } => true,
             _ => function.built_in,
         };
-        for write in replay.machine.writes().iter().filter(|_| !is_own_business) {
+        let temporary = instructions::temporary_written(replay, pc);
+        let is_told = |write: &&Range<u32>| !is_own_business && Some(write.start) != temporary;
+        for write in replay.machine.writes().iter().filter(is_told) {
             if since.writes.len() < MOST_WRITES && !since.writes.contains(write) {
                 since.writes.push(write.clone());
             }
