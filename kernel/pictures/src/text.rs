@@ -163,7 +163,11 @@ fn block(snapshot: &Snapshot, index: usize, panel: &Panel) -> String {
     grid.add_panel(panel, |_| "");
     if let Some(block) = snapshot.heap.get(index) {
         let address = grid.rows.remove(1).concat();
-        grid.rows[0][0] += &format!(", {}, at {address}", counted(block.size, "byte"));
+        // A block with no type is already headed by its size.
+        if !block.type_name.is_empty() {
+            grid.rows[0][0] += &format!(", {}", counted(block.size, "byte"));
+        }
+        grid.rows[0][0] += &format!(", at {address}");
         grid.ruled = vec![1];
     }
     grid.drop_empty_columns();
@@ -185,14 +189,14 @@ fn cell(cell: &Cell) -> String {
 
 /// An element has no room for a remark, so a changed one is starred and the faulting one crossed.
 fn strip(strip: &Strip) -> String {
-    let width = (strip.pitch / scene::GRID) as usize;
+    let width = (strip.pitch / scene::GRID) as usize + 2;
     let element = |cell: &Cell| {
-        let text = Run::joined(&cell.runs)
-            + match cell.fill {
-                Some(Fill::Changed) => "*",
-                Some(Fill::Fault) => "✗",
-                _ => "",
-            };
+        let text = match (Run::joined(&cell.runs), cell.fill) {
+            (index, _) if !strip.boxed && !index.is_empty() => format!("[{index}]"),
+            (value, Some(Fill::Changed)) => value + "*",
+            (value, Some(Fill::Fault)) => value + "✗",
+            (value, _) => value,
+        };
         let padding = " ".repeat(width.saturating_sub(words::columns(&text)));
         text + &padding
     };

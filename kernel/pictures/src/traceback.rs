@@ -113,7 +113,8 @@ fn defused(source: &str) -> Cow<'_, str> {
     source.chars().map(replace).collect()
 }
 
-fn calls(calls: &[Call]) -> String {
+/// The call stack, after a line break; nothing if there is none.
+pub fn calls(calls: &[Call]) -> String {
     if calls.is_empty() {
         return String::new();
     }

@@ -3,7 +3,8 @@
 use stackbook_snapshot::Report;
 
 use super::{
-    LINE_COLOUR, MONOSPACE, NO_MATHJAX, NO_QUARTO, RED, escape, fill, preformatted, prose,
+    LINE_COLOUR, MONOSPACE, NO_MATHJAX, NO_QUARTO, RED, escape, fill, paragraph, preformatted,
+    prose,
 };
 use crate::document::{ColumnKind, Part, TableRow};
 use crate::scene::Fill;
@@ -18,7 +19,7 @@ pub fn document(document: &Document) -> String {
         Part::Heading(text) => {
             format!(r#"<p style="margin:12px 0 4px;font-size:1.1em"><b>{}</b></p>"#, prose(text))
         }
-        Part::Paragraph(text) => format!(r#"<p style="margin:6px 0">{}</p>"#, prose(text)),
+        Part::Paragraph(text) => paragraph(text),
         Part::Listing(code) => preformatted(code),
         Part::Table(it) => table(it),
         Part::Tree(roots) => format!(
@@ -31,8 +32,14 @@ pub fn document(document: &Document) -> String {
 }
 
 pub fn report(report: &Report) -> String {
-    let text = traceback(report, Colour::Plain);
-    let details = text.split_once('\n').map(|(_, rest)| preformatted(rest)).unwrap_or_default();
+    let excerpts = Report { excerpts: report.excerpts.clone(), ..Report::default() };
+    let excerpts = traceback(&excerpts, Colour::Plain);
+    let mut details =
+        excerpts.split_once('\n').map(|(_, rest)| preformatted(rest)).unwrap_or_default();
+    details.extend(report.help.iter().map(|help| paragraph(help)));
+    if !report.calls.is_empty() {
+        details += &preformatted(traceback::calls(&report.calls).trim_start());
+    }
     format!(
         r#"<div class="stackbook-report {NO_MATHJAX}" style="margin:4px 0 10px;padding:2px 0 2px 12px;border-left:4px solid {RED}"><p style="margin:4px 0"><b style="color:{RED}">{}:</b> {}</p>{details}</div>"#,
         escape(&traceback::name(report)),

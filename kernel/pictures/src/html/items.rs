@@ -152,7 +152,7 @@ fn style(run: &Run) -> String {
 }
 
 fn label(label: &Label) -> String {
-    let mut style = placed(label.at);
+    let mut style = placed(label.at) + ";white-space:pre";
     if label.padding() > 0 {
         style += &format!(";padding:0 {}px", label.padding());
     }

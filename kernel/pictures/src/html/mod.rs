@@ -17,7 +17,7 @@ use crate::words;
 const NO_MATHJAX: &str = "tex2jax_ignore mathjax_ignore";
 /// Keeps Quarto from rebuilding a table in its own style.
 const NO_QUARTO: &str = r#"data-quarto-disable-processing="true""#;
-const SCENE_FONT: &str = "font-size:12px;line-height:18px;text-align:left;white-space:pre";
+const SCENE_FONT: &str = "font-size:12px;line-height:18px;text-align:left;white-space:normal";
 const MONOSPACE: &str = "font-family:Menlo,Consolas,'DejaVu Sans Mono',monospace";
 const LINE_COLOUR: &str = "#909090";
 const BLUE: &str = "#2b7fd8";
@@ -46,6 +46,10 @@ pub fn folded(summary: &str, html: &str) -> String {
         r#"<details class="{NO_MATHJAX}" style="margin:6px 0"><summary style="cursor:pointer">{}</summary>{html}</details>"#,
         prose(summary)
     )
+}
+
+fn paragraph(text: &str) -> String {
+    format!(r#"<p style="margin:6px 0">{}</p>"#, prose(text))
 }
 
 fn prose(text: &str) -> String {

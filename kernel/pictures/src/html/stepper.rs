@@ -10,17 +10,14 @@ use std::collections::{BTreeMap, HashMap};
 
 use stackbook_snapshot::Stepper;
 
-use super::{MONOSPACE, NO_MATHJAX, SCENE_FONT, items, prose};
-use crate::scene::{BUTTON, Scene, step_title};
+use super::{MONOSPACE, NO_MATHJAX, SCENE_FONT, fill, items, paragraph};
+use crate::scene::{BUTTON, Fill, Rect, Scene, step_title};
 
 const SCRIPT: &str = include_str!("stepper.js");
 const NEXT_LEFT: i32 = BUTTON.width + 6;
 
 pub fn stepper(stepper: &Stepper, pages: &[Scene]) -> String {
-    let rest = match stepper.rest.as_str() {
-        "" => String::new(),
-        rest => format!(r#"<p style="margin:6px 0">{}</p>"#, prose(rest)),
-    };
+    let rest = if stepper.rest.is_empty() { String::new() } else { paragraph(&stepper.rest) };
     let Some(&Scene { width, height, .. }) = pages.first() else {
         return format!(r#"<div class="{NO_MATHJAX}"><p>There are no steps.</p>{rest}</div>"#);
     };
@@ -28,10 +25,11 @@ pub fn stepper(stepper: &Stepper, pages: &[Scene]) -> String {
         r#"<div class="stackbook-stepper {NO_MATHJAX}" style="overflow-x:auto"><div style="position:relative;width:{width}px;height:{height}px;margin:4px 0;z-index:0;overflow:hidden;{MONOSPACE};{SCENE_FONT}"><div style="position:relative">"#
     );
     // What shows at either end of the run, where no button covers it.
-    for left in [0, NEXT_LEFT] {
+    for (left, label) in [(0, "Back"), (NEXT_LEFT, "Next")] {
         html += &format!(
-            r#"<i style="position:absolute;left:{left}px;top:0;width:{}px;height:{}px;border-radius:4px;background:#888;opacity:.2"></i>"#,
-            BUTTON.width, BUTTON.height
+            r#"<span style="{};left:{left}px;top:0;background:{};opacity:.6">{label}</span> "#,
+            button(),
+            fill(Fill::Grey),
         );
     }
     for (step, lasting) in lifetimes(pages).into_iter().enumerate() {
@@ -83,13 +81,17 @@ fn strut(least: i32, items: &str) -> String {
 
 /// Its summary is both buttons: Next is on the stage one step before this, and Back at this step.
 fn details(title: &str, step: i32, height: i32, items: &str) -> String {
-    let face = format!(
-        "position:absolute;width:{}px;font:13px/{}px sans-serif;border-radius:4px;background:#1f6fc5",
-        BUTTON.width, BUTTON.height
-    );
+    let face = button() + ";background:#1f6fc5";
     format!(
-        r#"<details style="margin:0;padding:0;border:0"><summary style="display:block;position:absolute;top:100%;margin:{}px 0 0;padding:0;font-size:0;color:#fff;text-align:center;cursor:pointer;z-index:1">{title} <span style="{face};left:{NEXT_LEFT}px;top:0">Next</span> <span style="{face};left:0;top:{}px">Back</span></summary><div style="height:{height}px;margin:0"></div>{items}</details>"#,
+        r#"<details style="margin:0;padding:0;border:0"><summary style="display:block;position:absolute;top:100%;margin:{}px 0 0;padding:0;font-size:0;color:#fff;cursor:pointer;z-index:1">{title} <span style="{face};left:{NEXT_LEFT}px;top:0">Next</span> <span style="{face};left:0;top:{}px">Back</span></summary><div style="height:{height}px;margin:0"></div>{items}</details>"#,
         (1 - step) * height,
         -height,
+    )
+}
+
+fn button() -> String {
+    let Rect { width, height, .. } = BUTTON;
+    format!(
+        "position:absolute;width:{width}px;font:13px/{height}px sans-serif;text-align:center;border-radius:4px"
     )
 }

@@ -6,7 +6,7 @@ use stackbook_snapshot::{
 };
 
 use super::rows::{Aims, Line, Place, Rows};
-use super::{Border, Cell, Fill, Ink, Run};
+use super::{Border, Cell, Fill, Ink, Run, listing};
 use crate::words::{self, clip};
 
 /// The number under which the heap's fold is placed as if it were a block.
@@ -131,7 +131,8 @@ fn heading<'a>(runs: Vec<Run>, fill: Fill) -> Line<'a> {
 }
 
 fn fold<'a>(zone: Zone, owner: Owner, text: &str) -> Panel<'a> {
-    let line = Line::across(vec![Run::plain(clip(text, 2 * TITLE_COLUMNS))], None);
+    let line =
+        Line::across(listing::prose(&clip(text, 2 * TITLE_COLUMNS), usize::MAX).concat(), None);
     Panel { is_fold: true, border: Border::Dotted, ..Panel::new(zone, owner, vec![line]) }
 }
 

@@ -29,6 +29,13 @@ Stack  grows to lower addresses ↓
 }
 
 #[test]
+fn text_puts_elements_under_their_indices() {
+    let text = text(Figure::Picture(&samples::aggregates()));
+    assert!(text.contains("│ [0]  [1]  [2]  [3]  [4]"), "{text}");
+    assert!(text.contains("│ h    i    ␣    !    \\0"), "{text}");
+}
+
+#[test]
 fn text_is_aligned_for_hangul() {
     let text = text(Figure::Picture(&samples::aggregates()));
     let width = |part: &str| text.lines().find(|line| line.contains(part)).map(|line| line.width());
@@ -40,7 +47,7 @@ fn states_are_told_in_words() {
     let cases = [
         (samples::cycle(), ["→ H1 (changed)", "garbage"]),
         (samples::dangling(), ["(dangling)", "freed"]),
-        (samples::overflow(), ["… 99,990 more frames of `sum`", "stack limit"]),
+        (samples::overflow(), ["… 99,990 more frames of sum", "stack limit"]),
     ];
     for (snapshot, words) in cases {
         let text = text(Figure::Picture(&snapshot));
