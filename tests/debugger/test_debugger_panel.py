@@ -35,7 +35,6 @@ def test_a_breakpoint_is_hit_stepped_from_and_drawn(lab, page):
     expect(variables).to_contain_text("{value := 2, next := null}")
     variables.locator(".jp-DebuggerVariables-name", has_text="list").click()
     expect(variables.locator(".jp-DebuggerVariables-name", has_text="next")).to_be_visible()
-    page.screenshot(path="/tmp/w/session-1.png")
 
     command(page, "debugger:next")
     expect(frames).to_contain_text(["total(H2)", "top level"])
@@ -43,7 +42,6 @@ def test_a_breakpoint_is_hit_stepped_from_and_drawn(lab, page):
     variables.locator(".jp-DebuggerVariables-name", has_text="list").hover()
     variables.locator(".jp-DebuggerVariables-renderVariable").first.click()
     expect(page.locator(".jp-VariableRendererPanel")).to_contain_text("return address")
-    page.screenshot(path="/tmp/w/session-2.png")
 
     command(page, "debugger:continue")
     expect(page.locator(".jp-OutputArea-executeResult .jp-RenderedText")).to_have_text("3")
