@@ -11,7 +11,9 @@ use super::wire::Request;
 /// A client that runs many cells sends them one by one, and the first may fail before the second
 /// has arrived. Its burst is taken to be over after this much silence.
 const BURST_GAP: Duration = Duration::from_millis(25);
-const LONGEST_BURST: Duration = Duration::from_millis(500);
+/// Once a second request shows that there is a burst, a busy browser or server is given longer.
+const GAP_WITHIN_BURST: Duration = Duration::from_millis(400);
+const LONGEST_BURST: Duration = Duration::from_secs(2);
 
 pub enum Event {
     Shell(Request),
@@ -102,7 +104,9 @@ impl Inbox {
     pub fn gather_burst(&mut self) -> usize {
         let start = Instant::now();
         while start.elapsed() < LONGEST_BURST {
-            let Ok(event) = self.events.recv_timeout(BURST_GAP) else { break };
+            let is_in_burst = !self.queued.is_empty() && !self.is_interrupted();
+            let gap = if is_in_burst { GAP_WITHIN_BURST } else { BURST_GAP };
+            let Ok(event) = self.events.recv_timeout(gap) else { break };
             self.file(event);
         }
         self.queued.len()
