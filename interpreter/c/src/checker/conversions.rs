@@ -131,6 +131,13 @@ impl Checker<'_, '_> {
                     self.warn(self.mismatch(&value, ty, purpose));
                 }
             }
+            (Some(_), Some(_)) if is_cast_allocation(&value) => {
+                self.warn(self.mismatch(&value, ty, purpose));
+                // The block should take the type that it is used as, not that of the wrong cast.
+                if let Kind::Convert(call) = *value.kind {
+                    return Ok(self.convert(call, ty));
+                }
+            }
             (Some(source), Some(target)) if self.may_be_viewed_as(source, target) => {
                 self.warn(self.mismatch(&value, ty, purpose));
             }
@@ -200,6 +207,10 @@ impl Checker<'_, '_> {
             error.help("To point at a variable, put `&` before it.")
         } else if from.pointee().is_some_and(|source| source.matches(&ty)) {
             error.help("To use what a pointer points at, put `*` before it.")
+        } else if from.pointee().is_some_and(Type::is_array)
+            && ty.pointee().is_some_and(Type::is_pointer)
+        {
+            error.help(format!("A matrix is not an array of pointers. Declare it as `{from}`."))
         } else if from.to_string() == ty.to_string() {
             error.help("The two types have the same name but different definitions.")
         } else if from.is_scalar() && ty.is_scalar() && !from.is_float() && !ty.is_float() {
@@ -208,4 +219,10 @@ impl Checker<'_, '_> {
             error
         }
     }
+}
+
+/// `(T *)malloc(size)`, or the same with any other function that gives `void *`.
+fn is_cast_allocation(value: &Expression) -> bool {
+    let Kind::Convert(call) = &*value.kind else { return false };
+    matches!(*call.kind, Kind::Call(..)) && call.ty.pointee().is_some_and(Type::is_void)
 }

@@ -89,3 +89,9 @@ long g(int n) { return n; } // error: TypeError: which is not its type
 struct flags { unsigned on : 33; }; // error: TypeError: 1 to 32 bits wide
 // %%
 _Static_assert(sizeof(int) == 2, "small ints"); // error: AssertionFailed: small ints
+// %%
+void clear(int **rows);
+int matrix[2][3];
+clear(matrix); // error: TypeError: Declare it as `int (*)[3]`
+// %%
+struct size { int x, y; } *other = p; // error: TypeError: the cast `(struct size *)`

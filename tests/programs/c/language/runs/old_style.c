@@ -24,9 +24,11 @@ void main() {
     int grid[2][2] = {1, 2, 3, 4}, *cell = grid;
     char *byte = &grid[0][1], end = NULL;
     printf("%d %d %d %d\n", cell[3], *byte, end, sizeof grid);
+    Node **list = (Node *)malloc(sizeof(Node *));
+    free(list);
     greet(1);
     printf("%d %d %g\n", difference(5, 3, "\1"), later(2), scale(1.5));
-    exit(0);
+    end ? puts("not reached") : exit(0);
 }
 
 int later(int n) { return n * 2; }
