@@ -31,8 +31,7 @@ def test_code_spells_out_the_prologue_and_epilogue(
     c.run(f"%layout {layout}")
     listing = rows(draw(c, "%code twice"))
     steps = [row.get("section") or row["instruction"] for row in listing]
-    assert steps[:7] == ["Prologue", *prologue, "Body", "r = n * 2", "return r"]
-    assert steps[-4:] == ["Epilogue", *epilogue]
+    assert steps == ["Prologue", *prologue, "Body", "r = n * 2", "return r", "Epilogue", *epilogue]
     assert listing[5]["source"] == "2: int r = n * 2;"
 
 
@@ -45,6 +44,7 @@ def test_a_return_address_is_the_instruction_after_its_call(mini: Kernel) -> Non
 
 
 def test_storage_places_each_c_variable_with_a_reason(c: Kernel) -> None:
+    c.run("int unrelated;")
     c.run(DECLARATIONS)
     found = {row["variable"]: row for row in rows(draw(c, "%storage tally")) if "variable" in row}
     assert {name: (row["lives in"], row["could be a register"]) for name, row in found.items()} == {

@@ -101,6 +101,9 @@ impl<'a> Capture<'a> {
             Some(address) => address as i64,
             None => i64::MAX,
         });
+        if function.frame.has_pushed_arrays {
+            slots = with_gaps_shown(slots);
+        }
         let has_result_slot = function.frame.result.is_some();
         snapshot::Frame {
             depth: depth as u64,
@@ -234,6 +237,24 @@ impl<'a> Capture<'a> {
         }));
         self.snapshot.link_stack = slots;
     }
+}
+
+/// A variable-length array starts past the room that its frame keeps for temporaries.
+fn with_gaps_shown(slots: Vec<Slot>) -> Vec<Slot> {
+    /// A smaller gap only aligns the next slot.
+    const SMALLEST: u64 = 16;
+    let mut shown: Vec<Slot> = Vec::new();
+    for slot in slots {
+        let extent = |slot: &Slot| slot.address.map(|start| (start, start + slot.size));
+        if let Some((a, b)) = shown.last().and_then(extent).zip(extent(&slot)) {
+            let (start, end) = (a.1.min(b.1), a.0.max(b.0));
+            if end >= start + SMALLEST {
+                shown.push(Slot::new("", Role::Temporary, Content::Padding).at(start, end - start));
+            }
+        }
+        shown.push(slot);
+    }
+    shown
 }
 
 /// Turns a slot that was read as gone into one that has yet to be given a value.

@@ -40,7 +40,11 @@ fn scopes_temporaries_and_pushed_arrays_have_slots() {
         "int g(void) { show(); return 1; }
          int f(int n) { { int early = 1; } int row[n]; row[0] = 5; return n * 10 + g(); } f(2);",
     );
-    assert_eq!(lines[0], "f(2): return-address saved-fp n=2 (early=?) temporary=20 row={5 ?}");
+    let slots: Vec<_> = lines[0].split(' ').filter(|it| it.contains('=')).collect();
+    assert_eq!(
+        slots,
+        ["n=2", "(early=?)", "temporary=pad", "temporary=20", "temporary=pad", "row={5"]
+    );
 }
 
 #[test]

@@ -66,10 +66,10 @@ impl Machine {
         let old = program.pc_at(old.bits).map_or("nowhere".into(), |pc| {
             program.sources.describe(program.origin(pc.saturating_sub(1)).span)
         });
-        slots.push(format!(
-            "the return address (to {old}; now to {})",
-            program.sources.describe(span)
-        ));
+        let new = program.sources.describe(span);
+        if old != new || slots.is_empty() {
+            slots.push(format!("the return address (to {old}; now to {new})"));
+        }
         let sentence = format!(
             "`{}({})` overwrote {}.",
             function.name,

@@ -1,5 +1,6 @@
 //! `%code`: a function's frame, and its instructions beside its source.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use stackbook_inspect::Inspector;
@@ -44,7 +45,11 @@ fn instructions(look: Inspector<'_>, id: FunctionId) -> Table {
     table.section("Body");
     let mut previous = None;
     let shown = function.body.start..function.body.end.min(function.body.start + INSTRUCTIONS);
-    for pc in shown.clone() {
+    let targets = jump_targets(look.program, function);
+    let returns = |pc| matches!(look.program.op(pc), Op::Return { .. });
+    // The `return` that closes every function is left out where nothing can reach it.
+    let is_dead = |pc: u32| returns(pc) && returns(pc - 1) && !targets.contains(&pc);
+    for pc in shown.clone().filter(|&pc| !is_dead(pc)) {
         let span = look.program.origin(pc).span;
         let line = look.program.sources.line(span);
         let mut quoted = String::new();
@@ -64,6 +69,22 @@ fn instructions(look: Inspector<'_>, id: FunctionId) -> Table {
     }
     frame_steps(&mut table, "Epilogue", function.body.end..function.code.end);
     table
+}
+
+fn jump_targets(program: &Program, function: &Function) -> HashSet<u32> {
+    let mut targets = HashSet::new();
+    for op in function.body.clone().map(|pc| program.op(pc)) {
+        match op {
+            Op::Jump { target } | Op::Branch { target, .. } | Op::Test { target, .. } => {
+                targets.insert(target.0);
+            }
+            Op::Switch { cases, default, .. } => {
+                targets.extend(cases.iter().map(|(_, target)| target.0).chain([default.0]));
+            }
+            _ => {}
+        }
+    }
+    targets
 }
 
 /// A step of the prologue or epilogue, and what it is for.

@@ -28,7 +28,9 @@ pub fn storage(look: Inspector<'_>, function: Option<&str>) -> Result<Document, 
     };
     let left_out = functions.len().saturating_sub(FUNCTIONS);
     let globals = look.globals();
-    let top_level = statics(look, &globals, None);
+    let mut top_level = statics(look, &globals, None);
+    top_level
+        .retain(|row| function.is_none() || functions.iter().any(|&id| goes_with(look, row, id)));
     let mut sections = vec![("Top level".to_owned(), top_level)];
     for &id in &functions[left_out..] {
         let mut rows = locals(look, id);
@@ -91,6 +93,14 @@ fn table(look: Inspector<'_>, sections: &[(String, Vec<Row>)]) -> Table {
         }
     }
     table
+}
+
+/// Whether a top-level variable was defined in the same cell as a function, or is named in it.
+fn goes_with(look: Inspector<'_>, row: &Row, function: FunctionId) -> bool {
+    let (program, span) = (look.program, look.program.function(function).span);
+    let mut words = program.sources.text(span).split(|it: char| !it.is_alphanumeric() && it != '_');
+    matches!(row.declaration, Declaration::Static(id) if program.static_(id).span.source == span.source)
+        || words.any(|word| word == row.name)
 }
 
 /// Those declared within a function, or within none.
