@@ -13,7 +13,7 @@ use Resume::*;
 type OnStop = Box<dyn FnMut(StopReason, &Debuggee) -> Resume>;
 
 pub struct Scripted {
-    pub breakpoints: Box<dyn Fn(&Source) -> Vec<u32>>,
+    pub breakpoints: fn(&Source) -> Vec<u32>,
     pub on_stop: OnStop,
     pub pauses: bool,
 }
@@ -67,8 +67,7 @@ fn stops(
         lines.filter(|(text, _)| text.contains("// stop")).map(|(_, line)| line).collect()
     };
     let pauses = cell.contains("// pause");
-    let debugger =
-        Scripted { breakpoints: Box::new(breakpoints), on_stop: Box::new(on_stop), pauses };
+    let debugger = Scripted { breakpoints, on_stop: Box::new(on_stop), pauses };
     notebook.host.debugger = Some(Box::new(debugger));
     drop(notebook.run(cell));
     notebook.host.debugger = None;

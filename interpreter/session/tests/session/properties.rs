@@ -133,7 +133,7 @@ fn replaying_to_any_step_gives_the_state_that_running_straight_there_gives() {
             }
             Resume::Continue
         };
-        let breakpoints = Box::new(|source: &Source| (1..=source.line_count()).collect());
+        let breakpoints = |source: &Source| (1..=source.line_count()).collect();
         notebook.host.debugger =
             Some(Box::new(Scripted { breakpoints, on_stop: Box::new(on_stop), pauses: false }));
         let cell = random.cell(notebook.language);

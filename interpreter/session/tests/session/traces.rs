@@ -166,3 +166,9 @@ fn sentences_count_stack_addresses_as_the_layout_does() {
         story(&notebook.after(&[FACTORIAL, "factorial(2)"]).trace(By::Instruction)).join("\n");
     assert!(told.contains("has no FP to save") && !told.contains("0x7"), "{told}");
 }
+
+#[test]
+fn an_initialiser_is_told_as_one_write() {
+    let told = story(&Notebook::c(&["void f(void) { int a[3] = {7}; }", "f();"]).trace(By::Line));
+    assert!(told[2].contains("| `a` becomes `{7, 0, 0}`") && !told[2].contains("a[0]"), "{told:?}");
+}

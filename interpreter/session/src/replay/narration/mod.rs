@@ -101,7 +101,9 @@ impl Narrator {
         let temporary = instructions::temporary_written(replay, pc);
         let is_told = |write: &&Range<u32>| !is_own_business && Some(write.start) != temporary;
         for write in replay.machine.writes().iter().filter(is_told) {
-            if since.writes.len() < MOST_WRITES && !since.writes.contains(write) {
+            // An initialiser clears an object and then fills its parts, and that is one write.
+            let covers = |whole: &Range<u32>| whole.start <= write.start && write.end <= whole.end;
+            if since.writes.len() < MOST_WRITES && !since.writes.iter().any(covers) {
                 since.writes.push(write.clone());
             }
         }
