@@ -116,13 +116,20 @@ void qsort(void *base, size_t count, size_t size, int (*compare)(const void *, c
         char *start = end - whole * size, *middle = start + half * size;
         char *left = start, *right = middle, *to = spare;
         while (left < middle && right < end) {
+            char *next;
             if (compare(left, right) <= 0) {
-                memmove(to, left, size);
+                next = left;
                 left += size;
             } else {
-                memmove(to, right, size);
+                next = right;
                 right += size;
             }
+            // A struct is copied whether its bytes are set or not, and more quickly than by a call.
+            typedef struct { char bytes[4]; } Four;
+            typedef struct { char bytes[8]; } Eight;
+            if (size == 4) *(Four *)to = *(Four *)next;
+            else if (size == 8) *(Eight *)to = *(Eight *)next;
+            else memmove(to, next, size);
             to += size;
         }
         memmove(start + (to - spare), left, middle - left);

@@ -223,7 +223,7 @@ impl<'l, 'a> Emitter<'l, 'a> {
     }
 
     fn hidden_local(&mut self, ty: &Type, span: Span) -> LocalId {
-        self.builder.local(None, self.unit.describe(ty), Home::Frame, span)
+        self.builder.storage(self.unit.describe(ty), span)
     }
 
     /// Points each function's link at its new code.

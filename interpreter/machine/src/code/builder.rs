@@ -92,6 +92,14 @@ impl Builder {
         self.locals[local.0 as usize].declared = self.here();
     }
 
+    /// Storage that the compiler needs. It lasts as long as the frame, so a loop that takes its
+    /// address makes one block for it and not one each turn.
+    pub fn storage(&mut self, ty: TypeId, span: Span) -> LocalId {
+        let id = self.local(None, ty, Home::Frame, span);
+        self.local_scopes[id.0 as usize] = 0;
+        id
+    }
+
     /// A fresh temporary. It lives from its first write to its last read, around loops too, and
     /// always holds one kind of scalar. Temporaries cost nothing, so do not reuse them.
     pub fn temporary(&mut self) -> Reg {

@@ -87,10 +87,11 @@ impl Memory {
         }
     }
 
+    /// A short string is written as a whole word, so its block must have that much room.
     #[inline(always)]
     fn put_text(&mut self, address: u32, text: Value) {
         if text.is_short_text() {
-            self.write(address, text.text_size() as u32, Value::plain(text.bits));
+            self.write(address, 8, Value::plain(text.bits));
         } else {
             self.copy(address, text.bits as u32, text.text_size() as u32);
         }
@@ -98,12 +99,13 @@ impl Memory {
 }
 
 /// One side of a join: a string, or some other value as it prints.
-enum Piece {
+#[derive(Clone, Copy)]
+enum Piece<'a> {
     Text(Value),
-    Printed(Vec<u8>),
+    Printed(&'a [u8]),
 }
 
-impl Piece {
+impl Piece<'_> {
     fn size(&self) -> usize {
         match self {
             Piece::Text(text) => text.text_size(),
@@ -145,7 +147,17 @@ impl Machine {
     }
 
     pub(crate) fn join(&mut self, program: &Program, a: Value, b: Value) -> Result<Value, Stop> {
-        let (left, right) = (self.piece(program, a)?, self.piece(program, b)?);
+        if let (Some(a), Some(b)) = (as_text(a), as_text(b)) {
+            return self.join_pieces(program, Piece::Text(a), Piece::Text(b));
+        }
+        let (mut left, mut right) = (Vec::new(), Vec::new());
+        let (left, right) =
+            (self.piece(program, a, &mut left)?, self.piece(program, b, &mut right)?);
+        self.join_pieces(program, left, right)
+    }
+
+    #[inline(always)]
+    fn join_pieces(&mut self, program: &Program, left: Piece, right: Piece) -> Result<Value, Stop> {
         let size = left.size() + right.size();
         if let (Piece::Text(a), Piece::Text(b)) = (&left, &right)
             && let Some(short) = a.joined_if_short(*b)
@@ -159,13 +171,13 @@ impl Machine {
             Piece::Printed(_) => None,
         };
         let (id, start) = match grown {
-            Some((id, block)) if size <= block.size as usize => {
+            Some((id, block)) if size + 8 <= block.size as usize => {
                 (Some(id), Value::pointer(id, block.start))
             }
             _ => {
                 // A string that has been appended to once will probably be again.
                 let spare = if grown.is_some() { (size / 2).min(1 << 20) } else { 0 };
-                let room = (size + spare).next_multiple_of(16) as u64;
+                let room = (size + 8 + spare).next_multiple_of(16) as u64;
                 let start =
                     self.allocate_managed(program, BlockKind::Text, TypeId::UNKNOWN, room)?;
                 left.put(&mut self.memory, start.bits as u32);
@@ -180,20 +192,18 @@ impl Machine {
         Ok(Value::long_text(start, size, left.is_ascii() && right.is_ascii()))
     }
 
-    #[inline(always)]
-    fn piece(&mut self, program: &Program, value: Value) -> Result<Piece, Stop> {
+    #[cold]
+    fn piece<'a>(
+        &mut self,
+        program: &Program,
+        value: Value,
+        printed: &'a mut Vec<u8>,
+    ) -> Result<Piece<'a>, Stop> {
         if value.tag() == Tag::Text {
             return Ok(Piece::Text(value));
         }
-        if value.tag() == Tag::Integer
-            && let Some(short) =
-                Value::short_text(itoa::Buffer::new().format(value.bits as i64).as_bytes())
-        {
-            return Ok(Piece::Text(short));
-        }
-        let mut bytes = Vec::new();
-        self.display_checked(program, value, &mut bytes)?;
-        Ok(Value::short_text(&bytes).map_or(Piece::Printed(bytes), Piece::Text))
+        self.display_checked(program, value, printed)?;
+        Ok(Value::short_text(printed).map_or(Piece::Printed(printed), Piece::Text))
     }
 
     pub(crate) fn text_length(&mut self, text: Value) -> i64 {
@@ -217,6 +227,21 @@ impl Machine {
             .and_then(Value::short_text)
             .ok_or_else(|| bad_index(index, length as u64, "string", "character").into())
     }
+}
+
+/// A string, or a small natural number as the short string that it prints as.
+#[inline(always)]
+fn as_text(value: Value) -> Option<Value> {
+    if value.tag() == Tag::Text {
+        return Some(value);
+    }
+    let mut rest =
+        Some(value.bits).filter(|&bits| value.tag() == Tag::Integer && bits < 10_000_000)?;
+    let (mut digits, mut count) = (0, 0);
+    while count == 0 || rest > 0 {
+        (digits, rest, count) = (digits << 8 | (u64::from(b'0') + rest % 10), rest / 10, count + 1);
+    }
+    Some(Value::tagged(Tag::Text, digits | count << 56))
 }
 
 fn starts_character(byte: u8) -> bool {

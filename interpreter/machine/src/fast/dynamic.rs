@@ -237,9 +237,15 @@ pub(super) fn get_element(m: &mut Core<'_>, constant: bool) -> Option<()> {
         return get(m, |m| element(m, constant));
     }
     let (text, index) = operands(m, constant);
-    (text.is_ascii_text() && index.tag() == Tag::Integer).then_some(())?;
-    let byte = *m.machine().memory.text(text).get(usize::try_from(index.bits).ok()?)?;
-    give(m, Value::short_text(&[byte])?)
+    let is_integer = constant || m.tag(m.now().b) == INTEGER;
+    (is_integer && text.is_ascii_text() && index.bits < text.text_size() as u64).then_some(())?;
+    let byte = if text.is_short_text() {
+        text.bits >> (8 * index.bits)
+    } else {
+        let address = (text.bits as u32).wrapping_add(index.bits as u32);
+        m.machine().memory.planes_of(Segment::of(address)).value(address, 1)?.bits
+    };
+    give(m, Value::short_text(&[byte as u8])?)
 }
 
 /// Stores slot `dst`.
