@@ -115,11 +115,11 @@ impl Checker<'_, '_> {
             (None, None) if (from.is_arithmetic() && ty.is_arithmetic()) || from.matches(ty) => {}
             (None, Some(_)) if value.is_null() => {}
             (Some(_), None) if ty.is_bool() => {}
-            // Functions often signal failure with `return -1` or `return NULL`, whatever their type.
-            (Some(_), None) | (None, Some(_))
-                if (from.is_integer() || ty.is_integer())
-                    && (value.is_null() || matches!(purpose, Purpose::Result(_))) =>
-            {
+            (Some(_), None) if ty.is_integer() && value.is_null() => {
+                self.warn(self.mismatch(&value, ty, purpose));
+            }
+            // Functions often signal failure with `return -1`, whatever their type.
+            (None, Some(_)) if from.is_integer() && matches!(purpose, Purpose::Result(_)) => {
                 self.warn(self.mismatch(&value, ty, purpose));
             }
             (Some(source), Some(target))
