@@ -258,7 +258,9 @@ impl Checker<'_, '_> {
             (self.condition(condition)?, self.discarded(yes)?, self.discarded(no)?);
         let ty = match (&yes.ty, &no.ty) {
             (a, b) if a.is_arithmetic() && b.is_arithmetic() => Some(self.types().common(a, b)),
-            (a, b) if a.is_void() || b.is_void() => Some(Type::VOID),
+            (a, b) if (a.is_void() && b.is_scalar()) || (a.is_scalar() && b.is_void()) => {
+                Some(Type::VOID)
+            }
             (a, b) if a.is_pointer() && b.is_pointer() => self.common_pointer(&yes, &no),
             (a, b) if a.matches(b) || (a.is_pointer() && no.is_null()) => Some(a.clone()),
             (_, b) if b.is_pointer() && yes.is_null() => Some(b.clone()),
