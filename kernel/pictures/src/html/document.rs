@@ -14,6 +14,9 @@ use crate::{Colour, Document, Node, Table, Tone, traceback};
 /// A tree starts with as many whole levels open as fit in this many lines.
 const OPEN_LINES: usize = 40;
 
+/// Code of up to this many characters, such as `FP - 16`, stays on one line in a narrow table.
+const UNBROKEN_CODE: usize = 24;
+
 pub fn document(document: &Document) -> String {
     let parts = document.parts.iter().map(|part| match part {
         Part::Heading(text) => {
@@ -97,9 +100,9 @@ fn cell(kind: ColumnKind, text: &str) -> String {
         return format!(r#"<td style="{}">{}</td>"#, padded(kind), prose(text));
     }
     let lines: Vec<_> = text.lines().map(|line| escape(&clean(line))).collect();
-
+    let wrapping = if text.chars().count() <= UNBROKEN_CODE { "pre" } else { "pre-wrap" };
     format!(
-        r#"<td style="{};{MONOSPACE};white-space:pre-wrap">{}</td>"#,
+        r#"<td style="{};{MONOSPACE};white-space:{wrapping}">{}</td>"#,
         padded(kind),
         lines.join("<br>")
     )

@@ -99,6 +99,14 @@ fn random_sources_can_be_quoted() {
 }
 
 #[test]
+fn only_long_code_in_a_table_may_wrap() {
+    let html = render(Figure::Document(&document("FP - 16"))).html.unwrap();
+    assert!(html.contains(r#"white-space:pre">FP - 16</td>"#));
+    let html = render(Figure::Document(&document(&"a + ".repeat(10)))).html.unwrap();
+    assert!(html.contains(r#"white-space:pre-wrap">a + a"#));
+}
+
+#[test]
 fn user_text_stays_text() {
     assert_harmless(Figure::Document(&document(HOSTILE)));
     assert_harmless(Figure::Report(&report(HOSTILE, HOSTILE, 0..5)));
