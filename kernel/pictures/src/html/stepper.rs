@@ -6,7 +6,7 @@
 //! it opens. It hangs from a strut that is as tall as that box but never shorter than at the item's
 //! last step: so it stays put until then, and afterwards is pushed down out of sight.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use stackbook_snapshot::Stepper;
 
@@ -48,9 +48,10 @@ pub fn stepper(stepper: &Stepper, pages: &[Scene]) -> String {
     html + &format!("</div></div>{rest}</div><script>{script}</script>")
 }
 
-/// For each step, the HTML of the items that appear at it, by the last step that shows them.
-fn lifetimes(pages: &[Scene]) -> Vec<BTreeMap<usize, String>> {
-    let mut lifetimes = vec![BTreeMap::<usize, String>::new(); pages.len()];
+/// For each step, the HTML of the items that appear at it, in groups with the last step that shows
+/// them. The first step is what a reader sees with no styles, so its items keep their order.
+fn lifetimes(pages: &[Scene]) -> Vec<Vec<(usize, String)>> {
+    let mut lifetimes = vec![Vec::<(usize, String)>::new(); pages.len()];
     let mut lives: Vec<(usize, usize)> = Vec::new();
     let mut order = Vec::new();
     let mut showing: HashMap<String, usize> = HashMap::new();
@@ -67,7 +68,12 @@ fn lifetimes(pages: &[Scene]) -> Vec<BTreeMap<usize, String>> {
         }
     }
     for ((first, last), html) in lives.into_iter().zip(order) {
-        lifetimes[first].entry(last).or_default().push_str(&html);
+        let groups = &mut lifetimes[first];
+        let joinable = if first == 0 { groups.len().saturating_sub(1) } else { 0 };
+        match groups[joinable..].iter_mut().find(|(until, _)| *until == last) {
+            Some((_, group)) => group.push_str(&html),
+            None => groups.push((last, html)),
+        }
     }
     lifetimes
 }
