@@ -12,6 +12,9 @@ pub trait Frontend {
     /// The next cell of a source file is about to run. Only `Notebook::run_file` calls this.
     fn begin_cell(&mut self, _code: &str) {}
 
+    /// The next cell of a source file is Markdown or raw text, which does not run.
+    fn prose(&mut self, _text: &str) {}
+
     /// What a program printed. The bytes need not be UTF-8, nor end on a whole character.
     /// The frontend buffers and bounds them, so small writes are cheap. Warnings and leak reports
     /// come here too, on the error stream.

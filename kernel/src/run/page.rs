@@ -32,6 +32,11 @@ impl Page {
         self.push_text("code", code.trim_matches(['\r', '\n']));
     }
 
+    pub fn prose(&mut self, text: &str) {
+        self.release_output();
+        self.push_text("prose", text);
+    }
+
     pub fn result(&mut self, bundle: &Bundle) {
         self.release_output();
         self.push_bundle(bundle);

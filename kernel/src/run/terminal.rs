@@ -76,6 +76,12 @@ impl Frontend for Terminal<'_> {
         }
     }
 
+    fn prose(&mut self, text: &str) {
+        if let Some(page) = &mut self.page {
+            page.prose(text);
+        }
+    }
+
     fn write(&mut self, stream: Stream, bytes: &[u8]) {
         match stream {
             Stream::Output => self.print(bytes),

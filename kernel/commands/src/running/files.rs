@@ -24,8 +24,11 @@ impl Runner<'_> {
             return Ok(self.exit.unwrap_or(0));
         }
         for cell in &file.cells {
-            self.outlet.frontend.begin_cell(cell.piece.trim_blank_lines().text);
-            if !cell.is_prose {
+            let text = cell.piece.trim_blank_lines().text;
+            if cell.is_prose {
+                self.outlet.frontend.prose(&file::uncommented(text));
+            } else {
+                self.outlet.frontend.begin_cell(text);
                 self.session.begin_cell();
                 self.cell(cell.piece, file.has_markers, context)?;
             }

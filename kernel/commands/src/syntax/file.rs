@@ -57,6 +57,14 @@ pub fn split(file: Piece, language: Language) -> File {
     found
 }
 
+/// The text of a Markdown or raw cell, whose every line jupytext made a comment.
+pub fn uncommented(prose: &str) -> String {
+    let lines = prose
+        .lines()
+        .map(|line| line.strip_prefix("// ").or_else(|| line.strip_prefix("//")).unwrap_or(line));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
 /// What follows `// %%`, if that is how the line starts.
 fn marker_title(line: Piece<'_>) -> Option<&str> {
     let comment = line.text.trim_start_matches('\u{FEFF}').strip_prefix("//")?;
