@@ -4,7 +4,8 @@ project = "Stackbook"
 html_title = "How programs use memory"
 html_theme = "sphinx_book_theme"
 html_show_copyright = False
-html_theme_options = {"use_download_button": True}
+html_static_path = ["site.css"]
+html_css_files = ["site.css"]
 
 extensions = ["myst_nb"]
 exclude_patterns = ["README.md", "**.ipynb_checkpoints"]

@@ -35,6 +35,13 @@ def test_with_no_styles_the_tables_read_in_order():
     assert [" ".join(word.split()) for word in words] == ["seats", *frames]
 
 
+def test_with_no_styles_a_stepper_opens_with_its_first_step_in_order():
+    html = saved_output('%%trace\nadd_after(route, "Bank");')["text/html"]
+    text = BeautifulSoup(html.split("<details")[0], "html.parser").get_text(" ")
+    headings = ["Step 1 of", "Static data", "Stack", "Heap", "0x40000000", "0x40000010"]
+    assert re.findall("|".join(headings), text) == headings
+
+
 def test_slides_keep_the_pictures_and_hold_answers_back():
     slides = BeautifulSoup(SlidesExporter().from_notebook_node(read(TOUR))[0], "html.parser")
     assert len(slides.select("section .stackbook-stepper")) == 2
@@ -76,6 +83,15 @@ def test_jupytext_scripts_run_and_come_back_unchanged(name, extension, drawn, tm
     result = stackbook("run", script)
     assert result.returncode == 0, result.stderr
     assert drawn in result.stdout
+
+
+def test_the_page_of_a_script_has_its_prose_as_text_and_numbers_only_code(tmp_path):
+    script = "// %% [markdown]\n// Is a<b?\n//\n//   Yes.\n\n// %%\n1 < 2\n"
+    (tmp_path / "a.mini").write_text(script)
+    stackbook("run", "a.mini", "--html", "a.html", cwd=tmp_path).check_returncode()
+    page = BeautifulSoup((tmp_path / "a.html").read_text("utf-8"), "html.parser")
+    parts = [part.get_text().strip() for part in page.select(".prose, .prompt, .code, .output")]
+    assert parts == ["Is a<b?\n\n  Yes.", "[1]", "1 < 2", "true"]
 
 
 def test_nbclient_grades_by_the_checks():
