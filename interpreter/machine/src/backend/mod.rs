@@ -64,6 +64,7 @@ pub(crate) fn define(
         built_in: program.sources.get(body.span.source).built_in,
         signature: body.signature.unwrap_or_default(),
         result_type: body.result_type,
+        loop_headings: body.loop_headings,
         by_reference: function.by_reference,
         locals: body.locals,
         code: start..end,

@@ -1,6 +1,7 @@
 //! How a front end writes one function. It names variables and temporaries freely; the layout is
 //! applied by [`Program::define`].
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use stackbook_source::Span;
@@ -17,6 +18,7 @@ pub struct Builder {
     pub(crate) signature: Option<SignatureId>,
     /// See [`crate::Function::result_type`].
     pub result_type: Option<TypeId>,
+    pub loop_headings: HashSet<Span>,
     pub(crate) lines: Vec<Line>,
     /// The line that each label stands before.
     pub(crate) labels: Vec<u32>,
@@ -50,6 +52,7 @@ impl Builder {
             span,
             signature: None,
             result_type: None,
+            loop_headings: HashSet::new(),
             lines: Vec::new(),
             labels: Vec::new(),
             locals: Vec::new(),

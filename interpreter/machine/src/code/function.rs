@@ -1,5 +1,6 @@
 //! A function's variables and the shape of its frame.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use stackbook_source::Span;
@@ -40,6 +41,8 @@ pub struct Function {
     pub signature: SignatureId,
     /// How to show its result. A signature does not tell `int` from `unsigned` or an enum.
     pub result_type: Option<TypeId>,
+    /// The spans of the jumps that steer a loop with no condition to quote, such as one that counts.
+    pub loop_headings: HashSet<Span>,
     /// The same procedure compiled to take pointers to its caller's variables.
     pub by_reference: Option<FunctionId>,
     /// The parameters come first.

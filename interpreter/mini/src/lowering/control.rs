@@ -121,6 +121,9 @@ impl<'a> Lowering<'a, '_> {
     fn looping(&mut self, looping: &'a Loop, span: Span) {
         let (top, test) = (self.builder.label(), self.builder.label());
         if let Some(condition) = &looping.condition {
+            if matches!(condition.form, Form::Literal(Literal::Boolean(true))) {
+                self.builder.loop_headings.insert(condition.span);
+            }
             self.jump(test, condition.span);
         }
         self.builder.bind(top);
@@ -151,6 +154,7 @@ impl<'a> Lowering<'a, '_> {
     fn count(&mut self, count: &'a Count) {
         let Count { variable: name, first, last, body } = count;
         let heading = name.word.span.to(last.span);
+        self.builder.loop_headings.insert(heading);
         self.builder.statement(heading);
         let (first, last) = (self.loop_bound(first), self.loop_bound(last));
         let [raise, store, skip] = [(); 3].map(|()| self.builder.label());

@@ -1,8 +1,9 @@
 //! Where a stepper stops. That depends only on the instruction, so steps can be counted at speed.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
-use stackbook_machine::{Function, Op, Program, Reg};
+use stackbook_machine::{Base, Function, Op, Place, Program, Reg};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum By {
@@ -31,11 +32,12 @@ impl By {
         for function in program.functions().iter().filter(|function| !function.built_in) {
             let named = function.locals.iter().filter(|local| local.name.is_some());
             let variables: HashSet<Reg> = named.map(|local| Reg(local.offset)).collect();
-            for pc in function.code.clone() {
+            for pc in definitions(program, function).end..function.code.end {
                 let op = program.op(pc);
                 marked[pc as usize] = match self {
                     By::Call => enters_or_returns(function, op),
                     By::Line => program.origin(pc).statement.is_some() || matches!(op, Op::Release),
+                    By::Expression if stores_unseen(function, op) => false,
                     By::Expression => enters_or_returns(function, op) || computes(op, &variables),
                     By::Instruction => true,
                 };
@@ -43,6 +45,26 @@ impl By {
         }
         marked
     }
+}
+
+/// The instructions with which a cell names its functions before it starts. They make no steps.
+pub(super) fn definitions(program: &Program, function: &Function) -> Range<u32> {
+    let names_function = |pc: u32| {
+        let ops = [pc, pc + 1, pc + 2].map(|pc| program.op(pc));
+        matches!(ops, [Op::Function { .. }, Op::Forget { .. }, Op::Store { .. }])
+            && program.origin(pc).statement.is_none()
+    };
+    let mut end = function.code.start;
+    while function.is_cell && end + 3 <= function.code.end && names_function(end) {
+        end += 3;
+    }
+    function.code.start..end
+}
+
+/// Whether it stores to a slot that has no name in the source, such as a cell's result.
+pub(super) fn stores_unseen(function: &Function, op: &Op) -> bool {
+    matches!(op, Op::Store { place: Place { base: Base::Local(local), .. }, .. }
+        if function.local(*local).name.is_none())
 }
 
 fn enters_or_returns(function: &Function, op: &Op) -> bool {

@@ -151,15 +151,6 @@ fn a_cell_that_reads_more_than_a_log_holds_runs_but_is_not_replayed() {
 }
 
 #[test]
-fn defining_a_function_is_no_step_by_line() {
-    let told = story(&Notebook::mini(&["function f() {}\nvar x = 1;"]).trace(By::Line));
-    assert_eq!(
-        told,
-        [" | The cell is about to start.", "var x = 1 | `x` becomes `1` and the cell ends."]
-    );
-}
-
-#[test]
 fn sentences_count_stack_addresses_as_the_layout_does() {
     let notebook = Notebook::new(Language::Mini, Layout::named("upward").unwrap());
     let told =
@@ -171,4 +162,62 @@ fn sentences_count_stack_addresses_as_the_layout_does() {
 fn an_initialiser_is_told_as_one_write() {
     let told = story(&Notebook::c(&["void f(void) { int a[3] = {7}; }", "f();"]).trace(By::Line));
     assert!(told[2].contains("| `a` becomes `{7, 0, 0}`") && !told[2].contains("a[0]"), "{told:?}");
+}
+
+#[test]
+fn a_loop_with_no_condition_to_quote_goes_on_or_is_over() {
+    let mut notebook = Notebook::mini(&[
+        "for i := 1 to 2 do print(i);\nfor j := 3 to 2 do print(j);\nwhile (true) break;",
+    ]);
+    let expected = [
+        "i := 1 to 2 | The loop goes on and `i` becomes `1`.",
+        "print(i) | `1` is printed.",
+        "i := 1 to 2 | The loop goes on and `i` becomes `2`.",
+        "print(i) | `2` is printed.",
+        "i := 1 to 2 | The loop is over.",
+        "j := 3 to 2 | The loop is over.",
+        "true | The loop goes on.",
+    ];
+    assert_eq!(story(&notebook.trace(By::Line))[1..8], expected);
+}
+
+#[test]
+fn a_test_is_told_before_the_write_that_it_chose() {
+    let mut notebook = Notebook::c(&["int n = 2, m;", "m = n > 1 ? 5 : 6;\nn = 0;"]);
+    let told = story(&notebook.trace(By::Line));
+    assert!(told[1].ends_with("`n > 1` is true and `m` becomes `5`."), "{told:?}");
+}
+
+#[test]
+fn a_return_never_quotes_an_argument_that_was_not_passed() {
+    let mut notebook = Notebook::mini(&["let proc up(n) = n := n + 1", "var v = 5; up(1); up<v>;"]);
+    let told = notebook.trace(By::Call).steps.into_iter().map(|step| step.sentence);
+    let returns: Vec<_> = told.filter(|sentence| sentence.contains("returns")).collect();
+    assert_eq!(returns, ["`up` returns `2`.", "`up` returns `6`."]);
+}
+
+#[test]
+fn defining_a_function_takes_no_steps() {
+    let definitions = [
+        (Language::Mini, "function one() { return 1; }"),
+        (Language::C, "int one(void) { return 1; }"),
+    ];
+    for ((language, definition), by) in
+        definitions.into_iter().flat_map(|it| By::ALL.map(|by| (it, by)))
+    {
+        let sentences = |cells: &[&str]| {
+            let steps = Notebook::new(language, Layout::DEFAULT).after(cells).trace(by).steps;
+            let told = steps.into_iter().map(|step| step.sentence);
+            told.filter(|sentence| !sentence.contains("return address")).collect::<Vec<_>>()
+        };
+        assert_eq!(sentences(&[&format!("{definition} one()")]), sentences(&[definition, "one()"]));
+    }
+}
+
+#[test]
+fn a_pointer_in_passing_is_named_as_in_the_picture() {
+    let mut notebook = Notebook::c(&["int row[3] = {1, 2, 3}, *p = row + 1;", "*p"]);
+    let expected =
+        ["p | `p` is `&row[1]`.", "*p | `*p` is `2`.", "*p | The cell ends with the value `2`."];
+    assert_eq!(story(&notebook.trace(By::Expression)), expected);
 }

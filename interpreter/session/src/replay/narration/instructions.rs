@@ -6,6 +6,12 @@ use stackbook_snapshot::counted;
 use super::wording::code;
 use super::{LONGEST_VALUE, current_call};
 use crate::replay::Replay;
+use crate::replay::stops::stores_unseen;
+
+/// Whether a jump belongs to a loop that has no condition to quote.
+pub(super) fn steers_loop(program: &Program, pc: u32) -> bool {
+    program.function_at(pc).loop_headings.contains(&program.origin(pc).span)
+}
 
 /// How a conditional jump came out.
 pub(super) fn condition(replay: &Replay, pc: u32) -> String {
@@ -14,10 +20,8 @@ pub(super) fn condition(replay: &Replay, pc: u32) -> String {
     let subject = program.quote(span).unwrap_or_else(|| "the condition".into());
     let is_taken = next != pc + 1;
     let holds = match *program.op(pc) {
-        // A counting loop tests a counter that the source does not mention.
-        Op::Branch { a: Operand::Reg(counter), scalar: Scalar::Dynamic, target, .. }
-            if local_in(program, pc, counter).is_some_and(|local| local.name.is_none()) =>
-        {
+        Op::Jump { .. } => return "the loop goes on".into(),
+        Op::Branch { target, .. } if steers_loop(program, pc) => {
             let goes_on = is_taken == (target.0 <= pc);
             return if goes_on { "the loop goes on" } else { "the loop is over" }.into();
         }
@@ -48,7 +52,10 @@ pub(super) fn value(replay: &Replay, pc: u32) -> Option<String> {
             .any(|it| it.offset == destination.0 && (it.written..=it.last_read).contains(&pc));
     Some(match (op, program.op(pc + 1), program.quote(span)) {
         (Op::Move { .. }, ..) if !is_own => format!("the argument {value} is put in place"),
-        (_, Op::Store { .. }, _) if program.origin(pc + 1).span == span => {
+        (_, store @ Op::Store { .. }, _)
+            if program.origin(pc + 1).span == span
+                && !stores_unseen(program.function_at(pc), store) =>
+        {
             format!("the value to store is {value}")
         }
         (Op::Move { .. }, ..) | (.., None) => format!("a temporary becomes {value}"),
@@ -90,6 +97,7 @@ pub(super) fn bookkeeping(replay: &Replay, pc: u32) -> Option<String> {
             let fp = fp.map(|fp| format!(", {fp},")).unwrap_or_default();
             format!("prologue: the caller's FP{fp} is saved in the new frame")
         }
+        Op::SetFp if !has_stack => "prologue: the function takes up its one frame".into(),
         Op::SetFp => match fp {
             Some(fp) => format!("prologue: FP is set to {fp}, in the new frame"),
             None => "prologue: FP is set to the base of the stack".into(),
@@ -102,13 +110,12 @@ pub(super) fn bookkeeping(replay: &Replay, pc: u32) -> Option<String> {
         }
         Op::Reserve => {
             let room = counted((shape.size - shape.linked).into(), "byte");
-            format!(
-                "prologue: SP moves {room} to {sp}, making room for {}",
-                code(&current_call(replay))
-            )
+            let call = code(&current_call(replay));
+            format!("prologue: SP moves {room} to {sp}, making room for the variables of {call}")
         }
         Op::Release if !has_stack => "epilogue: the frame stays where it is".into(),
         Op::Release => format!("epilogue: SP moves back to {sp}, giving up the frame's variables"),
+        Op::RestoreFp if !has_stack => "epilogue: the caller takes up its own frame again".into(),
         Op::RestoreFp => {
             let fp = fp.map(|fp| format!(", {fp}")).unwrap_or_default();
             format!("epilogue: FP is the caller's again{fp}")
@@ -124,6 +131,7 @@ pub(super) fn bookkeeping(replay: &Replay, pc: u32) -> Option<String> {
         }
         Op::Forget { .. } => "a variable is declared, with no value yet".into(),
         Op::Adopt { .. } => "the block takes the type of this pointer, if it has none".into(),
+        op if stores_unseen(program.function_at(pc), op) => "the value is set aside".into(),
         Op::EndScope => "a scope ends, and so do its variables".into(),
         _ => return None,
     })
@@ -163,8 +171,7 @@ fn destination(op: &Op) -> Option<(Reg, Scalar)> {
 fn scalar_text(replay: &Replay, scalar: Scalar, value: Value) -> String {
     match scalar {
         Scalar::Dynamic => replay.look().value_text(value, TypeId::DYNAMIC, LONGEST_VALUE),
-        Scalar::Pointer if value.bits == 0 => "NULL".into(),
-        Scalar::Pointer => replay.look().address_text(value.bits as u32),
+        Scalar::Pointer => replay.look().untyped_text(value, scalar),
         Scalar::F32 => format!("{:?}", f32::from_bits(value.bits as u32)),
         Scalar::F64 => format!("{:?}", f64::from_bits(value.bits)),
         _ if scalar.is_signed() => scalar.extend(value.bits).to_string(),

@@ -6,10 +6,11 @@ mod wording;
 use std::ops::Range;
 
 use stackbook_inspect::Variable;
-use stackbook_machine::{Op, Program, Segment};
+use stackbook_machine::{Base, Function, Home, Op, Place, Program, Segment};
 use stackbook_snapshot::counted;
 use stackbook_source::Span;
 
+use super::stops::definitions;
 use super::{By, Replay, Replayed, held_text};
 use crate::record::{Ending, LogPosition};
 use wording::{code, list, printed_text, sentence};
@@ -24,6 +25,7 @@ pub(super) struct Narrator {
     by: By,
     /// The statement under way in the innermost call of the user's own.
     statement: Option<Span>,
+    definitions: Range<u32>,
     since: Since,
 }
 
@@ -38,7 +40,8 @@ struct Since {
     left: Option<u32>,
     /// The last built-in function that the user's code called.
     built_in: Option<String>,
-    condition: Option<String>,
+    /// How the last test came out, and whether that was before anything was written.
+    condition: Option<(String, bool)>,
     writes: Vec<Range<u32>>,
     /// The label of the block that was last given to `free`.
     freed: Option<u32>,
@@ -69,13 +72,22 @@ impl Since {
             input: replay.position,
         }
     }
+
+    fn tell_condition(&self, clauses: &mut Vec<String>) {
+        if let Some((condition, is_before_writes)) = &self.condition {
+            let is_first = *is_before_writes && !self.writes.is_empty();
+            clauses.insert(if is_first { 0 } else { clauses.len() }, condition.clone());
+        }
+    }
 }
 
 impl Narrator {
     pub fn new(replay: &mut Replay, by: By) -> Narrator {
         let is_running = replay.machine.is_running();
         let statement = is_running.then(|| statement_around(replay.program, replay.machine.pc()));
-        Narrator { by, statement, since: Since::now(replay) }
+        let cell = replay.program.function(replay.run.start.function);
+        let definitions = definitions(replay.program, cell);
+        Narrator { by, statement, definitions, since: Since::now(replay) }
     }
 
     /// As [`Replay::step`], noting what the instruction does.
@@ -93,6 +105,7 @@ impl Narrator {
         }
         since.has_read |= replay.position.has_read_since(since.input);
         let is_own_business = match op {
+            _ if self.definitions.contains(&pc) => true,
             Op::Store { .. } | Op::Copy { .. } | Op::Zero { .. } | Op::Native { .. } => false,
             Op::Leave => program.function_at(replay.machine.pc()).built_in,
             Op::Call(_) | Op::SaveFp | Op::Reserve | Op::Return { .. } => true,
@@ -133,8 +146,11 @@ impl Narrator {
                 since.has_entered = true;
             }
             Op::Leave => (since.left, since.call) = (Some(pc), None),
-            Op::Branch { .. } | Op::Test { .. } | Op::Switch { .. } => {
-                since.condition = Some(instructions::condition(replay, pc));
+            Op::Jump { .. } if self.by != By::Line || !instructions::steers_loop(program, pc) => {}
+            Op::Jump { .. } if since.condition.is_some() => {}
+            Op::Branch { .. } | Op::Test { .. } | Op::Switch { .. } | Op::Jump { .. } => {
+                since.condition =
+                    Some((instructions::condition(replay, pc), since.writes.is_empty()));
             }
             _ => {}
         }
@@ -165,7 +181,9 @@ impl Narrator {
             }
         };
         let mut clauses = if self.by == By::Call { Vec::new() } else { self.effects(replay) };
-        clauses.extend(self.since.condition.take().filter(|_| self.by == By::Line));
+        if self.by == By::Line {
+            self.since.tell_condition(&mut clauses);
+        }
         clauses.push(ending);
         (self.statement.unwrap_or(cell), sentence(&list(&clauses)))
     }
@@ -176,9 +194,10 @@ impl Narrator {
         // A cell's functions are defined before its first statement.
         let is_preparation = |pc: u32| {
             let is_statement = |pc| program.origin(pc).statement.is_some();
-            self.by == By::Line
-                && cell.code.contains(&pc)
-                && !(cell.code.start..=pc).any(is_statement)
+            self.definitions.contains(&pc)
+                || self.by == By::Line
+                    && cell.code.contains(&pc)
+                    && !(cell.code.start..=pc).any(is_statement)
         };
         let Some(last) = since.last.filter(|&pc| !is_preparation(pc)) else {
             let next = program.origin(replay.machine.pc()).statement.unwrap_or(cell.span);
@@ -198,7 +217,13 @@ impl Narrator {
             clauses.push(format!("{title} is called and gets a frame"));
         }
         if is_returning {
-            let subject = if since.has_entered { "it" } else { &title };
+            // The title quotes what the parameters hold now, which may not be what was passed.
+            let function = program.function_at(last);
+            let subject = match since.has_entered {
+                true => "it".into(),
+                false if may_change_parameters(program, function) => code(&function.name),
+                false => title,
+            };
             let value = replay.look().returning().map(|value| format!(" {}", code(&value)));
             clauses.push(format!("{subject} returns{}", value.unwrap_or_default()));
             let whole = self.statement.filter(|statement| statement.to(span) == *statement);
@@ -215,7 +240,7 @@ impl Narrator {
         }
 
         let span = if self.by == By::Line { self.statement.unwrap_or(span) } else { span };
-        clauses.extend(since.condition.clone());
+        since.tell_condition(&mut clauses);
         if self.by != By::Line {
             clauses.extend(instructions::value(replay, last));
         }
@@ -319,6 +344,19 @@ fn name_in_source(replay: &Replay, place: &Variable) -> String {
         }
         None => place.name.clone(),
     }
+}
+
+fn may_change_parameters(program: &Program, function: &Function) -> bool {
+    let parameters = || function.locals.iter().take_while(|local| local.is_parameter);
+    let writes_parameter = |op: &Op| match (op, op.destination(program)) {
+        (Op::Store { place: Place { base: Base::Local(local), .. }, .. }, _) => {
+            function.local(*local).is_parameter
+        }
+        (_, Some((register, _))) => parameters().any(|local| local.offset == register.0),
+        _ => false,
+    };
+    parameters().any(|local| local.home != Home::Frame || local.address_taken)
+        || function.body.clone().any(|pc| writes_parameter(program.op(pc)))
 }
 
 /// Such as `factorial(3)`.
