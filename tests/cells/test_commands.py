@@ -47,6 +47,12 @@ def test_heap_env_storage_and_code_describe_the_notebook(mini):
     assert "`down`" in mini.execute("%code dwon").report
 
 
+def test_env_lists_only_the_functions_that_a_cell_can_name(mini):
+    mini.run("let proc local(n) = n in (proc (m) local(m))(1)")
+    mini.run("%%c\nint twice(int n) { return 2 * n; }")
+    assert "Functions: `down` and `twice`." in shown_text(mini.run("%env"))
+
+
 def test_bytes_takes_a_place_or_a_value_and_changes_nothing(c):
     c.run("struct { char tag; int count; } item = {'a', 0x1234};")
     text = shown_text(c.run("%bytes item"))

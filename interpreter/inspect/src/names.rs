@@ -73,6 +73,19 @@ impl<'a> Inspector<'a> {
         ids
     }
 
+    /// Those of [`Inspector::functions`] that a cell can call by name.
+    pub fn top_level_functions(self) -> Vec<FunctionId> {
+        let defined: HashSet<_> = (self.loaded_statics())
+            .filter(|(_, it)| it.role == StaticRole::Global(Language::Mini) && self.is_defined(it))
+            .filter_map(|(_, it)| Some(self.program.name(it.name?)))
+            .collect();
+        let mut ids = self.functions();
+        ids.retain(|&id| {
+            self.language_of(id) == Language::C || defined.contains(self.function_name(id))
+        });
+        ids
+    }
+
     /// The newest function of this name in each language.
     pub fn functions_named(self, name: &str) -> Vec<FunctionId> {
         let mut ids = self.functions();

@@ -35,7 +35,7 @@ pub fn environment(look: Inspector<'_>) -> Document {
     } else {
         document.table(locations.names_table())
     };
-    let functions = look.functions();
+    let functions = look.top_level_functions();
     if !functions.is_empty() {
         let names = functions.iter().map(|&id| format!("`{}`", look.function_name(id)));
         document = document.paragraph(format!("Functions: {}.", listed(names, functions.len())));
