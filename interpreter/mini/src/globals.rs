@@ -7,6 +7,7 @@ use std::sync::Arc;
 use stackbook_machine::{Initial, Program, Static, StaticId, StaticRole, TypeId};
 use stackbook_source::Language;
 
+use crate::foreign_names::advice_for;
 use crate::syntax::{Keyword, Procedure, Word};
 
 /// Clones share the table until one of them changes it.
@@ -57,14 +58,9 @@ impl Globals {
         }
         let (name, role) = (Some(program.intern(&word.text)), StaticRole::Global(Language::Mini));
         let size = program.ty(TypeId::DYNAMIC).size;
-        let location = program.add_static(Static::new(
-            name,
-            TypeId::DYNAMIC,
-            size,
-            word.span,
-            role,
-            Initial::Undefined,
-        ));
+        let variable =
+            Static::new(name, TypeId::DYNAMIC, size, word.span, role, Initial::Undefined);
+        let location = program.add_static(Static { advice: advice_for(&word.text), ..variable });
         let global = Global { location, keyword: None, heading: None, may_change: false };
         Arc::make_mut(&mut self.0).insert(word.text.as_str().into(), global);
         location

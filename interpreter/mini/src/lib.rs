@@ -5,6 +5,7 @@
 
 mod built_ins;
 mod error;
+mod foreign_names;
 mod globals;
 mod lexer;
 mod limits;

@@ -9,6 +9,7 @@ pub fn stray_character(character: char, span: Span) -> Diagnostic {
     match look_alike(character) {
         Some((name, plain)) => error(format!("{shown} is {name}. Type `{plain}` instead."))
             .help("Slides and web pages often change such characters."),
+        None if character == '`' => error("A backtick cannot stand here.".into()),
         None if character.is_ascii_graphic() => error(format!("`{character}` cannot stand here.")),
         None => error(format!("The character {shown} cannot stand here.")),
     }

@@ -35,6 +35,8 @@ pub struct Static {
     pub role: StaticRole,
     /// What it holds before the cell that adds it starts. Any other initial value is code.
     pub initial: Initial,
+    /// What to add to the `NameError` if it is used while undefined.
+    pub advice: Option<&'static str>,
     /// Set by [`Program::add_static`].
     pub address: u32,
 }
@@ -126,7 +128,7 @@ impl Static {
         role: StaticRole,
         initial: Initial,
     ) -> Static {
-        Static { name, ty, size, span, role, initial, address: 0 }
+        Static { name, ty, size, span, role, initial, advice: None, address: 0 }
     }
 
     pub fn literal(bytes: Vec<u8>, ty: TypeId, span: Span) -> Static {

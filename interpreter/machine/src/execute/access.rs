@@ -272,10 +272,18 @@ impl Machine {
             .filter(|it| self.memory.read(it.address, 8) != Value::UNDEFINED)
             .filter_map(|it| it.name);
         let locals = program.function_at(self.registers.pc).locals.iter();
+        let ended =
+            locals.clone().rfind(|it| it.name == missing.name && it.scope.end <= self.registers.pc);
         let visible = locals
             .filter(|local| local.is_visible_at(self.registers.pc))
             .filter_map(|local| local.name);
         let fault = Fault::new(ErrorKind::NameError, format!("`{name}` is not defined."));
+        if let Some(ended) = ended {
+            return fault.label(ended.span, "the scope of this one has ended");
+        }
+        if let Some(advice) = missing.advice {
+            return fault.help(advice);
+        }
         match nearest_name(name, defined.chain(visible).map(|name| program.name(name))) {
             Some(nearest) => fault.help(format!("Did you mean `{nearest}`?")),
             None => fault,

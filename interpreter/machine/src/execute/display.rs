@@ -114,7 +114,7 @@ impl<'a> Printer<'a> {
                     .function_starting_at(value.bits)
                     .map(|id| self.program.function(id));
                 match function.map(|function| function.name.as_str()) {
-                    Some("proc" | "") | None => self.put("<proc>"),
+                    Some("proc" | "function" | "") | None => self.put("<proc>"),
                     Some(name) => self.put(format_args!("<proc {name}>")),
                 }
             }

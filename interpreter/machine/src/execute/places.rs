@@ -400,6 +400,9 @@ pub(super) fn expect(value: Value, tag: Tag, need: impl FnOnce() -> String) -> R
     Err(match (tag, value.tag()) {
         (Tag::Record, Tag::Pointer) => fault.help("Follow the pointer first, as in `(*p).field`."),
         (Tag::Record, Tag::Empty) => fault.help("`{}` has no fields."),
+        (Tag::Record, Tag::Array | Tag::Text) => fault.help(
+            "Arrays and strings have no fields or methods, and never grow. `len(a)` counts their elements.",
+        ),
         _ => fault,
     }
     .into())

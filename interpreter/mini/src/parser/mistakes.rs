@@ -48,10 +48,26 @@ impl Parser<'_> {
         let refusal = self.expected(&format!("`=` and a value for `{}`", name.text));
         match self.peek().kind {
             Name if name.text == "rec" => refusal.help("`letrec` is one word."),
+            In | Name if self.is_in_for_each() => {
+                refusal.help("Go through an array by index: `for (var i = 0; i < len(a); i++) …`.")
+            }
             OpenParen | Name => refusal
                 .help(format!("To define a procedure, write `let proc {}(x) = E`.", name.text)),
             _ => refusal,
         }
+    }
+
+    /// Whether the next word is the `of` or `in` of `for (var x of a)`.
+    fn is_in_for_each(&self) -> bool {
+        let opener = self.position.checked_sub(4).map(|index| self.tokens[index].kind);
+        opener == Some(For) && matches!(self.text(self.peek()), "of" | "in")
+    }
+
+    /// Whether the next token is the first `,` of `(a, b) =>`.
+    fn is_in_arrow_parameters(&self) -> bool {
+        let mut kinds = self.tokens[self.position..].iter().map(|token| token.kind);
+        kinds.find(|kind| !matches!(kind, Name | Comma)) == Some(CloseParen)
+            && kinds.next() == Some(Arrow)
     }
 
     /// Adds advice if the line with the error starts as it would in another language. These words
@@ -103,7 +119,8 @@ impl Parser<'_> {
 
     /// Habits from other languages that explain the next token.
     fn advice(&self) -> Option<&'static str> {
-        Some(match (self.previous().kind, self.peek().kind) {
+        let next = if self.is_in_arrow_parameters() { Arrow } else { self.peek().kind };
+        Some(match (self.previous().kind, next) {
             (_, Arrow) => "Write a procedure as `proc (x) E` or `function (x) { … }`.",
             (_, And) => "Write `&&` to join conditions. `and` joins the procedures of a `letrec`.",
             (_, PlusPlus | MinusMinus | PlusEqual | MinusEqual | StarEqual | SlashEqual) => {

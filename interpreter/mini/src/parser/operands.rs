@@ -27,7 +27,9 @@ impl Parser<'_> {
                 }
                 OpenBracket if on_same_line => Form::Element(Box::new(operand), self.index()?),
                 OpenParen if on_same_line => {
-                    Form::Call(Box::new(operand), self.list((CloseParen, ")"), Self::expression)?)
+                    // A `;` in a call that is never closed is where the mistake shows best.
+                    let argument = if next.paired { Self::argument } else { Self::expression };
+                    Form::Call(Box::new(operand), self.list((CloseParen, ")"), argument)?)
                 }
                 Less if is_callable && self.at_reference_arguments() => {
                     Form::CallByReference(Box::new(operand), self.reference_arguments()?)
@@ -42,6 +44,17 @@ impl Parser<'_> {
             self.check_nesting(operand.height)?;
         }
         Ok(operand)
+    }
+
+    /// An argument is closed on both sides, so it may hold a `;`.
+    fn argument(&mut self) -> Result<Expression> {
+        let first = self.expression()?;
+        if !self.at(Semicolon) {
+            return Ok(first);
+        }
+        let (start, mut items) = (first.span, vec![first]);
+        self.more_items(&mut items, Setting::Group)?;
+        Ok(self.scope(start, items))
     }
 
     fn index(&mut self) -> Result<Box<Expression>> {

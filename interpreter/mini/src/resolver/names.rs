@@ -5,6 +5,7 @@ use stackbook_source::{Diagnostic, ErrorKind, nearest_name};
 use super::{Binding, Resolver, Variable, VariableId};
 use crate::built_ins::{BUILT_INS, BuiltIn};
 use crate::error::Result;
+use crate::foreign_names::advice_for;
 use crate::syntax::{Expression, Form, Keyword, Name, Word};
 
 /// A hint compares a name with all the others, so only this many in a cell get one.
@@ -172,6 +173,9 @@ impl<'a> Resolver<'a> {
                 ),
                 _ => error,
             };
+        }
+        if let Some(advice) = advice_for(name) {
+            return error.help(advice);
         }
         let mut known = vec!["true", "false", "null"];
         known.extend(&self.introduced);
