@@ -17,7 +17,7 @@ pub fn read_within(folders: &[&Path], path: &str) -> Result<String, String> {
     read_source(&real, path)
 }
 
-/// Reads a file as text. `name` is what the error calls it.
+/// Reads a file as text whose lines all end in `\n`. `name` is what the error calls it.
 pub fn read_source(path: &Path, name: &str) -> Result<String, String> {
     let largest = limits::SOURCE_BYTES as u64;
     let mut bytes = Vec::new();
@@ -28,12 +28,13 @@ pub fn read_source(path: &Path, name: &str) -> Result<String, String> {
         return Err(format!("`{name}` is larger than the limit of {}.", limits::bytes(largest)));
     }
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     if malformed {
         let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
         let line = before.matches('\n').count() + 1;
         return Err(format!("`{name}` is not UTF-8 text (see line {line}). Save it as UTF-8."));
     }
-    Ok(text.into_owned())
+    Ok(text)
 }
 
 fn resolve_within(folders: &[&Path], path: &str) -> Result<PathBuf, String> {

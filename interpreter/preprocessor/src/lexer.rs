@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use stackbook_source::{Diagnostic, ErrorKind, Span};
+use stackbook_source::{Diagnostic, ErrorKind, Span, is_in_name, is_space, starts_name};
 
 /// Whether more lines must follow: a comment, bracket, `#if` or spliced line is still open.
 pub fn is_unfinished(text: &str) -> bool {
@@ -173,7 +173,8 @@ fn first_lexeme(text: &str, first: char) -> (LexemeKind, usize) {
         let length = number_length(bytes);
         return (LexemeKind::Number(text[..length].into()), length);
     }
-    let word = &text[..text.find(|c| !is_name_part(c)).unwrap_or(text.len())];
+    let end = if starts_name(first) { text.find(|c| !is_in_name(c)) } else { Some(0) };
+    let word = &text[..end.unwrap_or(text.len())];
     if matches!(word, "" | "L" | "u" | "U" | "u8") && text[word.len()..].starts_with(['"', '\'']) {
         return quoted(text, word.len());
     }
@@ -211,14 +212,6 @@ fn quoted(text: &str, open: usize) -> (LexemeKind, usize) {
     (LexemeKind::Stray(text[..at].into()), at)
 }
 
-fn is_name_part(c: char) -> bool {
-    c.is_alphanumeric() || c == '_' || c == '$'
-}
-
 fn is_line_break(c: char) -> bool {
     c == '\n' || c == '\r'
-}
-
-fn is_space(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}')
 }

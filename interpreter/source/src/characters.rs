@@ -1,6 +1,21 @@
-//! Characters that word processors and web pages put in place of the ones a program needs.
+//! What both languages take for space and for names, and the look-alikes that they refuse.
 
 use crate::{Diagnostic, ErrorKind, Span};
+
+/// Unicode white space, and the invisible marks that editors and web pages leave in text.
+pub fn is_space(character: char) -> bool {
+    character.is_whitespace()
+        || matches!(character, '\u{FEFF}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2060}')
+}
+
+/// Combining marks count, since some systems save `é` as an `e` and an accent.
+pub fn is_in_name(character: char) -> bool {
+    unicode_ident::is_xid_continue(character) || character == '$'
+}
+
+pub fn starts_name(character: char) -> bool {
+    unicode_ident::is_xid_start(character) || character == '_' || character == '$'
+}
 
 /// The error for a character that can start no token. It names a look-alike and what to type.
 pub fn stray_character(character: char, span: Span) -> Diagnostic {

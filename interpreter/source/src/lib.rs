@@ -4,6 +4,6 @@ mod characters;
 mod diagnostic;
 mod text;
 
-pub use characters::stray_character;
+pub use characters::{is_in_name, is_space, starts_name, stray_character};
 pub use diagnostic::{Diagnostic, ErrorKind, Label, nearest_name};
 pub use text::{Language, Source, SourceId, Sources, Span};

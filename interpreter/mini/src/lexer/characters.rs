@@ -1,22 +1,13 @@
 //! Which characters do what, and what to say about those that do nothing.
 
-use stackbook_source::{Span, stray_character};
+use stackbook_source::{Span, is_in_name, stray_character};
+pub use stackbook_source::{is_space, starts_name};
 
 use crate::error::Refusal;
 
-pub fn starts_name(character: char) -> bool {
-    unicode_ident::is_xid_start(character) || character == '_' || character == '$'
-}
-
 /// Primes are allowed, as in `x'`.
 pub fn continues_name(character: char) -> bool {
-    unicode_ident::is_xid_continue(character) || character == '$' || character == '\''
-}
-
-/// Unicode white space, and the invisible marks that editors and web pages leave in text.
-pub fn is_space(character: char) -> bool {
-    character.is_whitespace()
-        || matches!(character, '\u{FEFF}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2060}')
+    is_in_name(character) || character == '\''
 }
 
 pub fn is_line_break(character: char) -> bool {

@@ -5,6 +5,7 @@ pub mod file;
 mod scanner;
 
 use stackbook_source::Span;
+pub use stackbook_source::{is_in_name, is_space};
 
 pub use scanner::Scanner;
 
@@ -13,16 +14,6 @@ pub use scanner::Scanner;
 pub struct Piece<'a> {
     pub text: &'a str,
     pub span: Span,
-}
-
-/// Unicode white space, and the invisible marks that editors and web pages leave in text.
-pub fn is_space(character: char) -> bool {
-    character.is_whitespace()
-        || matches!(character, '\u{FEFF}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2060}')
-}
-
-pub fn is_in_name(character: char) -> bool {
-    character.is_alphanumeric() || character == '_' || character == '$'
 }
 
 impl<'a> Piece<'a> {
