@@ -1,0 +1,7 @@
+//! Mini's parser and compiler, and the machine on whatever compiles.
+
+#![no_main]
+
+use stackbook_source::Language;
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| stackbook_fuzz::run_cells(Language::Mini, input));

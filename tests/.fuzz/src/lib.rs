@@ -1,0 +1,16 @@
+//! What the fuzz targets share. Any panic is a finding.
+
+mod cells;
+mod host;
+
+use std::thread;
+
+pub use cells::run_cells;
+
+/// Runs `work` with as much Rust stack as the kernel gives the compilers.
+pub fn on_large_stack(work: impl FnOnce() + Send) {
+    thread::scope(|scope| {
+        let builder = thread::Builder::new().stack_size(256 << 20);
+        builder.spawn_scoped(scope, work).expect("a thread can be started");
+    });
+}
