@@ -33,6 +33,12 @@ def executed(path: Path) -> Node:
     return notebook
 
 
+def outputs_of(published: list[dict[str, Any]]) -> list[Node]:
+    """What a notebook would save of the messages that a cell published."""
+    shown = [each for each in published if each["msg_type"] not in ("status", "execute_input")]
+    return with_streams_joined([nbformat.v4.output_from_msg(each) for each in shown])
+
+
 def with_streams_joined(outputs: list[Node]) -> list[Node]:
     """Where printed text is cut into messages depends on timing.
 

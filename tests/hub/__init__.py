@@ -1,0 +1,1 @@
+"""Stackbook behind a real JupyterHub."""
