@@ -34,6 +34,12 @@ def test_stack_looks_back_at_the_deepest_moment_or_the_fault(mini):
     assert (calls(picture(at_fault)), "fault" in shown_text(at_fault)) == (["broken"], True)
 
 
+def test_a_recursion_on_ten_is_drawn_whole_and_a_deeper_one_is_folded(mini):
+    assert calls(picture(mini.run("down(11)"))) == ["down"] * 12
+    deeper = picture(mini.run("down(12)"))
+    assert (len(deeper["frames"]), deeper["folded_frames"]) == (7, 6)
+
+
 def test_heap_env_storage_and_code_describe_the_notebook(mini):
     mini.run("let cell = new 4321")
     for line, words in [

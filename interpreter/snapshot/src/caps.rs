@@ -2,8 +2,10 @@
 
 /// Leaf slots in the whole snapshot. Fill statics and frames first, then the heap.
 pub const SLOTS: usize = 160;
-/// Call frames. A deeper stack keeps its [`OUTER_FRAMES`] oldest and the rest from the newest.
-pub const FRAMES: usize = 8;
+/// Call frames: enough for a recursion on 10, with its base case and `main`.
+pub const FRAMES: usize = 12;
+/// What is left of a deeper stack: its [`OUTER_FRAMES`] oldest, and the rest from the newest.
+pub const KEPT_FRAMES: usize = 7;
 pub const OUTER_FRAMES: usize = 3;
 /// Heap blocks. Keep them breadth first from the roots, then garbage.
 pub const BLOCKS: usize = 32;

@@ -16,9 +16,11 @@ impl<'a> Capture<'a> {
         self.snapshot.top_level =
             stack.cell.map(|cell| self.frame(cell, 0)).filter(|it| !it.slots.is_empty());
         let calls = self.drawn_calls();
-        let folded = match calls.len().checked_sub(self.detail.frames + 1) {
-            Some(excess) => caps::OUTER_FRAMES..caps::OUTER_FRAMES + excess + 2,
-            None => calls.len()..calls.len(),
+        let folded = if calls.len() > self.detail.frames {
+            let kept = caps::KEPT_FRAMES.min(self.detail.frames - 1);
+            caps::OUTER_FRAMES..caps::OUTER_FRAMES + calls.len() - kept
+        } else {
+            calls.len()..calls.len()
         };
         for depth in (0..folded.start).chain(folded.end..calls.len()) {
             if depth == folded.end {
@@ -225,7 +227,7 @@ impl<'a> Capture<'a> {
 
     fn read_link_stack(&mut self) {
         let links = self.look.machine.links();
-        let folded = if links.len() > caps::EXTRAS { links.len() + 1 - caps::FRAMES } else { 0 };
+        let folded = if links.len() > caps::EXTRAS { links.len() - caps::KEPT_FRAMES } else { 0 };
         let mut slots = Vec::new();
         if folded > 0 {
             slots.push(self.fold(Role::ReturnAddress, folded));
