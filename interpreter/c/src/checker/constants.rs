@@ -107,23 +107,19 @@ impl Checker<'_, '_> {
         let (a, b) = match (&*left.kind, &*right.kind) {
             (Kind::Integer(a), Kind::Integer(b)) => (self.exact(*a, ty), self.exact(*b, ty)),
             (Kind::Float(a), Kind::Float(b)) => {
-                return Some(self.round(fold_floats(operator, *a, *b)?, ty));
+                let result = operator.on_floats(*a, *b);
+                // Which NaN `0.0 / 0.0` gives is left to the machine, as gcc leaves it to the processor.
+                return (operator != Binary::Divide || !result.is_nan())
+                    .then(|| self.round(result, ty));
             }
             _ => return None,
         };
-        let is_shift_count = (0..i128::from(self.types().size(ty)? * 8)).contains(&b);
-        let exact = match operator {
-            Binary::Add => a + b,
-            Binary::Subtract => a - b,
-            Binary::Multiply => a.wrapping_mul(b),
-            Binary::Divide => a.checked_div(b)?,
-            Binary::Remainder => a.checked_rem(b)?,
-            Binary::And => a & b,
-            Binary::Or => a | b,
-            Binary::Xor => a ^ b,
-            Binary::ShiftLeft => is_shift_count.then(|| a << b)?,
-            Binary::ShiftRight => is_shift_count.then(|| a >> b)?,
-        };
+        let width = self.types().size(ty)? as u32 * 8;
+        let is_shift = matches!(operator, Binary::ShiftLeft | Binary::ShiftRight);
+        if is_shift && !(0..width.into()).contains(&b) {
+            return None;
+        }
+        let exact = operator.on_integers(a, b, width)?;
         let wrapped = self.wrap(exact as i64, ty);
         if self.types().scalar(ty).is_signed()
             && operator != Binary::ShiftLeft
@@ -202,16 +198,5 @@ impl Checker<'_, '_> {
             .and_then(|it| stackbook_libc::find(it.name.as_deref()?));
         entry
             .is_some_and(|entry| entry.header == "math.h" || matches!(entry.name, "strlen" | "abs"))
-    }
-}
-
-fn fold_floats(operator: Binary, a: f64, b: f64) -> Option<f64> {
-    match operator {
-        Binary::Add => Some(a + b),
-        Binary::Subtract => Some(a - b),
-        Binary::Multiply => Some(a * b),
-        // Which NaN `0.0 / 0.0` gives is left to the machine, as gcc leaves it to the processor.
-        Binary::Divide => Some(a / b).filter(|quotient| !quotient.is_nan()),
-        _ => None,
     }
 }

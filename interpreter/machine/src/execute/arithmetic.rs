@@ -36,16 +36,18 @@ impl Machine {
             Scalar::Dynamic => return self.dynamic_binary(program, op, a, b),
             // Rounding twice is exact for these operations, as a double has twice the digits.
             Scalar::F32 => {
-                return Ok(Value::f32(float(op, as_float(scalar, a), as_float(scalar, b)) as f32));
+                return Ok(Value::f32(
+                    op.on_floats(as_float(scalar, a), as_float(scalar, b)) as f32
+                ));
             }
             Scalar::F64 => {
-                return Ok(Value::f64(float(op, as_float(scalar, a), as_float(scalar, b))));
+                return Ok(Value::f64(op.on_floats(as_float(scalar, a), as_float(scalar, b))));
             }
             _ => {}
         }
         let (a, b) = (as_integer(scalar, a), as_integer(scalar, b));
         let width = 8 * scalar.size(program.layout.pointer_size);
-        let exact = integer(op, a, b, width).ok_or_else(divide_by_zero)?;
+        let exact = op.on_integers(a, b, width).ok_or_else(divide_by_zero)?;
         let wrapped = Value::plain(exact as u64);
         if scalar.is_signed()
             && op != Binary::ShiftLeft
@@ -135,30 +137,32 @@ fn truncate(value: f64, to: Scalar) -> i64 {
     }
 }
 
-/// The exact result, or `None` for a division by zero. Shift counts wrap, as the processor's do.
-pub(super) fn integer(op: Binary, a: i128, b: i128, width: u32) -> Option<i128> {
-    Some(match op {
-        Binary::Add => a + b,
-        Binary::Subtract => a - b,
-        Binary::Multiply => a.wrapping_mul(b),
-        Binary::Divide => a.checked_div(b)?,
-        Binary::Remainder => a.checked_rem(b)?,
-        Binary::And => a & b,
-        Binary::Or => a | b,
-        Binary::Xor => a ^ b,
-        Binary::ShiftLeft => a << (b as u32 % width),
-        Binary::ShiftRight => a >> (b as u32 % width),
-    })
-}
+impl Binary {
+    /// The exact result, or `None` for a division by zero. Shift counts wrap, as the processor's do.
+    pub fn on_integers(self, a: i128, b: i128, width: u32) -> Option<i128> {
+        Some(match self {
+            Binary::Add => a + b,
+            Binary::Subtract => a - b,
+            Binary::Multiply => a.wrapping_mul(b),
+            Binary::Divide => a.checked_div(b)?,
+            Binary::Remainder => a.checked_rem(b)?,
+            Binary::And => a & b,
+            Binary::Or => a | b,
+            Binary::Xor => a ^ b,
+            Binary::ShiftLeft => a << (b as u32 % width),
+            Binary::ShiftRight => a >> (b as u32 % width),
+        })
+    }
 
-#[inline]
-pub(crate) fn float(op: Binary, a: f64, b: f64) -> f64 {
-    match op {
-        Binary::Add => a + b,
-        Binary::Subtract => a - b,
-        Binary::Multiply => a * b,
-        Binary::Divide => a / b,
-        _ => a % b,
+    #[inline]
+    pub fn on_floats(self, a: f64, b: f64) -> f64 {
+        match self {
+            Binary::Add => a + b,
+            Binary::Subtract => a - b,
+            Binary::Multiply => a * b,
+            Binary::Divide => a / b,
+            _ => a % b,
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use stackbook_source::ErrorKind;
 
-use super::arithmetic::{divide_by_zero, float, integer};
+use super::arithmetic::divide_by_zero;
 use crate::{Binary, Comparison, Fault, Machine, Program, Stop, Tag, Unary, Value};
 
 pub(super) fn unary(op: Unary, a: Value) -> Result<Value, Stop> {
@@ -35,7 +35,7 @@ impl Machine {
         match (a.tag(), b.tag()) {
             (Tag::Integer, Tag::Integer) => {
                 let (a, b) = (a.bits as i64, b.bits as i64);
-                let exact = integer(op, a.into(), b.into(), 64).ok_or_else(divide_by_zero)?;
+                let exact = op.on_integers(a.into(), b.into(), 64).ok_or_else(divide_by_zero)?;
                 fitting(exact, || format!("{a} {} {b}", op.symbol()))
             }
             (Tag::Text, _) | (_, Tag::Text) if op == Binary::Add => self.join(program, a, b),
@@ -43,7 +43,7 @@ impl Machine {
                 (Some(_), Some(0.0)) if matches!(op, Binary::Divide | Binary::Remainder) => {
                     Err(divide_by_zero())
                 }
-                (Some(a), Some(b)) => Ok(Value::float(float(op, a, b))),
+                (Some(a), Some(b)) => Ok(Value::float(op.on_floats(a, b))),
                 _ => Err(mismatch(op.symbol(), "two numbers", a, b)),
             },
         }

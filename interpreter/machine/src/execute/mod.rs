@@ -12,7 +12,6 @@ mod places;
 mod text;
 
 pub(crate) use access::Access;
-pub(crate) use arithmetic::float;
 pub(crate) use faults::Interruption;
 pub use faults::{Fault, Stop};
 pub(crate) use fixed::FixedWatch;

@@ -3,7 +3,7 @@
 use super::places::{allowed, constant_of, write};
 use super::raw::Core;
 use super::typed::follow;
-use crate::execute::{Access, float};
+use crate::execute::Access;
 use crate::{Binary, BlockId, BlockKind, Comparison, Name, Segment, Tag, TypeId, Value};
 
 const INTEGER: u8 = Tag::Integer as u8;
@@ -65,7 +65,7 @@ pub(super) fn arithmetic(m: &mut Core<'_>, op: Binary, constant: bool) -> Option
         && m.tag(now.b) == FLOAT
     {
         let [a, b] = [now.a, now.b].map(|slot| f64::from_bits(m.bits(slot, 8)));
-        return give(m, Value::float(float(op, a, b)));
+        return give(m, Value::float(op.on_floats(a, b)));
     }
     m.patiently()?;
     let (a, b) = operands(m, constant);
@@ -77,7 +77,7 @@ pub(super) fn arithmetic(m: &mut Core<'_>, op: Binary, constant: bool) -> Option
     }
     let (a, b) = (number(a)?, number(b)?);
     (b != 0.0 || !matches!(op, Binary::Divide | Binary::Remainder)).then_some(())?;
-    give(m, Value::float(float(op, a, b)))
+    give(m, Value::float(op.on_floats(a, b)))
 }
 
 #[inline(always)]

@@ -347,7 +347,8 @@ impl<'a> Core<'a> {
     }
 
     /// Calls the function at a code address, in the default layout. `a` is the callee's saved FP,
-    /// `b` the end of its header, `x` the signature and `y` the return address. Near the stack's
+    /// `b` the end of its header, `x` the signature and `y` the return address; `flag` calls
+    /// by reference. Near the stack's
     /// limit, the general path decides whether the frame fits.
     #[inline(always)]
     pub fn call(&mut self, address: u64) -> Option<()> {
@@ -355,11 +356,15 @@ impl<'a> Core<'a> {
         let (guess, mut entry) = self.linked().last_callee.get();
         if guess != address {
             self.patiently()?;
-            entry = *self
-                .context
-                .entries
-                .get(Program::index_of(address)?)
-                .filter(|entry| entry.signature == call.x)?;
+            let program = self.context.program;
+            let twin = call
+                .flag
+                .then(|| program.function(program.function_starting_at(address)?).by_reference)
+                .flatten();
+            let pc = twin.map_or(Program::index_of(address), |twin| {
+                Some(program.function(twin).code.start as usize)
+            })?;
+            entry = *self.context.entries.get(pc).filter(|entry| entry.signature == call.x)?;
             self.linked().last_callee.set((address, entry));
         }
         // SAFETY: the verifier leaves this much room below every slot.

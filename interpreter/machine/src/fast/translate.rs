@@ -207,8 +207,7 @@ impl Translator<'_> {
     }
 
     fn call(&mut self, call: &Call) -> Option<()> {
-        (self.has_fast_calls() && !self.function.frame.has_pushed_arrays && !call.by_reference)
-            .then_some(())?;
+        (self.has_fast_calls() && !self.function.frame.has_pushed_arrays).then_some(())?;
         let callee = match call.callee {
             Callee::Direct(id) => {
                 let function =
@@ -234,6 +233,7 @@ impl Translator<'_> {
         self.emit(Instruction {
             a,
             b,
+            flag: call.by_reference,
             x: call.signature.0,
             y: Program::address_of(self.pc + 1),
             ..callee
