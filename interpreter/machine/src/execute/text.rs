@@ -7,7 +7,7 @@
 use std::ops::Deref;
 
 use super::places::{bad_index, integer_index};
-use crate::{BlockKind, Machine, Memory, Program, StaticId, Stop, Tag, TypeId, Value};
+use crate::{BlockId, BlockKind, Machine, Memory, Program, StaticId, Stop, Tag, TypeId, Value};
 
 const LONGEST_SHORT: usize = 7;
 /// Set in a long string whose characters are all one byte.
@@ -85,6 +85,21 @@ impl Memory {
         } else {
             TextBytes::Long(self.bytes(text.bits as u32, text.text_size() as u32).0)
         }
+    }
+
+    /// [`Machine::join`] for its commonest case: a short string added to the end of a block.
+    #[inline(always)]
+    pub(crate) fn append_short(&mut self, long: Value, short: Value) -> Option<Value> {
+        let index = (long.state as u32).wrapping_sub(BlockId::BIAS);
+        let block = self.blocks.table.get(index as usize)?;
+        let (used, size) = (long.text_size(), long.text_size() + short.text_size());
+        (block.kind == BlockKind::Text
+            && block.open as usize == used
+            && size + 8 <= block.size as usize)
+            .then_some(())?;
+        self.put_text(block.start + used as u32, short);
+        self.blocks.at(BlockId(index)).open = size as u32;
+        Some(Value::long_text(long, size, long.is_ascii_text() && short.is_ascii_text()))
     }
 
     /// A short string is written as a whole word, so its block must have that much room.

@@ -2,6 +2,7 @@
 
 use super::places::{allowed, constant_of, write};
 use super::raw::Core;
+use super::translate::LARGEST_FREE;
 use super::typed::follow;
 use crate::execute::Access;
 use crate::{Binary, BlockId, BlockKind, Comparison, Name, Segment, Tag, TypeId, Value};
@@ -71,6 +72,15 @@ pub(super) fn arithmetic(m: &mut Core<'_>, op: Binary, constant: bool) -> Option
     let (a, b) = operands(m, constant);
     // A constant may have changed sides, which matters to strings.
     if op == Binary::Add && !constant && (a.tag() == Tag::Text || b.tag() == Tag::Text) {
+        if b.is_short_text()
+            && a.tag() == Tag::Text
+            && let Some(joined) = m.with_machine(
+                #[inline(always)]
+                |machine| machine.memory.append_short(a, b),
+            )
+        {
+            return give(m, joined);
+        }
         let joined = m.delegate(|machine, program| machine.join(program, a, b))?;
         m.set(now.dst, 8, joined);
         return m.carry_on();
@@ -117,7 +127,7 @@ pub(super) fn branch(
         None => {
             m.patiently()?;
             let (a, b) = operands(m, constant);
-            follow(m, compare_others(m.now().comparison, a, b)? != (m.now().x == 1))
+            follow(m, compare_others(m, m.now().comparison, a, b)? != (m.now().x == 1))
         }
     }
 }
@@ -128,19 +138,26 @@ pub(super) fn compare(m: &mut Core<'_>) -> Option<()> {
     let (a, b) = operands(m, false);
     let holds = match integers(m, false) {
         Some((a, b)) => comparison.holds(Some(a.cmp(&b))),
-        None => compare_others(comparison, a, b)?,
+        None => compare_others(m, comparison, a, b)?,
     };
     give(m, Value::boolean(holds))
 }
 
-#[inline]
-fn compare_others(comparison: Comparison, a: Value, b: Value) -> Option<bool> {
+#[inline(always)]
+fn compare_others(m: &Core<'_>, comparison: Comparison, a: Value, b: Value) -> Option<bool> {
     if let (Some(a), Some(b)) = (number(a), number(b)) {
         return Some(comparison.holds(a.partial_cmp(&b)));
     }
     if a.is_short_text() && b.is_short_text() {
         // The bytes from first to last, and then the length.
         return Some(comparison.holds(Some(a.bits.swap_bytes().cmp(&b.bits.swap_bytes()))));
+    }
+    if a.tag() == Tag::Text
+        && b.tag() == Tag::Text
+        && a.text_size().min(b.text_size()) <= LARGEST_FREE as usize
+    {
+        let memory = &m.machine().memory;
+        return Some(comparison.holds(Some(memory.text(a)[..].cmp(&memory.text(b)))));
     }
     let is_equal = match (a.tag(), b.tag()) {
         _ if !matches!(comparison, Comparison::Equal | Comparison::NotEqual) => return None,

@@ -18,6 +18,8 @@ pub(super) enum Mode {
     FrameAt,
     Pointer,
     PointerAt,
+    /// `PointerAt` with a four-byte index, no largest value, and the size as its stride.
+    Element,
 }
 
 #[inline(always)]
@@ -73,11 +75,15 @@ fn scaled_index(m: &Core<'_>) -> Option<u64> {
 #[inline(always)]
 fn address(m: &Core<'_>, mode: Mode, size: usize, access: Access) -> Option<u32> {
     let now = m.now();
-    let scaled = if matches!(mode, Mode::Static | Mode::Pointer) { 0 } else { scaled_index(m)? };
+    let scaled = match mode {
+        Mode::Static | Mode::Pointer => 0,
+        Mode::Element => index(m, now.b, false).wrapping_mul(size as u64),
+        _ => scaled_index(m)?,
+    };
     match mode {
         Mode::Static | Mode::StaticAt => Some(now.y.wrapping_add(scaled as u32)),
         Mode::FrameAt => Some(m.fp().wrapping_add(now.y).wrapping_add(scaled as u32)),
-        Mode::Pointer | Mode::PointerAt => {
+        Mode::Pointer | Mode::PointerAt | Mode::Element => {
             let pointer = m.get(now.a, 8).offset(now.y as i32 as i64).offset(scaled as i64);
             allowed(m, pointer, size, access)
         }
@@ -99,7 +105,7 @@ fn segment(mode: Mode, address: u32) -> Segment {
     match mode {
         Mode::Static | Mode::StaticAt => Segment::Static,
         Mode::FrameAt => Segment::Stack,
-        Mode::Pointer | Mode::PointerAt => Segment::of(address),
+        Mode::Pointer | Mode::PointerAt | Mode::Element => Segment::of(address),
     }
 }
 

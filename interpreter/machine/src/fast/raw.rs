@@ -306,6 +306,13 @@ impl<'a> Core<'a> {
         self.tick()
     }
 
+    /// Goes on by `count` instructions, but not past where this one would jump.
+    #[inline(always)]
+    pub fn skip(&mut self, count: u64) {
+        let furthest = self.now().jump.max(0) as u64;
+        self.now = self.now.wrapping_add(count.min(furthest) as usize);
+    }
+
     /// `None`, for an instruction that has finished, once the fuel is gone.
     #[inline(always)]
     fn tick(&mut self) -> Option<()> {

@@ -48,7 +48,7 @@ macro_rules! loop_ends {
 pub(super) fn handler(codes: &[Code]) -> Handler {
     loop_ends! { codes:
         [Add SetElement SetField] AddK [Less LessK AtMost AtMostK]
-        [AddI32 AddI64 AddF64 StoreAt4 StoreAt8 StoreStaticAt4 StoreStaticAt8] AddI32K [LessI32 LessI32K]
+        [AddI32 AddI64 AddF64 StoreElement4 StoreElement8 StoreStaticAt4 StoreStaticAt8] AddI32K [LessI32 LessI32K]
     }
     pairs! { codes:
         [Add AddK Subtract SubtractK Multiply MultiplyK DivideK Remainder RemainderK Length
@@ -59,20 +59,20 @@ pub(super) fn handler(codes: &[Code]) -> Handler {
         [SetField SetElement SetGlobal SetReferent]
         [AddK SubtractK Jump Return8 GetField GetElement GetGlobal]
         [AddI32 AddI32K SubtractI32 SubtractI32K MultiplyI32 RemainderI32K And4K I8ToI32 I32ToI64
-         OffsetK Offset Move4 Move8 Constant4 Load4 Load8 LoadAt4 LoadAt8 LoadStatic4 LoadStaticAt4
+         OffsetK Offset Move4 Move8 Constant4 Load4 Load8 LoadElement4 LoadElement8 LoadStatic4 LoadStaticAt4
          LoadFrameAt4]
         [AddI32 AddI32K LessI32 LessI32K Equal4 Equal4K Equal8K Jump Move4 Move8 CallK CallStatic
-         Return4 LoadAt4 StoreAt4]
-        [Load1 LoadAt1 LoadStaticAt1 LoadFrameAt1]
-        [I8ToI32 U8ToI32 Equal1K Store1 StoreAt1]
+         Return4 LoadElement4 LoadElement8 StoreElement4]
+        [Load1 LoadElement1 LoadStaticAt1 LoadFrameAt1]
+        [I8ToI32 U8ToI32 Equal1K Store1 StoreElement1]
         [Flatten]
         [LoadAt4 LoadAt8 LoadStaticAt4 LoadStaticAt8 LoadFrameAt4 LoadFrameAt8]
-        [Store4 Store8 StoreAt1 StoreAt4 StoreStaticAt1 StoreStaticAt4 AddI64 AddF64 MultiplyF64]
+        [Store4 Store8 StoreElement1 StoreElement4 StoreStaticAt1 StoreStaticAt4 AddI64 AddF64 MultiplyF64]
         [AddI32 AddI32K AddF64 Move8 Jump]
         [Constant8]
-        [BranchF64 Store8 StoreAt1 StoreStaticAt1 NewRecord Initialize]
-        [Load8 MoveSet8 Adopt]
-        [Load4 Load8 Store8 MoveSet8 AddF64 MultiplyF64]
+        [BranchF64 Store8 StoreElement1 StoreStaticAt1 NewRecord Initialize]
+        [Load4 Load8 MoveSet8 Adopt]
+        [Load4 Load8 Store4 Store8 MoveSet8 AddF64 MultiplyF64]
         [AddI64K MultiplyI64K RemainderI64K DivideI64K]
         [AddI64K LessI64 Equal8K Jump]
     }

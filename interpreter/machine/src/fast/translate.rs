@@ -126,18 +126,8 @@ impl Translator<'_> {
                 let branch = self.branch(op, scalar, a, b, when)?;
                 self.jump(branch, target)
             }
-            Op::Switch { scalar, value, ref cases, default } if cases.len() <= 16 => {
-                for &(case, target) in cases {
-                    let branch = self.branch(
-                        crate::Comparison::Equal,
-                        scalar,
-                        value,
-                        Value::int(case).into(),
-                        true,
-                    )?;
-                    self.jump(branch, target)?;
-                }
-                self.jump(Instruction::new(Code::Jump), default)
+            Op::Switch { scalar, value, ref cases, default } => {
+                self.switch(scalar, value, cases, default)
             }
             Op::Unary { op, scalar, dst, a } => self.unary(op, scalar, Slot(dst.0), a),
             Op::Binary { op, scalar, dst, a, b } => self.binary(op, scalar, Slot(dst.0), a, b),
@@ -191,7 +181,7 @@ impl Translator<'_> {
         let frame = &self.function.frame;
         let locals = frame.size - frame.header;
         if locals > LARGEST_FREE {
-            return self.emit(Instruction::new(Code::General));
+            return self.emit(Instruction { z: self.pc, ..Instruction::new(Code::Straight) });
         }
         if locals > CLEARED_BY_CALL {
             self.emit(Instruction {
@@ -238,6 +228,38 @@ impl Translator<'_> {
             y: Program::address_of(self.pc + 1),
             ..callee
         })
+    }
+
+    /// A table where the cases are dense, and otherwise a test for each.
+    fn switch(
+        &mut self,
+        scalar: Scalar,
+        value: Operand,
+        cases: &[(i64, Label)],
+        default: Label,
+    ) -> Option<()> {
+        let (lowest, highest) = (cases.first()?.0, cases.last()?.0);
+        if lowest >= 0 && highest - lowest < 4 * cases.len() as i64 && self.size(scalar) >= 4 {
+            let code = if self.size(scalar) == 4 { Code::Switch4 } else { Code::Switch8 };
+            let (a, jump) = (self.slot(value)?, (highest - lowest + 2) as i32);
+            self.emit(Instruction { a, jump, k: lowest as u64, ..Instruction::new(code) });
+            for case in lowest..=highest {
+                let found = cases.binary_search_by_key(&case, |&(case, _)| case);
+                self.jump(Instruction::new(Code::Jump), found.map_or(default, |at| cases[at].1));
+            }
+        } else {
+            for &(case, target) in Some(cases).filter(|cases| cases.len() <= 32)? {
+                let branch = self.branch(
+                    crate::Comparison::Equal,
+                    scalar,
+                    value,
+                    Value::int(case).into(),
+                    true,
+                )?;
+                self.jump(branch, target);
+            }
+        }
+        self.jump(Instruction::new(Code::Jump), default)
     }
 
     fn native(

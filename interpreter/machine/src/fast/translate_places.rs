@@ -296,11 +296,18 @@ const POINTER: Family = ([Load1, Load2, Load4, Load8], [Store1, Store2, Store4, 
 const POINTER_AT: Family =
     ([LoadAt1, LoadAt2, LoadAt4, LoadAt8], [StoreAt1, StoreAt2, StoreAt4, StoreAt8]);
 
+const ELEMENT: Family = (
+    [LoadElement1, LoadElement2, LoadElement4, LoadElement8],
+    [StoreElement1, StoreElement2, StoreElement4, StoreElement8],
+);
+
 /// The route to `size` bytes that lie `at` bytes into a place.
 fn part((route, family): &(Route, &Family), at: u32, size: u32) -> Option<Route> {
     Some(match route {
         Route::Frame(slot) => Route::Frame(Slot(slot.0 + at as i32)),
         Route::Memory(instruction, ..) => {
+            let is_plain = (instruction.tag, instruction.k, instruction.x) == (4, u64::MAX, size);
+            let family = if **family == POINTER_AT && is_plain { &ELEMENT } else { family };
             let instruction =
                 Instruction { y: instruction.y.wrapping_add(at), ..instruction.clone() };
             Route::Memory(instruction, by_size(size, family.0)?, by_size(size, family.1)?)

@@ -121,6 +121,14 @@ pub(super) fn compare<N: Number>(m: &mut Core<'_>) -> Option<()> {
     give(m, u32::from(m.now().comparison.holds(a.partial_cmp(&b))))
 }
 
+/// A jump for each value from `k` upwards follows, and then one for all other values.
+#[inline(always)]
+pub(super) fn switch<N: Number>(m: &mut Core<'_>) -> Option<()> {
+    let (value, lowest) = operands::<N>(m, true);
+    m.skip(value.to_word().wrapping_sub(lowest.to_word()).saturating_add(1));
+    m.jump()
+}
+
 /// Jumps if the outcome is the instruction's `flag`.
 #[inline(always)]
 pub(super) fn follow(m: &mut Core<'_>, outcome: bool) -> Option<()> {
