@@ -59,6 +59,12 @@ def test_env_lists_only_the_functions_that_a_cell_can_name(mini):
     assert "Functions: `down` and `twice`." in shown_text(mini.run("%env"))
 
 
+def test_why_says_what_is_wrong_with_a_place_that_is_gone(mini):
+    mini.run("let gone = new 1; free(gone)")
+    refused = mini.execute("%why *gone")
+    assert (refused.error, "freed" in refused.report) == ("UsageError", True)
+
+
 def test_bytes_takes_a_place_or_a_value_and_changes_nothing(c):
     c.run("struct { char tag; int count; } item = {'a', 0x1234};")
     text = shown_text(c.run("%bytes item"))

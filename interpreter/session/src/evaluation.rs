@@ -131,7 +131,9 @@ impl Question<'_> {
         found.ok_or_else(|| {
             let message = match self.wanted {
                 Wanted::Value => "This expression has no value.",
-                Wanted::Place => "There is no object at this place.",
+                Wanted::Place => {
+                    "Nothing lives at this place: it is freed, out of scope, past the end of its object, or behind a null pointer."
+                }
             };
             Failure::refused(ErrorKind::UsageError, message)
         })

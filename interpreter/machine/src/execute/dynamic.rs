@@ -108,5 +108,15 @@ fn mismatch(symbol: &str, need: &str, a: Value, b: Value) -> Stop {
         a.tag().noun(),
         b.tag().noun()
     );
-    Fault::new(ErrorKind::TypeError, message).into()
+    let fault = Fault::new(ErrorKind::TypeError, message);
+    match (a.tag(), b.tag()) {
+        (Tag::Unit, _) | (_, Tag::Unit) => {
+            fault.help("A function that ends without `return` gives `()`.")
+        }
+        (Tag::Pointer, _) | (_, Tag::Pointer) => {
+            fault.help("For the value that a pointer points at, write `*p`.")
+        }
+        _ => fault,
+    }
+    .into()
 }

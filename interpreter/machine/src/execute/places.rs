@@ -399,6 +399,9 @@ pub(super) fn expect(value: Value, tag: Tag, need: impl FnOnce() -> String) -> R
     let fault = Fault::new(kind, format!("{}, but this is {}.", need(), value.tag().noun()));
     Err(match (tag, value.tag()) {
         (Tag::Record, Tag::Pointer) => fault.help("Follow the pointer first, as in `(*p).field`."),
+        (Tag::Procedure, Tag::Integer | Tag::Float | Tag::Text) => fault.help(
+            "Two values side by side are a call, as in `f 1`. Is an operator or a comma missing?",
+        ),
         (Tag::Record, Tag::Empty) => fault.help("`{}` has no fields."),
         (Tag::Record, Tag::Array | Tag::Text) => fault.help(
             "Arrays and strings have no fields or methods, and never grow. `len(a)` counts their elements.",
