@@ -75,7 +75,6 @@ def test_cell_commands_are_checked_too(mini):
         ("%%expect useafterfree", "Did you mean `UseAfterFree`?"),
         ("%%trace call", "`--by`"),
         ("%%c\n%%mini", "one language"),
-        ("%%try\n%undo", "a cell of its own"),
     ]:
         outcome = mini.execute(f"{lines}\n1")
         assert (outcome.error, advice in outcome.report) == ("UsageError", True), outcome.report
@@ -97,8 +96,8 @@ def test_code_that_cannot_be_checked_ahead_says_what_became_of_the_commands(mini
     mini.run("var kept = 1;")
     mini.run("kept = 2;")
     assert "taken back" in mini.execute("%reset\n1 +").report
-    assert "has happened" in mini.execute("%undo\n1 +").report
-    assert mini.run("kept").value == "1"
+    assert "taken back" in mini.execute("%undo\n1 +").report
+    assert mini.run("kept").value == "2"
     assert "`%trace`" in mini.execute("%%trace").report
 
 

@@ -5,6 +5,7 @@
 
 mod checker;
 mod environment;
+mod hoisting;
 mod limits;
 mod lower;
 mod operators;
@@ -17,8 +18,8 @@ mod words;
 
 use stackbook_libc::Library;
 use stackbook_machine::{Compiled, Completeness, FrontEnd, Mode, Program, Request, Word};
-use stackbook_preprocessor::{self as preprocessor, Macros, Token, is_unfinished, preprocess};
-use stackbook_source::{Diagnostic, Source, Sources};
+use stackbook_preprocessor::{self as preprocessor, Macros, is_unfinished, preprocess};
+use stackbook_source::{Diagnostic, Source, Sources, Span};
 
 pub use limits::{
     MAX_ALIGNMENT, MAX_CASES, MAX_NESTING, MAX_OBJECT_SIZE, MAX_OPERATORS, MAX_TYPE_PARTS,
@@ -26,7 +27,9 @@ pub use limits::{
 
 use checker::{Checked, Setting};
 use environment::Environment;
+use lower::Lowered;
 use parser::Parser;
+use syntax::Statement;
 
 type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 type Map<K, V> = rpds::RedBlackTreeMapSync<K, V>;
@@ -37,31 +40,45 @@ pub struct C {
     environment: Environment,
     /// `None` before the first cell.
     macros: Option<Macros>,
+    /// The names of the function definitions that were compiled ahead of their part of a cell.
+    hoisted: rpds::HashTrieSetSync<Span>,
 }
 
 impl FrontEnd for C {
     fn compile(&mut self, program: &mut Program, request: Request<'_>) -> Result<Compiled> {
-        let Request { span, mode, read_file, arguments } = request;
+        let Request { span, later, mode, read_file, arguments } = request;
         let is_file = matches!(mode, Mode::File);
         let dialect = if is_file { preprocessor::Mode::File } else { preprocessor::Mode::Notebook };
         self.environment.types.layout = program.layout;
         let mut macros = self.macros_for(dialect);
         let source = preprocess(span, &mut program.sources, &mut macros, &Library, read_file)?;
-        let written = self
-            .parse(&source.tokens, dialect, &macros, |mut parser| parser.unit())
+        let lasting_macros = macros.clone();
+        let tokens = |&part| {
+            let sources = &mut program.sources;
+            preprocess(part, sources, &mut macros, &Library, read_file).map(|it| it.tokens)
+        };
+        let later: Vec<_> = later.iter().map(tokens).collect::<Result<_>>()?;
+        let is_type = &|name: &str| checker::is_type_name(name, &self.environment, &macros);
+        let parser = Parser::new(&source.tokens, dialect, is_type);
+        let mut written = hoisting::first_part(parser, &source.tokens, &later)
             .map_err(|error| macros.explain(error, &program.sources))?;
         let has_directive = program.sources.text(span).contains('#');
-        let defines = has_directive || written.statements.iter().any(syntax::Statement::declares);
+        let defines = has_directive || written.statements.iter().any(Statement::declares);
+        let defines = defines || !written.later.is_empty();
+        let name_of = |statement: &Statement| statement.function().map(|it| it.name.span);
+        written.statements.retain(|it| name_of(it).is_none_or(|at| !self.hoisted.contains(&at)));
 
         let setting = Setting { mode, macros: &macros, arguments };
         let Checked { unit, mut environment, warnings } =
             checker::check(&written, &setting, &self.environment, &mut program.sources)
                 .map_err(|error| macros.explain(error, &program.sources))?;
-        let (function, result) = lower::lower(unit, span, is_file, program, &mut environment)?;
+        let Lowered { function, result, status } =
+            lower::lower(unit, span, is_file, program, &mut environment)?;
 
-        *self = C { environment, macros: Some(macros) };
+        (self.environment, self.macros) = (environment, Some(lasting_macros));
+        written.later.iter().filter_map(name_of).for_each(|at| self.hoisted.insert_mut(at));
         let warnings = source.warnings.into_iter().chain(warnings).collect();
-        Ok(Compiled { function, result, opens_scopes: false, defines, warnings })
+        Ok(Compiled { function, result, status, opens_scopes: false, defines, warnings })
     }
 
     fn words(&self, prefix: &str) -> Vec<Word> {
@@ -80,7 +97,8 @@ impl FrontEnd for C {
         else {
             return Completeness::Invalid;
         };
-        self.parse(&source.tokens, dialect, &macros, |parser| parser.completeness())
+        let is_type = &|name: &str| checker::is_type_name(name, &self.environment, &macros);
+        Parser::new(&source.tokens, dialect, is_type).completeness()
     }
 }
 
@@ -88,17 +106,5 @@ impl C {
     fn macros_for(&self, dialect: preprocessor::Mode) -> Macros {
         let earlier = self.macros.clone().filter(|_| dialect == preprocessor::Mode::Notebook);
         earlier.unwrap_or_else(|| Macros::new(dialect, self.environment.types.layout.pointer_size))
-    }
-
-    fn parse<T>(
-        &self,
-        tokens: &[Token],
-        dialect: preprocessor::Mode,
-        macros: &Macros,
-        goal: impl FnOnce(Parser<'_>) -> T,
-    ) -> T {
-        goal(Parser::new(tokens, dialect, &|name| {
-            checker::is_type_name(name, &self.environment, macros)
-        }))
     }
 }

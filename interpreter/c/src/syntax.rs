@@ -14,6 +14,8 @@ pub struct Unit {
     pub statements: Vec<Statement>,
     /// A last expression with no `;` after it.
     pub value: Option<Expression>,
+    /// Declarations from the rest of the cell, past a command, that define what it calls.
+    pub later: Vec<Statement>,
     /// Its first token.
     pub start: Span,
 }
@@ -32,6 +34,13 @@ pub struct Statement {
 impl Statement {
     pub fn declares(&self) -> bool {
         matches!(self.kind, StatementKind::Declaration(_) | StatementKind::Function(_))
+    }
+
+    pub fn function(&self) -> Option<&Function> {
+        match &self.kind {
+            StatementKind::Function(function) => Some(function),
+            _ => None,
+        }
     }
 }
 

@@ -31,6 +31,8 @@ pub struct Unit {
     /// The initial values of `static` locals, which are stored before anything else runs.
     pub preamble: Vec<Statement>,
     pub top_level: Body,
+    /// The call of `main`, as an `int`. It runs after the top level and before the value.
+    pub status: Option<Expression>,
     pub value: Option<Expression>,
 }
 

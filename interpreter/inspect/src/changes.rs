@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use stackbook_machine::{Delta, Segment};
+use stackbook_machine::{Delta, Segment, StaticRole};
 
 use crate::Inspector;
 use crate::names::is_labelled;
@@ -42,6 +42,24 @@ impl Inspector<'_> {
         let has_new_labels = memory.last_label() != delta.last_label();
         ((touches(Segment::Static) || delta.touches_blocks(memory)) && in_statics())
             || (delta.heap_blocks() > 0 && (has_new_labels || touches(Segment::Heap)) && on_heap())
+    }
+
+    /// Whether something that the library remembers, such as the seed of `rand`, is different on
+    /// the other side of `delta`. Its variables start as zeros when they are first used.
+    pub fn changed_library_state(self, delta: &Delta) -> bool {
+        let (memory, sources) = (self.memory(), &self.program.sources);
+        let touched = delta.touched(memory);
+        let touched: Vec<_> =
+            touched.take_while(|range| Segment::of(range.start) == Segment::Static).collect();
+        let statics = self.program.statics().iter().zip(memory.static_blocks());
+        !touched.is_empty()
+            && statics
+                .filter(|(it, _)| it.role == StaticRole::Hidden)
+                .filter(|(it, _)| sources.get(it.span.source).built_in)
+                .any(|(it, &block)| match delta.block(memory, block) {
+                    Some(_) => self.first_change(delta, &touched, it.address..it.end()).is_some(),
+                    None => memory.bytes(it.address, it.size).0.iter().any(|&byte| byte != 0),
+                })
     }
 
     /// The first byte of `range` that differs across `delta`, which `touched` those ranges.

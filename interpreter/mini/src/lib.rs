@@ -14,6 +14,7 @@ mod parser;
 mod resolver;
 mod syntax;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use stackbook_machine::{Compiled, Completeness, FrontEnd, Mode, Program, Request, Word, WordKind};
@@ -22,12 +23,14 @@ use stackbook_source::{Diagnostic, SourceId, Span};
 use built_ins::BUILT_INS;
 use globals::Globals;
 pub use limits::{MAX_NESTING, MAX_PROCEDURE_NESTING};
-use syntax::Cell;
+use syntax::{Cell, Expression};
 
 /// The front end, with the top-level names that cells have defined so far.
 #[derive(Clone, Default)]
 pub struct Mini {
     globals: Globals,
+    /// The functions that the first part of the current cell has defined for its later parts.
+    hoisted: Arc<HashSet<Span>>,
 }
 
 impl FrontEnd for Mini {
@@ -36,7 +39,7 @@ impl FrontEnd for Mini {
         program: &mut Program,
         request: Request<'_>,
     ) -> Result<Compiled, Diagnostic> {
-        self.compile_cell(program, request.span, request.mode)
+        self.compile_cell(program, request.span, request.later, request.mode)
             .map_err(|refusal| *refusal.diagnostic)
     }
 
@@ -67,7 +70,7 @@ impl FrontEnd for Mini {
     }
 
     fn completeness(&self, text: &str) -> Completeness {
-        match self.parse(text, Span::new(SourceId::default(), 0..text.len())) {
+        match self.parse(text, Span::new(SourceId::default(), 0..text.len()), &[]) {
             Ok(_) => Completeness::Complete,
             Err(refusal) if refusal.unfinished => Completeness::Incomplete,
             Err(_) => Completeness::Invalid,
@@ -76,22 +79,43 @@ impl FrontEnd for Mini {
 }
 
 impl Mini {
-    fn parse(&self, source: &str, span: Span) -> error::Result<Cell> {
-        parser::parse(source, span, self.globals.is_defined("write"))
+    fn parse(&self, source: &str, span: Span, later: &[Span]) -> error::Result<Cell> {
+        parser::parse(source, span, later, self.globals.is_defined("write"))
     }
 
     fn compile_cell(
         &mut self,
         program: &mut Program,
         span: Span,
+        later: &[Span],
         mode: Mode,
     ) -> error::Result<Compiled> {
         let source = Arc::clone(program.sources.get(span.source));
-        let mut cell = self.parse(&source.text, span)?;
+        let mut cell = self.parse(&source.text, span, later)?;
+        self.hoist(&mut cell);
         if matches!(mode, Mode::Definitions) {
             cell.items.retain(|item| item.defined().iter().any(|it| it.procedure.is_some()));
         }
         let resolution = resolver::resolve(&cell, mode, &mut self.globals, program)?;
         lowering::lower(&cell, span, mode, &resolution, &self.globals, program)
+    }
+
+    /// Moves the functions of a cell's later parts to its first, unless they define a name again.
+    fn hoist(&mut self, cell: &mut Cell) {
+        cell.items.retain(|item| !(item.is_hoisted() && self.hoisted.contains(&item.span)));
+        if cell.later.is_empty() {
+            return;
+        }
+        let mut names = HashSet::new();
+        let mut is_new = |item: &Expression| {
+            let known = names.len();
+            names.extend(item.defined().iter().map(|it| it.name.word.text.clone()));
+            names.len() > known
+        };
+        cell.items.iter().for_each(|item| _ = is_new(item));
+        let functions: Vec<_> =
+            cell.later.extract_if(.., |item| is_new(item) && item.is_hoisted()).collect();
+        self.hoisted = Arc::new(functions.iter().map(|function| function.span).collect());
+        cell.items.splice(..0, functions);
     }
 }

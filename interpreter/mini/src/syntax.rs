@@ -209,6 +209,8 @@ pub struct Count {
 #[derive(Debug)]
 pub struct Cell {
     pub items: Vec<Expression>,
+    /// The items of the rest of the cell, past a command. Those that are hoisted move to `items`.
+    pub later: Vec<Expression>,
     /// A final `;` hides the value of the last item.
     pub ends_in_semicolon: bool,
     pub name_count: usize,

@@ -19,7 +19,10 @@ impl Notebook {
     fn compile(&mut self, text: &str, mode: Mode) -> Result<Compiled, Diagnostic> {
         let span = self.program.sources.add(Source::new("test", text));
         let read_file = &mut |path: &str| Err(path.to_string());
-        self.mini.compile(&mut self.program, Request { span, mode, read_file, arguments: &[] })
+        self.mini.compile(
+            &mut self.program,
+            Request { span, later: &[], mode, read_file, arguments: &[] },
+        )
     }
 
     fn words(&self, prefix: &str) -> Vec<String> {

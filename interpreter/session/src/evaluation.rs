@@ -97,7 +97,7 @@ impl Question<'_> {
             Wanted::Place => Mode::Address(self.visible),
         };
         let read_file = &mut |_: &str| Err("Only a cell can include a file.".to_owned());
-        let request = Request { span, mode, read_file, arguments: &[] };
+        let request = Request { span, later: &[], mode, read_file, arguments: &[] };
         let answer = match self.languages.clone().compile(self.language, program, request) {
             Ok(compiled) => run_quietly(machine, program, &compiled, MOST_TICKS)
                 .and_then(|()| self.find(machine, program, &compiled).map(read)),

@@ -8,7 +8,7 @@ use stackbook_machine::{Delta, Program};
 use stackbook_source::SourceId;
 
 use crate::record::Run;
-use crate::world::{Names, World};
+use crate::world::{Names, Trimmed, World};
 
 /// The most memory that checkpoints take. The newest cell's is kept even if it alone is larger.
 pub const HISTORY_BYTES: usize = 256 << 20;
@@ -36,6 +36,14 @@ pub(crate) struct History {
     bytes: usize,
     has_forgotten: bool,
     cell: Cell,
+    /// What the current cell has undone, in order. It comes back if that cell is taken back.
+    undone: Vec<Shelved>,
+}
+
+/// Entries that were undone together, oldest first, each with the names that it left.
+struct Shelved {
+    entries: Vec<(Entry, Names)>,
+    trimmed: Trimmed,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -90,6 +98,7 @@ impl History {
     pub fn begin_cell(&mut self) {
         let number = self.entries.back().map_or(0, |newest| newest.cell.number + 1);
         self.cell = Cell { number, source: None };
+        self.undone.clear();
     }
 
     /// Does nothing if the current cell has a name.
@@ -133,8 +142,12 @@ impl History {
             }
             next = entries.start.checked_sub(1);
         }
-        self.go_back(world, target);
+        // The current cell's own changes never come back.
+        self.go_back(world, target.max(self.current_cell().start));
         self.forget_tried();
+        let (names, trimmed) = self.go_back(world, target);
+        let entries = self.entries.drain(target..).zip(names.into_iter().rev()).collect();
+        self.undone.push(Shelved { entries, trimmed });
         Undone { out_of_budget: cells.len() < count && self.has_forgotten, cells }
     }
 
@@ -142,14 +155,19 @@ impl History {
     pub fn take_back_cell(&mut self, world: &mut World, tried: bool) {
         self.return_to_present(world);
         let entries = self.current_cell();
-        if entries.is_empty() {
-            return world.trim();
+        if entries.is_empty() && self.undone.is_empty() {
+            world.trim();
+            return;
         }
         let keeps_world = self.entries.range(entries.clone()).all(|it| it.change.delta().is_some());
-        self.tried = (tried && keeps_world).then(|| Rc::new(world.program.clone()));
+        let can_replay = tried && keeps_world && self.undone.is_empty();
+        self.tried = can_replay.then(|| Rc::new(world.program.clone()));
         self.go_back(world, entries.start);
         if self.tried.is_none() {
             self.forget_tried();
+        }
+        while let Some(shelved) = self.undone.pop() {
+            self.redo(world, shelved);
         }
     }
 
@@ -220,9 +238,11 @@ impl History {
         newest - earlier.take_while(|entry| entry.cell.number == number).count()..newest + 1
     }
 
-    /// Makes an earlier state the present.
-    fn go_back(&mut self, world: &mut World, target: usize) {
+    /// Makes an earlier state the present. Gives the names that each entry had left, newest first.
+    fn go_back(&mut self, world: &mut World, target: usize) -> (Vec<Names>, Trimmed) {
+        let mut names = Vec::new();
         for index in (target..self.present).rev() {
+            names.push(world.names.clone());
             self.seek(world, index);
             let entry = &self.entries[index];
             if let Change::Memory { names_before, .. } = &entry.change {
@@ -231,7 +251,18 @@ impl History {
             self.bytes -= entry.bytes;
         }
         self.present = target;
-        world.trim();
+        (names, world.trim())
+    }
+
+    fn redo(&mut self, world: &mut World, shelved: Shelved) {
+        world.restore(shelved.trimmed);
+        for (entry, names) in shelved.entries {
+            self.bytes += entry.bytes;
+            self.entries.push_back(entry);
+            self.present += 1;
+            self.return_to_present(world);
+            world.names = names;
+        }
     }
 
     fn forget_tried(&mut self) {

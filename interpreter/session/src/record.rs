@@ -34,6 +34,7 @@ pub(crate) struct Effect {
 pub(crate) struct Start {
     pub function: FunctionId,
     pub result: Option<LocalId>,
+    pub status: Option<LocalId>,
     pub opens_scopes: bool,
     /// How many statics the program had.
     pub statics: usize,

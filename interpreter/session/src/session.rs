@@ -76,11 +76,12 @@ impl Session {
         self.replace_world(layout);
         let failures = definitions
             .into_iter()
-            .filter_map(|(language, span)| self.world.define_again(language, span, host).err());
+            .filter_map(|definition| self.world.define_again(definition, host).err());
         failures.map(|failure| *failure.report).collect()
     }
 
     /// Puts everything back as it was before the last `count` cells that changed anything.
+    /// If the current cell is then taken back, so is this.
     pub fn undo(&mut self, count: usize) -> Undone {
         self.history.undo(&mut self.world, count)
     }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use stackbook_machine::{Layout, Machine, Program, ProgramSize, Settings};
+use stackbook_machine::{Layout, Machine, Program, ProgramSize, ProgramTail, Settings};
 use stackbook_source::{Language, Span};
 
 use crate::languages::Languages;
@@ -12,8 +12,22 @@ pub(crate) struct World {
     /// Sealed, except while something runs on it.
     pub machine: Machine,
     /// The code that defined something, oldest first. A new layout compiles it again.
-    pub definitions: Vec<(Language, Span)>,
+    pub definitions: Vec<Definition>,
     pub names: Names,
+}
+
+/// A part of a cell, with the later parts whose functions it defined.
+#[derive(Clone)]
+pub(crate) struct Definition {
+    pub language: Language,
+    pub span: Span,
+    pub later: Rc<[Span]>,
+}
+
+/// What [`World::trim`] dropped.
+pub(crate) struct Trimmed {
+    code: ProgramTail,
+    definitions: Vec<Definition>,
 }
 
 /// What has been defined. The program and the definitions only grow, so lengths describe them.
@@ -41,7 +55,7 @@ impl World {
 
     /// Makes what was compiled with these front ends part of the world, and gives the names that
     /// it had until now.
-    pub fn adopt(&mut self, languages: Languages, definition: Option<(Language, Span)>) -> Names {
+    pub fn adopt(&mut self, languages: Languages, definition: Option<Definition>) -> Names {
         self.definitions.extend(definition);
         let names = Names {
             languages: Rc::new(languages),
@@ -52,12 +66,15 @@ impl World {
     }
 
     /// Drops whatever was compiled that the names do not account for.
-    pub fn trim(&mut self) {
-        // Truncating makes the machine translate every function again.
-        if self.program.size() != self.names.program {
-            self.program.truncate(self.names.program);
-        }
-        self.definitions.truncate(self.names.definitions);
+    pub fn trim(&mut self) -> Trimmed {
+        let code = self.program.truncate(self.names.program);
+        Trimmed { code, definitions: self.definitions.split_off(self.names.definitions) }
+    }
+
+    /// Reverses a trim. All that was compiled since must have been trimmed in its turn.
+    pub fn restore(&mut self, trimmed: Trimmed) {
+        self.program.restore(trimmed.code);
+        self.definitions.extend(trimmed.definitions);
     }
 
     /// About how much of the host's memory it takes.

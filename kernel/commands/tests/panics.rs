@@ -72,6 +72,7 @@ fn a_panic_at_any_point_of_a_cell_leaves_no_trace() {
         "function get() { return 0; }\nvar extra = new read; print(1); free(box); show(); get()",
         "%%trace\nbox[0] := 5;\n%formats json\n%limits stack 512\nget();\n%calls\n%why box[0]\n%gc",
         "%%unchecked\nfree(box);\n%layout x86\nprint(1)\n%reset\nvar box = 1;",
+        "print(0)\n%undo\nvar box = 2; function get() { print(3); }\nget()\n%undo\nprint(4)",
         "%%c\n#include \"a.h\"\nint *p = malloc(4); p = NULL; puts(\"\");\n%load b.h",
     ];
     let look = "%memory\n%limits\nget()";

@@ -22,15 +22,12 @@ impl Checker<'_, '_> {
         }
         let mut statements = self.statements(&written.statements)?;
         let mut value = written.value.as_ref().map(|value| self.final_value(value)).transpose()?;
+        // Their functions exist from the start. Their variables get values in their own turn.
+        self.statements(&written.later)?;
+        let mut main = None;
         match self.setting.mode {
-            Mode::File => value = self.call_main()?.map(|call| self.as_status(call)),
-            Mode::Cell if !self.top_level_calls_main => {
-                let call = self.call_main()?;
-                statements.extend(call.map(|call| Statement {
-                    span: call.span,
-                    kind: StatementKind::Evaluate(call),
-                }));
-            }
+            Mode::File => main = self.call_main()?,
+            Mode::Cell if !self.top_level_calls_main => main = self.call_main()?,
             Mode::Definitions => {
                 statements
                     .retain(|statement| matches!(statement.kind, StatementKind::Initialize(..)));
@@ -40,13 +37,14 @@ impl Checker<'_, '_> {
         }
         self.finish_body(statements)?;
         self.finish_globals()?;
-        if self.is_file() && value.is_none() {
+        if self.is_file() && main.is_none() {
             return Err(name_error(
                 "This program has no `main` function to start at.",
                 written.start,
             ));
         }
         Ok(Unit {
+            status: main.map(|call| self.as_status(call)),
             exported: self.keep_names(),
             globals: std::mem::take(&mut self.globals),
             functions: std::mem::take(&mut self.functions),

@@ -130,12 +130,9 @@ impl<'a, 's> Checker<'a, 's> {
         environment: Environment,
         sources: &'s mut Sources,
     ) -> Self {
-        let definitions = unit.statements.iter().filter_map(|statement| match &statement.kind {
-            syntax::StatementKind::Function(function) => {
-                Some((function.name.text.clone(), &**function))
-            }
-            _ => None,
-        });
+        let definitions = (unit.statements.iter().chain(&unit.later))
+            .filter_map(syntax::Statement::function)
+            .map(|function| (function.name.text.clone(), function));
         Checker {
             setting,
             sources,

@@ -21,7 +21,14 @@ use crate::environment::{Environment, Global, Lasting, Role, Storage};
 use crate::tree::{self, Body, GlobalIndex, LocalIndex};
 use crate::types::{Signature, Type, Types};
 
-/// Adds a unit to the program. Gives its top level, and the local that holds its value.
+/// A unit's top level, and the locals that hold its value and `main`'s.
+pub struct Lowered {
+    pub function: FunctionId,
+    pub result: Option<LocalId>,
+    pub status: Option<LocalId>,
+}
+
+/// Adds a unit to the program.
 ///
 /// Unless `is_file`, functions are called through links, so that a later cell can replace them.
 pub fn lower(
@@ -30,7 +37,7 @@ pub fn lower(
     is_file: bool,
     program: &mut Program,
     environment: &mut Environment,
-) -> Result<(FunctionId, Option<LocalId>)> {
+) -> Result<Lowered> {
     let cell = program.declare_function();
     let code = unit.functions.iter().map(|it| (it.global, program.declare_function())).collect();
     let first_new_static = StaticId(program.size().statics as u32);
@@ -53,12 +60,13 @@ pub fn lower(
     emitter.install_functions(&unit.functions);
     emitter.statements(&unit.preamble);
     emitter.statements(&unit.top_level.statements);
+    let status = unit.status.as_ref().and_then(|status| emitter.final_value(status));
     let result = unit.value.as_ref().and_then(|value| emitter.final_value(value));
     emitter.define(cell)?;
     lowering.define_wrappers()?;
     lowering.describe_records();
     lowering.keep_globals(&unit.exported);
-    Ok((cell, result))
+    Ok(Lowered { function: cell, result, status })
 }
 
 /// What all the functions of a unit share.

@@ -38,11 +38,18 @@ impl<'a> Parser<'a> {
     }
 
     pub fn unit(&mut self) -> Result<Unit> {
-        let mut unit = Unit { statements: Vec::new(), value: None, start: self.span() };
+        let start = self.span();
+        let mut unit = Unit { statements: Vec::new(), value: None, later: Vec::new(), start };
         while !self.at_end() {
             self.top_level(&mut unit)?;
         }
         Ok(unit)
+    }
+
+    /// Goes on to another list of tokens, still knowing which names are types.
+    pub fn next_unit(&mut self, tokens: &'a [Token]) -> Result<Unit> {
+        (self.tokens, self.position) = (tokens, 0);
+        self.unit()
     }
 
     /// Text is incomplete if nothing is wrong with it but that it stops too soon.

@@ -41,7 +41,7 @@ impl<Language: FrontEnd> Bench<Language> {
     pub fn start(&mut self, text: &str) -> Compiled {
         let span = self.program.sources.add(Source::new("cell", text));
         let read_file = &mut |_: &str| Err(String::new());
-        let request = Request { span, mode: Mode::Cell, read_file, arguments: &[] };
+        let request = Request { span, later: &[], mode: Mode::Cell, read_file, arguments: &[] };
         let compiled = self.language.compile(&mut self.program, request).expect("it compiles");
         self.program.link().expect("it links");
         let statics = self.program.size().statics;

@@ -83,6 +83,7 @@ fn last_character(program: &Program, span: Span) -> Span {
 fn mark_addressed(body: &mut Builder) {
     for line in &body.lines {
         if let Op::AddressOf { place: Place { base: Base::Local(local), .. }, .. }
+        | Op::Protect { place: Place { base: Base::Local(local), .. } }
         | Op::PushArray { local, .. } = line.op
         {
             body.locals[local.0 as usize].address_taken = true;

@@ -101,6 +101,7 @@ fn places(op: &mut Op, mut visit: impl FnMut(&mut Place)) {
         | Op::Store { place, .. }
         | Op::Zero { place, .. }
         | Op::Forget { place, .. }
+        | Op::Protect { place }
         | Op::AddressOf { place, .. } => visit(place),
         Op::Copy { to, from, .. } => {
             visit(to);
@@ -119,7 +120,7 @@ fn places(op: &mut Op, mut visit: impl FnMut(&mut Place)) {
 
 fn place_registers(place: &mut Place, visit: &mut impl FnMut(&mut Reg)) {
     match &mut place.base {
-        Base::Local(_) | Base::Static(_) | Base::Argument(_) => {}
+        Base::Local(_) | Base::Static(_) | Base::Guarded(_) | Base::Argument(_) => {}
         Base::Pointer(reg) | Base::Referent(reg) | Base::Field(reg, _) => visit(reg),
         Base::Element(reg, index) => {
             visit(reg);

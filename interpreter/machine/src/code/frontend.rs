@@ -28,6 +28,9 @@ pub trait FrontEnd: Clone + Default {
 pub struct Request<'a> {
     /// The text to compile, in `program.sources`. It may be part of a cell.
     pub span: Span,
+    /// If it is a cell's first part, the parts after the commands. The functions that they define
+    /// are defined now, and are passed over when their own part is compiled.
+    pub later: &'a [Span],
     pub mode: Mode<'a>,
     /// Reads a file that the text includes, or says why it cannot.
     pub read_file: &'a mut dyn FnMut(&str) -> Result<String, String>,
@@ -38,7 +41,7 @@ pub struct Request<'a> {
 #[derive(Clone, Copy)]
 pub enum Mode<'a> {
     Cell,
-    /// A whole source file with no cells. For C, the result is `main`'s exit status.
+    /// A whole source file with no cells.
     File,
     /// A cell again, after a change of layout: its functions, types and macros are defined, but
     /// its statements and `main` do not run. C's variables are declared again, with their initial
@@ -67,6 +70,8 @@ pub struct Compiled {
     /// A nameless local in the cell's outermost scope that holds its value when it ends. The
     /// session shows it by its type, and shows nothing for `()`.
     pub result: Option<LocalId>,
+    /// Another such local, for the `int` that `main` returns, if this code runs one.
+    pub status: Option<LocalId>,
     /// The top level has a `let … in`, so its deepest moment is worth drawing even with no call.
     pub opens_scopes: bool,
     /// It defines or declares a top-level name, a type or a macro.

@@ -62,6 +62,11 @@ pub enum Op {
         size: u32,
         place: Place,
     },
+    /// Makes a dynamic variable a constant: pointers can read it, but not write to it. A top-level
+    /// one stays so until an [`Op::Forget`] defines it again.
+    Protect {
+        place: Place,
+    },
 
     /// Gives a `Pointer` or a `Dynamic` pointer. Fixed indices are not checked until it is used.
     AddressOf {
@@ -263,6 +268,8 @@ pub struct Place {
 pub enum Base {
     Local(LocalId),
     Static(StaticId),
+    /// A top-level dynamic variable that may be under [`Op::Protect`], which a write to it checks.
+    Guarded(StaticId),
     /// What a `Pointer` points at.
     Pointer(Reg),
     /// What a dynamic pointer points at. This and the next two take no indices or offset.

@@ -1,6 +1,7 @@
 //! Everything compiled so far. Cells only add to it, so an old state of the machine still runs
 //! against the newest program.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
@@ -8,7 +9,7 @@ use stackbook_source::{Diagnostic, ErrorKind, Language, Sources, Span};
 
 use crate::memory::{CODE_START, STATIC_START};
 use crate::{
-    Builder, Field, Function, FunctionId, Layout, Op, Passed, Scalar, Shape, Signature,
+    Base, Builder, Field, Function, FunctionId, Layout, Op, Passed, Scalar, Shape, Signature,
     SignatureId, Type, TypeId, backend,
 };
 
@@ -80,6 +81,14 @@ pub struct ProgramSize {
     pub code: usize,
     pub functions: usize,
     pub statics: usize,
+}
+
+/// What was cut from the end of a program.
+pub struct ProgramTail {
+    code: Vec<Op>,
+    origins: Vec<Origin>,
+    functions: Vec<Function>,
+    statics: Vec<Static>,
 }
 
 #[derive(Clone)]
@@ -264,7 +273,7 @@ impl Program {
     /// The top-level variable that a place is, if it may not be defined yet. A definition is an
     /// [`Op::Forget`] and then a store; a store alone is a `NameError`.
     pub(crate) fn checked_global(&self, place: &crate::Place) -> Option<StaticId> {
-        let crate::Base::Static(id) = place.base else { return None };
+        let (Base::Static(id) | Base::Guarded(id)) = place.base else { return None };
         let variable = self.static_(id);
         matches!((variable.role, &variable.initial), (StaticRole::Global(_), Initial::Undefined))
             .then_some(id)
@@ -316,12 +325,40 @@ impl Program {
     }
 
     /// Drops the code, functions and statics added since. Sources, names and types stay.
-    pub fn truncate(&mut self, size: ProgramSize) {
-        self.identity = Identity::default();
-        self.code.truncate(size.code);
-        self.origins.truncate(size.code);
-        self.functions.truncate(size.functions);
-        self.statics.truncate(size.statics);
+    pub fn truncate(&mut self, size: ProgramSize) -> ProgramTail {
+        // A new identity makes the machine translate every function again.
+        if size != self.size() {
+            self.identity = Identity::default();
+        }
+        ProgramTail {
+            code: self.code.drain(size.code..).collect(),
+            origins: self.origins.drain(size.code..).collect(),
+            functions: self.functions.drain(size.functions..).collect(),
+            statics: self.statics.drain(size.statics..).collect(),
+        }
+    }
+
+    /// Reverses [`Program::truncate`]. The program must be of the size that it was cut to.
+    pub fn restore(&mut self, tail: ProgramTail) {
+        self.code.extend(tail.code);
+        self.origins.extend(tail.origins);
+        self.functions.extend(tail.functions);
+        self.statics.extend(tail.statics);
+    }
+
+    /// Makes the functions that write to these top-level variables check first that they may.
+    /// Nothing else about the code changes, so it still replays as it ran.
+    pub fn guard_writes(&mut self, variables: &HashSet<StaticId>) {
+        for (op, origin) in self.code.iter_mut().zip(&self.origins) {
+            if let Op::Store { place, .. } | Op::Forget { place, .. } = op
+                && let Base::Static(id) = place.base
+                && variables.contains(&id)
+                && !self.functions[origin.function.0 as usize].is_cell
+            {
+                place.base = Base::Guarded(id);
+                self.identity = Identity::default();
+            }
+        }
     }
 
     #[inline]

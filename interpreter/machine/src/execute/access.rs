@@ -57,6 +57,13 @@ impl Machine {
         if size <= u64::from(self.memory.blocks.room(pointer, access)) {
             return Ok(());
         }
+        let is_whole_constant = |block: &Block| {
+            block.is_constant() && (pointer.bits, size) == (block.start.into(), block.size.into())
+        };
+        let owner = self.memory.owner(pointer);
+        if access == Access::Read && owner.is_some_and(|(_, block)| is_whole_constant(block)) {
+            return Ok(());
+        }
         let fault = self.refuse(program, pointer, size, access);
         self.complain_if_mapped(program, fault, pointer.bits, size, access)
     }
@@ -115,6 +122,15 @@ impl Machine {
             )
             .about(program, id, block)
             .help("For text that you can change, copy it into an array: `char text[] = \"…\";`.");
+        }
+        if block.is_constant() {
+            let name = program.describe(block, None);
+            return Fault::new(
+                ErrorKind::ReadOnly,
+                format!("{action} {name}, which is a constant."),
+            )
+            .about(program, id, block)
+            .help("Define it with `var` or `let` if it needs to change.");
         }
         let bounds = pointer.block().and_then(|id| self.memory.block(id)).unwrap_or(block);
         let name = program.describe(

@@ -136,7 +136,11 @@ impl Machine {
             Op::Forget { size, ref place } => {
                 let (address, _) = self.resolve(program, place, size, Access::Write)?;
                 self.memory.forget(address, size);
+                if program.checked_global(place).is_some() {
+                    self.protect(program, place.base, false)?;
+                }
             }
+            Op::Protect { ref place } => self.protect(program, place.base, true)?,
             Op::Adopt { pointer, ty } => self.adopt(self.register(pointer, word), ty),
             Op::PushArray { local, size } => {
                 self.push_array(program, local, self.operand(size, 8).bits)?

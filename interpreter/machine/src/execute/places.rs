@@ -156,6 +156,17 @@ impl Machine {
         Ok(pointer.with_tag(Tag::Pointer))
     }
 
+    /// Refuses writes to a variable through any pointer, or allows them again.
+    pub(crate) fn protect(&mut self, program: &Program, base: Base, on: bool) -> Result<(), Stop> {
+        let pointer = self.base_pointer(program, base, Access::Read)?;
+        if let Some((id, block)) = self.memory.owner(pointer)
+            && block.is_constant() != on
+        {
+            self.memory.blocks.set_constant(id, on);
+        }
+        Ok(())
+    }
+
     /// What the indices and offset add up to, and the first index that is outside its array.
     #[inline]
     fn displacement(&self, program: &Program, place: &Place) -> (i64, Option<(i64, u32)>) {
@@ -204,7 +215,7 @@ impl Machine {
     ) -> Result<Value, Stop> {
         Ok(match base {
             Base::Local(local) => self.pointer_to_local(program, local),
-            Base::Static(id) => {
+            Base::Static(id) | Base::Guarded(id) => {
                 let block =
                     self.memory.static_blocks.get(id.0 as usize).copied().unwrap_or_default();
                 Value::pointer(block, program.static_(id).address)

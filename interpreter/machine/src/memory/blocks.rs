@@ -47,8 +47,8 @@ impl BlockKind {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Block {
     pub start: u32,
-    /// The bytes that may be accessed with no further thought: 0 for a dead block or a view. For
-    /// text, the bytes that strings use so far.
+    /// The bytes that may be accessed with no further thought: 0 for a dead block, a view or a
+    /// constant. For text, the bytes that strings use so far.
     pub(crate) open: u32,
     pub size: u32,
     pub ty: TypeId,
@@ -74,6 +74,13 @@ impl Block {
     ) -> Block {
         let open = if kind == BlockKind::View { 0 } else { size };
         Block { start, open, size, ty, number, born, died: 0, kind, live: true, leaked: false }
+    }
+
+    /// Whether it is a variable under [`crate::Op::Protect`].
+    pub(crate) fn is_constant(&self) -> bool {
+        let is_variable =
+            matches!(self.kind, BlockKind::Static | BlockKind::Local | BlockKind::Cell);
+        is_variable && self.live && self.open < self.size
     }
 
     pub fn end(&self) -> u32 {
@@ -170,6 +177,13 @@ impl Blocks {
         }
         *self.at(id) = Block::default();
         self.recycled.push(id);
+    }
+
+    pub fn set_constant(&mut self, id: BlockId, is_constant: bool) {
+        self.index(id, false);
+        let block = self.at(id);
+        block.open = if is_constant { 0 } else { block.size };
+        self.index(id, true);
     }
 
     #[inline(never)]

@@ -37,7 +37,7 @@ impl<'a> Lowering<'a, '_> {
     ) -> Operand {
         let callee = self.callee(callee, names.len(), Effects::None);
         let pointers = names.iter().map(|name| {
-            let target = self.writable_name(name, "passed by reference");
+            let target = self.named_target(name);
             self.pointer_to(target, None, name.word.span)
         });
         let pointers = pointers.collect();

@@ -8,7 +8,9 @@ use super::values::Operation;
 use super::{DYNAMIC, Destination, LoopExits, Lowering, UNIT};
 use crate::built_ins::LOOP_BOUND;
 use crate::resolver::Binding;
-use crate::syntax::{Arm, Count, Expression, Form, Link, Literal, Loop, Name, Operator, Prefix};
+use crate::syntax::{
+    Arm, Count, Expression, Form, Keyword, Link, Literal, Loop, Name, Operator, Prefix,
+};
 
 impl<'a> Lowering<'a, '_> {
     /// Lowers a form whose value is `()`, or that never gives one.
@@ -144,7 +146,8 @@ impl<'a> Lowering<'a, '_> {
     /// Moves a captured variable to a new cell, leaving the old one to this turn's closures.
     fn renew(&mut self, name: &Name) {
         let Binding::Variable(id) = *self.resolution.binding(name) else { return };
-        if self.resolution.variable(id).home() == Home::Captured {
+        let variable = self.resolution.variable(id);
+        if variable.home() == Home::Captured && variable.keyword != Keyword::Const {
             let value = self.load(self.variable_target(id), None, name.word.span);
             self.make_cell(id, value, name.word.span);
         }

@@ -59,6 +59,29 @@ impl<'a> Lowering<'a, '_> {
                 self.bind(name, value, span);
             }
         }
+        if *keyword == Keyword::Const {
+            self.protect(name, span);
+        }
+    }
+
+    /// Keeps pointers, and functions of other cells, from writing to a constant.
+    fn protect(&mut self, name: &Name, span: Span) {
+        let base = match *self.resolution.binding(name) {
+            Binding::Variable(id) if self.resolution.variable(id).is_addressed => {
+                match self.slots[&id] {
+                    Slot { local, home: Home::Frame } => Base::Local(local),
+                    Slot { local, .. } => Base::Referent(local.reg()),
+                }
+            }
+            Binding::Global { location, .. } => {
+                if self.unit.globals.get(&name.word.text).is_some_and(|it| it.may_change) {
+                    self.unit.guarded.insert(location);
+                }
+                Base::Static(location)
+            }
+            _ => return,
+        };
+        self.builder.emit(Op::Protect { place: base.into() }, span);
     }
 
     /// Their cells come first, since each closure may point to all of them.

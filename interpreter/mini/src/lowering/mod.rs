@@ -14,7 +14,7 @@ use std::collections::{HashMap, HashSet};
 
 use stackbook_machine::{
     Builder, Compiled, FunctionId, Home, Label, LocalId, Mode, Op, Operand, Program, Reg, Scalar,
-    TypeId, Value,
+    StaticId, TypeId, Value,
 };
 use stackbook_source::{Diagnostic, ErrorKind, Span};
 
@@ -43,6 +43,7 @@ pub fn lower(
         functions: HashMap::new(),
         met: HashSet::new(),
         pending: Vec::new(),
+        guarded: HashSet::new(),
     };
     let mut lowering = Lowering::new(&mut unit, Builder::cell(span));
     let result = match mode {
@@ -52,8 +53,11 @@ pub fn lower(
     let opens_scopes = lowering.opens_scopes;
     lowering.define(function)?;
     unit.define_pending()?;
+    if !unit.guarded.is_empty() {
+        unit.program.guard_writes(&unit.guarded);
+    }
     let defines = cell.items.iter().any(Expression::is_definition);
-    Ok(Compiled { function, result, opens_scopes, defines, warnings: Vec::new() })
+    Ok(Compiled { function, result, status: None, opens_scopes, defines, warnings: Vec::new() })
 }
 
 /// What all the functions of one cell share.
@@ -67,6 +71,8 @@ struct Unit<'a> {
     /// twice, since the outer one has a twin.
     met: HashSet<usize>,
     pending: Vec<(FunctionId, Pending<'a>)>,
+    /// The top-level constants that it defines, and that some function may assign to.
+    guarded: HashSet<StaticId>,
 }
 
 /// One function, while it is being written.

@@ -82,7 +82,10 @@ impl<'a> Lowering<'a, '_> {
     pub(super) fn writable_name(&mut self, name: &Name, use_made: &str) -> Target {
         let is_const = match *self.resolution.binding(name) {
             Binding::Variable(id) => self.resolution.variable(id).keyword == Keyword::Const,
-            Binding::Global { is_const, .. } => is_const,
+            // A later cell may define it as a variable before this code runs.
+            Binding::Global { location, is_const: true } => {
+                return Target::Memory(Base::Guarded(location));
+            }
             _ => false,
         };
         if !is_const {
@@ -126,17 +129,13 @@ impl<'a> Lowering<'a, '_> {
         self.builder.emit(Op::Store { scalar: DYNAMIC, place, src: value }, span);
     }
 
-    /// `&place`. Any pointer can be written through, so none may lead to a constant.
     pub(super) fn address_of(
         &mut self,
         place: &'a Expression,
         hint: Option<Reg>,
         span: Span,
     ) -> Operand {
-        let target = match &place.form {
-            Form::Name(name) => self.writable_name(name, "pointed at"),
-            _ => self.target(place, Effects::None),
-        };
+        let target = self.target(place, Effects::None);
         self.pointer_to(target, hint, span)
     }
 

@@ -16,8 +16,9 @@ use crate::limits::MAX_NESTING;
 use crate::syntax::{Cell, Expression, Form, Name, Word};
 use statements::Setting;
 
-/// Parses `span` of `source`. `write_is_defined` says whether an earlier cell made `write` a name.
-pub fn parse(source: &str, span: Span, write_is_defined: bool) -> Result<Cell> {
+/// Parses `span` of `source`, and the `later` parts of its cell. `write_is_defined` says whether an
+/// earlier cell made `write` a name.
+pub fn parse(source: &str, span: Span, later: &[Span], write_is_defined: bool) -> Result<Cell> {
     let tokens = tokenize(source, span)?;
     let mut parser = Parser {
         source,
@@ -30,7 +31,13 @@ pub fn parse(source: &str, span: Span, write_is_defined: bool) -> Result<Cell> {
         name_count: 0,
         procedure_count: 0,
     };
-    parser.cell().map_err(|refusal| parser.recognise_other_language(refusal))
+    let mut cell = parser.cell().map_err(|refusal| parser.recognise_other_language(refusal))?;
+    for &part in later {
+        (parser.tokens, parser.position, parser.after_block) = (tokenize(source, part)?, 0, None);
+        let part = parser.cell().map_err(|refusal| parser.recognise_other_language(refusal))?;
+        cell.later.extend(part.items);
+    }
+    Ok(Cell { name_count: parser.name_count, procedure_count: parser.procedure_count, ..cell })
 }
 
 struct Parser<'a> {
@@ -60,6 +67,7 @@ impl<'a> Parser<'a> {
         }
         Ok(Cell {
             items,
+            later: Vec::new(),
             ends_in_semicolon,
             name_count: self.name_count,
             procedure_count: self.procedure_count,

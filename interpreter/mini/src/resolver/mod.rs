@@ -85,6 +85,9 @@ impl<'a> Resolver<'a> {
             self.found.bindings[name.id] = Binding::Global { location, is_const: false };
             self.coming_globals.entry(&name.word.text).or_insert((keyword, name.word.span));
         }
+        for Defined { name, keyword, .. } in cell.later.iter().flat_map(Expression::defined) {
+            self.coming_globals.entry(&name.word.text).or_insert((keyword, name.word.span));
+        }
         self.items(&cell.items)?;
         let last = cell.items.last().filter(|_| !cell.ends_in_semicolon);
         last.map_or(Ok(()), |last| self.refuse_ambiguous_equals(last))

@@ -166,7 +166,7 @@ impl Watched {
         let is_static = matches!(self.block.kind, BlockKind::Static | BlockKind::Literal);
         let reaches = |place: &Place| match place.base {
             Base::Local(_) | Base::Argument(_) => false,
-            Base::Static(id) => is_static && id.0 == self.block.number,
+            Base::Static(id) | Base::Guarded(id) => is_static && id.0 == self.block.number,
             Base::Field(..) | Base::Element(..) => !is_static,
             Base::Pointer(_) | Base::Referent(_) => true,
         };

@@ -3,7 +3,7 @@
 mod live;
 
 use stackbook_inspect::Inspector;
-use stackbook_machine::{BlockId, Compiled, Mode, Program, Request, TypeId};
+use stackbook_machine::{BlockId, Compiled, Mode, Program, Request};
 use stackbook_source::{Language, Span};
 
 use crate::debugging::run_debugged;
@@ -12,7 +12,7 @@ use crate::failure::warning;
 use crate::history::Change;
 use crate::languages::Languages;
 use crate::record::{Effect, Ending, Run, Start};
-use crate::world::World;
+use crate::world::{Definition, World};
 use crate::{Failure, Host, Session, leaks};
 pub(crate) use live::Live;
 
@@ -22,7 +22,9 @@ pub struct Code<'a> {
     pub language: Language,
     /// All or part of what [`Session::add_source`] gave.
     pub span: Span,
-    /// A whole source file with no cells, whose `main` gives an exit status.
+    /// If it is the first part of a cell, the others. It can call the functions that they define.
+    pub later: &'a [Span],
+    /// A whole source file with no cells, which ends when its `main` returns.
     pub is_file: bool,
     /// Memory faults become warnings.
     pub unchecked: bool,
@@ -36,11 +38,13 @@ pub struct Finished {
     pub value: Option<String>,
     /// The status given to `exit`, or returned from a file's `main`.
     pub exit: Option<i32>,
+    /// What a cell's `main` returned. Later cells still run.
+    pub status: Option<i32>,
 }
 
 impl Code<'_> {
     pub fn cell(language: Language, span: Span) -> Self {
-        Code { language, span, is_file: false, unchecked: false, arguments: &[] }
+        Code { language, span, later: &[], is_file: false, unchecked: false, arguments: &[] }
     }
 
     fn mode(&self) -> Mode<'static> {
@@ -74,6 +78,7 @@ impl Session {
         let start = Start {
             function: compiled.function,
             result: compiled.result,
+            status: compiled.status,
             opens_scopes: compiled.opens_scopes,
             statics: program.size().statics,
             unchecked: code.unchecked,
@@ -87,8 +92,9 @@ impl Session {
         // What the frames still hold at `exit` is not the program's mistake.
         let has_exited = matches!(run.ending, Ending::Exited(_));
         let lost_before_exit = has_exited.then(|| machine.take_leaks(program));
-        let lost =
-            self.record(run, languages, compiled.defines.then_some((code.language, code.span)));
+        let Code { language, span, later, .. } = code;
+        let definition = || Definition { language, span, later: later.into() };
+        let lost = self.record(run, languages, compiled.defines.then(definition));
         let lost = lost_before_exit.unwrap_or(lost);
         if outcome.is_ok()
             && let Some(report) = leaks::report(&lost, self.machine(), self.program())
@@ -103,7 +109,7 @@ impl Session {
         &mut self,
         run: Run,
         languages: Languages,
-        definition: Option<(Language, Span)>,
+        definition: Option<Definition>,
     ) -> Vec<BlockId> {
         let World { machine, program, .. } = &mut self.world;
         machine.end(program);
@@ -118,8 +124,10 @@ impl Session {
         // The blocks are now marked as reported, and that too has to be undone with the cell.
         let marking = (!lost.is_empty()).then(|| machine.seal());
 
-        let matters =
-            definition.is_some() || effect.changes_lasting_memory || effect.changes_heap_blocks;
+        let matters = definition.is_some()
+            || effect.changes_lasting_memory
+            || effect.changes_heap_blocks
+            || Inspector::new(program, machine).changed_library_state(&delta);
         let names_before = self.world.adopt(languages, definition);
         self.history.record(
             Change::memory(delta, names_before),
@@ -137,12 +145,12 @@ impl World {
     /// Defines what a piece of code once defined, without running its statements.
     pub(crate) fn define_again(
         &mut self,
-        language: Language,
-        span: Span,
+        definition: Definition,
         host: &mut dyn Host,
     ) -> Result<(), Failure> {
         let mut languages = (*self.names.languages).clone();
-        let code = Code::cell(language, span);
+        let code =
+            Code { later: &definition.later, ..Code::cell(definition.language, definition.span) };
         let defined = compile(&mut languages, &mut self.program, &code, Mode::Definitions, host)
             .and_then(|compiled| {
                 run_quietly(&mut self.machine, &self.program, &compiled, u64::MAX)
@@ -150,7 +158,7 @@ impl World {
         if defined.is_ok() {
             self.machine.end(&self.program);
             self.machine.seal();
-            self.adopt(languages, Some((language, span)));
+            self.adopt(languages, Some(definition));
         } else {
             self.machine.rewind();
             self.trim();
@@ -167,25 +175,25 @@ fn compile(
     host: &mut dyn Host,
 ) -> Result<Compiled, Failure> {
     let read_file = &mut |path: &str| host.read_file(path);
-    let request = Request { span: code.span, mode, read_file, arguments: code.arguments };
+    let Code { span, later, arguments, .. } = *code;
+    let request = Request { span, later, mode, read_file, arguments };
     let compiled = languages.compile(code.language, program, request);
     compiled.map_err(|diagnostic| Failure::rejected(&diagnostic, &program.sources))
 }
 
 /// Call it while the frames are still there.
 fn outcome(run: &Run, is_file: bool, look: Inspector) -> Result<Finished, Failure> {
-    let result = match &run.ending {
+    let frame = match &run.ending {
         Ending::Fault(fault) | Ending::Interrupted(fault) => {
             return Err(Failure::faulted(fault, look));
         }
-        &Ending::Exited(status) => return Ok(Finished { value: None, exit: Some(status) }),
-        Ending::Finished => look.machine.frames(look.program).next().zip(run.start.result),
+        &Ending::Exited(status) => {
+            return Ok(Finished { exit: Some(status), ..Finished::default() });
+        }
+        Ending::Finished => look.machine.frames(look.program).next(),
     };
-    let Some((frame, local)) = result else { return Ok(Finished::default()) };
-    let variable = look.local(frame, local);
-    Ok(if is_file && variable.ty != TypeId::DYNAMIC {
-        Finished { value: None, exit: Some(look.value(&variable).bits as i32) }
-    } else {
-        Finished { value: look.cell_result(local), exit: None }
-    })
+    let status = frame.zip(run.start.status);
+    let status = status.map(|(frame, local)| look.value(&look.local(frame, local)).bits as i32);
+    let value = run.start.result.and_then(|local| look.cell_result(local));
+    Ok(Finished { value, exit: status.filter(|_| is_file), status })
 }

@@ -19,9 +19,9 @@ impl Runner<'_> {
         let context = Context::outermost(file.language);
         if file.language == Language::C && !file.has_markers {
             self.outlet.frontend.begin_cell(source.text);
-            self.code(span, true, context).map_err(explain_command_in_plain_c)?;
+            self.code(span, &[], true, context).map_err(explain_command_in_plain_c)?;
             self.draw_automatically();
-            return Ok(self.exit.unwrap_or(0));
+            return Ok(self.exit.unwrap_or(self.status));
         }
         for cell in &file.cells {
             let text = cell.piece.trim_blank_lines().text;
@@ -36,7 +36,7 @@ impl Runner<'_> {
                 break;
             }
         }
-        Ok(self.exit.unwrap_or(0))
+        Ok(self.exit.unwrap_or(self.status))
     }
 
     pub(super) fn load(&mut self, path: &str, line: Span, outer: Context) -> Outcome {

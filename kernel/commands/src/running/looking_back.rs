@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 use stackbook_pictures::{Column, Document, Figure, Node, Table};
 use stackbook_session::{By, CallNode, CallTree, HISTORY_BYTES, HISTORY_CELLS, StackMoment, Why};
 use stackbook_snapshot::{Highlight, counted, with_commas};
-use stackbook_source::{Language, Span};
+use stackbook_source::Language;
 
-use super::{Context, Outcome, Runner};
-use crate::command::{misuse, quoted};
+use super::{Outcome, Runner};
+use crate::command::quoted;
 use crate::limits;
 
 /// The most cells that `%undo` names.
@@ -49,11 +49,7 @@ impl Runner<'_> {
         Ok(())
     }
 
-    pub(super) fn undo(&mut self, count: usize, line: Span, context: Context) -> Outcome {
-        if context.is_trial {
-            let error = misuse("`%%try` cannot bring back what `%undo` takes away.", line);
-            return Err(self.reject(error.help("Put `%undo` in a cell of its own.")));
-        }
+    pub(super) fn undo(&mut self, count: usize) {
         let undone = self.session.undo(count);
         let mut sentences = vec![match &undone.cells[..] {
             [] => "There is nothing to undo.".to_owned(),
@@ -69,7 +65,6 @@ impl Runner<'_> {
             sentences.push("It can go no further: this is how the notebook started.".into());
         }
         self.outlet.note(sentences.join(" "));
-        Ok(())
     }
 }
 

@@ -26,6 +26,8 @@ pub struct Runner<'a> {
     arguments: Vec<String>,
     /// The status that the program last exited with.
     exit: Option<i32>,
+    /// What `main` last returned.
+    status: i32,
     /// Whether exiting ends all that follows, as it does in a file that is run as a program.
     stops_at_exit: bool,
 }
@@ -46,7 +48,14 @@ type Outcome<T = ()> = Result<T, Failure>;
 
 impl<'a> Runner<'a> {
     pub fn new(session: &'a mut Session, outlet: Outlet<'a>) -> Runner<'a> {
-        Runner { session, outlet, arguments: Vec::new(), exit: None, stops_at_exit: false }
+        Runner {
+            session,
+            outlet,
+            arguments: Vec::new(),
+            exit: None,
+            status: 0,
+            stops_at_exit: false,
+        }
     }
 
     pub fn notebook_cell(&mut self, name: String, text: &str, language: Language) -> Outcome {
@@ -101,6 +110,7 @@ impl<'a> Runner<'a> {
             return Err(self.reject(error.help("To step through the last cell, type `%trace`.")));
         }
         self.check_ahead(script, context).map_err(|it| explain_rejection(it, script, 0))?;
+        let mut is_first_code = true;
         let last_code = script.parts.iter().rposition(Part::runs_code);
         for (index, part) in script.parts.iter().enumerate() {
             if self.has_stopped() {
@@ -110,11 +120,18 @@ impl<'a> Runner<'a> {
             let context = Context { gives_value, ..context };
             match part {
                 Part::Code(span) => {
-                    let outcome = self.code(*span, false, context);
+                    let is_first = std::mem::take(&mut is_first_code);
+                    let later = if is_first {
+                        settled_code(&script.parts[index + 1..])
+                    } else {
+                        Vec::new()
+                    };
+                    let outcome = self.code(*span, &later, false, context);
                     outcome.map_err(|failure| explain_rejection(failure, script, index))?;
                 }
                 Part::Order(order, line) => {
                     self.stop_if_interrupted(*line)?;
+                    is_first_code |= order.changes_definitions();
                     let outcome = self.order(order, *line, context);
                     // A command that fails does not cost the cell what it has already done.
                     outcome.map_err(|it| if index > 0 { as_fault(it) } else { it })?;
@@ -126,28 +143,25 @@ impl<'a> Runner<'a> {
 
     /// Compiles a cell of several parts before any runs, so that it prints nothing if it is wrong.
     fn check_ahead(&mut self, script: &Script, context: Context) -> Outcome {
-        let settled = script.parts.iter().take_while(|part| match part {
-            Part::Code(_) => true,
-            Part::Order(order, _) => !order.changes_definitions(),
-        });
-        let pieces: Vec<_> = settled
-            .filter_map(|part| match part {
-                Part::Code(span) => Some(Code::cell(context.language, *span)),
-                Part::Order(..) => None,
-            })
-            .collect();
+        let spans = settled_code(&script.parts);
+        let mut pieces: Vec<_> =
+            spans.iter().map(|&span| Code::cell(context.language, span)).collect();
+        if let Some(first) = pieces.first_mut() {
+            first.later = &spans[1..];
+        }
         match (&pieces[..], script.parts.first()) {
             ([], _) | ([_], Some(Part::Code(_))) => Ok(()),
             _ => self.session.check(&pieces, &mut self.outlet),
         }
     }
 
-    fn code(&mut self, span: Span, is_file: bool, context: Context) -> Outcome {
+    fn code(&mut self, span: Span, later: &[Span], is_file: bool, context: Context) -> Outcome {
         let Context { language, unchecked, .. } = context;
-        let code = Code { language, span, is_file, unchecked, arguments: &self.arguments };
+        let code = Code { language, span, later, is_file, unchecked, arguments: &self.arguments };
         self.outlet.preferences.step_kind = By::Line;
         let finished = self.session.run(code, &mut self.outlet)?;
         self.exit = finished.exit;
+        self.status = finished.status.unwrap_or(self.status);
         if let Some(status) = finished.exit.filter(|&status| status != 0 && !self.stops_at_exit) {
             self.outlet.note(format!("The program exited with status {status}."));
         }
@@ -172,7 +186,7 @@ impl<'a> Runner<'a> {
             Order::Trace(steps, by) => self.trace(steps.clone(), *by)?,
             Order::Calls => self.calls()?,
             Order::Why(place) => self.why(place, language)?,
-            Order::Undo(count) => self.undo(*count, line, context)?,
+            Order::Undo(count) => self.undo(*count),
             Order::Load(path) => self.load(path, line, context)?,
             Order::SetCollection(collection) => self.set_collection(*collection),
             Order::ListLayouts => self.list_layouts(),
@@ -264,6 +278,17 @@ impl Context {
     }
 }
 
+/// The code that comes before any command that changes which names are defined.
+fn settled_code(parts: &[Part]) -> Vec<Span> {
+    let is_settled =
+        |part: &&Part| !matches!(part, Part::Order(order, _) if order.changes_definitions());
+    let code = |part: &Part| match part {
+        Part::Code(span) => Some(*span),
+        Part::Order(..) => None,
+    };
+    parts.iter().take_while(is_settled).filter_map(code).collect()
+}
+
 /// Adds what the compiler cannot know, since it knows nothing of commands. `done` parts have run.
 fn explain_rejection(mut failure: Failure, script: &Script, done: usize) -> Failure {
     if failure.stage != Stage::Rejected {
@@ -279,10 +304,7 @@ fn explain_rejection(mut failure: Failure, script: &Script, done: usize) -> Fail
         );
         help.push("To draw memory from inside a function or loop, call `show()`.".into());
     }
-    let is_undo = |part: &Part| matches!(part, Part::Order(Order::Undo(_), _));
-    if script.parts[..done].iter().any(is_undo) {
-        help.push("The `%undo` above has happened. Remove it before running this again.".into());
-    } else if done > 0 {
+    if done > 0 {
         help.push("What this cell did before this point has been taken back.".into());
     }
     failure

@@ -143,6 +143,7 @@ impl<'a> Spelling<'a> {
                 format!("zero {size} bytes of {}", self.place(place, *size))
             }
             Op::Forget { place, size } => format!("mark {} as unset", self.place(place, *size)),
+            Op::Protect { place } => format!("mark {} as constant", self.place(place, 8)),
             Op::Adopt { pointer, ty } => {
                 format!("note that {} points at {}", self.register(*pointer), program.ty(*ty).name)
             }
@@ -199,7 +200,7 @@ impl<'a> Spelling<'a> {
         let program = self.look.program;
         let (name, ty) = match place.base {
             Base::Local(id) => (self.local(id), self.function.local(id).ty),
-            Base::Static(id) => (self.static_name(id), program.static_(id).ty),
+            Base::Static(id) | Base::Guarded(id) => (self.static_name(id), program.static_(id).ty),
             Base::Argument(reg) => (self.register(reg), TypeId::UNKNOWN),
             Base::Pointer(reg) => {
                 (self.register(reg), self.pointees.get(&reg.0).copied().unwrap_or_default())

@@ -130,6 +130,7 @@ pub(super) fn bookkeeping(replay: &Replay, pc: u32) -> Option<String> {
             format!("{} is checked to have a value", code(program.name(name)))
         }
         Op::Forget { .. } => "a variable is declared, with no value yet".into(),
+        Op::Protect { .. } => "a variable becomes a constant".into(),
         Op::Adopt { .. } => "the block takes the type of this pointer, if it has none".into(),
         op if stores_unseen(program.function_at(pc), op) => "the value is set aside".into(),
         Op::EndScope => "a scope ends, and so do its variables".into(),
