@@ -218,6 +218,11 @@ impl NativeCall<'_> {
         self.machine.print(stream, bytes);
     }
 
+    /// Prints bytes that an earlier call has checked, with no copy of them in between.
+    pub fn print_memory(&mut self, stream: Stream, pointer: Value, size: usize) {
+        self.machine.print_memory(stream, pointer.bits as u32, size as u32);
+    }
+
     /// Standard input that has arrived and is not consumed. It arrives in whole lines.
     pub fn input(&self) -> &[u8] {
         self.machine.io.input.unread()

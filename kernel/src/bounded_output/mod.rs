@@ -20,6 +20,8 @@ use self::tail::Tail;
 /// Each change between standard output and standard error takes a message.
 const HEAD_SWITCHES: usize = 2_000;
 const HEAD_PICTURE_BYTES: usize = 16 << 20;
+/// One write may be as large as the heap, and nearly all of it is then dropped.
+const DECODED_AT_ONCE: usize = 2 * HEAD_BYTES;
 
 #[derive(Debug, PartialEq)]
 pub enum Output {
@@ -51,8 +53,10 @@ struct Spent {
 
 impl BoundedOutput {
     pub fn write(&mut self, stream: Stream, bytes: &[u8]) {
-        let text = self.decoders[stream as usize].decode(bytes);
-        self.write_text(stream, &text);
+        for piece in bytes.chunks(DECODED_AT_ONCE) {
+            let text = self.decoders[stream as usize].decode(piece);
+            self.write_text(stream, &text);
+        }
     }
 
     /// A caller that is told no draws nothing, so the picture is counted as left out here.

@@ -48,7 +48,8 @@ impl Tail {
                 if self.runs.len() > TAIL_RUNS { usize::MAX } else { self.bytes - TAIL_BYTES };
             let Some((_, run)) = self.runs.front_mut() else { return };
             let cut = cut_point(run, excess);
-            self.left_out.lines += run[..cut].bytes().filter(|&byte| byte == b'\n').count() as u64;
+            self.left_out.lines +=
+                memchr::memchr_iter(b'\n', &run.as_bytes()[..cut]).count() as u64;
             self.left_out.bytes += cut as u64;
             self.bytes -= cut;
             run.drain(..cut);

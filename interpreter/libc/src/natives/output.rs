@@ -47,21 +47,22 @@ fn put_byte(call: &mut NativeCall, stream: Stream) -> Outcome {
 }
 
 fn puts(call: &mut NativeCall) -> Outcome {
-    let line = [call.string(call.value(0))?, b"\n"].concat();
-    call.print(Stream::Output, &line);
-    count(line.len())
+    let length = call.string(call.value(0))?.len();
+    call.print_memory(Stream::Output, call.value(0), length);
+    call.print(Stream::Output, b"\n");
+    count(length + 1)
 }
 
 fn fputs(call: &mut NativeCall) -> Outcome {
-    let text = call.string(call.value(0))?.to_vec();
-    call.print(output_stream(call, 1)?, &text);
+    let length = call.string(call.value(0))?.len();
+    call.print_memory(output_stream(call, 1)?, call.value(0), length);
     count(1)
 }
 
 fn fwrite(call: &mut NativeCall) -> Outcome {
-    let bytes = call.bytes(call.value(0), product(call, 1))?.to_vec();
-    call.print(output_stream(call, 3)?, &bytes);
-    Ok(Value::plain(if bytes.is_empty() { 0 } else { size(call, 2) }))
+    let length = call.bytes(call.value(0), product(call, 1))?.len();
+    call.print_memory(output_stream(call, 3)?, call.value(0), length);
+    Ok(Value::plain(if length == 0 { 0 } else { size(call, 2) }))
 }
 
 fn print<const LISTED: bool>(call: &mut NativeCall, stream: Stream, format: usize) -> Outcome {

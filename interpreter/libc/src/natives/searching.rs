@@ -134,18 +134,19 @@ fn strrchr(call: &mut NativeCall) -> Outcome {
     found_at(text, if wanted == 0 { Some(bytes.len()) } else { memchr::memrchr(wanted, bytes) })
 }
 
-/// Looks at twice as much of the text each time, so that an early match in a long text is cheap.
+/// Looks at windows that double in size, so that an early match in a long text is cheap. They
+/// overlap by the length of the part.
 fn strstr(call: &mut NativeCall) -> Outcome {
     let (text, part) = (call.value(0), call.value(1));
     let part_length = call.string_length(part, u64::MAX)?;
-    let mut limit = part_length as u64 + 256;
+    let (mut window, mut limit) = (text, part_length as u64 + 256);
     loop {
-        let length = call.string_length(text, limit)?;
-        let found = memchr::memmem::find(call.peek(text, length), call.peek(part, part_length));
+        let length = call.string_length(window, limit)?;
+        let found = memchr::memmem::find(call.peek(window, length), call.peek(part, part_length));
         if found.is_some() || (length as u64) < limit {
-            return found_at(text, found);
+            return found_at(window, found);
         }
-        limit *= 2;
+        (window, limit) = (window.offset((length - part_length) as i64), limit * 2);
     }
 }
 

@@ -76,15 +76,27 @@ impl Machine {
 
     pub(crate) fn print(&mut self, stream: Stream, bytes: &[u8]) {
         self.charge_bytes(bytes.len() as u64);
-        let output = &mut self.io.output;
+        if self.io.add_output(stream, bytes) {
+            self.deadline = 0;
+        }
+    }
+
+    pub(crate) fn print_memory(&mut self, stream: Stream, address: u32, size: u32) {
+        self.charge_bytes(size.into());
+        if self.io.add_output(stream, self.memory.bytes(address, size).0) {
+            self.deadline = 0;
+        }
+    }
+}
+
+impl Io {
+    /// Gives whether it is time for the host to take the output.
+    fn add_output(&mut self, stream: Stream, bytes: &[u8]) -> bool {
+        let output = &mut self.output;
         match output.last_mut() {
             Some((last, waiting)) if *last == stream => waiting.extend(bytes),
             _ => output.push((stream, bytes.to_vec())),
         }
-        if output.len() > 64
-            || output.last().is_some_and(|(_, waiting)| waiting.len() > OUTPUT_BATCH)
-        {
-            self.deadline = 0;
-        }
+        output.len() > 64 || output.last().is_some_and(|(_, waiting)| waiting.len() > OUTPUT_BATCH)
     }
 }

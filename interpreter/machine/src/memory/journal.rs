@@ -21,6 +21,11 @@ pub(crate) struct Journaled<T> {
 pub(crate) struct Patch<T> {
     pub len: usize,
     pub pages: BTreeMap<usize, Box<[T]>>,
+    /// Only a patch that leads back in time is ever looked into.
+    leads_forward: bool,
+    /// In place of pages, where the later state is much longer: all of it, and the patch that
+    /// leads back from it. So going back before a huge cell, and returning, copies next to nothing.
+    whole: Option<Box<(Vec<T>, Patch<T>)>>,
 }
 
 impl<T> Patch<T> {
@@ -124,11 +129,26 @@ impl<T: Copy + Default> Journaled<T> {
 
     /// Applies a patch to a sealed vector, and returns the patch that reverses it.
     pub fn apply(&mut self, patch: Patch<T>) -> Patch<T> {
+        if let Some(whole) = patch.whole {
+            let back;
+            (self.items, back) = *whole;
+            self.restart_journal();
+            return back;
+        }
+        if !patch.leads_forward && self.items.len() > 2 * patch.len + PAGE {
+            let mut earlier = self.items[..patch.len].to_vec();
+            for (page, items) in &patch.pages {
+                earlier[page * PAGE..][..items.len()].copy_from_slice(items);
+            }
+            let later = std::mem::replace(&mut self.items, earlier);
+            self.restart_journal();
+            return Patch { whole: Some(Box::new((later, patch))), ..Patch::default() };
+        }
         self.resize(patch.len);
         for (page, items) in patch.pages {
             self.range(page * PAGE..page * PAGE + items.len()).copy_from_slice(&items);
         }
-        self.seal()
+        Patch { leads_forward: !patch.leads_forward, ..self.seal() }
     }
 
     /// Goes back to the last seal.
@@ -202,6 +222,19 @@ mod tests {
             vector.apply(patch);
             assert_eq!(&*vector, after);
         }
+    }
+
+    #[test]
+    fn going_back_before_a_great_growth_and_returning_moves_nothing() {
+        let mut vector = Journaled::from(vec![1u8; 10]);
+        vector.seal();
+        vector.resize(1 << 20);
+        *vector.at(3) = 2;
+        let (back, storage) = (vector.seal(), vector.as_ptr());
+        let forward = vector.apply(back);
+        assert_eq!((&*vector, forward.bytes()), (&[1; 10][..], 0));
+        let back = vector.apply(forward);
+        assert_eq!((vector.as_ptr(), vector[3], back.pages[&0][3]), (storage, 2, 1));
     }
 
     #[test]
