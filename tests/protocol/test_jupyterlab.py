@@ -1,11 +1,14 @@
 """The protocol as JupyterLab speaks it."""
 
-from harness.lab import cell_outputs, command
+from harness.lab import cell_outputs
 
 
 def test_run_all_stops_at_the_first_error(lab, page):
-    lab.open(page, lab.new_notebook(["6 * 7", "1 / 0", *['print("too far")'] * 5]))
-    command(page, "notebook:run-all-cells")
+    # The prompt holds the error back until every cell has been sent, however busy the browser is.
+    lab.open(page, lab.new_notebook(["6 * 7", "1 / read", *['print("too far")'] * 5]))
+    page.evaluate("() => { window.jupyterapp.commands.execute('notebook:run-all-cells'); }")
+    page.locator(".jp-Stdin-input").fill("0")
+    page.keyboard.press("Enter")
     page.locator(".jp-InputPrompt", has_text="*").first.wait_for(state="detached")
     value, error, *rest = cell_outputs(page)
     assert value[0]["data"]["text/plain"] == "42"

@@ -74,6 +74,15 @@ def test_stop_on_error_decides_whether_queued_cells_run(mini, stop, error, value
     assert mini.run("x").value == value
 
 
+def test_a_cell_sent_as_soon_as_an_error_is_seen_always_runs(mini):
+    for turn in range(20):
+        failing = mini.client.execute("1 / 0")
+        if turn % 10 == 0:
+            mini.client.execute("0")
+        mini.published(failing, until=lambda message: message["msg_type"] == "error")
+        assert mini.execute(str(turn)).value == str(turn)
+
+
 def test_a_prompt_follows_the_output_before_it(mini):
     request = mini.client.execute('print("how many?"); read * 2')
     shown = mini.published(request, until=lambda message: message["msg_type"] == "stream")

@@ -9,14 +9,15 @@ use std::time::{Duration, Instant};
 use super::wire::Request;
 
 /// A client that runs many cells sends them one by one, and the first may fail before the second
-/// has arrived. Its burst is taken to be over after this much silence.
+/// has arrived. Its burst is taken to be over this long after its last cell came.
 const BURST_GAP: Duration = Duration::from_millis(25);
-/// Once a second request shows that there is a burst, a busy browser or server is given longer.
+/// Once a second cell shows that there is a burst, a busy browser or server is given longer.
 const GAP_WITHIN_BURST: Duration = Duration::from_millis(400);
 const LONGEST_BURST: Duration = Duration::from_secs(2);
 
 pub enum Event {
-    Shell(Request),
+    /// With the time at which it arrived.
+    Shell(Request, Instant),
     Input(Request),
     /// Wakes a waiting prompt. A running cell looks at the flag instead.
     Interrupt,
@@ -37,13 +38,17 @@ pub struct Inbox {
     interrupted: Arc<AtomicBool>,
     /// Requests that came while the thread was waiting for something else.
     queued: VecDeque<Request>,
+    last_cell_arrived: Instant,
 }
 
 pub fn channel() -> (NotebookThread, Inbox) {
     let (sender, events) = mpsc::channel();
     let interrupted = Arc::new(AtomicBool::new(false));
     let thread = NotebookThread { events: sender, interrupted: interrupted.clone() };
-    (thread, Inbox { events, interrupted, queued: VecDeque::new() })
+    (
+        thread,
+        Inbox { events, interrupted, queued: VecDeque::new(), last_cell_arrived: Instant::now() },
+    )
 }
 
 impl NotebookThread {
@@ -100,13 +105,15 @@ impl Inbox {
         None
     }
 
-    /// Waits for the requests that are already on their way, and counts all that are queued.
+    /// Waits for the cells that are already on their way, and counts the requests that are queued.
+    /// A cell that ran for a while has done the waiting already.
     pub fn gather_burst(&mut self) -> usize {
         let start = Instant::now();
         while start.elapsed() < LONGEST_BURST {
-            let is_in_burst = !self.queued.is_empty() && !self.is_interrupted();
+            let is_in_burst = self.queued.iter().any(is_cell) && !self.is_interrupted();
             let gap = if is_in_burst { GAP_WITHIN_BURST } else { BURST_GAP };
-            let Ok(event) = self.events.recv_timeout(gap) else { break };
+            let left = gap.saturating_sub(self.last_cell_arrived.elapsed());
+            let Ok(event) = self.events.recv_timeout(left) else { break };
             self.file(event);
         }
         self.queued.len()
@@ -115,10 +122,19 @@ impl Inbox {
     /// Puts an event where it belongs, or hands it back if it is input.
     fn file(&mut self, event: Event) -> Option<Request> {
         match event {
-            Event::Shell(request) => self.queued.push_back(request),
+            Event::Shell(request, arrived) => {
+                if is_cell(&request) {
+                    self.last_cell_arrived = arrived;
+                }
+                self.queued.push_back(request);
+            }
             Event::Input(input) => return Some(input),
             Event::Interrupt | Event::Debug => {}
         }
         None
     }
+}
+
+fn is_cell(request: &Request) -> bool {
+    request.message_type == "execute_request"
 }

@@ -22,7 +22,7 @@ mod transport;
 
 use std::fs;
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use jupyter_protocol::ConnectionInfo;
@@ -81,7 +81,9 @@ async fn serve_connection(connection: &ConnectionInfo, language: Language) -> Re
         };
         match (channel, decoder.decode(frames)) {
             (_, Err(refusal)) => host::log(format_args!("ignored a message: {refusal}")),
-            (Channel::Shell, Ok(request)) => notebook_thread.send(Event::Shell(request)),
+            (Channel::Shell, Ok(request)) => {
+                notebook_thread.send(Event::Shell(request, Instant::now()))
+            }
             (Channel::Stdin, Ok(reply)) => notebook_thread.send(Event::Input(reply)),
             (_, Ok(request)) if request.message_type == "debug_request" => {
                 debugger.receive(request)
