@@ -17,6 +17,17 @@ pub fn read_within(folders: &[&Path], path: &str) -> Result<String, String> {
     read_source(&real, path)
 }
 
+/// What a folder under the working directory holds, but for hidden files. Folders end in `/`.
+pub fn list(folder: &str) -> Vec<String> {
+    let real = resolve_within(&[Path::new(".")], if folder.is_empty() { "." } else { folder });
+    let entries = real.ok().and_then(|real| real.read_dir().ok()).into_iter().flatten().flatten();
+    let names = entries.filter_map(|entry| {
+        let name = entry.file_name().into_string().ok().filter(|name| !name.starts_with('.'))?;
+        Some(if entry.path().is_dir() { name + "/" } else { name })
+    });
+    names.collect()
+}
+
 /// Reads a file as text whose lines all end in `\n`. `name` is what the error calls it.
 pub fn read_source(path: &Path, name: &str) -> Result<String, String> {
     let largest = limits::SOURCE_BYTES as u64;

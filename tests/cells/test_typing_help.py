@@ -101,3 +101,13 @@ def test_a_user_expression_changes_nothing(mini):
     outcome = mini.run("var n = 1;", user_expressions={"next": "n := n + 1"})
     assert outcome.reply["user_expressions"]["next"]["data"] == {"text/plain": "2"}
     assert mini.run("n").value == "1"
+
+
+def test_the_files_that_can_be_loaded(mini, tmp_path):
+    (tmp_path / "week 1").mkdir()
+    (tmp_path / "week 1/lists.mini").touch()
+    (tmp_path / "week 1/.hidden").touch()
+    assert completed(mini, "1\n%load we^") == ["1\n%load week 1/"]
+    assert completed(mini, "%load week 1/^") == ["%load week 1/lists.mini"]
+    assert completed(mini, "%load week 1/lists.m^") == ["%load week 1/lists.mini"]
+    assert completed(mini, "%load ../^") == []

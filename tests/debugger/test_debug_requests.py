@@ -69,6 +69,8 @@ int main(void) {
     assert list(groups) == ["[0 … 99]", "[100 … 199]", "[200 … 249]"]
     assert debugger.expand(groups["[200 … 249]"])["[249]"]["value"] == "9"
     assert debugger.ask("evaluate", expression="*p->b + row[249]")["result"] == "18"
+    made = debugger.ask("evaluate", expression="(struct pair){5, p->b}")
+    assert values(debugger.expand(debugger.expand(made)["b"])) == {"*b": "9"}
 
 
 def test_an_expression_is_evaluated_in_its_frame_and_changes_nothing(mini):
@@ -80,6 +82,8 @@ def test_an_expression_is_evaluated_in_its_frame_and_changes_nothing(mini):
         (outer, "list.value + total(list)", "4"),
     ]:
         assert debugger.ask("evaluate", expression=expression, frameId=frame)["result"] == expected
+    made = debugger.ask("evaluate", expression="{fresh := [list.value + 1]}", frameId=inner)
+    assert values(debugger.expand(debugger.expand(made)["fresh"])) == {"[0]": "3"}
     refused = debugger.respond("evaluate", expression="1 / rest", frameId=inner)
     assert not refused["success"]
     assert refused["message"].startswith("DivideByZero")

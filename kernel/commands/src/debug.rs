@@ -8,7 +8,7 @@ pub use stackbook_session::{Debuggee, Debugger, Resume, StopReason};
 pub use stackbook_source::Source;
 
 use crate::outlet::READABLE;
-use crate::{Bundle, Notebook, limits};
+use crate::{Bundle, Notebook};
 
 impl Notebook {
     /// The notebook between cells.
@@ -26,14 +26,13 @@ pub fn picture(debuggee: &Debuggee, name: &str) -> Bundle {
     Renderer::default().render(Figure::Picture(&snapshot), READABLE).into()
 }
 
-/// The value and the type of an expression, or a sentence that says why it has none.
-pub fn evaluate(
+/// What `read` makes of an expression's value, or a sentence that says why it has none.
+pub fn evaluate<T>(
     debuggee: &Debuggee,
     frame: Option<Frame>,
     expression: &str,
-) -> Result<(String, String), String> {
-    let answer = debuggee.evaluate(frame, expression, |look, value| {
-        (look.text(value, limits::INSPECTED_CHARACTERS), look.type_name(value))
-    });
+    read: impl FnOnce(Inspector, &Variable) -> T,
+) -> Result<T, String> {
+    let answer = debuggee.evaluate(frame, expression, read);
     answer.map_err(|failure| format!("{}: {}", failure.kind, failure.report.message))
 }

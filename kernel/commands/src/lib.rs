@@ -18,7 +18,7 @@ mod views;
 
 pub use assist::{Completeness, Completions};
 pub use frontend::{Frontend, Medium};
-pub use notebook::{Cell, Notebook, SourceFile};
+pub use notebook::{Cell, FileLister, Notebook, SourceFile};
 pub use output::{Bundle, Failure};
 pub use stackbook_machine::{Layout, Stream};
 pub use stackbook_pictures::{FontFile, FontFinder, Png};

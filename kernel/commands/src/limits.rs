@@ -21,7 +21,7 @@ pub const TAIL_PICTURES: usize = 3;
 
 pub(crate) const LOAD_DEPTH: usize = 16;
 /// The longest value that inspection or a user expression gives.
-pub(crate) const INSPECTED_CHARACTERS: usize = 2_000;
+pub const INSPECTED_CHARACTERS: usize = 2_000;
 
 const UNITS: [(&str, u64); 3] = [("GiB", 1 << 30), ("MiB", 1 << 20), ("KiB", 1 << 10)];
 

@@ -16,7 +16,11 @@ pub struct Notebook {
     pub(crate) session: Session,
     pub(crate) renderer: Renderer,
     pub(crate) preferences: Preferences,
+    files: FileLister,
 }
+
+/// Gives the names in a folder that `%load` may read, those of folders with a final `/`.
+pub type FileLister = fn(&str) -> Vec<String>;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Cell<'a> {
@@ -46,6 +50,7 @@ impl Notebook {
             session: Session::new(Layout::DEFAULT),
             renderer: Renderer::default(),
             preferences: Preferences::default(),
+            files: |_| Vec::new(),
         }
     }
 
@@ -53,6 +58,12 @@ impl Notebook {
     #[must_use]
     pub fn with_fonts(self, finder: FontFinder) -> Notebook {
         Notebook { renderer: Renderer::new(finder), ..self }
+    }
+
+    /// Lets the argument of `%load` be completed.
+    #[must_use]
+    pub fn with_files(self, files: FileLister) -> Notebook {
+        Notebook { files, ..self }
     }
 
     /// Runs a cell. A panic inside it becomes [`Failure::from_panic`], with the machine put back
@@ -87,7 +98,7 @@ impl Notebook {
 
     /// `cursor` counts bytes and lies on a character boundary, here and in `inspect`.
     pub fn complete(&mut self, code: &str, cursor: usize) -> Result<Completions, Failure> {
-        self.ask(|it| assist::complete(&mut it.session, it.language, code, cursor))
+        self.ask(|it| assist::complete(&mut it.session, it.language, it.files, code, cursor))
     }
 
     pub fn inspect(&mut self, code: &str, cursor: usize) -> Result<Option<Bundle>, Failure> {

@@ -153,8 +153,7 @@ impl Attendant {
             }
             "variables" => {
                 let reference = request.number("variablesReference").unwrap_or_default();
-                let variables = self.variables.expand(reference, debuggee.look());
-                Ok(json!({"variables": variables.ok_or("These variables are no longer there.")?}))
+                Ok(json!({"variables": self.variables.expand(reference, debuggee)?}))
             }
             "inspectVariables" => {
                 let globals = self.variables.globals(debuggee.look());
@@ -167,8 +166,7 @@ impl Attendant {
             }
             "evaluate" => {
                 let (frame, expression) = (frame(request, debuggee)?, request.text("expression")?);
-                let (value, type_name) = debug::evaluate(debuggee, frame, expression)?;
-                Ok(json!({"result": value, "type": type_name, "variablesReference": 0}))
+                self.variables.evaluate(frame, expression, debuggee)
             }
             "exceptionInfo" => {
                 let (name, message) =

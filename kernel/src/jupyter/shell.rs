@@ -31,8 +31,8 @@ type Outcome = Result<Value, Failure>;
 
 impl Shell {
     pub fn new(language: Language, inbox: Inbox, outbox: Outbox, attendant: Attendant) -> Shell {
-        let (notebook, history) =
-            (Notebook::new(language).with_fonts(crate::fonts::system()), History::default());
+        let notebook = Notebook::new(language).with_fonts(crate::fonts::system());
+        let (notebook, history) = (notebook.with_files(crate::files::list), History::default());
         Shell { language, notebook, history, inbox, outbox, attendant, queued_behind_failure: 0 }
     }
 

@@ -10,12 +10,18 @@ use stackbook_source::Language;
 use super::Completions;
 use super::cursor::{Cursor, Place, without_selector};
 use crate::command::{COMMANDS, Offers};
-use crate::limits;
 use crate::syntax::{Piece, Scanner, is_in_name, is_space};
+use crate::{FileLister, limits};
 
 const MOST_MATCHES: usize = 1_000;
 
-pub fn complete(session: &mut Session, language: Language, code: &str, at: usize) -> Completions {
+pub fn complete(
+    session: &mut Session,
+    language: Language,
+    files: FileLister,
+    code: &str,
+    at: usize,
+) -> Completions {
     if code.len() > limits::SOURCE_BYTES {
         return Completions { matches: Vec::new(), replace: at..at };
     }
@@ -36,13 +42,20 @@ pub fn complete(session: &mut Session, language: Language, code: &str, at: usize
             start = code[..at].trim_end_matches(|it| !is_space(it) && it != '=').len();
             words().into_iter().map(str::to_owned).collect()
         }
+        (Place::Arguments(command), Some(Offers::Files), _) => {
+            let line = code[..at].rsplit('\n').next().unwrap_or_default();
+            let path = line.split_once(command.name).map_or("", |(_, path)| path.trim_start());
+            let folder = path.trim_end_matches(|it| it != '/');
+            start = at - path.len() + folder.len();
+            files(folder)
+        }
         (_, Some(Offers::Functions), _) => functions(session),
         (_, _, Some(owner)) => fields(session, &cursor, owner),
         (_, Some(Offers::Variables), None) => {
             let globals = Inspector::new(session.program(), session.machine()).globals();
             globals.into_iter().map(|variable| variable.name).collect()
         }
-        (_, None, None) => {
+        (_, None | Some(Offers::Files), None) => {
             let known = session.words(cursor.language, prefix).into_iter().map(|word| word.text);
             known.chain(names_in_cell(&cursor, false)).collect()
         }

@@ -25,7 +25,7 @@ pub fn inspect(
         Place::CommandName(name) => help::about(&code[name.clone()]),
         Place::Arguments(command) => match command.offers {
             Offers::Variables | Offers::Functions => describe(cursor.path()),
-            Offers::Nothing | Offers::Words(_) => None,
+            Offers::Nothing | Offers::Files | Offers::Words(_) => None,
         }
         .or_else(|| help::about(command.name)),
         Place::Code => describe(cursor.path()).or_else(|| describe(cursor.callee()?)),

@@ -37,6 +37,7 @@ pub enum Offers {
     Nothing,
     Words(fn() -> Vec<&'static str>),
     Variables,
+    Files,
     Functions,
 }
 

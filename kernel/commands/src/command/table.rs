@@ -224,7 +224,7 @@ pub const COMMANDS: &[Command] = &[
         details: "A `.c` or `.h` file is C, a `.mini` file is Mini, and any other is in the cell's \
             language. Lines that start with `// %%` divide it into cells.",
         example: "%load lists.mini",
-        offers: Offers::Nothing,
+        offers: Offers::Files,
         action: Line(|arguments| arguments.path().map(Order::Load)),
     },
     Command {
