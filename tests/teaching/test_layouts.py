@@ -115,3 +115,31 @@ def test_an_overflow_of_the_whole_stack_is_folded(c: Kernel) -> None:
     assert outcome.error == "StackOverflow"
     assert "more frames of" in outcome.displays[0]["text/plain"]
     assert len(outcome.report) < 3000 and len(outcome.displays[0]["text/html"]) < 100_000
+
+
+def test_a_fixed_frame_is_there_while_its_function_is_not_running(c: Kernel) -> None:
+    c.run("%layout fixed\nint one(int a) { show(); return a; }\nvoid two(void) { show(); }")
+    running, idle = draw(c, "one(1);")["frames"][0], draw(c, "two();")["idle_frames"]
+    assert [frame["function"] for frame in idle] == ["one"]
+    places = [[(slot["name"], slot["address"]) for slot in it["slots"]] for it in (running, *idle)]
+    assert places[0] == places[1]
+    assert len(draw(c, "%memory")["idle_frames"]) == 2
+
+
+def test_the_names_of_a_cell_count_back_from_the_first_call(mini: Kernel) -> None:
+    mini.run("%layout upward\nfunction f(n) { show(); }")
+    picture = draw(mini, "let a = 1 in let b = 2 in f(a)")
+    a, b = (slot["address"] for slot in picture["top_level"])
+    assert a + 8 == b < 0 == picture["frames"][0]["slots"][0]["address"]
+
+
+@pytest.mark.parametrize("layout", SLOTS)
+def test_a_returned_struct_and_hidden_parameters_are_shown(c: Kernel, layout: str) -> None:
+    c.run(f"%layout {layout}\nstruct pair {{ int a, b; }};")
+    c.run("struct pair make(int a, ...) { show(); return (struct pair){a, 2}; }")
+    slots = draw(c, "struct pair p = make(1, 5);")["frames"][0]["slots"]
+    parameters = {slot["name"] for slot in slots if slot["role"] == "parameter"}
+    assert parameters == {"result address", "a", "..."}
+    assert drawn(c.run("%calls"))[0]["calls"][0]["result"] == "{a = 1, b = 2}"
+    steps = drawn(c.run("%trace --by call"))[0]["steps"]
+    assert any("returns `{a = 1, b = 2}`" in step["sentence"] for step in steps)

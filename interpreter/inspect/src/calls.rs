@@ -1,7 +1,7 @@
 //! The call stack as users see it, and how its addresses are written.
 
-use stackbook_machine::{Frame, Function, Growth, LocalId, Machine, Op};
-use stackbook_snapshot::{self as snapshot, Call, caps};
+use stackbook_machine::{Frame, Function, Growth, LocalId, Machine, Op, TypeId};
+use stackbook_snapshot::{self as snapshot, Call, Decimal, caps};
 
 use crate::{Inspector, Variable};
 
@@ -70,9 +70,20 @@ impl Inspector<'_> {
 
     /// What the innermost call is returning, once it has reached its epilogue.
     pub fn returning(self) -> Option<String> {
-        let value = self.machine.returning(self.program).filter(|it| it.is_initialized())?;
-        let result = self.result_of(self.program.function_at(self.machine.pc()), 0)?;
+        let value = self.machine.returning(self.program)?;
+        let function = self.program.function_at(self.machine.pc());
+        if let Some(ty) = self.record_returned(function) {
+            let frame = self.machine.frames(self.program).next()?;
+            let destination = self.value(&self.slot_of_local(frame, LocalId(0)));
+            return Some(self.text(&self.referent(destination, ty)?, caps::VALUE_CHARACTERS));
+        }
+        let result = self.result_of(function, 0).filter(|_| value.is_initialized())?;
         Some(self.brief_value(value, self.shape(&result)))
+    }
+
+    /// The struct or union that a function returns, through its hidden first parameter.
+    pub(crate) fn record_returned(self, function: &Function) -> Option<TypeId> {
+        function.result_type.filter(|&ty| !self.program.ty(ty).fields().is_empty())
     }
 
     /// A function's result, as if it lay at `address`. `None` if it gives no scalar.
@@ -117,7 +128,8 @@ impl Inspector<'_> {
             Growth::Up => snapshot::Growth::Up,
             Growth::Fixed => snapshot::Growth::Fixed,
         };
-        let decimal = self.stack_base().map(|base| base.into()..1 << 32);
+        let start = Machine::stack_start(self.program).into();
+        let decimal = self.stack_base().map(|zero| Decimal { start, zero: zero.into() });
         snapshot::Layout { name: layout.name.into(), growth, decimal }
     }
 

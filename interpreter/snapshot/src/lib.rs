@@ -10,8 +10,8 @@ mod slot;
 mod stepper;
 
 pub use memory::{
-    Address, Block, BlockState, Collection, Frame, Function, Ghost, Growth, Layout, Snapshot,
-    StackEntry,
+    Address, Block, BlockState, Collection, Decimal, Frame, Function, Ghost, Growth, Layout,
+    Snapshot, StackEntry,
 };
 pub use report::{Call, Excerpt, Report, Severity};
 pub use slot::{Aim, Content, Owner, Pointer, Role, Shape, Slot};

@@ -24,6 +24,8 @@ pub struct Snapshot {
     pub top_level: Option<Frame>,
     /// Calls, outermost first.
     pub stack: Vec<StackEntry>,
+    /// In a layout with no stack, the frames of functions that are not running.
+    pub idle_frames: Vec<Frame>,
     /// The return addresses of a layout that keeps them apart from its frames, oldest first.
     pub link_stack: Vec<Slot>,
     /// What is left of popped frames and closed scopes that something still points into.
@@ -41,8 +43,15 @@ pub struct Layout {
     /// `x86-64`, `upward`, …
     pub name: String,
     pub growth: Growth,
-    /// Addresses in this range are shown in decimal, counted from its start. Others are in hex.
-    pub decimal: Option<Range<Address>>,
+    /// Without it, all addresses are shown in hex.
+    pub decimal: Option<Decimal>,
+}
+
+/// Addresses from `start` up are shown in decimal, counted from `zero`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Decimal {
+    pub start: Address,
+    pub zero: Address,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -158,13 +167,13 @@ impl Layout {
     }
 
     /// The number that [`Layout::show`] writes.
-    pub fn number(&self, address: Address) -> u64 {
-        self.offset(address).unwrap_or(address)
+    pub fn number(&self, address: Address) -> i64 {
+        self.offset(address).unwrap_or(address as i64)
     }
 
-    fn offset(&self, address: Address) -> Option<u64> {
-        let range = self.decimal.as_ref().filter(|range| range.contains(&address))?;
-        Some(address - range.start)
+    fn offset(&self, address: Address) -> Option<i64> {
+        let decimal = self.decimal.filter(|it| (it.start..1 << 32).contains(&address))?;
+        Some(address as i64 - decimal.zero as i64)
     }
 }
 
@@ -189,9 +198,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_the_decimal_range_is_counted_from_its_start() {
-        let layout = Layout { decimal: Some(0x7000_0000..0x8000_0000), ..Layout::default() };
-        assert_eq!(layout.show(0x7000_0014), "20");
+    fn only_the_decimal_range_is_counted_from_its_zero() {
+        let decimal = Some(Decimal { start: 0x7000_0000, zero: 0x7000_0008 });
+        let layout = Layout { decimal, ..Layout::default() };
+        assert_eq!(layout.show(0x7000_001c), "20");
+        assert_eq!(layout.show(0x7000_0000), "-8");
         assert_eq!(layout.show(0x40_0040), "0x00400040");
     }
 }

@@ -7,7 +7,13 @@ use stackbook_snapshot::{Report, Snapshot, Stepper};
 
 use crate::png::Fonts;
 use crate::scene::{self, Scene};
+use crate::shortening::Limit;
 use crate::{Document, FontFinder, Png, html, json, png, text};
+
+/// The most HTML or text for one picture, step or document.
+const MOST_BYTES: usize = 100_000;
+/// The lengths that names and values are cut to, in turn, until a figure fits.
+const LIMITS: [Limit; 4] = [Limit(64), Limit(24), Limit(12), Limit(6)];
 
 #[derive(Clone, Copy, Debug)]
 pub enum Figure<'a> {
@@ -70,17 +76,42 @@ impl Renderer {
     }
 
     pub fn render(&mut self, figure: Figure<'_>, formats: Formats) -> Rendering {
+        let mut draw = |shown: Figure<'_>, room| self.render_within(shown, formats, room);
+        let room = MOST_BYTES * figure.picture_count();
+        let drawn = draw(figure, room)
+            .or_else(|| LIMITS.iter().find_map(|limit| limit.apply(figure, |it| draw(it, room))))
+            // Its rows alone are too many, so nothing is won by making them hard to read.
+            .or_else(|| LIMITS[0].apply(figure, |shown| draw(shown, usize::MAX)));
+        // Tools get every name in full.
+        Rendering { json: formats.json.then(|| figure.json()), ..drawn.unwrap_or_default() }
+    }
+
+    /// All but the JSON, unless the HTML or the text takes more than `room` bytes.
+    fn render_within(
+        &mut self,
+        figure: Figure<'_>,
+        formats: Formats,
+        room: usize,
+    ) -> Option<Rendering> {
         let scenes = LazyCell::new(|| figure.scenes());
-        Rendering {
-            html: formats.html.then(|| figure.html(&scenes)),
-            png: formats.png.then(|| png::draw(&figure.printed(&scenes), &mut self.fonts)),
-            text: formats.text.then(|| figure.text()),
-            json: formats.json.then(|| figure.json()),
-        }
+        let html = formats.html.then(|| figure.html(&scenes));
+        let text = formats.text.then(|| figure.text());
+        html.iter().chain(&text).all(|it| it.len() <= room).then(|| {
+            let png = formats.png.then(|| png::draw(&figure.printed(&scenes), &mut self.fonts));
+            Rendering { html, png, text, json: None }
+        })
     }
 }
 
 impl Figure<'_> {
+    fn picture_count(self) -> usize {
+        match self {
+            Figure::Stepper(stepper) => stepper.steps.len().max(1),
+            Figure::PictureWithFolded { .. } => 2,
+            _ => 1,
+        }
+    }
+
     /// The geometry that HTML and PNG share: one scene, or one for each step.
     fn scenes(self) -> Vec<Scene> {
         match self {

@@ -19,6 +19,8 @@ pub fn picture(snapshot: &Snapshot) -> Value {
         .ghosts
         .iter()
         .map(|ghost| json!({"function": ghost.function, "slots": slots(&ghost.slots, layout)}));
+    let idle = (snapshot.idle_frames.iter())
+        .map(|idle| json!({"function": idle.function, "slots": slots(&idle.slots, layout)}));
     let code = snapshot.code.iter().map(|function| {
         let addresses = &function.addresses;
         json!({
@@ -34,6 +36,7 @@ pub fn picture(snapshot: &Snapshot) -> Value {
         "stack_limit": number(snapshot.stack_limit),
         "frames": Value::from_iter(snapshot.frames().map(|call| frame(call, layout))),
         "folded_frames": folded_frames.sum::<u64>(),
+        "idle_frames": Value::from_iter(idle),
         "top_level": slots(snapshot.top_level.iter().flat_map(|frame| &frame.slots), layout),
         "link_stack": slots(&snapshot.link_stack, layout),
         "ghosts": Value::from_iter(ghosts),

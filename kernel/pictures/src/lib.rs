@@ -9,6 +9,7 @@ mod html;
 mod json;
 mod png;
 pub mod scene;
+mod shortening;
 mod text;
 mod traceback;
 mod words;

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use stackbook_machine::{Block, Frame, Growth, Home, LocalId, Machine, Part, Program, Temporary};
+use stackbook_machine::{
+    Block, Frame, FunctionId, Growth, Home, LocalId, Part, Program, Shape, Temporary,
+};
 use stackbook_snapshot::{self as snapshot, Content, Owner, Role, Slot, StackEntry, caps};
 
 use super::Capture;
@@ -41,6 +43,41 @@ impl<'a> Capture<'a> {
         if !calls.is_empty() && !look.program.layout.parts.contains(&Part::ReturnAddress) {
             self.read_link_stack();
         }
+        let is_wanted = !calls.is_empty() || look.machine.is_running() || self.moment.options.code;
+        if is_wanted && !look.program.layout.has_stack() && self.moment.options.reach.is_empty() {
+            let is_idle = |id: &FunctionId| calls.iter().all(|call| call.function != *id);
+            let newest = look.functions().into_iter().rev().filter(is_idle);
+            let room = self.detail.frames.saturating_sub(calls.len());
+            let idle = newest.filter_map(|id| self.idle_frame(id)).take(room).collect();
+            self.snapshot.idle_frames = idle;
+        }
+    }
+
+    /// A fixed frame is there even while its function is not running, but holds nothing of use.
+    fn idle_frame(&mut self, id: FunctionId) -> Option<snapshot::Frame> {
+        let (look, function) = (self.look, self.look.program.function(id));
+        let fp = function.frame.fixed_fp.filter(|&fp| look.memory().is_mapped(fp, 1))?;
+        let at = |offset: i32| fp.wrapping_add_signed(offset);
+        let slot = |name: &str, role, offset, size: u32| {
+            Slot::new(name, role, Content::Gone).at(at(offset).into(), size.into())
+        };
+        let return_address = (function.frame.return_address)
+            .map(|offset| slot("", Role::ReturnAddress, offset, look.pointer_size()));
+        let result = function.frame.result.and_then(|offset| {
+            Some(slot("", Role::Result, offset, look.result_of(function, 0)?.size))
+        });
+        let mut slots: Vec<_> = return_address.into_iter().chain(result).collect();
+        let mut named = function.locals.iter().filter_map(|local| {
+            let role = if local.is_parameter { Role::Parameter } else { Role::Local };
+            Some(slot(look.program.name(local.name?), role, local.offset, local.size))
+        });
+        slots.extend(named.by_ref().take(self.detail.variables));
+        slots.sort_by_key(|slot| slot.address);
+        self.leaves += slots.len();
+        let rest = named.count();
+        slots.extend((rest > 0).then(|| self.fold(Role::Local, rest)));
+        let function = look.function_name(id).into();
+        Some(snapshot::Frame { function, slots, ..snapshot::Frame::default() })
     }
 
     /// The table that holds a live variable of some frame.
@@ -79,9 +116,9 @@ impl<'a> Capture<'a> {
 
     /// Where addresses count from the base, what SP and FP hold before the first local is 0.
     fn shown_register(&self, address: u32) -> u32 {
-        let base = self.snapshot.layout.decimal.as_ref().map(|range| range.start as u32);
-        let start = Machine::stack_start(self.look.program);
-        base.filter(|&base| (start..base).contains(&address)).unwrap_or(address)
+        let decimal = self.snapshot.layout.decimal;
+        let early = decimal.filter(|it| (it.start..it.zero).contains(&address.into()));
+        early.map_or(address, |it| it.zero as u32)
     }
 
     fn frame(&mut self, frame: Frame, depth: usize) -> snapshot::Frame {
@@ -155,7 +192,7 @@ impl<'a> Capture<'a> {
         let mut ids = Vec::new();
         for (local, index) in function.locals.iter().zip(0..) {
             let is_visible = local.is_visible_at(frame.pc);
-            let is_shown = if local.name.is_some() {
+            let is_shown = if local.name.is_some() || local.is_parameter {
                 is_visible || !function.is_cell
             } else {
                 self.has_left_out |= local.address_taken;
@@ -183,7 +220,17 @@ impl<'a> Capture<'a> {
         let function = look.program.function(frame.function);
         let local = function.local(id);
         let role = if local.is_parameter { Role::Parameter } else { Role::Local };
-        let variable = look.slot_of_local(frame, id);
+        let mut variable = look.slot_of_local(frame, id);
+        if local.is_parameter && local.name.is_none() {
+            let is_untyped = |ty| matches!(look.program.ty(ty).shape, Shape::Opaque);
+            match look.program.ty(local.ty).shape {
+                _ if id.0 == 0 && look.record_returned(function).is_some() => {
+                    variable.name = "result address".into();
+                }
+                Shape::Pointer(ty) if is_untyped(ty) => variable.name = "...".into(),
+                _ => {}
+            }
+        }
         let is_in_header = local.is_parameter && frame.pc > function.body.end;
         let has_entered = local.is_parameter || frame.pc >= function.body.start;
         if is_in_header {

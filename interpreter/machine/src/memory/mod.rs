@@ -121,7 +121,7 @@ impl Memory {
     }
 
     #[inline]
-    pub(crate) fn is_mapped(&self, address: u32, size: u32) -> bool {
+    pub fn is_mapped(&self, address: u32, size: u32) -> bool {
         self.planes(address).bytes(address, size).is_some()
     }
 

@@ -56,6 +56,7 @@ pub fn panels<'a>(snapshot: &'a Snapshot, aims: &Aims) -> Vec<Panel<'a>> {
     panels.extend(literals.map(|literal| bare(Zone::Literals, Owner::Literal, literal)));
     let top_level = snapshot.top_level.iter().filter(|frame| !frame.slots.is_empty());
     panels.extend(top_level.map(|top| frame(top, rows(Owner::TopLevel))));
+    let first_call = panels.len();
     panels.extend(snapshot.stack.iter().map(|entry| match entry {
         StackEntry::Frame(call) => frame(call, rows(Owner::Frame(call.depth))),
         StackEntry::Folded { count, function } => {
@@ -63,6 +64,11 @@ pub fn panels<'a>(snapshot: &'a Snapshot, aims: &Aims) -> Vec<Panel<'a>> {
             fold(Zone::Stack, Owner::Nowhere, &text)
         }
     }));
+    if !snapshot.idle_frames.is_empty() {
+        panels.extend(snapshot.idle_frames.iter().map(|frame| idle(frame, rows(Owner::Nowhere))));
+        let address = |panel: &Panel| panel.lines.iter().find_map(|line| line.slot?.address);
+        panels[first_call..].sort_by_key(address);
+    }
     panels.extend(stack_end(snapshot, &panels));
     panels.extend(snapshot.ghosts.iter().map(|left| ghost(left, rows(Owner::Ghost(left.number)))));
     panels.push(bare(Zone::Link, Owner::Nowhere, &snapshot.link_stack));
@@ -162,6 +168,13 @@ fn frame<'a>(frame: &'a Frame, rows: Rows) -> Panel<'a> {
         runs.extend([Run::plain("  "), Run { mark: Some(Fill::Changed), ..result }]);
     }
     let mut lines = vec![heading(runs, Fill::Stack)];
+    lines.extend(rows.lines(&frame.slots));
+    Panel::new(Zone::Stack, rows.owner, lines)
+}
+
+fn idle<'a>(frame: &'a Frame, rows: Rows) -> Panel<'a> {
+    let title = Run::dim(clip(&frame.function, TITLE_COLUMNS)).bold();
+    let mut lines = vec![heading(vec![title, Run::dim("  not running")], Fill::Grey)];
     lines.extend(rows.lines(&frame.slots));
     Panel::new(Zone::Stack, rows.owner, lines)
 }

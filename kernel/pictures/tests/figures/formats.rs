@@ -90,7 +90,7 @@ fn an_upward_stack_counts_from_its_base() {
         layout: Layout {
             name: "upward".to_owned(),
             growth: Growth::Up,
-            decimal: Some(0x7000..0x8000),
+            decimal: Some(stackbook_snapshot::Decimal { start: 0x7000, zero: 0x7000 }),
         },
         sp: Some(0x7008),
         fp: Some(0x7000),
