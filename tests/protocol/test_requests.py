@@ -77,10 +77,10 @@ def test_stop_on_error_decides_whether_queued_cells_run(mini, stop, error, value
 def test_a_cell_sent_as_soon_as_an_error_is_seen_always_runs(mini):
     for turn in range(20):
         failing = mini.client.execute("1 / 0")
-        if turn % 10 == 0:
-            mini.client.execute("0")
         mini.published(failing, until=lambda message: message["msg_type"] == "error")
-        assert mini.execute(str(turn)).value == str(turn)
+        following = mini.client.execute(str(turn))
+        assert mini.reply(failing)["ename"] == "DivideByZero"
+        assert mini.outcome(following).value == str(turn)
 
 
 def test_a_prompt_follows_the_output_before_it(mini):
