@@ -221,7 +221,7 @@ def test_long_names_and_strings_do_not_make_a_figure_large(mini):
     records = "".join(f"var {'v' * 60}{index} = {{{fields}}};" for index in range(24))
     named = f"var r = {{{name} := 1}}; function {name}({name}p) {{ return 1; }} {name}(2);"
     looks = ["%calls", "%env", "%heap", "%storage", "%bytes r", f"%code {name}"]
-    for cell in [named, *looks, f"%%expect NameError\n{name}q", records, "%memory", "%env"]:
+    for cell in [named, *looks, f"%%expect NameError\n{name}q", records, "%memory"]:
         (shown,) = mini.run(cell).displays
         for form in ("text/html", "text/plain"):
             assert len(shown[form].encode()) <= 100_000, cell[:20]

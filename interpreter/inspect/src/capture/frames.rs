@@ -227,7 +227,14 @@ impl<'a> Capture<'a> {
                 _ if id.0 == 0 && look.record_returned(function).is_some() => {
                     variable.name = "result address".into();
                 }
-                Shape::Pointer(ty) if is_untyped(ty) => variable.name = "...".into(),
+                // What it points at has no types, so it is not drawn.
+                Shape::Pointer(ty) if is_untyped(ty) => {
+                    let content =
+                        Content::Value(look.address_text(look.value(&variable).bits as u32));
+                    let slot = Slot::new("...", role, content);
+                    let slot = slot.at(variable.address.into(), variable.size.into());
+                    return Slot { note: "where the rest are".into(), ..slot };
+                }
                 _ => {}
             }
         }
