@@ -113,3 +113,17 @@ def test_the_same_notebook_gives_the_same_bytes(start_kernel):
         return json.dumps([[m["content"] for m in kernel.run(cell).messages] for cell in cells])
 
     assert outputs(start_kernel()) == outputs(start_kernel())
+
+
+@pytest.mark.parametrize(
+    ("call", "inputs"),
+    [
+        ('text = strdup("ab")', []),
+        ('asprintf(&text, "ab")', []),
+        ("getline(&text, &n, stdin)", ["ab"]),
+    ],
+)
+def test_text_that_the_library_allocates_is_drawn_as_characters(c, call, inputs):
+    c.run(WITH_JSON)
+    (block,) = picture(c.run(f"char *text; size_t n; {call};", inputs))["heap"]
+    assert block["type"].startswith("char[")

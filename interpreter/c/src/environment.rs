@@ -46,6 +46,8 @@ pub struct Global {
     pub defined: bool,
     /// The value of a `const` number that was initialised with a constant.
     pub known: Option<Number>,
+    /// Its size, if its initial value makes it larger than its type.
+    pub extent: Option<u64>,
     /// Given when the unit that declares it is turned into instructions.
     pub storage: Option<Storage>,
 }
@@ -77,6 +79,6 @@ pub enum Storage {
 
 impl Global {
     pub fn new(name: Option<Arc<str>>, ty: Type, span: Span, role: Role) -> Global {
-        Global { name, ty, span, role, defined: true, known: None, storage: None }
+        Global { name, ty, span, role, defined: true, known: None, extent: None, storage: None }
     }
 }

@@ -63,6 +63,8 @@ pub enum StatementKind {
     Case(Expression, Option<Expression>),
     Default,
     Goto(Name),
+    /// GNU's `goto *address`.
+    GotoAddress(Expression),
     Break,
     Continue,
     Return(Option<Expression>),
@@ -129,6 +131,8 @@ pub struct Record {
     pub union: bool,
     pub tag: Option<Name>,
     pub members: Option<Vec<Members>>,
+    /// Each `_Static_assert` among the members.
+    pub assertions: Vec<Statement>,
     /// If it is packed, the strictest alignment that a member may have.
     pub packing: Option<u32>,
     pub span: Span,
@@ -195,6 +199,8 @@ impl Initializer {
 pub enum Designator {
     Member(Name),
     Index(Expression),
+    /// GNU's `[first ... last]`.
+    Range(Expression, Expression),
 }
 
 pub struct Expression {
@@ -217,7 +223,10 @@ pub enum ExpressionKind {
     },
     Infix(Infix, Expression, Expression),
     Assign(Option<Binary>, Expression, Expression),
-    Conditional(Expression, Expression, Expression),
+    /// GNU's `a ?: b` has no middle operand.
+    Conditional(Expression, Option<Expression>, Expression),
+    /// GNU's `&&label`.
+    LabelAddress(Name),
     Comma(Expression, Expression),
     Call(Expression, Vec<Expression>),
     Index(Expression, Expression),

@@ -1,6 +1,7 @@
 //! The checked program. Names are resolved, every conversion is spelled out, and constants are
 //! folded, so turning it into instructions cannot fail on the user's account.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use stackbook_machine::{Binary, Comparison, Unary, Value};
@@ -48,6 +49,8 @@ pub struct Function {
 pub struct Body {
     pub locals: Vec<Local>,
     pub labels: usize,
+    /// The labels whose address is taken. See [`label_address`].
+    pub addressed_labels: BTreeSet<LabelIndex>,
     pub statements: Vec<Statement>,
 }
 
@@ -60,6 +63,8 @@ pub struct Local {
     /// How often the code reads it, and how many of those reads only copy it to another `char`.
     pub reads: u32,
     pub byte_copies: u32,
+    /// Whether the code assigns to it, or takes its address, above its first read.
+    pub is_set_first: bool,
 }
 
 pub struct Statement {
@@ -80,6 +85,8 @@ pub enum StatementKind {
     Label(LabelIndex),
     /// Also `break` and `continue`.
     Goto(LabelIndex),
+    /// Jumps to the label that has this address, given as a `size_t`.
+    GotoAddress(Expression),
     Return(Option<Expression>),
 }
 
@@ -107,6 +114,16 @@ pub struct Initializer {
     pub parts: Vec<Part>,
     /// The parts are known to leave no byte out.
     pub covers_all: bool,
+    /// Each comes after this many of the parts.
+    pub fills: Vec<(usize, Fill)>,
+}
+
+/// What designators do to the `size` bytes at `offset`, besides storing values.
+pub enum Fill {
+    /// A later value replaces whatever an earlier one put there.
+    Clear { offset: u64, size: u64 },
+    /// `count` elements, from that one on, all hold what it holds.
+    Repeat { offset: u64, size: u64, count: u64 },
 }
 
 pub struct Part {
@@ -244,9 +261,19 @@ impl Expression {
         match &*self.kind {
             _ if !self.ty.is_character() => None,
             Kind::Convert(value) => value.byte_source(),
-            Kind::Read(object) if object.bit_field().is_none() => Some(object),
-            _ => None,
+            _ => self.source(),
         }
+    }
+
+    /// The object that this value is read from, if nothing is done to it on the way.
+    pub fn source(&self) -> Option<&Expression> {
+        let Kind::Read(object) = &*self.kind else { return None };
+        object.bit_field().is_none().then_some(object)
+    }
+
+    /// Whether it is `a[i]` or `*p`.
+    pub fn is_element(&self) -> bool {
+        matches!(*self.kind, Kind::Element(..) | Kind::Dereference(_))
     }
 
     /// The function or static variable whose address this is.
@@ -256,10 +283,23 @@ impl Expression {
     }
 }
 
+impl Local {
+    /// Whether nothing can ever look at its value.
+    pub fn is_never_read(&self) -> bool {
+        self.reads == 0 && !self.address_taken
+    }
+}
+
 impl Initializer {
     pub fn whole(value: Expression) -> Initializer {
-        Initializer { parts: vec![Part { offset: 0, bits: None, value }], covers_all: true }
+        let parts = vec![Part { offset: 0, bits: None, value }];
+        Initializer { parts, covers_all: true, fills: Vec::new() }
     }
+}
+
+/// What `&&label` gives. It is never `NULL`, and no object lies there.
+pub fn label_address(label: LabelIndex) -> i64 {
+    label as i64 + 1
 }
 
 /// Whether control plainly cannot run off the end of these statements.

@@ -55,7 +55,8 @@ pub fn starting_with(
         offer(keyword, WordKind::Keyword, &String::new);
     }
     for name in macros.into_iter().flat_map(Macros::names) {
-        offer(name, WordKind::Constant, &|| format!("#define {name}"));
+        let spelled = || macros.and_then(|macros| macros.spelling(name)).unwrap_or_default();
+        offer(name, WordKind::Constant, &spelled);
     }
     words.into_iter().map(|(text, (kind, detail))| Word { text, kind, detail }).collect()
 }

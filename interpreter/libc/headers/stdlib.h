@@ -1,4 +1,4 @@
-#also size_t ssize_t wchar_t NULL int8_t int16_t int32_t int64_t time_t clock_t uint
+#also sys/types.h size_t wchar_t NULL int8_t int16_t int32_t int64_t time_t clock_t
 // An exit status.
 #define EXIT_SUCCESS 0
 #define EXIT_FAILURE 1

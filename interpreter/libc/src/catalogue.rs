@@ -22,7 +22,8 @@ const HEADERS: &[(&str, &str)] = headers! {
     "stdio.h" "stdlib.h" "string.h" "strings.h" "ctype.h" "math.h" "assert.h" "errno.h" "time.h"
     "stdarg.h" "stdbool.h" "stddef.h" "stdint.h" "inttypes.h" "limits.h" "float.h" "locale.h"
     "stdalign.h" "stdnoreturn.h" "iso646.h" "malloc.h" "memory.h" "alloca.h" "sys/time.h"
-    "sys/types.h" "unistd.h" "setjmp.h" "signal.h" "pthread.h" "stackbook.h"
+    "sys/types.h" "unistd.h" "setjmp.h" "signal.h" "pthread.h" "wchar.h" "uchar.h" "fcntl.h"
+    "sys/stat.h" "sys/wait.h" "builtins.h" "stackbook.h"
 };
 
 pub(crate) static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(Catalogue::new);

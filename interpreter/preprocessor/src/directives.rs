@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use stackbook_source::{Diagnostic, ErrorKind, Span, nearest_name};
+use stackbook_source::{Diagnostic, Span, nearest_name};
 
 use crate::Mode;
 use crate::finish::decode;
@@ -128,8 +128,14 @@ impl Reader<'_> {
                 self.macros.pack.obey(&operands, span)?;
             }
             Some(name @ ("push_macro" | "pop_macro")) => {
-                let message = format!("`#pragma {name}` is not supported.");
-                return Err(Diagnostic::new(ErrorKind::Unsupported, message).at(span));
+                let quoted = rest.get(2).and_then(|operand| operand.text().strip_prefix('"'));
+                let Some(operand) = quoted.and_then(|text| text.strip_suffix('"')) else {
+                    return Err(syntax_error(format!("Write `#pragma {name}(\"NAME\")`."), span));
+                };
+                match name {
+                    "push_macro" => self.macros.push(operand),
+                    _ => self.macros.pop(operand),
+                }
             }
             _ => {}
         }

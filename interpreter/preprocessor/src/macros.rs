@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use stackbook_source::{Diagnostic, Sources, Span};
 
-use crate::lexer::{Lexeme, syntax_error};
+use crate::lexer::{Lexeme, spell, syntax_error};
 use crate::packing::PackPragma;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,13 +16,17 @@ pub enum Mode {
     Notebook,
 }
 
+/// `None` hides a built-in macro of the same name.
+type Definition = Option<Arc<Macro>>;
+
 /// Everything that directives have established. Cloning it copies nothing.
 #[derive(Clone, Debug)]
 pub struct Macros {
     mode: Mode,
     pointer_size: u32,
-    /// `None` hides a built-in macro of that name.
-    definitions: Arc<BTreeMap<Arc<str>, Option<Arc<Macro>>>>,
+    definitions: Arc<BTreeMap<Arc<str>, Definition>>,
+    /// What `#pragma push_macro` has put aside for each name.
+    pushed: Arc<BTreeMap<Arc<str>, Vec<Option<Definition>>>>,
     included: Arc<BTreeSet<&'static str>>,
     /// Whether `NDEBUG` was defined when `<assert.h>` was last included.
     assertions_off: Option<bool>,
@@ -32,8 +36,8 @@ pub struct Macros {
 
 impl Macros {
     pub fn new(mode: Mode, pointer_size: u32) -> Macros {
-        let (definitions, included, assertions_off, counter, pack) = Default::default();
-        Macros { mode, pointer_size, definitions, included, assertions_off, counter, pack }
+        let (definitions, pushed, included, assertions_off, counter, pack) = Default::default();
+        Macros { mode, pointer_size, definitions, pushed, included, assertions_off, counter, pack }
     }
 
     pub fn mode(&self) -> Mode {
@@ -54,6 +58,14 @@ impl Macros {
     /// Where the user defined a macro: the text after `#define`.
     pub fn definition(&self, name: &str) -> Option<Span> {
         Some(self.definitions.get(name)?.as_ref()?.span)
+    }
+
+    /// The user's definition of a macro, as a `#define` line.
+    pub fn spelling(&self, name: &str) -> Option<String> {
+        let definition = self.get(name)?.as_ref()?;
+        let parameters = definition.parameters.as_ref().map(Parameters::spelling);
+        let (parameters, body) = (parameters.unwrap_or_default(), spell(&definition.body));
+        Some(format!("#define {name}{parameters} {}", body.trim_start()).trim_end().to_owned())
     }
 
     /// Whether a built-in header such as `stdio.h` has been included.
@@ -83,12 +95,26 @@ impl Macros {
         }
     }
 
-    pub(crate) fn get(&self, name: &str) -> Option<&Option<Arc<Macro>>> {
+    pub(crate) fn get(&self, name: &str) -> Option<&Definition> {
         self.definitions.get(name)
     }
 
     pub(crate) fn set(&mut self, name: Arc<str>, definition: Option<Macro>) {
         Arc::make_mut(&mut self.definitions).insert(name, definition.map(Arc::new));
+    }
+
+    pub(crate) fn push(&mut self, name: &str) {
+        let current = self.get(name).cloned();
+        Arc::make_mut(&mut self.pushed).entry(name.into()).or_default().push(current);
+    }
+
+    pub(crate) fn pop(&mut self, name: &str) {
+        let definitions = Arc::make_mut(&mut self.definitions);
+        match Arc::make_mut(&mut self.pushed).get_mut(name).and_then(Vec::pop) {
+            Some(Some(definition)) => _ = definitions.insert(name.into(), definition),
+            Some(None) => _ = definitions.remove(name),
+            None => {}
+        }
     }
 
     pub(crate) fn include(&mut self, header: &'static str) {
@@ -123,8 +149,10 @@ impl Macros {
             "__ILP32__" => (self.pointer_size == 4).then_some("1"),
             "__SIZEOF_POINTER__" | "__SIZEOF_LONG__" => by_size("8", "4"),
             "__LONG_MAX__" => by_size("0x7fffffffffffffffL", "0x7fffffffL"),
-            "__SIZE_TYPE__" => Some("unsigned long"),
-            "__PTRDIFF_TYPE__" => Some("long"),
+            "__SIZE_TYPE__" | "__UINTPTR_TYPE__" => Some("unsigned long"),
+            "__PTRDIFF_TYPE__" | "__INTPTR_TYPE__" => Some("long"),
+            "__WCHAR_TYPE__" | "__INT32_TYPE__" => Some("int"),
+            "__UINT32_TYPE__" => Some("unsigned"),
             "__INT64_TYPE__" => by_size("long", "long long"),
             "__INT64_SUFFIX__" => by_size("L", "LL"),
             "__INT64_LENGTH__" => by_size("\"l\"", "\"ll\""),
@@ -190,6 +218,13 @@ impl Macro {
 }
 
 impl Parameters {
+    fn spelling(&self) -> String {
+        let mut names: Vec<&str> = self.positions.keys().map(|name| &**name).collect();
+        names.sort_by_key(|name| self.positions[*name]);
+        let dots = if self.variadic { "..." } else { "" };
+        format!("({}{dots})", names.join(", ").trim_end_matches("__VA_ARGS__"))
+    }
+
     /// Reads up to the closing parenthesis, and returns what follows it too.
     fn parse(lexemes: &[Lexeme], whole: Span) -> Result<(Parameters, &[Lexeme]), Diagnostic> {
         let unclosed = || syntax_error("This macro's parameters have no closing `)`.", whole);

@@ -89,7 +89,7 @@ impl Encoding {
 #[rustfmt::skip]
 pub const KEYWORDS: &[&str] = &[
     "_Alignas", "_Alignof", "_Atomic", "_Bool", "_Complex", "_Generic", "_Noreturn",
-    "_Static_assert", "_Thread_local", "auto", "break", "case", "char", "const", "continue",
+    "_Static_assert", "_Thread_local", "__int128", "auto", "break", "case", "char", "const", "continue",
     "default", "do", "double", "else", "enum", "extern", "float", "for", "goto", "if", "inline",
     "int", "long", "register", "restrict", "return", "short", "signed", "sizeof", "static",
     "struct", "switch", "typedef", "typeof", "union", "unsigned", "void", "volatile", "while",
@@ -117,6 +117,7 @@ pub(crate) fn keyword(name: &str) -> Option<&'static str> {
         "__inline" | "__inline__" => "inline",
         "__restrict" | "__restrict__" => "restrict",
         "__signed" | "__signed__" => "signed",
+        "__thread" => "_Thread_local",
         "__typeof" | "__typeof__" => "typeof",
         "__volatile" | "__volatile__" => "volatile",
         other => other,

@@ -7,7 +7,7 @@ use super::{Checker, type_error};
 use crate::Result;
 use crate::operators::Logical;
 use crate::syntax::{self, Prefix};
-use crate::tree::{Expression, Kind, Operation};
+use crate::tree::{Expression, Initializer, Kind, Operation, Statement, StatementKind};
 use crate::types::Type;
 
 impl Checker<'_, '_> {
@@ -188,6 +188,7 @@ impl Checker<'_, '_> {
         span: Span,
     ) -> Result<Expression> {
         let (left, right) = (self.value(left)?, self.value(right)?);
+        self.suspect_comparison(&left, &right, span);
         let is_equality = matches!(operator, Comparison::Equal | Comparison::NotEqual);
         let complaint = || wrong_operands(operator.symbol(), &left.ty, &right.ty, span);
         let ty = if left.ty.is_arithmetic() && right.ty.is_arithmetic() {
@@ -201,7 +202,7 @@ impl Checker<'_, '_> {
             if !(is_equality
                 && pointer.ty.is_pointer()
                 && other.ty.is_integer()
-                && (other.is_null() || pointer.is_null()))
+                && (other.is_null() || (pointer.is_null() && other.as_integer().is_none())))
             {
                 return Err(explain_comparison(complaint(), pointer, other));
             }
@@ -247,15 +248,35 @@ impl Checker<'_, '_> {
         Ok(Expression::new(kind, Type::INT, span))
     }
 
+    /// `first ?: second`, which evaluates `first` once.
+    pub(super) fn first_true(
+        &mut self,
+        first: &syntax::Expression,
+        second: &syntax::Expression,
+        span: Span,
+    ) -> Result<Expression> {
+        let first = self.condition(first)?;
+        if let Some(truth) = first.truth() {
+            let condition = Expression::integer(truth.into(), Type::INT, first.span);
+            return self.conditional(condition, first, second, span);
+        }
+        let (held, at) = (self.add_local(None, first.ty.clone(), first.span), first.span);
+        let kind = StatementKind::Declare(held, Some(Initializer::whole(first)));
+        let (condition, yes) = (self.read(self.local(held, at))?, self.read(self.local(held, at))?);
+        let value = self.conditional(condition, yes, second, span)?;
+        let (ty, statements) = (value.ty.clone(), vec![Statement { kind, span }]);
+        let kind = Kind::Statements { statements, value: Some(value), scoped: false };
+        Ok(Expression::new(kind, ty, span))
+    }
+
     pub(super) fn conditional(
         &mut self,
-        condition: &syntax::Expression,
-        yes: &syntax::Expression,
+        condition: Expression,
+        yes: Expression,
         no: &syntax::Expression,
         span: Span,
     ) -> Result<Expression> {
-        let (condition, yes, no) =
-            (self.condition(condition)?, self.discarded(yes)?, self.discarded(no)?);
+        let no = self.discarded(no)?;
         let ty = match (&yes.ty, &no.ty) {
             (a, b) if a.is_arithmetic() && b.is_arithmetic() => Some(self.types().common(a, b)),
             (a, b) if (a.is_void() && b.is_scalar()) || (a.is_scalar() && b.is_void()) => {

@@ -21,6 +21,10 @@ impl Checker<'_, '_> {
         let ty = target.ty.unqualified();
         let value = self.convert_as_if_assigned(value, &ty, Purpose::Store)?;
         let working = self.working_type(&target);
+        if let Kind::Local(index) = *target.kind {
+            let local = &mut self.context.body.locals[index];
+            local.is_set_first |= local.reads == 0;
+        }
         let kind = match value.byte_source().filter(|_| target.bit_field().is_none()) {
             Some(source) => {
                 if let Kind::Local(index) = *source.kind {

@@ -39,7 +39,9 @@ impl Checker<'_, '_> {
         }
         self.require_complete(&ty, span)?;
         match *expression.kind {
-            Kind::Local(index) => self.context.body.locals[index].reads += 1,
+            Kind::Local(index) if !self.context.is_unevaluated => {
+                self.context.body.locals[index].reads += 1
+            }
             Kind::Global(index) => {
                 if let Some(kind) = self.fold_variable(index) {
                     return Ok(Expression::new(kind, ty, span));
@@ -201,6 +203,10 @@ impl Checker<'_, '_> {
             error.help("This drops the `const`.")
         } else if pointees.is_some_and(|(source, target)| self.is_misnamed_struct(source, target)) {
             error.help("One of these structs is never defined. Check the tag after `struct`.")
+        } else if ty.pointee().is_some_and(Type::is_character)
+            && self.sources.text(value.span).starts_with('\'')
+        {
+            error.help("Single quotes make one character. A string is written as `\"text\"`.")
         } else if is_string && ty.is_integer() {
             error.help("Double quotes make a string. A single character is written as `'a'`.")
         } else if ty.pointee().is_some_and(|target| target.matches(from)) {

@@ -194,6 +194,7 @@ impl Checker<'_, '_> {
         }
         self.untouched.extend(number.map(|number| (index, number)));
         self.globals[index].known = number.filter(|_| ty.constant);
+        self.globals[index].extent = self.extent(&ty, &value, one.name.span)?;
         self.globals[index].ty = ty;
         Ok(value)
     }

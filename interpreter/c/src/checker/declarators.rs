@@ -157,6 +157,9 @@ impl Checker<'_, '_> {
             let local = self.add_local(name, ty.clone(), span);
             self.context.body.locals[local].is_register =
                 parameter.specifiers.storage == Some(Storage::Register);
+            if written.is_array() {
+                self.context.array_parameters.insert(local);
+            }
             if let Some(name) = name {
                 self.bind(name, Symbol::Local(local))?;
             }

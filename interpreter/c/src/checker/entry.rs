@@ -153,7 +153,7 @@ impl Checker<'_, '_> {
             });
         }
         let ty = Type::CHAR.pointer().array(Length::Known(words.len() as u64 + 1));
-        self.hidden_array(name, ty, Initializer { parts, covers_all: false }, span)
+        self.hidden_array(name, ty, Initializer { parts, ..Initializer::default() }, span)
     }
 
     fn hidden_array(

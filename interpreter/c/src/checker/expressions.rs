@@ -47,7 +47,12 @@ impl Checker<'_, '_> {
             Written::Assign(Some(operator), target, value) => {
                 self.compound_assignment(*operator, target, value, span)
             }
-            Written::Conditional(condition, yes, no) => self.conditional(condition, yes, no, span),
+            Written::Conditional(condition, Some(yes), no) => {
+                let (condition, yes) = (self.condition(condition)?, self.discarded(yes)?);
+                self.conditional(condition, yes, no, span)
+            }
+            Written::Conditional(first, None, second) => self.first_true(first, second, span),
+            Written::LabelAddress(name) => self.label_address(name, span),
             Written::Comma(left, right) => self.comma(left, right, span),
             Written::Call(callee, arguments) => self.call(callee, arguments, span),
             Written::Index(array, index) => self.subscript(array, index, span),
@@ -59,6 +64,7 @@ impl Checker<'_, '_> {
                 self.with_lengths(|it| it.compound_literal(name, value, span))
             }
             Written::SizeOf(operand) => {
+                self.suspect_size(operand, span);
                 self.with_lengths(|it| it.type_of(operand).and_then(|ty| it.size_of(&ty, span)))
             }
             Written::AlignOf(operand) => self.align_of(operand, span),
@@ -85,10 +91,17 @@ impl Checker<'_, '_> {
 
     /// An expression of which only the type matters.
     pub(super) fn unevaluated(&mut self, written: &syntax::Expression) -> Result<Expression> {
-        let awaited = self.awaited.len();
-        let expression = self.expression(written);
-        self.awaited.truncate(awaited);
+        let was_unevaluated = std::mem::replace(&mut self.context.is_unevaluated, true);
+        let expression = self.never_run(|checker| checker.expression(written));
+        self.context.is_unevaluated = was_unevaluated;
         expression
+    }
+
+    pub(super) fn never_run<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let awaited = self.awaited.len();
+        let checked = check(self);
+        self.awaited.truncate(awaited);
+        checked
     }
 
     fn integer_literal(&self, literal: &IntegerLiteral, span: Span) -> Expression {
@@ -135,7 +148,7 @@ impl Checker<'_, '_> {
                 Ok(plain_string(self.current_function_name(), span))
             }
             None => {
-                self.library_constant(name)?.ok_or_else(|| self.undeclared(name, "is not declared"))
+                self.library_value(name)?.ok_or_else(|| self.undeclared(name, "is not declared"))
             }
         }
     }
@@ -290,11 +303,7 @@ impl Checker<'_, '_> {
             )) => (rest, Some(last)),
             _ => (items, None),
         };
-        // Nothing may jump into the middle of an expression.
-        let switches = std::mem::take(&mut self.context.switches);
-        let was_in_expression = std::mem::replace(&mut self.context.in_expression, true);
-        let statements = self.statements(items)?;
-        (self.context.switches, self.context.in_expression) = (switches, was_in_expression);
+        let statements = self.closed_to_jumps(|checker| checker.statements(items))?;
         let value = last.map(|last| self.discarded(last)).transpose()?;
         let ty = value.as_ref().map_or(Type::VOID, |value| value.ty.clone());
         Ok(Expression::new(Kind::Statements { statements, value, scoped: true }, ty, span))

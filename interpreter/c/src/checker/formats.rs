@@ -39,10 +39,12 @@ impl Checker<'_, '_> {
         for (index, expected) in expected.iter().enumerate() {
             let directive = String::from_utf8_lossy(&text[expected.range.clone()]);
             let Some(argument) = arguments.get(index) else {
-                return Err(type_error(
-                    format!("There is no argument for the `{directive}` in this format."),
-                    format.span,
-                ));
+                let message = format!("There is no argument for the `{directive}` in this format.");
+                let error = type_error(message, format.span);
+                return Err(match directive.starts_with("% ") {
+                    true => error.help("A percent sign itself is written `%%`."),
+                    false => error,
+                });
             };
             match family {
                 Family::Printf => self.check_printed(&directive, expected, argument)?,

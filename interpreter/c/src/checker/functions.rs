@@ -1,11 +1,12 @@
 //! Function definitions, and what the checker tracks inside one.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use stackbook_source::Span;
 
-use super::{Checker, misplaced, name_error};
+use super::labels::Labels;
+use super::{Checker, misplaced};
 use crate::Result;
 use crate::syntax::{self, Derivation, Name, Storage};
 use crate::tree::{
@@ -21,20 +22,16 @@ pub struct Context {
     pub body: Body,
     /// Statements that set the lengths of variable-length arrays, waiting to be placed.
     pub lengths: Vec<Statement>,
-    pub labels: HashMap<Arc<str>, NamedLabel>,
+    /// The parameters that are written as arrays, though they are pointers.
+    pub array_parameters: BTreeSet<LocalIndex>,
+    pub labels: Labels,
     pub breaks: Vec<LabelIndex>,
     pub continues: Vec<LabelIndex>,
     pub switches: Vec<Cases>,
     /// A compound literal in the initial value of a static variable is static too.
     pub in_static_value: bool,
-    /// Whether the statements being checked are those of a `({ ... })`.
-    pub in_expression: bool,
-}
-
-pub struct NamedLabel {
-    pub index: LabelIndex,
-    pub first_mention: Span,
-    pub placed: Option<Span>,
+    /// `sizeof *p` does not count as a read of `p`.
+    pub is_unevaluated: bool,
 }
 
 pub struct Cases {
@@ -143,14 +140,7 @@ impl Checker<'_, '_> {
 
     pub(super) fn finish_body(&mut self, statements: Vec<Statement>) -> Result<()> {
         self.context.body.statements = statements;
-        let missing = self.context.labels.iter().filter(|(_, label)| label.placed.is_none());
-        match missing.min_by_key(|(_, label)| label.index) {
-            Some((name, label)) => Err(name_error(
-                format!("There is no label `{name}:` in this function."),
-                label.first_mention,
-            )),
-            None => Ok(()),
-        }
+        self.finish_labels()
     }
 
     /// Declares a function that the unit defines further down, so that it can be used here.
@@ -200,6 +190,7 @@ impl Checker<'_, '_> {
             address_taken: false,
             reads: 0,
             byte_copies: 0,
+            is_set_first: false,
         });
         locals.len() - 1
     }

@@ -67,8 +67,17 @@ impl Checker<'_, '_> {
         self.loaded(&name.into()).is_some()
     }
 
-    /// A name such as `NULL` that is a macro in a C file, but that a notebook may declare.
-    pub(super) fn library_constant(&mut self, name: &Name) -> Result<Option<Expression>> {
+    /// A name such as `NULL` that is a macro in a C file, but that a notebook may declare, or gcc's
+    /// other name for a function, such as `__builtin_strlen`.
+    pub(super) fn library_value(&mut self, name: &Name) -> Result<Option<Expression>> {
+        if let Some(plain) = name.text.strip_prefix("__builtin_") {
+            return Ok(
+                match self.find_in_library(&Name { text: plain.into(), span: name.span })? {
+                    Some(Symbol::Global(index)) => Some(self.global(index, name.span)),
+                    _ => None,
+                },
+            );
+        }
         let entry = self.library_entry(&name.text).filter(|entry| entry.kind == Kind::Constant);
         let Some(entry) = entry else { return Ok(None) };
         let tokens = self.tokens(entry)?;

@@ -8,7 +8,7 @@ use crate::Result;
 use crate::environment::{self, Global, Lasting, Role};
 use crate::syntax::{Name, Storage};
 use crate::tree::GlobalIndex;
-use crate::types::Type;
+use crate::types::{Length, Type};
 
 /// What this unit has said so far about one name with linkage.
 pub struct Linked {
@@ -111,12 +111,24 @@ impl Checker<'_, '_> {
             {
                 continue;
             }
+            // `int a[];` has one element if nothing else in the file gives it a length.
+            if let Some(element) = global.ty.element()
+                && global.ty.is_unsized_array()
+                && global.defined
+                && self.is_file()
+            {
+                let (ty, span) = (element.clone().array(Length::Known(1)), global.span);
+                self.globals[index].ty = ty;
+                self.warn(type_error("This array has no length, so it has one element.", span));
+            }
+            let global = &self.globals[index];
             if global.defined {
                 self.require_complete(&global.ty, global.span)?;
             }
             let old = global.name.as_ref().and_then(|name| self.earlier_global(name));
-            let kept =
-                old.filter(|old| global.ty.is_unchanged_from(&old.ty)).and_then(|old| old.storage);
+            let kept = old
+                .filter(|old| global.ty.is_unchanged_from(&old.ty) && global.extent == old.extent)
+                .and_then(|old| old.storage);
             self.globals[index].storage =
                 kept.filter(|it| matches!(it, environment::Storage::Static(_)));
         }

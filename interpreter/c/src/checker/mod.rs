@@ -15,11 +15,13 @@ mod expressions;
 mod formats;
 mod functions;
 mod initializers;
+mod labels;
 mod library;
 mod linkage;
 mod names;
 mod objects;
 mod statements;
+mod suspicions;
 mod tags;
 
 use std::collections::{HashMap, HashSet};

@@ -171,9 +171,11 @@ impl Checker<'_, '_> {
         let built_in = (stackbook_libc::entries().map(|entry| entry.name))
             .chain(stackbook_preprocessor::KEYWORDS.iter().copied());
         let own = own.chain(self.setting.macros.names());
-        match nearest_name(text, own)
-            .or_else(|| nearest_name(text, built_in.map(|name| -> &str { name })))
-        {
+        let nearest_own = nearest_name(text, own);
+        if let Some(advice) = counterpart(text).filter(|_| nearest_own.is_none()) {
+            return error.help(advice);
+        }
+        match nearest_own.or_else(|| nearest_name(text, built_in.map(|name| -> &str { name }))) {
             Some(nearest) => error.help(format!("Did you mean `{nearest}`?")),
             None => {
                 error.help("A name must be declared above its use, in this block or one around it.")
@@ -185,4 +187,18 @@ impl Checker<'_, '_> {
 pub fn declared_twice(name: &Name, first: Span) -> Diagnostic {
     name_error(format!("`{}` is already declared in this scope.", name.text), name.span)
         .label(first, "first declared here")
+}
+
+/// What C has in place of a name from C++, Java or Python.
+fn counterpart(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "string" | "String" => {
+            "A string in C is an array of `char`, or a `char *` that points at one."
+        }
+        "cout" | "print" | "println" => "C prints with `printf`.",
+        "cin" => "C reads with `scanf` or `fgets`.",
+        "nullptr" | "None" => "The pointer to nothing is `NULL`.",
+        "boolean" => "The type is `bool`, from `<stdbool.h>`.",
+        _ => return None,
+    })
 }

@@ -34,6 +34,7 @@ impl Checker<'_, '_> {
                     .label(local.span, "declared here"));
             }
             local.address_taken = true;
+            local.is_set_first |= local.reads == 0;
         }
         let ty = object.ty.clone().pointer();
         self.require_within_limits(&ty, span)?;
@@ -44,7 +45,10 @@ impl Checker<'_, '_> {
                 let first = self.read(array)?;
                 self.move_pointer(Binary::Add, first, index, span)
             }
-            _ => Ok(Expression::new(Kind::Address(object), ty, span)),
+            _ => Ok(match numeric_address(&object) {
+                Some(address) => self.constant(address, ty, span),
+                None => Expression::new(Kind::Address(object), ty, span),
+            }),
         }
     }
 
@@ -189,6 +193,9 @@ impl Checker<'_, '_> {
                 Designator::Member(name) => {
                     self.select(&ty, name).map(|(ty, it)| (ty, it.offset as i64))?
                 }
+                Designator::Range(first, _) => {
+                    return Err(type_error("`offsetof` takes one index, not a range.", first.span));
+                }
                 Designator::Index(index) => {
                     let not_array = || type_error(format!("`{ty}` is not an array."), index.span);
                     let element = ty.element().cloned().ok_or_else(not_array)?;
@@ -220,5 +227,19 @@ impl Checker<'_, '_> {
             self.local(index, span)
         };
         Ok(Expression::new(Kind::Literal(holder, value), ty, span))
+    }
+}
+
+/// The address in `&((struct s *)0)->member`, which is how programs write their own `offsetof`.
+fn numeric_address(object: &Expression) -> Option<i64> {
+    match &*object.kind {
+        Kind::Member(record, selection) => {
+            Some(numeric_address(record)?.wrapping_add_unsigned(selection.offset))
+        }
+        Kind::Dereference(pointer) => match *pointer.kind {
+            Kind::Integer(address) => Some(address),
+            _ => None,
+        },
+        _ => None,
     }
 }

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, HashMap};
 use stackbook_source::{Diagnostic, ErrorKind, Span};
 
 use super::conversions::Purpose;
-use super::functions::{Cases, NamedLabel};
-use super::{Checker, misplaced, name_error, type_error};
+use super::functions::Cases;
+use super::{Checker, misplaced, type_error};
 use crate::Result;
 use crate::limits::{MAX_CASES, exceeded};
-use crate::syntax::{self, Name, StatementKind as Written, Storage};
+use crate::syntax::{self, StatementKind as Written, Storage};
 use crate::tree::{Expression, LabelIndex, Loop, Statement, StatementKind, Switch};
 use crate::types::Type;
 
@@ -51,7 +51,8 @@ impl Checker<'_, '_> {
             }
             Written::Default => StatementKind::Label(self.default_case(span)?),
             Written::Label(name) => StatementKind::Label(self.place_label(name)?),
-            Written::Goto(name) => StatementKind::Goto(self.named_label(name).index),
+            Written::Goto(name) => StatementKind::Goto(self.jump_target(name)?),
+            Written::GotoAddress(address) => self.computed_jump(address)?,
             Written::Break => {
                 leave(&self.context.breaks, "`break` must be inside a loop or a `switch`.", span)?
             }
@@ -87,7 +88,14 @@ impl Checker<'_, '_> {
     ) -> Result<StatementKind> {
         let mut checked = Vec::new();
         for (condition, body) in branches {
-            checked.push((self.condition(condition)?, self.body(body)?));
+            self.suspect_branch(condition, body, branches.len() == 1 && otherwise.is_none());
+            let condition = self.condition(condition)?;
+            // As with gcc, what `if (0)` calls need not be defined anywhere.
+            let body = match condition.truth() {
+                Some(false) => self.never_run(|checker| checker.body(body))?,
+                _ => self.body(body)?,
+            };
+            checked.push((condition, body));
         }
         let otherwise = otherwise.map(|body| self.body(body)).transpose()?;
         Ok(StatementKind::If(checked, otherwise.unwrap_or_default()))
@@ -173,6 +181,7 @@ impl Checker<'_, '_> {
     ) -> Result<LabelIndex> {
         let low = self.integer_constant(low, "A `case` value")?;
         let high = high.map_or(Ok(low), |high| self.integer_constant(high, "A `case` value"))?;
+        self.count_cases((low..=high).size_hint().0, span)?;
         let label = self.add_label();
         let cases = innermost(&mut self.context.switches, "case", span)?;
         let scalar = self.environment.types.scalar(&cases.ty);
@@ -186,15 +195,17 @@ impl Checker<'_, '_> {
                 )
                 .label(first, "the first one"));
             }
-            self.case_count += 1;
-            if self.case_count > MAX_CASES {
-                return Err(exceeded(
-                    format!("A cell or file is limited to {MAX_CASES} `case` values."),
-                    span,
-                ));
-            }
         }
         Ok(label)
+    }
+
+    pub(super) fn count_cases(&mut self, count: usize, span: Span) -> Result<()> {
+        self.case_count = self.case_count.saturating_add(count);
+        if self.case_count > MAX_CASES {
+            let message = format!("A cell or file is limited to {MAX_CASES} `case` values.");
+            return Err(exceeded(message, span));
+        }
+        Ok(())
     }
 
     fn default_case(&mut self, span: Span) -> Result<LabelIndex> {
@@ -204,29 +215,6 @@ impl Checker<'_, '_> {
             Some((_, first)) => Err(misplaced("This `switch` already has a `default`.", span)
                 .label(first, "the first one")),
             None => Ok(label),
-        }
-    }
-
-    fn named_label(&mut self, name: &Name) -> &mut NamedLabel {
-        let context = &mut self.context;
-        context.labels.entry(name.text.clone()).or_insert_with(|| {
-            context.body.labels += 1;
-            NamedLabel { index: context.body.labels - 1, first_mention: name.span, placed: None }
-        })
-    }
-
-    fn place_label(&mut self, name: &Name) -> Result<LabelIndex> {
-        if self.context.in_expression {
-            let message = "Stackbook does not support a label inside an expression.";
-            return Err(Diagnostic::new(ErrorKind::Unsupported, message).at(name.span));
-        }
-        let label = self.named_label(name);
-        match label.placed.replace(name.span) {
-            Some(first) => {
-                Err(name_error(format!("There is already a label `{}:`.", name.text), name.span)
-                    .label(first, "the first one"))
-            }
-            None => Ok(label.index),
         }
     }
 

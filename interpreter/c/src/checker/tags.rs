@@ -21,6 +21,7 @@ impl Checker<'_, '_> {
             let may_be_open = !record.union && position > 0 && position + 1 == members.len();
             self.add_members(&mut builder, declaration, may_be_open)?;
         }
+        self.statements(&record.assertions)?;
         let laid_out = builder.finish();
         if laid_out.depth > MAX_TYPE_PARTS {
             let message =

@@ -13,7 +13,7 @@ use super::places::moved;
 use super::{Emitter, Lowering};
 use crate::Result;
 use crate::environment::Storage;
-use crate::tree::{Body, Expression, GlobalIndex, VARIADIC_SLOT};
+use crate::tree::{Body, Expression, GlobalIndex, Kind, VARIADIC_SLOT};
 use crate::types::{Length, Rank, Signature, Type};
 
 impl Lowering<'_> {
@@ -114,16 +114,12 @@ impl Emitter<'_, '_> {
         let callee = match global.zip(global.and_then(|index| self.unit.globals[index].storage)) {
             Some((_, Storage::Native(native))) => {
                 let dst = dst.map(|dst| (self.scalar(&signature.result), dst));
-                let arguments = self.right_to_left(arguments, |emitter, it| {
+                let arguments = self.right_to_left(arguments, |emitter, _, it| {
                     (emitter.scalar(&it.ty), emitter.value(it))
                 });
+                let first = arguments.first().map(|&(_, first)| first);
                 self.builder.emit(Op::Native { native, arguments, dst }, span);
-                // These give a new block that no conversion from `void *` will give a type.
-                if let (Some((_, pointer)), "strdup" | "strndup") = (dst, native.name) {
-                    let ty = self.unit.describe(&Type::CHAR);
-                    self.builder.emit(Op::Adopt { pointer, ty }, span);
-                }
-                return;
+                return self.adopt_text(native, first, dst.map(|(_, result)| result), span);
             }
             Some((_, Storage::Code(function))) => Callee::Direct(function),
             Some((index, _)) if self.function == Some(index) => {
@@ -138,9 +134,15 @@ impl Emitter<'_, '_> {
             arguments.len()
         });
         let packed = signature.variadic.then(|| self.pack(extra, span));
-        let passed = self.right_to_left(fixed, |emitter, argument| match argument.ty.is_record() {
-            true => Argument::Bytes(emitter.place(argument)),
-            false => Argument::Scalar(emitter.value(argument)),
+        let passed = self.right_to_left(fixed, |emitter, position, argument| {
+            // Bytes are fetched after all the arguments are evaluated, so none may change them.
+            let is_variable = argument.source().is_some_and(|it| matches!(*it.kind, Kind::Local(index) if !emitter.body.locals[index].address_taken));
+            let may_be_unset = is_variable
+                && global.is_some_and(|it| emitter.unit.unneeded.contains(&(it, position)));
+            match argument.ty.is_record() || may_be_unset {
+                true => Argument::Bytes(emitter.place(argument)),
+                false => Argument::Scalar(emitter.value(argument)),
+            }
         });
         let [result, packed] = [result, packed]
             .map(|place| place.map(|it| Argument::Scalar(self.address_of(it, None, span))));
@@ -149,14 +151,38 @@ impl Emitter<'_, '_> {
         self.builder.emit(Call::op(callee, signature, arguments, dst), span);
     }
 
+    /// Some natives make a block of text, to which no conversion from `void *` will give a type.
+    fn adopt_text(
+        &mut self,
+        native: &Native,
+        first: Option<Operand>,
+        result: Option<Reg>,
+        span: Span,
+    ) {
+        let pointer = match (native.name, first, result) {
+            ("strdup" | "strndup", _, Some(result)) => result,
+            ("getline" | "getdelim" | "asprintf", Some(Operand::Reg(holder)), _) => {
+                let (scalar, place) = (Scalar::Pointer, Base::Pointer(holder).into());
+                self.builder.compute(span, |dst| Op::Load { scalar, dst, place, raw: false })
+            }
+            _ => return,
+        };
+        let ty = self.unit.describe(&Type::CHAR);
+        self.builder.emit(Op::Adopt { pointer, ty }, span);
+    }
+
     /// The order in which gcc evaluates arguments on x86-64.
     fn right_to_left<T>(
         &mut self,
         arguments: &[Expression],
-        evaluate: impl Fn(&mut Self, &Expression) -> T,
+        evaluate: impl Fn(&mut Self, usize, &Expression) -> T,
     ) -> Vec<T> {
-        let mut evaluated: Vec<T> =
-            arguments.iter().rev().map(|argument| evaluate(self, argument)).collect();
+        let mut evaluated: Vec<T> = arguments
+            .iter()
+            .enumerate()
+            .rev()
+            .map(|(position, it)| evaluate(self, position, it))
+            .collect();
         evaluated.reverse();
         evaluated
     }

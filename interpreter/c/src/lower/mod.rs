@@ -8,7 +8,7 @@ mod statements;
 mod stores;
 mod values;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use stackbook_machine::{
     Base, Builder, FunctionId, Home, Initial, Label, LocalId, Native, Op, Program, Scalar, Static,
@@ -40,12 +40,14 @@ pub fn lower(
 ) -> Result<Lowered> {
     let cell = program.declare_function();
     let code = unit.functions.iter().map(|it| (it.global, program.declare_function())).collect();
+    let unneeded = unit.functions.iter().flat_map(unneeded_arguments).collect();
     let first_new_static = StaticId(program.size().statics as u32);
     let mut lowering = Lowering {
         program,
         environment,
         globals: unit.globals,
         code,
+        unneeded,
         first_new_static,
         literals: HashMap::new(),
         without_members: Vec::new(),
@@ -69,12 +71,22 @@ pub fn lower(
     Ok(Lowered { function: cell, result, status })
 }
 
+/// The parameters that a function ignores or sets for itself, as if they were local variables.
+fn unneeded_arguments(function: &tree::Function) -> impl Iterator<Item = (GlobalIndex, usize)> {
+    function.parameters.iter().enumerate().filter_map(|(position, &index)| {
+        let local = &function.body.locals[index];
+        (local.reads == 0 || local.is_set_first).then_some((function.global, position))
+    })
+}
+
 /// What all the functions of a unit share.
 struct Lowering<'a> {
     program: &'a mut Program,
     environment: &'a mut Environment,
     globals: Vec<Global>,
     code: HashMap<GlobalIndex, FunctionId>,
+    /// The arguments that may be unset, each by its function and position.
+    unneeded: HashSet<(GlobalIndex, usize)>,
     /// Statics from this one on still hold the zeros that they started with.
     first_new_static: StaticId,
     literals: HashMap<(Vec<u8>, TypeId), StaticId>,
@@ -120,7 +132,7 @@ impl Lowering<'_> {
     }
 
     fn variable(&mut self, global: &Global, cell: FunctionId) -> Option<StaticId> {
-        let size = self.environment.types.size(&global.ty)? as u32;
+        let size = global.extent.or(self.environment.types.size(&global.ty))? as u32;
         let role = match global.role {
             Role::TopLevel => StaticRole::Global(Language::C),
             Role::Within(function) => {
@@ -204,12 +216,16 @@ impl<'l, 'a> Emitter<'l, 'a> {
             self.result_pointer =
                 Some(self.parameter(None, &signature.result.clone().pointer(), span));
         }
-        for &index in parameters {
+        for (position, &index) in parameters.iter().enumerate() {
             let local = &self.body.locals[index];
             // A `long double` is passed as the `double` that it computes as.
             let is_long = self.scalar(&local.ty) == Scalar::F64 && self.size(&local.ty) > 8;
             let ty = if is_long { &Type::DOUBLE } else { &local.ty };
-            self.slots[index] = Some(self.parameter(local.name.as_deref(), ty, local.span));
+            let slot = self.parameter(local.name.as_deref(), ty, local.span);
+            if self.function.is_some_and(|it| self.unit.unneeded.contains(&(it, position))) {
+                self.builder.may_arrive_unset(slot);
+            }
+            self.slots[index] = Some(slot);
         }
         if signature.variadic {
             self.variadic_pointer = Some(self.parameter(None, &Type::VOID.pointer(), span));
@@ -256,6 +272,11 @@ impl<'l, 'a> Emitter<'l, 'a> {
 
     fn scalar(&self, ty: &Type) -> Scalar {
         self.types().scalar(ty)
+    }
+
+    /// The bytes that a scalar's value fills, which for a `long double` are not all of them.
+    fn value_size(&self, ty: &Type) -> u32 {
+        self.scalar(ty).size(self.types().layout.pointer_size)
     }
 
     fn size(&self, ty: &Type) -> u32 {

@@ -1,13 +1,13 @@
 //! Statements.
 
 use stackbook_machine::{Base, LocalId, Op, Scalar};
-use stackbook_source::Span;
+use stackbook_source::{Diagnostic, ErrorKind, Span};
 
 use super::Emitter;
 use crate::environment::Storage;
 use crate::tree::{
     Expression, GlobalIndex, Initializer, Kind, LocalIndex, Loop, Statement, StatementKind, Switch,
-    ends_in_jump,
+    ends_in_jump, label_address,
 };
 
 impl Emitter<'_, '_> {
@@ -50,6 +50,7 @@ impl Emitter<'_, '_> {
                 self.builder.statement(span);
                 self.builder.emit(Op::Jump { target: self.labels[*label] }, span);
             }
+            StatementKind::GotoAddress(address) => self.computed_jump(address, span),
             StatementKind::Return(value) => {
                 self.builder.statement(span);
                 self.return_statement(value.as_ref(), span);
@@ -72,13 +73,16 @@ impl Emitter<'_, '_> {
         };
         self.builder.statement(span);
         match &value.parts[..] {
-            [only] if local.ty.is_scalar() => match only.value.byte_source() {
-                Some(source) if self.only_carries_bytes(index) => {
-                    let from = self.place(source);
-                    self.copy(place, from, 1, span);
+            [only] if local.ty.is_scalar() => {
+                let byte = only.value.byte_source().filter(|_| self.only_carries_bytes(index));
+                match byte.or(only.value.source().filter(|_| local.is_never_read())) {
+                    Some(source) => {
+                        let from = self.place(source);
+                        self.copy(place, from, self.value_size(&local.ty), span);
+                    }
+                    None => self.value_into(&only.value, slot.reg(), span),
                 }
-                _ => self.value_into(&only.value, slot.reg(), span),
-            },
+            }
             _ => self.initialize(&place, &local.ty, value, false, span),
         }
     }
@@ -143,6 +147,19 @@ impl Emitter<'_, '_> {
             .emit(Op::Switch { scalar, value, cases, default: self.labels[switch.default] }, span);
         self.statements(&switch.body);
         self.builder.bind(self.labels[switch.end]);
+    }
+
+    fn computed_jump(&mut self, address: &Expression, span: Span) {
+        self.builder.statement(span);
+        let (scalar, value) = (self.scalar(&address.ty), self.value(address));
+        let targets = self.body.addressed_labels.iter();
+        let cases = targets.map(|&label| (label_address(label), self.labels[label])).collect();
+        let default = self.builder.label();
+        self.builder.emit(Op::Switch { scalar, value, cases, default }, span);
+        self.builder.bind(default);
+        let message = "This is not the address of a label in this function.";
+        let fault = Diagnostic::new(ErrorKind::OutOfBounds, message).at(address.span);
+        self.builder.emit(Op::Fail(Box::new(fault)), span);
     }
 
     fn return_statement(&mut self, value: Option<&Expression>, span: Span) {

@@ -5,7 +5,7 @@ use stackbook_source::Span;
 
 use super::Emitter;
 use super::places::moved;
-use crate::tree::{Expression, Initializer, Kind, LocalIndex, Operation, Update};
+use crate::tree::{Expression, Fill, Initializer, Kind, LocalIndex, Operation, Update};
 use crate::types::{BitField, Type};
 
 /// The fewest bytes that hold a bit-field, so that using it touches no unset neighbour.
@@ -175,6 +175,22 @@ impl Emitter<'_, '_> {
         self.copy(to, from, 1, span);
     }
 
+    /// An assignment whose own value is not wanted. It merely moves a value, which may be unset,
+    /// from one element to another, as in closing a gap, or into a variable that is never read.
+    pub(super) fn assign_or_move(&mut self, target: &Expression, value: &Expression, span: Span) {
+        let only_moves = |source: &&Expression| match *target.kind {
+            Kind::Local(index) => self.body.locals[index].is_never_read(),
+            _ => target.is_element() && source.is_element(),
+        };
+        match value.source().filter(only_moves) {
+            Some(source) => {
+                let (to, from) = self.in_order(target, source, Self::place);
+                self.copy(to, from, self.value_size(&target.ty), span);
+            }
+            None => _ = self.assign(target, value, false, span),
+        }
+    }
+
     pub(super) fn update(&mut self, update: &Update, wanted: bool, span: Span) -> Operand {
         let Update { target, operand, gives_old_value, .. } = update;
         let operand = self.value(operand);
@@ -228,13 +244,37 @@ impl Emitter<'_, '_> {
         if !(is_zero || value.covers_all) {
             self.builder.emit(Op::Zero { size: self.size(ty), place: place.clone() }, span);
         }
-        for part in &value.parts {
+        let mut fills = value.fills.iter().peekable();
+        for stored in 0..=value.parts.len() {
+            while let Some((_, fill)) = fills.next_if(|(after, _)| *after == stored) {
+                self.fill(place, fill, span);
+            }
+            let Some(part) = value.parts.get(stored) else { break };
             let place = moved(place.clone(), part.offset);
             if part.bits.is_some() {
                 let src = self.value(&part.value);
                 self.store(place, part.bits, src, self.scalar(&part.value.ty), span);
             } else {
                 self.store_whole(place, &part.value, span);
+            }
+        }
+    }
+
+    fn fill(&mut self, whole: &Place, fill: &Fill, span: Span) {
+        let at = |offset| moved(whole.clone(), offset);
+        match *fill {
+            Fill::Clear { size: 0, .. } => {}
+            Fill::Clear { offset, size } => {
+                self.builder.emit(Op::Zero { size: size as u32, place: at(offset) }, span);
+            }
+            // Each copy doubles what is done.
+            Fill::Repeat { offset, size, count } => {
+                let mut done = 1;
+                while done < count {
+                    let more = done.min(count - done);
+                    self.copy(at(offset + done * size), at(offset), (more * size) as u32, span);
+                    done += more;
+                }
             }
         }
     }

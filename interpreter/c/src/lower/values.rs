@@ -131,7 +131,7 @@ impl Emitter<'_, '_> {
             _ if expression.ty.is_record() => _ = self.place(expression),
             Kind::Call(callee, arguments) => self.call(callee, arguments, None, span),
             Kind::CopyByte(target, value) => self.copy_byte(target, value, span),
-            Kind::Assign(target, value) => _ = self.assign(target, value, false, span),
+            Kind::Assign(target, value) => self.assign_or_move(target, value, span),
             Kind::Update(update) => _ = self.update(update, false, span),
             _ => _ = self.value(expression),
         }

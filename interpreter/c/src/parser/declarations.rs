@@ -29,11 +29,12 @@ impl Parser<'_> {
 
     /// Whether a top-level item such as `main() {` starts here.
     pub(super) fn at_untyped_declaration(&self) -> bool {
-        if self.identifier(0).is_none() {
-            return false;
-        }
+        let Some(name) = self.identifier(0) else { return false };
         if self.symbol(1) != "(" {
-            return self.mode == Mode::File && self.symbol(1) == "*";
+            let is_new = self.type_names.find(name).is_none();
+            let declares = self.symbol(1) == "*"
+                || (is_new && matches!(self.symbol(1), "=" | "," | ";" | "["));
+            return self.mode == Mode::File && declares;
         }
         let mut ahead = 2;
         while self.identifier(ahead).is_some() || self.symbol(ahead) == "," {
@@ -260,7 +261,11 @@ impl Parser<'_> {
             if self.accept(".") {
                 designators.push(Designator::Member(self.name("the name of a member")?));
             } else if self.accept("[") {
-                designators.push(Designator::Index(self.constant_expression()?));
+                let first = self.constant_expression()?;
+                designators.push(match self.accept("...") {
+                    true => Designator::Range(first, self.constant_expression()?),
+                    false => Designator::Index(first),
+                });
                 self.close("]", opening)?;
             } else {
                 return Ok(designators);

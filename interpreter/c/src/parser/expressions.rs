@@ -4,7 +4,7 @@ use stackbook_machine::Binary;
 use stackbook_preprocessor::TokenKind;
 use stackbook_source::Span;
 
-use super::Parser;
+use super::{Parser, unsupported};
 use crate::Result;
 use crate::limits::{MAX_OPERATORS, exceeded};
 use crate::operators::Infix;
@@ -50,7 +50,7 @@ impl Parser<'_> {
             return Ok(condition);
         }
         let start = condition.span;
-        let when_true = self.nested(Self::expression)?;
+        let when_true = self.nested(|parser| parser.expression_before(":"))?;
         self.expect(":")?;
         let when_false = self.nested(Self::conditional)?;
         Ok(self.finish(ExpressionKind::Conditional(condition, when_true, when_false), start))
@@ -80,6 +80,10 @@ impl Parser<'_> {
                 "!" => parser.prefixed(Prefix::Not)?,
                 "*" => parser.prefixed(Prefix::Dereference)?,
                 "&" => parser.prefixed(Prefix::AddressOf)?,
+                "&&" if parser.identifier(1).is_some() => {
+                    parser.advance();
+                    ExpressionKind::LabelAddress(parser.name("a label")?)
+                }
                 symbol @ ("++" | "--") => {
                     parser.advance();
                     step(symbol, parser.prefix()?, false)
@@ -225,6 +229,12 @@ impl Parser<'_> {
             }),
             "__builtin_va_end" => {
                 self.special_form(|parser| parser.assignment().map(ExpressionKind::VariadicEnd))
+            }
+            "__asm__" | "__asm" => Err(unsupported("assembly code", self.span())),
+            "asm"
+                if self.symbol(1) == "volatile" || matches!(self.peek(2), TokenKind::String(_)) =>
+            {
+                Err(unsupported("assembly code", self.span()))
             }
             _ => {
                 let name = self.name("a name")?;

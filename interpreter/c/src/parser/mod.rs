@@ -5,6 +5,7 @@
 
 mod declarations;
 mod expressions;
+mod habits;
 mod specifiers;
 mod statements;
 
@@ -21,6 +22,8 @@ pub struct Parser<'a> {
     /// Never empty: the last token is `End`.
     tokens: &'a [Token],
     position: usize,
+    /// Where the newest statement or declaration began.
+    statement_start: usize,
     mode: Mode,
     /// Whether each name declared in this unit is a type.
     type_names: Scopes<bool>,
@@ -34,14 +37,23 @@ pub struct Parser<'a> {
 impl<'a> Parser<'a> {
     pub fn new(tokens: &'a [Token], mode: Mode, is_outer_type: &'a dyn Fn(&str) -> bool) -> Self {
         let type_names = Scopes::default();
-        Parser { tokens, position: 0, mode, type_names, is_outer_type, nesting: 0, operators: None }
+        Parser {
+            tokens,
+            position: 0,
+            statement_start: 0,
+            mode,
+            type_names,
+            is_outer_type,
+            nesting: 0,
+            operators: None,
+        }
     }
 
     pub fn unit(&mut self) -> Result<Unit> {
         let start = self.span();
         let mut unit = Unit { statements: Vec::new(), value: None, later: Vec::new(), start };
         while !self.at_end() {
-            self.top_level(&mut unit)?;
+            self.top_level(&mut unit).map_err(|error| self.explain_habit(error))?;
         }
         Ok(unit)
     }
@@ -182,6 +194,10 @@ impl<'a> Parser<'a> {
 
 fn syntax_error(message: impl Into<String>, span: Span) -> Diagnostic {
     Diagnostic::new(ErrorKind::SyntaxError, message).at(span)
+}
+
+fn unsupported(what: &str, span: Span) -> Diagnostic {
+    Diagnostic::new(ErrorKind::Unsupported, format!("Stackbook does not support {what}.")).at(span)
 }
 
 fn missing_semicolon(after: &str, span: Span) -> Diagnostic {

@@ -1,9 +1,9 @@
 //! The first half of a declaration: storage class, qualifiers and base type.
 
 use stackbook_preprocessor::TokenKind;
-use stackbook_source::{Diagnostic, ErrorKind, Span};
+use stackbook_source::{Diagnostic, Span};
 
-use super::{Parser, missing_semicolon, syntax_error};
+use super::{Parser, missing_semicolon, syntax_error, unsupported};
 use crate::Result;
 use crate::syntax::{
     BaseType, Declarator, Enum, Expression, ExpressionKind, Members, Record, Specifiers, Storage,
@@ -34,7 +34,7 @@ fn classify(word: &str) -> Option<Word> {
         "inline" | "_Noreturn" | "_Thread_local" => Word::Hint,
         "void" | "_Bool" | "char" | "short" | "int" | "long" | "float" | "double" | "signed"
         | "unsigned" => Word::Basic,
-        "struct" | "union" | "enum" | "typeof" | "_Complex" => Word::Compound,
+        "struct" | "union" | "enum" | "typeof" | "_Complex" | "__int128" => Word::Compound,
         "_Alignas" => Word::Alignment,
         _ => return None,
     })
@@ -65,6 +65,11 @@ impl Parser<'_> {
         loop {
             let has_type = base.is_some() || !basic_words.is_empty();
             match classify(self.symbol(0)) {
+                Some(Word::Qualifier)
+                    if !has_type && self.at("_Atomic") && self.symbol(1) == "(" =>
+                {
+                    base = Some(BaseType::TypeOf(self.nested(Self::measured)?));
+                }
                 Some(Word::Qualifier) => constant |= self.qualifiers(),
                 Some(Word::Hint) => _ = self.advance(),
                 Some(Word::Alignment) => alignments.push(self.nested(Self::alignment)?),
@@ -79,7 +84,9 @@ impl Parser<'_> {
                     basic_words.push(self.symbol(0));
                     self.advance();
                 }
-                Some(Word::Compound) if !has_type || self.at("_Complex") => {
+                Some(Word::Compound)
+                    if !has_type || matches!(self.symbol(0), "_Complex" | "__int128") =>
+                {
                     base = Some(self.nested(Self::compound_type)?);
                 }
                 Some(_) => return Err(self.second_type(base.as_ref())),
@@ -129,10 +136,7 @@ impl Parser<'_> {
             "struct" | "union" => self.record(),
             "enum" => self.enumeration(),
             "typeof" => self.measured().map(BaseType::TypeOf),
-            other => {
-                let message = format!("Stackbook does not support `{other}`.");
-                Err(Diagnostic::new(ErrorKind::Unsupported, message).at(self.span()))
-            }
+            other => Err(unsupported(&format!("`{other}`"), self.span())),
         }
     }
 
@@ -141,11 +145,15 @@ impl Parser<'_> {
         let start = self.advance();
         let tag = self.optional_name();
         let span = self.span_from(start);
-        let mut members = None;
+        let (mut members, mut assertions) = (None, Vec::new());
         if self.accept("{") {
             let members = members.insert(Vec::new());
-            while members.is_empty() || !self.accept("}") {
-                members.push(self.members()?);
+            while (union && members.is_empty()) || !self.accept("}") {
+                if self.at("_Static_assert") {
+                    assertions.push(self.unlabelled_statement()?);
+                } else {
+                    members.push(self.members()?);
+                }
             }
         } else if tag.is_none() {
             return Err(self.expected("a name or `{`"));
@@ -155,7 +163,7 @@ impl Parser<'_> {
             packing = Some(*limit);
             self.advance();
         }
-        Ok(BaseType::Record(Box::new(Record { union, tag, members, packing, span })))
+        Ok(BaseType::Record(Box::new(Record { union, tag, members, assertions, packing, span })))
     }
 
     fn members(&mut self) -> Result<Members> {
@@ -184,7 +192,8 @@ impl Parser<'_> {
     /// Specifiers where a type must be written and a storage class must not.
     pub(super) fn type_specifiers(&mut self, what: &str) -> Result<Specifiers> {
         let specifiers = self.specifiers()?;
-        if matches!(specifiers.base, BaseType::Implicit) && !specifiers.constant {
+        let is_bare = !specifiers.constant && specifiers.storage.is_none();
+        if matches!(specifiers.base, BaseType::Implicit) && is_bare {
             return Err(self.expected(what));
         }
         if specifiers.storage.is_some_and(|storage| storage != Storage::Register) {

@@ -3,13 +3,14 @@
 use stackbook_preprocessor::{Mode, TokenKind};
 use stackbook_source::Span;
 
-use super::{Parser, syntax_error};
+use super::{Parser, syntax_error, unsupported};
 use crate::Result;
 use crate::syntax::{Expression, For, Statement, StatementKind, Unit};
 
 impl Parser<'_> {
     pub(super) fn top_level(&mut self, unit: &mut Unit) -> Result<()> {
         let start = self.span();
+        self.statement_start = self.position;
         if self.at_declaration() || self.at_untyped_declaration() {
             unit.statements.push(self.declaration(true)?);
         } else if self.at("}") {
@@ -46,8 +47,11 @@ impl Parser<'_> {
     }
 
     fn block_item(&mut self) -> Result<Statement> {
+        self.statement_start = self.position;
         if let Some(label) = self.label()? {
             Ok(label)
+        } else if self.identifier(0) == Some("__label__") {
+            Err(unsupported("`__label__`", self.span()))
         } else if self.at_declaration() {
             self.declaration(false)
         } else {
@@ -103,7 +107,7 @@ impl Parser<'_> {
         }
     }
 
-    fn unlabelled_statement(&mut self) -> Result<Statement> {
+    pub(super) fn unlabelled_statement(&mut self) -> Result<Statement> {
         let start = self.span();
         let kind = self.nested(|parser| {
             if parser.at_expression_statement() {
@@ -149,6 +153,7 @@ impl Parser<'_> {
                 self.expect("while")?;
                 StatementKind::DoWhile(Box::new(body), self.condition()?)
             }
+            "goto" if self.accept("*") => StatementKind::GotoAddress(self.expression()?),
             "goto" => StatementKind::Goto(self.name("a label")?),
             "break" => StatementKind::Break,
             "continue" => StatementKind::Continue,

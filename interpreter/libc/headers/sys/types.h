@@ -5,3 +5,13 @@ typedef long ssize_t;
 typedef long off_t;
 // A short name for unsigned int.
 typedef unsigned int uint;
+// An older name for an unsigned type.
+typedef unsigned short ushort;
+typedef unsigned long ulong;
+typedef unsigned char u_char;
+typedef unsigned int u_int;
+typedef unsigned long u_long;
+typedef uint8_t u_int8_t;
+typedef uint16_t u_int16_t;
+typedef uint32_t u_int32_t;
+typedef uint64_t u_int64_t;

@@ -67,6 +67,9 @@ fn analyse(body: &mut Builder, effects: &[Effect]) -> Option<Vec<bool>> {
         on_entry[index / 64] |=
             u64::from(local.is_parameter || local.home == Home::Outer) << (index % 64);
     }
+    for &LocalId(index) in &body.unset_parameters {
+        on_entry[index as usize / 64] &= !(1 << (index % 64));
+    }
     let mut known: Vec<Option<Vec<u64>>> = vec![None; effects.len()];
     known[0] = Some(on_entry);
     let mut already_set = vec![false; effects.len()];

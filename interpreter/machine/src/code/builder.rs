@@ -27,6 +27,7 @@ pub struct Builder {
     pub(crate) local_scopes: Vec<usize>,
     pub(crate) scopes: Vec<Range<u32>>,
     pub(crate) temporaries: u32,
+    pub(crate) unset_parameters: Vec<LocalId>,
     open_scopes: Vec<usize>,
     next_statement: Option<Span>,
 }
@@ -59,6 +60,7 @@ impl Builder {
             local_scopes: Vec::new(),
             scopes: vec![outermost],
             temporaries: 0,
+            unset_parameters: Vec::new(),
             open_scopes: vec![0],
             next_statement: None,
         }
@@ -69,6 +71,11 @@ impl Builder {
         let id = self.local(name, ty, home, span);
         self.locals[id.0 as usize].is_parameter = true;
         id
+    }
+
+    /// Has reads of a parameter checked, because callers pass it as bytes that may be unset.
+    pub fn may_arrive_unset(&mut self, parameter: LocalId) {
+        self.unset_parameters.push(parameter);
     }
 
     /// Declares a variable in the innermost open scope. It starts uninitialised on each call.

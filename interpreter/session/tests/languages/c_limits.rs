@@ -142,7 +142,7 @@ fn completion_offers_each_word_once_with_its_newest_meaning() {
     bench.run(
         "#define sw_limit 3\ntypedef int sw_row[2]; enum { sw_on = 4 }; int (*sw_pick)(char);",
     );
-    bench.run("double strlen;");
+    bench.run("#define sw_log(to, ...) fprintf(to, __VA_ARGS__)\ndouble strlen;");
     let details = |prefix| -> Vec<String> {
         bench
             .words(prefix)
@@ -151,7 +151,8 @@ fn completion_offers_each_word_once_with_its_newest_meaning() {
             .collect()
     };
     let own = [
-        "sw_limit: #define sw_limit",
+        "sw_limit: #define sw_limit 3",
+        "sw_log: #define sw_log(to, ...) fprintf(to, __VA_ARGS__)",
         "sw_on: sw_on = 4",
         "sw_pick: int (*sw_pick)(char)",
         "sw_row: typedef int sw_row[2]",

@@ -25,3 +25,5 @@ second(1, 5)
 // %%
 struct record *none = NULL;
 none->after // error: NullPointer
+// %% a computed jump needs the address of a label
+{ int n; goto *(void *)&n; } // error: OutOfBounds: not the address of a label

@@ -36,3 +36,27 @@ int copy_then_use(void) {
     return to[1]; // error: Uninitialized
 }
 copy_then_use()
+// %% closing a gap may move one element too many, which matters only if that one is used
+int remove_first(int wanted) {
+    int items[4];
+    for (int i = 0; i < 3; i++) items[i] = i;
+    for (int i = 0; i < 3; i++) items[i] = items[i + 1];
+    return items[wanted]; // error: Uninitialized
+}
+printf("%d\n", remove_first(1)); // expect: 2
+remove_first(2);
+// %% a parameter that the function sets for itself
+int area(int side, int result, int ignored) {
+    if (side > 0) result = side * side + 0 * sizeof result;
+    return result; // error: Uninitialized
+}
+int measure(int side) {
+    int result, other, never_read = other;
+    never_read = result;
+    return area(side, result, other);
+}
+printf("%d\n", measure(3)); // expect: 9
+measure(0);
+// %% any other argument is checked where it is passed
+int doubled(int n) { return 2 * n; }
+{ int n; doubled(n); } // error: Uninitialized

@@ -32,3 +32,5 @@ printf("%d\n", n, n); // warning: so it is ignored
 // %%
 sscanf("yo 3", "%s %*d", &text);
 printf("%s %c %hhd %.1f %%\n", text, n, (char)n, 0.5f); // expect: yo A 65 0.5 %
+// %%
+printf("50% done"); // error: TypeError: written `%%`

@@ -48,6 +48,22 @@ case 1: ; // error: SyntaxError: inside a `switch`
 // %%
 switch (1) { sizeof(({ case 1: 2; })); } // error: SyntaxError: inside a `switch`
 // %%
-goto in; 0 && ({ in: 1; }); // error: Unsupported: a label inside an expression
+goto in; 0 && ({ in: 1; }); // error: SyntaxError: no jump from outside
+// %%
+0 && ({ in: 1; }); goto in; // error: SyntaxError: no jump from outside
+// %%
+0 && ({ in: &&in; }); // error: SyntaxError: no jump from outside
+// %%
+int cells[4] = {[2 ... 4] = 1}; // error: TypeError: no room
+// %%
+int rows[2][2] = {[0 ... 1][0] = 1}; // error: Unsupported: a range of elements
+// %%
+asm volatile("nop"); // error: Unsupported: assembly code
+// %%
+unsigned __int128 wide; // error: Unsupported: `__int128`
 // %%
 double _Complex z; // error: Unsupported: `_Complex`
+// %%
+struct odd { int n; _Static_assert(0, "never"); }; // error: AssertionFailed: static assertion
+// %%
+{ __label__ out; } // error: Unsupported: `__label__`

@@ -8,10 +8,12 @@ typedef struct {
 } Node;
 
 double scale();
+first_year = 1978;
 int greet() { puts("hello"); }
 
 difference(a, b, text)
-int a, b;
+int a;
+register b;
 char *text;
 {
     return a - b + text[0];
@@ -27,7 +29,7 @@ void main() {
     Node **list = (Node *)malloc(sizeof(Node *));
     free(list);
     greet(1);
-    printf("%d %d %g\n", difference(5, 3, "\1"), later(2), scale(1.5));
+    printf("%d %d %g\n", difference(first_year, 1976, "\1"), later(2), scale(1.5));
     end ? puts("not reached") : exit(0);
 }
 

@@ -1,0 +1,55 @@
+// Gives its first argument. The second is a hint to gcc.
+long __builtin_expect(long value, long likely) {
+    return value;
+}
+// Ends the program, as abort does.
+void __builtin_unreachable(void) {
+    abort();
+}
+void __builtin_trap(void) {
+    abort();
+}
+// How many bits are 1.
+int __builtin_popcountll(unsigned long long bits) {
+    int count = 0;
+    for (; bits; bits &= bits - 1) count++;
+    return count;
+}
+int __builtin_popcountl(unsigned long bits) {
+    return __builtin_popcountll(bits);
+}
+int __builtin_popcount(unsigned bits) {
+    return __builtin_popcountll(bits);
+}
+// How many bits below the lowest 1 are 0.
+int __builtin_ctzll(unsigned long long bits) {
+    return __builtin_popcountll((bits & -bits) - 1);
+}
+int __builtin_ctzl(unsigned long bits) {
+    return __builtin_ctzll(bits);
+}
+int __builtin_ctz(unsigned bits) {
+    return __builtin_ctzll(bits);
+}
+// How many bits above the highest 1 are 0.
+int __builtin_clzll(unsigned long long bits) {
+    int count = 64;
+    for (; bits; bits >>= 1) count--;
+    return count;
+}
+int __builtin_clzl(unsigned long bits) {
+    return __builtin_clzll(bits) - (64 - 8 * sizeof bits);
+}
+int __builtin_clz(unsigned bits) {
+    return __builtin_clzll(bits) - (64 - 8 * sizeof bits);
+}
+// The same bytes in the opposite order.
+uint16_t __builtin_bswap16(uint16_t bytes) {
+    return bytes << 8 | bytes >> 8;
+}
+uint32_t __builtin_bswap32(uint32_t bytes) {
+    return (uint32_t)__builtin_bswap16(bytes) << 16 | __builtin_bswap16(bytes >> 16);
+}
+uint64_t __builtin_bswap64(uint64_t bytes) {
+    return (uint64_t)__builtin_bswap32(bytes) << 32 | __builtin_bswap32(bytes >> 32);
+}

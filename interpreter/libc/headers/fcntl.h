@@ -1,0 +1,1 @@
+#also open off_t

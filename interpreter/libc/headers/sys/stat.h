@@ -1,0 +1,1 @@
+#also off_t time_t

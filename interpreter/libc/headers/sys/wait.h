@@ -1,0 +1,1 @@
+#also wait waitpid pid_t

@@ -1,0 +1,2 @@
+include <stdio.h> // error: SyntaxError: needs a `#`
+int main(void) {}

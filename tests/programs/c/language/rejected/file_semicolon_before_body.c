@@ -1,0 +1,2 @@
+int main(void);
+{ return 0; } // error: SyntaxError: remove the `;`
