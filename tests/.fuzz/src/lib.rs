@@ -2,10 +2,12 @@
 
 mod cells;
 mod host;
+mod mutation;
 
 use std::thread;
 
 pub use cells::run_cells;
+pub use mutation::mutate;
 
 /// Runs `work` with as much Rust stack as the kernel gives the compilers.
 pub fn on_large_stack(work: impl FnOnce() + Send) {
