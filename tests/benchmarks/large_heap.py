@@ -1,0 +1,61 @@
+"""Trivial cells, with and without a million live heap blocks."""
+
+from functools import partial
+
+from benchmarks.client import Kernel, launched
+from benchmarks.measuring import interleaved
+from benchmarks.pictures import drawn
+from benchmarks.tables import duration, table, times
+
+ROUNDS = 31
+# A picture's cost follows what it shows, so the million is also compared with a list that is just
+# long enough to give the same picture.
+BLOCKS = [0, 100, 1_000_000]
+
+SETUP = {
+    "mini": """
+        var x = 0, list = null;
+        function grow(n) { for (var i = 0; i < n; i++) list = {value: i, next: list}; }
+    """,
+    "c": """
+        struct node { int value; struct node *next; } *list = NULL;
+        int x = 0;
+        void grow(int n) {
+            for (int i = 0; i < n; i++) {
+                struct node *first = malloc(sizeof *first);
+                *first = (struct node){i, list};
+                list = first;
+            }
+        }
+    """,
+}
+CELLS = [
+    ("changes nothing", "x + 1", {"text/plain"}),
+    ("assigns and draws", "x = x + 1;", {"text/html", "image/png"}),
+]
+
+
+def measure() -> str:
+    rows = []
+    for name, language in [("Mini", "mini"), ("C", "c")]:
+        with launched(language) as empty, launched(language) as small, launched(language) as large:
+            rows += compared(name, SETUP[language], [empty, small, large])
+    method = f"The blocks are one linked list. From the request to `idle`; medians of {ROUNDS}."
+    header = ["Cell", *(f"{count:,} blocks" for count in BLOCKS), "÷ 0 blocks", "÷ 100 blocks"]
+    return table("A trivial cell beside a large heap", method, header, rows)
+
+
+def compared(language: str, setup: str, kernels: list[Kernel]) -> list[list[str]]:
+    for kernel, count in zip(kernels, BLOCKS, strict=True):
+        kernel.run(f"{setup} grow({count});")
+    rows = []
+    for effect, cell, formats in CELLS:
+        trials = [partial(drawn, kernel, cell, formats) for kernel in kernels]
+        empty, small, large = (it.seconds for it in interleaved(trials, ROUNDS))
+        figures = [
+            *map(duration, (empty, small, large)),
+            times(large / empty),
+            times(large / small),
+        ]
+        rows.append([f"{language}: `{cell}` {effect}", *figures])
+    return rows
