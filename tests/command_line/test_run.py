@@ -23,6 +23,14 @@ def test_only_the_programs_output_is_printed(run):
     assert (result.returncode, result.stdout, result.stderr) == (0, "42\n", "")
 
 
+@pytest.mark.parametrize("separator", [" ", "\n"])
+def test_no_number_is_split_by_the_end_of_a_buffer(run, separator):
+    numbers = range(10**12, 10**12 + 12_000)
+    source = f"var sum = 0; for (var i = 0; i < {len(numbers)}; i++) sum += read; print(sum);"
+    result = run("a.mini", source, stdin=separator.join(map(str, numbers)))
+    assert result.stdout == f"{sum(numbers)}\n"
+
+
 def test_c_gets_arguments_and_input_and_gives_its_status(run):
     source = r"""
         #include <stdio.h>

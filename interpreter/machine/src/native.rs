@@ -223,7 +223,7 @@ impl NativeCall<'_> {
         self.machine.print_memory(stream, pointer.bits as u32, size as u32);
     }
 
-    /// Standard input that has arrived and is not consumed. It arrives in whole lines.
+    /// Standard input that has arrived and is not consumed. It may stop in the middle of a word.
     pub fn input(&self) -> &[u8] {
         self.machine.io.input.unread()
     }

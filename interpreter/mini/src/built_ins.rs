@@ -131,6 +131,8 @@ fn write(call: &mut NativeCall) -> Result<Value, Stop> {
 
 /// Takes the next word of the input, and the end of its line if nothing else is on it.
 fn read(call: &mut NativeCall) -> Result<Value, Stop> {
+    /// The rest of a word that is already longer than this is not waited for.
+    const LONGEST_WORD: usize = 1024;
     let input = call.input();
     let rest = input.trim_ascii_start();
     if rest.is_empty() {
@@ -141,6 +143,9 @@ fn read(call: &mut NativeCall) -> Result<Value, Stop> {
     }
     let word_length = rest.iter().position(u8::is_ascii_whitespace).unwrap_or(rest.len());
     let (word, after) = rest.split_at(word_length);
+    if after.is_empty() && word_length <= LONGEST_WORD {
+        call.more_input()?;
+    }
     let blanks =
         after.iter().take_while(|&&byte| byte != b'\n' && byte.is_ascii_whitespace()).count();
     let line_break = usize::from(after.get(blanks) == Some(&b'\n'));

@@ -47,12 +47,12 @@ impl Input {
 }
 
 impl Machine {
-    /// Adds whole lines to standard input, or with `None`, ends it.
-    pub fn give_input(&mut self, lines: Option<&[u8]>) {
+    /// Adds to standard input, or with `None`, ends it.
+    pub fn give_input(&mut self, bytes: Option<&[u8]>) {
         let input = &mut self.io.input;
         input.bytes.drain(..std::mem::take(&mut input.consumed));
-        input.bytes.extend(lines.unwrap_or_default());
-        input.ended = lines.is_none();
+        input.bytes.extend(bytes.unwrap_or_default());
+        input.ended = bytes.is_none();
     }
 
     /// Drops unread input and reopens it, so that the next read asks afresh.
