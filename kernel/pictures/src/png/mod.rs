@@ -133,7 +133,12 @@ impl Painter<'_> {
         let upright = Rect { width: thickness, height: rect.height + thickness, ..rect };
         let (bottom, right) =
             (Rect { y: rect.bottom(), ..level }, Rect { x: rect.right(), ..upright });
-        [level, upright, bottom, right].into_iter().for_each(|side| self.line(side, paint, dash));
+        let sides: &[Rect] = match (rect.width, rect.height) {
+            (0, _) => &[upright],
+            (_, 0) => &[level],
+            _ => &[level, upright, bottom, right],
+        };
+        sides.iter().for_each(|&side| self.line(side, paint, dash));
     }
 
     /// `dash` is the length of a dash and of the gap after it. Dashes keep step across the whole

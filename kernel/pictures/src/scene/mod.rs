@@ -5,6 +5,7 @@
 
 mod document;
 mod forest;
+mod frontier;
 mod heap;
 mod items;
 mod legend;

@@ -3,9 +3,7 @@
 //! Every cell has a level track and an upright track, and each track belongs to at most one
 //! target. So arrows may cross at right angles, but run together only towards the same target.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
+use super::frontier::{Candidate, Frontier};
 use super::plan::MARGIN;
 use super::{Arrow, Direction, GRID, Point, Rect};
 
@@ -14,6 +12,10 @@ const STEP: u32 = 2;
 const BEND: u32 = 18;
 const CROSSING: u32 = 44;
 const HUGGING: u32 = 2;
+
+/// A cell that is more steps than this from the goal is made to look dearer than it is. A search
+/// then need not try every cell of a large picture to prove that a long arrow has no better way.
+const FAR: u32 = 64;
 
 /// How many cells a router's searches may visit in all. Past that it starts no more of them, so
 /// that no tangle of pointers, at however many steps, keeps the kernel from answering.
@@ -71,6 +73,7 @@ struct Search {
     /// The heading one cell earlier; none at the start.
     came: Vec<Option<Direction>>,
     touched: Vec<usize>,
+    frontier: Frontier,
     visits: usize,
 }
 
@@ -227,15 +230,15 @@ impl Search {
             return None;
         }
         let goal = goal(wire);
-        // Among equal estimates the costlier, which is the nearer to the goal, comes first.
-        let mut queue = BinaryHeap::new();
+        self.frontier.clear();
         for exit in wire.exits.iter().filter(usable) {
             let start = state(exit.doorstep(), exit.outward);
             self.improves(start, exit.cost, None);
-            queue.push((Reverse(estimate(exit.doorstep(), goal)), exit.cost, start));
+            let promise = estimate(exit.doorstep(), goal);
+            self.frontier.push(Candidate { promise, cost: exit.cost, state: start });
         }
         let mut best: Option<(u32, Port, Direction)> = None;
-        while let Some((Reverse(promise), cost, at)) = queue.pop() {
+        while let Some(Candidate { promise, cost, state: at }) = self.frontier.pop() {
             if best.is_some_and(|(least, ..)| least <= promise) {
                 break;
             }
@@ -258,7 +261,8 @@ impl Search {
                 let Some(toll) = grid.toll(cell, onward, wire) else { continue };
                 let (next, cost) = (cell.step(onward, 1), turning(onward) + toll);
                 if self.improves(state(next, onward), cost, Some(heading)) {
-                    queue.push((Reverse(cost + estimate(next, goal)), cost, state(next, onward)));
+                    let promise = cost + estimate(next, goal);
+                    self.frontier.push(Candidate { promise, cost, state: state(next, onward) });
                 }
             }
         }
@@ -299,7 +303,8 @@ fn goal(wire: &Wire) -> Rect {
 fn estimate(from: Point, goal: Rect) -> u32 {
     let across = (goal.x - from.x).max(from.x - goal.right()).max(0) as u32;
     let down = (goal.y - from.y).max(from.y - goal.bottom()).max(0) as u32;
-    STEP * (across + down) + if across > 0 && down > 0 { BEND } else { 0 }
+    let bend = if across > 0 && down > 0 { BEND } else { 0 };
+    STEP * (across + down) + bend + (across + down).saturating_sub(FAR)
 }
 
 /// The route's corners in pixels, with its ends drawn out to the edges of their tables.
