@@ -1,18 +1,18 @@
 //! The top-level names, which last from cell to cell.
 
-use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::sync::Arc;
 
+use rpds::RedBlackTreeMapSync;
 use stackbook_machine::{Initial, Program, Static, StaticId, StaticRole, TypeId};
 use stackbook_source::Language;
 
 use crate::foreign_names::advice_for;
 use crate::syntax::{Keyword, Procedure, Word};
 
-/// Clones share the table until one of them changes it.
+/// Clones share all that they have in common, since every cell keeps one for undo.
 #[derive(Clone, Default)]
-pub struct Globals(Arc<BTreeMap<Arc<str>, Global>>);
+pub struct Globals(RedBlackTreeMapSync<Arc<str>, Global>);
 
 #[derive(Clone, PartialEq)]
 pub struct Global {
@@ -62,7 +62,7 @@ impl Globals {
             Static::new(name, TypeId::DYNAMIC, size, word.span, role, Initial::Undefined);
         let location = program.add_static(Static { advice: advice_for(&word.text), ..variable });
         let global = Global { location, keyword: None, heading: None, may_change: false };
-        Arc::make_mut(&mut self.0).insert(word.text.as_str().into(), global);
+        self.0.insert_mut(word.text.as_str().into(), global);
         location
     }
 
@@ -83,7 +83,7 @@ impl Globals {
         let Some(old) = self.get(name) else { return };
         let new = change(old.clone());
         if new != *old {
-            Arc::make_mut(&mut self.0).insert(name.into(), new);
+            self.0.insert_mut(name.into(), new);
         }
     }
 }
