@@ -4,11 +4,13 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use stackbook_inspect::Variable;
-use stackbook_machine::{Base, Block, BlockId, BlockKind, Machine, Op, Place, Program, StaticId};
+use stackbook_machine::{
+    Base, Block, BlockId, BlockKind, Machine, Moment, Op, Place, Program, StaticId,
+};
 use stackbook_snapshot::Highlight;
 use stackbook_source::{Language, Span};
 
-use super::{Replay, Replayed, held_text};
+use super::{Milestone, Replay, Replayed, held_text};
 use crate::evaluation::Wanted;
 use crate::history::Change;
 use crate::{Failure, Host, Session};
@@ -123,19 +125,16 @@ impl Watched {
         let marked: Vec<bool> = (0..program.size().code as u32).map(could_write).collect();
         let milestones = replay.count(&marked)?;
 
-        // Only the stretches in which something could have written are stepped through.
-        replay.restart();
-        let mut moments = VecDeque::new();
-        for pair in milestones.windows(2).filter(|pair| pair[0].count < pair[1].count) {
-            replay.run_to(pair[0].moment)?;
-            let mut before = replay.machine.moment();
-            while before != pair[1].moment && replay.step()? {
-                if self.was_just_written(replay.machine) {
-                    moments.drain(..(moments.len() + 1).saturating_sub(count));
-                    moments.push_back(before);
-                }
-                before = replay.machine.moment();
-            }
+        // Stepping is slow, so it is kept to the stretches in which something could have written,
+        // and goes back through ever more of them only until it has found enough.
+        let mut stretches: Vec<_> =
+            milestones.windows(2).filter(|pair| pair[0].count < pair[1].count).collect();
+        let (mut moments, mut batch) = (VecDeque::new(), 2);
+        while moments.len() < count && !stretches.is_empty() {
+            let latest = stretches.split_off(stretches.len().saturating_sub(batch));
+            let mut earlier = self.last_moments(replay, &latest, count - moments.len())?;
+            earlier.append(&mut moments);
+            (moments, batch) = (earlier, batch.saturating_mul(16));
         }
 
         replay.machine.rewind();
@@ -160,6 +159,29 @@ impl Watched {
             writes.push(self.write(replay, span, function));
         }
         Ok(writes)
+    }
+
+    /// When the last `count` writes in these stretches of a run began, oldest first.
+    fn last_moments(
+        &self,
+        replay: &mut Replay,
+        stretches: &[&[Milestone]],
+        count: usize,
+    ) -> Replayed<VecDeque<Moment>> {
+        replay.restart();
+        let mut moments = VecDeque::new();
+        for pair in stretches {
+            replay.run_to(pair[0].moment)?;
+            let mut before = replay.machine.moment();
+            while before != pair[1].moment && replay.step()? {
+                if self.was_just_written(replay.machine) {
+                    moments.drain(..(moments.len() + 1).saturating_sub(count));
+                    moments.push_back(before);
+                }
+                before = replay.machine.moment();
+            }
+        }
+        Ok(moments)
     }
 
     fn could_write(&self, op: &Op) -> bool {

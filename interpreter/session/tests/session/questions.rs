@@ -95,3 +95,11 @@ fn only_the_newest_of_many_writes_are_given() {
     assert_eq!((writes.len(), writes[20].as_str()), (21, "…"));
     assert_eq!([&writes[0], &writes[19]], ["cell 1, top, 1: 120000", "cell 1, top, 1: 119981"]);
 }
+
+#[test]
+fn writes_that_lie_far_apart_in_a_long_run_are_all_found() {
+    let cell = "var a = [0, 0];\nfor (var i = 1; i <= 300000; i++) a[i % 100000 == 0 ? 0 : 1] = i;";
+    let writes = why(&mut Notebook::mini(&[cell]), "a[0]");
+    let values: Vec<_> = writes.iter().filter_map(|write| write.rsplit(' ').next()).collect();
+    assert_eq!(values, ["300000", "200000", "100000", "0"]);
+}
