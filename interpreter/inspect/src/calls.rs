@@ -9,20 +9,21 @@ use crate::{Inspector, Variable};
 const ARGUMENTS: usize = 6;
 /// The outermost calls that a report keeps when it folds the stack.
 const OUTER_CALLS: usize = 3;
+/// From one step to the next, fewer calls of the user's than this begin or end.
+const CALLS_IN_A_STEP: usize = 8;
 
 /// The frames of a paused machine.
 #[derive(Default)]
-pub(crate) struct CallStack {
+pub struct CallStack {
     /// Missing if a corrupt frame hides it.
-    pub cell: Option<Frame>,
+    pub(crate) cell: Option<Frame>,
     /// Outermost first. What the library calls within itself is left out.
-    pub calls: Vec<Frame>,
+    pub(crate) calls: Vec<Frame>,
 }
 
 impl Inspector<'_> {
     /// The call stack for a report, innermost first, with its middle folded if it is deep.
-    pub fn calls(self) -> Vec<Call> {
-        let stack = self.call_stack();
+    pub fn calls(self, stack: &CallStack) -> Vec<Call> {
         let calls = &stack.calls;
         let line = |index: usize| {
             let frame = calls[index];
@@ -107,13 +108,30 @@ impl Inspector<'_> {
         self.program.sources.describe(self.program.origin(pc).span)
     }
 
-    pub(crate) fn call_stack(self) -> CallStack {
-        let is_built_in = |frame: &Frame| self.program.function(frame.function).built_in;
-        let mut calls: Vec<_> = self.machine.frames(self.program).collect();
-        let cell = calls.pop_if(|frame| self.program.function(frame.function).is_cell);
-        calls.reverse();
-        calls.dedup_by(|callee, caller| is_built_in(callee) && is_built_in(caller));
-        CallStack { cell, calls }
+    pub fn call_stack(self) -> CallStack {
+        self.call_stack_after(CallStack::default())
+    }
+
+    /// The call stack one step after `earlier`. Only its newest frames are read again, unless the
+    /// program could have overwritten the others.
+    pub fn call_stack_after(self, earlier: CallStack) -> CallStack {
+        let function = |frame: &Frame| self.program.function(frame.function);
+        let mut frames = self.machine.frames(self.program);
+        let mut newest = Vec::new();
+        let read = frames.by_ref().inspect(|&frame| newest.push(frame));
+        let settled = read.filter(|it| !function(it).built_in).nth(CALLS_IN_A_STEP);
+        let is_safe = self.program.layout.has_stack() && !self.machine.settings.unchecked;
+        let kept = earlier.calls.iter().rposition(|&frame| is_safe && Some(frame) == settled);
+        let mut stack = earlier;
+        stack.calls.truncate(kept.unwrap_or(0));
+        if kept.is_none() {
+            newest.extend(frames);
+            stack.cell = newest.pop_if(|frame| function(frame).is_cell);
+        }
+        newest.reverse();
+        newest.dedup_by(|callee, caller| function(callee).built_in && function(caller).built_in);
+        stack.calls.append(&mut newest);
+        stack
     }
 
     pub(crate) fn common_function(self, frames: &[Frame]) -> Option<String> {

@@ -62,6 +62,14 @@ impl Inspector<'_> {
                 })
     }
 
+    /// Whether the heap is surely the same across `delta`, and as much of it can be reached.
+    pub fn left_heap_alone(self, delta: &Delta) -> bool {
+        let memory = self.memory();
+        (delta.heap_blocks(), delta.last_label()) == (memory.heap_blocks(), memory.last_label())
+            && delta.touched(memory).all(|range| Segment::of(range.start) != Segment::Heap)
+            && !delta.drops_pointers(memory)
+    }
+
     /// The first byte of `range` that differs across `delta`, which `touched` those ranges.
     pub(crate) fn first_change(
         self,

@@ -14,6 +14,7 @@ mod target;
 mod text;
 mod variable;
 
+pub use calls::CallStack;
 pub use capture::{Changes, Options};
 pub use reach::Reached;
 use stackbook_machine::{Machine, Memory, Program, Value};

@@ -128,9 +128,7 @@ impl<'a> Inspector<'a> {
 
     fn object_at(self, address: u32) -> Option<Variable> {
         if Segment::of(address) == Segment::Heap {
-            let (_, block) = self.memory().blocks().find(|(_, block)| {
-                is_labelled(block) && block.live && (block.start..block.end()).contains(&address)
-            })?;
+            let block = self.memory().heap_block_at(address).filter(|it| is_labelled(it))?;
             return Some(self.block_variable(block));
         }
         let statics = self.program.statics();

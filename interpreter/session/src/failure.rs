@@ -34,8 +34,10 @@ impl Failure {
     /// With the call stack and a picture, so call it while the frames are still there.
     pub(crate) fn faulted(fault: &Fault, look: Inspector) -> Failure {
         let mut failure = Failure::rejected(&fault.diagnostic, &look.program.sources);
-        let snapshot = look.capture(&Options { fault: Some(fault), ..Options::default() });
-        failure.report.calls = look.calls();
+        let stack = look.call_stack();
+        let options = Options { fault: Some(fault), calls: Some(&stack), ..Options::default() };
+        let snapshot = look.capture(&options);
+        failure.report.calls = look.calls(&stack);
         failure.report.snapshot = (!snapshot.is_empty()).then_some(snapshot);
         failure.while_running()
     }

@@ -28,6 +28,7 @@ pub(crate) struct Effect {
     pub changes_lasting_memory: bool,
     /// The number of blocks. If that is all, the new ones are garbage.
     pub changes_heap_blocks: bool,
+    pub leaves_heap_alone: bool,
 }
 
 #[derive(Clone, Copy)]

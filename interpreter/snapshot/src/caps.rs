@@ -9,6 +9,8 @@ pub const KEPT_FRAMES: usize = 7;
 pub const OUTER_FRAMES: usize = 3;
 /// Heap blocks. Keep them breadth first from the roots, then garbage.
 pub const BLOCKS: usize = 32;
+/// A heap of more blocks than this is not drawn again after a cell that left it as it was.
+pub const REDRAWN_HEAP: u32 = 1000;
 /// Variables of one frame or of static data, and fields of one record.
 pub const VARIABLES: usize = 24;
 /// Elements of one array. A longer one keeps its head, its last and any that is pointed at.

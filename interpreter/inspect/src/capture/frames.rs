@@ -14,7 +14,7 @@ use crate::Variable;
 
 impl<'a> Capture<'a> {
     pub(super) fn read_stack(&mut self) {
-        let (look, stack) = (self.look, &self.moment.stack);
+        let (look, stack) = (self.look, self.moment.stack);
         self.snapshot.top_level =
             stack.cell.map(|cell| self.frame(cell, 0)).filter(|it| !it.slots.is_empty());
         let calls = self.drawn_calls();

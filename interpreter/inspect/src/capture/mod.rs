@@ -9,6 +9,7 @@ mod frames;
 mod pointees;
 mod slots;
 
+use std::cell::LazyCell;
 use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::ops::Range;
 
@@ -17,6 +18,7 @@ use stackbook_snapshot::{Function, Role, Snapshot, caps};
 use stackbook_source::ErrorKind;
 
 use crate::calls::CallStack;
+use crate::names::is_labelled;
 use crate::reach::Walk;
 use crate::{Declaration, Inspector, Variable};
 
@@ -35,6 +37,11 @@ pub struct Options<'a> {
     pub code: bool,
     /// Find garbage however large the heap is, at the price of reading all of it.
     pub thorough: bool,
+    /// The cell left the heap as it was. If that is large, only what frames and changed variables
+    /// point at is drawn.
+    pub heap_is_unchanged: bool,
+    /// The call stack, if it has been read already.
+    pub calls: Option<&'a CallStack>,
 }
 
 /// What slots are compared with, to mark those that changed.
@@ -77,7 +84,7 @@ const DETAILS: [Detail; 4] = [
 struct Moment<'a> {
     look: Inspector<'a>,
     options: Options<'a>,
-    stack: CallStack,
+    stack: &'a CallStack,
     statics: Vec<StaticId>,
     walk: Walk,
     /// What the cell wrote to, if changes are counted from before it.
@@ -104,7 +111,11 @@ struct Capture<'a> {
 
 impl Inspector<'_> {
     pub fn capture(self, options: &Options<'_>) -> Snapshot {
-        let moment = Moment::new(self, *options);
+        let read = LazyCell::new(|| match options.reach {
+            [] => self.call_stack(),
+            _ => CallStack::default(),
+        });
+        let moment = Moment::new(self, *options, options.calls.unwrap_or_else(|| &read));
         let fault_address = options.fault.and_then(|fault| fault.address);
         let mut wanted = BTreeSet::from_iter(fault_address);
         let first = moment.read(&wanted);
@@ -141,30 +152,33 @@ impl Inspector<'_> {
 }
 
 impl<'a> Moment<'a> {
-    fn new(look: Inspector<'a>, options: Options<'a>) -> Moment<'a> {
+    fn new(look: Inspector<'a>, options: Options<'a>, stack: &'a CallStack) -> Moment<'a> {
         let named = options.reach.iter().filter_map(|variable| match variable.declaration {
             Some(Declaration::Static(id)) => Some(id.0),
             _ => None,
         });
-        let (stack, statics) = match (options.stack_only, options.reach.is_empty()) {
-            (true, _) => (look.call_stack(), Vec::new()),
-            (false, true) => (look.call_stack(), look.current_statics()),
-            (false, false) => (
-                CallStack::default(),
-                BTreeSet::from_iter(named).into_iter().map(StaticId).collect(),
-            ),
+        let statics = match (options.stack_only, options.reach.is_empty()) {
+            (true, _) => Vec::new(),
+            (false, true) => look.current_statics(),
+            (false, false) => BTreeSet::from_iter(named).into_iter().map(StaticId).collect(),
         };
-        let is_whole = !options.stack_only && options.reach.is_empty();
-        let walk = if is_whole { look.walk(options.thorough) } else { Walk::default() };
         let touched = match options.changes {
             Changes::Since(delta) => delta.touched(look.memory()).collect(),
             _ => Vec::new(),
         };
-        Moment { look, options, stack, statics, walk, touched }
+        let mut moment = Moment { look, options, stack, statics, walk: Walk::default(), touched };
+        if moment.is_whole() {
+            moment.walk = look.walk(options.thorough);
+        }
+        moment
     }
 
     fn is_whole(&self) -> bool {
-        !self.options.stack_only && self.options.reach.is_empty()
+        !self.options.stack_only && self.options.reach.is_empty() && !self.sets_heap_aside()
+    }
+
+    fn sets_heap_aside(&self) -> bool {
+        self.options.heap_is_unchanged && self.look.memory().heap_blocks() > caps::REDRAWN_HEAP
     }
 
     /// Reads in the most detail that fits.
@@ -201,7 +215,13 @@ impl<'a> Moment<'a> {
             capture.visit_later(block, true);
         }
         capture.read_stack();
+        let from_frames = capture.waiting.len();
         capture.read_statics();
+        if self.sets_heap_aside() {
+            let is_heap = |id| self.look.memory().block(id).is_some_and(is_labelled);
+            let from_statics = capture.waiting.split_off(from_frames);
+            capture.waiting.extend(from_statics.into_iter().filter(|&id| !is_heap(id)));
+        }
         capture
     }
 }

@@ -90,7 +90,7 @@ fn fixed_calls_share_one_frame() {
         mini.outline(&format!("{SUM} sum(2)")),
         ["sum(0): return-address n=0 result=? rest=?"]
     );
-    let titles = mini.look().calls().into_iter().map(|call| match call {
+    let titles = mini.look().calls(&mini.look().call_stack()).into_iter().map(|call| match call {
         Call::Frame { title, .. } => title,
         Call::Folded { .. } => String::new(),
     });
@@ -104,7 +104,9 @@ fn a_deep_stack_keeps_both_its_ends() {
     assert_eq!((lines.len(), &*lines[3]), (8, "99993 of Some(\"sum\")"));
     assert!(lines[0].starts_with("sum(99999):") && lines[7].starts_with("sum(0):"));
     assert!(
-        mini.look().calls().contains(&Call::Folded { count: 99_993, function: Some("sum".into()) })
+        mini.look()
+            .calls(&mini.look().call_stack())
+            .contains(&Call::Folded { count: 99_993, function: Some("sum".into()) })
     );
 }
 
@@ -130,7 +132,10 @@ fn no_corruption_of_the_stack_panics_a_view() {
                 ));
                 for _ in 0..150 {
                     let pause = c.machine.step(&c.program);
-                    assert!(c.snapshot().frames().count() <= 3 && c.look().calls().len() <= 4);
+                    assert!(
+                        c.snapshot().frames().count() <= 3
+                            && c.look().calls(&c.look().call_stack()).len() <= 4
+                    );
                     if pause.is_some() {
                         break;
                     }

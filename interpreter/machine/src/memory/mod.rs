@@ -100,6 +100,18 @@ impl Memory {
         self.blocks.iter()
     }
 
+    /// The live heap block that holds an address. The table is mostly in order of address, so the
+    /// search spreads out from where the block would then be.
+    pub fn heap_block_at(&self, address: u32) -> Option<&Block> {
+        let table = &self.blocks.table;
+        let (before, after) = table.split_at(table.partition_point(|it| it.start <= address));
+        let (mut before, mut after) = (before.iter().rev(), after.iter());
+        let pairs = (0..table.len()).flat_map(|_| [before.next(), after.next()]);
+        pairs.flatten().find(|block| {
+            block.live && block.kind.is_on_heap() && (block.start..block.end()).contains(&address)
+        })
+    }
+
     /// The blocks of the statics that have been loaded, by [`crate::StaticId`].
     pub fn static_blocks(&self) -> &[BlockId] {
         &self.static_blocks

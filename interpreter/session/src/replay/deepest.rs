@@ -52,8 +52,10 @@ impl Session {
         let has_changed = records().any(|run| run.effect.changes_lasting_memory);
         let leaves_garbage = records().any(|run| run.effect.changes_heap_blocks);
         let opens_scopes = records().any(|run| run.start.opens_scopes);
+        let heap_is_unchanged = records().all(|run| run.effect.leaves_heap_alone);
+        let options = Options { heap_is_unchanged, ..Options::default() };
         let deepest = if is_short && has_ended_well {
-            let found = self.travel(|it| it.deepest(&runs, MOST_AUTOMATIC_STEPS, false, host));
+            let found = self.travel(|it| it.deepest(&runs, MOST_AUTOMATIC_STEPS, options, host));
             found.unwrap_or_default()
         } else {
             None
@@ -61,7 +63,8 @@ impl Session {
         // What a `let … in` leaves behind is shown better while it is still in use.
         let is_told_already = opens_scopes && deepest.is_some();
         let is_wanted = has_changed || (leaves_garbage && !is_told_already);
-        let after = is_wanted.then(|| self.memory_since(runs[0])).filter(|it| !it.is_empty());
+        let after =
+            is_wanted.then(|| self.memory_since(runs[0], options)).filter(|it| !it.is_empty());
         Automatic { after, deepest }
     }
 
@@ -88,7 +91,8 @@ impl Session {
                         return Ok(Some((StackMoment::Fault, snapshot)));
                     }
                 }
-                if let Some(snapshot) = session.deepest(runs, u64::MAX, true, host)? {
+                let options = Options { stack_only: true, ..Options::default() };
+                if let Some(snapshot) = session.deepest(runs, u64::MAX, options, host)? {
                     return Ok(Some((StackMoment::Deepest, snapshot)));
                 }
             }
@@ -97,27 +101,26 @@ impl Session {
     }
 
     /// Memory now, with what has changed since just before a history entry marked.
-    fn memory_since(&mut self, entry: usize) -> Snapshot {
-        let capture = |session: &Session, changes: Changes| {
-            let look = Inspector::new(session.program(), session.machine());
-            look.capture(&Options { changes, ..Options::default() })
+    fn memory_since(&mut self, entry: usize, options: Options) -> Snapshot {
+        let capture = |session: &Session, options: Options| {
+            Inspector::new(session.program(), session.machine()).capture(&options)
         };
         if entry + 1 == self.history.present()
             && let Some(delta) = self.history.entry(entry).change.delta()
         {
-            return capture(self, Changes::Since(delta));
+            return capture(self, Options { changes: Changes::Since(delta), ..options });
         }
         self.history.seek(&mut self.world, entry);
-        let before = capture(self, Changes::None);
+        let before = capture(self, Options::default());
         self.history.return_to_present(&mut self.world);
-        capture(self, Changes::After(&before))
+        capture(self, Options { changes: Changes::After(&before), ..Options::default() })
     }
 
     fn deepest(
         &mut self,
         runs: &[usize],
         mut steps: u64,
-        stack_only: bool,
+        options: Options,
         host: &mut dyn Host,
     ) -> Replayed<Option<Snapshot>> {
         let mut best = None;
@@ -142,7 +145,7 @@ impl Session {
         let Some((_, index, moment)) = best else { return Ok(None) };
         self.replay(index, host, |replay| {
             replay.run_to(moment)?;
-            Ok(Some(replay.look().capture(&Options { stack_only, ..Options::default() })))
+            Ok(Some(replay.look().capture(&options)))
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use stackbook_inspect::{Changes, Options};
-use stackbook_snapshot::{Highlight, Snapshot, Step, Stepper, caps, counted, with_commas};
+use stackbook_snapshot::{Highlight, Step, Stepper, caps, counted, with_commas};
 use stackbook_source::ErrorKind;
 
 use super::narration::Narrator;
@@ -128,7 +128,8 @@ impl Part {
         }
 
         let mut narrator = Narrator::new(replay, by);
-        let start = replay.look().capture(&Options::default());
+        let mut calls = replay.look().call_stack();
+        let start = replay.look().capture(&Options { calls: Some(&calls), ..Options::default() });
         let mut steps: Vec<Step> = Vec::new();
         for number in first..=last.min(self.steps) {
             // With a deep stack or a large heap, it is the snapshots that take the time.
@@ -136,7 +137,10 @@ impl Part {
             let is_end = number == self.steps;
             while walk.next_stop(replay, |replay| narrator.step(replay))? && is_end {}
             let previous = steps.last().map_or(&start, |step| &step.snapshot);
-            steps.push(step(replay, &mut narrator, previous, is_end));
+            calls = replay.look().call_stack_after(calls);
+            let changes = Changes::After(previous);
+            let options = Options { changes, calls: Some(&calls), ..Options::default() };
+            steps.push(step(replay, &mut narrator, options, is_end));
         }
         Ok(steps)
     }
@@ -171,18 +175,17 @@ impl Walk<'_> {
     }
 }
 
-fn step(replay: &mut Replay, narrator: &mut Narrator, previous: &Snapshot, is_end: bool) -> Step {
+fn step(replay: &mut Replay, narrator: &mut Narrator, options: Options, is_end: bool) -> Step {
     let output = output_text(replay);
     let (span, sentence) =
         if is_end { narrator.tell_ending(replay) } else { narrator.tell(replay) };
     let fault = replay.run.ending.fault().filter(|_| is_end);
-    let options = Options { changes: Changes::After(previous), fault, ..Options::default() };
     Step {
         highlight: Some(Highlight::new(&replay.program.sources, span)),
         sentence,
         output,
         fault: fault.is_some(),
-        snapshot: replay.look().capture(&options),
+        snapshot: replay.look().capture(&Options { fault, ..options }),
     }
 }
 

@@ -115,8 +115,10 @@ impl Session {
         machine.end(program);
         machine.settings.unchecked = false;
         let delta = machine.seal();
+        let look = Inspector::new(program, machine);
         let effect = Effect {
-            changes_lasting_memory: Inspector::new(program, machine).changed_lasting_memory(&delta),
+            changes_lasting_memory: look.changed_lasting_memory(&delta),
+            leaves_heap_alone: look.left_heap_alone(&delta),
             changes_heap_blocks: delta.heap_blocks() != machine.memory.heap_blocks(),
         };
         let could_have_leaked = leaks::could_have_leaked(&delta, machine);

@@ -95,3 +95,18 @@ fn making_a_string_changes_nothing_however_many_blocks_there_are() {
     assert!(drawn(&mut notebook, "\"a string on the heap \" + 1").after.is_none());
     assert!(drawn(&mut notebook, "l[0] = null;").after.is_some());
 }
+
+#[test]
+fn a_large_heap_is_drawn_again_only_where_a_cell_had_to_do_with_it() {
+    let mut notebook = Notebook::mini(&[
+        "var x = 0, list = null; function id(it) { return it; }",
+        "for (var i = 0; i < 5000; i++) list = {value: i, next: list};",
+    ]);
+    let after = drawn(&mut notebook, "x = 1;").after.unwrap();
+    assert_eq!((after.heap.len(), after.folded_blocks), (0, 5000));
+    assert!(drawn(&mut notebook, "id(1)").deepest.unwrap().heap.is_empty());
+    assert!(!drawn(&mut notebook, "id(list)").deepest.unwrap().heap.is_empty());
+    for cell in ["var second = list.next;", "list.value = 0;", "list = second = null;"] {
+        assert!(!drawn(&mut notebook, cell).after.unwrap().heap.is_empty(), "{cell}");
+    }
+}

@@ -221,3 +221,18 @@ fn a_pointer_in_passing_is_named_as_in_the_picture() {
         ["p | `p` is `&row[1]`.", "*p | `*p` is `2`.", "*p | The cell ends with the value `2`."];
     assert_eq!(story(&notebook.trace(By::Expression)), expected);
 }
+
+#[test]
+fn a_deep_stack_is_the_same_whether_it_is_stepped_to_or_opened_at() {
+    let mut notebook = Notebook::mini(&[
+        "function even(n) { return n == 0 || odd(n - 1); }
+         function odd(n) { return n > 0 && even(n - 1); }",
+        "even(16); odd(15)",
+    ]);
+    let steps = notebook.trace(By::Call).steps;
+    assert_eq!(steps.len(), 2 * (17 + 16) + 1);
+    for (step, number) in steps.iter().zip(1..) {
+        let alone = notebook.session.trace(By::Call, number..=number, &mut notebook.host).unwrap();
+        assert_eq!(alone.steps[0].snapshot, step.snapshot, "step {number}");
+    }
+}
