@@ -8,8 +8,7 @@ from benchmarks.pictures import drawn
 from benchmarks.tables import duration, table, times
 
 ROUNDS = 31
-# A picture's cost follows what it shows, so the million is also compared with a list that is just
-# long enough to give the same picture.
+# The middle one fills a picture, and is small enough to be drawn again after every cell.
 BLOCKS = [0, 100, 1_000_000]
 
 SETUP = {
@@ -41,7 +40,7 @@ def measure() -> str:
         with launched(language) as empty, launched(language) as small, launched(language) as large:
             rows += compared(name, SETUP[language], [empty, small, large])
     method = f"The blocks are one linked list. From the request to `idle`; medians of {ROUNDS}."
-    header = ["Cell", *(f"{count:,} blocks" for count in BLOCKS), "÷ 0 blocks", "÷ 100 blocks"]
+    header = ["Cell", *(f"{count:,} blocks" for count in BLOCKS), "Last ÷ first"]
     return table("A trivial cell beside a large heap", method, header, rows)
 
 
@@ -52,10 +51,6 @@ def compared(language: str, setup: str, kernels: list[Kernel]) -> list[list[str]
     for effect, cell, formats in CELLS:
         trials = [partial(drawn, kernel, cell, formats) for kernel in kernels]
         empty, small, large = (it.seconds for it in interleaved(trials, ROUNDS))
-        figures = [
-            *map(duration, (empty, small, large)),
-            times(large / empty),
-            times(large / small),
-        ]
+        figures = [*map(duration, (empty, small, large)), times(large / empty)]
         rows.append([f"{language}: `{cell}` {effect}", *figures])
     return rows

@@ -106,7 +106,7 @@ fn a_large_heap_is_drawn_again_only_where_a_cell_had_to_do_with_it() {
     assert_eq!((after.heap.len(), after.folded_blocks), (0, 5000));
     assert!(drawn(&mut notebook, "id(1)").deepest.unwrap().heap.is_empty());
     assert!(!drawn(&mut notebook, "id(list)").deepest.unwrap().heap.is_empty());
-    for cell in ["var second = list.next;", "list.value = 0;", "list = second = null;"] {
+    for cell in ["var second = list.next;", "list.value = 0;", "list = null; second = null;"] {
         assert!(!drawn(&mut notebook, cell).after.unwrap().heap.is_empty(), "{cell}");
     }
 }
