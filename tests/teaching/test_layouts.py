@@ -117,6 +117,16 @@ def test_an_overflow_of_the_whole_stack_is_folded(c: Kernel) -> None:
     assert len(outcome.report) < 3000 and len(outcome.displays[0]["text/html"]) < 100_000
 
 
+def test_fixed_frames_are_listed_outermost_first_wherever_they_lie(mini: Kernel) -> None:
+    inner, outer = "function inner() { show(); }", "function outer() { inner(); }"
+    for definitions in ((inner, outer), (outer, inner)):
+        mini.run("%reset\n%layout fixed\n%formats json")
+        for definition in definitions:
+            mini.run(definition)
+        frames = mini.run("outer()").displays[0]["application/json"]["frames"]
+        assert [frame["function"] for frame in frames] == ["outer", "inner"]
+
+
 def test_a_fixed_frame_is_there_while_its_function_is_not_running(c: Kernel) -> None:
     c.run("%layout fixed\nint one(int a) { show(); return a; }\nvoid two(void) { show(); }")
     running, idle = draw(c, "one(1);")["frames"][0], draw(c, "two();")["idle_frames"]

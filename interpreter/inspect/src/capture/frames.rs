@@ -110,7 +110,7 @@ impl<'a> Capture<'a> {
         let mut seen = HashSet::new();
         let mut newest: Vec<_> =
             calls.iter().rev().filter(|it| seen.insert(it.function)).copied().collect();
-        newest.sort_by_key(|frame| frame.fp);
+        newest.reverse();
         newest.into()
     }
 

@@ -64,7 +64,7 @@ pub fn panels<'a>(snapshot: &'a Snapshot, aims: &Aims) -> Vec<Panel<'a>> {
             fold(Zone::Stack, Owner::Nowhere, &text)
         }
     }));
-    if !snapshot.idle_frames.is_empty() {
+    if snapshot.layout.growth == Growth::Fixed {
         panels.extend(snapshot.idle_frames.iter().map(|frame| idle(frame, rows(Owner::Nowhere))));
         let address = |panel: &Panel| panel.lines.iter().find_map(|line| line.slot?.address);
         panels[first_call..].sort_by_key(address);
