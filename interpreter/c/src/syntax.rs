@@ -169,6 +169,8 @@ pub struct Parameters {
     pub variadic: bool,
     /// False for `()`, which says nothing about the arguments.
     pub prototyped: bool,
+    /// Whether they are bare names, as in `f(a, b)`, whose types may follow.
+    pub is_old_style: bool,
 }
 
 /// A type in a cast or `sizeof`, or a parameter, which may also have a name.

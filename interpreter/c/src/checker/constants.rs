@@ -164,10 +164,21 @@ impl Checker<'_, '_> {
             Kind::Integer(_) | Kind::Float(_) | Kind::String(_) => true,
             Kind::Address(object) => self.has_constant_address(object),
             Kind::Read(object) => {
-                matches!(*object.kind, Kind::Literal(..)) && self.has_constant_address(object)
+                let is_literal = match &*object.kind {
+                    Kind::Element(text, _) => matches!(*text.kind, Kind::String(_)),
+                    kind => matches!(kind, Kind::Literal(..)),
+                };
+                is_literal && self.has_constant_address(object)
             }
-            Kind::Convert(operand) | Kind::Unary(_, operand) => self.is_constant(operand),
-            Kind::Operate(_, left, right) => self.is_constant(left) && self.is_constant(right),
+            Kind::Convert(operand) | Kind::Unary(_, operand) | Kind::Not(operand) => {
+                self.is_constant(operand)
+            }
+            Kind::Operate(_, left, right)
+            | Kind::Compare(_, left, right)
+            | Kind::Logical(_, left, right) => self.is_constant(left) && self.is_constant(right),
+            Kind::Conditional(condition, yes, no) => {
+                [condition, yes, no].into_iter().all(|it| self.is_constant(it))
+            }
             Kind::Call(callee, arguments) => {
                 self.is_pure_function(callee) && arguments.iter().all(|it| self.is_constant(it))
             }

@@ -10,7 +10,7 @@ use super::{Checker, misplaced};
 use crate::Result;
 use crate::syntax::{self, Derivation, Name, Storage};
 use crate::tree::{
-    Body, Expression, Function, GlobalIndex, LabelIndex, Local, LocalIndex, Statement,
+    Body, Expression, Function, GlobalIndex, Initializer, LabelIndex, Local, LocalIndex, Statement,
     StatementKind, ends_in_jump,
 };
 use crate::types::{Signature, Type};
@@ -84,7 +84,40 @@ impl Checker<'_, '_> {
             return Ok(self.globals[*index].ty.clone());
         }
         let base = self.base_type(&syntax.specifiers)?;
-        self.derive(base, &syntax.declarator.derivations, syntax.declarator.span)
+        let ty = self.derive(base, &syntax.declarator.derivations, syntax.declarator.span)?;
+        // An old-style function is passed `int` for a `char` and `double` for a `float`, unless a
+        // prototype says otherwise.
+        let outermost = syntax.declarator.derivations.last();
+        let is_old_style = matches!(outermost, Some(Derivation::Function(it)) if it.is_old_style);
+        let is_as_declared = self.linked_type(&syntax.name).is_some_and(|earlier| {
+            earlier.signature().is_some_and(|it| it.prototyped) && ty.is_compatible(earlier)
+        });
+        Ok(match ty.signature().filter(|_| is_old_style && !is_as_declared) {
+            Some(signature) => Type::function(Signature {
+                result: signature.result.clone(),
+                parameters: signature.parameters.iter().map(|it| self.argument_type(it)).collect(),
+                ..**signature
+            }),
+            None => ty,
+        })
+    }
+
+    /// Gives each parameter that is passed as a wider type a hidden one to be converted from.
+    fn narrow_parameters(&mut self, parameters: &mut [LocalIndex]) -> Result<Vec<Statement>> {
+        let passed = self.current_signature().map(|it| it.parameters.clone()).unwrap_or_default();
+        let mut statements = Vec::new();
+        for (parameter, passed) in parameters.iter_mut().zip(passed) {
+            let Local { ty, span, .. } = &self.context.body.locals[*parameter];
+            let (ty, span) = (ty.unqualified(), *span);
+            if ty.is_arithmetic() && self.types().size(&ty) != self.types().size(&passed) {
+                let hidden = self.add_local(None, passed, span);
+                let wide = self.read(self.local(hidden, span))?;
+                let value = Some(Initializer::whole(self.convert(wide, &ty)));
+                let kind = StatementKind::Declare(std::mem::replace(parameter, hidden), value);
+                statements.push(Statement { kind, span });
+            }
+        }
+        Ok(statements)
     }
 
     fn function_body(
@@ -111,7 +144,7 @@ impl Checker<'_, '_> {
                 return Err(super::type_error(message, span)
                     .label(self.globals[global].span, "declared here"));
             }
-            if written.prototyped {
+            if written.prototyped && !written.is_old_style {
                 self.globals[global].ty = ty;
             }
         }
@@ -119,7 +152,8 @@ impl Checker<'_, '_> {
             let Local { ty, span, .. } = &self.context.body.locals[parameter];
             self.require_complete(ty, *span)?;
         }
-        let mut statements = std::mem::take(&mut self.context.lengths);
+        let mut statements = self.narrow_parameters(&mut parameters)?;
+        statements.append(&mut self.context.lengths);
         statements.extend(self.statements(&syntax.body)?);
         if !ends_in_jump(&statements)
             && let Some(status) = self.default_result(syntax.closing_brace)

@@ -99,6 +99,11 @@ impl Checker<'_, '_> {
         }
     }
 
+    /// The type that this unit has given a name so far.
+    pub(super) fn linked_type(&self, name: &Name) -> Option<&Type> {
+        self.linked.get(&name.text).map(|linked| &self.globals[linked.index].ty)
+    }
+
     pub(super) fn has_definition_here(&self, name: &Name) -> bool {
         self.linked.get(&name.text).is_some_and(|linked| linked.given.is_some())
     }

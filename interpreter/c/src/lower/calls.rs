@@ -136,7 +136,10 @@ impl Emitter<'_, '_> {
         let packed = signature.variadic.then(|| self.pack(extra, span));
         let passed = self.right_to_left(fixed, |emitter, position, argument| {
             // Bytes are fetched after all the arguments are evaluated, so none may change them.
-            let is_variable = argument.source().is_some_and(|it| matches!(*it.kind, Kind::Local(index) if !emitter.body.locals[index].address_taken));
+            let is_variable = argument.source().is_some_and(|it| match *it.kind {
+                Kind::Local(index) => !emitter.body.locals[index].address_taken,
+                _ => false,
+            });
             let may_be_unset = is_variable
                 && global.is_some_and(|it| emitter.unit.unneeded.contains(&(it, position)));
             match argument.ty.is_record() || may_be_unset {

@@ -8,8 +8,8 @@ use stackbook_source::{Diagnostic, Span};
 use super::{Parser, syntax_error};
 use crate::Result;
 use crate::syntax::{
-    BaseType, Declaration, Declarator, Declared, Derivation, Designator, Function, Initializer,
-    Name, Parameters, Specifiers, Statement, StatementKind, Storage, TypeName,
+    Declaration, Declarator, Declared, Derivation, Designator, Function, Initializer, Name,
+    Parameters, Specifiers, Statement, StatementKind, Storage, TypeName,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,7 +58,7 @@ impl Parser<'_> {
             if let Some(Derivation::Function(parameters)) = declarator.derivations.last_mut()
                 && declared.is_empty()
             {
-                if top_level && is_old_style(parameters) {
+                if top_level && parameters.is_old_style {
                     self.old_style_parameter_types(parameters)?;
                 }
                 if self.at("{") {
@@ -195,7 +195,12 @@ impl Parser<'_> {
     }
 
     fn parameters(&mut self, opening: Span) -> Result<Derivation> {
-        let mut parameters = Parameters { list: Vec::new(), variadic: false, prototyped: false };
+        let mut parameters = Parameters {
+            list: Vec::new(),
+            variadic: false,
+            prototyped: false,
+            is_old_style: false,
+        };
         if self.accept(")") {
             return Ok(Derivation::Function(parameters));
         }
@@ -203,9 +208,9 @@ impl Parser<'_> {
         if self.at("void") && self.symbol(1) == ")" {
             self.advance();
         } else {
-            let only_names = self.at_bare_name();
+            parameters.is_old_style = self.at_bare_name();
             loop {
-                let specifiers = if only_names && self.at_bare_name() {
+                let specifiers = if parameters.is_old_style && self.at_bare_name() {
                     self.specifiers()?
                 } else {
                     self.type_specifiers("the type of a parameter")?
@@ -272,13 +277,6 @@ impl Parser<'_> {
             }
         }
     }
-}
-
-/// Whether the parameters are bare names, as in `f(a, b)`.
-fn is_old_style(parameters: &Parameters) -> bool {
-    parameters.list.first().is_some_and(|first| {
-        matches!(first.specifiers.base, BaseType::Implicit) && !first.specifiers.constant
-    })
 }
 
 fn nested_function(name: &Name) -> Diagnostic {

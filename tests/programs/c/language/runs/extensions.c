@@ -8,6 +8,7 @@ struct series { int count; short items[]; } primes = {3, {2, 3, 5}};
 struct pair { int a, b; } pairs[] = {[0 ... 4] = {1, 2}, [1] = {7}};
 struct checked { short a, b; _Static_assert(sizeof(short) == 2, "two bytes"); };
 _Static_assert((long)&((struct checked *)0)->b == 2, "a hand-written offsetof is constant");
+int folded[] = {"abc"[1], !"text", &held != 0 && 2, &held ? 3 : 4};
 int lonely[];
 __thread int calls;
 _Atomic(int) shared = 4;
@@ -52,6 +53,7 @@ int main(void) {
         n;
     });
     printf("%d\n", sum); // expect: 8
+    printf("%c %d %d %d\n", folded[0], folded[1], folded[2], folded[3]); // expect: b 0 1 3
     if (0) never_defined();
 }
 // warning: This array has no length

@@ -19,6 +19,10 @@ char *text;
     return a - b + text[0];
 }
 
+int widened(int, double), exact(char);
+widened(c, x) char c; float x; { return c + x + sizeof c; }
+exact(c) char c; { return c; }
+
 void main() {
     Node second = {2, NULL}, first = {1};
     first.next = &second;
@@ -30,6 +34,7 @@ void main() {
     free(list);
     greet(1);
     printf("%d %d %g\n", difference(first_year, 1976, "\1"), later(2), scale(1.5));
+    printf("%d %d\n", widened(257, 2.5), exact(7));
     end ? puts("not reached") : exit(0);
 }
 
@@ -39,6 +44,7 @@ double scale(double x) { return x * 2; }
 // expect: 1 2 4 2 0 16
 // expect: hello
 // expect: 3 4 3
+// expect: 4 7
 // exit: 0
 // warning: One of these structs is never defined
 // warning: `NULL` is a pointer
