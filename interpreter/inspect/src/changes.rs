@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use stackbook_machine::{Delta, Segment, StaticRole};
+use stackbook_machine::{BlockKind, Delta, Segment, StaticRole};
 
 use crate::Inspector;
 use crate::names::is_labelled;
@@ -10,6 +10,8 @@ use crate::names::is_labelled;
 /// Of one object, no more than this many rewritten bytes are compared. So much writing is taken
 /// to have changed something.
 const BYTES_COMPARED: u32 = 1 << 14;
+/// With more new strings than this, it is quicker to look at every block than to seek each one.
+const STRINGS_SOUGHT: usize = 8;
 
 impl Inspector<'_> {
     /// Whether a variable, or a block that is on the other side of `delta`, is different there.
@@ -40,8 +42,9 @@ impl Inspector<'_> {
             }) || unchanged < delta.heap_blocks()
         };
         let has_new_labels = memory.last_label() != delta.last_label();
+        let may_be_on_heap = || has_new_labels || !self.wrote_only_strings(delta, &touched);
         ((touches(Segment::Static) || delta.touches_blocks(memory)) && in_statics())
-            || (delta.heap_blocks() > 0 && (has_new_labels || touches(Segment::Heap)) && on_heap())
+            || (delta.heap_blocks() > 0 && may_be_on_heap() && on_heap())
     }
 
     /// Whether something that the library remembers, such as the seed of `rand`, is different on
@@ -68,6 +71,22 @@ impl Inspector<'_> {
         (delta.heap_blocks(), delta.last_label()) == (memory.heap_blocks(), memory.last_label())
             && delta.touched(memory).all(|range| Segment::of(range.start) != Segment::Heap)
             && !delta.drops_pointers(memory)
+    }
+
+    /// Whether the heap differs in no more than a few strings, as it does after most printing.
+    fn wrote_only_strings(self, delta: &Delta, touched: &[Range<u32>]) -> bool {
+        let first = touched.iter().find(|range| Segment::of(range.start) == Segment::Heap);
+        let Some(mut next) = first.map(|range| range.start) else { return true };
+        for _ in 0..STRINGS_SOUGHT {
+            let Some(address) = self.first_change(delta, touched, next..u32::MAX) else {
+                return true;
+            };
+            match self.memory().heap_block_at(address) {
+                Some(block) if block.kind == BlockKind::Text => next = block.end(),
+                _ => return false,
+            }
+        }
+        false
     }
 
     /// The first byte of `range` that differs across `delta`, which `touched` those ranges.

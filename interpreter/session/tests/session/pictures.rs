@@ -93,6 +93,7 @@ fn the_idle_stack_is_that_of_the_last_fault_or_deepest_moment() {
 fn making_a_string_changes_nothing_however_many_blocks_there_are() {
     let mut notebook = Notebook::mini(&["var l = null; for (var i = 0; i < 5000; i++) l = [l];"]);
     assert!(drawn(&mut notebook, "\"a string on the heap \" + 1").after.is_none());
+    assert!(drawn(&mut notebook, "\"another string \" + 2; l[0][0][0] = l;").after.is_some());
     assert!(drawn(&mut notebook, "l[0] = null;").after.is_some());
 }
 
