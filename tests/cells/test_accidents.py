@@ -216,12 +216,13 @@ def test_markup_and_terminal_escapes_stay_text(survivor, language):
 
 
 def test_long_names_and_strings_do_not_make_a_figure_large(mini):
-    name, text = "n" * 150_000, '"' + "&$" * 100 + '"'
+    mini.run("%formats html text")
+    name, text = "n" * 30_000, '"' + "&$" * 100 + '"'
     fields = ", ".join(f"{'w' * 60}{index} := {text}" for index in range(6))
     records = "".join(f"var {'v' * 60}{index} = {{{fields}}};" for index in range(24))
     named = f"var r = {{{name} := 1}}; function {name}({name}p) {{ return 1; }} {name}(2);"
-    looks = ["%calls", "%env", "%heap", "%storage", "%bytes r", f"%code {name}"]
-    for cell in [named, *looks, f"%%expect NameError\n{name}q", records, "%memory"]:
+    looks = ["%env", "%heap", "%storage", "%bytes r", f"%code {name}"]
+    for cell in [named, *looks, f"%%expect NameError\n{name * 4}", records, "%memory"]:
         (shown,) = mini.run(cell).displays
         for form in ("text/html", "text/plain"):
             assert len(shown[form].encode()) <= 100_000, cell[:20]

@@ -123,3 +123,8 @@ def test_code_names_fields_and_elements_as_the_source_does(c: Kernel) -> None:
     )
     body = [row.get("instruction") for row in rows(draw(c, "%code f"))]
     assert {"m[i][2] = 1", "a->y = 2", "a[i].x = 3"} <= set(body)
+
+
+def test_a_copied_string_is_an_array_of_characters(c: Kernel) -> None:
+    picture = draw(c, 'char *whole = strdup("ann"), *part = strndup(whole, 2);')
+    assert [block["type"] for block in picture["heap"]] == ["char[4]", "char[3]"]
