@@ -175,3 +175,12 @@ fn the_arguments_of_main_have_names() {
         "main(1, &argv[0]): argv=->argv[0] argc=1 return-address saved-fp"
     );
 }
+
+#[test]
+fn a_long_write_is_at_fault_from_the_first_byte_that_does_not_fit() {
+    let mut c = c("x86-64");
+    c.start(r#"char word[4], next = 'n'; strcpy(word, "longer");"#);
+    let Pause::Fault(fault) = c.resume() else { panic!("no fault") };
+    let word = c.look().global("word", stackbook_source::Language::C).expect("a global");
+    assert_eq!(fault.address, Some(word.address + 4));
+}

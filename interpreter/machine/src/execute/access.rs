@@ -54,7 +54,8 @@ impl Machine {
         access: Access,
     ) -> Result<(), Stop> {
         let pointer = self.with_provenance(pointer);
-        if size <= u64::from(self.memory.blocks.room(pointer, access)) {
+        let room = u64::from(self.memory.blocks.room(pointer, access));
+        if size <= room {
             return Ok(());
         }
         let is_whole_constant = |block: &Block| {
@@ -65,7 +66,8 @@ impl Machine {
             return Ok(());
         }
         let fault = self.refuse(program, pointer, size, access);
-        self.complain_if_mapped(program, fault, pointer.bits, size, access)
+        // The bytes that fit are not at fault.
+        self.complain_if_mapped(program, fault, pointer.bits + room, size - room, access)
     }
 
     /// Even an unchecked program stops at an address that has no memory, as a real one would.

@@ -130,6 +130,7 @@ impl Rows<'_> {
 
     pub fn name(self, slot: &Slot, indent: &str) -> Cell {
         let by_role = match slot.role {
+            Role::Temporary if slot.content == Content::Padding => "spare room",
             _ if slot.content == Content::Padding => "padding",
             Role::ReturnAddress => "return address",
             Role::SavedFp => "saved FP",
