@@ -79,11 +79,10 @@ impl Setup {
         let mut host = ImpatientHost::default();
         session.begin_cell();
         let code = Code {
-            language: self.language,
-            span: session.add_source("cell", cell),
             is_file: self.is_file,
             unchecked: self.unchecked,
             arguments: &["fuzz".to_string()],
+            ..Code::cell(self.language, session.add_source("cell", cell))
         };
         let ending = match session.run(code, &mut host) {
             Err(failure) if failure.stage == Stage::Rejected => return None,
