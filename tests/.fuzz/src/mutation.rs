@@ -16,7 +16,8 @@ const TYPES: &[&str] = &[
 /// A mutator for libFuzzer. The first two bytes of an input are not source, and stay.
 pub fn mutate(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize {
     let source = data[..size].get(2..).and_then(|bytes| str::from_utf8(bytes).ok());
-    let changed = source.filter(|_| seed % 4 != 0).and_then(|source| change(source, seed));
+    let changed =
+        source.filter(|_| !seed.is_multiple_of(4)).and_then(|source| change(source, seed));
     match changed.filter(|text| text.len() + 2 <= max_size) {
         Some(text) => {
             data[2..2 + text.len()].copy_from_slice(text.as_bytes());
