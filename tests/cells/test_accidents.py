@@ -226,3 +226,10 @@ def test_long_names_and_strings_do_not_make_a_figure_large(mini):
         (shown,) = mini.run(cell).displays
         for form in ("text/html", "text/plain"):
             assert len(shown[form].encode()) <= 100_000, cell[:20]
+
+
+def test_calling_a_computed_procedure_at_the_limit_is_a_stack_overflow(mini):
+    mini.run("%formats text\nlet fix = proc (f) (proc (x) x x) (proc (x) f (proc (v) (x x) v))")
+    for size in range(1024, 1280, 16):
+        mini.run(f"%limits stack {size}")
+        assert mini.execute("(fix (proc (self) proc (n) n * self n)) 1").error == "StackOverflow"

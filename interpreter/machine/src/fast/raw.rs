@@ -374,14 +374,14 @@ impl<'a> Core<'a> {
             entry = *self.context.entries.get(pc).filter(|entry| entry.signature == call.x)?;
             self.linked().last_callee.set((address, entry));
         }
-        // SAFETY: the verifier leaves this much room below every slot.
-        unsafe {
-            self.state
-                .offset(call.b.0 as isize)
-                .sub(CLEARED_BY_CALL as usize)
-                .write_bytes(0, CLEARED_BY_CALL as usize)
-        };
+        let header_end = self.state.wrapping_offset(call.b.0 as isize);
         self.move_to(&entry, fp.wrapping_add_signed(call.a.0), self.context.limit)?;
+        // Only now that the call is certain: the procedure may lie in these bytes, and the general
+        // path would need it.
+        // SAFETY: the verifier leaves this much room below every slot of the caller.
+        unsafe {
+            header_end.sub(CLEARED_BY_CALL as usize).write_bytes(0, CLEARED_BY_CALL as usize)
+        };
         // The verifier leaves sixteen bytes above FP.
         self.set(Slot(0), 8, Value::plain(fp.into()));
         self.set(Slot(8), 8, Value::plain(call.y.into()));
