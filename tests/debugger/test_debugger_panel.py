@@ -32,6 +32,8 @@ def test_a_breakpoint_is_hit_stepped_from_and_drawn(lab, page):
     expect(frames.first).to_contain_text("Cell [1]:4")
     expect(page.locator(".jp-DebuggerEditor-highlight").first).to_contain_text("return list.value")
     variables = page.locator(".jp-DebuggerVariables-body").first
+    # The panel shows the globals first, and a click on them is lost when the locals arrive.
+    expect(variables).to_contain_text("rest")
     expect(variables).to_contain_text("{value := 2, next := null}")
     variables.locator(".jp-DebuggerVariables-name", has_text="list").click()
     expect(variables.locator(".jp-DebuggerVariables-name", has_text="next")).to_be_visible()
@@ -39,6 +41,7 @@ def test_a_breakpoint_is_hit_stepped_from_and_drawn(lab, page):
     command(page, "debugger:next")
     expect(frames).to_contain_text(["total(H2)", "top level"])
     expect(frames).to_have_count(2)
+    expect(variables).to_contain_text("{value := 1, next :=")
     variables.locator(".jp-DebuggerVariables-name", has_text="list").hover()
     variables.locator(".jp-DebuggerVariables-renderVariable").first.click()
     expect(page.locator(".jp-VariableRendererPanel")).to_contain_text("return address")
