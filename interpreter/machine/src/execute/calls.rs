@@ -177,17 +177,10 @@ impl Machine {
         Ok(())
     }
 
-    /// A fixed frame is not cleared: nothing but the program's own writes ever changes it.
+    /// A fixed frame that is in use is not cleared: only the program's own writes change it.
     pub(crate) fn clear_locals(&mut self, program: &Program, function: &Function) {
         let shape = &function.frame;
-        if shape.fixed_fp.is_some()
-            && self
-                .links
-                .iter()
-                .rev()
-                .skip(1)
-                .any(|link| program.function(link.function).code == function.code)
-        {
+        if self.fixed.is_reentered(program.origin(function.code.start).function) {
             return;
         }
         let origin = self.registers.fp.wrapping_add_signed(shape.origin);

@@ -1,6 +1,8 @@
 //! Watches a machine with no stack, to explain why its recursion goes wrong. The watching changes
 //! nothing: the program reads and overwrites its one frame per function all the same.
 
+use std::collections::HashMap;
+
 use stackbook_source::{ErrorKind, Span};
 
 use crate::{Fault, FunctionId, Local, Machine, Program, Shape, Stop, Value};
@@ -15,6 +17,15 @@ pub(crate) struct FixedWatch {
     /// The first calls that overwrote a frame in use, each with a sentence on what it destroyed.
     overwrites: Vec<(Span, String)>,
     stray_returns: u32,
+    /// How many of each function's calls have yet to return.
+    open_calls: HashMap<FunctionId, u32>,
+}
+
+impl FixedWatch {
+    /// Whether the function's newest call found its frame in use.
+    pub fn is_reentered(&self, id: FunctionId) -> bool {
+        self.open_calls.get(&id).is_some_and(|&calls| calls > 1)
+    }
 }
 
 impl Machine {
@@ -33,9 +44,8 @@ impl Machine {
             );
             return Err(self.never_returns(message).into());
         }
-        if self.fixed.overwrites.len() >= OVERWRITES_REPORTED
-            || !self.links.iter().any(|link| link.function == id)
-        {
+        *self.fixed.open_calls.entry(id).or_default() += 1;
+        if self.fixed.overwrites.len() >= OVERWRITES_REPORTED || !self.fixed.is_reentered(id) {
             return Ok(());
         }
         let fp = function.frame.fixed_fp.unwrap_or_default();
@@ -83,11 +93,12 @@ impl Machine {
     /// Call as a function is about to go back to `pc`.
     pub(crate) fn watch_fixed_return(&mut self, program: &Program, pc: u32) -> Result<(), Stop> {
         let id = program.origin(self.registers.pc).function;
-        if let Some((link, older)) = self.links.split_last()
+        if let Some(link) = self.links.last()
             && link.function == id
-            && (link.return_pc == pc || older.iter().rev().any(|link| link.function == id))
+            && (link.return_pc == pc || self.fixed.is_reentered(id))
         {
             self.links.pop();
+            self.fixed.open_calls.entry(id).and_modify(|calls| *calls -= 1);
             return Ok(());
         }
         self.fixed.stray_returns += 1;

@@ -185,6 +185,7 @@ impl Machine {
         };
         (self.is_running, self.ticks) = (true, 0);
         self.links.clear();
+        self.fixed = FixedWatch::default();
         if !self.reserve_stack(program, origin, function.frame.size, function.frame.extent) {
             return Err(self.locate(program, self.stack_overflow(program, None)));
         }
