@@ -192,10 +192,6 @@ impl NativeCall<'_> {
         Ok(array.with_tag(Tag::Array))
     }
 
-    pub fn new_text(&mut self, text: &str) -> Result<Value, Stop> {
-        self.machine.new_text(self.program, text.as_bytes())
-    }
-
     /// The elements of an array or the characters of a string; a `TypeError` for anything else.
     pub fn length(&mut self, value: Value) -> Result<i64, Stop> {
         self.machine.length(self.program, value)

@@ -226,6 +226,12 @@ impl Value {
         BlockId::from_state(self.state as u32)
     }
 
+    /// [`Value::block`] with no check: plain or unset bytes give an index that names no block.
+    #[inline(always)]
+    pub(crate) fn table_index(self) -> usize {
+        (self.state as u32).wrapping_sub(BlockId::BIAS) as usize
+    }
+
     /// Bytes with no tag, which only an unchecked program can meet, count as an integer.
     #[inline]
     pub fn tag(self) -> Tag {

@@ -44,12 +44,6 @@ impl Macros {
         self.mode
     }
 
-    /// The same macros, for a machine whose pointers have another size.
-    #[must_use]
-    pub fn with_pointer_size(self, pointer_size: u32) -> Macros {
-        Macros { pointer_size, ..self }
-    }
-
     /// The macros that the user has defined.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.definitions.iter().filter(|(_, found)| found.is_some()).map(|(name, _)| &**name)

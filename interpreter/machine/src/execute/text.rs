@@ -90,15 +90,14 @@ impl Memory {
     /// [`Machine::join`] for its commonest case: a short string added to the end of a block.
     #[inline(always)]
     pub(crate) fn append_short(&mut self, long: Value, short: Value) -> Option<Value> {
-        let index = (long.state as u32).wrapping_sub(BlockId::BIAS);
-        let block = self.blocks.table.get(index as usize)?;
+        let block = self.blocks.table.get(long.table_index())?;
         let (used, size) = (long.text_size(), long.text_size() + short.text_size());
         (block.kind == BlockKind::Text
             && block.open as usize == used
             && size + 8 <= block.size as usize)
             .then_some(())?;
         self.put_text(block.start + used as u32, short);
-        self.blocks.at(BlockId(index)).open = size as u32;
+        self.blocks.at(BlockId(long.table_index() as u32)).open = size as u32;
         Some(Value::long_text(long, size, long.is_ascii_text() && short.is_ascii_text()))
     }
 
@@ -149,16 +148,6 @@ impl Machine {
         let literal = program.static_(id);
         let block = self.memory.static_blocks.get(id.0 as usize).copied().unwrap_or_default();
         Value::long_text(Value::pointer(block, literal.address), literal.size as usize, ascii)
-    }
-
-    pub(crate) fn new_text(&mut self, program: &Program, bytes: &[u8]) -> Result<Value, Stop> {
-        if let Some(short) = Value::short_text(bytes) {
-            return Ok(short);
-        }
-        let start =
-            self.allocate_managed(program, BlockKind::Text, TypeId::UNKNOWN, bytes.len() as u64)?;
-        self.memory.write_bytes(start.bits as u32, bytes);
-        Ok(Value::long_text(start, bytes.len(), bytes.is_ascii()))
     }
 
     pub(crate) fn join(&mut self, program: &Program, a: Value, b: Value) -> Result<Value, Stop> {

@@ -5,7 +5,7 @@ use super::raw::Core;
 use super::translate::LARGEST_FREE;
 use super::typed::follow;
 use crate::execute::Access;
-use crate::{Binary, BlockId, BlockKind, Comparison, Name, Segment, Tag, TypeId, Value};
+use crate::{Binary, BlockKind, Comparison, Name, Segment, Tag, TypeId, Value};
 
 const INTEGER: u8 = Tag::Integer as u8;
 const FLOAT: u8 = Tag::Float as u8;
@@ -181,8 +181,7 @@ pub(super) fn is(m: &mut Core<'_>) -> Option<()> {
 #[inline(always)]
 fn block_of<'a>(m: &'a Core<'_>, tag: Tag) -> Option<&'a crate::Block> {
     (m.tag(m.now().a) == tag as u8).then_some(())?;
-    let state = m.get(m.now().a, 4).state as u32;
-    m.machine().memory.blocks.table.get(state.wrapping_sub(BlockId::BIAS) as usize)
+    m.machine().memory.blocks.table.get(m.get(m.now().a, 4).table_index())
 }
 
 #[inline(always)]
@@ -317,8 +316,7 @@ pub(super) fn initialize(m: &mut Core<'_>) -> Option<()> {
 
 #[inline(always)]
 fn start_of(m: &Core<'_>, object: Value) -> u32 {
-    let index = (object.state as u32).wrapping_sub(BlockId::BIAS);
-    m.machine().memory.blocks.table.get(index as usize).map_or(0, |block| block.start)
+    m.machine().memory.blocks.table.get(object.table_index()).map_or(0, |block| block.start)
 }
 
 /// The procedure in the static at `z`.

@@ -9,7 +9,7 @@ use super::raw::Core;
 use crate::execute::Access;
 use crate::value::PLAIN;
 
-use crate::{BlockId, LocalId, Segment, TypeId, Value};
+use crate::{LocalId, Segment, TypeId, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
@@ -206,12 +206,7 @@ fn at_instruction<T>(m: &mut Core<'_>, action: impl FnOnce(&mut crate::Machine) 
 #[inline(always)]
 pub(super) fn adopt(m: &mut Core<'_>) -> Option<()> {
     let (pointer, ty) = (m.get(m.now().a, 8), TypeId(m.now().x));
-    let block = m
-        .machine()
-        .memory
-        .blocks
-        .table
-        .get((pointer.state as u32).wrapping_sub(BlockId::BIAS) as usize);
+    let block = m.machine().memory.blocks.table.get(pointer.table_index());
     if block.is_some_and(|block| block.ty == TypeId::UNKNOWN) {
         m.patiently()?;
         m.with_machine(|machine| machine.adopt(pointer, ty));

@@ -65,10 +65,6 @@ impl Machine {
         self.io.clock = Some(now);
     }
 
-    pub fn has_output(&self) -> bool {
-        !self.io.output.is_empty()
-    }
-
     /// What was printed since the last call, in order.
     pub fn take_output(&mut self) -> Vec<(Stream, Vec<u8>)> {
         std::mem::take(&mut self.io.output)

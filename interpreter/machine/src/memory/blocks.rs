@@ -126,8 +126,7 @@ impl Blocks {
     /// [`Blocks::room`] for the usual case. It says no to every view.
     #[inline(always)]
     pub fn plainly_allows(&self, pointer: Value, size: u32, access: Access) -> bool {
-        let index = (pointer.state as u32).wrapping_sub(BlockId::BIAS);
-        let Some(block) = self.table.get(index as usize) else { return false };
+        let Some(block) = self.table.get(pointer.table_index()) else { return false };
         let end = pointer.bits.wrapping_sub(block.start.into()).checked_add(size.into());
         end.is_some_and(|end| end <= block.open.into())
             && (access == Access::Read || block.kind != BlockKind::Literal)
@@ -136,8 +135,7 @@ impl Blocks {
     /// How many bytes may be accessed from a pointer onwards.
     #[inline]
     pub fn room(&self, pointer: Value, access: Access) -> u32 {
-        let index = (pointer.state as u32).wrapping_sub(BlockId::BIAS);
-        let Some(block) = self.table.get(index as usize) else { return 0 };
+        let Some(block) = self.table.get(pointer.table_index()) else { return 0 };
         let (open, kind) = match block.kind {
             BlockKind::View => match self.table.get(block.number as usize) {
                 Some(owner) if owner.live => (block.size, owner.kind),
