@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand, ValueEnum};
-use stackbook_commands::{Language, Layout};
+use stackbook_notebook::{Language, Layout};
 
 use crate::{install, jupyter, run};
 

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
-use stackbook_commands::limits;
+use stackbook_notebook::limits;
 
 /// Reads a file that a program names. It must be a regular file that lies, once links are
 /// followed, under one of `folders`. The error is a sentence for the user.

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant, SystemTime};
 
-use stackbook_commands::Failure;
+use stackbook_notebook::Failure;
 
 /// Parsers recurse as deep as their nesting limit. Only the part that is used takes memory.
 const NOTEBOOK_STACK_BYTES: usize = 256 << 20;

@@ -157,7 +157,7 @@ impl Value {
         Value { bits, state: PLAIN }
     }
 
-    pub const fn int(value: i64) -> Value {
+    pub const fn i64(value: i64) -> Value {
         Value::plain(value as u64)
     }
 

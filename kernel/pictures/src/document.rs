@@ -4,7 +4,7 @@ use serde_json::Value;
 
 #[derive(Clone, Debug, Default)]
 pub struct Document {
-    pub(crate) parts: Vec<Part>,
+    pub(crate) parts: Vec<Passage>,
     pub(crate) json: Option<Value>,
 }
 
@@ -39,7 +39,7 @@ pub struct Node {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Part {
+pub(crate) enum Passage {
     Heading(String),
     Paragraph(String),
     Listing(String),
@@ -63,29 +63,29 @@ pub(crate) enum ColumnKind {
 impl Document {
     #[must_use]
     pub fn heading(self, prose: impl Into<String>) -> Document {
-        self.with(Part::Heading(prose.into()))
+        self.with(Passage::Heading(prose.into()))
     }
 
     /// Code in prose is quoted in backticks.
     #[must_use]
     pub fn paragraph(self, prose: impl Into<String>) -> Document {
-        self.with(Part::Paragraph(prose.into()))
+        self.with(Passage::Paragraph(prose.into()))
     }
 
     #[must_use]
     pub fn listing(self, code: impl Into<String>) -> Document {
-        self.with(Part::Listing(code.into()))
+        self.with(Passage::Listing(code.into()))
     }
 
     #[must_use]
     pub fn table(self, table: Table) -> Document {
-        self.with(Part::Table(table))
+        self.with(Passage::Table(table))
     }
 
     /// In HTML, the deeper levels of a large tree start folded.
     #[must_use]
     pub fn tree(self, roots: Vec<Node>) -> Document {
-        self.with(Part::Tree(roots))
+        self.with(Passage::Tree(roots))
     }
 
     /// What the document gives as JSON, in place of a list of its parts.
@@ -94,7 +94,7 @@ impl Document {
         Document { json: Some(json), ..self }
     }
 
-    fn with(mut self, part: Part) -> Document {
+    fn with(mut self, part: Passage) -> Document {
         self.parts.push(part);
         self
     }

@@ -5,7 +5,7 @@ use stackbook_snapshot::{
     Block, Collection, Content, Frame, Layout, Report, Role, Slot, Snapshot, StackEntry, Stepper,
 };
 
-use crate::document::{Part, TableRow};
+use crate::document::{Passage, TableRow};
 use crate::{Document, Node};
 
 pub fn picture(snapshot: &Snapshot) -> Value {
@@ -151,13 +151,13 @@ fn is_written(slot: &Slot) -> bool {
         || slot.parts().iter().any(is_written)
 }
 
-fn part(part: &Part) -> Value {
+fn part(part: &Passage) -> Value {
     match part {
-        Part::Heading(text) => json!({"heading": text}),
-        Part::Paragraph(text) => json!({"paragraph": text}),
-        Part::Listing(text) => json!({"listing": text}),
-        Part::Tree(roots) => json!({"tree": nodes(roots)}),
-        Part::Table(table) => {
+        Passage::Heading(text) => json!({"heading": text}),
+        Passage::Paragraph(text) => json!({"paragraph": text}),
+        Passage::Listing(text) => json!({"listing": text}),
+        Passage::Tree(roots) => json!({"tree": nodes(roots)}),
+        Passage::Table(table) => {
             let rows = table.rows.iter().map(|row| match row {
                 TableRow::Section(text) => json!({"section": text}),
                 TableRow::Cells(_, cells) if table.is_titled() => {

@@ -2,7 +2,7 @@
 
 use stackbook_snapshot::{Call, Content, Frame, Report, Slot, Snapshot, StackEntry, Stepper};
 
-use crate::document::{Part, TableRow};
+use crate::document::{Passage, TableRow};
 use crate::{Document, Figure, Node};
 
 /// A line of prose or code may hold this many names of the greatest length.
@@ -138,11 +138,11 @@ impl Limit {
     fn document(self, document: &mut Document) {
         for part in &mut document.parts {
             match part {
-                Part::Heading(text) | Part::Paragraph(text) | Part::Listing(text) => {
+                Passage::Heading(text) | Passage::Paragraph(text) | Passage::Listing(text) => {
                     self.cut_prose(text);
                 }
-                Part::Table(table) => table.rows.iter_mut().for_each(|row| self.row(row)),
-                Part::Tree(roots) => self.nodes(roots),
+                Passage::Table(table) => table.rows.iter_mut().for_each(|row| self.row(row)),
+                Passage::Tree(roots) => self.nodes(roots),
             }
         }
     }

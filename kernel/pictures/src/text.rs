@@ -7,7 +7,7 @@ use tabled::settings::object::Columns;
 use tabled::settings::themes::{BorderCorrection, Theme};
 use tabled::settings::{Alignment, Span, Style};
 
-use crate::document::{ColumnKind, Part, TableRow};
+use crate::document::{ColumnKind, Passage, TableRow};
 use crate::scene::panels::{self, Panel, Zone};
 use crate::scene::rows::Aims;
 use crate::scene::{self, Cell, Fill, Row, Run, Strip, listing};
@@ -60,11 +60,11 @@ pub fn document(document: &Document) -> String {
     let mut text = String::new();
     for part in &document.parts {
         text += &match part {
-            Part::Heading(prose) => clean(prose) + "\n",
-            Part::Paragraph(prose) => words::filled(prose, PROSE_COLUMNS) + "\n\n",
-            Part::Listing(code) => clean_lines(code, "    ") + "\n\n",
-            Part::Table(it) => table(it) + "\n\n",
-            Part::Tree(roots) => tree(roots) + "\n",
+            Passage::Heading(prose) => clean(prose) + "\n",
+            Passage::Paragraph(prose) => words::filled(prose, PROSE_COLUMNS) + "\n\n",
+            Passage::Listing(code) => clean_lines(code, "    ") + "\n\n",
+            Passage::Table(it) => table(it) + "\n\n",
+            Passage::Tree(roots) => tree(roots) + "\n",
         };
     }
     text.trim_end().to_owned()

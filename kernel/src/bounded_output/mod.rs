@@ -10,8 +10,8 @@ mod tail;
 use std::collections::VecDeque;
 use std::mem;
 
-use stackbook_commands::limits::{HEAD_BYTES, HEAD_PICTURES, TAIL_PICTURES};
-use stackbook_commands::{Bundle, Stream};
+use stackbook_notebook::limits::{HEAD_BYTES, HEAD_PICTURES, TAIL_PICTURES};
+use stackbook_notebook::{Bundle, Stream};
 use stackbook_snapshot::counted;
 
 use self::decoder::Decoder;

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use stackbook_commands::Stream;
-use stackbook_commands::limits::TAIL_BYTES;
+use stackbook_notebook::Stream;
+use stackbook_notebook::limits::TAIL_BYTES;
 
 const TAIL_RUNS: usize = 200;
 

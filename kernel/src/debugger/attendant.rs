@@ -1,7 +1,7 @@
 //! The debugger on the notebook thread: it holds a stopped cell, and answers for the machine.
 
 use serde_json::{Value, json};
-use stackbook_commands::debug::{self, Debuggee, Frame, Resume, Source, StopReason};
+use stackbook_notebook::debug::{self, Debuggee, Frame, Resume, Source, StopReason};
 
 use super::protocol::{self, Answer, DebugRequest, Messenger, THREAD};
 use super::state::{Phase, Shared};

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use stackbook_commands::debug::{self, Debuggee, Frame, Inspector, Variable};
-use stackbook_commands::limits::INSPECTED_CHARACTERS;
+use stackbook_notebook::debug::{self, Debuggee, Frame, Inspector, Variable};
+use stackbook_notebook::limits::INSPECTED_CHARACTERS;
 
 use super::protocol::Answer;
 

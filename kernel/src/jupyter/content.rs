@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use jupyter_protocol::{CodeMirrorMode, LanguageInfo, ShutdownRequest};
 use serde_json::{Value, json};
-use stackbook_commands::{Bundle, ErrorKind, Failure, Language, Stage};
+use stackbook_notebook::{Bundle, ErrorKind, Failure, Language, Stage};
 
 use super::wire::Request;
 

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use serde_json::{Value, json};
-use stackbook_commands::Language;
+use stackbook_notebook::Language;
 
 use super::content;
 use super::inbox::NotebookThread;

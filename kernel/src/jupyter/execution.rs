@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use jupyter_protocol::{ExecuteRequest, InputReply, StreamContent};
 use serde_json::json;
-use stackbook_commands::debug::{Debuggee, Debugger, Resume, Source, StopReason};
-use stackbook_commands::{Bundle, Frontend, Input, Medium, Stream};
+use stackbook_notebook::debug::{Debuggee, Debugger, Resume, Source, StopReason};
+use stackbook_notebook::{Bundle, Frontend, Input, Medium, Stream};
 
 use super::content;
 use super::inbox::Inbox;

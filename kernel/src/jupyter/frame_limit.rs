@@ -1,7 +1,7 @@
 //! Follows the framing of a ZeroMQ byte stream (<https://rfc.zeromq.org/spec/23/>) just far enough
 //! to know how large each message claims to be. It does no I/O.
 
-use stackbook_commands::limits::MESSAGE_BYTES;
+use stackbook_notebook::limits::MESSAGE_BYTES;
 
 const GREETING_BYTES: u64 = 64;
 /// What keeping a frame costs, so that a message cannot be endless empty frames.

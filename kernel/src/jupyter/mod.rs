@@ -26,7 +26,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use jupyter_protocol::ConnectionInfo;
-use stackbook_commands::Language;
+use stackbook_notebook::Language;
 use tokio::sync::mpsc::unbounded_channel;
 
 use self::control::Control;

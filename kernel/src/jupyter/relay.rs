@@ -41,7 +41,7 @@ async fn inward(
     let mut held = Vec::new();
     while client.read_buf(&mut chunk).await? > 0 {
         if limit.check(&chunk).is_err() {
-            let mib = stackbook_commands::limits::MESSAGE_BYTES >> 20;
+            let mib = stackbook_notebook::limits::MESSAGE_BYTES >> 20;
             host::log(format_args!("hung up on a client whose message is over {mib} MiB"));
             break;
         }

@@ -4,7 +4,7 @@ use jupyter_protocol::{
     CommId, CompleteRequest, ExecuteRequest, HistoryRequest, InspectRequest, IsCompleteRequest,
 };
 use serde_json::{Value, json};
-use stackbook_commands::{Cell, Completeness, Failure, Language, Notebook, Stage};
+use stackbook_notebook::{Cell, Completeness, Failure, Language, Notebook, Stage};
 
 use super::content::{self, parse};
 use super::execution::Execution;

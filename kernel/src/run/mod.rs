@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use stackbook_commands::{Failure, Language, Layout, Notebook, SourceFile, Stage};
+use stackbook_notebook::{Failure, Language, Layout, Notebook, SourceFile, Stage};
 
 use self::page::Page;
 use self::terminal::Terminal;

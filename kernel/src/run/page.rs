@@ -2,7 +2,7 @@
 
 use anstream::adapter::strip_str;
 use html_escape::encode_text;
-use stackbook_commands::{Bundle, Failure, Stream};
+use stackbook_notebook::{Bundle, Failure, Stream};
 
 use crate::bounded_output::{BoundedOutput, Output};
 
@@ -78,7 +78,7 @@ impl Page {
 
 #[cfg(test)]
 mod tests {
-    use stackbook_commands::Stage;
+    use stackbook_notebook::Stage;
 
     use super::*;
 

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, StdinLock, StdoutLock, Write}
 use std::path::Path;
 use std::time::Duration;
 
-use stackbook_commands::{Bundle, Frontend, Input, Medium, Stream};
+use stackbook_notebook::{Bundle, Frontend, Input, Medium, Stream};
 
 use super::page::Page;
 use crate::files;

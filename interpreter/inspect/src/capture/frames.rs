@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use stackbook_machine::{
-    Block, Frame, FunctionId, Growth, Home, LocalId, Part, Program, Shape, Temporary,
+    Block, Frame, FunctionId, Growth, HeaderSlot, Home, LocalId, Program, Shape, Temporary,
 };
 use stackbook_snapshot::{self as snapshot, Content, Owner, Role, Slot, StackEntry, caps};
 
@@ -40,7 +40,9 @@ impl<'a> Capture<'a> {
             (self.snapshot.sp, self.snapshot.fp) =
                 (shown(look.machine.sp(look.program)), shown(look.machine.fp()));
         }
-        if !calls.is_empty() && !look.program.layout.parts.contains(&Part::ReturnAddress) {
+        if !calls.is_empty()
+            && !look.program.layout.header_slots.contains(&HeaderSlot::ReturnAddress)
+        {
             self.read_link_stack();
         }
         let is_wanted = !calls.is_empty() || look.machine.is_running() || self.moment.options.code;

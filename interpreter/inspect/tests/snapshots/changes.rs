@@ -1,6 +1,6 @@
 use stackbook_inspect::{Changes, Options};
 
-use crate::bench::{c, mini, outline};
+use crate::harness::{c, mini, outline};
 
 #[test]
 fn a_cell_marks_what_it_changed() {

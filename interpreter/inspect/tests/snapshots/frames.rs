@@ -2,7 +2,7 @@ use stackbook_inspect::Options;
 use stackbook_machine::{Layout, Pause};
 use stackbook_snapshot::{Call, Content, Owner};
 
-use crate::bench::{c, mini, outline};
+use crate::harness::{c, mini, outline};
 
 const SUM: &str = "function sum(n) { var rest; if (n == 0) { show(); return 0; } rest = sum(n - 1); return n + rest; }";
 

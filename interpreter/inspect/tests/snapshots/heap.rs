@@ -1,7 +1,7 @@
 use stackbook_inspect::Options;
 use stackbook_source::Language;
 
-use crate::bench::{c, mini, outline};
+use crate::harness::{c, mini, outline};
 
 #[test]
 fn an_unreachable_cycle_is_garbage() {

@@ -1,7 +1,7 @@
 use stackbook_inspect::{Changes, Options};
 use stackbook_snapshot::{BlockState, Snapshot, caps};
 
-use crate::bench::{c, leaves, mini, outline};
+use crate::harness::{c, leaves, mini, outline};
 
 fn garbage(snapshot: &Snapshot) -> usize {
     snapshot.heap.iter().filter(|block| block.state == BlockState::Garbage).count()

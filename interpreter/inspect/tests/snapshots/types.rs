@@ -1,7 +1,7 @@
 use stackbook_snapshot::{Aim, Content};
 use stackbook_source::Language;
 
-use crate::bench::{c, mini};
+use crate::harness::{c, mini};
 
 #[test]
 fn values_read_as_their_language_writes_them() {

@@ -10,7 +10,9 @@ mod temporaries;
 use stackbook_source::{Diagnostic, ErrorKind, Span};
 
 use crate::code::builder::Line;
-use crate::{Base, Builder, CODE_LIMIT, Function, FunctionId, Op, Origin, Part, Place, Program};
+use crate::{
+    Base, Builder, CODE_LIMIT, Function, FunctionId, HeaderSlot, Op, Origin, Place, Program,
+};
 
 pub(crate) fn define(
     program: &mut Program,
@@ -98,7 +100,7 @@ fn add_prologue_and_epilogue(program: &Program, body: &mut Builder, ending: Span
     }
     let heading = program.sources.text(body.span).lines().next().unwrap_or_default().trim_end();
     let heading = Span { end: body.span.start + heading.len() as u32, ..body.span };
-    let skipped = usize::from(!program.layout.parts.contains(&Part::SavedFp));
+    let skipped = usize::from(!program.layout.header_slots.contains(&HeaderSlot::SavedFp));
     let prologue = [Op::SaveFp, Op::SetFp, Op::Reserve].into_iter().skip(skipped);
     let count = prologue.len() as u32;
     body.lines.splice(0..0, prologue.map(|op| Line { op, span: heading, statement: None }));

@@ -10,7 +10,7 @@ pub struct Layout {
     pub growth: Growth,
     /// The slots that come before the locals, oldest first. A layout with no return address among
     /// them keeps it on a separate link stack.
-    pub parts: &'static [Part],
+    pub header_slots: &'static [HeaderSlot],
     /// Addresses are shown from the stack's base, and the outermost call shows no saved FP.
     pub counts_from_base: bool,
 }
@@ -24,7 +24,7 @@ pub enum Growth {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
+pub enum HeaderSlot {
     ReturnAddress,
     SavedFp,
     Parameters,
@@ -41,7 +41,7 @@ impl Layout {
             summary: "return address, saved FP, parameters, locals",
             pointer_size: 8,
             growth: Growth::Down,
-            parts: &[Part::ReturnAddress, Part::SavedFp, Part::Parameters],
+            header_slots: &[HeaderSlot::ReturnAddress, HeaderSlot::SavedFp, HeaderSlot::Parameters],
             counts_from_base: false,
         },
         Layout {
@@ -49,7 +49,11 @@ impl Layout {
             summary: "arguments right to left, return address, saved FP, locals",
             pointer_size: 4,
             growth: Growth::Down,
-            parts: &[Part::ParametersRightToLeft, Part::ReturnAddress, Part::SavedFp],
+            header_slots: &[
+                HeaderSlot::ParametersRightToLeft,
+                HeaderSlot::ReturnAddress,
+                HeaderSlot::SavedFp,
+            ],
             counts_from_base: false,
         },
         Layout {
@@ -57,7 +61,7 @@ impl Layout {
             summary: "saved FP, parameters, locals; return addresses on a link stack",
             pointer_size: 4,
             growth: Growth::Up,
-            parts: &[Part::SavedFp, Part::Parameters],
+            header_slots: &[HeaderSlot::SavedFp, HeaderSlot::Parameters],
             counts_from_base: true,
         },
         Layout {
@@ -65,7 +69,7 @@ impl Layout {
             summary: "return address, arguments, result, locals",
             pointer_size: 4,
             growth: Growth::Up,
-            parts: &[Part::ReturnAddress, Part::Parameters, Part::Result],
+            header_slots: &[HeaderSlot::ReturnAddress, HeaderSlot::Parameters, HeaderSlot::Result],
             counts_from_base: false,
         },
         Layout {
@@ -73,7 +77,7 @@ impl Layout {
             summary: "return address, arguments, result, locals; one frame per function",
             pointer_size: 4,
             growth: Growth::Fixed,
-            parts: &[Part::ReturnAddress, Part::Parameters, Part::Result],
+            header_slots: &[HeaderSlot::ReturnAddress, HeaderSlot::Parameters, HeaderSlot::Result],
             counts_from_base: false,
         },
     ];
@@ -88,7 +92,8 @@ impl Layout {
 
     /// Whether a call must remember something that its frame has no slot for.
     pub fn uses_links(&self) -> bool {
-        !(self.parts.contains(&Part::ReturnAddress) && self.parts.contains(&Part::SavedFp))
+        !(self.header_slots.contains(&HeaderSlot::ReturnAddress)
+            && self.header_slots.contains(&HeaderSlot::SavedFp))
     }
 
     /// The alignment of a scalar of this size.
@@ -107,21 +112,21 @@ impl Layout {
         let mut cursor = Cursor { layout: self, used: 0 };
         let mut header =
             Header { parameters: vec![0; signature.parameters.len()], ..Header::default() };
-        for part in self.parts {
-            match part {
-                Part::ReturnAddress => header.return_address = Some(cursor.take(word, word)),
-                Part::SavedFp => {
+        for slot in self.header_slots {
+            match slot {
+                HeaderSlot::ReturnAddress => header.return_address = Some(cursor.take(word, word)),
+                HeaderSlot::SavedFp => {
                     header.before_saved_fp = cursor.distance();
                     header.saved_fp = Some(cursor.take(word, word));
                     header.after_saved_fp = cursor.distance();
                 }
-                Part::Result => {
+                HeaderSlot::Result => {
                     header.result =
                         signature.result.map(|result| cursor.pass(Passed::Scalar(result)));
                 }
-                Part::Parameters | Part::ParametersRightToLeft => {
+                HeaderSlot::Parameters | HeaderSlot::ParametersRightToLeft => {
                     let mut order: Vec<_> = signature.parameters.iter().enumerate().collect();
-                    if *part == Part::ParametersRightToLeft {
+                    if *slot == HeaderSlot::ParametersRightToLeft {
                         order.reverse();
                     }
                     for (index, &passed) in order {

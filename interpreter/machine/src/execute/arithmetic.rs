@@ -19,7 +19,7 @@ impl Machine {
             (Scalar::Dynamic, _) => super::dynamic::unary(op, a),
             (Scalar::F32, _) => Ok(Value::plain(a.bits ^ 1 << 31)),
             (Scalar::F64, _) => Ok(Value::plain(a.bits ^ 1 << 63)),
-            (_, Unary::Negate) => self.binary(program, Binary::Subtract, scalar, Value::int(0), a),
+            (_, Unary::Negate) => self.binary(program, Binary::Subtract, scalar, Value::i64(0), a),
             _ => Ok(Value::plain(!a.bits)),
         }
     }
@@ -114,12 +114,12 @@ pub(crate) fn convert(from: Scalar, to: Scalar, value: Value) -> Value {
     match (from.is_float(), to) {
         (true, Scalar::F32) => Value::f32(as_float(from, value) as f32),
         (true, Scalar::F64) => Value::f64(as_float(from, value)),
-        (true, _) => Value::int(truncate(as_float(from, value), to)),
+        (true, _) => Value::i64(truncate(as_float(from, value), to)),
         (false, Scalar::F32) if from == Scalar::U64 => Value::f32(value.bits as f32),
         (false, Scalar::F64) if from == Scalar::U64 => Value::f64(value.bits as f64),
         (false, Scalar::F32) => Value::f32(from.extend(value.bits) as f32),
         (false, Scalar::F64) => Value::f64(from.extend(value.bits) as f64),
-        (false, _) => Value::int(from.extend(value.bits)),
+        (false, _) => Value::i64(from.extend(value.bits)),
     }
 }
 

@@ -6,7 +6,7 @@ use super::Interruption;
 use super::faults::counted;
 use super::places::expect;
 use crate::fast::SLACK;
-use crate::machine::Scoped;
+use crate::state::Scoped;
 use crate::{
     Block, BlockKind, Call, Callee, Fault, Function, FunctionId, Growth, Link, LocalId, Machine,
     Op, Operand, Program, Reg, Stop, Tag, Value,

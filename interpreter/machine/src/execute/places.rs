@@ -4,7 +4,7 @@ use stackbook_source::{ErrorKind, nearest_name};
 
 use super::Access;
 use super::faults::counted;
-use crate::machine::Scoped;
+use crate::state::Scoped;
 use crate::value::PLAIN;
 use crate::{
     Base, Block, BlockId, BlockKind, Fault, LocalId, Machine, Name, Place, Program, Scalar, Stop,

@@ -253,7 +253,7 @@ impl Translator<'_> {
                     crate::Comparison::Equal,
                     scalar,
                     value,
-                    Value::int(case).into(),
+                    Value::i64(case).into(),
                     true,
                 )?;
                 self.jump(branch, target);

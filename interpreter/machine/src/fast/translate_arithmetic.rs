@@ -104,9 +104,9 @@ impl Translator<'_> {
                 return self.binary(Binary::Xor, Scalar::U64, dst, a, Value::plain(1 << 63).into());
             }
             (_, Unary::Negate) => {
-                return self.binary(Binary::Subtract, scalar, dst, Value::int(0).into(), a);
+                return self.binary(Binary::Subtract, scalar, dst, Value::i64(0).into(), a);
             }
-            _ => return self.binary(Binary::Xor, scalar, dst, a, Value::int(-1).into()),
+            _ => return self.binary(Binary::Xor, scalar, dst, a, Value::i64(-1).into()),
         };
         let a = self.slot(a)?;
         self.emit(Instruction { dst, a, ..Instruction::new(code) })
@@ -248,7 +248,7 @@ impl Translator<'_> {
                 .map(|k| scalar.extend(k))
                 .filter(|k| (0..i32::MAX.into()).contains(k))
             {
-                Some(k) => b = Value::int(k + 1).into(),
+                Some(k) => b = Value::i64(k + 1).into(),
                 None => (a, b, is_opposite) = (b, a, !is_opposite),
             }
         }

@@ -13,7 +13,7 @@ use crate::{Failure, Host, Session};
 const MOST_STEPS: u64 = caps::STEPS as u64;
 
 /// One run of the cell, counted.
-struct Part {
+struct CountedRun {
     entry: usize,
     marked: Vec<bool>,
     milestones: Vec<Milestone>,
@@ -52,11 +52,11 @@ impl Session {
         self.stepper(by, &parts, first..=(*window.end()).min(first + MOST_STEPS - 1), host)
     }
 
-    fn count_steps(&mut self, by: By, host: &mut dyn Host) -> Result<Vec<Part>, Failure> {
+    fn count_steps(&mut self, by: By, host: &mut dyn Host) -> Result<Vec<CountedRun>, Failure> {
         let runs = self.last_runs()?;
         self.travel(|session| {
             let count =
-                |entry| session.replay(entry, host, |replay| Part::count(replay, entry, by));
+                |entry| session.replay(entry, host, |replay| CountedRun::count(replay, entry, by));
             runs.into_iter().map(count).collect()
         })
     }
@@ -64,7 +64,7 @@ impl Session {
     fn stepper(
         &mut self,
         by: By,
-        parts: &[Part],
+        parts: &[CountedRun],
         window: RangeInclusive<u64>,
         host: &mut dyn Host,
     ) -> Result<Stepper, Failure> {
@@ -92,15 +92,15 @@ impl Session {
     }
 }
 
-impl Part {
-    fn count(replay: &mut Replay, entry: usize, by: By) -> Replayed<Part> {
+impl CountedRun {
+    fn count(replay: &mut Replay, entry: usize, by: By) -> Replayed<CountedRun> {
         let marked = by.marks(replay.program);
         let has_begun = !replay.is_over;
         let milestones = replay.count(&marked)?;
         let completed = milestones.last().map_or(0, |last| last.count);
         // The instruction that ended the run was reached, but did not complete.
         let reached = has_begun && by.stops_before() && marked[replay.machine.pc() as usize];
-        Ok(Part {
+        Ok(CountedRun {
             entry,
             steps: completed + u64::from(reached) + 1,
             has_faulted: replay.run.ending.fault().is_some(),
@@ -197,7 +197,7 @@ fn output_text(replay: &mut Replay) -> String {
     text.trim_start_matches(|it| is_cut && it == char::REPLACEMENT_CHARACTER).to_owned()
 }
 
-fn total(parts: &[Part]) -> u64 {
+fn total(parts: &[CountedRun]) -> u64 {
     parts.iter().map(|part| part.steps).sum()
 }
 

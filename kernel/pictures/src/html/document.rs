@@ -6,7 +6,7 @@ use super::{
     LINE_COLOUR, MONOSPACE, NO_MATHJAX, NO_QUARTO, RED, escape, fill, paragraph, preformatted,
     prose,
 };
-use crate::document::{ColumnKind, Part, TableRow};
+use crate::document::{ColumnKind, Passage, TableRow};
 use crate::scene::Fill;
 use crate::words::clean;
 use crate::{Colour, Document, Node, Table, Tone, traceback};
@@ -19,13 +19,13 @@ const UNBROKEN_CODE: usize = 24;
 
 pub fn document(document: &Document) -> String {
     let parts = document.parts.iter().map(|part| match part {
-        Part::Heading(text) => {
+        Passage::Heading(text) => {
             format!(r#"<p style="margin:12px 0 4px;font-size:1.1em"><b>{}</b></p>"#, prose(text))
         }
-        Part::Paragraph(text) => paragraph(text),
-        Part::Listing(code) => preformatted(code),
-        Part::Table(it) => table(it),
-        Part::Tree(roots) => format!(
+        Passage::Paragraph(text) => paragraph(text),
+        Passage::Listing(code) => preformatted(code),
+        Passage::Table(it) => table(it),
+        Passage::Tree(roots) => format!(
             r#"<div style="margin:6px 0;{MONOSPACE};font-size:13px;line-height:20px;white-space:pre">{}</div>"#,
             nodes(roots, open_levels(roots))
         ),

@@ -4,7 +4,7 @@ use stackbook_snapshot::Report;
 
 use super::listing::prose;
 use super::{Border, Cell, Fill, Ink, Item, Label, Point, Row, Run, Scene, Table};
-use crate::document::{self, ColumnKind, Part, TableRow};
+use crate::document::{self, ColumnKind, Passage, TableRow};
 use crate::{Colour, Document, Tone, text, traceback, words};
 
 const COLUMNS: usize = 110;
@@ -64,13 +64,13 @@ fn label(lines: Vec<Vec<Run>>) -> Item {
     Item::Label(Label { lines, ..Label::default() })
 }
 
-fn item(part: &Part) -> Item {
+fn item(part: &Passage) -> Item {
     match part {
-        Part::Heading(text) => label(prose(text, COLUMNS).into_iter().map(in_bold).collect()),
-        Part::Paragraph(text) => label(prose(text, COLUMNS)),
-        Part::Listing(text) => label(code(text, COLUMNS)),
-        Part::Tree(roots) => label(code(&text::tree(roots), COLUMNS)),
-        Part::Table(source) => Item::Table(table(source)),
+        Passage::Heading(text) => label(prose(text, COLUMNS).into_iter().map(in_bold).collect()),
+        Passage::Paragraph(text) => label(prose(text, COLUMNS)),
+        Passage::Listing(text) => label(code(text, COLUMNS)),
+        Passage::Tree(roots) => label(code(&text::tree(roots), COLUMNS)),
+        Passage::Table(source) => Item::Table(table(source)),
     }
 }
 

@@ -14,12 +14,12 @@ const MOST_ARROWS: usize = 80;
 struct Target {
     panel: usize,
     line: usize,
-    part: Part,
+    part: Landing,
     dangling: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Part {
+enum Landing {
     /// The panel as a whole, by its first row.
     Whole,
     Row,
@@ -70,8 +70,9 @@ fn find(pointer: &Pointer, panels: &[Panel]) -> Option<Target> {
                     && (place.past_end || place.cell.is_none())
             });
             let innermost = ending.min_by_key(|(.., place)| place.size);
-            innermost
-                .map(|(at, row, place)| target(at, row, place.cell.map_or(Part::End, Part::Cell)))
+            innermost.map(|(at, row, place)| {
+                target(at, row, place.cell.map_or(Landing::End, Landing::Cell))
+            })
         }
         _ => {
             let holding = places().filter(|(.., place)| place.holds(pointer.address));
@@ -81,7 +82,7 @@ fn find(pointer: &Pointer, panels: &[Panel]) -> Option<Target> {
             });
             best.map(|(at, row, place)| {
                 let cell = place.cell.filter(|_| panels[at].lines[row].open_below);
-                target(at, row, cell.map_or(Part::Row, Part::Cell))
+                target(at, row, cell.map_or(Landing::Row, Landing::Cell))
             })
         }
     };
@@ -92,16 +93,18 @@ fn find(pointer: &Pointer, panels: &[Panel]) -> Option<Target> {
         _ => return slot,
     };
     let fold = || panels.iter().position(|panel| panel.is_fold && panel.zone == zone);
-    slot.or_else(|| Some(target(owned().next().map(|(at, _)| at).or_else(fold)?, 0, Part::Whole)))
+    slot.or_else(|| {
+        Some(target(owned().next().map(|(at, _)| at).or_else(fold)?, 0, Landing::Whole))
+    })
 }
 
 fn entries(target: Target, panel: &Panel, placed: &Placed, falling: bool) -> Vec<Port> {
     let row = placed.rows[target.line];
     let any_side = || [sides(row, 1, 0), sides(row, 0, 4), sides(row, 2, 4)].concat();
     match target.part {
-        Part::Row => any_side(),
-        Part::Whole if panel.zone != Zone::Heap => any_side(),
-        Part::Whole => {
+        Landing::Row => any_side(),
+        Landing::Whole if panel.zone != Zone::Heap => any_side(),
+        Landing::Whole => {
             // Structures read to the right and downwards, so arrows are best coming that way.
             let [right, left] = sides(row, 1, 0);
             let mut ports = vec![left, Port { cost: 20, ..right }];
@@ -114,11 +117,11 @@ fn entries(target: Target, panel: &Panel, placed: &Placed, falling: bool) -> Vec
             ports.extend(last.into_iter().flat_map(|(row, _)| along(*row, Direction::Down, 16)));
             ports
         }
-        Part::End => {
+        Landing::End => {
             let on_stack = matches!(panel.zone, Zone::Stack | Zone::Ghosts);
             sides(row, if falling && on_stack { 0 } else { 2 }, 0).into()
         }
-        Part::Cell(index) => {
+        Landing::Cell(index) => {
             let width =
                 placed.tables.first().and_then(|table| table.columns.last()).map_or(0, |&it| it);
             let column = Rect { x: row.right() - width, width, ..row };

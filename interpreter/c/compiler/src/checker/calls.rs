@@ -1,0 +1,191 @@
+//! Calls, and the macros of `<stdarg.h>` that read a call's extra arguments.
+
+use stackbook_machine::Binary;
+use stackbook_source::{Diagnostic, Span};
+
+use super::conversions::Purpose;
+use super::formats::literal_text;
+use super::{Checker, misplaced, type_error};
+use crate::Result;
+use crate::environment::Role;
+use crate::syntax::{self, ExpressionKind, TypeName};
+use crate::tree::{Expression, Kind, Statement, StatementKind, VARIADIC_SLOT};
+use crate::types::{Signature, Type};
+
+impl Checker<'_, '_> {
+    pub(super) fn call(
+        &mut self,
+        callee: &syntax::Expression,
+        arguments: &[syntax::Expression],
+        span: Span,
+    ) -> Result<Expression> {
+        let callee = match &*callee.kind {
+            ExpressionKind::Name(name) => self.name(name, true)?,
+            _ => self.expression(callee)?,
+        };
+        let arguments =
+            arguments.iter().map(|argument| self.value(argument)).collect::<Result<_>>()?;
+        self.call_with(callee, arguments, span)
+    }
+
+    pub(super) fn call_with(
+        &mut self,
+        callee: Expression,
+        mut arguments: Vec<Expression>,
+        span: Span,
+    ) -> Result<Expression> {
+        let Some(signature) = callee.ty.decayed().pointee().and_then(Type::signature).cloned()
+        else {
+            let message = format!(
+                "{} has type `{}`, so it cannot be called.",
+                self.quote(callee.span),
+                callee.ty
+            );
+            return Err(type_error(message, callee.span));
+        };
+        let callee = self.used(callee)?;
+        let (given, needed) = (arguments.len(), signature.parameters.len());
+        if given < needed || (given > needed && signature.prototyped && !signature.variadic) {
+            return Err(self.wrong_count(&callee, &signature, given, span));
+        }
+        if !signature.result.is_void() {
+            self.require_complete(&signature.result, span)?;
+        }
+        if let Some(global) = callee.addressed_global().map(|index| &self.globals[index]) {
+            let is_known = global.defined
+                || global.name.as_ref().is_some_and(|it| self.hoisted.contains_key(it));
+            if global.role == Role::Library {
+                let entry = global.name.as_deref().and_then(stackbook_c_library::find);
+                entry.map(|entry| self.check_format(entry, &arguments)).transpose()?;
+                if let [first, second] = &arguments[..]
+                    && let Some((first, second)) = literal_text(first).zip(literal_text(second))
+                    && let Some(result) = entry.and_then(|it| it.result_for_literals(first, second))
+                {
+                    return Ok(Expression::integer(result, Type::INT, span));
+                }
+            } else if given > needed && !signature.prototyped && is_known {
+                return self.call_ignoring(callee, &signature, arguments, span);
+            }
+        }
+        let extra = arguments.split_off(needed);
+        let mut converted = Vec::with_capacity(given);
+        for (position, (argument, ty)) in
+            (1..).zip(arguments.into_iter().zip(&signature.parameters))
+        {
+            converted.push(self.convert_as_if_assigned(
+                argument,
+                ty,
+                Purpose::Argument(position, callee.span),
+            )?);
+        }
+        converted.extend(extra.into_iter().map(|argument| self.promote_argument(argument)));
+        Ok(Expression::new(Kind::Call(callee, converted), signature.result.clone(), span))
+    }
+
+    /// A function defined as `f()` may be given arguments, which are evaluated and dropped.
+    fn call_ignoring(
+        &mut self,
+        callee: Expression,
+        signature: &Signature,
+        arguments: Vec<Expression>,
+        span: Span,
+    ) -> Result<Expression> {
+        self.warn(self.wrong_count(&callee, signature, arguments.len(), span));
+        let evaluate = |argument| Statement { kind: StatementKind::Evaluate(argument), span };
+        let statements = arguments.into_iter().rev().map(evaluate).collect();
+        let value = Some(self.call_with(callee, Vec::new(), span)?);
+        Ok(Expression::new(
+            Kind::Statements { statements, value, scoped: false },
+            signature.result.clone(),
+            span,
+        ))
+    }
+
+    fn wrong_count(
+        &self,
+        callee: &Expression,
+        signature: &Signature,
+        given: usize,
+        span: Span,
+    ) -> Diagnostic {
+        let needed = signature.parameters.len();
+        let least = if signature.variadic { "at least " } else { "" };
+        let plural = if needed == 1 { "" } else { "s" };
+        let message = format!(
+            "{} takes {least}{needed} argument{plural}, but this call gives {given}.",
+            self.quote(callee.span)
+        );
+        let error = type_error(message, span);
+        match callee.addressed_global().map(|index| &self.globals[index]) {
+            Some(global) if global.role == Role::Library => error.help(format!(
+                "It is `{}`.",
+                global.ty.declaring(global.name.as_deref().unwrap_or_default())
+            )),
+            Some(global) => error.label(global.span, "declared here"),
+            None => error,
+        }
+    }
+
+    pub(super) fn variadic_start(
+        &mut self,
+        list: &syntax::Expression,
+        span: Span,
+    ) -> Result<Expression> {
+        if !self.current_signature().is_some_and(|signature| signature.variadic) {
+            return Err(misplaced(
+                "`va_start` must be in a function whose parameters end in `...`.",
+                span,
+            ));
+        }
+        let list = self.variadic_list(list)?;
+        let ty = list.ty.clone();
+        let first = Expression::new(Kind::VariadicArguments, ty.clone(), span);
+        Ok(self.convert(Expression::new(Kind::Assign(list, first), ty, span), &Type::VOID))
+    }
+
+    /// `va_arg(list, T)` reads a `T` where the list points, and moves the list to the next slot.
+    pub(super) fn variadic_next(
+        &mut self,
+        list: &syntax::Expression,
+        name: &TypeName,
+        span: Span,
+    ) -> Result<Expression> {
+        let (list, ty) = (self.variadic_list(list)?, self.type_name(name)?);
+        self.require_complete(&ty, span)?;
+        let passed = self.argument_type(&ty);
+        if !passed.matches(&ty) {
+            return Err(type_error(
+                format!(
+                    "A `{ty}` is passed through `...` as `{passed}`, so `va_arg` must ask for that."
+                ),
+                span,
+            ));
+        }
+        let size = if ty.is_scalar() { 1 } else { self.types().size(&ty).unwrap_or(0) };
+        let step =
+            Expression::integer(size.next_multiple_of(VARIADIC_SLOT) as i64, Type::INT, span);
+        let slot = self.update(Binary::Add, list, step, true, span)?;
+        let argument = self.dereference(self.convert(slot, &ty.pointer()), span)?;
+        self.read(argument)
+    }
+
+    pub(super) fn variadic_end(
+        &mut self,
+        list: &syntax::Expression,
+        span: Span,
+    ) -> Result<Expression> {
+        self.variadic_list(list)?;
+        Ok(self.convert(Expression::integer(0, Type::INT, span), &Type::VOID))
+    }
+
+    fn variadic_list(&mut self, written: &syntax::Expression) -> Result<Expression> {
+        let list = self.assignable(written)?;
+        if !list.ty.matches(&Type::CHAR.pointer()) {
+            return Err(type_error(
+                format!("This must be a `va_list`, not `{}`.", list.ty),
+                list.span,
+            ));
+        }
+        Ok(list)
+    }
+}

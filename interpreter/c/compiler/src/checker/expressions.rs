@@ -1,0 +1,347 @@
+//! Expressions: the dispatch on their kind, and the kinds that need no file of their own.
+
+use stackbook_machine::Binary;
+use stackbook_preprocessor::{Encoding, FloatSize, IntegerLiteral, StringLiteral};
+use stackbook_source::Span;
+
+use super::names::Symbol;
+use super::{Checker, name_error, type_error};
+use crate::Result;
+use crate::operators::Infix;
+use crate::syntax::{self, ExpressionKind as Written, Name, Prefix, TypeName, TypeOrExpression};
+use crate::tree::{Expression, GlobalIndex, Kind};
+use crate::types::{self, Length, Precision, Rank, Type};
+
+impl Checker<'_, '_> {
+    /// An expression as it stands: it may name an object, an array or a function.
+    pub(super) fn expression(&mut self, written: &syntax::Expression) -> Result<Expression> {
+        let span = written.span;
+        match &*written.kind {
+            Written::Integer(literal) => Ok(self.integer_literal(literal, span)),
+            Written::Float(literal) => {
+                Ok(Expression::new(Kind::Float(literal.value), float_type(literal.size), span))
+            }
+            Written::Character(value, encoding) => {
+                Ok(Expression::integer(*value, character_type(*encoding), span))
+            }
+            Written::String(literal) => Ok(string_literal(literal, span)),
+            Written::Name(name) => self.name(name, false),
+            Written::Prefix(Prefix::AddressOf, operand) => self.address_of(operand, span),
+            Written::Prefix(Prefix::Dereference, operand) => {
+                self.value(operand).and_then(|it| self.dereference(it, span))
+            }
+            Written::Prefix(operator, operand) => self.prefix(*operator, operand, span),
+            Written::Step { operator, operand, postfix } => {
+                self.step(*operator, operand, *postfix, span)
+            }
+            Written::Infix(Infix::Logical(operator), left, right) => {
+                self.logical(*operator, left, right, span)
+            }
+            Written::Infix(Infix::Arithmetic(operator), left, right) => {
+                self.arithmetic(*operator, left, right, span)
+            }
+            Written::Infix(Infix::Comparison(operator), left, right) => {
+                self.comparison(*operator, left, right, span)
+            }
+            Written::Assign(None, target, value) => self.assignment(target, value, span),
+            Written::Assign(Some(operator), target, value) => {
+                self.compound_assignment(*operator, target, value, span)
+            }
+            Written::Conditional(condition, Some(yes), no) => {
+                let (condition, yes) = (self.condition(condition)?, self.discarded(yes)?);
+                self.conditional(condition, yes, no, span)
+            }
+            Written::Conditional(first, None, second) => self.first_true(first, second, span),
+            Written::LabelAddress(name) => self.label_address(name, span),
+            Written::Comma(left, right) => self.comma(left, right, span),
+            Written::Call(callee, arguments) => self.call(callee, arguments, span),
+            Written::Index(array, index) => self.subscript(array, index, span),
+            Written::Member { object, arrow, operator, member } => {
+                self.member(object, *arrow, *operator, member, span)
+            }
+            Written::Cast(name, operand) => self.with_lengths(|it| it.cast(name, operand, span)),
+            Written::CompoundLiteral(name, value) => {
+                self.with_lengths(|it| it.compound_literal(name, value, span))
+            }
+            Written::SizeOf(operand) => {
+                self.suspect_size(operand, span);
+                self.with_lengths(|it| it.type_of(operand).and_then(|ty| it.size_of(&ty, span)))
+            }
+            Written::AlignOf(operand) => self.align_of(operand, span),
+            Written::OffsetOf(name, path) => self.offset_of(name, path, span),
+            Written::Generic(controlling, choices) => self.generic(controlling, choices),
+            Written::Statements(items) => self.scoped(|it| it.statement_expression(items, span)),
+            Written::VariadicStart(list) => self.variadic_start(list, span),
+            Written::VariadicNext(list, name) => self.variadic_next(list, name, span),
+            Written::VariadicEnd(list) => self.variadic_end(list, span),
+        }
+    }
+
+    /// An expression whose value is used.
+    pub(super) fn value(&mut self, written: &syntax::Expression) -> Result<Expression> {
+        let expression = self.expression(written)?;
+        self.used(expression)
+    }
+
+    /// An expression that is evaluated only for its effects, and so may be `void`.
+    pub(super) fn discarded(&mut self, written: &syntax::Expression) -> Result<Expression> {
+        let expression = self.expression(written)?;
+        self.read(expression)
+    }
+
+    /// An expression of which only the type matters.
+    pub(super) fn unevaluated(&mut self, written: &syntax::Expression) -> Result<Expression> {
+        let was_unevaluated = std::mem::replace(&mut self.context.is_unevaluated, true);
+        let expression = self.never_run(|checker| checker.expression(written));
+        self.context.is_unevaluated = was_unevaluated;
+        expression
+    }
+
+    pub(super) fn never_run<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let awaited = self.awaited.len();
+        let checked = check(self);
+        self.awaited.truncate(awaited);
+        checked
+    }
+
+    fn integer_literal(&self, literal: &IntegerLiteral, span: Span) -> Expression {
+        let ranks = [Rank::Int, Rank::Long, Rank::LongLong].into_iter().skip(literal.longs.into());
+        let fits = |ty: &Type| {
+            let signed = self.types().scalar(ty).is_signed();
+            let bits = self.types().size(ty).unwrap_or(8) * 8 - u64::from(signed);
+            let allowed =
+                if signed { !literal.unsigned } else { literal.unsigned || !literal.decimal };
+            allowed && u128::from(literal.value) < 1 << bits
+        };
+        let ty = ranks
+            .flat_map(|rank| [true, false].map(|signed| Type::integer(rank, signed)))
+            .find(fits);
+        Expression::integer(
+            literal.value as i64,
+            ty.unwrap_or(Type::integer(Rank::LongLong, false)),
+            span,
+        )
+    }
+
+    pub(super) fn name(&mut self, name: &Name, is_called: bool) -> Result<Expression> {
+        let span = name.span;
+        self.top_level_calls_main |=
+            is_called && !self.context.is_function() && &*name.text == "main";
+        if let Some(index) = self.defined_below(name, is_called)? {
+            return Ok(self.global(index, span));
+        }
+        match self.find(name)? {
+            Some(Symbol::Local(index)) => Ok(self.local(index, span)),
+            Some(Symbol::Global(index)) => {
+                let index = self.library_twin(index, name)?.unwrap_or(index);
+                Ok(self.global(index, span))
+            }
+            Some(Symbol::Constant(value, ty)) => Ok(Expression::integer(value, ty, span)),
+            Some(Symbol::Paused(address, ty)) => {
+                let pointer = Expression::new(Kind::Pointer(address), ty.clone().pointer(), span);
+                Ok(Expression::new(Kind::Dereference(pointer), ty, span))
+            }
+            Some(Symbol::Type(_)) => {
+                Err(name_error(format!("`{}` is a type, not a value.", name.text), span))
+            }
+            None if matches!(&*name.text, "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__") => {
+                Ok(plain_string(self.current_function_name(), span))
+            }
+            None => {
+                self.library_value(name)?.ok_or_else(|| self.undeclared(name, "is not declared"))
+            }
+        }
+    }
+
+    /// A function may be used above its definition. A file may do so only as far as gcc lets it.
+    fn defined_below(&mut self, name: &Name, is_called: bool) -> Result<Option<GlobalIndex>> {
+        let Some(&definition) = self.definitions.get(&name.text).filter(|_| !self.in_library)
+        else {
+            return Ok(None);
+        };
+        if self.is_declared_in_unit(&name.text) {
+            // After `int f();` only the definition tells what to pass.
+            if let Some(Symbol::Global(index)) = self.find(name)?
+                && self.globals[index].ty.signature().is_some_and(|it| !it.prototyped)
+                && !self.globals[index].defined
+            {
+                return self.hoist(definition).map(Some);
+            }
+            return Ok(None);
+        }
+        let index = self.hoist(definition)?;
+        let result = self.globals[index].ty.signature().map(|signature| &signature.result);
+        let fits_old_c =
+            result.is_some_and(|result| result.is_void() || result.matches(&Type::INT));
+        let in_library = stackbook_c_library::find(&name.text).is_some();
+        if self.is_file() && !in_library && !(is_called && fits_old_c) {
+            let prototype = self.globals[index].ty.declaring(&name.text);
+            return Err(name_error(
+                format!("`{}` is used before it is declared.", name.text),
+                name.span,
+            )
+            .label(definition.name.span, "defined here")
+            .help(format!("Add the prototype `{prototype};` above this function.")));
+        }
+        Ok(Some(index))
+    }
+
+    pub(super) fn local(&self, index: usize, span: Span) -> Expression {
+        Expression::new(Kind::Local(index), self.context.body.locals[index].ty.clone(), span)
+    }
+
+    pub(super) fn global(&mut self, index: GlobalIndex, span: Span) -> Expression {
+        let global = &self.globals[index];
+        if !global.defined {
+            self.awaited.push((index, span));
+        }
+        Expression::new(Kind::Global(index), global.ty.clone(), span)
+    }
+
+    fn comma(
+        &mut self,
+        left: &syntax::Expression,
+        right: &syntax::Expression,
+        span: Span,
+    ) -> Result<Expression> {
+        let (left, right) = (self.discarded(left)?, self.discarded(right)?);
+        let ty = right.ty.clone();
+        Ok(Expression::new(Kind::Comma(left, right), ty, span))
+    }
+
+    fn cast(
+        &mut self,
+        name: &TypeName,
+        operand: &syntax::Expression,
+        span: Span,
+    ) -> Result<Expression> {
+        let ty = self.type_name(name)?.unqualified();
+        let operand = if ty.is_void() { self.discarded(operand)? } else { self.value(operand)? };
+        let from = &operand.ty;
+        let mixes = (from.is_pointer() && ty.is_float()) || (from.is_float() && ty.is_pointer());
+        if !(ty.is_void() || (ty.is_scalar() && from.is_scalar() && !mixes)) {
+            return Err(type_error(format!("`{from}` cannot be cast to `{ty}`."), span));
+        }
+        Ok(Expression { span, ..self.convert(operand, &ty) })
+    }
+
+    /// Runs the statements that size any variable-length array types before the expression.
+    fn with_lengths(
+        &mut self,
+        check: impl FnOnce(&mut Self) -> Result<Expression>,
+    ) -> Result<Expression> {
+        let outer = self.context.lengths.len();
+        let value = check(self)?;
+        let statements = self.context.lengths.split_off(outer);
+        if statements.is_empty() {
+            return Ok(value);
+        }
+        let value = self.read(value)?;
+        let (ty, span) = (value.ty.clone(), value.span);
+        Ok(Expression::new(
+            Kind::Statements { statements, value: Some(value), scoped: false },
+            ty,
+            span,
+        ))
+    }
+
+    pub(super) fn size_of(&mut self, ty: &Type, span: Span) -> Result<Expression> {
+        self.require_complete(ty, span)?;
+        let (element, count) = match &ty.kind {
+            types::Kind::Array(element, Length::Variable(local)) => {
+                (element, self.read(self.local(*local, span))?)
+            }
+            types::Kind::Array(element, Length::Known(count)) => {
+                (element, Expression::integer(*count as i64, Type::SIZE, span))
+            }
+            _ => {
+                return Ok(Expression::integer(
+                    self.types().size(ty).unwrap_or(0) as i64,
+                    Type::SIZE,
+                    span,
+                ));
+            }
+        };
+        let each = self.size_of(element, span)?;
+        Ok(self.binary(Binary::Multiply, count, each, span))
+    }
+
+    fn align_of(&mut self, operand: &TypeOrExpression, span: Span) -> Result<Expression> {
+        let ty = self.type_of(operand)?;
+        self.require_complete(&ty, span)?;
+        Ok(Expression::integer(self.types().align(&ty).into(), Type::SIZE, span))
+    }
+
+    fn generic(
+        &mut self,
+        controlling: &syntax::Expression,
+        choices: &[(Option<TypeName>, syntax::Expression)],
+    ) -> Result<Expression> {
+        let ty = self.unevaluated(controlling)?.ty.decayed().unqualified();
+        let mut chosen = choices.iter().find(|(name, _)| name.is_none()).map(|(_, choice)| choice);
+        for (name, choice) in choices {
+            if let Some(name) = name
+                && self.type_name(name)?.is_compatible(&ty)
+            {
+                chosen = Some(choice);
+            }
+        }
+        let no_choice =
+            || type_error(format!("`_Generic` has no choice for `{ty}`."), controlling.span);
+        self.expression(chosen.ok_or_else(no_choice)?)
+    }
+
+    fn statement_expression(
+        &mut self,
+        items: &[syntax::Statement],
+        span: Span,
+    ) -> Result<Expression> {
+        let (items, last) = match items.split_last() {
+            Some((
+                syntax::Statement { kind: syntax::StatementKind::Expression(last), .. },
+                rest,
+            )) => (rest, Some(last)),
+            _ => (items, None),
+        };
+        let statements = self.closed_to_jumps(|checker| checker.statements(items))?;
+        let value = last.map(|last| self.discarded(last)).transpose()?;
+        let ty = value.as_ref().map_or(Type::VOID, |value| value.ty.clone());
+        Ok(Expression::new(Kind::Statements { statements, value, scoped: true }, ty, span))
+    }
+}
+
+pub fn plain_string(text: &str, span: Span) -> Expression {
+    string_literal(
+        &StringLiteral { bytes: text.as_bytes().into(), encoding: Encoding::Plain },
+        span,
+    )
+}
+
+fn string_literal(literal: &StringLiteral, span: Span) -> Expression {
+    let unit = literal.encoding.element_size();
+    let mut bytes = literal.bytes.to_vec();
+    bytes.resize(bytes.len() + unit, 0);
+    let element = if literal.encoding == Encoding::Plain {
+        Type::CHAR
+    } else {
+        character_type(literal.encoding)
+    };
+    let ty = element.array(Length::Known((bytes.len() / unit) as u64));
+    Expression::new(Kind::String(bytes), ty, span)
+}
+
+fn character_type(encoding: Encoding) -> Type {
+    match encoding {
+        Encoding::Plain | Encoding::Wide => Type::INT,
+        Encoding::Utf16 => Type::integer(Rank::Short, false),
+        Encoding::Utf32 => Type::integer(Rank::Int, false),
+    }
+}
+
+fn float_type(size: FloatSize) -> Type {
+    Type::basic(types::Kind::Float(match size {
+        FloatSize::Float => Precision::Float,
+        FloatSize::Double => Precision::Double,
+        FloatSize::LongDouble => Precision::LongDouble,
+    }))
+}

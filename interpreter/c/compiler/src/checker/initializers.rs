@@ -1,0 +1,288 @@
+//! Initial values. Nested braces, left-out braces and designators all become one flat list.
+
+use stackbook_source::{Diagnostic, ErrorKind, Span};
+
+use super::conversions::Purpose;
+use super::{Checker, type_error};
+use crate::Result;
+use crate::limits::MAX_OBJECT_SIZE;
+use crate::syntax::{self, Designator, ExpressionKind};
+use crate::tree::{Expression, Fill, InitialValue, Initializer, Kind};
+use crate::types::{BitField, Length, Type};
+
+type Items = [(Vec<Designator>, syntax::Initializer)];
+
+/// The object being initialised, or a part of it.
+#[derive(Clone)]
+struct Target {
+    ty: Type,
+    offset: u64,
+    bits: Option<BitField>,
+}
+
+/// An array or struct that is being filled, and which of its parts comes next.
+struct Level {
+    target: Target,
+    next: u64,
+}
+
+impl Checker<'_, '_> {
+    /// Also gives the type, since an initial value tells the length of an array declared with `[]`.
+    pub(super) fn initializer(
+        &mut self,
+        ty: &Type,
+        written: &syntax::Initializer,
+    ) -> Result<(Type, Initializer)> {
+        let span = written.span();
+        if ty.is_variable_array() {
+            return Err(type_error("A variable-length array cannot have an initial value.", span)
+                .help(
+                    "Give it a constant length with `#define`, or fill it with a loop or `memset`.",
+                ));
+        }
+        if !ty.is_unsized_array() {
+            self.require_complete(ty, span)?;
+        }
+        let mut value = Initializer::default();
+        let length =
+            self.fill(Target { ty: ty.clone(), offset: 0, bits: None }, written, &mut value)?;
+        let ty = match ty.element() {
+            Some(element) if ty.is_unsized_array() => {
+                Type { least_align: ty.least_align, ..element.clone().array(Length::Known(length)) }
+            }
+            _ => ty.clone(),
+        };
+        self.require_within_limits(&ty, span)?;
+        let end = value.parts.iter().try_fold(0, |end, part: &InitialValue| {
+            (part.offset == end && part.bits.is_none())
+                .then_some(end + self.types().size(&part.value.ty)?)
+        });
+        value.covers_all = end == self.types().size(&ty);
+        Ok((ty, value))
+    }
+
+    /// The size of a static struct whose initial value gives its flexible array some elements.
+    pub(super) fn extent(&self, ty: &Type, value: &Initializer, span: Span) -> Result<Option<u64>> {
+        let size = |ty| self.types().size(ty).unwrap_or(0);
+        let stored = value.parts.iter().filter(|it| it.bits.is_none());
+        let repeated = value.fills.iter().filter_map(|(_, fill)| match fill {
+            Fill::Repeat { offset, size, count } => Some(offset + size * count),
+            Fill::Clear { .. } => None,
+        });
+        let end = stored.map(|part| part.offset + size(&part.value.ty)).chain(repeated).max();
+        let extent = end.filter(|&end| end > size(ty));
+        let bytes = Type::CHAR.array(Length::Known(extent.unwrap_or(0)));
+        self.require_within_limits(&bytes, span).map(|()| extent)
+    }
+
+    /// Returns how many elements the value gives, if the target is an array.
+    fn fill(
+        &mut self,
+        target: Target,
+        written: &syntax::Initializer,
+        out: &mut Initializer,
+    ) -> Result<u64> {
+        let is_aggregate = target.ty.is_array() || target.ty.is_record();
+        match written {
+            syntax::Initializer::Expression(value) => {
+                let value = self.expression(value)?;
+                self.store(target, value, out)
+            }
+            syntax::Initializer::List(items, span) => match &items[..] {
+                [] => Ok(0),
+                [(designators, only)]
+                    if designators.is_empty()
+                        && (!is_aggregate || is_string_for(&target.ty, only)) =>
+                {
+                    self.fill(target, only, out)
+                }
+                _ if is_aggregate => self.fill_aggregate(target, items, out),
+                _ => {
+                    Err(type_error(format!("`{}` holds one value, not a list.", target.ty), *span))
+                }
+            },
+        }
+    }
+
+    fn fill_aggregate(
+        &mut self,
+        whole: Target,
+        items: &Items,
+        out: &mut Initializer,
+    ) -> Result<u64> {
+        let mut levels = vec![Level { target: whole, next: 0 }];
+        let (mut length, mut may_overwrite) = (0, false);
+        for (designators, item) in items {
+            let (span, mut count) = (item.span(), 1);
+            if !designators.is_empty() {
+                levels.truncate(1);
+                count = self.designate(&mut levels, designators, span)?;
+                may_overwrite = true;
+            }
+            while levels.len() > 1 && self.current(&levels, span).is_err() {
+                levels.pop();
+                self.advance(&mut levels);
+            }
+            let mut target = self.current(&levels, span)?;
+            let value = match item {
+                syntax::Initializer::Expression(value) => Some(self.expression(value)?),
+                syntax::Initializer::List(..) => None,
+            };
+            while value.as_ref().is_some_and(|value| !takes_whole(&target.ty, value)) {
+                if count > 1 {
+                    return Err(partial_range(span));
+                }
+                levels.push(Level { target, next: 0 });
+                target = self.current(&levels, span)?;
+            }
+            let (offset, size) = (target.offset, self.types().size(&target.ty).unwrap_or(0));
+            let leaves_gaps = value.is_none() || target.ty.is_array();
+            if may_overwrite && leaves_gaps && target.bits.is_none() {
+                out.fills.push((out.parts.len(), Fill::Clear { offset, size }));
+            }
+            match value {
+                Some(value) => self.store(target, value, out)?,
+                None => self.fill(target, item, out)?,
+            };
+            if let (Some(level), 2..) = (levels.last_mut(), count) {
+                level.next += count - 1;
+                self.current(&levels, span)?;
+                out.fills.push((out.parts.len(), Fill::Repeat { offset, size, count }));
+            }
+            length = length.max(levels[0].next + 1);
+            self.advance(&mut levels);
+        }
+        Ok(length)
+    }
+
+    /// Moves to the part that `.a[2].b` names. Gives how many elements from there on are meant.
+    fn designate(
+        &mut self,
+        levels: &mut Vec<Level>,
+        designators: &[Designator],
+        span: Span,
+    ) -> Result<u64> {
+        let (mut rest, mut count) = (designators, 1);
+        while let Some((designator, after)) = rest.split_first() {
+            let innermost = levels.len() - 1;
+            let ty = &levels[innermost].target.ty;
+            let (next, is_anonymous) = match designator {
+                Designator::Index(index) if ty.is_array() => {
+                    (self.integer_constant(index, "This index")? as u64, false)
+                }
+                Designator::Range(first, last) if ty.is_array() => {
+                    let low = self.integer_constant(first, "This index")? as u64;
+                    let high = self.integer_constant(last, "This index")? as u64;
+                    if !after.is_empty() {
+                        return Err(partial_range(span));
+                    }
+                    let empty = || type_error("This range ends before it starts.", last.span);
+                    count = high.checked_sub(low).ok_or_else(empty)?.min(MAX_OBJECT_SIZE) + 1;
+                    (low, false)
+                }
+                Designator::Index(index) | Designator::Range(index, _) => {
+                    return Err(type_error(format!("`{ty}` is not an array."), index.span));
+                }
+                Designator::Member(name) => {
+                    let position = self.member_position(ty, name)?;
+                    let record = self.types().record(ty);
+                    (position as u64, record.is_some_and(|it| it.members[position].name.is_none()))
+                }
+            };
+            levels[innermost].next = next;
+            let target = self.current(levels, span)?;
+            if !is_anonymous {
+                rest = after;
+            }
+            if !rest.is_empty() {
+                levels.push(Level { target, next: 0 });
+            }
+        }
+        Ok(count)
+    }
+
+    /// The part that the next value goes to.
+    fn current(&self, levels: &[Level], span: Span) -> Result<Target> {
+        let Level { target: Target { ty, offset, .. }, next } = &levels[levels.len() - 1];
+        let can_grow = self.context.in_static_value && levels.len() == 1 && *offset == 0;
+        let part = match (ty.element(), self.types().record(ty)) {
+            (Some(element), _) if *next < ty.known_length().unwrap_or(MAX_OBJECT_SIZE) => {
+                let offset = offset + next * self.types().size(element).unwrap_or(0);
+                Some(Target { ty: element.clone(), offset, bits: None })
+            }
+            (_, Some(record)) => (record.members.get(*next as usize))
+                .filter(|member| !member.ty.is_unsized_array() || can_grow)
+                .map(|it| Target { ty: it.ty.clone(), offset: offset + it.offset, bits: it.bits }),
+            _ => None,
+        };
+        part.ok_or_else(|| no_room(ty, span))
+    }
+
+    fn advance(&self, levels: &mut [Level]) {
+        if let Some(level) = levels.last_mut() {
+            let union = self.types().record(&level.target.ty).filter(|record| record.union);
+            level.next = union.map_or(level.next + 1, |union| union.members.len() as u64);
+        }
+    }
+
+    fn store(
+        &mut self,
+        target: Target,
+        mut value: Expression,
+        out: &mut Initializer,
+    ) -> Result<u64> {
+        let Target { ty, offset, bits } = target;
+        let Some(element) = ty.element() else {
+            let value = self.used(value)?;
+            out.parts.push(InitialValue {
+                offset,
+                bits,
+                value: self.convert_as_if_assigned(value, &ty, Purpose::Store)?,
+            });
+            return Ok(1);
+        };
+        let fits = value
+            .ty
+            .element()
+            .is_some_and(|it| element.is_integer() && self.differ_only_in_sign(it, element));
+        let (Kind::String(bytes), true) = (&mut *value.kind, fits) else {
+            return Err(type_error(
+                format!("The initial value of `{ty}` must be a list in braces."),
+                value.span,
+            ));
+        };
+        let needed = value.ty.known_length().unwrap_or(1);
+        let length = ty.known_length().map_or(needed, |room| room.min(needed));
+        if length + 1 < needed {
+            return Err(no_room(&ty, value.span)
+                .help(format!("With its terminator, the string needs {needed} elements.")));
+        }
+        bytes.truncate(bytes.len() / needed as usize * length as usize);
+        value.ty = element.unqualified().array(Length::Known(length));
+        out.parts.push(InitialValue { offset, bits, value });
+        Ok(length)
+    }
+}
+
+fn partial_range(span: Span) -> Diagnostic {
+    let message = "Stackbook supports a range of elements only with a value for the whole of each.";
+    Diagnostic::new(ErrorKind::Unsupported, message).at(span)
+}
+
+fn no_room(ty: &Type, span: Span) -> Diagnostic {
+    type_error(format!("`{ty}` has no room for this value."), span)
+}
+
+/// `char text[] = {"abc"}` means what it would without the braces.
+fn is_string_for(ty: &Type, item: &syntax::Initializer) -> bool {
+    let is_string = matches!(item, syntax::Initializer::Expression(it) if matches!(*it.kind, ExpressionKind::String(_)));
+    is_string && ty.element().is_some_and(Type::is_integer)
+}
+
+/// Whether a value is for all of a target, and not for its first part with the braces left out.
+fn takes_whole(ty: &Type, value: &Expression) -> bool {
+    match ty.element() {
+        Some(element) => element.is_integer() && matches!(*value.kind, Kind::String(_)),
+        None => !ty.is_record() || ty.matches(&value.ty),
+    }
+}

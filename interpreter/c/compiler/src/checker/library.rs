@@ -1,0 +1,158 @@
+//! The library's declarations, each checked when a program first names it.
+
+use std::sync::Arc;
+
+use stackbook_c_library::{Entry, Kind};
+use stackbook_preprocessor::{Macros, Mode, Token};
+
+use super::Checker;
+use super::functions::Context;
+use super::names::Symbol;
+use crate::Result;
+use crate::environment::{Environment, Lasting, Role, Storage};
+use crate::parser::Parser;
+use crate::syntax::Name;
+use crate::tree::{Expression, GlobalIndex};
+use crate::types::Type;
+
+/// Whether a name that the unit itself has not declared is a type.
+pub fn is_type_name(name: &str, environment: &Environment, macros: &Macros) -> bool {
+    match environment.names.get(name) {
+        Some(lasting) => matches!(lasting, Lasting::Type(_)),
+        None => library_type(name).is_some_and(|entry| entry.is_visible(macros)),
+    }
+}
+
+fn library_type(name: &str) -> Option<&'static Entry> {
+    stackbook_c_library::find(name).filter(|entry| entry.kind == Kind::Type)
+}
+
+fn is_library_type(name: &str) -> bool {
+    library_type(name).is_some()
+}
+
+fn is_function(entry: &Entry) -> bool {
+    matches!(entry.kind, Kind::Native | Kind::Defined | Kind::Unsupported)
+}
+
+impl Checker<'_, '_> {
+    /// As with gcc, a function is found even if its header was not included.
+    fn library_entry(&self, name: &str) -> Option<&'static Entry> {
+        stackbook_c_library::find(name).filter(|entry| {
+            self.in_library || is_function(entry) || entry.is_visible(self.setting.macros)
+        })
+    }
+
+    pub(super) fn find_in_library(&mut self, name: &Name) -> Result<Option<Symbol>> {
+        let Some(entry) = self.library_entry(&name.text) else { return Ok(None) };
+        match entry.kind {
+            Kind::Unsupported => return Err(entry.refusal(name.span)),
+            Kind::Constant | Kind::Macro => return Ok(None),
+            Kind::Type | Kind::Variable | Kind::Native | Kind::Defined => {}
+        }
+        if self.loaded(&name.text).is_none() {
+            self.load(entry)?;
+        }
+        Ok(self.loaded(&name.text))
+    }
+
+    fn loaded(&mut self, name: &Arc<str>) -> Option<Symbol> {
+        match self.environment.library.get(name).cloned() {
+            Some(lasting) => Some(self.import(name, lasting, true)),
+            None => self.imported.get(&(true, name.clone())).copied().map(Symbol::Global),
+        }
+    }
+
+    pub(super) fn has_used_library(&mut self, name: &str) -> bool {
+        self.loaded(&name.into()).is_some()
+    }
+
+    /// A name such as `NULL` that is a macro in a C file, but that a notebook may declare, or gcc's
+    /// other name for a function, such as `__builtin_strlen`.
+    pub(super) fn library_value(&mut self, name: &Name) -> Result<Option<Expression>> {
+        if let Some(plain) = name.text.strip_prefix("__builtin_") {
+            return Ok(
+                match self.find_in_library(&Name { text: plain.into(), span: name.span })? {
+                    Some(Symbol::Global(index)) => Some(self.global(index, name.span)),
+                    _ => None,
+                },
+            );
+        }
+        let entry = self.library_entry(&name.text).filter(|entry| entry.kind == Kind::Constant);
+        let Some(entry) = entry else { return Ok(None) };
+        let tokens = self.tokens(entry)?;
+        let expression = Parser::new(&tokens, Mode::File, &is_library_type).lone_expression()?;
+        let value = self.within_library(|checker| checker.expression(&expression))?;
+        Ok(Some(Expression { span: name.span, ..value }))
+    }
+
+    pub(super) fn library_tag(&mut self, keyword: &str, name: &str) -> Result<Option<Type>> {
+        let Some(entry) = self.library_entry(&format!("{keyword} {name}")) else {
+            return Ok(None);
+        };
+        if !self.environment.library_tags.contains_key(name) {
+            self.load(entry)?;
+        }
+        Ok(self.environment.library_tags.get(name).cloned())
+    }
+
+    /// What the library has for a prototype or `extern` of the user's that has no definition.
+    pub(super) fn library_twin(
+        &mut self,
+        index: GlobalIndex,
+        name: &Name,
+    ) -> Result<Option<GlobalIndex>> {
+        let global = &self.globals[index];
+        let own = global.ty.clone();
+        if global.defined || self.definitions.contains_key(&name.text) {
+            return Ok(None);
+        }
+        let found = self.find_in_library(name);
+        // A notebook may be about to define a function of its own with a name such as `remove`.
+        let found =
+            if self.is_file() && own.is_function() { found? } else { found.unwrap_or(None) };
+        let Some(Symbol::Global(twin)) = found else { return Ok(None) };
+        let theirs = &self.globals[twin].ty;
+        let is_twin =
+            own.signature().zip(theirs.signature()).map_or(own.matches(theirs), |(own, theirs)| {
+                !own.prototyped || own.parameters.len() == theirs.parameters.len()
+            });
+        Ok(is_twin.then_some(twin))
+    }
+
+    pub(super) fn bind_in_library(&mut self, name: &Name, symbol: Symbol) {
+        let lasting = match symbol {
+            Symbol::Constant(value, ty) => Lasting::Constant(value, ty),
+            Symbol::Type(ty) => Lasting::Type(ty),
+            Symbol::Global(index) => {
+                let global = &mut self.globals[index];
+                global.role = Role::Library;
+                global.defined = true;
+                global.storage = stackbook_c_library::native(&name.text).map(Storage::Native);
+                self.imported.insert((true, name.text.clone()), index);
+                return;
+            }
+            Symbol::Local(_) | Symbol::Paused(..) => return,
+        };
+        self.environment.library.insert_mut(name.text.clone(), lasting);
+    }
+
+    fn load(&mut self, entry: &'static Entry) -> Result<()> {
+        let tokens = self.tokens(entry)?;
+        let unit = Parser::new(&tokens, Mode::File, &is_library_type).unit()?;
+        let initial_values = self.within_library(|checker| checker.statements(&unit.statements))?;
+        self.preamble.extend(initial_values);
+        Ok(())
+    }
+
+    fn tokens(&mut self, entry: &'static Entry) -> Result<Vec<Token>> {
+        entry.tokens(self.sources, self.environment.types.layout.pointer_size)
+    }
+
+    fn within_library<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let was_in_library = std::mem::replace(&mut self.in_library, true);
+        let (checked, _) = self.outside_blocks(|checker| checker.within(Context::default(), check));
+        self.in_library = was_in_library;
+        checked
+    }
+}

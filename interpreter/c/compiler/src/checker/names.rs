@@ -1,0 +1,204 @@
+//! What a name means: in a block, in this unit, in an earlier cell, or in the library.
+
+use std::sync::Arc;
+
+use stackbook_machine::Value;
+use stackbook_source::{Diagnostic, Span, nearest_name};
+
+use super::{Checker, name_error};
+use crate::Result;
+use crate::environment::{Global, Lasting};
+use crate::scopes::Scopes;
+use crate::syntax::Name;
+use crate::tree::{GlobalIndex, LocalIndex};
+use crate::types::Type;
+
+#[derive(Default)]
+pub struct Namespaces {
+    pub names: Scopes<Binding>,
+    pub tags: Scopes<Type>,
+}
+
+#[derive(Clone)]
+pub struct Binding {
+    pub symbol: Symbol,
+    pub span: Span,
+}
+
+#[derive(Clone)]
+pub enum Symbol {
+    Local(LocalIndex),
+    Global(GlobalIndex),
+    Constant(i64, Type),
+    Type(Type),
+    /// A variable of a paused call, by its address.
+    Paused(Value, Type),
+}
+
+impl Checker<'_, '_> {
+    pub(super) fn at_file_scope(&self) -> bool {
+        self.blocks.names.is_outermost()
+    }
+
+    pub(super) fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.blocks.names.open();
+        self.blocks.tags.open();
+        let checked = check(self);
+        self.blocks.names.close();
+        self.blocks.tags.close();
+        checked
+    }
+
+    /// Checks something as if it stood at the top level.
+    pub(super) fn outside_blocks<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let blocks = std::mem::take(&mut self.blocks);
+        let checked = check(self);
+        self.blocks = blocks;
+        checked
+    }
+
+    pub(super) fn find(&mut self, name: &Name) -> Result<Option<Symbol>> {
+        if let Some(binding) = self.blocks.names.find(&name.text) {
+            return Ok(Some(binding.symbol.clone()));
+        }
+        if !self.in_library {
+            if let Some(binding) = self.file.get(&name.text) {
+                return Ok(Some(binding.symbol.clone()));
+            }
+            if let Some(lasting) = self.environment.names.get(&name.text).cloned() {
+                return Ok(Some(self.import(&name.text, lasting, false)));
+            }
+        }
+        self.find_in_library(name)
+    }
+
+    pub(super) fn is_declared_in_unit(&self, name: &str) -> bool {
+        self.blocks.names.find(name).is_some() || self.file.contains_key(name)
+    }
+
+    pub(super) fn import(
+        &mut self,
+        name: &Arc<str>,
+        lasting: Lasting,
+        from_library: bool,
+    ) -> Symbol {
+        match lasting {
+            Lasting::Constant(value, ty) => Symbol::Constant(value, ty),
+            Lasting::Type(ty) => Symbol::Type(ty),
+            Lasting::Global(global) => {
+                let index =
+                    self.imported.entry((from_library, name.clone())).or_insert_with(|| {
+                        self.globals.push(global);
+                        self.globals.len() - 1
+                    });
+                Symbol::Global(*index)
+            }
+        }
+    }
+
+    pub(super) fn add_global(&mut self, global: Global) -> GlobalIndex {
+        self.globals.push(global);
+        self.globals.len() - 1
+    }
+
+    /// Gives a name its meaning in the innermost scope, where it must not already have another.
+    pub(super) fn bind(&mut self, name: &Name, symbol: Symbol) -> Result<()> {
+        if self.in_library && self.at_file_scope() {
+            self.bind_in_library(name, symbol);
+            return Ok(());
+        }
+        let earlier = match self.at_file_scope() {
+            true => self.file.get(&name.text),
+            false => self.blocks.names.find_innermost(&name.text),
+        };
+        match (earlier.map(|earlier| (&earlier.symbol, earlier.span)), &symbol) {
+            (None, _) => {}
+            (Some((Symbol::Global(old), _)), Symbol::Global(new)) if old == new => return Ok(()),
+            (Some((Symbol::Type(old), _)), Symbol::Type(new)) if new.is_compatible(old) => {
+                return Ok(());
+            }
+            (Some((_, span)), _) => return Err(declared_twice(name, span)),
+        }
+        let binding = Binding { symbol, span: name.span };
+        if self.at_file_scope() {
+            self.file.insert(name.text.clone(), binding);
+        } else {
+            self.blocks.names.declare(&name.text, binding);
+        }
+        Ok(())
+    }
+
+    /// Leaves the unit's types and constants for later cells. Gives its globals, which follow once
+    /// they have storage.
+    pub(super) fn keep_names(&mut self) -> Vec<GlobalIndex> {
+        let mut exported = Vec::new();
+        for (name, binding) in self.file.drain() {
+            let lasting = match binding.symbol {
+                Symbol::Constant(value, ty) => Lasting::Constant(value, ty),
+                Symbol::Type(ty) => Lasting::Type(ty),
+                Symbol::Global(index) => {
+                    exported.push(index);
+                    continue;
+                }
+                Symbol::Local(_) | Symbol::Paused(..) => continue,
+            };
+            self.environment.names.insert_mut(name, lasting);
+        }
+        exported
+    }
+
+    pub(super) fn named_type(&mut self, name: &Name) -> Result<Type> {
+        match self.find(name)? {
+            Some(Symbol::Type(ty)) => Ok(ty),
+            Some(_) => Err(name_error(format!("`{}` is not a type.", name.text), name.span)
+                .help("If it ends a statement, a `;` is missing after it.")),
+            None => Err(self.undeclared(name, "is not a known type")),
+        }
+    }
+
+    pub(super) fn undeclared(&self, name: &Name, complaint: &str) -> Diagnostic {
+        let text = &*name.text;
+        let error = name_error(format!("`{text}` {complaint}."), name.span);
+        if let Some(ty) = self.visible_tag(text) {
+            return error.help(format!("Write `{ty}`, or give that type a name with `typedef`."));
+        }
+        if let Some(entry) = stackbook_c_library::find(text) {
+            return error.help(format!("Add `#include <{}>` at the top.", entry.header));
+        }
+        let own = (self.blocks.names.visible().map(|(name, _)| name))
+            .chain(self.file.keys().chain(self.definitions.keys()).map(|name| &**name))
+            .chain(self.environment.names.keys().map(|name| &**name));
+        let built_in = (stackbook_c_library::entries().map(|entry| entry.name))
+            .chain(stackbook_preprocessor::KEYWORDS.iter().copied());
+        let own = own.chain(self.setting.macros.names());
+        let nearest_own = nearest_name(text, own);
+        if let Some(advice) = counterpart(text).filter(|_| nearest_own.is_none()) {
+            return error.help(advice);
+        }
+        match nearest_own.or_else(|| nearest_name(text, built_in.map(|name| -> &str { name }))) {
+            Some(nearest) => error.help(format!("Did you mean `{nearest}`?")),
+            None => {
+                error.help("A name must be declared above its use, in this block or one around it.")
+            }
+        }
+    }
+}
+
+pub fn declared_twice(name: &Name, first: Span) -> Diagnostic {
+    name_error(format!("`{}` is already declared in this scope.", name.text), name.span)
+        .label(first, "first declared here")
+}
+
+/// What C has in place of a name from C++, Java or Python.
+fn counterpart(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "string" | "String" => {
+            "A string in C is an array of `char`, or a `char *` that points at one."
+        }
+        "cout" | "print" | "println" => "C prints with `printf`.",
+        "cin" => "C reads with `scanf` or `fgets`.",
+        "nullptr" | "None" => "The pointer to nothing is `NULL`.",
+        "boolean" => "The type is `bool`, from `<stdbool.h>`.",
+        _ => return None,
+    })
+}

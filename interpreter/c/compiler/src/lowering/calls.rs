@@ -1,0 +1,229 @@
+//! Calls and pointers to functions.
+//!
+//! A function that returns a struct takes a hidden first parameter that says where to put it. One
+//! with `...` takes a hidden last parameter that points at those arguments, packed by the caller.
+
+use stackbook_machine::{
+    self as machine, Argument, Base, Builder, Call, Callee, FunctionId, Native, Op, Operand,
+    Passed, Place, Reg, Scalar, SignatureId, Value,
+};
+use stackbook_source::Span;
+
+use super::places::moved;
+use super::{Emitter, Lowering};
+use crate::Result;
+use crate::environment::Storage;
+use crate::tree::{Body, Expression, GlobalIndex, Kind, VARIADIC_SLOT};
+use crate::types::{Length, Rank, Signature, Type};
+
+impl Lowering<'_> {
+    pub(super) fn signature<'t>(
+        &mut self,
+        signature: &Signature,
+        fixed: impl Iterator<Item = &'t Type>,
+    ) -> SignatureId {
+        let types = &self.environment.types;
+        let hidden = |present: bool| present.then_some(Passed::Scalar(Scalar::Pointer));
+        let passed = fixed.map(|ty| match types.record(ty) {
+            Some(record) => Passed::Bytes(record.size as u32),
+            None => Passed::Scalar(types.scalar(ty)),
+        });
+        let parameters = hidden(signature.result.is_record())
+            .into_iter()
+            .chain(passed)
+            .chain(hidden(signature.variadic));
+        let result = signature.result.is_scalar().then(|| types.scalar(&signature.result));
+        self.program.add_signature(machine::Signature { parameters: parameters.collect(), result })
+    }
+
+    /// A native has no address, so a pointer to it points at a function that calls it.
+    fn wrapper(&mut self, native: &'static Native, global: GlobalIndex) -> FunctionId {
+        if let Some(&known) = self.environment.wrappers.get(native.name) {
+            return known;
+        }
+        let id = self.program.declare_function();
+        self.environment.wrappers.insert_mut(native.name, id);
+        self.wanted_wrappers.push((id, native, global));
+        id
+    }
+
+    pub(super) fn define_wrappers(&mut self) -> Result<()> {
+        for (id, native, global) in std::mem::take(&mut self.wanted_wrappers) {
+            let global = self.globals[global].clone();
+            let (Some(signature), span) = (global.ty.signature(), global.span) else { continue };
+            let name = global.name.as_deref().unwrap_or(native.name);
+            let builder = Builder::function(
+                name,
+                span,
+                self.signature(signature, signature.parameters.iter()),
+            );
+            let body = Body::default();
+            let mut emitter = Emitter::new(self, builder, &body, None);
+            // The packed arguments of a wrapped `printf` are just what `vprintf` takes.
+            let takes_list =
+                stackbook_c_library::native(&format!("v{name}")).filter(|_| signature.variadic);
+            let list = signature.variadic.then(|| Type::VOID.pointer());
+            let arguments = (signature.parameters.iter().chain(&list))
+                .map(|ty| (emitter.scalar(ty), emitter.parameter(None, ty, span).reg().into()))
+                .collect();
+            let result = &signature.result;
+            let dst =
+                result.is_scalar().then(|| (emitter.scalar(result), emitter.builder.temporary()));
+            emitter
+                .builder
+                .emit(Op::Native { native: takes_list.unwrap_or(native), arguments, dst }, span);
+            emitter.builder.emit(Op::Return { value: dst.map(|(_, reg)| reg.into()) }, span);
+            emitter.define(id)?;
+        }
+        Ok(())
+    }
+}
+
+impl Emitter<'_, '_> {
+    pub(super) fn call(
+        &mut self,
+        callee: &Expression,
+        arguments: &[Expression],
+        dst: Option<Reg>,
+        span: Span,
+    ) {
+        self.call_with(callee, arguments, dst, None, span);
+    }
+
+    pub(super) fn call_for_record(
+        &mut self,
+        callee: &Expression,
+        arguments: &[Expression],
+        result: Place,
+        span: Span,
+    ) {
+        self.call_with(callee, arguments, None, Some(result), span);
+    }
+
+    fn call_with(
+        &mut self,
+        callee: &Expression,
+        arguments: &[Expression],
+        dst: Option<Reg>,
+        result: Option<Place>,
+        span: Span,
+    ) {
+        let Some(signature) = callee.ty.pointee().and_then(Type::signature) else { return };
+        let global =
+            callee.addressed_global().filter(|&index| self.unit.globals[index].ty.is_function());
+        let callee = match global.zip(global.and_then(|index| self.unit.globals[index].storage)) {
+            Some((_, Storage::Native(native))) => {
+                let dst = dst.map(|dst| (self.scalar(&signature.result), dst));
+                let arguments = self.right_to_left(arguments, |emitter, _, it| {
+                    (emitter.scalar(&it.ty), emitter.value(it))
+                });
+                let first = arguments.first().map(|&(_, first)| first);
+                self.builder.emit(Op::Native { native, arguments, dst }, span);
+                return self.adopt_text(native, first, dst.map(|(_, result)| result), span);
+            }
+            Some((_, Storage::Code(function))) => Callee::Direct(function),
+            Some((index, _)) if self.function == Some(index) => {
+                Callee::Direct(self.unit.code[&index])
+            }
+            Some((_, Storage::Link(link))) => Callee::Static(link),
+            _ => Callee::Pointer(self.register(callee)),
+        };
+        let (fixed, extra) = arguments.split_at(if signature.variadic {
+            signature.parameters.len()
+        } else {
+            arguments.len()
+        });
+        let packed = signature.variadic.then(|| self.pack(extra, span));
+        let passed = self.right_to_left(fixed, |emitter, position, argument| {
+            // Bytes are fetched after all the arguments are evaluated, so none may change them.
+            let is_variable = argument.source().is_some_and(|it| match *it.kind {
+                Kind::Local(index) => !emitter.body.locals[index].address_taken,
+                _ => false,
+            });
+            let may_be_unset = is_variable
+                && global.is_some_and(|it| emitter.unit.unneeded.contains(&(it, position)));
+            match argument.ty.is_record() || may_be_unset {
+                true => Argument::Bytes(emitter.place(argument)),
+                false => Argument::Scalar(emitter.value(argument)),
+            }
+        });
+        let [result, packed] = [result, packed]
+            .map(|place| place.map(|it| Argument::Scalar(self.address_of(it, None, span))));
+        let signature = self.unit.signature(signature, fixed.iter().map(|argument| &argument.ty));
+        let arguments = result.into_iter().chain(passed).chain(packed).collect();
+        self.builder.emit(Call::op(callee, signature, arguments, dst), span);
+    }
+
+    /// Some natives make a block of text, to which no conversion from `void *` will give a type.
+    fn adopt_text(
+        &mut self,
+        native: &Native,
+        first: Option<Operand>,
+        result: Option<Reg>,
+        span: Span,
+    ) {
+        let pointer = match (native.name, first, result) {
+            ("strdup" | "strndup", _, Some(result)) => result,
+            ("getline" | "getdelim" | "asprintf", Some(Operand::Reg(holder)), _) => {
+                let (scalar, place) = (Scalar::Pointer, Base::Pointer(holder).into());
+                self.builder.compute(span, |dst| Op::Load { scalar, dst, place, raw: false })
+            }
+            _ => return,
+        };
+        let ty = self.unit.describe(&Type::CHAR);
+        self.builder.emit(Op::Adopt { pointer, ty }, span);
+    }
+
+    /// The order in which gcc evaluates arguments on x86-64.
+    fn right_to_left<T>(
+        &mut self,
+        arguments: &[Expression],
+        evaluate: impl Fn(&mut Self, usize, &Expression) -> T,
+    ) -> Vec<T> {
+        let mut evaluated: Vec<T> = arguments
+            .iter()
+            .enumerate()
+            .rev()
+            .map(|(position, it)| evaluate(self, position, it))
+            .collect();
+        evaluated.reverse();
+        evaluated
+    }
+
+    fn pack(&mut self, arguments: &[Expression], span: Span) -> Place {
+        let slots = |argument: &Expression| match argument.ty.is_scalar() {
+            true => 1,
+            false => u64::from(self.size(&argument.ty)).div_ceil(VARIADIC_SLOT),
+        };
+        let slots: Vec<u64> = arguments.iter().map(slots).collect();
+        let mut next = slots.iter().sum();
+        let ty = Type::integer(Rank::LongLong, false).array(Length::Known(next));
+        let packed = Place::from(Base::Local(self.hidden_local(&ty, span)));
+        for (argument, slots) in arguments.iter().zip(slots).rev() {
+            next -= slots;
+            self.store_whole(moved(packed.clone(), next * VARIADIC_SLOT), argument, argument.span);
+        }
+        packed
+    }
+
+    pub(super) fn function_pointer(
+        &mut self,
+        global: GlobalIndex,
+        dst: Option<Reg>,
+        span: Span,
+    ) -> Operand {
+        let function = match self.unit.globals[global].storage {
+            Some(Storage::Code(function)) => function,
+            Some(Storage::Native(native)) => self.unit.wrapper(native, global),
+            Some(Storage::Link(link)) => {
+                // A link starts with the address of the newest definition.
+                let (scalar, place) = (Scalar::U32, Base::Static(link).into());
+                let address =
+                    self.compute(None, span, |dst| Op::Load { scalar, dst, place, raw: true });
+                return self.convert_scalar(address, scalar, Scalar::Pointer, dst, span);
+            }
+            Some(Storage::Static(_)) | None => return Value::i64(0).into(),
+        };
+        self.compute(dst, span, |dst| Op::Function { scalar: Scalar::Pointer, dst, function })
+    }
+}

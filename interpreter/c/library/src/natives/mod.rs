@@ -1,0 +1,102 @@
+//! The library functions that are written in Rust, grouped as their headers are.
+
+mod allocation;
+mod arguments;
+mod characters;
+mod conversions;
+mod date_text;
+mod errors;
+mod input;
+mod math;
+mod output;
+mod searching;
+mod strings;
+mod time;
+
+use stackbook_machine::{Native, NativeCall, Scalar, Stop, Value};
+
+/// The function behind a [`crate::Kind::Native`] entry.
+pub fn native(name: &str) -> Option<&'static Native> {
+    const GROUPS: [&[Native]; 10] = [
+        output::NATIVES,
+        allocation::NATIVES,
+        strings::NATIVES,
+        searching::NATIVES,
+        input::NATIVES,
+        characters::NATIVES,
+        conversions::NATIVES,
+        errors::NATIVES,
+        time::NATIVES,
+        math::NATIVES,
+    ];
+    let named = |name: &str| GROUPS.into_iter().flatten().find(|native| native.name == name);
+    named(name).or_else(|| {
+        // One native serves all three sizes of a mathematical function.
+        crate::find(name).filter(|entry| entry.header == "math.h")?;
+        named(name.strip_suffix(['f', 'l'])?)
+    })
+}
+
+type Outcome = Result<Value, Stop>;
+
+const NULL: Value = Value::plain(0);
+const NOTHING: Outcome = Ok(Value::plain(0));
+const EOF: Value = Value::i64(-1);
+
+const fn function(name: &'static str, run: fn(&mut NativeCall<'_>) -> Outcome) -> Native {
+    Native { name, run }
+}
+
+/// A `size_t` argument.
+fn size(call: &NativeCall, index: usize) -> u64 {
+    call.int(index) as u64 & (u64::MAX >> (64 - 8 * call.pointer_size()))
+}
+
+fn is_null(call: &NativeCall, pointer: Value) -> bool {
+    address(call, pointer) == 0
+}
+
+fn address(call: &NativeCall, pointer: Value) -> u64 {
+    integer_scalar(call.pointer_size(), false).extend(pointer.bits) as u64
+}
+
+fn count(count: usize) -> Outcome {
+    Ok(Value::plain(count as u64))
+}
+
+/// The pointer moved forward, or `NULL` for `None`.
+fn found_at(pointer: Value, index: Option<usize>) -> Outcome {
+    Ok(index.map_or(NULL, |index| pointer.offset(index as i64)))
+}
+
+fn integer_scalar(size: u32, signed: bool) -> Scalar {
+    match (size, signed) {
+        (1, true) => Scalar::I8,
+        (1, false) => Scalar::U8,
+        (2, true) => Scalar::I16,
+        (2, false) => Scalar::U16,
+        (4, true) => Scalar::I32,
+        (4, false) => Scalar::U32,
+        (_, true) => Scalar::I64,
+        (_, false) => Scalar::U64,
+    }
+}
+
+/// Writes text and a terminator in one access, so that an overrun reports its whole size.
+fn write_string(call: &mut NativeCall, to: Value, mut text: Vec<u8>) -> Result<(), Stop> {
+    text.push(0);
+    call.write_bytes(to, &text)
+}
+
+/// Sets an `int` that a header declares. It exists only if the program can read it.
+fn set_variable(call: &mut NativeCall, name: &str, value: i64) {
+    let program = call.program;
+    let Some(name) = program.find_name(name) else { return };
+    for variable in program.statics().iter().filter(|variable| variable.name == Some(name)) {
+        if program.sources.get(variable.span.source).built_in {
+            // A replay may be at a time before the variable existed. Then nothing reads it.
+            let _ =
+                call.store(Value::plain(variable.address.into()), Scalar::I32, Value::i64(value));
+        }
+    }
+}

@@ -1,0 +1,326 @@
+//! The whole state of a running program, as one cloneable value.
+//!
+//! A cell's life is [`Machine::begin`], [`Machine::run`] until it is over, [`Machine::end`] and
+//! [`Machine::seal`]. Given the same input and clock, it always goes through the same states.
+
+mod checkpoint;
+mod io;
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use checkpoint::Delta;
+pub use io::Stream;
+use stackbook_source::Diagnostic;
+
+use crate::execute::{FieldCache, FixedWatch, Interruption};
+use crate::fast::FastCode;
+use crate::{
+    Block, BlockId, BlockKind, Fault, FunctionId, Initial, Link, LocalId, Memory, Program,
+    StaticRole, Stop, Value,
+};
+
+#[derive(Clone)]
+pub struct Machine {
+    pub memory: Memory,
+    /// HeaderSlot of the state: undo restores it.
+    pub settings: Settings,
+    pub(crate) registers: Registers,
+    pub(crate) is_running: bool,
+    pub(crate) links: Vec<Link>,
+    /// The blocks of the variables that are in scope, oldest first.
+    pub(crate) scoped: Vec<Scoped>,
+    pub(crate) fixed: FixedWatch,
+    pub(crate) io: io::Io,
+    /// Work done in this cell: one tick for each call and jump taken, and more for long operations.
+    pub(crate) ticks: u64,
+    pub(crate) deadline: u64,
+    /// The count of the [`crate::Counter`] that is running.
+    pub(crate) counted: u64,
+    /// The instructions that have given their warning.
+    pub(crate) warned: Arc<BTreeSet<u32>>,
+    pub(crate) warnings: Vec<Diagnostic>,
+    pub(crate) fields: FieldCache,
+    fast: FastCode,
+    sealed: checkpoint::Unjournaled,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Settings {
+    /// At most [`Settings::LARGEST_STACK`].
+    pub stack_limit: u32,
+    /// At most [`Settings::LARGEST_HEAP`].
+    pub heap_limit: u32,
+    pub collection: Collection,
+    /// Memory faults become warnings, and the program sees what memory holds.
+    pub unchecked: bool,
+    /// Off, every instruction takes the general path. Tests compare the two.
+    pub fast_loop: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Collection {
+    Automatic,
+    Manual,
+    /// For tests: a missed root shows at once.
+    AtEveryAllocation,
+}
+
+/// Why the machine handed control back.
+#[derive(Clone, Debug)]
+pub enum Pause {
+    /// The cell reached its end. Its frame is still there.
+    Finished,
+    /// The program called `exit`.
+    Exited(i32),
+    /// The frames are as they were at the instruction that faulted.
+    Fault(Box<Fault>),
+    /// Also given early when there is much output to take.
+    OutOfFuel,
+    /// Call [`Machine::give_input`] and go on.
+    NeedsInput,
+    /// Call [`Machine::give_clock`] and go on.
+    NeedsClock,
+    /// The instruction before `pc` asked for a picture.
+    Show,
+}
+
+/// A point in a cell's run. No two points of one run have the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Moment {
+    pub ticks: u64,
+    pc: u32,
+    fp: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Registers {
+    pub pc: u32,
+    pub fp: u32,
+    /// The callee's FP while the prologue has yet to set it, or the epilogue has restored it.
+    pub transit_fp: u32,
+    /// The procedure during its prologue, and the result during its epilogue.
+    pub carried: Value,
+    /// The FP of the cell's own frame.
+    pub cell_fp: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scoped {
+    pub fp: u32,
+    pub local: LocalId,
+    pub block: BlockId,
+    pub is_pushed: bool,
+}
+
+impl Settings {
+    pub const LARGEST_STACK: u32 = 128 << 20;
+    pub const LARGEST_HEAP: u32 = 448 << 20;
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            stack_limit: 32 << 20,
+            heap_limit: 320 << 20,
+            collection: Collection::Automatic,
+            unchecked: false,
+            fast_loop: true,
+        }
+    }
+}
+
+impl Default for Machine {
+    fn default() -> Machine {
+        Machine {
+            memory: Memory::new(),
+            settings: Settings::default(),
+            registers: Registers::default(),
+            is_running: false,
+            links: Vec::new(),
+            scoped: Vec::new(),
+            fixed: FixedWatch::default(),
+            io: io::Io::default(),
+            ticks: 0,
+            deadline: 0,
+            counted: 0,
+            warned: Arc::default(),
+            warnings: Vec::new(),
+            fields: FieldCache::default(),
+            fast: FastCode::default(),
+            sealed: checkpoint::Unjournaled::default(),
+        }
+    }
+}
+
+impl Machine {
+    /// Loads the program's first `statics` statics and readies a cell to run.
+    ///
+    /// On a machine that is in the middle of a cell, the new one starts past the paused frames and
+    /// can use pointers into them. Do that only to a clone: the paused cell cannot go on.
+    pub fn begin(
+        &mut self,
+        program: &Program,
+        cell: FunctionId,
+        statics: usize,
+    ) -> Result<(), Box<Fault>> {
+        self.load_statics(program, statics);
+        let mut origin = Machine::stack_start(program);
+        if self.is_running {
+            let mapped = self.memory.stack.data.len() as u32;
+            origin = origin.wrapping_add_signed(program.layout.onwards(mapped));
+            self.settings.stack_limit = mapped + Settings::default().stack_limit;
+            self.settings.collection = Collection::Manual;
+            self.memory.allocator.counts.sweep_cost = u32::MAX;
+        } else {
+            self.shrink_stack(program);
+        }
+        let function = program.function(cell);
+        self.registers = Registers {
+            pc: function.code.start,
+            fp: origin,
+            cell_fp: origin,
+            ..Registers::default()
+        };
+        (self.is_running, self.ticks) = (true, 0);
+        self.links.clear();
+        self.fixed = FixedWatch::default();
+        if !self.reserve_stack(program, origin, function.frame.size, function.frame.extent) {
+            return Err(self.locate(program, self.stack_overflow(program, None)));
+        }
+        self.clear_locals(program, function);
+        Ok(())
+    }
+
+    /// Runs for about `fuel` ticks.
+    pub fn run(&mut self, program: &Program, fuel: u64) -> Pause {
+        let mut code = std::mem::take(&mut self.fast);
+        let pause = self.run_with(program, &mut code, fuel);
+        self.fast = code;
+        pause
+    }
+
+    pub(crate) fn run_with(&mut self, program: &Program, code: &mut FastCode, fuel: u64) -> Pause {
+        self.memory.writes = None;
+        self.deadline = self.ticks.saturating_add(fuel);
+        let outcome = self.run_to_deadline(program, code);
+        self.pause_after(program, outcome).unwrap_or(Pause::OutOfFuel)
+    }
+
+    /// Runs one instruction, noting what it writes. `None` means that it can go straight on.
+    #[inline]
+    pub fn step(&mut self, program: &Program) -> Option<Pause> {
+        self.memory.writes.get_or_insert_default().clear();
+        let outcome = self.execute(program);
+        self.pause_after(program, outcome)
+    }
+
+    /// The addresses that the last [`Machine::step`] wrote, temporaries included.
+    pub fn writes(&self) -> &[Range<u32>] {
+        self.memory.writes.as_deref().unwrap_or_default()
+    }
+
+    pub fn moment(&self) -> Moment {
+        Moment { ticks: self.ticks, pc: self.registers.pc, fp: self.registers.fp }
+    }
+
+    /// Goes towards a later moment of this run, for at most about `fuel` ticks. `None` means that
+    /// it is there.
+    pub fn run_to(&mut self, program: &Program, moment: Moment, fuel: u64) -> Option<Pause> {
+        let safely = moment.ticks.saturating_sub(self.ticks + 1);
+        if safely > 0 {
+            return Some(self.run(program, safely.min(fuel)));
+        }
+        while self.moment() != moment && self.ticks <= moment.ticks {
+            if let Some(pause) = self.step(program) {
+                return Some(pause);
+            }
+        }
+        None
+    }
+
+    /// Whether there are frames: between `begin` and `end`.
+    pub fn is_running(&self) -> bool {
+        self.is_running
+    }
+
+    /// Pops every frame, however the cell stopped.
+    pub fn end(&mut self, program: &Program) {
+        while let Some(scoped) = self.scoped.pop() {
+            self.memory.kill(scoped.block, self.registers.pc);
+        }
+        self.forget_run();
+        self.shrink_stack(program);
+    }
+
+    /// Warnings since the last call. Each instruction gives at most one, ever.
+    pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.warnings)
+    }
+
+    /// Lets every instruction give its warning again.
+    pub fn forget_warnings(&mut self) {
+        self.warned = Arc::default();
+    }
+
+    #[inline]
+    pub(crate) fn charge_bytes(&mut self, bytes: u64) {
+        self.ticks += bytes / 256;
+    }
+
+    fn forget_run(&mut self) {
+        self.is_running = false;
+        self.links = Vec::new();
+        self.scoped = Vec::new();
+        self.fixed = FixedWatch::default();
+        self.memory.writes = None;
+    }
+
+    #[inline]
+    fn pause_after(&mut self, program: &Program, outcome: Result<(), Stop>) -> Option<Pause> {
+        match outcome {
+            Ok(()) => std::mem::take(&mut self.io.show).then_some(Pause::Show),
+            Err(stop) => Some(self.pause_for(program, stop)),
+        }
+    }
+
+    #[cold]
+    fn pause_for(&mut self, program: &Program, stop: Stop) -> Pause {
+        match *stop.0 {
+            Interruption::Fault(fault) => Pause::Fault(self.locate(program, fault)),
+            Interruption::Finished => Pause::Finished,
+            Interruption::Exit(status) => Pause::Exited(status),
+            Interruption::NeedsInput => Pause::NeedsInput,
+            Interruption::NeedsClock => Pause::NeedsClock,
+        }
+    }
+
+    fn load_statics(&mut self, program: &Program, count: usize) {
+        let memory = &mut self.memory;
+        for (index, new) in
+            program.statics().iter().enumerate().take(count).skip(memory.static_blocks.len())
+        {
+            memory.statics.grow_to(new.end());
+            match &new.initial {
+                Initial::Unset => {}
+                Initial::Undefined => memory.write(new.address, 8, Value::UNDEFINED),
+                Initial::Zero => memory.fill(new.address, new.size, 0),
+                Initial::Bytes(bytes) => {
+                    memory.fill(new.address, new.size, 0);
+                    memory.write_bytes(new.address, &bytes[..bytes.len().min(new.size as usize)]);
+                }
+            }
+            let kind = if new.role == StaticRole::Literal {
+                BlockKind::Literal
+            } else {
+                BlockKind::Static
+            };
+            // The variables in a fixed frame have blocks of their own.
+            let size = if new.role == StaticRole::Frame { 0 } else { new.size };
+            let block =
+                memory.blocks.add(Block::new(kind, new.address, size, new.ty, index as u32, 0));
+            memory.static_blocks.push(block);
+        }
+    }
+}

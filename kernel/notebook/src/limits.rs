@@ -1,0 +1,179 @@
+//! Every limit that a user can meet, in one table. The limits that frontends enforce start here.
+
+use std::ops::RangeInclusive;
+
+use stackbook_machine::{CODE_LIMIT, STATIC_LIMIT, Settings};
+use stackbook_pictures::{Column, Document, Table, Tone};
+use stackbook_session::{HISTORY_BYTES, HISTORY_CELLS, LOG_BYTES};
+use stackbook_snapshot::{caps, counted, with_commas};
+
+/// The largest cell or source file.
+pub const SOURCE_BYTES: usize = 8 << 20;
+/// The largest message from a client.
+pub const MESSAGE_BYTES: u64 = 64 << 20;
+/// How much of the start, and of the end, of what a cell prints is shown. The start is counted as
+/// Jupyter's server counts it, after JSON's escapes.
+pub const HEAD_BYTES: usize = 1 << 20;
+pub const TAIL_BYTES: usize = 32 << 10;
+/// How many of a cell's first, and of its last, pictures are shown.
+pub const HEAD_PICTURES: usize = 100;
+pub const TAIL_PICTURES: usize = 3;
+
+pub(crate) const LOAD_DEPTH: usize = 16;
+/// The longest value that inspection or a user expression gives.
+pub const INSPECTED_CHARACTERS: usize = 2_000;
+
+const UNITS: [(&str, u64); 3] = [("GiB", 1 << 30), ("MiB", 1 << 20), ("KiB", 1 << 10)];
+
+/// A limit that `%limits` can set.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Adjustable {
+    Stack,
+    Heap,
+}
+
+impl Adjustable {
+    pub const fn name(self) -> &'static str {
+        match self {
+            Adjustable::Stack => "stack",
+            Adjustable::Heap => "heap",
+        }
+    }
+
+    pub fn within(self, settings: &mut Settings) -> &mut u32 {
+        match self {
+            Adjustable::Stack => &mut settings.stack_limit,
+            Adjustable::Heap => &mut settings.heap_limit,
+        }
+    }
+
+    pub fn default_bytes(self) -> u32 {
+        *self.within(&mut Settings::default())
+    }
+
+    pub fn allowed(self) -> RangeInclusive<u32> {
+        const SMALLEST: u32 = 16;
+        match self {
+            Adjustable::Stack => SMALLEST..=Settings::LARGEST_STACK,
+            Adjustable::Heap => SMALLEST..=Settings::LARGEST_HEAP,
+        }
+    }
+}
+
+/// A size in the largest unit that divides it: `256 bytes`, `8 MiB`.
+pub fn bytes(size: impl TryInto<u64>) -> String {
+    let size = size.try_into().unwrap_or(u64::MAX);
+    match UNITS.iter().find(|&&(_, unit)| size > 0 && size.is_multiple_of(unit)) {
+        Some((name, unit)) => format!("{} {name}", with_commas(size / unit)),
+        None => counted(size, "byte"),
+    }
+}
+
+/// `K`, `KB` and `KiB` are all 1,024 bytes, in either case, and likewise for `M` and `G`.
+pub(crate) fn unit_named(name: &str) -> Option<u64> {
+    let name = name.to_ascii_uppercase();
+    let initial = name.strip_suffix("IB").or(name.strip_suffix('B')).unwrap_or(&name);
+    match UNITS.iter().find(|(unit, _)| unit[..1] == *initial) {
+        Some(&(_, size)) => Some(size),
+        None => ["", "B", "BYTES"].contains(&name.as_str()).then_some(1),
+    }
+}
+
+pub(crate) fn page(mut settings: Settings) -> Document {
+    let columns = [Column::prose("what"), Column::number("limit"), Column::prose("past it")];
+    let mut table = Table::new(columns);
+    table.section("Running");
+    for (limit, what, past) in [
+        (Adjustable::Stack, "Stack", "`StackOverflow`"),
+        (Adjustable::Heap, "Heap", "`OutOfMemory`; `malloc` gives `NULL`"),
+    ] {
+        let size = *limit.within(&mut settings);
+        let tone = if size == limit.default_bytes() { Tone::Plain } else { Tone::Marked };
+        let what = format!("{what} (can be set up to {})", bytes(*limit.allowed().end()));
+        table.toned_row(tone, [what, bytes(size), past.into()]);
+    }
+    for (section, rows) in fixed_limits() {
+        if let Some(section) = section {
+            table.section(section);
+        }
+        for (what, limit, past) in rows {
+            table.row([what, &limit, past]);
+        }
+    }
+    let advice = "To set the first two, type for example `%limits stack 256` or \
+        `%limits heap 4 KiB`. `%limits stack default` goes back.";
+    Document::default().table(table).paragraph(advice)
+}
+
+type Row = (&'static str, String, &'static str);
+
+fn fixed_limits() -> [(Option<&'static str>, Vec<Row>); 5] {
+    const REFUSED: &str = "`LimitExceeded`";
+    const FOLDED: &str = "the rest are folded";
+    let count = |count: usize| with_commas(count as u64);
+    let running = vec![
+        ("Static data", bytes(STATIC_LIMIT), REFUSED),
+        ("A `printf` width or precision", count(stackbook_c_library::MAX_FIELD_WIDTH), REFUSED),
+        ("The text of one `printf`", bytes(stackbook_c_library::MAX_FORMATTED_BYTES), REFUSED),
+    ];
+    let source = vec![
+        ("A cell or file", bytes(SOURCE_BYTES), "it is refused"),
+        ("A message from a client", bytes(MESSAGE_BYTES), "its connection is closed"),
+        ("Instructions in all cells", with_commas(CODE_LIMIT.into()), REFUSED),
+        ("Depth of `%load`", count(LOAD_DEPTH), REFUSED),
+        ("Mini: depth of nesting", count(stackbook_mini::MAX_NESTING), REFUSED),
+        ("Mini: depth of procedures", count(stackbook_mini::MAX_PROCEDURE_NESTING), REFUSED),
+        ("C: depth of nesting", count(stackbook_c::MAX_NESTING), REFUSED),
+        ("C: operators in an expression", count(stackbook_c::MAX_OPERATORS), REFUSED),
+        ("C: parts of a type", count(stackbook_c::MAX_TYPE_PARTS as usize), REFUSED),
+        ("C: an array or struct", bytes(stackbook_c::MAX_OBJECT_SIZE), REFUSED),
+        ("C: `case` values", count(stackbook_c::MAX_CASES), REFUSED),
+        ("C: depth of `#include`", count(stackbook_preprocessor::MAX_INCLUDE_DEPTH), REFUSED),
+        ("C: depth of macro calls", count(stackbook_preprocessor::MAX_NESTING), REFUSED),
+        ("C: tokens from macros", count(stackbook_preprocessor::MAX_EXPANDED_TOKENS), REFUSED),
+    ];
+    let output = vec![
+        ("Text from its start", bytes(HEAD_BYTES), "the middle is left out"),
+        ("Text from its end", bytes(TAIL_BYTES), "the middle is left out"),
+        ("Pictures from its start", count(HEAD_PICTURES), "the middle is left out"),
+        ("Steps in a stepper", count(caps::STEPS), "`%trace A..B` shows others"),
+    ];
+    let picture = vec![
+        ("Frames", count(caps::FRAMES), FOLDED),
+        ("Heap blocks", count(caps::BLOCKS), FOLDED),
+        ("Variables of a frame", count(caps::VARIABLES), FOLDED),
+        ("Elements of an array", count(caps::ELEMENTS), FOLDED),
+        ("Slots in all", count(caps::SLOTS), FOLDED),
+    ];
+    let history = vec![
+        ("Memory for checkpoints", bytes(HISTORY_BYTES), "the oldest are dropped"),
+        ("Cells with checkpoints", with_commas(HISTORY_CELLS), "the oldest are dropped"),
+        ("Input that one cell reads", bytes(LOG_BYTES), "it cannot be replayed"),
+    ];
+    [
+        (None, running),
+        (Some("Source"), source),
+        (Some("A cell's output"), output),
+        (Some("A picture"), picture),
+        (Some("Going back"), history),
+    ]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_are_written_exactly() {
+        assert_eq!(
+            [256, 1024, 1025, 8 << 20].map(bytes),
+            ["256 bytes", "1 KiB", "1,025 bytes", "8 MiB"]
+        );
+    }
+
+    #[test]
+    fn units_have_several_spellings() {
+        assert_eq!(["k", "KB", "KiB"].map(unit_named), [Some(1024); 3]);
+        assert_eq!(["", "bytes", "ib", "heap"].map(unit_named), [Some(1), Some(1), None, None]);
+    }
+}

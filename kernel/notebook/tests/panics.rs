@@ -1,0 +1,93 @@
+//! A panic during a cell becomes a report, and the machine goes back to before that cell.
+//!
+//! The product has no way to ask for a panic, so the frontend here has the bug: it panics when it
+//! is called for the nth time, which reaches every stage of a cell in turn.
+
+use std::time::Duration;
+
+use stackbook_notebook::{
+    Bundle, Cell, Failure, Frontend, Input, Language, Medium, Notebook, Stream,
+};
+
+#[derive(Default)]
+struct Fragile {
+    calls_left: Option<usize>,
+    shown: Vec<Bundle>,
+}
+
+impl Fragile {
+    fn count_call(&mut self) {
+        assert_ne!(self.calls_left, Some(0), "the frontend broke");
+        self.calls_left = self.calls_left.map(|left| left - 1);
+    }
+}
+
+impl Frontend for Fragile {
+    fn medium(&self) -> Medium {
+        Medium::Notebook
+    }
+
+    fn write(&mut self, _: Stream, _: &[u8]) {
+        self.count_call();
+    }
+
+    fn display(&mut self, bundle: Bundle) {
+        self.count_call();
+        self.shown.push(bundle);
+    }
+
+    fn result(&mut self, bundle: Bundle) {
+        self.display(bundle);
+    }
+
+    fn read_input(&mut self) -> Input {
+        self.count_call();
+        Input::Bytes(b"7\n".to_vec())
+    }
+
+    fn interrupted(&mut self) -> bool {
+        self.count_call();
+        false
+    }
+
+    fn now(&self) -> Duration {
+        Duration::ZERO
+    }
+
+    fn read_file(&mut self, _: &str) -> Result<String, String> {
+        self.count_call();
+        Ok("#define LOADED 1\n".into())
+    }
+}
+
+fn run(notebook: &mut Notebook, code: &str, calls: Option<usize>) -> Result<Vec<Bundle>, Failure> {
+    let mut frontend = Fragile { calls_left: calls, ..Fragile::default() };
+    notebook.execute(Cell { code, count: Some(1), silent: false }, &mut frontend)?;
+    Ok(frontend.shown)
+}
+
+#[test]
+fn a_panic_at_any_point_of_a_cell_leaves_no_trace() {
+    let cells = [
+        "function get() { return 0; }\nvar extra = new read; print(1); free(box); show(); get()",
+        "%%trace\nbox[0] := 5;\n%formats json\n%limits stack 512\nget();\n%calls\n%why box[0]\n%gc",
+        "%%unchecked\nfree(box);\n%layout x86\nprint(1)\n%reset\nvar box = 1;",
+        "print(0)\n%undo\nvar box = 2; function get() { print(3); }\nget()\n%undo\nprint(4)",
+        "%%c\n#include \"a.h\"\nint *p = malloc(4); p = NULL; puts(\"\");\n%load b.h",
+    ];
+    let look = "%memory\n%limits\nget()";
+    for code in cells {
+        let mut notebook = Notebook::new(Language::Mini);
+        let setup = "%formats text\nvar box = [1]; function get() { return box[0]; }";
+        run(&mut notebook, setup, None).unwrap();
+        let before = run(&mut notebook, look, None).unwrap();
+        let mut calls = 0;
+        while let Err(failure) = run(&mut notebook, code, Some(calls)) {
+            assert_eq!(failure.name, "InternalError", "{failure:?}");
+            assert!(failure.message.contains("the frontend broke"), "{failure:?}");
+            assert_eq!(run(&mut notebook, look, None).unwrap(), before, "call {calls} of {code}");
+            calls += 1;
+        }
+        assert!(calls >= 4, "{code}");
+    }
+}

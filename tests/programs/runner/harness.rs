@@ -1,0 +1,145 @@
+//! A session to run test cells in, under one way of setting up the machine.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use stackbook_machine::{Collection, Layout, Machine, Program, Stream, Word};
+use stackbook_session::{Code, Failure, Finished, Host, Input, Session};
+use stackbook_snapshot::Report;
+use stackbook_source::Language;
+
+/// A cell that runs this long is interrupted, so that a bug fails its test and hangs nothing.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// No program should be able to tell these apart, except by looking at addresses and sizes.
+#[derive(Clone, Copy)]
+pub struct Setup {
+    pub layout: &'static Layout,
+    fast_loop: bool,
+    collection: Collection,
+}
+
+pub struct Harness {
+    session: Session,
+    language: Language,
+}
+
+/// Everything that one cell did.
+pub struct Outcome {
+    pub result: Result<Finished, Failure>,
+    pub printed: String,
+    pub warnings: Vec<Report>,
+}
+
+impl Setup {
+    pub const DEFAULT: Setup =
+        Setup { layout: Layout::DEFAULT, fast_loop: true, collection: Collection::Automatic };
+
+    pub fn all() -> impl Iterator<Item = Setup> {
+        Layout::ALL.iter().flat_map(|layout| {
+            let usual = Setup { layout, ..Setup::DEFAULT };
+            [
+                usual,
+                Setup { fast_loop: false, ..usual },
+                Setup { collection: Collection::AtEveryAllocation, ..usual },
+            ]
+        })
+    }
+}
+
+impl fmt::Display for Setup {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Setup { layout, fast_loop, collection } = self;
+        write!(f, "layout {}, fast loop {fast_loop}, collection {collection:?}", layout.name)
+    }
+}
+
+impl Harness {
+    pub fn new(language: Language, setup: Setup) -> Harness {
+        let mut session = Session::new(setup.layout);
+        session.begin_cell();
+        session.change(|machine, _| {
+            machine.settings.fast_loop = setup.fast_loop;
+            machine.settings.collection = setup.collection;
+        });
+        Harness { session, language }
+    }
+
+    pub fn run(&mut self, text: &str) -> Outcome {
+        self.run_with(text, false, &[])
+    }
+
+    pub fn words(&self, prefix: &str) -> Vec<Word> {
+        self.session.words(self.language, prefix)
+    }
+
+    pub fn run_with(&mut self, text: &str, is_file: bool, input: &[&str]) -> Outcome {
+        let mut host = Recorder {
+            input: input.iter().map(|line| format!("{line}\n").into_bytes()).collect(),
+            printed: Vec::new(),
+            warnings: Vec::new(),
+            started: Instant::now(),
+        };
+        self.session.begin_cell();
+        let span = self.session.add_source("test", text);
+        let arguments = ["test".to_string()];
+        let code = Code { is_file, arguments: &arguments, ..Code::cell(self.language, span) };
+        let result = self.session.run(code, &mut host);
+        let printed = String::from_utf8_lossy(&host.printed).into_owned();
+        Outcome { result, printed, warnings: host.warnings }
+    }
+}
+
+impl Outcome {
+    /// The value, or else the name of the error.
+    pub fn ending(&self) -> &str {
+        match &self.result {
+            Ok(finished) => finished.value.as_deref().unwrap_or_default(),
+            Err(failure) => failure.kind.name(),
+        }
+    }
+}
+
+/// Runs a test with as much Rust stack as the kernel gives the compilers.
+pub fn on_large_stack(test: impl FnOnce() + Send + 'static) {
+    let thread = std::thread::Builder::new().stack_size(256 << 20).spawn(test);
+    if let Err(panic) = thread.expect("a thread can be started").join() {
+        std::panic::resume_unwind(panic);
+    }
+}
+
+struct Recorder {
+    input: VecDeque<Vec<u8>>,
+    printed: Vec<u8>,
+    warnings: Vec<Report>,
+    started: Instant,
+}
+
+impl Host for Recorder {
+    fn write(&mut self, _: Stream, bytes: &[u8]) {
+        self.printed.extend(bytes);
+    }
+
+    fn warn(&mut self, warning: Report) {
+        self.warnings.push(warning);
+    }
+
+    fn show(&mut self, _: &Machine, _: &Program) {}
+
+    fn read_input(&mut self) -> Input {
+        self.input.pop_front().map_or(Input::EndOfFile, Input::Bytes)
+    }
+
+    fn interrupted(&mut self) -> bool {
+        self.started.elapsed() > PATIENCE
+    }
+
+    fn now(&self) -> Duration {
+        Duration::from_secs(1_000_000_000)
+    }
+
+    fn read_file(&mut self, path: &str) -> Result<String, String> {
+        Err(format!("Language tests have no file `{path}`."))
+    }
+}

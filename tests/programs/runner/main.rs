@@ -1,0 +1,9 @@
+//! Runs programs in both languages and checks what they do.
+
+mod c_limits;
+mod expectations;
+mod files;
+mod generated;
+mod generator;
+mod harness;
+mod mini_limits;
