@@ -1,6 +1,7 @@
 //! The call stack as users see it, and how its addresses are written.
 
-use stackbook_machine::{Frame, Function, Growth, LocalId, Machine, Op, TypeId};
+use stackbook_ir::{Function, Growth, LocalId, Op, TypeId};
+use stackbook_machine::{Frame, Machine};
 use stackbook_snapshot::{self as snapshot, Call, Decimal, caps};
 
 use crate::{Inspector, Variable};

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use stackbook_machine::{BlockKind, Delta, Segment, StaticRole};
+use stackbook_ir::StaticRole;
+use stackbook_machine::{BlockKind, Delta, Segment};
 
 use crate::Inspector;
 use crate::names::is_labelled;

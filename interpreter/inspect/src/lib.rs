@@ -17,7 +17,8 @@ mod variable;
 pub use calls::CallStack;
 pub use capture::{Changes, Options};
 pub use reach::Reached;
-use stackbook_machine::{Machine, Memory, Program, Value};
+use stackbook_ir::{Program, Value};
+use stackbook_machine::{Machine, Memory};
 pub use storage::Placement;
 pub use variable::{Declaration, Variable};
 

@@ -3,10 +3,10 @@
 use std::cell::LazyCell;
 use std::collections::HashSet;
 
-use stackbook_machine::{
-    Block, BlockKind, Frame, FunctionId, Home, LocalId, Op, Scalar, Segment, Static, StaticId,
-    StaticRole, Tag, TypeId, Value,
+use stackbook_ir::{
+    FunctionId, Home, LocalId, Op, Scalar, Static, StaticId, StaticRole, Tag, TypeId, Value,
 };
+use stackbook_machine::{Block, BlockKind, Frame, Segment};
 use stackbook_source::Language;
 
 use crate::variable::{Form, Structure};
@@ -67,7 +67,7 @@ impl<'a> Inspector<'a> {
             let function = self.program.function(id);
             function.is_defined()
                 && !(function.is_cell || function.built_in || twins.contains(&id))
-                && seen.insert((&function.name, self.language_of(id)))
+                && seen.insert((&function.name, self.program.function(id).language))
         });
         ids.reverse();
         ids
@@ -81,7 +81,8 @@ impl<'a> Inspector<'a> {
             .collect();
         let mut ids = self.functions();
         ids.retain(|&id| {
-            self.language_of(id) == Language::C || defined.contains(self.function_name(id))
+            self.program.function(id).language == Language::C
+                || defined.contains(self.function_name(id))
         });
         ids
     }
@@ -189,7 +190,7 @@ impl<'a> Inspector<'a> {
 
     /// `H1`, `x`, `main.a`, or a literal's text in quotes.
     pub(crate) fn block_name(self, block: &Block) -> String {
-        let name = || self.program.block_name(block).unwrap_or_else(|| UNNAMED.into());
+        let name = || block.name(self.program).unwrap_or_else(|| UNNAMED.into());
         match block.kind {
             BlockKind::Static => self.static_variable(StaticId(block.number)).name,
             BlockKind::Local => self.qualified(self.program.origin(block.born).function, &name()),
@@ -240,11 +241,6 @@ impl<'a> Inspector<'a> {
         function
             .zip(it.name)
             .is_some_and(|(id, name)| self.function_name(id) == self.program.name(name))
-    }
-
-    fn language_of(self, id: FunctionId) -> Language {
-        let result = self.program.signature(self.program.function(id).signature).result;
-        if result == Some(Scalar::Dynamic) { Language::Mini } else { Language::C }
     }
 
     fn qualified(self, function: FunctionId, name: &str) -> String {

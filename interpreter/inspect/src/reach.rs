@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use stackbook_machine::{Block, BlockId, Marks, Reference, Value};
+use stackbook_ir::{BlockId, Value};
+use stackbook_machine::{Block, Marks, Reference};
 use stackbook_snapshot::BlockState;
 
 use crate::names::is_labelled;

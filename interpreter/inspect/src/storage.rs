@@ -1,9 +1,10 @@
 //! Where a variable lives, and why.
 
-use stackbook_machine::{
-    Base, Function, FunctionId, Home, Local, LocalId, Op, Operand, Place, Segment, Shape, StaticId,
+use stackbook_ir::{
+    Base, Function, FunctionId, Home, Local, LocalId, Op, Operand, Place, Shape, StaticId,
     StaticRole,
 };
+use stackbook_machine::Segment;
 
 use crate::{Declaration, Inspector, Variable};
 

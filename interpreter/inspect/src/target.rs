@@ -1,9 +1,9 @@
 //! Where a pointer leads, in words.
 
-use stackbook_machine::{
-    Block, BlockId, BlockKind, FunctionId, Home, Op, Shape, Tag, TypeId, Value,
-};
-use stackbook_snapshot::{Aim, counted};
+use stackbook_ir::{BlockId, FunctionId, Home, Op, Shape, Tag, TypeId, Value};
+use stackbook_machine::{Block, BlockKind};
+use stackbook_snapshot::Aim;
+use stackbook_source::counted;
 
 use crate::Inspector;
 use crate::variable::Form;
@@ -77,7 +77,7 @@ impl<'a> Inspector<'a> {
             BlockKind::Malloc if self.block_variable(block).form == Form::One => {
                 self.program.path_within(block.ty, offset, size)
             }
-            _ => self.program.path_in_block(block, address, size),
+            _ => block.path_to(self.program, address, size),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Values as one line of text, in the spelling of the language that they belong to.
 
-use stackbook_machine::{Block, BlockKind, LocalId, Scalar, Shape, Tag, TypeId, Value};
+use stackbook_ir::{LocalId, Scalar, Shape, Tag, TypeId, Value};
+use stackbook_machine::{Block, BlockKind};
 use stackbook_snapshot::{Aim, caps};
 
 use crate::target::Target;

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use stackbook_machine::{
-    Block, BlockKind, Field, FunctionId, LocalId, Op, Scalar, Shape, StaticId, Tag, TypeId, Value,
-};
+use stackbook_ir::{Field, FunctionId, LocalId, Op, Scalar, Shape, StaticId, Tag, TypeId, Value};
+use stackbook_machine::{Block, BlockKind};
 
 use crate::Inspector;
 

@@ -1,26 +1,42 @@
 //! Built-in functions written in Rust. They reach memory only through checked accesses, exactly as
 //! the program's own instructions do.
 
-use std::fmt;
-
-use stackbook_source::{Diagnostic, ErrorKind};
+use stackbook_ir::{Native, Program, Scalar, Tag, TypeId, Value};
+use stackbook_source::{Diagnostic, ErrorKind, Language};
 
 use crate::execute::{Access, Interruption};
-use crate::{BlockKind, Machine, Program, Scalar, Stop, Stream, Tag, TypeId, Value};
+use crate::{BlockKind, Machine, Stop, Stream};
 
-pub struct Native {
+/// Finds a C library's function by its name.
+pub type Library = fn(&str) -> Option<&'static NativeFunction>;
+
+/// The code behind a [`Native`].
+pub struct NativeFunction {
     pub name: &'static str,
     /// A native that stops for input or the clock runs again from its start, so it must print,
     /// consume and allocate nothing until it has all it needs.
     pub run: fn(&mut NativeCall<'_>) -> Result<Value, Stop>,
 }
 
-impl fmt::Debug for Native {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name)
+impl Machine {
+    /// Finds the code of every native that the program names.
+    pub(crate) fn link_natives(&mut self, program: &Program) {
+        const MISSING: NativeFunction = NativeFunction {
+            name: "",
+            run: |_| {
+                Err(Diagnostic::new(ErrorKind::Unsupported, "This function has no code.").into())
+            },
+        };
+        let find = |native: &Native| match native.language {
+            Language::Mini => crate::mini::native(native.name),
+            Language::C => (self.library)(native.name),
+        };
+        self.natives = program.natives().map(|native| find(native).unwrap_or(&MISSING)).collect();
     }
 }
 
+/// A native's view of the machine. To fault, it returns a [`Diagnostic`] converted with `into`, and
+/// the machine adds the place.
 pub struct NativeCall<'a> {
     pub program: &'a Program,
     pub arguments: &'a [(Scalar, Value)],
@@ -51,12 +67,6 @@ impl NativeCall<'_> {
     #[inline]
     pub fn pointer_size(&self) -> u32 {
         self.program.layout.pointer_size
-    }
-
-    /// A fault at this call. For more than a sentence, convert a [`Diagnostic`] with `into`; the
-    /// machine adds the place.
-    pub fn fault(&self, kind: ErrorKind, message: impl Into<String>) -> Stop {
-        Diagnostic::new(kind, message).into()
     }
 
     /// Warns, once for each call site.
@@ -190,11 +200,6 @@ impl NativeCall<'_> {
             self.machine.allocate_managed(self.program, BlockKind::Array, TypeId::DYNAMIC, size)?;
         self.machine.memory.fill_values(array.bits as u32, size as u32, fill);
         Ok(array.with_tag(Tag::Array))
-    }
-
-    /// The elements of an array or the characters of a string; a `TypeError` for anything else.
-    pub fn length(&mut self, value: Value) -> Result<i64, Stop> {
-        self.machine.length(self.program, value)
     }
 
     /// Appends a value as `print` shows it: a string at the top is not quoted.

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use stackbook_ir::{FunctionId, Growth, Op, Program, Value};
 use stackbook_source::Span;
 
 use crate::fast::SLACK;
-use crate::{Block, FunctionId, Growth, Machine, Op, Program, Value};
+use crate::{Block, Machine};
 
 /// Where a stack that grows down, and one that grows up, begin.
 pub(crate) const TOP: u32 = 0x8000_0000;

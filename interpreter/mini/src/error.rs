@@ -1,6 +1,6 @@
 //! Why a cell was refused before it ran.
 
-use stackbook_source::{Diagnostic, ErrorKind, Span};
+use stackbook_source::{Diagnostic, Span};
 
 pub type Result<T> = std::result::Result<T, Refusal>;
 
@@ -13,14 +13,6 @@ pub struct Refusal {
 }
 
 impl Refusal {
-    pub fn new(kind: ErrorKind, span: Span, message: impl Into<String>) -> Refusal {
-        Diagnostic::new(kind, message).at(span).into()
-    }
-
-    pub fn syntax(span: Span, message: impl Into<String>) -> Refusal {
-        Refusal::new(ErrorKind::SyntaxError, span, message)
-    }
-
     pub fn help(self, text: impl Into<String>) -> Refusal {
         Refusal { diagnostic: Box::new(self.diagnostic.help(text)), ..self }
     }

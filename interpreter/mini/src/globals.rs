@@ -4,7 +4,7 @@ use std::ops::Bound;
 use std::sync::Arc;
 
 use rpds::RedBlackTreeMapSync;
-use stackbook_machine::{Initial, Program, Static, StaticId, StaticRole, TypeId};
+use stackbook_ir::{Initial, Program, Static, StaticId, StaticRole, TypeId};
 use stackbook_source::Language;
 
 use crate::foreign_names::advice_for;

@@ -17,7 +17,7 @@ mod syntax;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use stackbook_machine::{Compiled, Completeness, FrontEnd, Mode, Program, Request, Word, WordKind};
+use stackbook_ir::{Compiled, Completeness, FrontEnd, Mode, Program, Request, Word, WordKind};
 use stackbook_source::{Diagnostic, SourceId, Span};
 
 use built_ins::BUILT_INS;
@@ -56,8 +56,8 @@ impl FrontEnd for Mini {
             });
         let built_in = BUILT_INS
             .iter()
-            .filter(|built_in| !self.globals.is_defined(built_in.name()))
-            .map(|built_in| word(built_in.name(), WordKind::Function, built_in.summary));
+            .filter(|built_in| !self.globals.is_defined(built_in.name))
+            .map(|built_in| word(built_in.name, WordKind::Function, built_in.summary));
         let keywords = lexer::KEYWORDS
             .iter()
             .map(|&(keyword, _)| keyword)

@@ -1,6 +1,6 @@
 //! What the front end tells a session. What programs do is tested by the files in `tests/programs`.
 
-use stackbook_machine::{
+use stackbook_ir::{
     Compiled, Completeness, FrontEnd, Home, Layout, Mode, Program, Request, WordKind,
 };
 use stackbook_mini::Mini;
@@ -126,12 +126,9 @@ fn no_jumble_of_words_panics() {
         -- - * & ? : . , ; ; ... (* *) \n é"
         .split(' ')
         .collect();
-    let (mut state, mut compiled) = (1u64, 0);
+    let (mut random, mut compiled) = (fastrand::Rng::with_seed(1), 0);
     for _ in 0..20_000 {
-        let mut next_word = || {
-            state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-            words[(state >> 33) as usize % words.len()]
-        };
+        let mut next_word = || words[random.usize(..words.len())];
         // Keeping a word only while more could follow reaches far deeper than pure chance would.
         let mut text = String::new();
         for _ in 0..12 {

@@ -1,10 +1,10 @@
 //! Working out an expression or a place without changing anything.
 
 use stackbook_inspect::{Inspector, Variable};
-use stackbook_machine::{
-    Block, BlockId, Compiled, Machine, Mode, Pause, Program, Request, Shape, TypeId, Visible, Word,
-    WordKind,
+use stackbook_ir::{
+    BlockId, Compiled, Mode, Program, Request, Shape, TypeId, Visible, Word, WordKind,
 };
+use stackbook_machine::{Block, Machine, Pause};
 use stackbook_source::{ErrorKind, Language, Source};
 
 use crate::languages::Languages;

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::rc::Rc;
 
-use stackbook_machine::{Delta, Program};
+use stackbook_ir::Program;
+use stackbook_machine::Delta;
 use stackbook_source::SourceId;
 
 use crate::record::Run;

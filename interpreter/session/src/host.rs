@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use stackbook_machine::{Machine, Program, Stream};
+use stackbook_ir::Program;
+use stackbook_machine::{Machine, Stream};
 use stackbook_snapshot::Report;
 
 use crate::Debugger;

@@ -1,7 +1,7 @@
 //! The two front ends, each with the names that it has defined.
 
 use stackbook_c::C;
-use stackbook_machine::{Compiled, Completeness, FrontEnd, Program, Request, Word};
+use stackbook_ir::{Compiled, Completeness, FrontEnd, Program, Request, Word};
 use stackbook_mini::Mini;
 use stackbook_source::{Diagnostic, Language};
 

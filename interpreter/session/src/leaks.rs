@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
-use stackbook_machine::{Block, BlockId, Delta, Machine, Program};
-use stackbook_snapshot::{Excerpt, Highlight, Report, Severity, counted, with_commas};
+use stackbook_ir::{BlockId, Program};
+use stackbook_machine::{Block, Delta, Machine};
+use stackbook_snapshot::{Excerpt, Highlight, Report, Severity};
+use stackbook_source::{counted, with_commas};
 
 /// The most allocation sites that one report quotes, and the most labels that it lists for each.
 const MOST_SITES: usize = 5;

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use stackbook_machine::{Fault, FunctionId, LocalId, Machine, Moment, Pause, Program};
+use stackbook_ir::{FunctionId, LocalId, Program};
+use stackbook_machine::{Fault, Machine, Moment, Pause};
 
 /// The work between two looks at the host: a few milliseconds on the machine's slowest path.
 pub(crate) const FUEL: u64 = 50_000;

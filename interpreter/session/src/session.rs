@@ -1,6 +1,7 @@
 //! The session itself, and the changes to it that are not code.
 
-use stackbook_machine::{Completeness, Layout, Machine, Program, Settings, Word};
+use stackbook_ir::{Completeness, Layout, Program, Word};
+use stackbook_machine::{Machine, Settings};
 use stackbook_snapshot::Report;
 use stackbook_source::{Language, Source, Span};
 

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use stackbook_machine::{Layout, Machine, Program, ProgramSize, ProgramTail, Settings};
+use stackbook_ir::{Layout, Program, ProgramSize, ProgramTail};
+use stackbook_machine::{Machine, Settings};
 use stackbook_source::{Language, Span};
 
 use crate::languages::Languages;
@@ -40,7 +41,7 @@ pub(crate) struct Names {
 
 impl World {
     pub fn new(layout: &'static Layout, settings: Settings) -> World {
-        let mut machine = Machine::default();
+        let mut machine = Machine::new(stackbook_c_library::native);
         machine.settings = settings;
         machine.seal();
         let (program, names) = (Program::new(layout), Names::default());

@@ -78,6 +78,20 @@ impl Diagnostic {
     }
 }
 
+macro_rules! errors_at {
+    ($($function:ident: $kind:ident),*) => {$(
+        #[doc = concat!("A `", stringify!($kind), "` at a place in the source.")]
+        pub fn $function(message: impl Into<String>, span: Span) -> Diagnostic {
+            Diagnostic::new(ErrorKind::$kind, message).at(span)
+        }
+    )*};
+}
+
+errors_at! {
+    syntax_error: SyntaxError, name_error: NameError, type_error: TypeError,
+    usage_error: UsageError, limit_exceeded: LimitExceeded
+}
+
 /// The candidate that `name` is most likely a slip for, if one is close enough to suggest.
 pub fn nearest_name<'a>(
     name: &str,

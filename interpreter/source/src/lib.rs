@@ -3,7 +3,9 @@
 mod characters;
 mod diagnostic;
 mod text;
+mod wording;
 
 pub use characters::{is_in_name, is_space, starts_name, stray_character};
-pub use diagnostic::{Diagnostic, ErrorKind, Label, nearest_name};
+pub use diagnostic::*;
 pub use text::{Language, Source, SourceId, Sources, Span};
+pub use wording::{counted, quoted, with_commas};

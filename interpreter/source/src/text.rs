@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Language {
+    #[default]
     Mini,
     C,
 }
@@ -104,6 +105,14 @@ impl Sources {
 
     pub fn text(&self, span: Span) -> &str {
         self.get(span.source).text.get(span.range()).unwrap_or_default()
+    }
+
+    /// A span's text in backticks, if it is short enough to be a part of a sentence.
+    pub fn quote(&self, span: Span) -> Option<String> {
+        const LONGEST: usize = 48;
+        let text = self.text(span).trim().trim_end_matches(';');
+        let fits = (1..=LONGEST).contains(&text.len()) && !text.contains(['\n', '`']);
+        fits.then(|| format!("`{text}`"))
     }
 
     pub fn line(&self, span: Span) -> u32 {

@@ -2,10 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use stackbook_machine::{CODE_LIMIT, STATIC_LIMIT, Settings};
+use stackbook_ir::{CODE_LIMIT, STATIC_LIMIT};
+use stackbook_machine::Settings;
 use stackbook_pictures::{Column, Document, Table, Tone};
 use stackbook_session::{HISTORY_BYTES, HISTORY_CELLS, LOG_BYTES};
-use stackbook_snapshot::{caps, counted, with_commas};
+use stackbook_snapshot::caps;
+use stackbook_source::{counted, with_commas};
 
 /// The largest cell or source file.
 pub const SOURCE_BYTES: usize = 8 << 20;

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use stackbook_inspect::{Inspector, Options};
-use stackbook_machine::{Machine, Program};
+use stackbook_ir::Program;
+use stackbook_machine::Machine;
 use stackbook_pictures::{Colour, Document, Figure, Formats, Renderer, traceback};
 use stackbook_session::{Automatic, By, Debugger, Host};
 use stackbook_snapshot::{Report, Snapshot};

@@ -1,6 +1,7 @@
 //! Every figure as plain text, for terminals and for readers of a notebook's source.
 
-use stackbook_snapshot::{Highlight, Report, Snapshot, Stepper, counted};
+use stackbook_snapshot::{Highlight, Report, Snapshot, Stepper};
+use stackbook_source::counted;
 use tabled::builder::Builder;
 use tabled::grid::config::HorizontalLine;
 use tabled::settings::object::Columns;

@@ -85,7 +85,7 @@ pub fn folded_frames(count: u64, function: Option<&str>) -> String {
 
 /// `… 12 more blocks`.
 pub fn folded(count: u64, noun: &str) -> String {
-    format!("… {}", stackbook_snapshot::counted(count, &format!("more {noun}")))
+    format!("… {}", stackbook_source::counted(count, &format!("more {noun}")))
 }
 
 /// The length in bytes of the longest prefix that takes at most `limit` columns.

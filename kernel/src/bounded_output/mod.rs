@@ -12,7 +12,7 @@ use std::mem;
 
 use stackbook_notebook::limits::{HEAD_BYTES, HEAD_PICTURES, TAIL_PICTURES};
 use stackbook_notebook::{Bundle, Stream};
-use stackbook_snapshot::counted;
+use stackbook_source::counted;
 
 use self::decoder::Decoder;
 use self::tail::Tail;

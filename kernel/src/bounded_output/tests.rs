@@ -1,4 +1,4 @@
-use stackbook_snapshot::with_commas;
+use stackbook_source::with_commas;
 
 use super::*;
 

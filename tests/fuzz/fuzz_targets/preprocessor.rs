@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use stackbook_c_library::Library;
+use stackbook_c_headers::Library;
 use stackbook_preprocessor::{Macros, Mode, TokenKind, is_unfinished, preprocess};
 use stackbook_snapshot::Report;
 use stackbook_source::{Source, Sources, Span};

@@ -1,7 +1,8 @@
 //! Compiles and runs an input as a notebook's cells, and looks at the memory that they leave.
 
 use stackbook_inspect::{Inspector, Options};
-use stackbook_machine::{Collection, Layout};
+use stackbook_machine::{Collection};
+use stackbook_ir::{Layout};
 use stackbook_session::{By, Code, Finished, Session, Stage};
 use stackbook_source::{ErrorKind, Language};
 

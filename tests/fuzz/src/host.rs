@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use stackbook_inspect::{Inspector, Options};
-use stackbook_machine::{Machine, Program, Stream};
+use stackbook_machine::{Machine, Stream};
+use stackbook_ir::{Program};
 use stackbook_session::{Host, Input};
 use stackbook_snapshot::Report;
 

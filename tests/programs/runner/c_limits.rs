@@ -1,7 +1,7 @@
 //! C at and past its limits, and what a console and completion ask of it.
 
 use stackbook_c::{C, MAX_NESTING, MAX_OPERATORS, MAX_TYPE_PARTS};
-use stackbook_machine::{Completeness, FrontEnd};
+use stackbook_ir::{Completeness, FrontEnd};
 use stackbook_source::Language;
 
 use crate::harness::{Harness, Setup, on_large_stack};

@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use stackbook_machine::Layout;
+use stackbook_ir::Layout;
 use stackbook_source::Language;
 
 use crate::expectations::{Cell, cells, has_cells};

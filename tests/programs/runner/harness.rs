@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use stackbook_machine::{Collection, Layout, Machine, Program, Stream, Word};
+use stackbook_ir::{Layout, Program, Word};
+use stackbook_machine::{Collection, Machine, Stream};
 use stackbook_session::{Code, Failure, Finished, Host, Input, Session};
 use stackbook_snapshot::Report;
 use stackbook_source::Language;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use stackbook_machine::{FunctionId, Native, StaticId, TypeId};
+use stackbook_ir::{FunctionId, Native, StaticId, TypeId};
 use stackbook_source::Span;
 
 use crate::Map;
@@ -74,7 +74,7 @@ pub enum Storage {
     Code(FunctionId),
     /// A function that a later cell may replace.
     Link(StaticId),
-    Native(&'static Native),
+    Native(Native),
 }
 
 impl Global {

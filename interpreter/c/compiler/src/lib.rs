@@ -16,8 +16,8 @@ mod tree;
 mod types;
 mod words;
 
-use stackbook_c_library::Library;
-use stackbook_machine::{Compiled, Completeness, FrontEnd, Mode, Program, Request, Word};
+use stackbook_c_headers::Library;
+use stackbook_ir::{Compiled, Completeness, FrontEnd, Mode, Program, Request, Word};
 use stackbook_preprocessor::{self as preprocessor, Macros, is_unfinished, preprocess};
 use stackbook_source::{Diagnostic, Source, Sources, Span};
 

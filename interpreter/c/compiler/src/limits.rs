@@ -1,7 +1,5 @@
 //! How large a program may be. Each limit is far above real use, and bounds recursion in Rust.
 
-use stackbook_source::{Diagnostic, ErrorKind, Span};
-
 /// How deeply statements, brackets, declarators and prefix operators may nest.
 pub const MAX_NESTING: usize = 2_000;
 /// How many infix and postfix operators one expression may hold.
@@ -14,7 +12,3 @@ pub const MAX_OBJECT_SIZE: u64 = 1 << 30;
 pub const MAX_CASES: usize = 1_000_000;
 /// The strictest alignment that `_Alignas` may ask for.
 pub const MAX_ALIGNMENT: u32 = 4_096;
-
-pub(crate) fn exceeded(message: String, span: Span) -> Diagnostic {
-    Diagnostic::new(ErrorKind::LimitExceeded, message).at(span)
-}

@@ -1,6 +1,6 @@
 //! C's infix operators and their precedence.
 
-use stackbook_machine::{Binary, Comparison};
+use stackbook_ir::{Binary, Comparison};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Infix {

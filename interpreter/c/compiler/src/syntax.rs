@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use stackbook_machine::Binary;
+use stackbook_ir::Binary;
 use stackbook_preprocessor::{Encoding, FloatLiteral, IntegerLiteral, StringLiteral};
 use stackbook_source::Span;
 

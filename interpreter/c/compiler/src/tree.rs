@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use stackbook_machine::{Binary, Comparison, Unary, Value};
+use stackbook_ir::{Binary, Comparison, Unary, Value};
 use stackbook_source::Span;
 
 use crate::environment::Global;
@@ -140,7 +140,7 @@ pub struct Expression {
 }
 
 pub enum Kind {
-    /// An integer, or a pointer made from one, as [`stackbook_machine::Scalar::extend`] gives it.
+    /// An integer, or a pointer made from one, as [`stackbook_ir::Scalar::extend`] gives it.
     Integer(i64),
     Float(f64),
     /// A pointer to a variable of a paused call.

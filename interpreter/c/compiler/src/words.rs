@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use stackbook_c_library::Kind;
-use stackbook_machine::{Word, WordKind};
+use stackbook_c_headers::Kind;
+use stackbook_ir::{Word, WordKind};
 use stackbook_preprocessor::{KEYWORDS, Macros};
 
 use crate::environment::{Environment, Lasting};
@@ -20,7 +20,7 @@ pub fn starting_with(
             words.insert(text.to_string(), (kind, detail()));
         }
     };
-    for entry in stackbook_c_library::entries() {
+    for entry in stackbook_c_headers::entries() {
         let kind = match entry.kind {
             Kind::Unsupported => continue,
             Kind::Type => WordKind::Type,

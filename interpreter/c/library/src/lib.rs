@@ -1,149 +1,119 @@
-//! The C library: what its headers declare, and the functions behind them.
-//!
-//! A compiler never reads a header. When a name is not the program's own it asks [`find`], and
-//! compiles that one [`Entry`]. A function is either a [`native`], which reaches memory through the
-//! machine's checks, or C that is compiled like the user's: whatever calls back into the program
-//! or remembers something between calls.
+//! The C library's functions that are written in Rust, grouped as their headers are.
 
-mod catalogue;
-pub mod format;
-mod natives;
-mod numbers;
+mod allocation;
+mod arguments;
+mod characters;
+mod conversions;
+mod date_text;
+mod digits;
+mod errors;
+mod input;
+mod math;
+mod output;
+mod searching;
+mod strings;
+mod time;
 
-use stackbook_preprocessor::{HeaderMacro, Headers, Macros, Mode, Token, preprocess};
-use stackbook_source::{Diagnostic, ErrorKind, Source, Sources, Span};
-
-use catalogue::CATALOGUE;
-use format::Family;
-pub use natives::native;
+use stackbook_ir::{Scalar, Value};
+use stackbook_machine::{NativeCall, NativeFunction, Stop};
 
 /// The largest width or precision of a `printf` conversion.
 pub const MAX_FIELD_WIDTH: usize = 1_000_000;
 /// The most bytes that one call of `printf` or its relatives may produce.
 pub const MAX_FORMATTED_BYTES: usize = 64 << 20;
 
-/// The entry for a name. A struct's tag is spelled `struct tm`.
-pub fn find(name: &str) -> Option<&'static Entry> {
-    CATALOGUE.find(name)
+/// The function behind a [`stackbook_c_headers::Kind::Native`] entry.
+pub fn native(name: &str) -> Option<&'static NativeFunction> {
+    const GROUPS: [&[NativeFunction]; 10] = [
+        output::NATIVES,
+        allocation::NATIVES,
+        strings::NATIVES,
+        searching::NATIVES,
+        input::NATIVES,
+        characters::NATIVES,
+        conversions::NATIVES,
+        errors::NATIVES,
+        time::NATIVES,
+        math::NATIVES,
+    ];
+    let named = |name: &str| GROUPS.into_iter().flatten().find(|native| native.name == name);
+    named(name).or_else(|| {
+        // One native serves all three sizes of a mathematical function.
+        stackbook_c_headers::find(name).filter(|entry| entry.header == "math.h")?;
+        named(name.strip_suffix(['f', 'l'])?)
+    })
 }
 
-/// Every entry that is meant for users, in the order of the headers.
-pub fn entries() -> impl Iterator<Item = &'static Entry> {
-    CATALOGUE.entries.iter().filter(|entry| !entry.name.starts_with("__"))
+type Outcome = Result<Value, Stop>;
+
+const NULL: Value = Value::plain(0);
+const NOTHING: Outcome = Ok(Value::plain(0));
+const EOF: Value = Value::i64(-1);
+
+const fn function(name: &'static str, run: fn(&mut NativeCall<'_>) -> Outcome) -> NativeFunction {
+    NativeFunction { name, run }
 }
 
-#[derive(Debug)]
-pub struct Entry {
-    pub name: &'static str,
-    /// Such as `stdio.h`.
-    pub header: &'static str,
-    /// Its C text: a declaration, a definition or a `#define`. Empty if it is unsupported.
-    pub text: &'static str,
-    /// What it is for or, if it is unsupported, why.
-    pub summary: &'static str,
-    pub kind: Kind,
+/// A `size_t` argument.
+fn size(call: &NativeCall, index: usize) -> u64 {
+    call.int(index) as u64 & (u64::MAX >> (64 - 8 * call.pointer_size()))
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    /// A `typedef` or a struct.
-    Type,
-    /// A macro that stands for one expression, which is what its tokens are.
-    Constant,
-    /// Any other macro. The preprocessor deals with it.
-    Macro,
-    /// A static variable that starts as zero.
-    Variable,
-    /// A prototype, whose function is [`native`].
-    Native,
-    /// A function with its body.
-    Defined,
-    Unsupported,
+fn is_null(call: &NativeCall, pointer: Value) -> bool {
+    address(call, pointer) == 0
 }
 
-impl Entry {
-    /// Whether a program may use it: always in a notebook, and otherwise after an `#include`.
-    pub fn is_visible(&self, macros: &Macros) -> bool {
-        macros.mode() == Mode::Notebook || CATALOGUE.is_included(self, macros)
+fn address(call: &NativeCall, pointer: Value) -> u64 {
+    integer_scalar(call.pointer_size(), false).extend(pointer.bits) as u64
+}
+
+fn count(count: usize) -> Outcome {
+    Ok(Value::plain(count as u64))
+}
+
+/// The pointer moved forward, or `NULL` for `None`.
+fn found_at(pointer: Value, index: Option<usize>) -> Outcome {
+    Ok(index.map_or(NULL, |index| pointer.offset(index as i64)))
+}
+
+fn integer_scalar(size: u32, signed: bool) -> Scalar {
+    match (size, signed) {
+        (1, true) => Scalar::I8,
+        (1, false) => Scalar::U8,
+        (2, true) => Scalar::I16,
+        (2, false) => Scalar::U16,
+        (4, true) => Scalar::I32,
+        (4, false) => Scalar::U32,
+        (_, true) => Scalar::I64,
+        (_, false) => Scalar::U64,
     }
+}
 
-    /// Its text as tokens, untouched by the user's macros. They may mention other entries.
-    pub fn tokens(
-        &self,
-        sources: &mut Sources,
-        pointer_size: u32,
-    ) -> Result<Vec<Token>, Diagnostic> {
-        let text = if self.kind == Kind::Constant { self.name } else { self.text };
-        let span = sources.add(Source::built_in(format!("<{}>", self.header), text));
-        let mut macros = Macros::new(Mode::File, pointer_size);
-        let mut no_files = |_: &str| Err(String::new());
-        Ok(preprocess(span, sources, &mut macros, &Everything, &mut no_files)?.tokens)
-    }
+/// Writes text and a terminator in one access, so that an overrun reports its whole size.
+fn write_string(call: &mut NativeCall, to: Value, mut text: Vec<u8>) -> Result<(), Stop> {
+    text.push(0);
+    call.write_bytes(to, &text)
+}
 
-    /// Its text without a function's body, for showing to users.
-    pub fn declaration(&self) -> &'static str {
-        match self.kind {
-            Kind::Defined => self.text.split(" {").next().unwrap_or_default(),
-            _ => self.text.trim_end_matches(';'),
+/// Sets an `int` that a header declares. It exists only if the program can read it.
+fn set_variable(call: &mut NativeCall, name: &str, value: i64) {
+    let program = call.program;
+    let Some(name) = program.find_name(name) else { return };
+    for variable in program.statics().iter().filter(|variable| variable.name == Some(name)) {
+        if program.sources.get(variable.span.source).built_in {
+            // A replay may be at a time before the variable existed. Then nothing reads it.
+            let _ =
+                call.store(Value::plain(variable.address.into()), Scalar::I32, Value::i64(value));
         }
     }
-
-    /// The error for using an unsupported name.
-    pub fn refusal(&self, span: Span) -> Diagnostic {
-        let message = format!("`{}` is not supported.", self.name);
-        Diagnostic::new(ErrorKind::Unsupported, message).at(span).help(self.summary)
-    }
-
-    /// For a function whose extra arguments follow a format, its family and the format's index.
-    pub fn format(&self) -> Option<(Family, usize)> {
-        let before = self.text.strip_suffix("const char *format, ...);")?;
-        let family = if self.name.ends_with("scanf") { Family::Scanf } else { Family::Printf };
-        Some((family, before.matches(',').count()))
-    }
-
-    /// The result of a call on two string literals, where gcc works it out while compiling and
-    /// gets another than glibc would: `strcmp("a", "c")` is -1, not -2.
-    pub fn result_for_literals(&self, first: &[u8], second: &[u8]) -> Option<i64> {
-        (self.name == "strcmp").then(|| first.cmp(second) as i64)
-    }
-
-    fn as_macro(&self, included: bool) -> Option<HeaderMacro> {
-        let definition = self.text.strip_prefix("#define ")?;
-        Some(HeaderMacro { definition, included, constant: self.kind == Kind::Constant })
-    }
 }
 
-/// The headers, as the preprocessor sees them.
-pub struct Library;
-
-impl Headers for Library {
-    fn names(&self) -> Vec<&'static str> {
-        CATALOGUE.header_names()
-    }
-
-    fn find_macro(&self, name: &str, macros: &Macros) -> Option<HeaderMacro> {
-        let entry =
-            find(name).filter(|entry| matches!(entry.kind, Kind::Constant | Kind::Macro))?;
-        let included = CATALOGUE.is_included(entry, macros);
-        // Words such as `and` are too likely to be the user's own to be taken without asking.
-        let offered = macros.mode() == Mode::Notebook && !catalogue::defines_words(entry.header);
-        let found = entry.as_macro(included).filter(|_| included || offered)?;
-        if name == "assert" && macros.assertions_off() {
-            return Some(HeaderMacro { definition: "assert(condition) ((void)0)", ..found });
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_function_is_written_in_rust_just_where_its_header_says_so() {
+        for entry in stackbook_c_headers::all_entries() {
+            assert_eq!(super::native(entry.name).is_some(), entry.native().is_some(), "{entry:?}");
         }
-        Some(found)
-    }
-}
-
-/// The headers as the library's own text sees them: all included.
-struct Everything;
-
-impl Headers for Everything {
-    fn names(&self) -> Vec<&'static str> {
-        CATALOGUE.header_names()
-    }
-
-    fn find_macro(&self, name: &str, _: &Macros) -> Option<HeaderMacro> {
-        find(name)?.as_macro(true)
     }
 }

@@ -1,9 +1,9 @@
 //! Evaluates the expression of an `#if`, in 64-bit arithmetic.
 
-use stackbook_source::{Diagnostic, ErrorKind, Span};
+use stackbook_source::{Diagnostic, Span, limit_exceeded, syntax_error};
 
 use crate::finish::decode;
-use crate::lexer::{Lexeme, syntax_error};
+use crate::lexer::Lexeme;
 use crate::{MAX_NESTING, TokenKind};
 
 /// `lexemes` have had their macros and `defined` replaced.
@@ -104,7 +104,7 @@ impl Parser<'_> {
     ) -> Result<Value, Diagnostic> {
         if self.depth >= MAX_NESTING {
             let message = format!("This condition is nested more than {MAX_NESTING} deep.");
-            return Err(Diagnostic::new(ErrorKind::LimitExceeded, message).at(self.directive));
+            return Err(limit_exceeded(message, self.directive));
         }
         self.depth += 1;
         let value = parse(self);

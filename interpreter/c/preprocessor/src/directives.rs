@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use stackbook_source::{Diagnostic, Span, nearest_name};
+use stackbook_source::{Diagnostic, Span, nearest_name, syntax_error};
 
 use crate::Mode;
 use crate::finish::decode;
-use crate::lexer::{Lexeme, LexemeKind, spell, syntax_error};
+use crate::lexer::{Lexeme, LexemeKind, spell};
 use crate::macros::Macro;
 use crate::reader::Reader;
 

@@ -6,9 +6,9 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use stackbook_source::{Diagnostic, ErrorKind, Span};
+use stackbook_source::{Diagnostic, Span, counted, limit_exceeded, syntax_error};
 
-use crate::lexer::{Lexeme, LexemeKind, lex, syntax_error};
+use crate::lexer::{Lexeme, LexemeKind, lex};
 use crate::macros::{Macro, Parameters};
 use crate::reader::Reader;
 use crate::substitute::string_literal;
@@ -48,7 +48,7 @@ impl Reader<'_> {
     pub fn expand_apart(&mut self, input: &[Lexeme], at: Span) -> Result<Vec<Lexeme>, Diagnostic> {
         if self.expansion.depth >= MAX_NESTING {
             let message = format!("Macro calls are nested more than {MAX_NESTING} deep.");
-            return Err(Diagnostic::new(ErrorKind::LimitExceeded, message).at(at));
+            return Err(limit_exceeded(message, at));
         }
         self.spend(input, at)?;
         let input = input.iter().rev().cloned().map(Pending::Lexeme).collect();
@@ -217,9 +217,8 @@ impl Reader<'_> {
             arguments.push(Vec::new());
         }
         if arguments.len() != wanted {
-            let (given, plural) = (arguments.len(), if wanted == 1 { "" } else { "s" });
-            let message =
-                format!("The macro `{name}` takes {wanted} argument{plural}, not {given}.");
+            let (wanted, given) = (counted(wanted as u64, "argument"), arguments.len());
+            let message = format!("The macro `{name}` takes {wanted}, not {given}.");
             return Err(syntax_error(message, span));
         }
         Ok((arguments, span))

@@ -1,8 +1,8 @@
 //! Turns expanded lexemes into the compiler's tokens.
 
-use stackbook_source::{Diagnostic, ErrorKind, Span};
+use stackbook_source::{Diagnostic, ErrorKind, Span, syntax_error};
 
-use crate::lexer::{Lexeme, LexemeKind, syntax_error};
+use crate::lexer::{Lexeme, LexemeKind};
 use crate::packing::Bodies;
 use crate::token::keyword;
 use crate::{FloatLiteral, FloatSize, Token, TokenKind, numbers, strings};

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use stackbook_source::{Diagnostic, ErrorKind, Span, is_in_name, is_space, starts_name};
+use stackbook_source::{Diagnostic, Span, is_in_name, is_space, starts_name, syntax_error};
 
 /// Whether more lines must follow: a comment, bracket, `#if` or spliced line is still open.
 pub fn is_unfinished(text: &str) -> bool {
@@ -87,10 +87,6 @@ pub(crate) fn spell(lexemes: &[Lexeme]) -> String {
         text.push_str(lexeme.text());
     }
     text
-}
-
-pub(crate) fn syntax_error(message: impl Into<String>, span: Span) -> Diagnostic {
-    Diagnostic::new(ErrorKind::SyntaxError, message).at(span)
 }
 
 /// Lexes `text`, which starts at `origin`. The only failure is a comment that never ends.

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use stackbook_source::{Diagnostic, Sources, Span};
+use stackbook_source::{Diagnostic, Sources, Span, syntax_error};
 
-use crate::lexer::{Lexeme, spell, syntax_error};
+use crate::lexer::{Lexeme, spell};
 use crate::packing::PackPragma;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

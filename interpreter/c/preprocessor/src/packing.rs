@@ -3,9 +3,9 @@
 
 use std::sync::Arc;
 
-use stackbook_source::{Diagnostic, ErrorKind, Span};
+use stackbook_source::{Diagnostic, ErrorKind, Span, syntax_error};
 
-use crate::lexer::{Lexeme, syntax_error};
+use crate::lexer::Lexeme;
 use crate::{Token, TokenKind};
 
 /// What `#pragma pack` has established.

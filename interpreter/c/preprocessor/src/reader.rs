@@ -3,11 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use stackbook_source::{Diagnostic, ErrorKind, Source, Sources, Span, nearest_name};
+use stackbook_source::{
+    Diagnostic, ErrorKind, Source, Sources, Span, limit_exceeded, name_error, nearest_name,
+    syntax_error,
+};
 
 use crate::directives::Conditional;
 use crate::expand::Expansion;
-use crate::lexer::{Lexeme, lex, syntax_error};
+use crate::lexer::{Lexeme, lex};
 use crate::{Headers, MAX_EXPANDED_TOKENS, MAX_INCLUDE_DEPTH, Macros};
 
 pub(crate) struct Reader<'a> {
@@ -106,7 +109,7 @@ impl<'a> Reader<'a> {
         }
         let message =
             format!("Macros and included files expand to more than {MAX_EXPANDED_TOKENS} tokens.");
-        Err(Diagnostic::new(ErrorKind::LimitExceeded, message).at(span))
+        Err(limit_exceeded(message, span))
     }
 
     /// `#include <name>`.
@@ -134,7 +137,7 @@ impl<'a> Reader<'a> {
         if self.includers.len() >= MAX_INCLUDE_DEPTH {
             let message = format!("`#include`s are nested more than {MAX_INCLUDE_DEPTH} deep.");
             let help = "If a header includes itself, start it with `#pragma once`.";
-            return Err(Diagnostic::new(ErrorKind::LimitExceeded, message).at(span).help(help));
+            return Err(limit_exceeded(message, span).help(help));
         }
         let lexemes = match self.loaded.get(&path) {
             Some(lexemes) => Rc::clone(lexemes),
@@ -145,9 +148,7 @@ impl<'a> Reader<'a> {
                 }
                 Err(reason) => {
                     let message = format!("`{name}` cannot be included.");
-                    return Err(Diagnostic::new(ErrorKind::NameError, message)
-                        .at(span)
-                        .help(reason));
+                    return Err(name_error(message, span).help(reason));
                 }
             },
         };

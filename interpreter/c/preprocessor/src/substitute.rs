@@ -1,8 +1,8 @@
 //! Puts a macro's arguments into its body, and carries out `#` and `##`.
 
-use stackbook_source::{Diagnostic, Span};
+use stackbook_source::{Diagnostic, Span, syntax_error};
 
-use crate::lexer::{Lexeme, LexemeKind, lex, syntax_error};
+use crate::lexer::{Lexeme, LexemeKind, lex};
 use crate::macros::Macro;
 use crate::reader::Reader;
 

@@ -3,9 +3,8 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use stackbook_machine::{
-    Block, Frame, FunctionId, Growth, HeaderSlot, Home, LocalId, Program, Shape, Temporary,
-};
+use stackbook_ir::{FunctionId, Growth, HeaderSlot, Home, LocalId, Program, Shape, Temporary};
+use stackbook_machine::{Block, Frame};
 use stackbook_snapshot::{self as snapshot, Content, Owner, Role, Slot, StackEntry, caps};
 
 use super::Capture;
@@ -275,7 +274,7 @@ impl<'a> Capture<'a> {
             let address = frame.fp.wrapping_add_signed(it.offset);
             let temporary = Variable::untyped(address, it.scalar, program.layout.pointer_size);
             let slot = self.slot(&temporary, Role::Temporary, Reading::LIVE);
-            let quote = program.quote(program.origin(it.written).span).unwrap_or_default();
+            let quote = program.sources.quote(program.origin(it.written).span).unwrap_or_default();
             Slot { note: quote.trim_matches('`').into(), ..slot }
         };
         saved.map(slot).collect()

@@ -13,7 +13,8 @@ use std::cell::LazyCell;
 use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::ops::Range;
 
-use stackbook_machine::{BlockId, Delta, Fault, Program, StaticId};
+use stackbook_ir::{BlockId, Program, StaticId};
+use stackbook_machine::{Delta, Fault};
 use stackbook_snapshot::{Function, Role, Snapshot, caps};
 use stackbook_source::ErrorKind;
 

@@ -1,7 +1,8 @@
 //! What pointers lead to: heap blocks, string literals, hidden statics and ghosts. Then the blocks
 //! that no drawn pointer leads to, garbage among them.
 
-use stackbook_machine::{Block, BlockId, BlockKind, Op, Program};
+use stackbook_ir::{BlockId, Op, Program};
+use stackbook_machine::{Block, BlockKind};
 use stackbook_snapshot::{
     self as snapshot, Aim, BlockState, Content, Ghost, Owner, Pointer, Role, Shape, Slot, caps,
 };
@@ -134,7 +135,7 @@ impl Capture<'_> {
                 self.snapshot.literals.push(slot);
             }
             BlockKind::Local if !block.live && self.snapshot.ghosts.len() < caps::EXTRAS => {
-                let name = look.program.block_name(block).unwrap_or_default();
+                let name = block.name(look.program).unwrap_or_default();
                 let slots =
                     vec![self.slot(&Variable { name, ..variable }, Role::Local, Reading::GONE)];
                 let function = look.function_name(look.program.origin(block.born).function).into();

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use stackbook_machine::{Field, Segment, TypeId};
+use stackbook_ir::{Field, TypeId};
+use stackbook_machine::Segment;
 use stackbook_snapshot::{Content, Role, Shape, Slot, caps};
 
 use super::{Capture, Changes};

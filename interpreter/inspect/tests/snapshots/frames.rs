@@ -1,5 +1,6 @@
 use stackbook_inspect::Options;
-use stackbook_machine::{Layout, Pause};
+use stackbook_ir::Layout;
+use stackbook_machine::Pause;
 use stackbook_snapshot::{Call, Content, Owner};
 
 use crate::harness::{c, mini, outline};

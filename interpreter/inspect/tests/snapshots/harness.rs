@@ -2,9 +2,8 @@
 
 use stackbook_c::C;
 use stackbook_inspect::{Inspector, Options};
-use stackbook_machine::{
-    Compiled, Delta, FrontEnd, Layout, Machine, Mode, Pause, Program, Request,
-};
+use stackbook_ir::{Compiled, FrontEnd, Layout, Mode, Program, Request};
+use stackbook_machine::{Delta, Machine, Pause};
 use stackbook_mini::Mini;
 use stackbook_snapshot::{BlockState, Content, Role, Slot, Snapshot, StackEntry};
 use stackbook_source::Source;
@@ -26,7 +25,11 @@ pub fn c(layout: &str) -> Harness<C> {
 impl<Language: FrontEnd> Harness<Language> {
     fn new(layout: &str) -> Self {
         let program = Program::new(Layout::named(layout).expect("a layout"));
-        Harness { program, machine: Machine::default(), language: Language::default() }
+        Harness {
+            program,
+            machine: Machine::new(stackbook_c_library::native),
+            language: Language::default(),
+        }
     }
 
     pub fn look(&self) -> Inspector<'_> {

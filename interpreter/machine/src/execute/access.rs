@@ -1,12 +1,10 @@
 //! Whether a pointer may be used, and whether what it reaches has a value.
 
-use stackbook_source::{ErrorKind, nearest_name};
+use stackbook_source::{ErrorKind, counted, nearest_name};
 
-use super::faults::counted;
-use crate::value::PLAIN;
-use crate::{
-    Block, BlockId, BlockKind, Fault, LocalId, Machine, Op, Program, Scalar, StaticId, StaticRole,
-    Stop, Tag, Value,
+use crate::{Block, BlockKind, Fault, Machine, Stop};
+use stackbook_ir::{
+    BlockId, LocalId, Op, PLAIN, Program, Scalar, StaticId, StaticRole, Tag, Value,
 };
 
 /// An address below this is `NULL` plus the offset of some member or element.
@@ -120,13 +118,13 @@ impl Machine {
         if access == Access::Write && block.kind == BlockKind::Literal {
             return Fault::new(
                 ErrorKind::ReadOnly,
-                format!("{action} {}, which cannot be changed.", program.describe(block, None)),
+                format!("{action} {}, which cannot be changed.", block.describe(program, None)),
             )
             .about(program, id, block)
             .help("For text that you can change, copy it into an array: `char text[] = \"…\";`.");
         }
         if block.is_constant() {
-            let name = program.describe(block, None);
+            let name = block.describe(program, None);
             return Fault::new(
                 ErrorKind::ReadOnly,
                 format!("{action} {name}, which is a constant."),
@@ -135,8 +133,8 @@ impl Machine {
             .help("Define it with `var` or `let` if it needs to change.");
         }
         let bounds = pointer.block().and_then(|id| self.memory.block(id)).unwrap_or(block);
-        let name = program.describe(
-            block,
+        let name = block.describe(
+            program,
             (bounds.kind == BlockKind::View).then_some((bounds.start, bounds.size)),
         );
         self.outside(program, &name, bounds, pointer.bits, size, access).about(program, id, block)
@@ -158,7 +156,7 @@ impl Machine {
         let message = format!("{} {verb} {side} of {name}.", self.subject(program));
         let detail = format!(
             "It has {}, and this is {} at offset {offset}.",
-            counted(bounds.size, "byte"),
+            counted(bounds.size.into(), "byte"),
             counted(size, "byte")
         );
         Fault::new(ErrorKind::OutOfBounds, message).help(detail)
@@ -171,7 +169,7 @@ impl Machine {
         id: BlockId,
         block: &Block,
     ) -> Fault {
-        let name = program.describe(block, None);
+        let name = block.describe(program, None);
         let fault = if block.kind == BlockKind::Local {
             let function = program.function_at(block.born);
             let reason = match program.op(block.died) {
@@ -250,7 +248,7 @@ impl Machine {
         let owner = owner
             .or_else(|| Some((None, self.local_block(program, self.local_at(program, address)?))));
         let mut name = owner.map_or("This memory".into(), |(_, block)| {
-            program.describe(&block, Some((address, size)))
+            block.describe(program, Some((address, size)))
         });
         if let Some((_, block)) = owner
             && let (BlockKind::Cell, Op::NewCell { name: Some(variable), .. }) =
@@ -260,7 +258,10 @@ impl Machine {
         }
         let message = match program.op(self.registers.pc) {
             Op::Native { native, .. } => {
-                format!("`{}` reads {name}, which has not been given a value.", native.name)
+                format!(
+                    "`{}` reads {name}, which has not been given a value.",
+                    program.native(*native).name
+                )
             }
             _ => format!("{name} is read before it has been given a value."),
         };

@@ -1,12 +1,10 @@
 //! Making and freeing heap blocks on a program's behalf.
 
-use stackbook_source::ErrorKind;
+use stackbook_ir::{BlockId, Operand, Program, Tag, TypeId, Value};
+use stackbook_source::{ErrorKind, counted};
 
 use super::Access;
-use super::faults::counted;
-use crate::{
-    BlockId, BlockKind, Collection, Fault, Machine, Operand, Program, Stop, Tag, TypeId, Value,
-};
+use crate::{BlockKind, Collection, Fault, Machine, Stop};
 
 impl Machine {
     /// An uninitialised block, or `None` if there is no room.
@@ -55,7 +53,7 @@ impl Machine {
             let used = format!(
                 "{} of its {} are in use.",
                 self.memory.heap_bytes(),
-                counted(limit, "byte")
+                counted(limit.into(), "byte")
             );
             Fault::new(ErrorKind::OutOfMemory, message).help(used).into()
         })
@@ -154,13 +152,13 @@ impl Machine {
                 if block.live {
                     return Ok(Some(id));
                 }
-                let message = format!("{} is freed a second time.", program.describe(block, None));
+                let message = format!("{} is freed a second time.", block.describe(program, None));
                 Fault::new(ErrorKind::DoubleFree, message)
                     .here("freed again here")
                     .about(program, id, block)
             }
             Some((id, block)) => {
-                let name = program.describe(block, None);
+                let name = block.describe(program, None);
                 let message = match block.kind {
                     BlockKind::Local => {
                         format!("{name} lives in a frame, not on the heap, so it cannot be freed.")

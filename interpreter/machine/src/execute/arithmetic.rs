@@ -2,9 +2,10 @@
 
 use std::cmp::Ordering;
 
+use stackbook_ir::{Binary, Comparison, Operand, Program, Scalar, Unary, Value};
 use stackbook_source::ErrorKind;
 
-use crate::{Binary, Comparison, Fault, Machine, Operand, Program, Scalar, Stop, Unary, Value};
+use crate::{Fault, Machine, Stop};
 
 impl Machine {
     pub(crate) fn unary(
@@ -134,35 +135,6 @@ fn truncate(value: f64, to: Scalar) -> i64 {
         Scalar::U32 | Scalar::I64 | Scalar::U64 => i64::MIN,
         _ if value.abs() < TWO_TO_31 => value as i64,
         _ => i32::MIN.into(),
-    }
-}
-
-impl Binary {
-    /// The exact result, or `None` for a division by zero. Shift counts wrap, as the processor's do.
-    pub fn on_integers(self, a: i128, b: i128, width: u32) -> Option<i128> {
-        Some(match self {
-            Binary::Add => a + b,
-            Binary::Subtract => a - b,
-            Binary::Multiply => a.wrapping_mul(b),
-            Binary::Divide => a.checked_div(b)?,
-            Binary::Remainder => a.checked_rem(b)?,
-            Binary::And => a & b,
-            Binary::Or => a | b,
-            Binary::Xor => a ^ b,
-            Binary::ShiftLeft => a << (b as u32 % width),
-            Binary::ShiftRight => a >> (b as u32 % width),
-        })
-    }
-
-    #[inline]
-    pub fn on_floats(self, a: f64, b: f64) -> f64 {
-        match self {
-            Binary::Add => a + b,
-            Binary::Subtract => a - b,
-            Binary::Multiply => a * b,
-            Binary::Divide => a / b,
-            _ => a % b,
-        }
     }
 }
 

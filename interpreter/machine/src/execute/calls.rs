@@ -1,16 +1,15 @@
 //! Calls and returns, one step of the prologue or epilogue at a time.
 
-use stackbook_source::ErrorKind;
+use stackbook_ir::{
+    Call, Callee, Function, FunctionId, Growth, LocalId, Op, Operand, Program, Reg, Tag, Value,
+};
+use stackbook_source::{ErrorKind, counted};
 
 use super::Interruption;
-use super::faults::counted;
 use super::places::expect;
 use crate::fast::SLACK;
 use crate::state::Scoped;
-use crate::{
-    Block, BlockKind, Call, Callee, Fault, Function, FunctionId, Growth, Link, LocalId, Machine,
-    Op, Operand, Program, Reg, Stop, Tag, Value,
-};
+use crate::{Block, BlockKind, Fault, Link, Machine, Stop};
 
 impl Machine {
     pub(crate) fn call(&mut self, program: &Program, call: &Call) -> Result<(), Stop> {
@@ -114,7 +113,7 @@ impl Machine {
     pub(crate) fn stack_overflow(&self, program: &Program, callee: Option<&Function>) -> Fault {
         let calls =
             self.frames(program).filter(|frame| !program.function(frame.function).is_cell).count();
-        let room = counted(self.settings.stack_limit, "byte");
+        let room = counted(self.settings.stack_limit.into(), "byte");
         let Some(callee) =
             callee.filter(|callee| callee.frame.size <= self.settings.stack_limit / 2)
         else {

@@ -2,10 +2,11 @@
 
 use std::fmt::Write;
 
+use stackbook_ir::{BlockId, Program, Tag, Value};
 use stackbook_source::ErrorKind;
 
 use super::Access;
-use crate::{BlockId, Fault, Machine, Program, Stop, Tag, Value};
+use crate::{Fault, Machine, Stop};
 
 /// Records and arrays nested deeper than this are shown as `…`.
 const DEEPEST: usize = 200;
@@ -99,8 +100,8 @@ impl<'a> Printer<'a> {
             Tag::Pointer => {
                 let target = self.machine.memory.owner(value).and_then(|(_, block)| {
                     Some(
-                        self.program.block_name(block)?
-                            + &self.program.path_in_block(block, value.bits as u32, 8),
+                        block.name(self.program)?
+                            + &block.path_to(self.program, value.bits as u32, 8),
                     )
                 });
                 self.put(format_args!(

@@ -2,10 +2,11 @@
 
 use std::cmp::Ordering;
 
+use stackbook_ir::{Binary, Comparison, Program, Tag, Unary, Value};
 use stackbook_source::ErrorKind;
 
 use super::arithmetic::divide_by_zero;
-use crate::{Binary, Comparison, Fault, Machine, Program, Stop, Tag, Unary, Value};
+use crate::{Fault, Machine, Stop};
 
 pub(super) fn unary(op: Unary, a: Value) -> Result<Value, Stop> {
     let need = match (op, a.tag()) {

@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
+use stackbook_ir::{BlockId, LocalId, Op, Program, StaticId};
 use stackbook_source::{Diagnostic, ErrorKind, Label, Span};
 
-use crate::{Block, BlockId, BlockKind, LocalId, Machine, Op, Program, StaticId};
-
-/// The longest piece of source that a sentence quotes.
-const LONGEST_QUOTE: usize = 48;
+use crate::{Block, BlockKind, Machine};
 
 #[derive(Clone, Debug)]
 pub struct Fault {
@@ -140,67 +138,8 @@ impl Machine {
         let function = program.function_at(self.registers.pc);
         match program.op(self.registers.pc) {
             _ if function.built_in => format!("`{}`", function.name),
-            Op::Native { native, .. } => format!("`{}`", native.name),
-            _ => program.quote(self.site_span(program)).unwrap_or_else(|| "This".into()),
+            Op::Native { native, .. } => format!("`{}`", program.native(*native).name),
+            _ => program.sources.quote(self.site_span(program)).unwrap_or_else(|| "This".into()),
         }
     }
-}
-
-impl Program {
-    /// A span's text in backticks, if it is short enough for a sentence.
-    pub fn quote(&self, span: Span) -> Option<String> {
-        let text = self.sources.text(span).trim().trim_end_matches(';');
-        let fits = (1..=LONGEST_QUOTE).contains(&text.len()) && !text.contains(['\n', '`']);
-        fits.then(|| format!("`{text}`"))
-    }
-
-    /// What pictures call a block: `H1`, or a variable's name. `None` if it has neither.
-    pub fn block_name(&self, block: &Block) -> Option<String> {
-        let name = match block.kind {
-            BlockKind::Static | BlockKind::Literal => self.static_(StaticId(block.number)).name,
-            BlockKind::Local => self.function_at(block.born).local(LocalId(block.number)).name,
-            BlockKind::Unused | BlockKind::View | BlockKind::Text => None,
-            _ => return Some(format!("H{}", block.number)),
-        };
-        name.map(|name| self.name(name).to_owned())
-    }
-
-    /// A block, and its part of `size` bytes at `address`, as a sentence names them.
-    pub(crate) fn describe(&self, block: &Block, part: Option<(u32, u32)>) -> String {
-        let Some(name) = self.block_name(block) else {
-            return if block.kind == BlockKind::Literal {
-                "a string literal"
-            } else {
-                "an unnamed object"
-            }
-            .into();
-        };
-        let path = part
-            .map(|(address, size)| self.path_in_block(block, address, size))
-            .unwrap_or_default();
-        if block.kind.is_on_heap() && path.is_empty() { name } else { format!("`{name}{path}`") }
-    }
-
-    /// The steps, such as `[1].next`, from a block to its part of `size` bytes at `address`.
-    pub fn path_in_block(&self, block: &Block, address: u32, size: u32) -> String {
-        let (offset, stride) = (address.wrapping_sub(block.start), self.ty(block.ty).size);
-        let repeats = block.kind == BlockKind::Array
-            || (block.kind.is_on_heap() && stride > 0 && block.size >= 2 * stride);
-        if repeats && stride > 0 {
-            return format!(
-                "[{}]{}",
-                offset / stride,
-                self.path_within(block.ty, offset % stride, size)
-            );
-        }
-        // A record with one field is as large as that field, and is still not the same thing.
-        let size = if block.kind == BlockKind::Record { 1 } else { size };
-        self.path_within(block.ty, offset, size)
-    }
-}
-
-/// `1 byte`, `2 bytes`.
-pub(crate) fn counted(count: impl Into<u64>, noun: &str) -> String {
-    let count = count.into();
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -3,9 +3,10 @@
 
 use std::collections::HashMap;
 
+use stackbook_ir::{FunctionId, Local, Program, Shape, Value};
 use stackbook_source::{ErrorKind, Span};
 
-use crate::{Fault, FunctionId, Local, Machine, Program, Shape, Stop, Value};
+use crate::{Fault, Machine, Stop};
 
 /// How often a function may return to a place that did not call it before the machine gives up.
 const STRAY_RETURNS: u32 = 3;
@@ -127,10 +128,10 @@ impl Machine {
     fn brief(&self, program: &Program, local: &Local, value: Value) -> String {
         match program.ty(local.ty).shape {
             Shape::Dynamic => self.display(program, value, 16),
-            Shape::Number(scalar) if scalar.is_float() => {
-                f64::from_bits(super::arithmetic::convert(scalar, crate::Scalar::F64, value).bits)
-                    .to_string()
-            }
+            Shape::Number(scalar) if scalar.is_float() => f64::from_bits(
+                super::arithmetic::convert(scalar, stackbook_ir::Scalar::F64, value).bits,
+            )
+            .to_string(),
             Shape::Number(scalar) | Shape::Character(scalar) | Shape::Enum { scalar, .. } => {
                 scalar.extend(value.bits).to_string()
             }

@@ -17,12 +17,10 @@ pub use faults::{Fault, Stop};
 pub(crate) use fixed::FixedWatch;
 pub(crate) use places::FieldCache;
 
+use stackbook_ir::{Label, NativeId, Op, Operand, Program, Reg, Scalar, Tag, TypeId, Value};
 use stackbook_source::ErrorKind;
 
-use crate::{
-    BlockKind, Label, Machine, Native, NativeCall, Op, Operand, Program, Reg, Scalar, Tag, TypeId,
-    Value,
-};
+use crate::{BlockKind, Machine, NativeCall};
 
 impl Machine {
     /// Runs the instruction at `pc`. If it stops the machine, `pc` stays on it.
@@ -192,7 +190,7 @@ impl Machine {
     fn call_native(
         &mut self,
         program: &Program,
-        native: &Native,
+        native: NativeId,
         operands: &[(Scalar, Operand)],
         dst: Option<(Scalar, Reg)>,
     ) -> Result<(), Stop> {
@@ -212,11 +210,12 @@ impl Machine {
     pub(crate) fn run_native(
         &mut self,
         program: &Program,
-        native: &Native,
+        native: NativeId,
         arguments: &[(Scalar, Value)],
     ) -> Result<Value, Stop> {
         let ticks = self.ticks;
-        let result = (native.run)(&mut NativeCall { program, arguments, machine: self });
+        let run = self.natives[native.0 as usize].run;
+        let result = run(&mut NativeCall { program, arguments, machine: self });
         // A native that will run again must leave no trace, or replay would count differently.
         self.ticks = if result.is_ok() { self.ticks + 1 } else { ticks };
         result

@@ -1,14 +1,12 @@
 //! From a [`Place`] to an address.
 
-use stackbook_source::{ErrorKind, nearest_name};
+use stackbook_source::{ErrorKind, counted, nearest_name};
 
 use super::Access;
-use super::faults::counted;
 use crate::state::Scoped;
-use crate::value::PLAIN;
-use crate::{
-    Base, Block, BlockId, BlockKind, Fault, LocalId, Machine, Name, Place, Program, Scalar, Stop,
-    Tag, TypeId, Value,
+use crate::{Block, BlockKind, Fault, Machine, Stop};
+use stackbook_ir::{
+    Base, BlockId, LocalId, Name, PLAIN, Place, Program, Scalar, Tag, TypeId, Value,
 };
 
 /// Recent answers to "where is this field in that type of record?". Types never change, so this
@@ -83,7 +81,7 @@ impl Machine {
                 let local = program.function_at(self.registers.pc).local(local);
                 (self.registers.fp.wrapping_add_signed(local.offset), local.size, None)
             }
-            Base::Static(id) if program.static_(id).role != crate::StaticRole::Literal => {
+            Base::Static(id) if program.static_(id).role != stackbook_ir::StaticRole::Literal => {
                 let variable = program.static_(id);
                 (
                     variable.address,
@@ -119,7 +117,7 @@ impl Machine {
             } else {
                 let fault = self.outside(
                     program,
-                    &program.describe(&block, None),
+                    &block.describe(program, None),
                     &block,
                     address,
                     size.into(),
@@ -333,7 +331,7 @@ impl Machine {
     ) -> Value {
         let local = program.function(frame.function).local(id);
         let start = frame.fp.wrapping_add_signed(local.offset);
-        if local.home != crate::Home::Frame {
+        if local.home != stackbook_ir::Home::Frame {
             return self.memory.read(start, local.size);
         }
         let known = self.scoped.iter().rev().find(|it| it.fp == frame.fp && it.local == id);
@@ -342,7 +340,11 @@ impl Machine {
             self.memory.blocks.add(new)
         });
         let pointer = Value::pointer(block, start);
-        if local.ty == crate::TypeId::DYNAMIC { pointer.with_tag(Tag::Pointer) } else { pointer }
+        if local.ty == stackbook_ir::TypeId::DYNAMIC {
+            pointer.with_tag(Tag::Pointer)
+        } else {
+            pointer
+        }
     }
 
     pub(crate) fn local_block(&self, program: &Program, id: LocalId) -> Block {

@@ -1,63 +1,14 @@
 //! Dynamic strings, which are immutable UTF-8.
 //!
-//! A string of up to seven bytes is held in its value, with its length in the eighth. A longer one
-//! is an address and a length in some block. Strings can share the start of a block, so appending
-//! to the longest of them takes no copy, and building a string in a loop takes linear time.
+//! Strings can share the start of a block, so appending to the longest of them takes no copy, and
+//! building a string in a loop takes linear time.
 
 use std::ops::Deref;
 
+use stackbook_ir::{BlockId, Program, StaticId, Tag, TypeId, Value};
+
 use super::places::{bad_index, integer_index};
-use crate::{BlockId, BlockKind, Machine, Memory, Program, StaticId, Stop, Tag, TypeId, Value};
-
-const LONGEST_SHORT: usize = 7;
-/// Set in a long string whose characters are all one byte.
-const ASCII: u64 = 1 << 63;
-
-impl Value {
-    #[inline]
-    pub fn short_text(bytes: &[u8]) -> Option<Value> {
-        let bits = || bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
-        (bytes.len() <= LONGEST_SHORT)
-            .then(|| Value::tagged(Tag::Text, bits() | (bytes.len() as u64) << 56))
-    }
-
-    #[inline]
-    pub(crate) fn is_short_text(self) -> bool {
-        self.state == Tag::Text.state()
-    }
-
-    /// Two short strings as one, if that is short too.
-    #[inline]
-    pub(crate) fn joined_if_short(self, other: Value) -> Option<Value> {
-        let size = self.text_size() + other.text_size();
-        let bytes = || (self.bits | other.bits << (8 * self.text_size())) << 8 >> 8;
-        (size <= LONGEST_SHORT).then(|| Value::tagged(Tag::Text, bytes() | (size as u64) << 56))
-    }
-
-    pub(crate) fn long_text(start: Value, length: usize, ascii: bool) -> Value {
-        let bits =
-            u64::from(start.bits as u32) | (length as u64) << 32 | if ascii { ASCII } else { 0 };
-        Value { bits, ..start }.with_tag(Tag::Text)
-    }
-
-    #[inline]
-    pub(crate) fn text_size(self) -> usize {
-        if self.is_short_text() {
-            ((self.bits >> 56) as usize).min(LONGEST_SHORT)
-        } else {
-            ((self.bits & !ASCII) >> 32) as usize
-        }
-    }
-
-    #[inline]
-    pub(crate) fn is_ascii_text(self) -> bool {
-        if self.is_short_text() {
-            self.bits & 0x0080_8080_8080_8080 == 0
-        } else {
-            self.bits & ASCII != 0
-        }
-    }
-}
+use crate::{BlockKind, Machine, Memory, Stop};
 
 pub enum TextBytes<'a> {
     Short([u8; 8], usize),

@@ -1,8 +1,9 @@
 //! The translations made so far. They follow from the program, so they are not machine state.
 
+use stackbook_ir::{Identity, Program};
+
 use super::raw::Verified;
 use super::translate::translate;
-use crate::{Identity, Program};
 
 #[derive(Default)]
 pub(crate) struct FastCode {

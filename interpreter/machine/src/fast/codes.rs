@@ -3,11 +3,13 @@
 //! A code that ends in `K` takes its last operand from the constant `k` and not from slot `b`. A
 //! number is a size in bytes.
 
+use stackbook_ir::{Binary, Op, Scalar, Tag};
+
 use super::dynamic as d;
 use super::places::{self as p, Mode};
 use super::raw::{Action, Core, Handler};
 use super::typed as t;
-use crate::{Binary, Op, Scalar, Segment, Tag};
+use crate::Segment;
 
 macro_rules! codes {
     (|$core:ident| $($code:ident => $action:expr,)*) => {
@@ -237,7 +239,7 @@ codes! {
     CallStatic => d::call_static(m),
     CallDynamic => d::call(m, m.get(m.now().dst, 8)),
     Capture => d::capture(m),
-    Return0 => m.leave(crate::Value::UNINITIALIZED, 0),
+    Return0 => m.leave(stackbook_ir::Value::UNINITIALIZED, 0),
     Return1 => m.leave(m.get(m.now().a, 1), 1),
     Return2 => m.leave(m.get(m.now().a, 2), 2),
     Return4 => m.leave(m.get(m.now().a, 4), 4),
@@ -299,7 +301,7 @@ fn native(m: &mut Core<'_>) -> Option<()> {
     };
     let values = [argument(0, now.a), argument(1, now.b), argument(2, now.c)];
     let values = values.get(..arguments.len())?;
-    let result = m.delegate(|machine, program| machine.run_native(program, native, values))?;
+    let result = m.delegate(|machine, program| machine.run_native(program, *native, values))?;
     match now.tag {
         8 => m.set(now.dst, 8, result),
         4 => m.set(now.dst, 4, result),

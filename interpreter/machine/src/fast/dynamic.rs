@@ -1,11 +1,13 @@
 //! Dynamically typed values: arithmetic, comparisons, records, arrays, cells and closures.
 
+use stackbook_ir::{Binary, Comparison, Name, Tag, TypeId, Value};
+
 use super::places::{allowed, constant_of, write};
 use super::raw::Core;
 use super::translate::LARGEST_FREE;
 use super::typed::follow;
 use crate::execute::Access;
-use crate::{Binary, BlockKind, Comparison, Name, Segment, Tag, TypeId, Value};
+use crate::{BlockKind, Segment};
 
 const INTEGER: u8 = Tag::Integer as u8;
 const FLOAT: u8 = Tag::Float as u8;

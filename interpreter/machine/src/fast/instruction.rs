@@ -2,8 +2,9 @@
 
 use std::cell::Cell;
 
+use stackbook_ir::Comparison;
+
 use super::codes::Code;
-use crate::Comparison;
 
 /// Eight bytes at an offset from FP.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

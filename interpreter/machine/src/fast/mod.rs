@@ -20,7 +20,9 @@ mod verifier;
 
 pub(crate) use cache::FastCode;
 
-use crate::{Machine, Pause, Program, Stop};
+use stackbook_ir::Program;
+
+use crate::{Machine, Pause, Stop};
 
 /// How far past a frame's extent the fast loop may write: scratch slots and cleared state.
 pub(crate) const SLACK: u32 = 64;

@@ -7,9 +7,9 @@
 use super::instruction::Slot;
 use super::raw::Core;
 use crate::execute::Access;
-use crate::value::PLAIN;
+use stackbook_ir::{LocalId, PLAIN, TypeId, Value};
 
-use crate::{LocalId, Segment, TypeId, Value};
+use crate::Segment;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {

@@ -17,8 +17,8 @@ use std::ptr::copy_nonoverlapping;
 
 use super::instruction::{Instruction, Resume, Slot, Translation};
 use crate::memory::Planes;
-use crate::value::PLAIN;
-use crate::{Machine, Program, Stop, Value};
+use crate::{Machine, Stop};
+use stackbook_ir::{PLAIN, Program, Value};
 
 /// The state bytes below a callee's header that a call clears.
 pub(super) const CLEARED_BY_CALL: u32 = 32;

@@ -6,10 +6,9 @@ use super::SLACK;
 use super::codes::Code;
 use super::instruction::{Instruction, Resume, Slot, Translation};
 use super::raw::CLEARED_BY_CALL;
-use crate::value::PLAIN;
-use crate::{
-    Call, Callee, Function, Growth, Label, Layout, Op, Operand, Program, Reg, Scalar, Tag, TypeId,
-    Value,
+use stackbook_ir::{
+    Call, Callee, Function, Growth, Label, Layout, Op, Operand, PLAIN, Program, Reg, Scalar, Tag,
+    TypeId, Value,
 };
 
 /// An operation on this many bytes counts no ticks of its own, so the fast loop may do it.
@@ -250,7 +249,7 @@ impl Translator<'_> {
         } else {
             for &(case, target) in Some(cases).filter(|cases| cases.len() <= 32)? {
                 let branch = self.branch(
-                    crate::Comparison::Equal,
+                    stackbook_ir::Comparison::Equal,
                     scalar,
                     value,
                     Value::i64(case).into(),

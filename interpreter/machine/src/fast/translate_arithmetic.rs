@@ -1,9 +1,10 @@
 //! Chooses fast instructions for arithmetic, conversions and comparisons.
 
+use stackbook_ir::{Binary, Comparison, Operand, Scalar, Tag, Unary, Value};
+
 use super::codes::Code::{self, *};
 use super::instruction::{Instruction, Slot};
 use super::translate::{Translator, by_size, with_constant};
-use crate::{Binary, Comparison, Operand, Scalar, Tag, Unary, Value};
 
 /// The codes for one type, in the order of [`Binary`]: with a slot, and with a constant.
 fn binary_codes(scalar: Scalar) -> &'static [(Code, Code)] {
@@ -93,7 +94,7 @@ impl Translator<'_> {
                     Comparison::Equal,
                     scalar,
                     dst,
-                    crate::Reg(number.0).into(),
+                    stackbook_ir::Reg(number.0).into(),
                     Value::integer(0).into(),
                 );
             }

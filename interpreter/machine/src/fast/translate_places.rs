@@ -3,8 +3,9 @@
 use super::codes::Code::{self, *};
 use super::instruction::{Instruction, Slot};
 use super::translate::{LARGEST_FREE, Translator, by_size, with_constant};
-use crate::value::PLAIN_BYTE;
-use crate::{Base, Index, Op, Operand, Place, Reg, Scalar, StaticRole, Tag, Value};
+use stackbook_ir::{
+    Base, Index, Op, Operand, PLAIN_BYTE, Place, Reg, Scalar, StaticRole, Tag, Value,
+};
 
 /// Structs up to this size are copied as a few loads and stores.
 const LARGEST_UNROLLED: u32 = 64;

@@ -1,8 +1,9 @@
 //! Statically typed arithmetic and branches: `dst = a op b`.
 
+use stackbook_ir::Value;
+
 use super::instruction::Slot;
 use super::raw::Core;
-use crate::Value;
 
 /// A Rust type that stands for a scalar.
 pub(super) trait Number: Copy + PartialOrd {

@@ -6,19 +6,20 @@
 
 use std::collections::BTreeMap;
 
+use stackbook_ir::{BlockId, TypeId, Value};
+
 use super::Journaled;
 use crate::execute::Access;
-use crate::{BlockId, TypeId, Value};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum BlockKind {
     #[default]
     Unused,
-    /// `number` is the [`crate::StaticId`].
+    /// `number` is the [`stackbook_ir::StaticId`].
     Static,
     /// A read-only static.
     Literal,
-    /// `number` is the [`crate::LocalId`] in the function that holds `born`.
+    /// `number` is the [`stackbook_ir::LocalId`] in the function that holds `born`.
     Local,
     /// The bounds of an array member. `number` is the [`BlockId`] of the whole object.
     View,
@@ -76,7 +77,7 @@ impl Block {
         Block { start, open, size, ty, number, born, died: 0, kind, live: true, leaked: false }
     }
 
-    /// Whether it is a variable under [`crate::Op::Protect`].
+    /// Whether it is a variable under [`stackbook_ir::Op::Protect`].
     pub(crate) fn is_constant(&self) -> bool {
         let is_variable =
             matches!(self.kind, BlockKind::Static | BlockKind::Local | BlockKind::Cell);
@@ -207,7 +208,7 @@ impl Blocks {
 
     /// The live block that holds an address, or ends just before it.
     pub fn find(&mut self, address: u64) -> Option<BlockId> {
-        let address = u32::try_from(address).ok().filter(|&it| it >= super::STATIC_START)?;
+        let address = u32::try_from(address).ok().filter(|&it| it >= stackbook_ir::STATIC_START)?;
         if self.by_address.is_none() {
             let live = self.iter().filter(|(_, block)| block.open > 0);
             self.by_address = Some(live.map(|(id, block)| (block.start, id)).collect());

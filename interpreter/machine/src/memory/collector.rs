@@ -4,8 +4,10 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use stackbook_ir::{BlockId, Home, Program};
+
 use super::{BlockKind, Memory};
-use crate::{BlockId, Collection, Home, Machine, Program};
+use crate::{Collection, Machine};
 
 /// The collector leaves a heap smaller than this alone, so that garbage stays visible.
 const SMALLEST_COLLECTED_HEAP: u32 = 1 << 20;
@@ -80,7 +82,10 @@ impl Machine {
     /// frame's visible variables and live temporaries, innermost first.
     pub fn roots(&self, program: &Program, mut visit: impl FnMut(Range<u32>)) {
         for (root, _) in program.statics().iter().zip(self.memory.static_blocks()) {
-            if !matches!(root.role, crate::StaticRole::Literal | crate::StaticRole::Frame) {
+            if !matches!(
+                root.role,
+                stackbook_ir::StaticRole::Literal | stackbook_ir::StaticRole::Frame
+            ) {
                 visit(root.address..root.end());
             }
         }

@@ -1,8 +1,9 @@
 //! Finds room on the heap. The last small block freed is the first one reused, as in real
 //! allocators; neighbouring gaps are joined only when the heap would otherwise grow.
 
+use stackbook_ir::{BlockId, TypeId};
+
 use super::{Block, BlockKind, HEAP_END, HEAP_START, Journaled, Memory};
-use crate::{BlockId, TypeId};
 
 /// Blocks start at, and take up, multiples of this.
 const GRANULE: u32 = 16;

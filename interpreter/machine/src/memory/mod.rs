@@ -1,4 +1,4 @@
-//! One 32-bit address space of data bytes, with a state byte beside each (see [`crate::Value`]).
+//! One 32-bit address space of data bytes, with a state byte beside each (see [`stackbook_ir::Value`]).
 //!
 //! Nothing here checks a program's right to an address. An address that is not mapped reads as
 //! uninitialised and ignores writes, so that no corrupt frame can harm the host.
@@ -7,6 +7,7 @@ mod blocks;
 mod collector;
 mod heap;
 mod journal;
+mod names;
 mod planes;
 
 use std::ops::Range;
@@ -18,11 +19,8 @@ pub(crate) use heap::{Allocator, Counts};
 pub(crate) use journal::{Journaled, PAGE, Patch};
 pub(crate) use planes::{Planes, PlanesPatch, value_of};
 
-use crate::value::PLAIN_BYTE;
-use crate::{BlockId, Value};
+use stackbook_ir::{BlockId, PLAIN_BYTE, STATIC_START, Value};
 
-pub(crate) const CODE_START: u32 = 0x0040_0000;
-pub(crate) const STATIC_START: u32 = 0x1000_0000;
 pub(crate) const HEAP_START: u32 = 0x4000_0000;
 pub(crate) const HEAP_END: u32 = 0x6000_0000;
 
@@ -112,7 +110,7 @@ impl Memory {
         })
     }
 
-    /// The blocks of the statics that have been loaded, by [`crate::StaticId`].
+    /// The blocks of the statics that have been loaded, by [`stackbook_ir::StaticId`].
     pub fn static_blocks(&self) -> &[BlockId] {
         &self.static_blocks
     }

@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use super::{Journaled, PAGE, Patch};
-use crate::Value;
-use crate::value::PLAIN;
+use stackbook_ir::{PLAIN, Value};
 
 #[derive(Clone, Default)]
 pub(crate) struct Planes {

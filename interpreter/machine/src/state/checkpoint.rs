@@ -6,8 +6,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::io::{Input, Io};
-use crate::memory::{Counts, HEAP_START, PAGE, Patch, Planes, PlanesPatch, STATIC_START};
-use crate::{Block, BlockId, Machine, Memory, Segment, Settings, Value};
+use crate::memory::{Counts, HEAP_START, PAGE, Patch, Planes, PlanesPatch};
+use crate::{Block, Machine, Memory, Segment, Settings};
+use stackbook_ir::{BlockId, STATIC_START, Value};
 
 /// What turns the machine into the state on the other side of one cell.
 #[derive(Clone)]

@@ -12,19 +12,17 @@ use std::sync::Arc;
 
 pub use checkpoint::Delta;
 pub use io::Stream;
+use stackbook_ir::{BlockId, FunctionId, Initial, LocalId, Program, StaticRole, Value};
 use stackbook_source::Diagnostic;
 
 use crate::execute::{FieldCache, FixedWatch, Interruption};
 use crate::fast::FastCode;
-use crate::{
-    Block, BlockId, BlockKind, Fault, FunctionId, Initial, Link, LocalId, Memory, Program,
-    StaticRole, Stop, Value,
-};
+use crate::{Block, BlockKind, Fault, Library, Link, Memory, NativeFunction, Stop};
 
 #[derive(Clone)]
 pub struct Machine {
     pub memory: Memory,
-    /// HeaderSlot of the state: undo restores it.
+    /// Part of the state: undo restores it.
     pub settings: Settings,
     pub(crate) registers: Registers,
     pub(crate) is_running: bool,
@@ -42,6 +40,9 @@ pub struct Machine {
     pub(crate) warned: Arc<BTreeSet<u32>>,
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) fields: FieldCache,
+    pub(crate) library: Library,
+    /// By [`stackbook_ir::NativeId`].
+    pub(crate) natives: Vec<&'static NativeFunction>,
     fast: FastCode,
     sealed: checkpoint::Unjournaled,
 }
@@ -131,8 +132,8 @@ impl Default for Settings {
     }
 }
 
-impl Default for Machine {
-    fn default() -> Machine {
+impl Machine {
+    pub fn new(library: Library) -> Machine {
         Machine {
             memory: Memory::new(),
             settings: Settings::default(),
@@ -148,13 +149,13 @@ impl Default for Machine {
             warned: Arc::default(),
             warnings: Vec::new(),
             fields: FieldCache::default(),
+            library,
+            natives: Vec::new(),
             fast: FastCode::default(),
             sealed: checkpoint::Unjournaled::default(),
         }
     }
-}
 
-impl Machine {
     /// Loads the program's first `statics` statics and readies a cell to run.
     ///
     /// On a machine that is in the middle of a cell, the new one starts past the paused frames and
@@ -165,6 +166,7 @@ impl Machine {
         cell: FunctionId,
         statics: usize,
     ) -> Result<(), Box<Fault>> {
+        self.link_natives(program);
         self.load_statics(program, statics);
         let mut origin = Machine::stack_start(program);
         if self.is_running {

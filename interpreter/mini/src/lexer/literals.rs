@@ -2,9 +2,9 @@
 
 use std::str::Chars;
 
-use stackbook_source::Span;
+use stackbook_source::{Span, syntax_error};
 
-use crate::error::{Refusal, Result};
+use crate::error::Result;
 
 /// The value of an integer token, if it fits in 64 bits without a sign.
 pub fn integer_magnitude(token: &str) -> Option<u64> {
@@ -26,7 +26,7 @@ pub fn text_value(token: &str, span: Span) -> Result<String> {
         let offset = |rest: &Chars| span.end - 1 - rest.as_str().len() as u32;
         let start = offset(&rest) - 1;
         value.push(escape(&mut rest).ok_or_else(|| {
-            Refusal::syntax(Span { start, end: offset(&rest), ..span }, "This escape is unknown.")
+            syntax_error("This escape is unknown.", Span { start, end: offset(&rest), ..span })
                 .help(r#"Strings know `\n`, `\t`, `\r`, `\0`, `\"`, `\'`, `\x41` and `\u{AC00}`."#)
                 .help(r"Write `\\` for a backslash.")
         })?);

@@ -5,7 +5,7 @@ mod literals;
 mod pairing;
 mod token;
 
-use stackbook_source::Span;
+use stackbook_source::{Span, syntax_error};
 
 pub use characters::{continues_name, starts_name};
 use characters::{is_line_break, is_space};
@@ -81,8 +81,9 @@ impl<'a> Lexer<'a> {
     }
 
     fn unclosed_comment(&self, closer: &str) -> Refusal {
-        let refusal = Refusal::syntax(self.span_ahead(2), "This comment is never closed.")
-            .help(format!("End it with `{closer}`."));
+        let refusal = syntax_error("This comment is never closed.", self.span_ahead(2))
+            .help(format!("End it with `{closer}`."))
+            .into();
         Refusal { unfinished: true, ..refusal }
     }
 
@@ -100,8 +101,9 @@ impl<'a> Lexer<'a> {
             return self.text(first);
         }
         if rest.starts_with("*)") {
-            return Err(Refusal::syntax(self.span_ahead(2), "This `*)` closes no comment.")
-                .help("A comment opens with `(*` and then a space, because `(*p)` is code."));
+            return Err(syntax_error("This `*)` closes no comment.", self.span_ahead(2))
+                .help("A comment opens with `(*` and then a space, because `(*p)` is code.")
+                .into());
         }
         match SIGNS.iter().find(|(sign, _)| rest.starts_with(sign)) {
             Some(&(sign, kind)) => {
@@ -143,8 +145,9 @@ impl<'a> Lexer<'a> {
         if self.take_while(continues_name).is_empty() {
             return Ok(kind);
         }
-        Err(Refusal::syntax(self.span_from(start), "This is neither a number nor a name.")
-            .help("A name cannot start with a digit. To multiply, write `2 * x`."))
+        Err(syntax_error("This is neither a number nor a name.", self.span_from(start))
+            .help("A name cannot start with a digit. To multiply, write `2 * x`.")
+            .into())
     }
 
     /// Finds the end of a string. [`text_value`] reads its escapes.
@@ -165,8 +168,9 @@ impl<'a> Lexer<'a> {
             let span = Span::new(self.cell.source, start + at..start + at + curly.len_utf8());
             return Err(characters::refuse(curly, span));
         }
-        Err(Refusal::syntax(self.span_from(start), "This string is never closed.")
-            .help(format!("End it with `{quote}` on the same line. Write `\\n` for a line break.")))
+        Err(syntax_error("This string is never closed.", self.span_from(start))
+            .help(format!("End it with `{quote}` on the same line. Write `\\n` for a line break."))
+            .into())
     }
 }
 

@@ -1,10 +1,10 @@
 //! Calls of procedures and built-ins.
 
-use stackbook_machine::{Argument, Call, Callee, Native, Op, Operand, Reg, Unary};
-use stackbook_source::{Diagnostic, ErrorKind, Span};
+use stackbook_ir::{Argument, Call, Callee, Native, Op, Operand, Reg};
+use stackbook_source::{Span, counted, type_error};
 
 use super::{DYNAMIC, Lowering};
-use crate::built_ins::{BuiltIn, READ};
+use crate::built_ins::{BuiltIn, Code, READ};
 use crate::resolver::Binding;
 use crate::syntax::{Effects, Expression, Form, Name};
 
@@ -21,7 +21,7 @@ impl<'a> Lowering<'a, '_> {
             return self.call_built_in(built_in, arguments, hint, span);
         }
         if let Some(Binding::Read) = self.binding_of(callee).filter(|_| arguments.is_empty()) {
-            return self.native(&READ, Vec::new(), hint, span);
+            return self.native(READ, Vec::new(), hint, span);
         }
         let callee = self.callee(callee, arguments.len(), Effects::of(arguments));
         let arguments = self.values(arguments);
@@ -46,11 +46,12 @@ impl<'a> Lowering<'a, '_> {
 
     pub(super) fn native(
         &mut self,
-        native: &'static Native,
+        native: Native,
         arguments: Vec<Operand>,
         hint: Option<Reg>,
         span: Span,
     ) -> Operand {
+        let native = self.unit.program.import(native);
         let arguments = arguments.into_iter().map(|argument| (DYNAMIC, argument)).collect();
         self.compute(hint, span, |dst| Op::Native { native, arguments, dst: Some((DYNAMIC, dst)) })
     }
@@ -64,7 +65,7 @@ impl<'a> Lowering<'a, '_> {
         let span = expression.span;
         let function = match (self.built_in(expression), self.binding_of(expression)) {
             (Some(built_in), _) => self.unit.wrapper(built_in, span),
-            (_, Some(Binding::Read)) => return Some(self.native(&READ, Vec::new(), hint, span)),
+            (_, Some(Binding::Read)) => return Some(self.native(READ, Vec::new(), hint, span)),
             (_, Some(&Binding::Variable(id))) => {
                 self.unit.function(self.resolution.variable(id).fixed_procedure?.0)
             }
@@ -92,29 +93,26 @@ impl<'a> Lowering<'a, '_> {
         }
     }
 
-    fn call_built_in(
+    pub(super) fn call_built_in(
         &mut self,
         built_in: &'static BuiltIn,
         arguments: Vec<Operand>,
         hint: Option<Reg>,
         span: Span,
     ) -> Operand {
-        // It is in the condition of most loops, so it has an instruction of its own.
-        if let ("len", &[a]) = (built_in.name(), &arguments[..]) {
-            let op = Unary::Length;
-            return self.compute(hint, span, |dst| Op::Unary { op, scalar: DYNAMIC, dst, a });
+        match (built_in.code, &arguments[..]) {
+            (Code::Instruction(op), &[a]) => {
+                return self.compute(hint, span, |dst| Op::Unary { op, scalar: DYNAMIC, dst, a });
+            }
+            (Code::Native(native), _) if built_in.arguments.contains(&arguments.len()) => {
+                return self.native(native, arguments, hint, span);
+            }
+            _ => {}
         }
-        if built_in.arguments.contains(&arguments.len()) {
-            return self.native(&built_in.native, arguments, hint, span);
-        }
-        let (name, wanted, given) = (built_in.name(), built_in.parameters, arguments.len());
-        let plural = if wanted == 1 { "" } else { "s" };
-        let message =
-            format!("`{name}` takes {wanted} argument{plural}, but this call gives it {given}.");
-        self.fail(
-            Diagnostic::new(ErrorKind::TypeError, message).at(span).help(built_in.summary),
-            span,
-        )
+        let (name, wanted, given) = (built_in.name, built_in.parameters, arguments.len());
+        let wanted = counted(wanted as u64, "argument");
+        let message = format!("`{name}` takes {wanted}, but this call gives it {given}.");
+        self.fail(type_error(message, span).help(built_in.summary), span)
     }
 
     /// The quickest way to reach a callee that is evaluated before arguments with these `effects`.

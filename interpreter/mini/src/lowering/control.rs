@@ -1,6 +1,6 @@
 //! Conditions, loops and jumps.
 
-use stackbook_machine::{Base, Comparison, Home, Label, Op, Operand, Value};
+use stackbook_ir::{Base, Comparison, Home, Label, Op, Operand, Value};
 use stackbook_source::Span;
 
 use super::places::Target;
@@ -195,7 +195,7 @@ impl<'a> Lowering<'a, '_> {
     fn loop_bound(&mut self, bound: &'a Expression) -> Operand {
         match self.value(bound) {
             value if matches!(bound.form, Form::Literal(Literal::Integer(_))) => value,
-            value => self.native(&LOOP_BOUND, vec![value], None, bound.span),
+            value => self.native(LOOP_BOUND, vec![value], None, bound.span),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Scopes and the variables defined in them.
 
-use stackbook_machine::{Base, Home, LocalId, Op, Operand, TypeId, Value};
+use stackbook_ir::{Base, Home, LocalId, Op, Operand, TypeId, Value};
 use stackbook_source::Span;
 
 use super::places::Target;
@@ -27,10 +27,25 @@ impl<'a> Lowering<'a, '_> {
 
     /// Lowers the items of a sequence in the scope that is open.
     pub(super) fn items(&mut self, items: &'a [Expression], destination: Destination, span: Span) {
+        self.hoist(items);
+        self.items_in_order(items, destination, span);
+    }
+
+    /// Defines what may be used above its definition.
+    pub(super) fn hoist(&mut self, items: &'a [Expression]) {
         for defined in items.iter().flat_map(Expression::defined) {
             self.make_cell_if(defined.name, |variable| variable.is_needed_early);
         }
         items.iter().filter(|item| item.is_hoisted()).for_each(|item| self.effect(item));
+    }
+
+    /// Lowers the items that [`Lowering::hoist`] left.
+    pub(super) fn items_in_order(
+        &mut self,
+        items: &'a [Expression],
+        destination: Destination,
+        span: Span,
+    ) {
         let last = items.last().filter(|item| !item.is_definition());
         for item in
             items[..items.len() - usize::from(last.is_some())].iter().filter(|it| !it.is_hoisted())

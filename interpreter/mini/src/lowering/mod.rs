@@ -12,13 +12,13 @@ mod values;
 
 use std::collections::{HashMap, HashSet};
 
-use stackbook_machine::{
+use stackbook_ir::{
     Builder, Compiled, FunctionId, Home, Label, LocalId, Mode, Op, Operand, Program, Reg, Scalar,
     StaticId, TypeId, Value,
 };
-use stackbook_source::{Diagnostic, ErrorKind, Span};
+use stackbook_source::{Diagnostic, Language, Span, usage_error};
 
-use crate::error::{Refusal, Result};
+use crate::error::Result;
 use crate::globals::Globals;
 use crate::resolver::{Resolution, VariableId};
 use crate::syntax::{Cell, Effects, Expression, Form};
@@ -45,7 +45,7 @@ pub fn lower(
         pending: Vec::new(),
         guarded: HashSet::new(),
     };
-    let mut lowering = Lowering::new(&mut unit, Builder::cell(span));
+    let mut lowering = Lowering::new(&mut unit, Builder::cell(Language::Mini, span));
     let result = match mode {
         Mode::Address(_) => Some(lowering.address_cell(cell, span)?),
         _ => lowering.cell(cell, span),
@@ -133,7 +133,9 @@ impl<'a, 'u> Lowering<'a, 'u> {
         let result =
             has_value.then(|| self.builder.local(None, TypeId::DYNAMIC, Home::Frame, span));
         let destination = result.map_or(Destination::Nowhere, |it| Destination::Register(it.reg()));
-        self.items(&cell.items, destination, span);
+        self.hoist(&cell.items);
+        self.builder.end_definitions();
+        self.items_in_order(&cell.items, destination, span);
         result
     }
 
@@ -141,7 +143,7 @@ impl<'a, 'u> Lowering<'a, 'u> {
         let Some(place) = cell.items.first().filter(|it| it.is_place() && cell.items.len() == 1)
         else {
             let message = "This is not a place. Name a variable, a field, an element or `*p`.";
-            return Err(Refusal::new(ErrorKind::UsageError, span, message));
+            return Err(usage_error(message, span).into());
         };
         let result = self.builder.local(None, TypeId::DYNAMIC, Home::Frame, span);
         let target = self.target(place, Effects::None);

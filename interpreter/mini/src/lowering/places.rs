@@ -1,6 +1,6 @@
 //! Reading, writing and pointing at variables, fields, elements and referents.
 
-use stackbook_machine::{Base, Home, LocalId, Op, Operand, Reg};
+use stackbook_ir::{Base, Home, LocalId, Op, Operand, Reg};
 use stackbook_source::{Diagnostic, ErrorKind, Span};
 
 use super::{DYNAMIC, Destination, Lowering, UNIT};

@@ -1,7 +1,7 @@
 //! Procedures: their closures, their code, and the twins that take arguments by reference.
 
-use stackbook_machine::{Builder, FunctionId, Home, Op, Operand, Reg, TypeId};
-use stackbook_source::Span;
+use stackbook_ir::{Builder, FunctionId, Home, Op, Operand, Reg, TypeId};
+use stackbook_source::{Language, Span};
 
 use super::{DYNAMIC, Destination, Lowering, Slot, UNIT, Unit};
 use crate::built_ins::BuiltIn;
@@ -62,7 +62,8 @@ impl<'a> Unit<'a> {
         let unnamed = if procedure.is_function { "function" } else { "proc" };
         let name = procedure.name.as_deref().unwrap_or(unnamed);
         let signature = self.program.dynamic_signature(procedure.parameters.len());
-        let mut lowering = Lowering::new(self, Builder::function(name, procedure.span, signature));
+        let mut lowering =
+            Lowering::new(self, Builder::function(Language::Mini, name, procedure.span, signature));
         lowering.receive(procedure, by_reference);
         lowering.body(&procedure.body);
         lowering.define(function)
@@ -75,11 +76,12 @@ impl<'a> Unit<'a> {
         span: Span,
     ) -> Result<()> {
         let signature = self.program.dynamic_signature(built_in.parameters);
-        let mut lowering = Lowering::new(self, Builder::function(built_in.name(), span, signature));
+        let mut lowering =
+            Lowering::new(self, Builder::function(Language::Mini, built_in.name, span, signature));
         let parameter =
             |_| lowering.builder.parameter(None, TypeId::DYNAMIC, Home::Frame, span).reg().into();
         let arguments = (0..built_in.parameters).map(parameter).collect();
-        let result = lowering.native(&built_in.native, arguments, None, span);
+        let result = lowering.call_built_in(built_in, arguments, None, span);
         lowering.deliver(result, Destination::Caller, span);
         lowering.define(function)
     }

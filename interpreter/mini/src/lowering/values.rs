@@ -1,6 +1,6 @@
 //! Expressions, as operands.
 
-use stackbook_machine::{Binary, Comparison, Op, Operand, Reg, Unary, Value};
+use stackbook_ir::{Binary, Comparison, Op, Operand, Reg, Unary, Value};
 use stackbook_source::Span;
 
 use super::{DYNAMIC, Destination, Lowering, UNIT};
@@ -144,11 +144,11 @@ impl<'a> Lowering<'a, '_> {
             }
             Prefix::Write => {
                 let value = self.value(operand);
-                return self.native(&WRITE, vec![value], hint, span);
+                return self.native(WRITE, vec![value], hint, span);
             }
             Prefix::Read => {
                 let target = self.writable_target(operand, Effects::None);
-                let value = self.native(&READ, Vec::new(), None, span);
+                let value = self.native(READ, Vec::new(), None, span);
                 self.store(target, value, span);
                 return value;
             }

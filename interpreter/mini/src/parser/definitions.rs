@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use stackbook_source::Span;
+use stackbook_source::{Span, syntax_error};
 
 use super::statements::Setting;
 use super::{Parser, lost_assignments};
@@ -18,8 +18,9 @@ impl Parser<'_> {
     pub(super) fn let_in(&mut self) -> Result<Expression> {
         let keyword = self.peek();
         if !keyword.paired {
-            let refusal = Refusal::syntax(keyword.span, "This `let` has no `in`.")
-                .help("Inside an expression, write `let x = E in E`.");
+            let refusal = syntax_error("This `let` has no `in`.", keyword.span)
+                .help("Inside an expression, write `let x = E in E`.")
+                .into();
             return Err(Refusal { unfinished: true, ..refusal });
         }
         let mut items = vec![self.let_in_heading()?];
@@ -201,7 +202,7 @@ fn refuse_repeats<'a>(names: impl IntoIterator<Item = &'a Name>, what: &str) -> 
     for Name { word, .. } in names {
         if let Some(first) = seen.insert(&word.text, word.span) {
             let message = format!("Two {what} here are named `{}`.", word.text);
-            return Err(Refusal::syntax(word.span, message).label(first, "the first is here"));
+            return Err(syntax_error(message, word.span).label(first, "the first is here").into());
         }
     }
     Ok(())

@@ -3,7 +3,7 @@
 //! `=` compares inside an expression and `{x := 1}` is a record there. When nothing uses the
 //! result, the writer meant something else.
 
-use stackbook_source::Span;
+use stackbook_source::{Span, syntax_error};
 
 use crate::error::{Refusal, Result};
 use crate::syntax::{Expression, Form, Link, Operator};
@@ -11,14 +11,15 @@ use crate::syntax::{Expression, Form, Link, Operator};
 /// Checks the parts of `expression` that could become its value, which nothing uses.
 pub fn check_discarded(expression: &Expression) -> Result<()> {
     if let Some(equal_sign) = leading_equal_sign(expression) {
-        return Err(Refusal::syntax(equal_sign, "Here `=` compares, and nothing uses the answer.")
-            .help("To assign inside an expression, write `:=`. To compare, write `==`."));
+        return Err(syntax_error("Here `=` compares, and nothing uses the answer.", equal_sign)
+            .help("To assign inside an expression, write `:=`. To compare, write `==`.")
+            .into());
     }
     match &expression.form {
         Form::Record(_) => {
-            Err(Refusal::syntax(expression.span, "This makes a record, and nothing uses it.")
+            Err(syntax_error("This makes a record, and nothing uses it.", expression.span)
                 .help("Here `{` does not open a block. To assign, drop the braces, or write `begin … end` or `( … )`.")
-                .help("To keep the record, give it a name: `let r = {…}`."))
+                .help("To keep the record, give it a name: `let r = {…}`.").into())
         }
         Form::Sequence(items) => items.last().map_or(Ok(()), check_discarded),
         Form::If(arms, otherwise) => {
@@ -55,8 +56,9 @@ pub fn check_comparisons(first: &Expression, links: &[Link]) -> Result<()> {
 }
 
 fn chained(span: Span) -> Refusal {
-    Refusal::syntax(span, "In `a = b = c`, the second `=` would compare and not assign.")
+    syntax_error("In `a = b = c`, the second `=` would compare and not assign.", span)
         .help("To assign both, write `a := b := c`. To store a comparison, write `a = (b == c)`.")
+        .into()
 }
 
 fn leading_equal_sign(expression: &Expression) -> Option<Span> {

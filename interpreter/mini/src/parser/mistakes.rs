@@ -1,5 +1,7 @@
 //! What to tell a beginner when the next token does not fit.
 
+use stackbook_source::syntax_error;
+
 use super::Parser;
 use crate::error::Refusal;
 use crate::lexer::TokenKind::*;
@@ -13,8 +15,10 @@ impl Parser<'_> {
             Text => format!("Expected {wanted}, but found a string."),
             _ => format!("Expected {wanted}, but found `{}`.", self.text(token)),
         };
-        let refusal =
-            Refusal { unfinished: token.kind == EndOfCell, ..Refusal::syntax(token.span, message) };
+        let refusal = Refusal {
+            unfinished: token.kind == EndOfCell,
+            ..syntax_error(message, token.span).into()
+        };
         match self.advice() {
             Some(advice) => refusal.help(advice),
             None => refusal,
@@ -33,9 +37,9 @@ impl Parser<'_> {
     pub(super) fn expected_expression(&self) -> Refusal {
         let token = self.peek();
         match token.kind {
-            Goto => Refusal::syntax(token.span, "Mini has no `goto`.").help(
+            Goto => syntax_error("Mini has no `goto`.", token.span).help(
                 "Use `if` to choose, `while` or `for` to repeat, `break` and `continue` to leave a turn early, and `return` to leave a function.",
-            ),
+            ).into(),
             Var | Const => self
                 .expected("an expression")
                 .help("Define variables directly in a cell or block, or write `let x = E in E`."),
@@ -110,7 +114,7 @@ impl Parser<'_> {
             _ => return self.expected("`;` or an operator"),
         };
         let message = format!("This `{}` has no {partner} before it.", self.text(token));
-        let refusal = Refusal::syntax(token.span, message);
+        let refusal = Refusal::from(syntax_error(message, token.span));
         match self.advice() {
             Some(advice) => refusal.help(advice),
             None => refusal,

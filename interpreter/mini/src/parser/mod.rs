@@ -8,9 +8,9 @@ mod operands;
 mod operators;
 mod statements;
 
-use stackbook_source::{ErrorKind, Span};
+use stackbook_source::{Span, limit_exceeded};
 
-use crate::error::{Refusal, Result};
+use crate::error::Result;
 use crate::lexer::{Token, TokenKind, tokenize};
 use crate::limits::MAX_NESTING;
 use crate::syntax::{Cell, Expression, Form, Name, Word};
@@ -151,8 +151,9 @@ impl<'a> Parser<'a> {
             return Ok(());
         }
         let message = format!("This code is nested more than {MAX_NESTING} levels deep.");
-        Err(Refusal::new(ErrorKind::LimitExceeded, self.peek().span, message)
-            .help("Give some of the inner parts names of their own."))
+        Err(limit_exceeded(message, self.peek().span)
+            .help("Give some of the inner parts names of their own.")
+            .into())
     }
 
     /// An expression that runs from `start` to the last token taken.

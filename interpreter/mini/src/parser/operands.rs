@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use stackbook_source::Span;
+use stackbook_source::{Span, syntax_error};
 
 use super::Parser;
 use super::definitions::name_procedure;
@@ -131,7 +131,7 @@ impl Parser<'_> {
             Float => {
                 let value = text.parse().ok().filter(|value: &f64| value.is_finite());
                 let too_large =
-                    || Refusal::syntax(token.span, "This number is too large for a float.");
+                    || syntax_error("This number is too large for a float.", token.span);
                 Literal::Float(value.ok_or_else(too_large)?)
             }
             _ => return Err(self.expected_expression()),
@@ -178,7 +178,9 @@ impl Parser<'_> {
             let (name, value) = parser.field(opener.span)?;
             if let Some(first) = seen.insert(name.text.clone(), name.span) {
                 let message = format!("This record has two fields named `{}`.", name.text);
-                return Err(Refusal::syntax(name.span, message).label(first, "the first is here"));
+                return Err(syntax_error(message, name.span)
+                    .label(first, "the first is here")
+                    .into());
             }
             Ok((name, value))
         })?;
@@ -211,9 +213,7 @@ impl Parser<'_> {
 }
 
 fn integer_too_large(span: Span) -> Refusal {
-    Refusal::syntax(span, "This integer does not fit in 64 bits.").help(format!(
-        "Integers run from {} to {}. Add `.0` to make a float.",
-        i64::MIN,
-        i64::MAX
-    ))
+    syntax_error("This integer does not fit in 64 bits.", span)
+        .help(format!("Integers run from {} to {}. Add `.0` to make a float.", i64::MIN, i64::MAX))
+        .into()
 }

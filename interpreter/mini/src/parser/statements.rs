@@ -1,10 +1,10 @@
 //! Runs of statements, and the statements that assign.
 
-use stackbook_source::Span;
+use stackbook_source::{Span, syntax_error};
 
 use super::definitions::name_procedure;
 use super::{Parser, lost_assignments};
-use crate::error::{Refusal, Result};
+use crate::error::Result;
 use crate::lexer::Token;
 use crate::lexer::TokenKind::*;
 use crate::syntax::{Assignment, AssignmentKind, Expression, Form, Literal, Operator};
@@ -190,6 +190,7 @@ pub(super) fn require_place(expression: &Expression, use_made: &str) -> Result<(
         return Ok(());
     }
     let message = format!("This is a value and not a place, so it cannot be {use_made}.");
-    Err(Refusal::syntax(expression.span, message)
-        .help("A place is a variable, a field `r.a`, an element `a[i]`, or `*p`."))
+    Err(syntax_error(message, expression.span)
+        .help("A place is a variable, a field `r.a`, an element `a[i]`, or `*p`.")
+        .into())
 }

@@ -5,10 +5,10 @@ mod resolution;
 
 use std::collections::{HashMap, HashSet};
 
-use stackbook_machine::{Mode, Program, TypeId, Visible};
-use stackbook_source::{ErrorKind, Span};
+use stackbook_ir::{Mode, Program, TypeId, Visible};
+use stackbook_source::{Span, limit_exceeded, syntax_error};
 
-use crate::error::{Refusal, Result};
+use crate::error::Result;
 use crate::globals::Globals;
 use crate::limits::MAX_PROCEDURE_NESTING;
 use crate::syntax::{
@@ -102,8 +102,9 @@ impl<'a> Resolver<'a> {
         {
             return Ok(());
         }
-        Err(Refusal::syntax(last.span, format!("This `=` could assign to `{name}` or compare it."))
-            .help(format!("Write `{name} := …` to assign, or `{name} == …` to compare.")))
+        Err(syntax_error(format!("This `=` could assign to `{name}` or compare it."), last.span)
+            .help(format!("Write `{name} := …` to assign, or `{name} == …` to compare."))
+            .into())
     }
 
     fn sequence(&mut self, items: &'a [Expression]) -> Result<()> {
@@ -172,17 +173,19 @@ impl<'a> Resolver<'a> {
             Form::Break | Form::Continue if !self.in_loop => {
                 let word =
                     if matches!(expression.form, Form::Break) { "break" } else { "continue" };
-                return Err(Refusal::syntax(
-                    expression.span,
+                return Err(syntax_error(
                     format!("This `{word}` is not in the body of a loop."),
-                ));
+                    expression.span,
+                )
+                .into());
             }
             Form::Return(_) if self.procedures.is_empty() => {
-                return Err(Refusal::syntax(
-                    expression.span,
+                return Err(syntax_error(
                     "This `return` is not inside a function.",
+                    expression.span,
                 )
-                .help("A cell shows the value of its last expression."));
+                .help("A cell shows the value of its last expression.")
+                .into());
             }
             other => other.parts().into_iter().try_for_each(|part| self.expression(part))?,
         }
@@ -233,7 +236,7 @@ impl<'a> Resolver<'a> {
             let message = format!(
                 "Procedures are defined inside one another more than {MAX_PROCEDURE_NESTING} deep."
             );
-            return Err(Refusal::new(ErrorKind::LimitExceeded, procedure.span, message));
+            return Err(limit_exceeded(message, procedure.span).into());
         }
         self.procedures.push(procedure.id);
         let keyword = if procedure.is_function { Keyword::Var } else { Keyword::LetIn };

@@ -1,6 +1,6 @@
 //! Scopes, and looking a name up in them.
 
-use stackbook_source::{Diagnostic, ErrorKind, nearest_name};
+use stackbook_source::{Diagnostic, name_error, nearest_name};
 
 use super::{Binding, Resolver, Variable, VariableId};
 use crate::built_ins::{BUILT_INS, BuiltIn};
@@ -180,7 +180,7 @@ impl<'a> Resolver<'a> {
         let mut known = vec!["true", "false", "null"];
         known.extend(&self.introduced);
         known.extend(self.globals.defined_from("").map(|(name, _)| name));
-        known.extend(BUILT_INS.iter().map(|built_in| built_in.native.name));
+        known.extend(BUILT_INS.iter().map(|built_in| built_in.name));
         match nearest_name(name, known) {
             Some(nearest) => error.help(format!("Did you mean `{nearest}`?")),
             None if use_made == Use::Assign => {
@@ -192,5 +192,5 @@ impl<'a> Resolver<'a> {
 }
 
 pub fn undefined(word: &Word) -> Diagnostic {
-    Diagnostic::new(ErrorKind::NameError, format!("`{}` is not defined.", word.text)).at(word.span)
+    name_error(format!("`{}` is not defined.", word.text), word.span)
 }

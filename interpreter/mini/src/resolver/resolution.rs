@@ -1,6 +1,6 @@
 //! What the resolver finds out: the meaning of each name, and where each variable lives.
 
-use stackbook_machine::{Home, StaticId, Value};
+use stackbook_ir::{Home, StaticId, Value};
 use stackbook_source::Diagnostic;
 
 use crate::built_ins::BuiltIn;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use stackbook_machine::{FunctionId, Program};
+use stackbook_ir::{FunctionId, Program};
 use stackbook_source::SourceId;
 
 use super::Debugger;

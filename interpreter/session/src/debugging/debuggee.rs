@@ -1,7 +1,8 @@
 //! What a debugger can ask of a paused cell, or of an idle session.
 
 use stackbook_inspect::{Inspector, Variable};
-use stackbook_machine::{Frame, LocalId, Machine, Program, Visible};
+use stackbook_ir::{LocalId, Program, Visible};
+use stackbook_machine::{Frame, Machine};
 use stackbook_source::{Language, Span};
 
 use crate::evaluation::{Question, Wanted};

@@ -3,7 +3,8 @@
 //! To go backwards is to start the run again and stop earlier. Its log answers for the host, and
 //! output that has been given once is not given again.
 
-use stackbook_machine::{Moment, Op, Pause, Program};
+use stackbook_ir::{Op, Program};
+use stackbook_machine::{Moment, Pause};
 use stackbook_source::{Language, SourceId};
 
 use super::breakpoints::Breakpoints;

@@ -1,6 +1,6 @@
 //! A run's calls as a tree, folded as it is built so that its size does not follow the run's.
 
-use stackbook_machine::Op;
+use stackbook_ir::Op;
 
 use super::{Replay, Replayed};
 use crate::{Failure, Host, Session};

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use stackbook_inspect::{Changes, Inspector, Options};
-use stackbook_machine::{Moment, Op, Program};
+use stackbook_ir::{Op, Program};
+use stackbook_machine::Moment;
 use stackbook_snapshot::Snapshot;
 
 use super::{Replay, Replayed};

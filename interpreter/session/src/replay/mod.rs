@@ -11,7 +11,8 @@ mod trace;
 mod why;
 
 use stackbook_inspect::{Inspector, Variable};
-use stackbook_machine::{Counter, Machine, Moment, Pause, Program};
+use stackbook_ir::Program;
+use stackbook_machine::{Counter, Machine, Moment, Pause};
 use stackbook_source::ErrorKind;
 
 use crate::record::{Ending, FUEL, LOG_BYTES, LogPosition, Run};

@@ -1,9 +1,8 @@
 //! Where a stepper stops. That depends only on the instruction, so steps can be counted at speed.
 
 use std::collections::HashSet;
-use std::ops::Range;
 
-use stackbook_machine::{Base, Function, Op, Place, Program, Reg};
+use stackbook_ir::{Base, Function, Op, Place, Program, Reg};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum By {
@@ -32,7 +31,7 @@ impl By {
         for function in program.functions().iter().filter(|function| !function.built_in) {
             let named = function.locals.iter().filter(|local| local.name.is_some());
             let variables: HashSet<Reg> = named.map(|local| Reg(local.offset)).collect();
-            for pc in definitions(program, function).end..function.code.end {
+            for pc in function.definitions.end..function.code.end {
                 let op = program.op(pc);
                 marked[pc as usize] = match self {
                     By::Call => enters_or_returns(function, op),
@@ -45,20 +44,6 @@ impl By {
         }
         marked
     }
-}
-
-/// The instructions with which a cell names its functions before it starts. They make no steps.
-pub(super) fn definitions(program: &Program, function: &Function) -> Range<u32> {
-    let names_function = |pc: u32| {
-        let ops = [pc, pc + 1, pc + 2].map(|pc| program.op(pc));
-        matches!(ops, [Op::Function { .. }, Op::Forget { .. }, Op::Store { .. }])
-            && program.origin(pc).statement.is_none()
-    };
-    let mut end = function.code.start;
-    while function.is_cell && end + 3 <= function.code.end && names_function(end) {
-        end += 3;
-    }
-    function.code.start..end
 }
 
 /// Whether it stores to a slot that has no name in the source, such as a cell's result.

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use stackbook_inspect::{Changes, Options};
-use stackbook_snapshot::{Highlight, Step, Stepper, caps, counted, with_commas};
-use stackbook_source::ErrorKind;
+use stackbook_snapshot::{Highlight, Step, Stepper, caps};
+use stackbook_source::{ErrorKind, counted, with_commas};
 
 use super::narration::Narrator;
 use super::{By, Milestone, Replay, Replayed};

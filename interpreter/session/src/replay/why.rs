@@ -4,9 +4,8 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use stackbook_inspect::Variable;
-use stackbook_machine::{
-    Base, Block, BlockId, BlockKind, Machine, Moment, Op, Place, Program, StaticId,
-};
+use stackbook_ir::{Base, BlockId, Op, Place, Program, StaticId};
+use stackbook_machine::{Block, BlockKind, Machine, Moment};
 use stackbook_snapshot::Highlight;
 use stackbook_source::{Language, Span};
 
@@ -142,7 +141,7 @@ impl Watched {
         replay.restart();
         let mut writes = Vec::new();
         let is_set = replay.machine.memory.read(self.addresses.start, 1).is_initialized();
-        let is_dynamic = self.variable.ty == stackbook_machine::TypeId::DYNAMIC;
+        let is_dynamic = self.variable.ty == stackbook_ir::TypeId::DYNAMIC;
         if is_new && self.exists(replay.machine) && is_set && !is_dynamic && moments.len() < count {
             // Static data has its first value before any code runs.
             writes.push(self.write(

@@ -1,6 +1,7 @@
 //! Code running for the first time, with the host at hand.
 
-use stackbook_machine::{Fault, Machine, Pause, Program};
+use stackbook_ir::Program;
+use stackbook_machine::{Fault, Machine, Pause};
 use stackbook_source::{Diagnostic, ErrorKind};
 
 use crate::failure::warning;

@@ -3,7 +3,7 @@
 mod live;
 
 use stackbook_inspect::Inspector;
-use stackbook_machine::{BlockId, Compiled, Mode, Program, Request};
+use stackbook_ir::{BlockId, Compiled, Mode, Program, Request};
 use stackbook_source::{Language, Span};
 
 use crate::debugging::run_debugged;

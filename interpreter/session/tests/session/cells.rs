@@ -1,6 +1,6 @@
 //! Running cells, and asking about their variables.
 
-use stackbook_machine::Layout;
+use stackbook_ir::Layout;
 use stackbook_session::{Code, Stage};
 use stackbook_snapshot::Call;
 use stackbook_source::{ErrorKind, Language};

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use stackbook_machine::Layout;
+use stackbook_ir::Layout;
 use stackbook_session::{Debuggee, Debugger, Resume, StopReason};
 use stackbook_source::{Language, Source};
 

@@ -2,7 +2,8 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use stackbook_machine::{Collection, Layout};
+use stackbook_ir::Layout;
+use stackbook_machine::Collection;
 use stackbook_session::{By, HISTORY_BYTES, HISTORY_CELLS};
 
 use crate::support::{FACTORIAL, Notebook};

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use stackbook_machine::Layout;
+use stackbook_ir::Layout;
 use stackbook_session::{By, Debuggee, Resume, StopReason};
 use stackbook_snapshot::{Snapshot, Step};
 use stackbook_source::{Language, Source};

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use stackbook_inspect::{Inspector, Options};
-use stackbook_machine::{Layout, Machine, Program, Stream};
+use stackbook_ir::{Layout, Program};
+use stackbook_machine::{Machine, Stream};
 use stackbook_session::{By, Code, Debugger, Failure, Finished, Host, Input, Session};
 use stackbook_snapshot::{Content, Report, Slot, Snapshot, Stepper};
 use stackbook_source::Language;

@@ -1,6 +1,6 @@
 //! Steppers: what they stop at, what they say, and their windows.
 
-use stackbook_machine::Layout;
+use stackbook_ir::Layout;
 use stackbook_session::{By, LOG_BYTES};
 use stackbook_source::{ErrorKind, Language};
 

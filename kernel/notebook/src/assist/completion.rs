@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use stackbook_inspect::Inspector;
-use stackbook_machine::Type;
+use stackbook_ir::Type;
 use stackbook_session::Session;
 use stackbook_source::Language;
 

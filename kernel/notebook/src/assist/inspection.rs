@@ -1,7 +1,7 @@
 //! What Shift-Tab shows: a place's value and whereabouts, or what a word or command means.
 
 use stackbook_inspect::{Inspector, Variable};
-use stackbook_machine::WordKind;
+use stackbook_ir::WordKind;
 use stackbook_pictures::{Column, Document, Table};
 use stackbook_session::Session;
 use stackbook_source::Language;

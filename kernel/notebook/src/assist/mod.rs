@@ -44,9 +44,9 @@ pub fn completeness(session: &Session, language: Language, code: &str) -> Comple
         None if script.options != Default::default() => Completeness::Incomplete(String::new()),
         None | Some(Part::Order(..)) => Completeness::Complete,
         Some(Part::Code(span)) => match session.completeness(language, &code[span.range()]) {
-            stackbook_machine::Completeness::Complete => Completeness::Complete,
-            stackbook_machine::Completeness::Invalid => Completeness::Invalid,
-            stackbook_machine::Completeness::Incomplete => {
+            stackbook_ir::Completeness::Complete => Completeness::Complete,
+            stackbook_ir::Completeness::Invalid => Completeness::Invalid,
+            stackbook_ir::Completeness::Incomplete => {
                 let depth = Scanner::after(language, &code[span.range()]).depth();
                 Completeness::Incomplete(INDENT.repeat(depth.min(DEEPEST_INDENT)))
             }

@@ -2,13 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use stackbook_machine::{Collection, Layout};
+use stackbook_ir::Layout;
+use stackbook_machine::Collection;
 use stackbook_pictures::Formats;
 use stackbook_session::By;
 use stackbook_snapshot::caps;
-use stackbook_source::{Diagnostic, ErrorKind, Language, Span, nearest_name};
+use stackbook_source::{Diagnostic, ErrorKind, Language, Span, nearest_name, quoted, usage_error};
 
-use super::{Command, Options, Order, misuse, quoted};
+use super::{Command, Options, Order};
 use crate::limits::{self, Adjustable};
 use crate::syntax::{Piece, is_space};
 
@@ -153,7 +154,7 @@ impl<'a> Arguments<'a> {
         if *option.get_or_insert(new) == new {
             return Ok(());
         }
-        Err(misuse(why, self.span()).help("Remove this line, or the one like it above."))
+        Err(usage_error(why, self.span()).help("Remove this line, or the one like it above."))
     }
 
     /// `--by call` or `--by=call`, if there is any text.
@@ -199,7 +200,7 @@ impl<'a> Arguments<'a> {
         }
         let names = || choices.iter().map(|&(name, _)| name);
         let message = format!("`{}` does not know {}.", self.command.name, quoted(word.text));
-        let mut error = misuse(message, word.span);
+        let mut error = usage_error(message, word.span);
         if let Some(meant) = nearest_name(word.text, names()) {
             error = error.help(format!("Did you mean `{meant}`?"));
         }
@@ -211,7 +212,7 @@ impl<'a> Arguments<'a> {
         let Command { example, name, .. } = self.command;
         let usage = self.command.usage();
         let example = example.lines().find(|line| line.starts_with(name) && *line != usage);
-        misuse(message, span).help(match example {
+        usage_error(message, span).help(match example {
             Some(example) => format!("Type `{usage}`, for example `{example}`."),
             None => format!("Type `{usage}`."),
         })

@@ -5,10 +5,11 @@ mod table;
 
 use std::ops::RangeInclusive;
 
-use stackbook_machine::{Collection, Layout};
+use stackbook_ir::Layout;
+use stackbook_machine::Collection;
 use stackbook_pictures::Formats;
 use stackbook_session::By;
-use stackbook_source::{Diagnostic, ErrorKind, Language, Span, nearest_name};
+use stackbook_source::{Diagnostic, ErrorKind, Language, Span, nearest_name, quoted, usage_error};
 
 pub use self::arguments::Arguments;
 pub use self::table::COMMANDS;
@@ -98,25 +99,12 @@ pub fn nearest(name: &str) -> Option<&'static Command> {
 
 pub fn find_or_explain(name: Piece) -> Result<&'static Command, Diagnostic> {
     find(name.text).ok_or_else(|| {
-        let error = misuse(format!("There is no command {}.", quoted(name.text)), name.span);
+        let error = usage_error(format!("There is no command {}.", quoted(name.text)), name.span);
         match nearest(name.text) {
             Some(meant) => error.help(format!("Did you mean `{}`?", meant.name)),
             None => error.help("Type `%help` to see the commands."),
         }
     })
-}
-
-pub fn misuse(message: impl Into<String>, span: Span) -> Diagnostic {
-    Diagnostic::new(ErrorKind::UsageError, message).at(span)
-}
-
-/// What the user typed, in backticks, and cut short if it would swamp the sentence.
-pub fn quoted(text: &str) -> String {
-    const LONGEST: usize = 60;
-    match text.char_indices().nth(LONGEST) {
-        Some((end, _)) => format!("`{}…`", &text[..end]),
-        None => format!("`{text}`"),
-    }
 }
 
 impl Command {

@@ -1,6 +1,6 @@
 //! Every command. Reading a cell, help and completion all work from this table.
 
-use stackbook_machine::Layout;
+use stackbook_ir::Layout;
 use stackbook_source::{ErrorKind, Language};
 
 use super::Action::{Cell, Line};

@@ -3,7 +3,7 @@
 mod errors;
 mod guides;
 
-use stackbook_machine::Layout;
+use stackbook_ir::Layout;
 use stackbook_pictures::{Column, Document, Table, Tone};
 use stackbook_source::ErrorKind;
 
@@ -72,9 +72,9 @@ pub fn layouts(current: &Layout) -> Document {
     ]);
     for layout in Layout::ALL {
         let growth = match layout.growth {
-            stackbook_machine::Growth::Down => "grows down",
-            stackbook_machine::Growth::Up => "grows up",
-            stackbook_machine::Growth::Fixed => "none",
+            stackbook_ir::Growth::Down => "grows down",
+            stackbook_ir::Growth::Up => "grows up",
+            stackbook_ir::Growth::Fixed => "none",
         };
         let row = [layout.name, &layout.pointer_size.to_string(), growth, layout.summary]
             .map(str::to_owned);

@@ -1,10 +1,10 @@
 //! Source files, whether run as a program or brought into a cell by `%load`.
 
 use stackbook_session::{Failure, Host, Stage};
-use stackbook_source::{Diagnostic, ErrorKind, Language, Span};
+use stackbook_source::{Language, Span, limit_exceeded, usage_error};
 
 use super::{Context, Outcome, Runner};
-use crate::command::{self, misuse};
+use crate::command::{self};
 use crate::syntax::cell::CommandLine;
 use crate::syntax::{Piece, file};
 use crate::{SourceFile, limits};
@@ -42,17 +42,18 @@ impl Runner<'_> {
     pub(super) fn load(&mut self, path: &str, line: Span, outer: Context) -> Outcome {
         if outer.depth == limits::LOAD_DEPTH {
             let message = format!("Files load one another more than {} deep.", limits::LOAD_DEPTH);
-            let error = Diagnostic::new(ErrorKind::LimitExceeded, message).at(line);
+            let error = limit_exceeded(message, line);
             return Err(self.reject(error.help("Does a file load itself?")));
         }
-        let text = self.outlet.read_file(path).map_err(|why| self.reject(misuse(why, line)))?;
+        let text =
+            self.outlet.read_file(path).map_err(|why| self.reject(usage_error(why, line)))?;
         let span = self.session.add_source(path, text.as_str());
         let language = file::language_of(path).unwrap_or(outer.language);
         let mut file = file::split(Piece { text: &text, span }, language);
         if file.has_markers && outer.is_trial {
             let message = "`%%try` puts back one cell, and this file holds cells of its own.";
             let help = "Load it without `%%try`, and go back with `%undo`.";
-            return Err(self.reject(misuse(message, line).help(help)));
+            return Err(self.reject(usage_error(message, line).help(help)));
         }
         file.cells.retain(|cell| !cell.is_prose);
         for (index, cell) in file.cells.iter().enumerate() {

@@ -3,10 +3,9 @@
 use stackbook_inspect::{Inspector, Options, Variable};
 use stackbook_pictures::{Document, Figure};
 use stackbook_session::Stage;
-use stackbook_source::{Diagnostic, ErrorKind, Language, Span, nearest_name};
+use stackbook_source::{Diagnostic, Language, Span, name_error, nearest_name, quoted, usage_error};
 
 use super::{Outcome, Runner};
-use crate::command::{misuse, quoted};
 use crate::{assist, help, views};
 
 impl Runner<'_> {
@@ -70,7 +69,7 @@ impl Runner<'_> {
         let Some(page) = help::about(topic)
             .or_else(|| [language, Language::C, Language::Mini].into_iter().find_map(word))
         else {
-            let error = misuse(format!("There is no help on {}.", quoted(topic)), line);
+            let error = usage_error(format!("There is no help on {}.", quoted(topic)), line);
             let error = match nearest_name(topic.trim_start_matches('%'), help::topics()) {
                 Some(meant) => error.help(format!("Did you mean `%help {meant}`?")),
                 None => error.help("Type `%help` to see the commands and topics."),
@@ -91,7 +90,7 @@ impl Runner<'_> {
         let languages = [language, Language::Mini, Language::C];
         languages.into_iter().find_map(|language| look.global(name, language)).ok_or_else(|| {
             let message = format!("There is no top-level variable {}.", quoted(name));
-            let error = Diagnostic::new(ErrorKind::NameError, message).at(span);
+            let error = name_error(message, span);
             let globals = look.globals();
             self.reject(match nearest_name(name, globals.iter().map(|it| it.name.as_str())) {
                 Some(meant) => error.help(format!("Did you mean `{meant}`?")),

@@ -5,11 +5,10 @@ use std::ops::RangeInclusive;
 use serde_json::{Value, json};
 use stackbook_pictures::{Column, Document, Figure, Node, Table};
 use stackbook_session::{By, CallNode, CallTree, HISTORY_BYTES, HISTORY_CELLS, StackMoment, Why};
-use stackbook_snapshot::{Highlight, counted, with_commas};
-use stackbook_source::Language;
+use stackbook_snapshot::Highlight;
+use stackbook_source::{Language, counted, quoted, with_commas};
 
 use super::{Outcome, Runner};
-use crate::command::quoted;
 use crate::limits;
 
 /// The most cells that `%undo` names.

@@ -1,6 +1,7 @@
 //! The commands that set how the machine runs and how it is shown.
 
-use stackbook_machine::{Collection, Layout};
+use stackbook_ir::Layout;
+use stackbook_machine::Collection;
 use stackbook_pictures::{Figure, Formats};
 use stackbook_session::Host;
 use stackbook_snapshot::{Report, Severity};

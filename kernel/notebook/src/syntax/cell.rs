@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 
 use stackbook_session::Session;
-use stackbook_source::{Diagnostic, Language, Span};
+use stackbook_source::{Diagnostic, Language, Span, usage_error};
 
 use super::{Piece, Scanner, is_in_name, is_space};
 use crate::command::{self, Action, Arguments, Options, Order};
@@ -123,7 +123,7 @@ impl Script {
             Action::Cell(apply) if self.parts.is_empty() => apply(arguments, &mut self.options)?,
             Action::Cell(_) => {
                 let message = format!("`{}` must come first in its cell.", command.name);
-                return Err(command::misuse(message, line.name.span)
+                return Err(usage_error(message, line.name.span)
                     .help("Move it to the top, or start a new cell with it."));
             }
         }

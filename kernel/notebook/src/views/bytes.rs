@@ -1,9 +1,10 @@
 //! `%bytes`: an object's bytes, part by part, with the padding between them.
 
 use stackbook_inspect::{Inspector, Variable};
-use stackbook_machine::{Tag, TypeId};
+use stackbook_ir::{Tag, TypeId};
 use stackbook_pictures::{Column, Document, Table, Tone};
-use stackbook_snapshot::{caps, counted};
+use stackbook_snapshot::caps;
+use stackbook_source::counted;
 
 const ROWS: usize = 64;
 const BYTES_IN_A_ROW: u32 = 16;

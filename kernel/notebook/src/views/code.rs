@@ -4,10 +4,9 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use stackbook_inspect::Inspector;
-use stackbook_machine::{Function, FunctionId, Op, Program};
+use stackbook_ir::{Function, FunctionId, Op, Program};
 use stackbook_pictures::{Column, Document, Table, Tone};
-use stackbook_snapshot::counted;
-use stackbook_source::Diagnostic;
+use stackbook_source::{Diagnostic, counted};
 
 use super::instructions::Spelling;
 use super::{displaced, functions_named};

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use stackbook_inspect::{Inspector, Options, Reached};
 use stackbook_machine::BlockKind;
-use stackbook_snapshot::{Block, BlockState, Collection, Snapshot, Step, Stepper, counted};
+use stackbook_snapshot::{Block, BlockState, Collection, Snapshot, Step, Stepper};
+use stackbook_source::counted;
 
 use super::listed;
 

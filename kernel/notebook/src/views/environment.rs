@@ -6,8 +6,9 @@ use std::collections::HashMap;
 use stackbook_inspect::{Inspector, Options};
 use stackbook_pictures::{Column, Document, Table, Tone};
 use stackbook_snapshot::{
-    Address, Aim, Block, BlockState, Content, Owner, Pointer, Role, Shape, Slot, Snapshot, counted,
+    Address, Aim, Block, BlockState, Content, Owner, Pointer, Role, Shape, Slot, Snapshot,
 };
+use stackbook_source::counted;
 
 use super::listed;
 

@@ -3,7 +3,8 @@
 use stackbook_inspect::{Inspector, Options};
 use stackbook_machine::{Block, BlockKind};
 use stackbook_pictures::{Column, Document, Figure, Formats, Renderer, Table, Tone};
-use stackbook_snapshot::{BlockState, counted, with_commas};
+use stackbook_snapshot::BlockState;
+use stackbook_source::{counted, with_commas};
 
 const ROWS: usize = 100;
 /// About how many bytes of text a block's contents get.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use stackbook_inspect::Inspector;
-use stackbook_machine::{
+use stackbook_ir::{
     Base, Call, Callee, Function, Label, LocalId, Op, Operand, Place, Program, Reg, Scalar, Shape,
     StaticId, StaticRole, TypeId, Unary,
 };
@@ -170,7 +170,7 @@ impl<'a> Spelling<'a> {
             Op::Native { native, arguments, .. } => {
                 let arguments =
                     arguments.iter().map(|&(scalar, value)| self.operand(value, scalar));
-                format!("{}({})", native.name, separated(arguments))
+                format!("{}({})", self.look.program.native(*native).name, separated(arguments))
             }
             Op::Return { value } => {
                 match value.zip(program.signature(self.function.signature).result) {

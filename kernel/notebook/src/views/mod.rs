@@ -14,9 +14,8 @@ pub use collection::collection;
 pub use environment::environment;
 pub use heap::heap;
 use stackbook_inspect::Inspector;
-use stackbook_machine::FunctionId;
-use stackbook_snapshot::with_commas;
-use stackbook_source::{Diagnostic, ErrorKind, nearest_name};
+use stackbook_ir::FunctionId;
+use stackbook_source::{Diagnostic, ErrorKind, nearest_name, with_commas};
 pub use storage::storage;
 
 /// The names that a sentence lists before it only counts the rest.

@@ -1,10 +1,9 @@
 //! `%storage`: where each variable lives, whether a register would do, and why.
 
 use stackbook_inspect::{Declaration, Inspector, Variable};
-use stackbook_machine::{FunctionId, Home, LocalId, StaticRole, TypeId};
+use stackbook_ir::{FunctionId, Home, LocalId, StaticRole, TypeId};
 use stackbook_pictures::{Column, Document, Table};
-use stackbook_snapshot::counted;
-use stackbook_source::Diagnostic;
+use stackbook_source::{Diagnostic, counted};
 
 use super::{displaced, functions_named};
 

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use stackbook_snapshot::{Growth, Snapshot, counted};
+use stackbook_snapshot::{Growth, Snapshot};
+use stackbook_source::counted;
 
 use super::panels::{self, Panel, Zone};
 use super::plan::{Placed, Plan};

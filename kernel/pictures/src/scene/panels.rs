@@ -1,9 +1,9 @@
 //! A snapshot as panels: the tables of a picture, before they have places.
 
 use stackbook_snapshot::{
-    Address, Block, BlockState, Collection, Frame, Ghost, Growth, Owner, Slot, Snapshot,
-    StackEntry, counted,
+    Address, Block, BlockState, Collection, Frame, Ghost, Growth, Owner, Slot, Snapshot, StackEntry,
 };
+use stackbook_source::counted;
 
 use super::rows::{Aims, Line, Place, Rows};
 use super::{Border, Cell, Fill, Ink, Run, listing};

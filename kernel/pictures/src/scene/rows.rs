@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use stackbook_snapshot::{
-    Address, Aim, Content, Layout, Owner, Pointer, Role, Shape, Slot, Snapshot, counted,
+    Address, Aim, Content, Layout, Owner, Pointer, Role, Shape, Slot, Snapshot,
 };
+use stackbook_source::counted;
 
 use super::{Cell, Fill, Ink, Row, Run, strips};
 use crate::words::{self, clip};

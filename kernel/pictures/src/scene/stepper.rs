@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use stackbook_snapshot::{Highlight, Step, Stepper, with_commas};
-use stackbook_source::Source;
+use stackbook_snapshot::{Highlight, Step, Stepper};
+use stackbook_source::{Source, with_commas};
 
 use super::listing;
 use super::{

@@ -1,9 +1,9 @@
 //! Operators that compute a value and change nothing.
 
-use stackbook_machine::{Binary, Comparison, Unary};
-use stackbook_source::{Diagnostic, Span};
+use stackbook_ir::{Binary, Comparison, Unary};
+use stackbook_source::{Diagnostic, Span, type_error};
 
-use super::{Checker, type_error};
+use super::Checker;
 use crate::Result;
 use crate::operators::Logical;
 use crate::syntax::{self, Prefix};

@@ -1,10 +1,10 @@
 //! Operators that store: `=`, `+=` and its kin, `++` and `--`.
 
-use stackbook_machine::Binary;
-use stackbook_source::Span;
+use stackbook_ir::Binary;
+use stackbook_source::{Span, type_error};
 
+use super::Checker;
 use super::conversions::Purpose;
-use super::{Checker, type_error};
 use crate::Result;
 use crate::syntax;
 use crate::tree::{Expression, Kind, Operation, Update};

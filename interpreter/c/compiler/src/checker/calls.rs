@@ -1,11 +1,11 @@
 //! Calls, and the macros of `<stdarg.h>` that read a call's extra arguments.
 
-use stackbook_machine::Binary;
-use stackbook_source::{Diagnostic, Span};
+use stackbook_ir::Binary;
+use stackbook_source::{Diagnostic, Span, counted, syntax_error, type_error};
 
+use super::Checker;
 use super::conversions::Purpose;
 use super::formats::literal_text;
-use super::{Checker, misplaced, type_error};
 use crate::Result;
 use crate::environment::Role;
 use crate::syntax::{self, ExpressionKind, TypeName};
@@ -55,7 +55,7 @@ impl Checker<'_, '_> {
             let is_known = global.defined
                 || global.name.as_ref().is_some_and(|it| self.hoisted.contains_key(it));
             if global.role == Role::Library {
-                let entry = global.name.as_deref().and_then(stackbook_c_library::find);
+                let entry = global.name.as_deref().and_then(stackbook_c_headers::find);
                 entry.map(|entry| self.check_format(entry, &arguments)).transpose()?;
                 if let [first, second] = &arguments[..]
                     && let Some((first, second)) = literal_text(first).zip(literal_text(second))
@@ -110,9 +110,9 @@ impl Checker<'_, '_> {
     ) -> Diagnostic {
         let needed = signature.parameters.len();
         let least = if signature.variadic { "at least " } else { "" };
-        let plural = if needed == 1 { "" } else { "s" };
+        let needed = counted(needed as u64, "argument");
         let message = format!(
-            "{} takes {least}{needed} argument{plural}, but this call gives {given}.",
+            "{} takes {least}{needed}, but this call gives {given}.",
             self.quote(callee.span)
         );
         let error = type_error(message, span);
@@ -132,7 +132,7 @@ impl Checker<'_, '_> {
         span: Span,
     ) -> Result<Expression> {
         if !self.current_signature().is_some_and(|signature| signature.variadic) {
-            return Err(misplaced(
+            return Err(syntax_error(
                 "`va_start` must be in a function whose parameters end in `...`.",
                 span,
             ));

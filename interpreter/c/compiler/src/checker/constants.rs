@@ -1,9 +1,9 @@
 //! Folding operations on constants, and telling which expressions are constant.
 
-use stackbook_machine::{Binary, Comparison, Scalar};
-use stackbook_source::{Diagnostic, ErrorKind, Span};
+use stackbook_ir::{Binary, Comparison, Scalar};
+use stackbook_source::{Diagnostic, ErrorKind, Span, type_error};
 
-use super::{Checker, type_error};
+use super::Checker;
 use crate::Result;
 use crate::environment::{Number, Role};
 use crate::syntax;
@@ -206,7 +206,7 @@ impl Checker<'_, '_> {
         let global = callee.addressed_global().map(|index| &self.globals[index]);
         let entry = global
             .filter(|it| it.role == Role::Library)
-            .and_then(|it| stackbook_c_library::find(it.name.as_deref()?));
+            .and_then(|it| stackbook_c_headers::find(it.name.as_deref()?));
         entry
             .is_some_and(|entry| entry.header == "math.h" || matches!(entry.name, "strlen" | "abs"))
     }

@@ -1,9 +1,9 @@
 //! The conversions that C makes without being asked.
 
-use stackbook_machine::Scalar;
-use stackbook_source::{Diagnostic, Span};
+use stackbook_ir::Scalar;
+use stackbook_source::{Diagnostic, Span, type_error};
 
-use super::{Checker, type_error};
+use super::Checker;
 use crate::Result;
 use crate::tree::{Expression, Kind};
 use crate::types::Type;

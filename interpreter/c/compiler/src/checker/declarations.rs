@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use stackbook_machine::Mode;
-use stackbook_source::Span;
+use stackbook_ir::Mode;
+use stackbook_source::{Span, syntax_error, type_error};
 
+use super::Checker;
 use super::constants::Folding;
 use super::names::Symbol;
-use super::{Checker, misplaced, type_error};
 use crate::Result;
 use crate::environment::{Global, Number, Role};
 use crate::syntax::{BaseType, Declaration, Declared, Specifiers, Storage};
@@ -29,7 +29,7 @@ impl Checker<'_, '_> {
                     return self.declare_tag(record);
                 }
                 BaseType::Record(_) | BaseType::Enum(_) => {}
-                _ => return Err(misplaced("This declaration has no name to declare.", span)),
+                _ => return Err(syntax_error("This declaration has no name to declare.", span)),
             }
         }
         self.name_tag_owner(declaration);
@@ -104,7 +104,7 @@ impl Checker<'_, '_> {
                 self.bind(name, Symbol::Type(Type { alias: Some(name.text.clone()), ..ty }))?;
             }
             Some(Storage::Static) if ty.is_function() && !self.at_file_scope() => {
-                return Err(misplaced(
+                return Err(syntax_error(
                     "A function declared in a block cannot be `static`.",
                     name.span,
                 ));
@@ -112,7 +112,7 @@ impl Checker<'_, '_> {
             Some(Storage::Auto | Storage::Register)
                 if ty.is_function() || (self.at_file_scope() && self.is_file()) =>
             {
-                return Err(misplaced(
+                return Err(syntax_error(
                     "Only a local variable can be `auto` or `register`.",
                     name.span,
                 ));

@@ -1,12 +1,12 @@
 //! From written types to [`Type`]s.
 
-use stackbook_source::Span;
+use stackbook_source::{Span, limit_exceeded, type_error};
 
+use super::Checker;
 use super::constants::Folding;
 use super::names::Symbol;
-use super::{Checker, type_error};
 use crate::Result;
-use crate::limits::{MAX_ALIGNMENT, MAX_OBJECT_SIZE, MAX_TYPE_PARTS, exceeded};
+use crate::limits::{MAX_ALIGNMENT, MAX_OBJECT_SIZE, MAX_TYPE_PARTS};
 use crate::syntax::{
     self, BaseType, Derivation, Parameters, Specifiers, Storage, TypeName, TypeOrExpression,
 };
@@ -61,7 +61,7 @@ impl Checker<'_, '_> {
             }
             if align > MAX_ALIGNMENT.into() {
                 let message = format!("An alignment is limited to {MAX_ALIGNMENT} bytes.");
-                return Err(exceeded(message, written.span));
+                return Err(limit_exceeded(message, written.span));
             }
             least = least.max(align as u32);
         }
@@ -191,7 +191,7 @@ impl Checker<'_, '_> {
 
     pub(super) fn require_within_limits(&self, ty: &Type, span: Span) -> Result<()> {
         if ty.parts > MAX_TYPE_PARTS {
-            return Err(exceeded(
+            return Err(limit_exceeded(
                 format!("This type is built from more than {MAX_TYPE_PARTS} parts."),
                 span,
             ));
@@ -199,7 +199,7 @@ impl Checker<'_, '_> {
         if self.types().size(ty).max(ty.known_length()).is_some_and(|size| size > MAX_OBJECT_SIZE) {
             let message =
                 format!("An array or struct is limited to {} MiB.", MAX_OBJECT_SIZE >> 20);
-            return Err(exceeded(message, span));
+            return Err(limit_exceeded(message, span));
         }
         Ok(())
     }

@@ -1,11 +1,11 @@
 //! The top level of a unit: what runs, the call of `main`, and the value that it ends with.
 
-use stackbook_machine::{Mode, Visible};
-use stackbook_source::Span;
+use stackbook_ir::{Mode, Visible};
+use stackbook_source::{Span, name_error, type_error};
 
+use super::Checker;
 use super::expressions::plain_string;
 use super::names::{Binding, Symbol};
-use super::{Checker, name_error, type_error};
 use crate::Result;
 use crate::environment::{Global, Role};
 use crate::syntax::{self, Name};

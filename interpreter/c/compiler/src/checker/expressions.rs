@@ -1,11 +1,11 @@
 //! Expressions: the dispatch on their kind, and the kinds that need no file of their own.
 
-use stackbook_machine::Binary;
+use stackbook_ir::Binary;
 use stackbook_preprocessor::{Encoding, FloatSize, IntegerLiteral, StringLiteral};
-use stackbook_source::Span;
+use stackbook_source::{Span, name_error, type_error};
 
+use super::Checker;
 use super::names::Symbol;
-use super::{Checker, name_error, type_error};
 use crate::Result;
 use crate::operators::Infix;
 use crate::syntax::{self, ExpressionKind as Written, Name, Prefix, TypeName, TypeOrExpression};
@@ -173,7 +173,7 @@ impl Checker<'_, '_> {
         let result = self.globals[index].ty.signature().map(|signature| &signature.result);
         let fits_old_c =
             result.is_some_and(|result| result.is_void() || result.matches(&Type::INT));
-        let in_library = stackbook_c_library::find(&name.text).is_some();
+        let in_library = stackbook_c_headers::find(&name.text).is_some();
         if self.is_file() && !in_library && !(is_called && fits_old_c) {
             let prototype = self.globals[index].ty.declaring(&name.text);
             return Err(name_error(

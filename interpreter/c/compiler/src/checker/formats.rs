@@ -3,13 +3,13 @@
 //! A mismatch that gives nonsense with gcc is an error. One that usually works, such as `%d` for
 //! the result of `sizeof`, is a warning.
 
-use stackbook_c_library::Entry;
-use stackbook_c_library::format::{
+use stackbook_c_headers::Entry;
+use stackbook_c_headers::format::{
     Class, Expected, Family, Length, printf_arguments, scanf_arguments,
 };
-use stackbook_source::Diagnostic;
+use stackbook_source::{Diagnostic, type_error};
 
-use super::{Checker, type_error};
+use super::Checker;
 use crate::Result;
 use crate::tree::{Expression, Kind};
 use crate::types::{self, Precision, Rank, Type};

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use stackbook_source::Span;
+use stackbook_source::{Span, syntax_error};
 
+use super::Checker;
 use super::labels::Labels;
-use super::{Checker, misplaced};
 use crate::Result;
 use crate::syntax::{self, Derivation, Name, Storage};
 use crate::tree::{
@@ -53,7 +53,7 @@ impl Checker<'_, '_> {
         span: Span,
     ) -> Result<()> {
         if !matches!(syntax.specifiers.storage, None | Some(Storage::Static | Storage::Extern)) {
-            return Err(misplaced(
+            return Err(syntax_error(
                 "A function can only be `static` or `extern`.",
                 syntax.specifiers.span,
             ));
@@ -141,7 +141,7 @@ impl Checker<'_, '_> {
                     "`{}` is declared with parameters, but defined with none.",
                     syntax.name.text
                 );
-                return Err(super::type_error(message, span)
+                return Err(stackbook_source::type_error(message, span)
                     .label(self.globals[global].span, "declared here"));
             }
             if written.prototyped && !written.is_old_style {

@@ -1,9 +1,9 @@
 //! Initial values. Nested braces, left-out braces and designators all become one flat list.
 
-use stackbook_source::{Diagnostic, ErrorKind, Span};
+use stackbook_source::{Diagnostic, ErrorKind, Span, type_error};
 
+use super::Checker;
 use super::conversions::Purpose;
-use super::{Checker, type_error};
 use crate::Result;
 use crate::limits::MAX_OBJECT_SIZE;
 use crate::syntax::{self, Designator, ExpressionKind};

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use stackbook_source::{Diagnostic, Span};
+use stackbook_source::{Diagnostic, Span, name_error, syntax_error, type_error};
 
-use super::{Checker, misplaced, name_error, type_error};
+use super::Checker;
 use crate::Result;
 use crate::syntax::{self, Name};
 use crate::tree::{Expression, LabelIndex, StatementKind, label_address};
@@ -113,5 +113,5 @@ impl Checker<'_, '_> {
 }
 
 fn unreachable(span: Span) -> Diagnostic {
-    misplaced("This label is inside an expression, so no jump from outside can reach it.", span)
+    syntax_error("This label is inside an expression, so no jump from outside can reach it.", span)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use stackbook_c_library::{Entry, Kind};
+use stackbook_c_headers::{Entry, Kind};
 use stackbook_preprocessor::{Macros, Mode, Token};
 
 use super::Checker;
@@ -24,7 +24,7 @@ pub fn is_type_name(name: &str, environment: &Environment, macros: &Macros) -> b
 }
 
 fn library_type(name: &str) -> Option<&'static Entry> {
-    stackbook_c_library::find(name).filter(|entry| entry.kind == Kind::Type)
+    stackbook_c_headers::find(name).filter(|entry| entry.kind == Kind::Type)
 }
 
 fn is_library_type(name: &str) -> bool {
@@ -38,7 +38,7 @@ fn is_function(entry: &Entry) -> bool {
 impl Checker<'_, '_> {
     /// As with gcc, a function is found even if its header was not included.
     fn library_entry(&self, name: &str) -> Option<&'static Entry> {
-        stackbook_c_library::find(name).filter(|entry| {
+        stackbook_c_headers::find(name).filter(|entry| {
             self.in_library || is_function(entry) || entry.is_visible(self.setting.macros)
         })
     }
@@ -128,7 +128,9 @@ impl Checker<'_, '_> {
                 let global = &mut self.globals[index];
                 global.role = Role::Library;
                 global.defined = true;
-                global.storage = stackbook_c_library::native(&name.text).map(Storage::Native);
+                global.storage = stackbook_c_headers::find(&name.text)
+                    .and_then(Entry::native)
+                    .map(Storage::Native);
                 self.imported.insert((true, name.text.clone()), index);
                 return;
             }

@@ -1,9 +1,9 @@
 //! Functions and variables that several declarations, and several cells, may refer to.
 
-use stackbook_source::Span;
+use stackbook_source::{Span, name_error, type_error};
 
+use super::Checker;
 use super::names::Symbol;
-use super::{Checker, name_error, type_error};
 use crate::Result;
 use crate::environment::{self, Global, Lasting, Role};
 use crate::syntax::{Name, Storage};

@@ -27,9 +27,9 @@ mod tags;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use stackbook_machine::Mode;
+use stackbook_ir::Mode;
 use stackbook_preprocessor::Macros;
-use stackbook_source::{Diagnostic, ErrorKind, Sources, Span};
+use stackbook_source::{Diagnostic, Sources, Span};
 
 pub use library::is_type_name;
 
@@ -173,10 +173,7 @@ impl<'a, 's> Checker<'a, 's> {
 
     /// The user's own words for something, in backticks, if they are short enough to repeat.
     fn quote(&self, span: Span) -> String {
-        match self.sources.text(span) {
-            text if text.len() > 40 || text.contains('\n') => "This expression".into(),
-            text => format!("`{text}`"),
-        }
+        self.sources.quote(span).unwrap_or_else(|| "This expression".into())
     }
 
     fn warn(&mut self, warning: Diagnostic) {
@@ -184,16 +181,4 @@ impl<'a, 's> Checker<'a, 's> {
             self.warnings.push(warning);
         }
     }
-}
-
-fn type_error(message: impl Into<String>, span: Span) -> Diagnostic {
-    Diagnostic::new(ErrorKind::TypeError, message).at(span)
-}
-
-fn name_error(message: impl Into<String>, span: Span) -> Diagnostic {
-    Diagnostic::new(ErrorKind::NameError, message).at(span)
-}
-
-fn misplaced(message: impl Into<String>, span: Span) -> Diagnostic {
-    Diagnostic::new(ErrorKind::SyntaxError, message).at(span)
 }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use stackbook_machine::Value;
-use stackbook_source::{Diagnostic, Span, nearest_name};
+use stackbook_ir::Value;
+use stackbook_source::{Diagnostic, Span, name_error, nearest_name};
 
-use super::{Checker, name_error};
+use super::Checker;
 use crate::Result;
 use crate::environment::{Global, Lasting};
 use crate::scopes::Scopes;
@@ -162,13 +162,13 @@ impl Checker<'_, '_> {
         if let Some(ty) = self.visible_tag(text) {
             return error.help(format!("Write `{ty}`, or give that type a name with `typedef`."));
         }
-        if let Some(entry) = stackbook_c_library::find(text) {
+        if let Some(entry) = stackbook_c_headers::find(text) {
             return error.help(format!("Add `#include <{}>` at the top.", entry.header));
         }
         let own = (self.blocks.names.visible().map(|(name, _)| name))
             .chain(self.file.keys().chain(self.definitions.keys()).map(|name| &**name))
             .chain(self.environment.names.keys().map(|name| &**name));
-        let built_in = (stackbook_c_library::entries().map(|entry| entry.name))
+        let built_in = (stackbook_c_headers::entries().map(|entry| entry.name))
             .chain(stackbook_preprocessor::KEYWORDS.iter().copied());
         let own = own.chain(self.setting.macros.names());
         let nearest_own = nearest_name(text, own);

@@ -1,9 +1,9 @@
 //! Expressions that name objects: `*p`, `a[i]`, `s.m`, compound literals, and `&` of any of them.
 
-use stackbook_machine::Binary;
-use stackbook_source::{Diagnostic, Span, nearest_name};
+use stackbook_ir::Binary;
+use stackbook_source::{Diagnostic, Span, name_error, nearest_name, type_error};
 
-use super::{Checker, name_error, type_error};
+use super::Checker;
 use crate::Result;
 use crate::environment::{Global, Role};
 use crate::syntax::{self, Designator, Name, TypeName};

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use stackbook_source::{Diagnostic, ErrorKind, Span};
+use stackbook_source::{Diagnostic, ErrorKind, Span, limit_exceeded, syntax_error, type_error};
 
+use super::Checker;
 use super::conversions::Purpose;
 use super::functions::Cases;
-use super::{Checker, misplaced, type_error};
 use crate::Result;
-use crate::limits::{MAX_CASES, exceeded};
+use crate::limits::MAX_CASES;
 use crate::syntax::{self, StatementKind as Written, Storage};
 use crate::tree::{Expression, LabelIndex, Loop, Statement, StatementKind, Switch};
 use crate::types::Type;
@@ -114,7 +114,7 @@ impl Checker<'_, '_> {
                 || declaration.declared.is_empty()
                 || declaration.declared.iter().any(is_function)
             {
-                return Err(misplaced(
+                return Err(syntax_error(
                     "A `for` loop can declare only ordinary variables.",
                     parts.start.span,
                 ));
@@ -203,7 +203,7 @@ impl Checker<'_, '_> {
         self.case_count = self.case_count.saturating_add(count);
         if self.case_count > MAX_CASES {
             let message = format!("A cell or file is limited to {MAX_CASES} `case` values.");
-            return Err(exceeded(message, span));
+            return Err(limit_exceeded(message, span));
         }
         Ok(())
     }
@@ -212,7 +212,7 @@ impl Checker<'_, '_> {
         let label = self.add_label();
         match innermost(&mut self.context.switches, "default", span)?.default.replace((label, span))
         {
-            Some((_, first)) => Err(misplaced("This `switch` already has a `default`.", span)
+            Some((_, first)) => Err(syntax_error("This `switch` already has a `default`.", span)
                 .label(first, "the first one")),
             None => Ok(label),
         }
@@ -225,7 +225,7 @@ impl Checker<'_, '_> {
     ) -> Result<StatementKind> {
         let Some(result) = self.current_signature().map(|signature| signature.result.clone())
         else {
-            return Err(misplaced("`return` must be inside a function.", span));
+            return Err(syntax_error("`return` must be inside a function.", span));
         };
         let name = self.current_function_name().to_string();
         let value = match value {
@@ -267,11 +267,11 @@ impl Checker<'_, '_> {
 }
 
 fn leave(targets: &[LabelIndex], complaint: &str, span: Span) -> Result<StatementKind> {
-    targets.last().copied().map(StatementKind::Goto).ok_or_else(|| misplaced(complaint, span))
+    targets.last().copied().map(StatementKind::Goto).ok_or_else(|| syntax_error(complaint, span))
 }
 
 fn innermost<'a>(switches: &'a mut [Cases], keyword: &str, span: Span) -> Result<&'a mut Cases> {
     switches
         .last_mut()
-        .ok_or_else(|| misplaced(format!("`{keyword}` must be inside a `switch`."), span))
+        .ok_or_else(|| syntax_error(format!("`{keyword}` must be inside a `switch`."), span))
 }

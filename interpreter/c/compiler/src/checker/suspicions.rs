@@ -1,10 +1,10 @@
 //! Warnings for code that is valid, but almost never does what its author meant.
 
-use stackbook_source::Span;
+use stackbook_source::{Span, syntax_error, type_error};
 
+use super::Checker;
 use super::formats::literal_text;
 use super::names::Symbol;
-use super::{Checker, misplaced, type_error};
 use crate::syntax::{self, ExpressionKind, StatementKind, TypeOrExpression};
 use crate::tree::Expression;
 
@@ -21,7 +21,7 @@ impl Checker<'_, '_> {
             && !self.sources.text(condition.span).starts_with('(')
         {
             let warning =
-                misplaced("This `=` assigns, so the condition never varies.", condition.span);
+                syntax_error("This `=` assigns, so the condition never varies.", condition.span);
             self.warn(warning.help("To compare, write `==`."));
         }
         // A macro that stands for nothing leaves such a `;` too, but not right after the `)`.
@@ -30,7 +30,7 @@ impl Checker<'_, '_> {
             && condition.span.end + 1 == body.span.start
             && self.sources.text(body.span) == ";"
         {
-            let warning = misplaced("This `;` is all that the `if` controls.", body.span);
+            let warning = syntax_error("This `;` is all that the `if` controls.", body.span);
             self.warn(warning.help("Remove it, or the code after it always runs."));
         }
     }

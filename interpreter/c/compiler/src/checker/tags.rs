@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use stackbook_source::{Diagnostic, ErrorKind, Span};
+use stackbook_source::{Diagnostic, ErrorKind, Span, limit_exceeded, name_error, type_error};
 
+use super::Checker;
 use super::names::Symbol;
-use super::{Checker, name_error, type_error};
 use crate::Result;
-use crate::limits::{MAX_TYPE_PARTS, exceeded};
+use crate::limits::MAX_TYPE_PARTS;
 use crate::syntax::{self, BaseType, Name};
 use crate::types::{Definition, Integer, Kind, Rank, RecordBuilder, Type};
 
@@ -26,7 +26,7 @@ impl Checker<'_, '_> {
         if laid_out.depth > MAX_TYPE_PARTS {
             let message =
                 format!("This {keyword} is nested more than {MAX_TYPE_PARTS} levels deep.");
-            return Err(exceeded(message, record.span));
+            return Err(limit_exceeded(message, record.span));
         }
         self.end_definition(&ty, key, Definition::Record(Arc::new(laid_out)), record.span)?;
         self.require_within_limits(&ty, record.span)?;

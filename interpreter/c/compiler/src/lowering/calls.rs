@@ -3,11 +3,11 @@
 //! A function that returns a struct takes a hidden first parameter that says where to put it. One
 //! with `...` takes a hidden last parameter that points at those arguments, packed by the caller.
 
-use stackbook_machine::{
-    self as machine, Argument, Base, Builder, Call, Callee, FunctionId, Native, Op, Operand,
-    Passed, Place, Reg, Scalar, SignatureId, Value,
+use stackbook_ir::{
+    self as ir, Argument, Base, Builder, Call, Callee, FunctionId, Native, Op, Operand, Passed,
+    Place, Reg, Scalar, SignatureId, Value,
 };
-use stackbook_source::Span;
+use stackbook_source::{Language, Span};
 
 use super::places::moved;
 use super::{Emitter, Lowering};
@@ -33,11 +33,11 @@ impl Lowering<'_> {
             .chain(passed)
             .chain(hidden(signature.variadic));
         let result = signature.result.is_scalar().then(|| types.scalar(&signature.result));
-        self.program.add_signature(machine::Signature { parameters: parameters.collect(), result })
+        self.program.add_signature(ir::Signature { parameters: parameters.collect(), result })
     }
 
     /// A native has no address, so a pointer to it points at a function that calls it.
-    fn wrapper(&mut self, native: &'static Native, global: GlobalIndex) -> FunctionId {
+    fn wrapper(&mut self, native: Native, global: GlobalIndex) -> FunctionId {
         if let Some(&known) = self.environment.wrappers.get(native.name) {
             return known;
         }
@@ -53,6 +53,7 @@ impl Lowering<'_> {
             let (Some(signature), span) = (global.ty.signature(), global.span) else { continue };
             let name = global.name.as_deref().unwrap_or(native.name);
             let builder = Builder::function(
+                Language::C,
                 name,
                 span,
                 self.signature(signature, signature.parameters.iter()),
@@ -60,8 +61,9 @@ impl Lowering<'_> {
             let body = Body::default();
             let mut emitter = Emitter::new(self, builder, &body, None);
             // The packed arguments of a wrapped `printf` are just what `vprintf` takes.
-            let takes_list =
-                stackbook_c_library::native(&format!("v{name}")).filter(|_| signature.variadic);
+            let takes_list = stackbook_c_headers::find(&format!("v{name}"))
+                .and_then(|entry| entry.native())
+                .filter(|_| signature.variadic);
             let list = signature.variadic.then(|| Type::VOID.pointer());
             let arguments = (signature.parameters.iter().chain(&list))
                 .map(|ty| (emitter.scalar(ty), emitter.parameter(None, ty, span).reg().into()))
@@ -69,9 +71,8 @@ impl Lowering<'_> {
             let result = &signature.result;
             let dst =
                 result.is_scalar().then(|| (emitter.scalar(result), emitter.builder.temporary()));
-            emitter
-                .builder
-                .emit(Op::Native { native: takes_list.unwrap_or(native), arguments, dst }, span);
+            let native = emitter.unit.program.import(takes_list.unwrap_or(native));
+            emitter.builder.emit(Op::Native { native, arguments, dst }, span);
             emitter.builder.emit(Op::Return { value: dst.map(|(_, reg)| reg.into()) }, span);
             emitter.define(id)?;
         }
@@ -118,7 +119,8 @@ impl Emitter<'_, '_> {
                     (emitter.scalar(&it.ty), emitter.value(it))
                 });
                 let first = arguments.first().map(|&(_, first)| first);
-                self.builder.emit(Op::Native { native, arguments, dst }, span);
+                let id = self.unit.program.import(native);
+                self.builder.emit(Op::Native { native: id, arguments, dst }, span);
                 return self.adopt_text(native, first, dst.map(|(_, result)| result), span);
             }
             Some((_, Storage::Code(function))) => Callee::Direct(function),
@@ -157,7 +159,7 @@ impl Emitter<'_, '_> {
     /// Some natives make a block of text, to which no conversion from `void *` will give a type.
     fn adopt_text(
         &mut self,
-        native: &Native,
+        native: Native,
         first: Option<Operand>,
         result: Option<Reg>,
         span: Span,

@@ -1,6 +1,6 @@
 //! Conditions as jumps, and the expressions that choose between two values.
 
-use stackbook_machine::{Comparison, Label, Op, Operand, Reg, Scalar, Value};
+use stackbook_ir::{Comparison, Label, Op, Operand, Reg, Scalar, Value};
 
 use super::Emitter;
 use crate::tree::{Expression, Kind};

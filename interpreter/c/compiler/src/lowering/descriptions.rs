@@ -1,6 +1,6 @@
 //! Describes C's types to the machine, for pictures and reports.
 
-use stackbook_machine::{self as machine, Field, Shape, TypeId};
+use stackbook_ir::{self as ir, Field, Shape, TypeId};
 
 use super::Lowering;
 use crate::types::{Definition, Kind, Length, Member, Type};
@@ -95,10 +95,10 @@ impl Lowering<'_> {
         }
     }
 
-    fn with_shape(&self, ty: &Type, shape: Shape) -> machine::Type {
+    fn with_shape(&self, ty: &Type, shape: Shape) -> ir::Type {
         let types = &self.environment.types;
         let size = types.size(ty).unwrap_or(0) as u32;
-        machine::Type { name: ty.to_string(), size, align: types.align(ty), shape }
+        ir::Type { name: ty.to_string(), size, align: types.align(ty), shape }
     }
 }
 

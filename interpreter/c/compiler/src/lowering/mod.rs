@@ -10,7 +10,7 @@ mod values;
 
 use std::collections::{HashMap, HashSet};
 
-use stackbook_machine::{
+use stackbook_ir::{
     Base, Builder, FunctionId, Home, Initial, Label, LocalId, Native, Op, Program, Scalar, Static,
     StaticId, StaticRole, TypeId,
 };
@@ -58,8 +58,10 @@ pub fn lower(
     for function in &unit.functions {
         lowering.function(function)?;
     }
-    let mut emitter = Emitter::new(&mut lowering, Builder::cell(span), &unit.top_level, None);
+    let mut emitter =
+        Emitter::new(&mut lowering, Builder::cell(Language::C, span), &unit.top_level, None);
     emitter.install_functions(&unit.functions);
+    emitter.builder.end_definitions();
     emitter.statements(&unit.preamble);
     emitter.statements(&unit.top_level.statements);
     let status = unit.status.as_ref().and_then(|status| emitter.final_value(status));
@@ -92,7 +94,7 @@ struct Lowering<'a> {
     literals: HashMap<(Vec<u8>, TypeId), StaticId>,
     /// The structs that have been described only by name and size so far.
     without_members: Vec<(Type, TypeId)>,
-    wanted_wrappers: Vec<(FunctionId, &'static Native, GlobalIndex)>,
+    wanted_wrappers: Vec<(FunctionId, Native, GlobalIndex)>,
 }
 
 /// Writes one function.
@@ -164,8 +166,12 @@ impl Lowering<'_> {
         let Some(signature) = ty.signature() else { return Ok(()) };
         let id = self.code[&function.global];
         let passing = self.signature(signature, signature.parameters.iter());
-        let mut builder =
-            Builder::function(name.as_deref().unwrap_or_default(), function.span, passing);
+        let mut builder = Builder::function(
+            Language::C,
+            name.as_deref().unwrap_or_default(),
+            function.span,
+            passing,
+        );
         builder.result_type = Some(self.describe(&signature.result));
         let mut emitter = Emitter::new(self, builder, &function.body, Some(function.global));
         emitter.parameters(signature, &function.parameters, span);

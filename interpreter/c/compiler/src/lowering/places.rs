@@ -1,6 +1,6 @@
 //! Where objects are: variables, members, elements, and structs that an expression yields.
 
-use stackbook_machine::{Base, Index, Op, Operand, Place, Reg, Scalar, Static, Value};
+use stackbook_ir::{Base, Index, Op, Operand, Place, Reg, Scalar, Static, Value};
 use stackbook_source::Span;
 
 use super::Emitter;

@@ -1,6 +1,6 @@
 //! Statements.
 
-use stackbook_machine::{Base, LocalId, Op, Scalar};
+use stackbook_ir::{Base, LocalId, Op, Scalar};
 use stackbook_source::{Diagnostic, ErrorKind, Span};
 
 use super::Emitter;

@@ -1,6 +1,6 @@
 //! Reading and writing objects: assignments, updates, initial values and bit-fields.
 
-use stackbook_machine::{Binary, Op, Operand, Place, Reg, Scalar, Value};
+use stackbook_ir::{Binary, Op, Operand, Place, Reg, Scalar, Value};
 use stackbook_source::Span;
 
 use super::Emitter;

@@ -3,7 +3,7 @@
 //! A `dst` is a wish: only the last instruction on each path writes it, and the value may turn out
 //! to be elsewhere.
 
-use stackbook_machine::{Binary, Comparison, Op, Operand, Reg, Scalar, Value};
+use stackbook_ir::{Binary, Comparison, Op, Operand, Reg, Scalar, Value};
 use stackbook_source::Span;
 
 use super::Emitter;

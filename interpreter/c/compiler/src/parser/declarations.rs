@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use stackbook_preprocessor::{Mode, TokenKind};
-use stackbook_source::{Diagnostic, Span};
+use stackbook_source::{Diagnostic, Span, syntax_error};
 
-use super::{Parser, syntax_error};
+use super::Parser;
 use crate::Result;
 use crate::syntax::{
     Declaration, Declarator, Declared, Derivation, Designator, Function, Initializer, Name,

@@ -1,12 +1,12 @@
 //! Expressions, from the loosest operator to the tightest.
 
-use stackbook_machine::Binary;
+use stackbook_ir::Binary;
 use stackbook_preprocessor::TokenKind;
-use stackbook_source::Span;
+use stackbook_source::{Span, limit_exceeded};
 
 use super::{Parser, unsupported};
 use crate::Result;
-use crate::limits::{MAX_OPERATORS, exceeded};
+use crate::limits::MAX_OPERATORS;
 use crate::operators::Infix;
 use crate::syntax::{Designator, Expression, ExpressionKind, Prefix, TypeName, TypeOrExpression};
 
@@ -292,7 +292,9 @@ impl Parser<'_> {
         *count += 1;
         if *count > MAX_OPERATORS {
             let message = format!("This expression has more than {MAX_OPERATORS} operators.");
-            return Err(exceeded(message, self.span()).help("Split it into several statements."));
+            return Err(
+                limit_exceeded(message, self.span()).help("Split it into several statements.")
+            );
         }
         Ok(self.advance())
     }

@@ -9,12 +9,12 @@ mod habits;
 mod specifiers;
 mod statements;
 
-use stackbook_machine::Completeness;
+use stackbook_ir::Completeness;
 use stackbook_preprocessor::{Mode, Token, TokenKind};
-use stackbook_source::{Diagnostic, ErrorKind, Span};
+use stackbook_source::{Diagnostic, ErrorKind, Span, limit_exceeded, syntax_error};
 
 use crate::Result;
-use crate::limits::{MAX_NESTING, exceeded};
+use crate::limits::MAX_NESTING;
 use crate::scopes::Scopes;
 use crate::syntax::{Expression, Name, Unit};
 
@@ -176,7 +176,7 @@ impl<'a> Parser<'a> {
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.nesting == MAX_NESTING {
             let message = format!("This code is nested more than {MAX_NESTING} levels deep.");
-            return Err(exceeded(message, self.span()));
+            return Err(limit_exceeded(message, self.span()));
         }
         self.nesting += 1;
         let parsed = parse(self);
@@ -190,10 +190,6 @@ impl<'a> Parser<'a> {
         self.type_names.close();
         parsed
     }
-}
-
-fn syntax_error(message: impl Into<String>, span: Span) -> Diagnostic {
-    Diagnostic::new(ErrorKind::SyntaxError, message).at(span)
 }
 
 fn unsupported(what: &str, span: Span) -> Diagnostic {

@@ -1,9 +1,9 @@
 //! The first half of a declaration: storage class, qualifiers and base type.
 
 use stackbook_preprocessor::TokenKind;
-use stackbook_source::{Diagnostic, Span};
+use stackbook_source::{Diagnostic, Span, syntax_error};
 
-use super::{Parser, missing_semicolon, syntax_error, unsupported};
+use super::{Parser, missing_semicolon, unsupported};
 use crate::Result;
 use crate::syntax::{
     BaseType, Declarator, Enum, Expression, ExpressionKind, Members, Record, Specifiers, Storage,

@@ -1,9 +1,9 @@
 //! Statements, and what may stand at the top level of a cell or a file.
 
 use stackbook_preprocessor::{Mode, TokenKind};
-use stackbook_source::Span;
+use stackbook_source::{Span, syntax_error};
 
-use super::{Parser, syntax_error, unsupported};
+use super::{Parser, unsupported};
 use crate::Result;
 use crate::syntax::{Expression, For, Statement, StatementKind, Unit};
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use stackbook_machine::{Layout, Scalar};
+use stackbook_ir::{Layout, Scalar};
 
 use super::{Integer, Kind, Length, Precision, Rank, Tag, Type};
 use crate::Map;

@@ -1,9 +1,8 @@
 //! Clauses about the one instruction that has just completed.
 
-use stackbook_machine::{Local, Op, Operand, Program, Reg, Scalar, TypeId, Value};
-use stackbook_snapshot::counted;
+use stackbook_ir::{Local, Op, Operand, Program, Reg, Scalar, TypeId, Value};
+use stackbook_source::{counted, quoted};
 
-use super::wording::code;
 use super::{LONGEST_VALUE, current_call};
 use crate::replay::Replay;
 use crate::replay::stops::stores_unseen;
@@ -17,7 +16,7 @@ pub(super) fn steers_loop(program: &Program, pc: u32) -> bool {
 pub(super) fn condition(replay: &Replay, pc: u32) -> String {
     let program = replay.program;
     let (span, next) = (program.origin(pc).span, replay.machine.pc());
-    let subject = program.quote(span).unwrap_or_else(|| "the condition".into());
+    let subject = program.sources.quote(span).unwrap_or_else(|| "the condition".into());
     let is_taken = next != pc + 1;
     let holds = match *program.op(pc) {
         Op::Jump { .. } => return "the loop goes on".into(),
@@ -45,12 +44,12 @@ pub(super) fn value(replay: &Replay, pc: u32) -> Option<String> {
     if is_nothing || local.is_some_and(|local| local.name.is_some()) {
         return None;
     }
-    let (span, value) = (program.origin(pc).span, code(&scalar_text(replay, scalar, value)));
+    let (span, value) = (program.origin(pc).span, quoted(&scalar_text(replay, scalar, value)));
     let mut temporaries = program.function_at(pc).frame.temporaries.iter();
     let is_own = local.is_some()
         || temporaries
             .any(|it| it.offset == destination.0 && (it.written..=it.last_read).contains(&pc));
-    Some(match (op, program.op(pc + 1), program.quote(span)) {
+    Some(match (op, program.op(pc + 1), program.sources.quote(span)) {
         (Op::Move { .. }, ..) if !is_own => format!("the argument {value} is put in place"),
         (_, store @ Op::Store { .. }, _)
             if program.origin(pc + 1).span == span
@@ -87,7 +86,7 @@ pub(super) fn bookkeeping(replay: &Replay, pc: u32) -> Option<String> {
             } else {
                 "in the function's one frame"
             };
-            let name = code(&program.function_at(next).name);
+            let name = quoted(&program.function_at(next).name);
             format!("the call puts the return address {address} {place} and jumps to {name}")
         }
         Op::SaveFp if program.layout.counts_from_base && machine.links().len() == 1 => {
@@ -110,7 +109,7 @@ pub(super) fn bookkeeping(replay: &Replay, pc: u32) -> Option<String> {
         }
         Op::Reserve => {
             let room = counted((shape.size - shape.linked).into(), "byte");
-            let call = code(&current_call(replay));
+            let call = quoted(&current_call(replay));
             format!("prologue: SP moves {room} to {sp}, making room for the variables of {call}")
         }
         Op::Release if !has_stack => "epilogue: the frame stays where it is".into(),
@@ -127,7 +126,7 @@ pub(super) fn bookkeeping(replay: &Replay, pc: u32) -> Option<String> {
         Op::Jump { target } => format!("control jumps to line {}", line(target.0)),
         Op::Require { local, .. } => {
             let name = program.function_at(pc).local(*local).name?;
-            format!("{} is checked to have a value", code(program.name(name)))
+            format!("{} is checked to have a value", quoted(program.name(name)))
         }
         Op::Forget { .. } => "a variable is declared, with no value yet".into(),
         Op::Protect { .. } => "a variable becomes a constant".into(),

@@ -6,14 +6,13 @@ mod wording;
 use std::ops::Range;
 
 use stackbook_inspect::Variable;
-use stackbook_machine::{Base, Function, Home, Op, Place, Program, Segment};
-use stackbook_snapshot::counted;
-use stackbook_source::Span;
+use stackbook_ir::{Base, Function, Home, Op, Place, Program};
+use stackbook_machine::Segment;
+use stackbook_source::{Span, counted, quoted};
 
-use super::stops::definitions;
 use super::{By, Replay, Replayed, held_text};
 use crate::record::{Ending, LogPosition};
-use wording::{code, list, printed_text, sentence};
+use wording::{list, printed_text, sentence};
 
 /// The most writes that one step remembers, and the most that its sentence names.
 const MOST_WRITES: usize = 32;
@@ -86,7 +85,7 @@ impl Narrator {
         let is_running = replay.machine.is_running();
         let statement = is_running.then(|| statement_around(replay.program, replay.machine.pc()));
         let cell = replay.program.function(replay.run.start.function);
-        let definitions = definitions(replay.program, cell);
+        let definitions = cell.definitions.clone();
         Narrator { by, statement, definitions, since: Since::now(replay) }
     }
 
@@ -95,7 +94,8 @@ impl Narrator {
         let (program, pc, since) = (replay.program, replay.machine.pc(), &mut self.since);
         let (op, function) = (program.op(pc), program.function_at(pc));
         if let Op::Native { native, arguments, .. } = op
-            && let ("free", Some(&(scalar, pointer))) = (native.name, arguments.first())
+            && program.native(*native).frees
+            && let Some(&(scalar, pointer)) = arguments.first()
         {
             let pointer = replay.machine.operand(pointer, scalar.size(program.layout.pointer_size));
             since.freed = replay.machine.memory.owner(pointer).map(|(_, block)| block.number);
@@ -175,7 +175,7 @@ impl Narrator {
             Ending::Exited(status) => format!("the program exits with status {status}"),
             Ending::Finished => {
                 match replay.run.start.result.and_then(|local| replay.look().cell_result(local)) {
-                    Some(value) => format!("the cell ends with the value {}", code(&value)),
+                    Some(value) => format!("the cell ends with the value {}", quoted(&value)),
                     None => "the cell ends".into(),
                 }
             }
@@ -211,7 +211,7 @@ impl Narrator {
             clauses.insert(0, bookkeeping);
             return (span, sentence(&list(&clauses)));
         }
-        let title = code(&current_call(replay));
+        let title = quoted(&current_call(replay));
         let is_returning = matches!(op, Op::Return { .. });
         if since.has_entered {
             clauses.push(format!("{title} is called and gets a frame"));
@@ -221,10 +221,10 @@ impl Narrator {
             let function = program.function_at(last);
             let subject = match since.has_entered {
                 true => "it".into(),
-                false if may_change_parameters(program, function) => code(&function.name),
+                false if may_change_parameters(program, function) => quoted(&function.name),
                 false => title,
             };
-            let value = replay.look().returning().map(|value| format!(" {}", code(&value)));
+            let value = replay.look().returning().map(|value| format!(" {}", quoted(&value)));
             clauses.push(format!("{subject} returns{}", value.unwrap_or_default()));
             let whole = self.statement.filter(|statement| statement.to(span) == *statement);
             let span = whole.unwrap_or(span);
@@ -247,7 +247,7 @@ impl Narrator {
         if let Some(left) = since.left.filter(|_| self.by != By::Instruction) {
             clauses.insert(
                 0,
-                format!("the frame of {} is popped", code(&program.function_at(left).name)),
+                format!("the frame of {} is popped", quoted(&program.function_at(left).name)),
             );
         }
         if clauses.is_empty() {
@@ -289,8 +289,8 @@ impl Narrator {
                 && let name = name_in_source(replay, &place)
                 && !is_new(&name, write.start)
             {
-                let value = code(&held_text(look, &place, LONGEST_VALUE));
-                let clause = format!("{} becomes {value}", code(&name));
+                let value = quoted(&held_text(look, &place, LONGEST_VALUE));
+                let clause = format!("{} becomes {value}", quoted(&name));
                 if !written.contains(&clause) {
                     written.push(clause);
                 }
@@ -317,8 +317,8 @@ impl Narrator {
     /// What to say of a step that changed nothing to be seen.
     fn mere_progress(&self, replay: &Replay, span: Span) -> String {
         let program = replay.program;
-        match (&self.since.built_in, program.quote(span)) {
-            (Some(name), _) => format!("the library function {} runs", code(name)),
+        match (&self.since.built_in, program.sources.quote(span)) {
+            (Some(name), _) => format!("the library function {} runs", quoted(name)),
             (None, Some(quote)) => format!("{quote} runs"),
             (None, None) => format!("line {} runs", program.sources.line(span)),
         }

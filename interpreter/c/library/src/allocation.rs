@@ -1,0 +1,77 @@
+//! `malloc` and its relatives.
+
+use stackbook_ir::Value;
+use stackbook_machine::{NativeCall, NativeFunction};
+use stackbook_source::{Diagnostic, ErrorKind};
+
+use super::errors::Errno;
+use super::{NOTHING, NULL, Outcome, function, is_null, size};
+
+pub const NATIVES: &[NativeFunction] = &[
+    function("malloc", |call| Ok(allocate(call, size(call, 0)))),
+    function("free", |call| call.free(call.value(0)).and(NOTHING)),
+    function("calloc", calloc),
+    function("realloc", |call| resize(call, call.value(0), size(call, 1))),
+    function("reallocarray", |call| resize(call, call.value(0), product(call, 1))),
+    function("aligned_alloc", aligned_alloc),
+    function("__sorting_space", sorting_space),
+];
+
+pub fn allocate(call: &mut NativeCall, size: u64) -> Value {
+    let block = call.malloc(size);
+    or_no_memory(call, block)
+}
+
+pub fn resize(call: &mut NativeCall, block: Value, size: u64) -> Outcome {
+    if is_null(call, block) {
+        return Ok(allocate(call, size));
+    }
+    if size == 0 {
+        return call.free(block).and(Ok(NULL));
+    }
+    let moved = call.realloc(block, size)?;
+    Ok(or_no_memory(call, moved))
+}
+
+/// Two `size_t` arguments multiplied. One that overflows is too large for anything.
+pub fn product(call: &NativeCall, first: usize) -> u64 {
+    size(call, first).saturating_mul(size(call, first + 1))
+}
+
+fn or_no_memory(call: &mut NativeCall, block: Value) -> Value {
+    if is_null(call, block) {
+        Errno::NoMemory.set(call);
+    }
+    block
+}
+
+fn calloc(call: &mut NativeCall) -> Outcome {
+    let size = product(call, 0);
+    let block = allocate(call, size);
+    if !is_null(call, block) {
+        call.fill(block, 0, size)?;
+    }
+    Ok(block)
+}
+
+fn aligned_alloc(call: &mut NativeCall) -> Outcome {
+    let alignment = size(call, 0);
+    if !alignment.is_power_of_two() {
+        Errno::Invalid.set(call);
+        return Ok(NULL);
+    }
+    let block = call.malloc_aligned(size(call, 1), alignment);
+    Ok(or_no_memory(call, block))
+}
+
+/// Checks the array that `qsort` was given, and finds room for a copy of it.
+fn sorting_space(call: &mut NativeCall) -> Outcome {
+    let (array, bytes) = (call.value(0), product(call, 1));
+    call.copy(array, array, bytes)?;
+    let space = if bytes <= size(call, 4) { call.value(3) } else { call.malloc(bytes) };
+    if is_null(call, space) {
+        let message = "`qsort` needs room on the heap for a copy of the array, and there is none.";
+        return Err(Diagnostic::new(ErrorKind::OutOfMemory, message).into());
+    }
+    Ok(space)
+}

@@ -1,0 +1,20 @@
+//! What a front end produces: instructions, functions, types and static data. Nothing here runs
+//! them.
+//!
+//! A [`FrontEnd`] writes each function with a [`Builder`], over named variables and temporaries.
+//! [`Program::define`] then applies the frame [`Layout`] and adds the code to the [`Program`].
+
+mod backend;
+mod builder;
+mod front_end;
+mod function;
+mod instruction;
+mod layout;
+mod program;
+mod text;
+mod types;
+mod value;
+
+pub use builder::Builder;
+pub use layout::{Growth, Header, HeaderSlot, Layout};
+pub use {front_end::*, function::*, instruction::*, program::*, types::*, value::*};

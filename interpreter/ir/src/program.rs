@@ -1,0 +1,432 @@
+//! Everything compiled so far. Cells only add to it, so an old state of the machine still runs
+//! against the newest program.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+use stackbook_source::{Diagnostic, ErrorKind, Language, Sources, Span};
+
+use crate::{
+    Base, Builder, Field, Function, FunctionId, Layout, Op, Passed, Scalar, Shape, Signature,
+    SignatureId, Type, TypeId, backend,
+};
+
+pub const CODE_START: u32 = 0x0040_0000;
+pub const STATIC_START: u32 = 0x1000_0000;
+/// The most static data that a program may have.
+pub const STATIC_LIMIT: u32 = 256 << 20;
+/// The most instructions that a program may have.
+pub const CODE_LIMIT: u32 = 1 << 22;
+/// The bytes of address space that one instruction takes.
+const INSTRUCTION_SIZE: u32 = 4;
+
+/// An interned identifier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Name(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct StaticId(pub u32);
+
+#[derive(Clone, Debug)]
+pub struct Static {
+    pub name: Option<Name>,
+    pub ty: TypeId,
+    pub size: u32,
+    pub span: Span,
+    pub role: StaticRole,
+    /// What it holds before the cell that adds it starts. Any other initial value is code.
+    pub initial: Initial,
+    /// What to add to the `NameError` if it is used while undefined.
+    pub advice: Option<&'static str>,
+    /// Set by [`Program::add_static`].
+    pub address: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StaticRole {
+    /// A top-level variable. A later one of the same language and name hides it.
+    Global(Language),
+    /// A `static` variable inside a function.
+    Within(FunctionId),
+    /// Read-only bytes.
+    Literal,
+    /// Drawn only while something points at it: a function's link, the library's state.
+    Hidden,
+    /// A function's one frame, in a layout with no stack.
+    Frame,
+}
+
+#[derive(Clone, Debug)]
+pub enum Initial {
+    Zero,
+    Unset,
+    /// [`crate::Value::UNDEFINED`], for a dynamic variable or a function's link.
+    Undefined,
+    /// These bytes, then zeros.
+    Bytes(Arc<[u8]>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NativeId(pub u32);
+
+/// A built-in function that is written in Rust. The machine finds its code by language and name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Native {
+    pub language: Language,
+    pub name: &'static str,
+    /// It frees the block that its first argument points at.
+    pub frees: bool,
+}
+
+/// Where an instruction came from.
+#[derive(Clone, Copy, Debug)]
+pub struct Origin {
+    pub function: FunctionId,
+    pub span: Span,
+    /// The statement that starts with this instruction, if one does.
+    pub statement: Option<Span>,
+}
+
+/// How much a program held at some time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ProgramSize {
+    pub code: usize,
+    pub functions: usize,
+    pub statics: usize,
+}
+
+/// What was cut from the end of a program.
+pub struct ProgramTail {
+    code: Vec<Op>,
+    origins: Vec<Origin>,
+    functions: Vec<Function>,
+    statics: Vec<Static>,
+}
+
+#[derive(Clone)]
+pub struct Program {
+    pub layout: &'static Layout,
+    pub sources: Sources,
+    /// Replaced whenever code is dropped, so that translations of it are too.
+    pub identity: Identity,
+    pub(crate) code: Vec<Op>,
+    pub(crate) origins: Vec<Origin>,
+    pub(crate) functions: Vec<Function>,
+    statics: Vec<Static>,
+    types: Vec<Type>,
+    names: IndexSet<Box<str>>,
+    natives: IndexSet<Native>,
+    signatures: IndexSet<Signature>,
+    record_types: IndexMap<Vec<Name>, TypeId>,
+}
+
+/// Equal only to its own [`Identity::share`]s. A clone of a program may grow differently, so it
+/// gets an identity of its own.
+#[derive(Default)]
+pub struct Identity(Arc<()>);
+
+impl Clone for Identity {
+    fn clone(&self) -> Identity {
+        Identity::default()
+    }
+}
+
+impl Identity {
+    pub fn share(&self) -> Identity {
+        Identity(self.0.clone())
+    }
+
+    pub fn is(&self, other: &Identity) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Static {
+    pub fn new(
+        name: Option<Name>,
+        ty: TypeId,
+        size: u32,
+        span: Span,
+        role: StaticRole,
+        initial: Initial,
+    ) -> Static {
+        Static { name, ty, size, span, role, initial, advice: None, address: 0 }
+    }
+
+    pub fn literal(bytes: Vec<u8>, ty: TypeId, span: Span) -> Static {
+        let size = bytes.len() as u32;
+        Static::new(None, ty, size, span, StaticRole::Literal, Initial::Bytes(bytes.into()))
+    }
+
+    pub fn end(&self) -> u32 {
+        self.address.saturating_add(self.size)
+    }
+}
+
+impl Program {
+    pub fn new(layout: &'static Layout) -> Program {
+        let basic = |size, shape| Type { name: String::new(), size, align: size.max(1), shape };
+        Program {
+            layout,
+            sources: Sources::default(),
+            identity: Identity::default(),
+            code: Vec::new(),
+            origins: Vec::new(),
+            functions: Vec::new(),
+            statics: Vec::new(),
+            types: vec![basic(0, Shape::Opaque), basic(8, Shape::Dynamic)],
+            names: IndexSet::new(),
+            natives: IndexSet::new(),
+            signatures: IndexSet::from([Signature::default()]),
+            record_types: IndexMap::new(),
+        }
+    }
+
+    pub fn intern(&mut self, name: &str) -> Name {
+        let known = self.names.get_index_of(name);
+        Name(known.unwrap_or_else(|| self.names.insert_full(name.into()).0) as u32)
+    }
+
+    pub fn find_name(&self, name: &str) -> Option<Name> {
+        self.names.get_index_of(name).map(|index| Name(index as u32))
+    }
+
+    pub fn name(&self, name: Name) -> &str {
+        &self.names[name.0 as usize]
+    }
+
+    pub fn import(&mut self, native: Native) -> NativeId {
+        NativeId(self.natives.insert_full(native).0 as u32)
+    }
+
+    /// In order of id.
+    pub fn natives(&self) -> impl Iterator<Item = &Native> {
+        self.natives.iter()
+    }
+
+    pub fn native(&self, id: NativeId) -> &Native {
+        &self.natives[id.0 as usize]
+    }
+
+    /// Types are never removed, and each call adds a new one.
+    pub fn add_type(&mut self, ty: Type) -> TypeId {
+        self.types.push(ty);
+        TypeId(self.types.len() as u32 - 1)
+    }
+
+    /// Fills in a type that was added as [`Shape::Opaque`].
+    pub fn complete_type(&mut self, id: TypeId, ty: Type) {
+        self.types[id.0 as usize] = ty;
+    }
+
+    pub fn types(&self) -> &[Type] {
+        &self.types
+    }
+
+    pub fn ty(&self, id: TypeId) -> &Type {
+        &self.types[id.0 as usize]
+    }
+
+    /// The type of dynamic records with these fields in this order.
+    pub fn record_type(&mut self, names: &[Name]) -> TypeId {
+        if let Some(&known) = self.record_types.get(names) {
+            return known;
+        }
+        let field = |(&name, index)| Field {
+            name: Some(name),
+            ty: TypeId::DYNAMIC,
+            offset: index * 8,
+            bits: None,
+        };
+        let shape = Shape::Struct(names.iter().zip(0u32..).map(field).collect());
+        let id = self.add_type(Type {
+            name: String::new(),
+            size: names.len() as u32 * 8,
+            align: 8,
+            shape,
+        });
+        self.record_types.insert(names.to_vec(), id);
+        id
+    }
+
+    /// Signatures that differ only in signedness are the same.
+    pub fn add_signature(&mut self, mut signature: Signature) -> SignatureId {
+        let parameters = signature.parameters.iter_mut().filter_map(|passed| match passed {
+            Passed::Scalar(scalar) => Some(scalar),
+            Passed::Bytes(_) => None,
+        });
+        for scalar in parameters.chain(&mut signature.result) {
+            *scalar = match *scalar {
+                Scalar::U8 => Scalar::I8,
+                Scalar::U16 => Scalar::I16,
+                Scalar::U32 => Scalar::I32,
+                Scalar::U64 => Scalar::I64,
+                other => other,
+            };
+        }
+        SignatureId(self.signatures.insert_full(signature).0 as u32)
+    }
+
+    /// The signature of every dynamic procedure with this many parameters.
+    pub fn dynamic_signature(&mut self, count: usize) -> SignatureId {
+        let parameters = vec![Passed::Scalar(Scalar::Dynamic); count];
+        self.add_signature(Signature { parameters, result: Some(Scalar::Dynamic) })
+    }
+
+    pub fn signature(&self, id: SignatureId) -> &Signature {
+        &self.signatures[id.0 as usize]
+    }
+
+    /// Going past [`STATIC_LIMIT`] is reported by [`Program::link`].
+    pub fn add_static(&mut self, mut new: Static) -> StaticId {
+        let end = self.statics.last().map_or(STATIC_START, Static::end);
+        // An alignment that no scalar has was asked for by the program.
+        let wanted = self.ty(new.ty).align;
+        let align = if wanted > 8 { wanted } else { self.layout.align_of(wanted.max(4)) };
+        new.address = end.min(STATIC_START + STATIC_LIMIT + 1).next_multiple_of(align);
+        self.statics.push(new);
+        StaticId(self.statics.len() as u32 - 1)
+    }
+
+    /// In order of address.
+    pub fn statics(&self) -> &[Static] {
+        &self.statics
+    }
+
+    pub fn static_(&self, id: StaticId) -> &Static {
+        &self.statics[id.0 as usize]
+    }
+
+    /// The top-level variable that a place is, if it may not be defined yet. A definition is an
+    /// [`Op::Forget`] and then a store; a store alone is a `NameError`.
+    pub fn checked_global(&self, place: &crate::Place) -> Option<StaticId> {
+        let (Base::Static(id) | Base::Guarded(id)) = place.base else { return None };
+        let variable = self.static_(id);
+        matches!((variable.role, &variable.initial), (StaticRole::Global(_), Initial::Undefined))
+            .then_some(id)
+    }
+
+    /// Reserves an id, so that code can name a function before it is defined.
+    pub fn declare_function(&mut self) -> FunctionId {
+        self.functions.push(Function::default());
+        FunctionId(self.functions.len() as u32 - 1)
+    }
+
+    /// Applies the layout to a function and adds its code. Control that reaches the end returns
+    /// with no value.
+    pub fn define(&mut self, id: FunctionId, builder: Builder) -> Result<(), Diagnostic> {
+        backend::define(self, id, builder)
+    }
+
+    /// Names the twin that a call by reference runs. One with no parameters needs none.
+    pub fn set_by_reference(&mut self, id: FunctionId, twin: FunctionId) {
+        self.functions[id.0 as usize].by_reference = Some(twin);
+    }
+
+    pub fn functions(&self) -> &[Function] {
+        &self.functions
+    }
+
+    pub fn function(&self, id: FunctionId) -> &Function {
+        &self.functions[id.0 as usize]
+    }
+
+    /// Readies what was compiled since the last call for running.
+    pub fn link(&mut self) -> Result<(), Diagnostic> {
+        let limit = STATIC_START + STATIC_LIMIT;
+        let fitting = self.statics.partition_point(|it| it.end() <= limit);
+        if let Some(culprit) = self.statics.get(fitting) {
+            let message = format!("Static data is limited to {} MiB.", STATIC_LIMIT >> 20);
+            return Err(Diagnostic::new(ErrorKind::LimitExceeded, message)
+                .label(culprit.span, "this does not fit"));
+        }
+        Ok(())
+    }
+
+    pub fn size(&self) -> ProgramSize {
+        ProgramSize {
+            code: self.code.len(),
+            functions: self.functions.len(),
+            statics: self.statics.len(),
+        }
+    }
+
+    /// Drops the code, functions and statics added since. Sources, names and types stay.
+    pub fn truncate(&mut self, size: ProgramSize) -> ProgramTail {
+        // A new identity makes the machine translate every function again.
+        if size != self.size() {
+            self.identity = Identity::default();
+        }
+        ProgramTail {
+            code: self.code.drain(size.code..).collect(),
+            origins: self.origins.drain(size.code..).collect(),
+            functions: self.functions.drain(size.functions..).collect(),
+            statics: self.statics.drain(size.statics..).collect(),
+        }
+    }
+
+    /// Reverses [`Program::truncate`]. The program must be of the size that it was cut to.
+    pub fn restore(&mut self, tail: ProgramTail) {
+        self.code.extend(tail.code);
+        self.origins.extend(tail.origins);
+        self.functions.extend(tail.functions);
+        self.statics.extend(tail.statics);
+    }
+
+    /// Makes the functions that write to these top-level variables check first that they may.
+    /// Nothing else about the code changes, so it still replays as it ran.
+    pub fn guard_writes(&mut self, variables: &HashSet<StaticId>) {
+        for (op, origin) in self.code.iter_mut().zip(&self.origins) {
+            if let Op::Store { place, .. } | Op::Forget { place, .. } = op
+                && let Base::Static(id) = place.base
+                && variables.contains(&id)
+                && !self.functions[origin.function.0 as usize].is_cell
+            {
+                place.base = Base::Guarded(id);
+                self.identity = Identity::default();
+            }
+        }
+    }
+
+    #[inline]
+    pub fn op(&self, pc: u32) -> &Op {
+        &self.code[pc as usize]
+    }
+
+    #[inline]
+    pub fn origin(&self, pc: u32) -> &Origin {
+        &self.origins[pc as usize]
+    }
+
+    #[inline]
+    pub fn function_at(&self, pc: u32) -> &Function {
+        self.function(self.origin(pc).function)
+    }
+
+    pub const fn address_of(pc: u32) -> u32 {
+        CODE_START + pc * INSTRUCTION_SIZE
+    }
+
+    /// The instruction at a code address, if there is one.
+    pub fn pc_at(&self, address: u64) -> Option<u32> {
+        Program::index_of(address).filter(|&pc| pc < self.code.len()).map(|pc| pc as u32)
+    }
+
+    /// An address below the code or between two instructions gives an index past any code.
+    #[inline]
+    pub fn index_of(address: u64) -> Option<usize> {
+        address
+            .wrapping_sub(CODE_START.into())
+            .rotate_right(INSTRUCTION_SIZE.ilog2())
+            .try_into()
+            .ok()
+    }
+
+    /// The function that starts at a code address, if one does.
+    pub fn function_starting_at(&self, address: u64) -> Option<FunctionId> {
+        let pc = self.pc_at(address)?;
+        let function = self.function_at(pc);
+        (function.code.start == pc && !function.is_cell).then_some(self.origin(pc).function)
+    }
+}
