@@ -29,7 +29,7 @@ pub struct Builder {
     pub(crate) scopes: Vec<Range<u32>>,
     pub(crate) temporaries: u32,
     pub(crate) unset_parameters: Vec<LocalId>,
-    pub(crate) definitions_end: u32,
+    pub(crate) definitions_end: Option<u32>,
     open_scopes: Vec<usize>,
     next_statement: Option<Span>,
 }
@@ -69,7 +69,7 @@ impl Builder {
             scopes: vec![outermost],
             temporaries: 0,
             unset_parameters: Vec::new(),
-            definitions_end: 0,
+            definitions_end: None,
             open_scopes: vec![0],
             next_statement: None,
         }
@@ -128,7 +128,7 @@ impl Builder {
 
     /// Says that the cell has so far only named its functions, which steppers do not show.
     pub fn end_definitions(&mut self) {
-        self.definitions_end = self.here();
+        self.definitions_end = Some(self.here());
     }
 
     pub fn open_scope(&mut self) {

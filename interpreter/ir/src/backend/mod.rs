@@ -71,7 +71,7 @@ pub(crate) fn define(
         by_reference: function.by_reference,
         locals: body.locals,
         code: start..end,
-        definitions: start..start + body.definitions_end,
+        definitions: start..start + body.definitions_end.unwrap_or(0),
         body: start + body_range.start..start + body_range.end,
         frame,
     };
@@ -139,7 +139,7 @@ impl Builder {
             .iter_mut()
             .chain(scopes)
             .chain(declarations)
-            .chain([&mut self.definitions_end])
+            .chain(&mut self.definitions_end)
         {
             if *position != u32::MAX {
                 *position = to(*position);
