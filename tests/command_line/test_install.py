@@ -10,6 +10,7 @@ from contextlib import closing
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_core.paths import jupyter_data_dir
 
+from course.notebooks import TOUR, executed, read
 from harness.kernel import Kernel
 from harness.program import REPOSITORY, binary, stackbook
 
@@ -48,10 +49,15 @@ def test_sys_prefix_is_the_active_environment(tmp_path, monkeypatch):
     assert installed(tmp_path / "share/jupyter") == ["stackbook", "stackbook-c"]
 
 
-def test_installing_the_wheel_registers_working_kernels(tmp_path):
+def test_a_wheel_built_from_the_sdist_registers_kernels_that_run_the_tour(tmp_path, monkeypatch):
     python = [sys.executable, "-m"]
-    build = [*python, "maturin", "build", "--quiet", "--out", tmp_path]
-    subprocess.run(build, cwd=REPOSITORY, check=True)
+    subprocess.run([*python, "maturin", "sdist", "--out", tmp_path], cwd=REPOSITORY, check=True)
+    subprocess.run(["tar", "--touch", "-xf", *tmp_path.glob("*.tar.gz")], cwd=tmp_path, check=True)
+    (unpacked,) = tmp_path.glob("stackbook-*/")
+    # The checkout's build has compiled the dependencies already.
+    target = REPOSITORY / os.environ.get("CARGO_TARGET_DIR", "target")
+    build = [*python, "maturin", "build", "--quiet", "--target-dir", target, "--out", tmp_path]
+    subprocess.run(build, cwd=unpacked, check=True)
     prefix = tmp_path / "environment"
     venv.create(prefix)
     pip = [*python, "pip", "--python", prefix / "bin/python"]
@@ -61,6 +67,25 @@ def test_installing_the_wheel_registers_working_kernels(tmp_path):
     for language in ("mini", "c"):
         with closing(Kernel(language, tmp_path, kernel_spec_manager=specs)) as kernel:
             assert kernel.request("kernel_info_request", {})["language_info"]["name"] == language
+    monkeypatch.setenv("JUPYTER_PATH", str(prefix / "share/jupyter"))
+    assert executed(TOUR).cells == read(TOUR).cells
+
+    (metadata,) = prefix.glob("lib/*/site-packages/stackbook-*.dist-info")
+    assert "Bitstream" in (metadata / "licenses/kernel/pictures/fonts/LICENSE").read_text()
+
+
+def test_the_stated_rust_version_is_enough_for_the_locked_crates():
+    command = ["cargo", "metadata", "--locked", "--format-version=1"]
+    packages = json.loads(subprocess.check_output(command, cwd=REPOSITORY))["packages"]
+    needs = {
+        package["name"]: tuple(map(int, package["rust_version"].split(".")[:2]))
+        for package in packages
+        if package["rust_version"]
+    }
+    stated = needs["stackbook"]
+    assert {name: version for name, version in needs.items() if version > stated} == {}
+    for page in ("README.md", "docs/install.md"):
+        assert "Rust {}.{} ".format(*stated) in (REPOSITORY / page).read_text(encoding="utf-8")
 
 
 def test_cargo_install_needs_no_package_name():

@@ -1,6 +1,6 @@
 //! Changes to a program that usually leave it compiling, which changes to its bytes seldom do.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use fastrand::Rng;
 
 #[rustfmt::skip]
 const NUMBERS: &[&str] = &[
@@ -28,13 +28,12 @@ pub fn mutate(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize
 }
 
 fn change(source: &str, seed: u32) -> Option<String> {
-    let mut dice = Dice::default();
-    seed.hash(&mut dice.0);
-    if dice.below(4)? == 0 {
+    let mut random = Rng::with_seed(seed.into());
+    if random.usize(..4) == 0 {
         // One line takes the place of another, or goes before it.
         let mut lines: Vec<_> = source.split_inclusive('\n').collect();
-        let (line, at) = (dice.pick(&lines)?, dice.below(lines.len())?);
-        lines.splice(at..at + dice.below(2)?, [line]);
+        let (line, at) = (*random.choice(&lines)?, random.usize(..lines.len()));
+        lines.splice(at..at + random.usize(..2), [line]);
         return Some(lines.concat());
     }
     let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || !byte.is_ascii();
@@ -51,21 +50,7 @@ fn change(source: &str, seed: u32) -> Option<String> {
     };
     let open: Vec<_> =
         (0..pieces.len()).filter(|&at| !alternatives(pieces[at]).is_empty()).collect();
-    let at = dice.pick(&open)?;
-    pieces[at] = dice.pick(alternatives(pieces[at]))?;
+    let at = *random.choice(&open)?;
+    pieces[at] = random.choice(alternatives(pieces[at]))?;
     Some(pieces.concat())
-}
-
-#[derive(Default)]
-struct Dice(DefaultHasher);
-
-impl Dice {
-    fn below(&mut self, count: usize) -> Option<usize> {
-        count.hash(&mut self.0);
-        (self.0.finish() as usize).checked_rem(count)
-    }
-
-    fn pick<T: Copy>(&mut self, items: &[T]) -> Option<T> {
-        self.below(items.len()).map(|at| items[at])
-    }
 }
