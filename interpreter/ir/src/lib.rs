@@ -10,11 +10,16 @@ mod front_end;
 mod function;
 mod instruction;
 mod layout;
+mod mentions;
 mod program;
+mod revision;
 mod text;
 mod types;
 mod value;
 
 pub use builder::Builder;
 pub use layout::{Growth, Header, HeaderSlot, Layout};
-pub use {front_end::*, function::*, instruction::*, program::*, types::*, value::*};
+pub use {
+    front_end::*, function::*, instruction::*, mentions::*, program::*, revision::*, types::*,
+    value::*,
+};

@@ -1,14 +1,13 @@
 //! Everything compiled so far. Cells only add to it, so an old state of the machine still runs
 //! against the newest program.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use stackbook_source::{Diagnostic, ErrorKind, Language, Sources, Span};
 
 use crate::{
-    Base, Builder, Field, Function, FunctionId, Layout, Op, Passed, Scalar, Shape, Signature,
+    Base, Builder, Edit, Field, Function, FunctionId, Layout, Op, Passed, Scalar, Shape, Signature,
     SignatureId, Type, TypeId, backend,
 };
 
@@ -88,32 +87,18 @@ pub struct Origin {
     pub statement: Option<Span>,
 }
 
-/// How much a program held at some time.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct ProgramSize {
-    pub code: usize,
-    pub functions: usize,
-    pub statics: usize,
-}
-
-/// What was cut from the end of a program.
-pub struct ProgramTail {
-    code: Vec<Op>,
-    origins: Vec<Origin>,
-    functions: Vec<Function>,
-    statics: Vec<Static>,
-}
-
 #[derive(Clone)]
 pub struct Program {
     pub layout: &'static Layout,
     pub sources: Sources,
-    /// Replaced whenever code is dropped, so that translations of it are too.
+    /// Replaced whenever code is dropped or edited, so that translations of it are too.
     pub identity: Identity,
     pub(crate) code: Vec<Op>,
     pub(crate) origins: Vec<Origin>,
     pub(crate) functions: Vec<Function>,
-    statics: Vec<Static>,
+    pub(crate) statics: Vec<Static>,
+    /// What each edit replaced, oldest first.
+    pub(crate) edits: Vec<Edit>,
     types: Vec<Type>,
     names: IndexSet<Box<str>>,
     natives: IndexSet<Native>,
@@ -175,6 +160,7 @@ impl Program {
             origins: Vec::new(),
             functions: Vec::new(),
             statics: Vec::new(),
+            edits: Vec::new(),
             types: vec![basic(0, Shape::Opaque), basic(8, Shape::Dynamic)],
             names: IndexSet::new(),
             natives: IndexSet::new(),
@@ -342,51 +328,6 @@ impl Program {
                 .label(culprit.span, "this does not fit"));
         }
         Ok(())
-    }
-
-    pub fn size(&self) -> ProgramSize {
-        ProgramSize {
-            code: self.code.len(),
-            functions: self.functions.len(),
-            statics: self.statics.len(),
-        }
-    }
-
-    /// Drops the code, functions and statics added since. Sources, names and types stay.
-    pub fn truncate(&mut self, size: ProgramSize) -> ProgramTail {
-        // A new identity makes the machine translate every function again.
-        if size != self.size() {
-            self.identity = Identity::default();
-        }
-        ProgramTail {
-            code: self.code.drain(size.code..).collect(),
-            origins: self.origins.drain(size.code..).collect(),
-            functions: self.functions.drain(size.functions..).collect(),
-            statics: self.statics.drain(size.statics..).collect(),
-        }
-    }
-
-    /// Reverses [`Program::truncate`]. The program must be of the size that it was cut to.
-    pub fn restore(&mut self, tail: ProgramTail) {
-        self.code.extend(tail.code);
-        self.origins.extend(tail.origins);
-        self.functions.extend(tail.functions);
-        self.statics.extend(tail.statics);
-    }
-
-    /// Makes the functions that write to these top-level variables check first that they may.
-    /// Nothing else about the code changes, so it still replays as it ran.
-    pub fn guard_writes(&mut self, variables: &HashSet<StaticId>) {
-        for (op, origin) in self.code.iter_mut().zip(&self.origins) {
-            if let Op::Store { place, .. } | Op::Forget { place, .. } = op
-                && let Base::Static(id) = place.base
-                && variables.contains(&id)
-                && !self.functions[origin.function.0 as usize].is_cell
-            {
-                place.base = Base::Guarded(id);
-                self.identity = Identity::default();
-            }
-        }
     }
 
     #[inline]

@@ -92,23 +92,6 @@ pub enum Tag {
 }
 
 impl Tag {
-    /// The type as a sentence names it.
-    pub fn noun(self) -> &'static str {
-        match self {
-            Tag::Integer => "an integer",
-            Tag::Float => "a float",
-            Tag::Boolean => "a boolean",
-            Tag::Unit => "`()`",
-            Tag::Null => "`null`",
-            Tag::Empty => "the empty record",
-            Tag::Text => "a string",
-            Tag::Record => "a record",
-            Tag::Array => "an array",
-            Tag::Pointer => "a pointer",
-            Tag::Procedure => "a procedure",
-        }
-    }
-
     /// The state of a value of this type that points nowhere.
     pub const fn state(self) -> u64 {
         (PLAIN >> 8) | (self as u64) << 56

@@ -5,14 +5,15 @@
 
 mod execute;
 mod fast;
+mod faults;
 mod memory;
 mod mini;
 mod native;
 mod stack;
 mod state;
 
-pub use execute::{Fault, Stop};
 pub use fast::Counter;
+pub use faults::{Fault, Stop};
 pub use memory::{Block, BlockKind, Marks, Memory, Reference, Segment};
 pub use native::{Library, NativeCall, NativeFunction};
 pub use stack::{Frame, Link};

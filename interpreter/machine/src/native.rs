@@ -1,10 +1,11 @@
 //! Built-in functions written in Rust. They reach memory only through checked accesses, exactly as
 //! the program's own instructions do.
 
-use stackbook_ir::{Native, Program, Scalar, Tag, TypeId, Value};
+use stackbook_ir::{Native, Program, Scalar, TypeId, Value};
 use stackbook_source::{Diagnostic, ErrorKind, Language};
 
-use crate::execute::{Access, Interruption};
+use crate::faults::Interruption;
+use crate::memory::Access;
 use crate::{BlockKind, Machine, Stop, Stream};
 
 /// Finds a C library's function by its name.
@@ -184,32 +185,6 @@ impl NativeCall<'_> {
             return Ok(());
         }
         self.machine.free(self.program, pointer, BlockKind::Malloc)
-    }
-}
-
-/// Dynamic values. Allocating may collect, so a native allocates at most one.
-impl NativeCall<'_> {
-    /// Frees a heap cell, record or array, and faults on anything else.
-    pub fn free_dynamic(&mut self, value: Value) -> Result<(), Stop> {
-        self.machine.free_dynamic(self.program, value)
-    }
-
-    pub fn new_array(&mut self, length: u64, fill: Value) -> Result<Value, Stop> {
-        let size = length.saturating_mul(8);
-        let array =
-            self.machine.allocate_managed(self.program, BlockKind::Array, TypeId::DYNAMIC, size)?;
-        self.machine.memory.fill_values(array.bits as u32, size as u32, fill);
-        Ok(array.with_tag(Tag::Array))
-    }
-
-    /// Appends a value as `print` shows it: a string at the top is not quoted.
-    pub fn display(&mut self, value: Value, out: &mut Vec<u8>) -> Result<(), Stop> {
-        self.machine.display_checked(self.program, value, out)
-    }
-
-    /// Runs the collector and gives the number of blocks that it freed.
-    pub fn collect(&mut self) -> u32 {
-        self.machine.collect(self.program)
     }
 }
 

@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use stackbook_ir::{FunctionId, Growth, Op, Program, Value};
-use stackbook_source::Span;
 
-use crate::fast::SLACK;
 use crate::{Block, Machine};
 
 /// Where a stack that grows down, and one that grows up, begin.
 pub(crate) const TOP: u32 = 0x8000_0000;
 const BOTTOM: u32 = 0x7000_0000;
+/// The bytes just past every frame's extent that hold nothing, and may be used as scratch space.
+pub(crate) const SLACK: u32 = 64;
 /// The part of the stack that is mapped from the start and keeps its leftovers between cells.
 const FIRST_PART: u32 = 4096;
 
@@ -130,10 +130,6 @@ impl Machine {
         self.frames(program)
             .find(|frame| !program.function(frame.function).built_in)
             .map_or(pc, |frame| frame.pc)
-    }
-
-    pub(crate) fn site_span(&self, program: &Program) -> Span {
-        program.origin(self.site(program)).span
     }
 
     /// The closure being entered or the result being returned, which no slot holds.

@@ -118,6 +118,25 @@ fn only_a_let_in_at_the_top_level_opens_scopes() {
     assert!(!opens("let a = 1") && !opens("proc () let a = 1 in a"));
 }
 
+#[test]
+fn the_guards_that_a_constant_puts_in_older_functions_come_and_go_with_its_cell() {
+    let mut notebook = Notebook::new();
+    notebook.compile("var limit = 1; function raise() { limit = 2; }", Mode::Cell).unwrap();
+    let size = notebook.program.size();
+    let older_code = |program: &Program| {
+        (0..size.code as u32).map(|pc| format!("{:?}", program.op(pc))).collect::<Vec<_>>()
+    };
+    let unguarded = older_code(&notebook.program);
+    notebook.compile("const limit = 3;", Mode::Cell).unwrap();
+    let guarded = older_code(&notebook.program);
+    assert_ne!(guarded, unguarded);
+
+    let tail = notebook.program.truncate(size);
+    assert_eq!(older_code(&notebook.program), unguarded);
+    notebook.program.restore(tail);
+    assert_eq!(older_code(&notebook.program), guarded);
+}
+
 /// Every short run of these words is either compiled or refused, and never panics.
 #[test]
 fn no_jumble_of_words_panics() {

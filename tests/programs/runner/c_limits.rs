@@ -5,8 +5,7 @@ use stackbook_ir::{Completeness, FrontEnd};
 use stackbook_source::Language;
 
 use crate::harness::{Harness, Setup, on_large_stack};
-
-const HUGE: usize = 100_000;
+use crate::limits::{Cells, HUGE};
 
 /// What goes before and after `v` to nest it one level deeper, keeping its value.
 const NESTINGS: [(&str, &str); 10] = [
@@ -22,16 +21,12 @@ const NESTINGS: [(&str, &str); 10] = [
     ("(!v || v && v == 0 + v * ", ")"),
 ];
 
-fn ending(text: &str) -> String {
-    let mut harness = Harness::new(Language::C, Setup::DEFAULT);
-    harness.run("int v = 1, same[] = {0, 1}; int id(int n) { return n; }");
-    harness.run("struct ring { struct ring *r; int v; } ring = {&ring, 1};");
-    harness.run(text).ending().to_string()
-}
-
-fn nest((before, after): (&str, &str), depth: usize) -> String {
-    format!("{}v{}", before.repeat(depth), after.repeat(depth))
-}
+const CELLS: Cells = Cells {
+    language: Language::C,
+    first: "int v = 1, same[] = {0, 1}; int id(int n) { return n; }
+        struct ring { struct ring *r; int v; } ring = {&ring, 1};",
+    innermost: "v",
+};
 
 fn numbered(count: usize, line: impl Fn(usize) -> String) -> String {
     (1..=count).map(line).collect()
@@ -40,19 +35,15 @@ fn numbered(count: usize, line: impl Fn(usize) -> String) -> String {
 #[test]
 fn deep_nesting_runs_up_to_the_limit_and_is_refused_past_it() {
     on_large_stack(|| {
-        assert_eq!(ending(&nest(NESTINGS[0], MAX_NESTING - 1)), "1");
-        for nesting in NESTINGS {
-            assert_eq!(ending(&nest(nesting, MAX_NESTING / 5)), "1", "{nesting:?}");
-            assert_eq!(ending(&nest(nesting, MAX_NESTING * 2)), "LimitExceeded", "{nesting:?}");
-        }
+        CELLS.assert_nesting_limit(&NESTINGS, MAX_NESTING);
         for opener in
             ["{", "if (v) ", "do ", "for (;;) ", "sizeof ", "struct { ", "typeof(", "int f("]
         {
-            assert_eq!(ending(&opener.repeat(MAX_NESTING * 2)), "LimitExceeded", "{opener}");
+            assert_eq!(CELLS.ending(&opener.repeat(MAX_NESTING * 2)), "LimitExceeded", "{opener}");
         }
         for (start, repeated) in [("", "("), ("int ", "("), ("int a = ", "{")] {
             let text = format!("{start}{}", repeated.repeat(HUGE));
-            assert_eq!(ending(&text), "LimitExceeded", "{start}{repeated}");
+            assert_eq!(CELLS.ending(&text), "LimitExceeded", "{start}{repeated}");
         }
     });
 }
@@ -63,7 +54,7 @@ fn long_expressions_run_up_to_the_limit_and_are_refused_past_it() {
         for (start, link, end) in
             [("v", " * v", ""), ("v", " && v", ""), ("v", ", v", ""), ("ring.r", "->r", "->v")]
         {
-            let chain = |links: usize| ending(&format!("{start}{}{end}", link.repeat(links)));
+            let chain = |links: usize| CELLS.ending(&format!("{start}{}{end}", link.repeat(links)));
             assert_eq!(chain(MAX_OPERATORS - 2), "1", "{link}");
             assert_eq!(chain(MAX_OPERATORS + 1), "LimitExceeded", "{link}");
         }
@@ -77,9 +68,9 @@ fn lists_that_do_not_nest_have_no_such_limit() {
         let chain = numbered(count, |n| format!("if (v == -{n}) v = 0; else "));
         let cases = numbered(count, |n| format!("case {n}: "));
         let values = numbered(count, |n| format!("{n} * 1, "));
-        assert_eq!(ending(&format!("{chain} v++; v")), "2");
-        assert_eq!(ending(&format!("switch (v) {{ {cases} v++; }} v")), "2");
-        assert_eq!(ending(&format!("int list[] = {{ {values} }}; list[1]")), "2");
+        assert_eq!(CELLS.ending(&format!("{chain} v++; v")), "2");
+        assert_eq!(CELLS.ending(&format!("switch (v) {{ {cases} v++; }} v")), "2");
+        assert_eq!(CELLS.ending(&format!("int list[] = {{ {values} }}; list[1]")), "2");
     });
 }
 
@@ -102,9 +93,9 @@ fn enormous_types_and_objects_are_refused() {
             "typedef int t0;".to_string()
                 + &numbered(deep, |n| format!("typedef struct {{ t{} m; }} t{n};", n - 1)),
         ] {
-            assert_eq!(ending(&text), "LimitExceeded", "{text:.80}");
+            assert_eq!(CELLS.ending(&text), "LimitExceeded", "{text:.80}");
         }
-        assert_eq!(ending("{ char a[(1LL << 40) * v]; }"), "StackOverflow");
+        assert_eq!(CELLS.ending("{ char a[(1LL << 40) * v]; }"), "StackOverflow");
     });
 }
 

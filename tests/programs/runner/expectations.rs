@@ -7,7 +7,7 @@
 //! | `// expect: TEXT` | The next line printed. Nothing else may be printed. |
 //! | `// value: TEXT`, `// no value` | The cell's value. |
 //! | `// error: Kind`, `// error: Kind: words` | The cell fails so, and its report has those words. After code, the report must point at that line. |
-//! | `// warning: words` | Some warning has those words. |
+//! | `// warning: words` | Some warning has those words. Every warning needs such a comment. |
 //! | `// exit: N` | The exit status. |
 //! | `// input: LINE` | The next line of input. |
 //! | `// reset` | The cell starts a fresh session. |
@@ -85,6 +85,10 @@ impl<'a> Cell<'a> {
             return differences;
         }
         differences.extend(self.comments.iter().filter_map(|comment| comment.difference(outcome)));
+        let expected = self.arguments("warning:");
+        let mut warnings: Vec<_> = outcome.warnings.iter().map(words).collect();
+        warnings.retain(|warning| !expected.iter().any(|words| warning.contains(words)));
+        differences.extend(warnings.iter().map(|warning| format!("warned {warning}")));
         differences
     }
 }
@@ -130,8 +134,14 @@ fn words(report: &Report) -> String {
 
 #[test]
 fn every_kind_of_wrong_expectation_is_noticed() {
+    use stackbook_source::Language;
+
     use crate::harness::{Harness, Setup};
 
+    let assert_noticed = |language, wrong| {
+        let outcome = Harness::new(language, Setup::DEFAULT).run(wrong);
+        assert_eq!(cells(wrong)[0].differences(&outcome).len(), 1, "{wrong}");
+    };
     for wrong in [
         "print(1)",
         "1 // expect: 1",
@@ -145,7 +155,8 @@ fn every_kind_of_wrong_expectation_is_noticed() {
         "1 / 0 // error: DivideByZero: other words",
         "1 / 0;\n2 // error: DivideByZero",
     ] {
-        let outcome = Harness::new(stackbook_source::Language::Mini, Setup::DEFAULT).run(wrong);
-        assert_eq!(cells(wrong)[0].differences(&outcome).len(), 1, "{wrong}");
+        assert_noticed(Language::Mini, wrong);
     }
+    assert_noticed(Language::C, "malloc(1);");
+    assert_noticed(Language::C, "int n = INT_MAX; n++; malloc(1); // warning: Leak");
 }

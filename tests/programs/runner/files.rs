@@ -8,7 +8,7 @@ use stackbook_ir::Layout;
 use stackbook_source::Language;
 
 use crate::expectations::{Cell, cells, has_cells};
-use crate::harness::{Harness, Setup, on_large_stack};
+use crate::harness::{Harness, Outcome, Setup, on_large_stack};
 
 #[test]
 fn mini_programs() {
@@ -38,7 +38,7 @@ fn check_all(language: Language, name: &str) {
     assert!(failures.is_empty(), "{} failures:\n{}", failures.len(), failures.join("\n"));
 }
 
-fn files_under(path: &Path) -> Vec<PathBuf> {
+pub fn files_under(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {
         Ok(entries) => entries.flatten().flat_map(|entry| files_under(&entry.path())).collect(),
         Err(_) => vec![path.to_owned()],
@@ -53,27 +53,39 @@ fn check_file(language: Language, file: &str) -> Vec<String> {
         .flat_map(str::split_whitespace)
         .map(|name| Layout::named(name).unwrap_or_else(|| panic!("there is no layout `{name}`")))
         .collect();
-    Setup::all()
-        .filter(|setup| match &layouts[..] {
-            [] => setup.layout.has_stack(),
-            layouts => layouts.contains(&setup.layout),
-        })
-        .map(|setup| check_cells(language, &cells, !has_cells(file), setup))
-        .find(|failures| !failures.is_empty())
-        .unwrap_or_default()
+    let setups = Setup::all().filter(|setup| match &layouts[..] {
+        [] => setup.layout.has_stack(),
+        layouts => layouts.contains(&setup.layout),
+    });
+    let mut earlier: Vec<(Setup, Vec<Outcome>)> = Vec::new();
+    for setup in setups {
+        let outcomes = run_cells(language, &cells, !has_cells(file), setup);
+        let twin = earlier.iter().find(|(other, _)| other.counts_like(setup));
+        let mut failures = Vec::new();
+        for (index, (cell, outcome)) in cells.iter().zip(&outcomes).enumerate() {
+            let ticks = twin.map(|(_, outcomes)| outcomes[index].ticks);
+            let miscount = (ticks.filter(|&ticks| ticks != outcome.ticks)).map(|ticks| {
+                format!("took {} ticks, but {ticks} on the other path", outcome.ticks)
+            });
+            for difference in cell.differences(outcome).into_iter().chain(miscount) {
+                failures.push(format!("{}: {difference} [{setup}]", cell.first_line));
+            }
+        }
+        if !failures.is_empty() {
+            return failures;
+        }
+        earlier.push((setup, outcomes));
+    }
+    Vec::new()
 }
 
-fn check_cells(language: Language, cells: &[Cell], is_file: bool, setup: Setup) -> Vec<String> {
+fn run_cells(language: Language, cells: &[Cell], is_file: bool, setup: Setup) -> Vec<Outcome> {
     let mut harness = Harness::new(language, setup);
-    let mut failures = Vec::new();
-    for cell in cells {
+    let run = |cell: &Cell| {
         if !cell.arguments("reset").is_empty() {
             harness = Harness::new(language, setup);
         }
-        let outcome = harness.run_with(cell.text, is_file, &cell.arguments("input:"));
-        for difference in cell.differences(&outcome) {
-            failures.push(format!("{}: {difference} [{setup}]", cell.first_line));
-        }
-    }
-    failures
+        harness.run_with(cell.text, is_file, &cell.arguments("input:"))
+    };
+    cells.iter().map(run).collect()
 }

@@ -34,6 +34,9 @@ fn generated_mini_programs_agree() {
                 (&expected.printed, expected.ending()),
                 "seed {seed}, {setup}:\n{text}"
             );
+            if setup.counts_like(Setup::DEFAULT) && *text != on_heap {
+                assert_eq!(outcome.ticks, expected.ticks, "seed {seed}, {setup}:\n{text}");
+            }
         }
     }
     assert!(finished * 10 >= count * 9, "only {finished} programs ran to their end");

@@ -1,5 +1,7 @@
 //! Writes random Mini programs. Each ends, and is well typed, so that it runs far before any fault.
 
+use fastrand::Rng;
+
 /// Stands after each definition, for [`Program::with_variables_on_the_heap`] to fill in.
 const MARK: char = '§';
 
@@ -9,7 +11,12 @@ pub struct Program {
 
 impl Program {
     pub fn generate(seed: u64) -> Program {
-        let mut writer = Writer { state: seed, names: Vec::new(), named: 0, in_function: false };
+        let mut writer = Writer {
+            random: Rng::with_seed(seed),
+            names: Vec::new(),
+            named: 0,
+            in_function: false,
+        };
         let mut marked = String::new();
         for _ in 0..3 {
             marked += &writer.function();
@@ -46,17 +53,15 @@ enum Type {
 }
 
 struct Writer {
-    state: u64,
+    random: Rng,
     names: Vec<(String, Type)>,
     named: usize,
     in_function: bool,
 }
 
 impl Writer {
-    /// One step of a linear congruential generator, whose high bits are the random ones.
     fn below(&mut self, limit: usize) -> usize {
-        self.state = self.state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (self.state >> 33) as usize % limit
+        self.random.usize(..limit)
     }
 
     fn pick<T: Copy>(&mut self, choices: &[T]) -> T {

@@ -5,7 +5,7 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use stackbook_ir::{Layout, Program, Word};
-use stackbook_machine::{Collection, Machine, Stream};
+use stackbook_machine::{Collection, Machine, Settings, Stream};
 use stackbook_session::{Code, Failure, Finished, Host, Input, Session};
 use stackbook_snapshot::Report;
 use stackbook_source::Language;
@@ -24,6 +24,7 @@ pub struct Setup {
 pub struct Harness {
     session: Session,
     language: Language,
+    pub unchecked: bool,
 }
 
 /// Everything that one cell did.
@@ -31,6 +32,8 @@ pub struct Outcome {
     pub result: Result<Finished, Failure>,
     pub printed: String,
     pub warnings: Vec<Report>,
+    /// Of the newest cell that ran. Replay relies on both paths counting the same.
+    pub ticks: u64,
 }
 
 impl Setup {
@@ -47,6 +50,11 @@ impl Setup {
             ]
         })
     }
+
+    /// Whether only the path differs, so that a program must take as many ticks under both.
+    pub fn counts_like(self, other: Setup) -> bool {
+        (self.layout, self.collection) == (other.layout, other.collection)
+    }
 }
 
 impl fmt::Display for Setup {
@@ -58,13 +66,17 @@ impl fmt::Display for Setup {
 
 impl Harness {
     pub fn new(language: Language, setup: Setup) -> Harness {
-        let mut session = Session::new(setup.layout);
-        session.begin_cell();
-        session.change(|machine, _| {
-            machine.settings.fast_loop = setup.fast_loop;
-            machine.settings.collection = setup.collection;
+        let mut harness =
+            Harness { session: Session::new(setup.layout), language, unchecked: false };
+        harness.change_settings(|settings| {
+            (settings.fast_loop, settings.collection) = (setup.fast_loop, setup.collection);
         });
-        Harness { session, language }
+        harness
+    }
+
+    pub fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) {
+        self.session.begin_cell();
+        self.session.change(|machine, _| change(&mut machine.settings));
     }
 
     pub fn run(&mut self, text: &str) -> Outcome {
@@ -85,10 +97,16 @@ impl Harness {
         self.session.begin_cell();
         let span = self.session.add_source("test", text);
         let arguments = ["test".to_string()];
-        let code = Code { is_file, arguments: &arguments, ..Code::cell(self.language, span) };
+        let code = Code {
+            is_file,
+            unchecked: self.unchecked,
+            arguments: &arguments,
+            ..Code::cell(self.language, span)
+        };
         let result = self.session.run(code, &mut host);
         let printed = String::from_utf8_lossy(&host.printed).into_owned();
-        Outcome { result, printed, warnings: host.warnings }
+        let ticks = self.session.machine().moment().ticks;
+        Outcome { result, printed, warnings: host.warnings, ticks }
     }
 }
 

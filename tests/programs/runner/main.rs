@@ -6,4 +6,6 @@ mod files;
 mod generated;
 mod generator;
 mod harness;
+mod limits;
+mod messages;
 mod mini_limits;

@@ -3,9 +3,8 @@
 use stackbook_mini::{MAX_NESTING, MAX_PROCEDURE_NESTING};
 use stackbook_source::Language;
 
-use crate::harness::{Harness, Setup, on_large_stack};
-
-const HUGE: usize = 100_000;
+use crate::harness::on_large_stack;
+use crate::limits::{Cells, HUGE};
 
 /// What goes before and after `1` to nest it one level deeper, keeping its value.
 const NESTINGS: [(&str, &str); 14] = [
@@ -25,24 +24,16 @@ const NESTINGS: [(&str, &str); 14] = [
     ("(while (true) { v = ", "; break } v)"),
 ];
 
-fn ending(text: &str) -> String {
-    let mut harness = Harness::new(Language::Mini, Setup::DEFAULT);
-    harness.run("var v = 0, r = {r := 0, v := 1}; r.r = r; function id(n) { return n; }");
-    harness.run(text).ending().to_string()
-}
-
-fn nest((before, after): (&str, &str), depth: usize) -> String {
-    format!("{}1{}", before.repeat(depth), after.repeat(depth))
-}
+const CELLS: Cells = Cells {
+    language: Language::Mini,
+    first: "var v = 0, r = {r := 0, v := 1}; r.r = r; function id(n) { return n; }",
+    innermost: "1",
+};
 
 #[test]
 fn deep_nesting_runs_up_to_the_limit_and_is_refused_past_it() {
     on_large_stack(|| {
-        assert_eq!(ending(&nest(NESTINGS[0], MAX_NESTING - 1)), "1");
-        for nesting in NESTINGS {
-            assert_eq!(ending(&nest(nesting, MAX_NESTING / 5)), "1", "{nesting:?}");
-            assert_eq!(ending(&nest(nesting, MAX_NESTING * 2)), "LimitExceeded", "{nesting:?}");
-        }
+        CELLS.assert_nesting_limit(&NESTINGS, MAX_NESTING);
         for opener in [
             "(",
             "[",
@@ -55,9 +46,9 @@ fn deep_nesting_runs_up_to_the_limit_and_is_refused_past_it() {
             "for (",
             "var a = proc x if (a) ",
         ] {
-            assert_eq!(ending(&opener.repeat(HUGE)), "LimitExceeded", "{opener}");
+            assert_eq!(CELLS.ending(&opener.repeat(HUGE)), "LimitExceeded", "{opener}");
         }
-        assert_eq!(ending(&format!("r{}.v", ".r".repeat(HUGE))), "LimitExceeded");
+        assert_eq!(CELLS.ending(&format!("r{}.v", ".r".repeat(HUGE))), "LimitExceeded");
     });
 }
 
@@ -67,16 +58,17 @@ fn suffixes_count_towards_the_nesting_of_what_they_follow() {
         let suffixes = format!("){}", ".r".repeat(MAX_NESTING / 4));
         let depth = MAX_NESTING / 10;
         let text = format!("{}r{}.v", "(".repeat(depth), suffixes.repeat(depth));
-        assert_eq!(ending(&text), "LimitExceeded");
+        assert_eq!(CELLS.ending(&text), "LimitExceeded");
     });
 }
 
 #[test]
 fn procedures_nest_up_to_their_own_limit() {
     on_large_stack(|| {
-        let nested = |depth| format!("let a = 1 in {}", nest(("(proc (b) a * ", ")(0)"), depth));
-        assert_eq!(ending(&nested(MAX_PROCEDURE_NESTING)), "1");
-        assert_eq!(ending(&nested(MAX_PROCEDURE_NESTING + 1)), "LimitExceeded");
+        let nested =
+            |depth| format!("let a = 1 in {}", CELLS.nest(("(proc (b) a * ", ")(0)"), depth));
+        assert_eq!(CELLS.ending(&nested(MAX_PROCEDURE_NESTING)), "1");
+        assert_eq!(CELLS.ending(&nested(MAX_PROCEDURE_NESTING + 1)), "LimitExceeded");
     });
 }
 
@@ -84,7 +76,7 @@ fn procedures_nest_up_to_their_own_limit() {
 fn chains_may_be_of_any_length() {
     on_large_stack(|| {
         let long = HUGE / 5;
-        assert_eq!(ending(&format!("0{}", " + 1".repeat(HUGE))), HUGE.to_string());
+        assert_eq!(CELLS.ending(&format!("0{}", " + 1".repeat(HUGE))), HUGE.to_string());
         for text in [
             format!("{}v", "v++; ".repeat(long)),
             format!("let a = 0 in {}a", "let a = a + 1 in ".repeat(long)),
@@ -93,7 +85,7 @@ fn chains_may_be_of_any_length() {
             format!("{}true ? {long} : 0", "v == 0 && ".repeat(long)),
             format!("len([{}])", "id(v), ".repeat(long)),
         ] {
-            assert_eq!(ending(&text), long.to_string(), "{}", &text[..40]);
+            assert_eq!(CELLS.ending(&text), long.to_string(), "{}", &text[..40]);
         }
     });
 }
@@ -105,7 +97,7 @@ fn pasted_text_runs_like_clean_text() {
         [("\n", "\r\n"), ("\n", "\r"), (" ", "\u{A0}"), (" ", "\u{3000}"), (" ", " \u{200B}")]
     {
         assert_eq!(
-            ending(&format!("\u{FEFF}{}", clean.replace(plain, pasted))),
+            CELLS.ending(&format!("\u{FEFF}{}", clean.replace(plain, pasted))),
             "12",
             "{pasted:?}"
         );

@@ -10,11 +10,10 @@ use std::collections::{BTreeSet, BinaryHeap};
 
 use stackbook_source::{Diagnostic, ErrorKind};
 
-use super::operands;
 use super::temporaries::{self, Life};
 use crate::layout::Cursor;
 use crate::{
-    Builder, FrameShape, Home, Initial, Op, Program, Static, StaticRole, Temporary, TypeId,
+    Builder, FrameShape, Home, Initial, Mention, Op, Program, Static, StaticRole, Temporary, TypeId,
 };
 
 const TEMPORARY_SIZE: u32 = 8;
@@ -34,9 +33,11 @@ pub(super) fn arrange(
         return Err(error.label(largest.map_or(body.span, |local| local.span), "this does not fit"));
     }
     for line in &mut body.lines {
-        operands::registers(program, &mut line.op, |reg, _| {
-            reg.0 = temporaries::index(*reg)
-                .map_or_else(|| body.locals[reg.0 as usize].offset, |index| offsets[index]);
+        line.op.mentions_mut(program, |mention| {
+            if let Mention::Reads(reg) | Mention::Writes(reg, _) = mention {
+                reg.0 = temporaries::index(*reg)
+                    .map_or_else(|| body.locals[reg.0 as usize].offset, |index| offsets[index]);
+            }
         });
     }
     if !program.layout.has_stack() && body.signature.is_some() {

@@ -3,8 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::operands::{self, Use};
-use crate::{Base, Builder, Home, LocalId, Op, Operand, Place, Program};
+use crate::{Base, Builder, Home, LocalId, Mention, Op, Operand, Place, Program, Reg, Touch};
 
 /// Past this many words of bit sets, a function simply keeps its checks.
 const LARGEST_ANALYSIS: usize = 1 << 20;
@@ -20,8 +19,9 @@ enum Effect {
 
 pub(super) fn drop_needless_checks(program: &Program, body: &mut Builder) {
     let effects: Vec<_> = body.lines.iter_mut().map(|line| effect(program, &mut line.op)).collect();
-    let already_set = analyse(body, &effects).unwrap_or_else(|| vec![false; effects.len()]);
-    let in_loop = body.lines_in_loops();
+    let already_set =
+        analyse(program, body, &effects).unwrap_or_else(|| vec![false; effects.len()]);
+    let in_loop = body.lines_in_loops(program);
     body.rewrite(|at, op, emit| match op {
         Op::Require { .. } if already_set[at] => {}
         Op::Forget { place: Place { base: Base::Local(_), .. }, .. } if !in_loop[at] => {}
@@ -30,35 +30,33 @@ pub(super) fn drop_needless_checks(program: &Program, body: &mut Builder) {
 }
 
 fn effect(program: &Program, op: &mut Op) -> Effect {
-    let local = |place: &Place, effect: fn(usize) -> Effect| match place.base {
-        Base::Local(LocalId(index)) => effect(index as usize),
-        _ => Effect::Nothing,
+    let write = match op {
+        Op::Move { src: Operand::Const(value), .. }
+        | Op::Store { src: Operand::Const(value), .. }
+            if !value.is_initialized() =>
+        {
+            Effect::Unsets
+        }
+        _ => Effect::Sets,
     };
-    match op {
-        Op::Require { local, .. } | Op::PushArray { local, .. } => Effect::Sets(local.0 as usize),
-        Op::Forget { place, .. } => local(place, Effect::Unsets),
-        Op::Copy { to, .. } => local(to, Effect::Unsets),
-        Op::Zero { place, .. } => local(place, Effect::Sets),
-        Op::Move { dst, src: Operand::Const(value), .. } if !value.is_initialized() => {
-            usize::try_from(dst.0).map_or(Effect::Nothing, Effect::Unsets)
-        }
-        _ => {
-            let mut effect = Effect::Nothing;
-            operands::registers(program, op, |reg, how| {
-                if let (Use::Write(_), Ok(index)) = (how, usize::try_from(reg.0)) {
-                    effect = Effect::Sets(index);
-                }
-            });
-            effect
-        }
-    }
+    let mut effect = Effect::Nothing;
+    op.mentions_mut(program, |mention| match mention {
+        Mention::Writes(&mut Reg(index @ 0..), _) => effect = write(index as usize),
+        Mention::Touches(Base::Local(LocalId(index)), touch) => match touch {
+            Touch::Requires | Touch::Writes => effect = write(index as usize),
+            Touch::CopiesInto | Touch::Unsets => effect = Effect::Unsets(index as usize),
+            Touch::Reads | Touch::Addresses => {}
+        },
+        Mention::Reads(_) | Mention::Writes(..) | Mention::Touches(..) | Mention::JumpsTo(_) => {}
+    });
+    effect
 }
 
 /// For each line, whether the variable that it sets was surely set before it.
-fn analyse(body: &mut Builder, effects: &[Effect]) -> Option<Vec<bool>> {
+fn analyse(program: &Program, body: &mut Builder, effects: &[Effect]) -> Option<Vec<bool>> {
     let words = body.locals.len().div_ceil(64);
     let mut is_target = vec![false; effects.len()];
-    body.jumps().into_iter().for_each(|(_, to)| is_target[to] = true);
+    body.jumps(program).into_iter().for_each(|(_, to)| is_target[to] = true);
     if is_target.iter().filter(|&&it| it).count() * words > LARGEST_ANALYSIS {
         return None;
     }
@@ -93,9 +91,12 @@ fn analyse(body: &mut Builder, effects: &[Effect]) -> Option<Vec<bool>> {
                     pending.insert(to);
                 }
             };
-            let op = &mut body.lines[at].op;
-            operands::labels(op, |label| flow_to(body.labels[label.0 as usize] as usize));
-            if matches!(op, Op::Jump { .. } | Op::Switch { .. } | Op::Return { .. } | Op::Fail(_)) {
+            let flow = body.lines[at].op.mentions_mut(program, |mention| {
+                if let Mention::JumpsTo(label) = mention {
+                    flow_to(body.labels[label.0 as usize] as usize);
+                }
+            });
+            if !flow.reaches_next() {
                 break;
             }
             if is_target[at + 1] {

@@ -3,7 +3,6 @@
 
 mod frame;
 mod initialized;
-mod operands;
 mod scopes;
 mod temporaries;
 
@@ -11,7 +10,8 @@ use stackbook_source::{Diagnostic, Span, limit_exceeded};
 
 use crate::builder::Line;
 use crate::{
-    Base, Builder, CODE_LIMIT, Function, FunctionId, HeaderSlot, Op, Origin, Place, Program,
+    Base, Builder, CODE_LIMIT, Function, FunctionId, HeaderSlot, Mention, Op, Origin, Program,
+    Touch,
 };
 
 pub(crate) fn define(
@@ -21,9 +21,9 @@ pub(crate) fn define(
 ) -> Result<(), Diagnostic> {
     let ending = last_character(program, body.span);
     body.emit(Op::Return { value: None }, ending);
-    mark_addressed(&mut body);
+    mark_addressed(program, &mut body);
     initialized::drop_needless_checks(program, &mut body);
-    scopes::end_where_needed(&mut body);
+    scopes::end_where_needed(program, &mut body);
     let body_range = add_prologue_and_epilogue(program, &mut body, ending);
     let calls = temporaries::place_arguments(program, &mut body);
     let after_body = body_range.1;
@@ -51,7 +51,11 @@ pub(crate) fn define(
         temporary.last_read += start;
     }
     for Line { mut op, span, statement } in body.lines {
-        operands::labels(&mut op, |label| label.0 = start + body.labels[label.0 as usize]);
+        op.mentions_mut(program, |mention| {
+            if let Mention::JumpsTo(label) = mention {
+                label.0 = start + body.labels[label.0 as usize];
+            }
+        });
         if let Op::Switch { cases, .. } = &mut op {
             cases.sort_by_key(|&(value, _)| value);
         }
@@ -84,14 +88,13 @@ fn last_character(program: &Program, span: Span) -> Span {
     Span { start: span.start + start as u32, end: span.start + text.len() as u32, ..span }
 }
 
-fn mark_addressed(body: &mut Builder) {
-    for line in &body.lines {
-        if let Op::AddressOf { place: Place { base: Base::Local(local), .. }, .. }
-        | Op::Protect { place: Place { base: Base::Local(local), .. } }
-        | Op::PushArray { local, .. } = line.op
-        {
-            body.locals[local.0 as usize].address_taken = true;
-        }
+fn mark_addressed(program: &Program, body: &mut Builder) {
+    for line in &mut body.lines {
+        line.op.mentions_mut(program, |mention| {
+            if let Mention::Touches(Base::Local(local), Touch::Addresses) = mention {
+                body.locals[local.0 as usize].address_taken = true;
+            }
+        });
     }
 }
 
@@ -148,20 +151,22 @@ impl Builder {
     }
 
     /// Every jump, as the lines that it leaves and reaches.
-    fn jumps(&mut self) -> Vec<(usize, usize)> {
+    fn jumps(&mut self, program: &Program) -> Vec<(usize, usize)> {
         let mut jumps = Vec::new();
         for (from, line) in self.lines.iter_mut().enumerate() {
-            operands::labels(&mut line.op, |label| {
-                jumps.push((from, self.labels[label.0 as usize] as usize))
+            line.op.mentions_mut(program, |mention| {
+                if let Mention::JumpsTo(label) = mention {
+                    jumps.push((from, self.labels[label.0 as usize] as usize));
+                }
             });
         }
         jumps
     }
 
     /// Whether each line lies between a backward jump and its target.
-    fn lines_in_loops(&mut self) -> Vec<bool> {
+    fn lines_in_loops(&mut self, program: &Program) -> Vec<bool> {
         let mut change = vec![0i32; self.lines.len() + 1];
-        for (from, to) in self.jumps().into_iter().filter(|(from, to)| to <= from) {
+        for (from, to) in self.jumps(program).into_iter().filter(|(from, to)| to <= from) {
             change[to] += 1;
             change[from + 1] -= 1;
         }

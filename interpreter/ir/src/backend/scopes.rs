@@ -1,9 +1,9 @@
 //! Keeps an [`Op::EndScope`] only where a pointer could be left dangling, and adds one wherever a
 //! jump leaves such a scope.
 
-use crate::{Builder, Op};
+use crate::{Builder, Op, Program};
 
-pub(super) fn end_where_needed(body: &mut Builder) {
+pub(super) fn end_where_needed(program: &Program, body: &mut Builder) {
     let mut addressed: Vec<usize> = (body.locals.iter().zip(&body.local_scopes))
         .filter_map(|(local, &scope)| (local.address_taken && scope != 0).then_some(scope))
         .collect();
@@ -28,11 +28,11 @@ pub(super) fn end_where_needed(body: &mut Builder) {
     };
 
     let mut reached_from_inside = vec![false; body.lines.len()];
-    for (from, to) in body.jumps() {
+    for (from, to) in body.jumps(program) {
         reached_from_inside[to] |= leaves(from, to);
     }
     // A cell keeps the end of each scope that runs once: it is the moment that gets drawn.
-    let in_loop = body.lines_in_loops();
+    let in_loop = body.lines_in_loops(program);
     let is_cell = body.signature.is_none();
     body.rewrite(|at, op, emit| {
         if reached_from_inside[at] {

@@ -1,7 +1,6 @@
 //! When each temporary is alive, and which ones are computed straight into an argument's slot.
 
-use super::operands::{self, Use};
-use crate::{Argument, Base, Builder, Op, Operand, Passed, Program, Reg, Scalar};
+use crate::{Argument, Base, Builder, Flow, Mention, Op, Operand, Passed, Program, Reg, Scalar};
 
 /// The lines of a temporary's first write and last read.
 #[derive(Clone, Copy)]
@@ -72,10 +71,12 @@ pub(super) fn lives(program: &Program, body: &mut Builder) -> Vec<Option<Life>> 
     let mut lives: Vec<Option<Life>> = vec![None; body.temporaries as usize];
     let mut calls = Vec::new();
     for (at, line) in body.lines.iter_mut().enumerate() {
-        if matches!(line.op, Op::Call(_)) {
-            calls.push(at);
-        }
-        operands::registers(program, &mut line.op, |reg, how| {
+        let flow = line.op.mentions_mut(program, |mention| {
+            let (reg, written) = match mention {
+                Mention::Reads(reg) => (reg, None),
+                Mention::Writes(reg, scalar) => (reg, Some(scalar)),
+                Mention::Touches(..) | Mention::JumpsTo(_) => return,
+            };
             let Some(temporary) = index(*reg) else { return };
             let life = lives[temporary].get_or_insert(Life {
                 scalar: Scalar::I64,
@@ -84,13 +85,14 @@ pub(super) fn lives(program: &Program, body: &mut Builder) -> Vec<Option<Life>> 
                 crosses_call: false,
             });
             life.last = at;
-            if let Use::Write(scalar) = how {
-                life.scalar = scalar;
-            }
+            life.scalar = written.unwrap_or(life.scalar);
         });
+        if flow == Flow::Calls {
+            calls.push(at);
+        }
     }
     // A value made before a loop and read inside it is needed until the loop's last turn.
-    let mut loops: Vec<_> = (body.jumps().into_iter())
+    let mut loops: Vec<_> = (body.jumps(program).into_iter())
         .filter_map(|(from, to)| (to <= from).then_some((to, from)))
         .collect();
     loops.sort_unstable();

@@ -2,10 +2,10 @@
 
 use std::cmp::Ordering;
 
-use stackbook_ir::{Binary, Comparison, Operand, Program, Scalar, Unary, Value};
-use stackbook_source::ErrorKind;
+use stackbook_ir::{Binary, Comparison, Program, Scalar, Unary, Value};
 
-use crate::{Fault, Machine, Stop};
+use crate::faults::{ArithmeticFault, Calculation};
+use crate::{Machine, Stop};
 
 impl Machine {
     pub(crate) fn unary(
@@ -16,8 +16,7 @@ impl Machine {
         a: Value,
     ) -> Result<Value, Stop> {
         match (scalar, op) {
-            (Scalar::Dynamic, Unary::Length) => self.length(program, a).map(Value::integer),
-            (Scalar::Dynamic, _) => super::dynamic::unary(op, a),
+            (Scalar::Dynamic, _) => self.dynamic_unary(program, op, a),
             (Scalar::F32, _) => Ok(Value::plain(a.bits ^ 1 << 31)),
             (Scalar::F64, _) => Ok(Value::plain(a.bits ^ 1 << 63)),
             (_, Unary::Negate) => self.binary(program, Binary::Subtract, scalar, Value::i64(0), a),
@@ -48,40 +47,26 @@ impl Machine {
         }
         let (a, b) = (as_integer(scalar, a), as_integer(scalar, b));
         let width = 8 * scalar.size(program.layout.pointer_size);
-        let exact = op.on_integers(a, b, width).ok_or_else(divide_by_zero)?;
+        let exact = op.on_integers(a, b, width).ok_or(ArithmeticFault::DivideByZero)?;
         let wrapped = Value::plain(exact as u64);
-        if scalar.is_signed()
-            && op != Binary::ShiftLeft
-            && as_integer(scalar, wrapped) != exact
-            && !self.has_warned()
-        {
-            let message =
-                format!("{a} {} {b} does not fit in a signed {width}-bit integer", op.symbol());
+        if scalar.is_signed() && op != Binary::ShiftLeft && as_integer(scalar, wrapped) != exact {
+            let (calculation, wrapped) =
+                (Calculation { a, op, b, width }, as_integer(scalar, wrapped));
             if op == Binary::Divide {
-                return Err(Fault::new(ErrorKind::Overflow, message + ".").into());
+                return Err(ArithmeticFault::Traps { calculation }.into());
             }
-            let warning = Fault::new(
-                ErrorKind::Overflow,
-                format!("{message}, so it wraps to {}.", as_integer(scalar, wrapped)),
-            );
-            self.warn(
-                program,
-                warning.help("Signed overflow is undefined in C. Use a wider or an unsigned type."),
-            );
+            self.warn(program, ArithmeticFault::Wraps { calculation, wrapped });
         }
         Ok(wrapped)
     }
 
     pub(crate) fn compare(
         &mut self,
-        program: &Program,
         op: Comparison,
         scalar: Scalar,
-        a: Operand,
-        b: Operand,
+        a: Value,
+        b: Value,
     ) -> Result<bool, Stop> {
-        let size = scalar.size(program.layout.pointer_size);
-        let (a, b) = (self.operand(a, size), self.operand(b, size));
         let order: Option<Ordering> = match scalar {
             Scalar::Dynamic => return self.dynamic_compare(op, a, b),
             Scalar::F32 | Scalar::F64 => as_float(scalar, a).partial_cmp(&as_float(scalar, b)),
@@ -136,10 +121,6 @@ fn truncate(value: f64, to: Scalar) -> i64 {
         _ if value.abs() < TWO_TO_31 => value as i64,
         _ => i32::MIN.into(),
     }
-}
-
-pub(super) fn divide_by_zero() -> Stop {
-    Fault::new(ErrorKind::DivideByZero, "This divides by zero.").into()
 }
 
 #[inline]

@@ -1,22 +1,19 @@
 //! Calls and returns, one step of the prologue or epilogue at a time.
 
 use stackbook_ir::{
-    Call, Callee, Function, FunctionId, Growth, LocalId, Op, Operand, Program, Reg, Tag, Value,
+    Call, Callee, Function, FunctionId, Growth, Op, Operand, Program, Reg, Tag, Value,
 };
-use stackbook_source::{ErrorKind, counted};
 
-use super::Interruption;
-use super::places::expect;
-use crate::fast::SLACK;
-use crate::state::Scoped;
-use crate::{Block, BlockKind, Fault, Link, Machine, Stop};
+use crate::faults::{CallFault, Interruption, MemoryFault, Role};
+use crate::mini::expect;
+use crate::{Link, Machine, Stop};
 
 impl Machine {
     pub(crate) fn call(&mut self, program: &Program, call: &Call) -> Result<(), Stop> {
         let (id, procedure) = self.callee(program, call)?;
         let function = program.function(id);
         if function.signature != call.signature {
-            check_fit(program, call, function)?;
+            check_fit(program, call, id)?;
         }
         let (pc, fp, shape) = (self.registers.pc, self.registers.fp, &function.frame);
         let arguments_at = fp.wrapping_add_signed(call.origin);
@@ -30,7 +27,9 @@ impl Machine {
                 .flatten()
                 .unwrap_or(arguments_at);
             if !self.reserve_stack(program, origin, shape.size, shape.extent) {
-                return Err(self.stack_overflow(program, Some(function)).into());
+                let is_large = shape.size > self.settings.stack_limit / 2;
+                let too_many = CallFault::TooManyFrames { callee: id };
+                return Err(if is_large { CallFault::FrameTooLarge } else { too_many }.into());
             }
             origin
         };
@@ -60,81 +59,27 @@ impl Machine {
     }
 
     fn callee(&self, program: &Program, call: &Call) -> Result<(FunctionId, Value), Stop> {
+        let callable = |value| expect(value, Tag::Procedure, Role::Callee);
         let procedure = match call.callee {
-            Callee::Direct(id) => {
-                Value::plain(Program::address_of(self.defined(program, id)?.code.start).into())
-            }
+            Callee::Direct(id) => address_of_function(program, id)?,
             Callee::Pointer(reg) => self.register(reg, program.layout.pointer_size),
             Callee::Dynamic(reg) => callable(self.register(reg, 8))?,
             Callee::Static(id) => match self.memory.read(program.static_(id).address, 8) {
-                Value::UNDEFINED => return Err(self.undefined(program, id).into()),
-                value if !value.is_initialized() => {
-                    return Err(Fault::new(
-                        ErrorKind::Uninitialized,
-                        "This calls a variable that has not been given a value.",
-                    )
-                    .into());
-                }
+                Value::UNDEFINED => return Err(MemoryFault::Undefined(id).into()),
+                value if !value.is_initialized() => return Err(CallFault::UnsetCallee.into()),
                 value => callable(value)?,
             },
         };
-        let Some(id) = program.function_starting_at(procedure.bits) else {
-            return Err(match procedure.bits {
-                0 => Fault::new(ErrorKind::NullPointer, "This calls through a null pointer."),
-                address => Fault::new(
-                    ErrorKind::TypeError,
-                    format!("This calls address {address:#x}, where no function starts."),
-                ),
-            }
-            .into());
-        };
+        let id = program.function_starting_at(procedure.bits).ok_or(match procedure.bits {
+            0 => CallFault::NullCallee,
+            address => CallFault::NoFunctionAt { address },
+        })?;
         let twin = program.function(id).by_reference.filter(|_| call.by_reference);
         Ok((twin.unwrap_or(id), procedure))
     }
 
-    pub(crate) fn defined<'a>(
-        &self,
-        program: &'a Program,
-        id: FunctionId,
-    ) -> Result<&'a Function, Stop> {
-        let function = program.function(id);
-        if !function.is_defined() {
-            return Err(Fault::new(
-                ErrorKind::NameError,
-                "This function is declared but has no definition.",
-            )
-            .into());
-        }
-        Ok(function)
-    }
-
-    /// `callee` is the function that did not fit, if it was a call that failed.
-    #[cold]
-    pub(crate) fn stack_overflow(&self, program: &Program, callee: Option<&Function>) -> Fault {
-        let calls =
-            self.frames(program).filter(|frame| !program.function(frame.function).is_cell).count();
-        let room = counted(self.settings.stack_limit.into(), "byte");
-        let Some(callee) =
-            callee.filter(|callee| callee.frame.size <= self.settings.stack_limit / 2)
-        else {
-            return Fault::new(
-                ErrorKind::StackOverflow,
-                format!("These variables do not fit on the stack, which has {room}."),
-            )
-            .help("Very large arrays belong on the heap or in static data.");
-        };
-        let message = format!(
-            "The stack is full: after {} there is no room for a frame of `{}`.",
-            counted(calls as u64, "nested call"),
-            callee.name
-        );
-        Fault::new(ErrorKind::StackOverflow, message)
-            .here("this call did not fit")
-            .help(format!("The stack has {room}, and each call keeps its frame until it returns. Does the recursion reach a base case?"))
-    }
-
     /// The prologue, and the epilogue up to its last step.
-    pub(crate) fn step_frame(&mut self, program: &Program, op: &Op) -> Result<(), Stop> {
+    pub(crate) fn step_frame(&mut self, program: &Program, op: &Op) {
         let function = program.function_at(self.registers.pc);
         let word = program.layout.pointer_size;
         let registers = self.registers;
@@ -173,7 +118,6 @@ impl Machine {
             }
             _ => {}
         }
-        Ok(())
     }
 
     /// A fixed frame that is in use is not cleared: only the program's own writes change it.
@@ -234,16 +178,9 @@ impl Machine {
     }
 
     pub(crate) fn leave(&mut self, program: &Program) -> Result<(), Stop> {
-        let function = program.function_at(self.registers.pc);
+        let callee = program.origin(self.registers.pc).function;
         let address = self.return_address(program, self.registers.transit_fp);
-        let Some(pc) = program.pc_at(address) else {
-            let message = format!(
-                "`{}` returns to address {address:#x}, where there is no code.",
-                function.name
-            );
-            let help = "Something overwrote its return address, or the saved FP that leads to it. A real program would crash here.";
-            return Err(Fault::new(ErrorKind::OutOfBounds, message).help(help).into());
-        };
+        let pc = program.pc_at(address).ok_or(CallFault::NoCodeAtReturn { address })?;
         if program.layout.has_stack() {
             self.links.pop();
         } else {
@@ -257,17 +194,7 @@ impl Machine {
             let mut result = self.registers.carried;
             if !result.is_initialized() {
                 self.registers.pc = pc - 1;
-                let message = format!(
-                    "`{}` ended without returning a value, but its result is used.",
-                    function.name
-                );
-                let ending = program.origin(function.code.end - 1).span;
-                self.complain(
-                    program,
-                    Fault::new(ErrorKind::Uninitialized, message)
-                        .here("used here")
-                        .label(ending, "it ended here"),
-                )?;
+                self.complain(program, CallFault::NoResult { callee })?;
                 result = Value::plain(result.bits);
             }
             self.set_register(dst, scalar.size(program.layout.pointer_size), result);
@@ -275,104 +202,26 @@ impl Machine {
         self.registers.pc = pc;
         Ok(())
     }
-
-    /// Ends the innermost frame's blocks: all of them, or those not in scope at `next`.
-    pub(crate) fn end_scope(&mut self, program: &Program, next: Option<u32>) {
-        let function = program.function_at(self.registers.pc);
-        let in_scope = |local: LocalId| {
-            next.zip(function.locals.get(local.0 as usize))
-                .is_some_and(|(pc, local)| local.scope.contains(&pc))
-        };
-        self.end_blocks(|scoped| !in_scope(scoped.local));
-    }
-
-    #[inline]
-    pub(crate) fn end_blocks(&mut self, mut has_ended: impl FnMut(&Scoped) -> bool) {
-        let mut index = self.scoped.len();
-        while index > 0 && self.scoped[index - 1].fp == self.registers.fp {
-            index -= 1;
-            if has_ended(&self.scoped[index]) {
-                self.memory.kill(self.scoped.remove(index).block, self.registers.pc);
-            }
-        }
-    }
-
-    pub(crate) fn push_array(
-        &mut self,
-        program: &Program,
-        local: LocalId,
-        size: u64,
-    ) -> Result<(), Stop> {
-        let (pc, fp) = (self.registers.pc, self.registers.fp);
-        let function = program.function_at(pc);
-        if function.frame.fixed_fp.is_some() {
-            let message = "A variable-length array needs a stack, and this layout has none.";
-            return Err(Fault::new(ErrorKind::Unsupported, message).into());
-        }
-        if (size as i64) < 0 {
-            return Err(Fault::new(
-                ErrorKind::OutOfBounds,
-                "The length of an array cannot be negative.",
-            )
-            .into());
-        }
-        self.end_blocks(|scoped| scoped.local == local);
-        let layout = program.layout;
-        // The fast loop keeps scratch values just past a frame's extent.
-        let reach = function.frame.extent.next_multiple_of(8) + SLACK;
-        let past_frame = fp.wrapping_add_signed(function.frame.origin + layout.onwards(reach));
-        let from = self.end_of_pushed_arrays(program).unwrap_or(past_frame);
-        let room = size.min(1 << 30).next_multiple_of(8) as u32;
-        if !self.reserve_stack(program, from, room, room + 8) {
-            return Err(self.stack_overflow(program, None).into());
-        }
-        let start = if layout.growth == Growth::Down { from - room } else { from };
-        self.memory.forget(start, room);
-        self.charge_bytes(size);
-        self.recycle_if_due(program);
-        let variable = function.local(local);
-        let block = self.memory.blocks.add(Block::new(
-            BlockKind::Local,
-            start,
-            size as u32,
-            variable.ty,
-            local.0,
-            pc,
-        ));
-        self.scoped.insert(
-            self.position_among_scoped(local),
-            Scoped { fp, local, block, is_pushed: true },
-        );
-        self.set_register(Reg(variable.offset), layout.pointer_size, Value::pointer(block, start));
-        Ok(())
-    }
 }
 
-fn callable(value: Value) -> Result<Value, Stop> {
-    expect(value, Tag::Procedure, || "Only a procedure can be called".into())
+pub(super) fn address_of_function(program: &Program, id: FunctionId) -> Result<Value, Stop> {
+    let function = Some(program.function(id)).filter(|function| function.is_defined());
+    let start = function.ok_or(CallFault::NoDefinition)?.code.start;
+    Ok(Value::plain(Program::address_of(start).into()))
 }
 
 /// A call whose signature is not the callee's may still ignore the result.
 #[cold]
-fn check_fit(program: &Program, call: &Call, function: &Function) -> Result<(), Stop> {
-    let (passed, taken) =
-        (program.signature(call.signature), program.signature(function.signature));
-    let name = &function.name;
-    let message = if passed.parameters.len() != taken.parameters.len() {
-        let taken = counted(taken.parameters.len() as u64, "argument");
-        format!("`{name}` takes {taken}, but this call gives it {}.", passed.parameters.len())
+fn check_fit(program: &Program, call: &Call, callee: FunctionId) -> Result<(), CallFault> {
+    let [passed, taken] =
+        [call.signature, program.function(callee).signature].map(|id| program.signature(id));
+    if passed.parameters.len() != taken.parameters.len() {
+        Err(CallFault::ArgumentCount { callee, passed: call.signature })
     } else if passed.parameters != taken.parameters {
-        format!("The arguments of this call are not of the types that `{name}` takes.")
+        Err(CallFault::ArgumentTypes { callee })
     } else if call.dst.is_some() && passed.result.is_some() {
-        format!("This call expects a result of another type than `{name}` gives.")
+        Err(CallFault::ResultType { callee })
     } else {
-        return Ok(());
-    };
-    let fault = Fault::new(ErrorKind::TypeError, message).here("called here");
-    Err(if function.built_in {
-        fault
-    } else {
-        fault.label(program.origin(function.code.start).span, "defined here")
+        Ok(())
     }
-    .into())
 }

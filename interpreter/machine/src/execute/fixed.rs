@@ -3,10 +3,10 @@
 
 use std::collections::HashMap;
 
-use stackbook_ir::{FunctionId, Local, Program, Shape, Value};
-use stackbook_source::{ErrorKind, Span};
+use stackbook_ir::{FunctionId, Local, Program, Scalar, Shape, Value};
 
-use crate::{Fault, Machine, Stop};
+use crate::faults::CallFault;
+use crate::{Machine, Stop};
 
 /// How often a function may return to a place that did not call it before the machine gives up.
 const STRAY_RETURNS: u32 = 3;
@@ -15,11 +15,21 @@ const DEEPEST: usize = 100_000;
 
 #[derive(Clone, Default)]
 pub(crate) struct FixedWatch {
-    /// The first calls that overwrote a frame in use, each with a sentence on what it destroyed.
-    overwrites: Vec<(Span, String)>,
+    /// The first calls that overwrote a frame in use.
+    pub overwrites: Vec<Overwrite>,
     stray_returns: u32,
     /// How many of each function's calls have yet to return.
     open_calls: HashMap<FunctionId, u32>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Overwrite {
+    pub callee: FunctionId,
+    /// The `pc` of the call, and of the one whose return address it destroyed.
+    pub call: u32,
+    pub earlier_call: Option<u32>,
+    /// Each one's old and new value, as they read at the time.
+    pub parameters: Vec<[String; 2]>,
 }
 
 impl FixedWatch {
@@ -39,11 +49,7 @@ impl Machine {
     ) -> Result<(), Stop> {
         let function = program.function(id);
         if self.links.len() >= DEEPEST {
-            let message = format!(
-                "`{}` has been called {DEEPEST} times over, and none of the calls has returned.",
-                function.name
-            );
-            return Err(self.never_returns(message).into());
+            return Err(CallFault::EndlessCalls { callee: id, calls: DEEPEST }.into());
         }
         *self.fixed.open_calls.entry(id).or_default() += 1;
         if self.fixed.overwrites.len() >= OVERWRITES_REPORTED || !self.fixed.is_reentered(id) {
@@ -57,37 +63,12 @@ impl Machine {
                 self.memory.read(frame.wrapping_add_signed(local.offset), local.size.min(8)),
             )
         };
-        let (mut arguments, mut slots) = (Vec::new(), Vec::new());
-        for parameter in function.locals.iter().take_while(|local| local.is_parameter) {
-            let new = read(arguments_at, parameter);
-            if let Some(name) = parameter.name {
-                slots.push(format!(
-                    "`{}` ({} became {new})",
-                    program.name(name),
-                    read(fp, parameter)
-                ));
-            }
-            arguments.push(new);
-        }
-        let span = program.origin(self.registers.pc).span;
-        let old = self.memory.read(
-            fp.wrapping_add_signed(function.frame.return_address.unwrap_or(0)),
-            program.layout.pointer_size,
-        );
-        let old = program.pc_at(old.bits).map_or("nowhere".into(), |pc| {
-            program.sources.describe(program.origin(pc.saturating_sub(1)).span)
-        });
-        let new = program.sources.describe(span);
-        if old != new || slots.is_empty() {
-            slots.push(format!("the return address (to {old}; now to {new})"));
-        }
-        let sentence = format!(
-            "`{}({})` overwrote {}.",
-            function.name,
-            arguments.join(", "),
-            slots.join(" and ")
-        );
-        self.fixed.overwrites.push((span, sentence));
+        let parameters = function.locals.iter().take_while(|local| local.is_parameter);
+        let parameters = parameters.map(|it| [read(fp, it), read(arguments_at, it)]).collect();
+        let slot = fp.wrapping_add_signed(function.frame.return_address.unwrap_or(0));
+        let return_pc = program.pc_at(self.memory.read(slot, program.layout.pointer_size).bits);
+        let (call, earlier_call) = (self.registers.pc, return_pc.map(|pc| pc.saturating_sub(1)));
+        self.fixed.overwrites.push(Overwrite { callee: id, call, earlier_call, parameters });
         Ok(())
     }
 
@@ -106,32 +87,16 @@ impl Machine {
         if self.fixed.stray_returns < STRAY_RETURNS {
             return Ok(());
         }
-        let (name, into) = (&program.function(id).name, program.function_at(pc));
-        let into = if into.name == *name { "itself".into() } else { format!("`{}`", into.name) };
-        let message = format!(
-            "`{name}` keeps returning into {into}, because the address of its first caller was overwritten."
-        );
-        Err(self.never_returns(message).here("it keeps returning from here").into())
-    }
-
-    fn never_returns(&self, message: String) -> Fault {
-        let mut fault = Fault::new(ErrorKind::NeverReturns, message);
-        for (span, sentence) in &self.fixed.overwrites {
-            if !fault.diagnostic.labels.iter().any(|label| label.span == *span) {
-                fault = fault.label(*span, "this call overwrote a frame that was in use");
-            }
-            fault = fault.help(sentence);
-        }
-        fault.help("With one fixed frame per function, a second call destroys the first. Recursion needs a stack.")
+        Err(CallFault::EndlessReturns { into: program.origin(pc).function }.into())
     }
 
     fn brief(&self, program: &Program, local: &Local, value: Value) -> String {
         match program.ty(local.ty).shape {
             Shape::Dynamic => self.display(program, value, 16),
-            Shape::Number(scalar) if scalar.is_float() => f64::from_bits(
-                super::arithmetic::convert(scalar, stackbook_ir::Scalar::F64, value).bits,
-            )
-            .to_string(),
+            Shape::Number(scalar) if scalar.is_float() => {
+                f64::from_bits(super::arithmetic::convert(scalar, Scalar::F64, value).bits)
+                    .to_string()
+            }
             Shape::Number(scalar) | Shape::Character(scalar) | Shape::Enum { scalar, .. } => {
                 scalar.extend(value.bits).to_string()
             }

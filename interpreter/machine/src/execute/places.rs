@@ -1,48 +1,13 @@
-//! From a [`Place`] to an address.
+//! From a [`Place`] to an address, and the instructions that read and write there.
 
-use stackbook_source::{ErrorKind, counted, nearest_name};
-
-use super::Access;
-use crate::state::Scoped;
-use crate::{Block, BlockKind, Fault, Machine, Stop};
 use stackbook_ir::{
-    Base, BlockId, LocalId, Name, PLAIN, Place, Program, Scalar, Tag, TypeId, Value,
+    Base, BlockId, Operand, PLAIN, Place, Program, Scalar, StaticRole, Tag, TypeId, Value,
 };
 
-/// Recent answers to "where is this field in that type of record?". Types never change, so this
-/// is not part of the machine's state.
-#[derive(Clone)]
-pub(crate) struct FieldCache(Box<[(TypeId, Name, u32); FieldCache::SIZE]>);
-
-impl Default for FieldCache {
-    fn default() -> FieldCache {
-        FieldCache(Box::new([(TypeId(u32::MAX), Name(0), 0); FieldCache::SIZE]))
-    }
-}
-
-impl FieldCache {
-    const SIZE: usize = 512;
-
-    #[inline]
-    pub fn get(&self, ty: TypeId, name: Name) -> Option<u32> {
-        let (cached_type, cached_name, offset) = self.0[FieldCache::index(ty, name)];
-        (cached_type == ty && cached_name == name).then_some(offset)
-    }
-
-    #[inline]
-    fn index(ty: TypeId, name: Name) -> usize {
-        ty.0.wrapping_mul(37).wrapping_add(name.0) as usize % FieldCache::SIZE
-    }
-
-    fn find(&mut self, program: &Program, ty: TypeId, name: Name) -> Option<u32> {
-        self.get(ty, name).or_else(|| {
-            let offset =
-                program.ty(ty).fields().iter().find(|field| field.name == Some(name))?.offset;
-            self.0[FieldCache::index(ty, name)] = (ty, name, offset);
-            Some(offset)
-        })
-    }
-}
+use crate::faults::{MemoryFault, Object, Refusal, Role};
+use crate::memory::Access;
+use crate::mini::expect;
+use crate::{Block, BlockKind, Machine, Stop};
 
 impl Machine {
     pub(crate) fn load(
@@ -66,6 +31,57 @@ impl Machine {
         Ok(if scalar == Scalar::Dynamic { value.with_tag(value.tag()) } else { value })
     }
 
+    pub(super) fn store(
+        &mut self,
+        program: &Program,
+        place: &Place,
+        scalar: Scalar,
+        src: Operand,
+    ) -> Result<(), Stop> {
+        let size = scalar.size(program.layout.pointer_size);
+        let (address, _) = self.resolve(program, place, size, Access::Write)?;
+        if let Some(id) = program.checked_global(place)
+            && self.memory.read(address, 8) == Value::UNDEFINED
+        {
+            return Err(MemoryFault::Undefined(id).into());
+        }
+        self.memory.write(address, size, self.operand(src, size));
+        Ok(())
+    }
+
+    pub(super) fn copy(
+        &mut self,
+        program: &Program,
+        to: &Place,
+        from: &Place,
+        size: u32,
+    ) -> Result<(), Stop> {
+        let (from, _) = self.resolve(program, from, size, Access::Read)?;
+        let (to, _) = self.resolve(program, to, size, Access::Write)?;
+        self.memory.copy(to, from, size);
+        Ok(())
+    }
+
+    pub(super) fn zero(&mut self, program: &Program, place: &Place, size: u32) -> Result<(), Stop> {
+        let (address, _) = self.resolve(program, place, size, Access::Write)?;
+        self.memory.fill(address, size, 0);
+        Ok(())
+    }
+
+    pub(super) fn forget(
+        &mut self,
+        program: &Program,
+        place: &Place,
+        size: u32,
+    ) -> Result<(), Stop> {
+        let (address, _) = self.resolve(program, place, size, Access::Write)?;
+        self.memory.forget(address, size);
+        if program.checked_global(place).is_some() {
+            self.protect(program, place.base, false)?;
+        }
+        Ok(())
+    }
+
     /// The address of `size` bytes that may be accessed, and their block if they have one.
     pub(crate) fn resolve(
         &mut self,
@@ -81,7 +97,7 @@ impl Machine {
                 let local = program.function_at(self.registers.pc).local(local);
                 (self.registers.fp.wrapping_add_signed(local.offset), local.size, None)
             }
-            Base::Static(id) if program.static_(id).role != stackbook_ir::StaticRole::Literal => {
+            Base::Static(id) if program.static_(id).role != StaticRole::Literal => {
                 let variable = program.static_(id);
                 (
                     variable.address,
@@ -92,11 +108,11 @@ impl Machine {
             _ => {
                 let pointer = self.base_pointer(program, place.base, access)?;
                 let moved = pointer.offset(displacement);
-                if let Some(bad) = bad_index
-                    && self.memory.owner(pointer).is_some_and(|(_, block)| block.live)
+                if let Some((index, count)) = bad_index
+                    && let Some(object) = self.object_of(pointer).filter(|it| it.block.live)
                 {
-                    let owner = self.memory.owner(pointer).map(|(id, block)| (Some(id), *block));
-                    self.index_outside(program, bad, owner, moved.bits, size, access)?;
+                    let refusal = Refusal::Index { object, index, count };
+                    self.refuse(program, refusal, moved.bits, size.into(), access)?;
                 }
                 // Adding to `NULL` must not make a pointer to some unlucky object.
                 let checked = if pointer.bits == 0 { pointer } else { moved };
@@ -112,25 +128,12 @@ impl Machine {
                 Base::Local(local) => self.local_block(program, local),
                 _ => id.and_then(|id| self.memory.block(id)).copied().unwrap_or_default(),
             };
-            if let Some(bad) = bad_index {
-                self.index_outside(program, bad, Some((id, block)), address, size, access)?;
-            } else {
-                let fault = self.outside(
-                    program,
-                    &block.describe(program, None),
-                    &block,
-                    address,
-                    size.into(),
-                    access,
-                );
-                self.complain_if_mapped(
-                    program,
-                    about(fault, program, id, &block),
-                    address,
-                    size.into(),
-                    access,
-                )?;
-            }
+            let (object, size) = (Object { id, block }, size.into());
+            let refusal = match bad_index {
+                Some((index, count)) => Refusal::Index { object, index, count },
+                None => Refusal::Outside { object, bounds: block, address, size },
+            };
+            self.refuse(program, refusal, address, size, access)?;
         }
         self.charge_bytes(size.into());
         Ok((address as u32, id))
@@ -149,7 +152,7 @@ impl Machine {
         if let Base::Static(id) = place.base
             && self.memory.read(pointer.bits as u32, 8) == Value::UNDEFINED
         {
-            return Err(self.undefined(program, id).into());
+            return Err(MemoryFault::Undefined(id).into());
         }
         Ok(pointer.with_tag(Tag::Pointer))
     }
@@ -188,23 +191,6 @@ impl Machine {
         (total, bad)
     }
 
-    #[cold]
-    fn index_outside(
-        &mut self,
-        program: &Program,
-        (index, count): (i64, u32),
-        owner: Option<(Option<BlockId>, Block)>,
-        address: u64,
-        size: u32,
-        access: Access,
-    ) -> Result<(), Stop> {
-        let mut fault = bad_index(index, count.into(), "array", "element");
-        if let Some((id, block)) = owner {
-            fault = about(fault, program, id, &block);
-        }
-        self.complain_if_mapped(program, fault, address, size.into(), access)
-    }
-
     fn base_pointer(
         &mut self,
         program: &Program,
@@ -221,136 +207,12 @@ impl Machine {
             Base::Pointer(reg) | Base::Argument(reg) => {
                 self.register(reg, program.layout.pointer_size)
             }
-            Base::Referent(reg) => {
-                expect(self.register(reg, 8), Tag::Pointer, || "`*` needs a pointer".into())?
-            }
+            Base::Referent(reg) => expect(self.register(reg, 8), Tag::Pointer, Role::Followed)?,
             Base::Field(reg, name) => self.field(program, self.register(reg, 8), name)?,
             Base::Element(reg, index) => {
                 self.element(program, self.register(reg, 8), self.operand(index, 8), access)?
             }
         })
-    }
-
-    fn field(&mut self, program: &Program, record: Value, name: Name) -> Result<Value, Stop> {
-        let wanted = program.name(name);
-        let record = expect(record, Tag::Record, || format!("`.{wanted}` needs a record"))?;
-        let ty = self.memory.owner(record).map_or(TypeId::UNKNOWN, |(_, block)| block.ty);
-        if let Some(offset) = self.fields.find(program, ty, name) {
-            return Ok(record.offset(offset.into()));
-        }
-        let names = program
-            .ty(ty)
-            .fields()
-            .iter()
-            .filter_map(|field| field.name)
-            .map(|name| program.name(name));
-        let help = match nearest_name(wanted, names.clone()) {
-            Some(nearest) => format!("Did you mean `{nearest}`?"),
-            None => format!(
-                "Its fields are `{}`. A record gains no fields after it is made.",
-                names.take(12).collect::<Vec<_>>().join("`, `")
-            ),
-        };
-        Err(Fault::new(ErrorKind::NameError, format!("This record has no field `{wanted}`."))
-            .help(help)
-            .into())
-    }
-
-    fn element(
-        &mut self,
-        program: &Program,
-        array: Value,
-        index: Value,
-        access: Access,
-    ) -> Result<Value, Stop> {
-        if array.tag() == Tag::Text {
-            return Err(Fault::new(ErrorKind::ReadOnly, "A string cannot be changed.")
-                .help("Make a new one with `+`.")
-                .into());
-        }
-        let array = expect(array, Tag::Array, || "`[…]` needs an array or a string".into())?;
-        let index = integer_index(index)?;
-        let element = array.offset(index.wrapping_mul(8));
-        if let Some((id, &block)) = self.memory.owner(array)
-            && block.live
-            && index as u64 >= u64::from(block.size / 8)
-        {
-            self.index_outside(
-                program,
-                (index, block.size / 8),
-                Some((Some(id), block)),
-                element.bits,
-                8,
-                access,
-            )?;
-        }
-        Ok(element)
-    }
-
-    #[inline(always)]
-    pub(crate) fn block_of_local(&self, local: LocalId) -> Option<BlockId> {
-        let scoped = self.scoped.get(self.position_among_scoped(local))?;
-        (scoped.local == local && !scoped.is_pushed).then_some(scoped.block)
-    }
-
-    /// Where a variable of the innermost frame is, or belongs: each frame's are in order.
-    #[inline(always)]
-    pub(crate) fn position_among_scoped(&self, local: LocalId) -> usize {
-        const NEAR: usize = 8;
-        let is_before = |it: &Scoped| it.fp != self.registers.fp || it.local < local;
-        let (far, near) = self.scoped.split_at(self.scoped.len().saturating_sub(NEAR));
-        match near.iter().rposition(is_before) {
-            Some(before) => far.len() + before + 1,
-            None => far.partition_point(is_before),
-        }
-    }
-
-    /// A variable gets its block when its address is first taken.
-    pub(crate) fn pointer_to_local(&mut self, program: &Program, local: LocalId) -> Value {
-        let fp = self.registers.fp;
-        let new = self.local_block(program, local);
-        let block = self.block_of_local(local).unwrap_or_else(|| {
-            self.recycle_if_due(program);
-            let block = self.memory.blocks.add(new);
-            self.scoped.insert(
-                self.position_among_scoped(local),
-                Scoped { fp, local, block, is_pushed: false },
-            );
-            block
-        });
-        Value::pointer(block, new.start)
-    }
-
-    /// A pointer to a variable of a paused call, for a debugger's expression to use. It may add a
-    /// block, so call it only on a clone.
-    pub fn pointer_to_variable(
-        &mut self,
-        program: &Program,
-        frame: crate::Frame,
-        id: LocalId,
-    ) -> Value {
-        let local = program.function(frame.function).local(id);
-        let start = frame.fp.wrapping_add_signed(local.offset);
-        if local.home != stackbook_ir::Home::Frame {
-            return self.memory.read(start, local.size);
-        }
-        let known = self.scoped.iter().rev().find(|it| it.fp == frame.fp && it.local == id);
-        let block = known.map(|it| it.block).unwrap_or_else(|| {
-            let new = Block::new(BlockKind::Local, start, local.size, local.ty, id.0, frame.pc);
-            self.memory.blocks.add(new)
-        });
-        let pointer = Value::pointer(block, start);
-        if local.ty == stackbook_ir::TypeId::DYNAMIC {
-            pointer.with_tag(Tag::Pointer)
-        } else {
-            pointer
-        }
-    }
-
-    pub(crate) fn local_block(&self, program: &Program, id: LocalId) -> Block {
-        let local = program.function_at(self.registers.pc).local(id);
-        let start = self.registers.fp.wrapping_add_signed(local.offset);
-        Block::new(BlockKind::Local, start, local.size, local.ty, id.0, self.registers.pc)
     }
 
     pub(crate) fn narrow(&mut self, program: &Program, pointer: Value, size: u32) -> Value {
@@ -372,54 +234,4 @@ impl Machine {
         );
         pointer.within(self.memory.blocks.add(view))
     }
-}
-
-fn about(fault: Fault, program: &Program, id: Option<BlockId>, block: &Block) -> Fault {
-    let mut fault = fault.about(program, id.unwrap_or_default(), block);
-    fault.block = id;
-    fault
-}
-
-pub(super) fn bad_index(index: i64, count: u64, whole: &str, part: &str) -> Fault {
-    let fault = Fault::new(
-        ErrorKind::OutOfBounds,
-        format!("Index {index} is outside this {whole} of {}.", counted(count, part)),
-    );
-    match count {
-        0 => fault,
-        1 => fault.help("Its only index is 0."),
-        _ => fault.help(format!("Its indices run from 0 to {}.", count - 1)),
-    }
-}
-
-pub(super) fn integer_index(index: Value) -> Result<i64, Stop> {
-    match index.tag() {
-        Tag::Integer => Ok(index.bits as i64),
-        tag => Err(Fault::new(
-            ErrorKind::TypeError,
-            format!("An index must be an integer, but this is {}.", tag.noun()),
-        )
-        .into()),
-    }
-}
-
-/// `need` starts the sentence that says what went wrong.
-pub(super) fn expect(value: Value, tag: Tag, need: impl FnOnce() -> String) -> Result<Value, Stop> {
-    if value.tag() == tag {
-        return Ok(value);
-    }
-    let kind = if value.tag() == Tag::Null { ErrorKind::NullPointer } else { ErrorKind::TypeError };
-    let fault = Fault::new(kind, format!("{}, but this is {}.", need(), value.tag().noun()));
-    Err(match (tag, value.tag()) {
-        (Tag::Record, Tag::Pointer) => fault.help("Follow the pointer first, as in `(*p).field`."),
-        (Tag::Procedure, Tag::Integer | Tag::Float | Tag::Text) => fault.help(
-            "Two values side by side are a call, as in `f 1`. Is an operator or a comma missing?",
-        ),
-        (Tag::Record, Tag::Empty) => fault.help("`{}` has no fields."),
-        (Tag::Record, Tag::Array | Tag::Text) => fault.help(
-            "Arrays and strings have no fields or methods, and never grow. `len(a)` counts their elements.",
-        ),
-        _ => fault,
-    }
-    .into())
 }

@@ -6,7 +6,7 @@ use super::places::{allowed, constant_of, write};
 use super::raw::Core;
 use super::translate::LARGEST_FREE;
 use super::typed::follow;
-use crate::execute::Access;
+use crate::memory::Access;
 use crate::{BlockKind, Segment};
 
 const INTEGER: u8 = Tag::Integer as u8;

@@ -24,9 +24,6 @@ use stackbook_ir::Program;
 
 use crate::{Machine, Pause, Stop};
 
-/// How far past a frame's extent the fast loop may write: scratch slots and cleared state.
-pub(crate) const SLACK: u32 = 64;
-
 /// Counts how many of some marked instructions complete, at nearly full speed.
 pub struct Counter {
     pub count: u64,

@@ -6,7 +6,7 @@
 
 use super::instruction::Slot;
 use super::raw::Core;
-use crate::execute::Access;
+use crate::memory::Access;
 use stackbook_ir::{LocalId, PLAIN, TypeId, Value};
 
 use crate::Segment;

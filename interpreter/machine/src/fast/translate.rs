@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::SLACK;
 use super::codes::Code;
 use super::instruction::{Instruction, Resume, Slot, Translation};
 use super::raw::CLEARED_BY_CALL;
+use crate::stack::SLACK;
 use stackbook_ir::{
-    Call, Callee, Function, Growth, Label, Layout, Op, Operand, PLAIN, Program, Reg, Scalar, Tag,
-    TypeId, Value,
+    Call, Callee, Flow, Function, Growth, Label, Layout, Op, Operand, PLAIN, Program, Reg, Scalar,
+    Tag, TypeId, Value,
 };
 
 /// An operation on this many bytes counts no ticks of its own, so the fast loop may do it.
@@ -64,7 +64,7 @@ pub(super) fn translate(program: &Program, function: &Function, marked: &[bool])
             it.instructions.truncate(start);
             it.resume_at.truncate(start);
             it.jumps.truncate(jumps);
-            it.emit(Instruction { z: pc, ..Instruction::new(fallback(op)) });
+            it.emit(Instruction { z: pc, ..Instruction::new(fallback(op.flow(program))) });
         }
         if let Op::Call(call) = op
             && let Some(dst) = call.dst
@@ -99,16 +99,12 @@ pub(super) fn translate(program: &Program, function: &Function, marked: &[bool])
 }
 
 /// How the general path runs an instruction that has no fast form.
-fn fallback(op: &Op) -> Code {
-    match op {
-        Op::Jump { .. }
-        | Op::Branch { .. }
-        | Op::Test { .. }
-        | Op::Switch { .. }
-        | Op::Call(_)
-        | Op::Return { .. }
-        | Op::PushArray { .. } => Code::General,
-        _ => Code::Straight,
+fn fallback(flow: Flow) -> Code {
+    match flow {
+        Flow::Straight => Code::Straight,
+        Flow::MovesFrame | Flow::Calls | Flow::Branches | Flow::Jumps | Flow::Leaves => {
+            Code::General
+        }
     }
 }
 

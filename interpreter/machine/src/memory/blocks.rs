@@ -9,7 +9,12 @@ use std::collections::BTreeMap;
 use stackbook_ir::{BlockId, TypeId, Value};
 
 use super::Journaled;
-use crate::execute::Access;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Access {
+    Read,
+    Write,
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum BlockKind {

@@ -233,12 +233,12 @@ mod tests {
     #[test]
     fn mixed_sizes_neither_overlap_nor_spread() {
         let mut memory = Memory::new();
-        let (mut live, mut seed) = (Vec::new(), 1u64);
+        let (mut live, mut random) = (Vec::new(), fastrand::Rng::with_seed(1));
         for _ in 0..20_000 {
-            seed = seed * 48_271 % 2_147_483_647;
-            live.push(allocate(&mut memory, seed % (1 << (seed % 17))).0);
+            let limit = 1 << random.u32(..17);
+            live.push(allocate(&mut memory, random.u64(..limit)).0);
             if live.len() > 200 {
-                memory.release(live.swap_remove(seed as usize % 200), 0);
+                memory.release(live.swap_remove(random.usize(..200)), 0);
             }
         }
         let mut ranges: Vec<_> = live

@@ -12,7 +12,7 @@ mod planes;
 
 use std::ops::Range;
 
-pub(crate) use blocks::Blocks;
+pub(crate) use blocks::{Access, Blocks};
 pub use blocks::{Block, BlockKind};
 pub use collector::{Marks, Reference};
 pub(crate) use heap::{Allocator, Counts};

@@ -16,21 +16,6 @@ impl Block {
         name.map(|name| program.name(name).to_owned())
     }
 
-    /// A block, and its part of `size` bytes at `address`, as a sentence names them.
-    pub(crate) fn describe(&self, program: &Program, part: Option<(u32, u32)>) -> String {
-        let Some(name) = self.name(program) else {
-            return if self.kind == BlockKind::Literal {
-                "a string literal"
-            } else {
-                "an unnamed object"
-            }
-            .into();
-        };
-        let path =
-            part.map(|(address, size)| self.path_to(program, address, size)).unwrap_or_default();
-        if self.kind.is_on_heap() && path.is_empty() { name } else { format!("`{name}{path}`") }
-    }
-
     /// The steps, such as `[1].next`, from a block to its part of `size` bytes at `address`.
     pub fn path_to(&self, program: &Program, address: u32, size: u32) -> String {
         let (offset, stride) = (address.wrapping_sub(self.start), program.ty(self.ty).size);

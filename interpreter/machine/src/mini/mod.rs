@@ -1,5 +1,23 @@
-//! What only Mini's programs use of the machine.
+//! What only Mini's programs use of the machine: values that carry their type, and what is done
+//! with them.
 
+mod display;
 mod natives;
+mod objects;
+mod operators;
+mod text;
 
 pub(crate) use natives::native;
+pub(crate) use objects::FieldCache;
+use stackbook_ir::{Tag, Value};
+
+use crate::faults::{MiniFault, Role};
+
+/// The value, if it has this tag.
+#[inline]
+pub(crate) fn expect(value: Value, tag: Tag, role: Role) -> Result<Value, MiniFault> {
+    match value.tag() {
+        found if found == tag => Ok(value),
+        found => Err(MiniFault::WrongType { role, found }),
+    }
+}

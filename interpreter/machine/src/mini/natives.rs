@@ -1,9 +1,10 @@
 //! The code behind Mini's built-in procedures, and behind `read`, `write` and `for`.
 
-use stackbook_ir::{Tag, Value};
-use stackbook_source::{Diagnostic, ErrorKind};
+use stackbook_ir::{Tag, TypeId, Value};
 
-use crate::{NativeCall, NativeFunction, Stop, Stream};
+use super::expect;
+use crate::faults::{MiniFault, Role};
+use crate::{BlockKind, NativeCall, NativeFunction, Stop, Stream};
 
 pub(crate) fn native(name: &str) -> Option<&'static NativeFunction> {
     const NATIVES: &[NativeFunction] = &[
@@ -21,32 +22,34 @@ pub(crate) fn native(name: &str) -> Option<&'static NativeFunction> {
 }
 
 fn array(call: &mut NativeCall) -> Result<Value, Stop> {
-    let length = first_argument(call, Tag::Integer, "The length of an array")?.bits as i64;
-    if length < 0 {
-        let message = format!("An array cannot have {length} elements.");
-        return Err(Diagnostic::new(ErrorKind::OutOfBounds, message).into());
-    }
-    call.new_array(length as u64, call.value(1))
+    let length = expect(call.value(0), Tag::Integer, Role::ArrayLength)?.bits as i64;
+    let count = u64::try_from(length).map_err(|_| MiniFault::NegativeLength(length))?;
+    let (size, fill) = (count.saturating_mul(8), call.value(1));
+    let array =
+        call.machine.allocate_managed(call.program, BlockKind::Array, TypeId::DYNAMIC, size)?;
+    call.machine.memory.fill_values(array.bits as u32, size as u32, fill);
+    Ok(array.with_tag(Tag::Array))
 }
 
 fn assert(call: &mut NativeCall) -> Result<Value, Stop> {
-    if first_argument(call, Tag::Boolean, "The condition of `assert`")?.bits != 0 {
+    if expect(call.value(0), Tag::Boolean, Role::Assertion)?.bits != 0 {
         return Ok(Value::UNIT);
     }
-    let mut message = b"This assertion is false.".to_vec();
-    if call.arguments.len() > 1 {
-        message = b"This assertion is false: ".to_vec();
-        call.display(call.value(1), &mut message)?;
+    let mut message = None;
+    if let Some(&(_, value)) = call.arguments.get(1) {
+        let mut text = Vec::new();
+        call.machine.display_checked(call.program, value, &mut text)?;
+        message = Some(String::from_utf8_lossy(&text).into_owned());
     }
-    Err(Diagnostic::new(ErrorKind::AssertionFailed, String::from_utf8_lossy(&message)).into())
+    Err(MiniFault::AssertionFailed { message }.into())
 }
 
 fn free(call: &mut NativeCall) -> Result<Value, Stop> {
-    call.free_dynamic(call.value(0)).map(|()| Value::UNIT)
+    call.machine.free_dynamic(call.program, call.value(0)).map(|()| Value::UNIT)
 }
 
 fn collect(call: &mut NativeCall) -> Result<Value, Stop> {
-    call.collect();
+    call.machine.collect(call.program);
     Ok(Value::UNIT)
 }
 
@@ -56,7 +59,7 @@ fn print(call: &mut NativeCall) -> Result<Value, Stop> {
         if index > 0 {
             line.push(b' ');
         }
-        call.display(value, &mut line)?;
+        call.machine.display_checked(call.program, value, &mut line)?;
     }
     line.push(b'\n');
     call.print(Stream::Output, &line);
@@ -80,11 +83,7 @@ fn read(call: &mut NativeCall) -> Result<Value, Stop> {
     let rest = input.trim_ascii_start();
     if rest.is_empty() {
         call.more_input()?;
-        return Err(Diagnostic::new(
-            ErrorKind::NoInput,
-            "`read` needs an integer, but the input has ended.",
-        )
-        .into());
+        return Err(MiniFault::InputEnded.into());
     }
     let word_length = rest.iter().position(u8::is_ascii_whitespace).unwrap_or(rest.len());
     let (word, after) = rest.split_at(word_length);
@@ -96,22 +95,10 @@ fn read(call: &mut NativeCall) -> Result<Value, Stop> {
     let line_break = usize::from(after.get(blanks) == Some(&b'\n'));
     let word = String::from_utf8_lossy(word).into_owned();
     call.consume_input(input.len() - after.len() + blanks + line_break);
-    word.trim_start_matches('\u{FEFF}').trim().parse().map(Value::integer).map_err(|_| {
-        let shown: String = word.chars().take(40).collect();
-        let message = format!("`read` needs a 64-bit integer, but the input was `{shown}`.");
-        Diagnostic::new(ErrorKind::TypeError, message).into()
-    })
+    let integer = word.trim_start_matches('\u{FEFF}').trim().parse();
+    integer.map(Value::integer).map_err(|_| MiniFault::InputNotInteger { word }.into())
 }
 
 fn loop_bound(call: &mut NativeCall) -> Result<Value, Stop> {
-    first_argument(call, Tag::Integer, "Each bound of `for … to`")
-}
-
-fn first_argument(call: &NativeCall, wanted: Tag, role: &str) -> Result<Value, Stop> {
-    let value = call.value(0);
-    if value.tag() == wanted {
-        return Ok(value);
-    }
-    let message = format!("{role} must be {}, but this is {}.", wanted.noun(), value.tag().noun());
-    Err(Diagnostic::new(ErrorKind::TypeError, message).into())
+    Ok(expect(call.value(0), Tag::Integer, Role::LoopBound)?)
 }

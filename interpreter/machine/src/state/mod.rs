@@ -15,8 +15,10 @@ pub use io::Stream;
 use stackbook_ir::{BlockId, FunctionId, Initial, LocalId, Program, StaticRole, Value};
 use stackbook_source::Diagnostic;
 
-use crate::execute::{FieldCache, FixedWatch, Interruption};
+use crate::execute::FixedWatch;
 use crate::fast::FastCode;
+use crate::faults::{CallFault, Interruption};
+use crate::mini::FieldCache;
 use crate::{Block, BlockKind, Fault, Library, Link, Memory, NativeFunction, Stop};
 
 #[derive(Clone)]
@@ -189,7 +191,7 @@ impl Machine {
         self.links.clear();
         self.fixed = FixedWatch::default();
         if !self.reserve_stack(program, origin, function.frame.size, function.frame.extent) {
-            return Err(self.locate(program, self.stack_overflow(program, None)));
+            return Err(self.word(program, CallFault::FrameTooLarge.into()));
         }
         self.clear_locals(program, function);
         Ok(())
@@ -290,7 +292,7 @@ impl Machine {
     #[cold]
     fn pause_for(&mut self, program: &Program, stop: Stop) -> Pause {
         match *stop.0 {
-            Interruption::Fault(fault) => Pause::Fault(self.locate(program, fault)),
+            Interruption::Fault(cause) => Pause::Fault(self.word(program, cause)),
             Interruption::Finished => Pause::Finished,
             Interruption::Exit(status) => Pause::Exited(status),
             Interruption::NeedsInput => Pause::NeedsInput,

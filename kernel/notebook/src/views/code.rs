@@ -71,19 +71,8 @@ fn instructions(look: Inspector<'_>, id: FunctionId) -> Table {
 }
 
 fn jump_targets(program: &Program, function: &Function) -> HashSet<u32> {
-    let mut targets = HashSet::new();
-    for op in function.body.clone().map(|pc| program.op(pc)) {
-        match op {
-            Op::Jump { target } | Op::Branch { target, .. } | Op::Test { target, .. } => {
-                targets.insert(target.0);
-            }
-            Op::Switch { cases, default, .. } => {
-                targets.extend(cases.iter().map(|(_, target)| target.0).chain([default.0]));
-            }
-            _ => {}
-        }
-    }
-    targets
+    let targets = function.body.clone().flat_map(|pc| program.op(pc).targets(program));
+    targets.map(|target| target.0).collect()
 }
 
 /// A step of the prologue or epilogue, and what it is for.

@@ -29,7 +29,7 @@ void main() {
     for (Node *n = &first; n != NULL; n = n->next) printf("%d ", n->value);
     int grid[2][2] = {1, 2, 3, 4}, *cell = grid;
     char *byte = &grid[0][1], end = NULL;
-    printf("%d %d %d %d\n", cell[3], *byte, end, sizeof grid);
+    printf("%d %d %d %d\n", cell[3], *byte, end, (long long)sizeof grid);
     Node **list = (Node *)malloc(sizeof(Node *));
     free(list);
     greet(1);
@@ -49,3 +49,8 @@ double scale(double x) { return x * 2; }
 // warning: One of these structs is never defined
 // warning: `NULL` is a pointer
 // warning: `greet` takes 0 arguments
+// warning: `first_year` is declared with no type
+// warning: `int (*)[2]`, but it is stored where `int *` is needed
+// warning: `int *`, but it is stored where `char *` is needed
+// warning: `%d` prints `int`, but this argument is `long long`
+// warning: `Node *`, but it is stored where `Node **` is needed

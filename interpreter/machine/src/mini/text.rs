@@ -7,7 +7,8 @@ use std::ops::Deref;
 
 use stackbook_ir::{BlockId, Program, StaticId, Tag, TypeId, Value};
 
-use super::places::{bad_index, integer_index};
+use super::expect;
+use crate::faults::{MiniFault, Role};
 use crate::{BlockKind, Machine, Memory, Stop};
 
 pub enum TextBytes<'a> {
@@ -170,7 +171,8 @@ impl Machine {
     }
 
     pub(crate) fn character(&mut self, text: Value, index: Value) -> Result<Value, Stop> {
-        let (index, length) = (integer_index(index)?, self.text_length(text));
+        let index = expect(index, Tag::Integer, Role::Index)?.bits as i64;
+        let count = self.text_length(text) as u64;
         let bytes = self.memory.text(text);
         let character = usize::try_from(index).ok().and_then(|index| {
             if text.is_ascii_text() {
@@ -180,7 +182,7 @@ impl Machine {
         });
         character
             .and_then(Value::short_text)
-            .ok_or_else(|| bad_index(index, length as u64, "string", "character").into())
+            .ok_or_else(|| MiniFault::CharacterOutside { index, count }.into())
     }
 }
 

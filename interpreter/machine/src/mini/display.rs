@@ -3,10 +3,9 @@
 use std::fmt::Write;
 
 use stackbook_ir::{BlockId, Program, Tag, Value};
-use stackbook_source::ErrorKind;
 
-use super::Access;
-use crate::{Fault, Machine, Stop};
+use crate::faults::MiniFault;
+use crate::{Machine, Stop};
 
 /// Records and arrays nested deeper than this are shown as `…`.
 const DEEPEST: usize = 200;
@@ -31,7 +30,7 @@ impl Machine {
     }
 
     /// As `print` shows it. Reading a freed block is a fault here too.
-    pub(crate) fn display_checked(
+    pub(super) fn display_checked(
         &mut self,
         program: &Program,
         value: Value,
@@ -43,19 +42,11 @@ impl Machine {
             _ => {
                 let Printer { out: text, freed, .. } =
                     Printer::print(self, program, value, LONGEST_PRINTED);
-                if let Some((id, block)) = freed.and_then(|id| self.memory.blocks.owner(id)) {
-                    let action = format!("{} {}", self.subject(program), Access::Read.verb());
-                    self.complain(
-                        program,
-                        self.dead_block(program, &action, id, block).here(Access::Read.label()),
-                    )?;
+                if let Some(freed) = freed.and_then(|id| self.memory.blocks.owner(id)) {
+                    self.complain_freed(program, freed.into())?;
                 }
                 if text.len() > LONGEST_PRINTED {
-                    let message =
-                        format!("One value is limited to {} MiB of text.", LONGEST_PRINTED >> 20);
-                    return Err(Fault::new(ErrorKind::LimitExceeded, message)
-                        .help("Print its parts one at a time.")
-                        .into());
+                    return Err(MiniFault::TooMuchText { limit: LONGEST_PRINTED }.into());
                 }
                 self.charge_bytes(16 * text.len() as u64);
                 out.extend(text.as_bytes());

@@ -1,0 +1,132 @@
+//! The blocks of a frame's variables, from when an address is first taken until the scope ends.
+
+use stackbook_ir::{BlockId, Growth, Home, LocalId, Program, Reg, Tag, TypeId, Value};
+
+use crate::faults::CallFault;
+use crate::stack::SLACK;
+use crate::state::Scoped;
+use crate::{Block, BlockKind, Frame, Machine, Stop};
+
+impl Machine {
+    #[inline(always)]
+    pub(crate) fn block_of_local(&self, local: LocalId) -> Option<BlockId> {
+        let scoped = self.scoped.get(self.position_among_scoped(local))?;
+        (scoped.local == local && !scoped.is_pushed).then_some(scoped.block)
+    }
+
+    /// Where a variable of the innermost frame is, or belongs: each frame's are in order.
+    #[inline(always)]
+    pub(crate) fn position_among_scoped(&self, local: LocalId) -> usize {
+        const NEAR: usize = 8;
+        let is_before = |it: &Scoped| it.fp != self.registers.fp || it.local < local;
+        let (far, near) = self.scoped.split_at(self.scoped.len().saturating_sub(NEAR));
+        match near.iter().rposition(is_before) {
+            Some(before) => far.len() + before + 1,
+            None => far.partition_point(is_before),
+        }
+    }
+
+    /// A variable gets its block when its address is first taken.
+    pub(crate) fn pointer_to_local(&mut self, program: &Program, local: LocalId) -> Value {
+        let fp = self.registers.fp;
+        let new = self.local_block(program, local);
+        let block = self.block_of_local(local).unwrap_or_else(|| {
+            self.recycle_if_due(program);
+            let block = self.memory.blocks.add(new);
+            self.scoped.insert(
+                self.position_among_scoped(local),
+                Scoped { fp, local, block, is_pushed: false },
+            );
+            block
+        });
+        Value::pointer(block, new.start)
+    }
+
+    /// A pointer to a variable of a paused call, for a debugger's expression to use. It may add a
+    /// block, so call it only on a clone.
+    pub fn pointer_to_variable(&mut self, program: &Program, frame: Frame, id: LocalId) -> Value {
+        let local = program.function(frame.function).local(id);
+        let start = frame.fp.wrapping_add_signed(local.offset);
+        if local.home != Home::Frame {
+            return self.memory.read(start, local.size);
+        }
+        let known = self.scoped.iter().rev().find(|it| it.fp == frame.fp && it.local == id);
+        let block = known.map(|it| it.block).unwrap_or_else(|| {
+            let new = Block::new(BlockKind::Local, start, local.size, local.ty, id.0, frame.pc);
+            self.memory.blocks.add(new)
+        });
+        let pointer = Value::pointer(block, start);
+        if local.ty == TypeId::DYNAMIC { pointer.with_tag(Tag::Pointer) } else { pointer }
+    }
+
+    pub(crate) fn local_block(&self, program: &Program, id: LocalId) -> Block {
+        let local = program.function_at(self.registers.pc).local(id);
+        let start = self.registers.fp.wrapping_add_signed(local.offset);
+        Block::new(BlockKind::Local, start, local.size, local.ty, id.0, self.registers.pc)
+    }
+
+    /// Ends the innermost frame's blocks: all of them, or those not in scope at `next`.
+    pub(crate) fn end_scope(&mut self, program: &Program, next: Option<u32>) {
+        let function = program.function_at(self.registers.pc);
+        let in_scope = |local: LocalId| {
+            next.zip(function.locals.get(local.0 as usize))
+                .is_some_and(|(pc, local)| local.scope.contains(&pc))
+        };
+        self.end_blocks(|scoped| !in_scope(scoped.local));
+    }
+
+    #[inline]
+    pub(crate) fn end_blocks(&mut self, mut has_ended: impl FnMut(&Scoped) -> bool) {
+        let mut index = self.scoped.len();
+        while index > 0 && self.scoped[index - 1].fp == self.registers.fp {
+            index -= 1;
+            if has_ended(&self.scoped[index]) {
+                self.memory.kill(self.scoped.remove(index).block, self.registers.pc);
+            }
+        }
+    }
+
+    pub(crate) fn push_array(
+        &mut self,
+        program: &Program,
+        local: LocalId,
+        size: u64,
+    ) -> Result<(), Stop> {
+        let (pc, fp) = (self.registers.pc, self.registers.fp);
+        let function = program.function_at(pc);
+        if function.frame.fixed_fp.is_some() {
+            return Err(CallFault::ArrayWithoutStack.into());
+        }
+        if (size as i64) < 0 {
+            return Err(CallFault::NegativeLength.into());
+        }
+        self.end_blocks(|scoped| scoped.local == local);
+        let layout = program.layout;
+        let reach = function.frame.extent.next_multiple_of(8) + SLACK;
+        let past_frame = fp.wrapping_add_signed(function.frame.origin + layout.onwards(reach));
+        let from = self.end_of_pushed_arrays(program).unwrap_or(past_frame);
+        let room = size.min(1 << 30).next_multiple_of(8) as u32;
+        if !self.reserve_stack(program, from, room, room + 8) {
+            return Err(CallFault::FrameTooLarge.into());
+        }
+        let start = if layout.growth == Growth::Down { from - room } else { from };
+        self.memory.forget(start, room);
+        self.charge_bytes(size);
+        self.recycle_if_due(program);
+        let variable = function.local(local);
+        let block = self.memory.blocks.add(Block::new(
+            BlockKind::Local,
+            start,
+            size as u32,
+            variable.ty,
+            local.0,
+            pc,
+        ));
+        self.scoped.insert(
+            self.position_among_scoped(local),
+            Scoped { fp, local, block, is_pushed: true },
+        );
+        self.set_register(Reg(variable.offset), layout.pointer_size, Value::pointer(block, start));
+        Ok(())
+    }
+}

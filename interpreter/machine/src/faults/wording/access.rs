@@ -1,0 +1,99 @@
+//! Reads and writes that a pointer or an index has no right to.
+
+use stackbook_ir::Op;
+use stackbook_source::ErrorKind::*;
+use stackbook_source::{Diagnostic, counted};
+
+use super::Wording;
+use crate::faults::{BadAccess, Refusal};
+use crate::memory::Access;
+use crate::{Block, BlockKind, Fault};
+
+impl Wording<'_> {
+    pub(super) fn access(&self, BadAccess { access, address, refusal }: BadAccess) -> Fault {
+        let (verb, touches, label) = match access {
+            Access::Read => ("reads", "reads", "read here"),
+            Access::Write => ("writes", "writes to", "written here"),
+        };
+        let subject = self.subject();
+        let say = |kind, message: String| self.say_at(label, kind, message);
+        let fault = match refusal {
+            Refusal::Null => {
+                let message = format!("{subject} {touches} memory through a null pointer.");
+                let help =
+                    "A null pointer points at nothing. Check for it before you follow the pointer.";
+                say(NullPointer, message).help(help).into()
+            }
+            Refusal::NoObject { address } => {
+                let message =
+                    format!("{subject} {touches} address {address:#x}, where there is no object.");
+                say(OutOfBounds, message).into()
+            }
+            Refusal::Dead(object) if object.block.kind == BlockKind::Local => {
+                let name = self.name(&object.block, None);
+                let message = match self.returned_from(&object.block) {
+                    Some(function) => format!(
+                        "{subject} {touches} {name}, a variable of `{function}`, which has returned."
+                    ),
+                    None => {
+                        format!("{subject} {touches} {name}, a variable whose scope has ended.")
+                    }
+                };
+                let help = "A variable in a frame ends with its scope. What must last longer belongs on the heap.";
+                self.about(say(DanglingPointer, message).help(help), object)
+            }
+            Refusal::Dead(object) => {
+                let name = self.name(&object.block, None);
+                let message = format!("{subject} {touches} {name}, which has been freed.");
+                let help = "Freeing a block does not change the pointers to it, but none of them may be used again.";
+                self.about(say(UseAfterFree, message).help(help), object)
+            }
+            Refusal::Literal(object) => {
+                let name = self.name(&object.block, None);
+                let message = format!("{subject} {touches} {name}, which cannot be changed.");
+                let help =
+                    "For text that you can change, copy it into an array: `char text[] = \"…\";`.";
+                self.about(say(ReadOnly, message).help(help), object)
+            }
+            Refusal::Constant(object) => {
+                let name = self.name(&object.block, None);
+                let message = format!("{subject} {touches} {name}, which is a constant.");
+                let help = "Define it with `var` or `let` if it needs to change.";
+                self.about(say(ReadOnly, message).help(help), object)
+            }
+            Refusal::Outside { object, bounds, address, size } => {
+                let member =
+                    (bounds.kind == BlockKind::View).then_some((bounds.start, bounds.size));
+                let name = self.name(&object.block, member);
+                let offset = address.wrapping_sub(bounds.start.into()) as i64;
+                let message = match offset {
+                    ..0 => format!("{subject} {verb} before the start of {name}."),
+                    0.. => format!("{subject} {verb} past the end of {name}."),
+                };
+                let (has, size) = (counted(bounds.size.into(), "byte"), counted(size, "byte"));
+                let help = format!("It has {has}, and this is {size} at offset {offset}.");
+                self.about(say(OutOfBounds, message).help(help), object)
+            }
+            Refusal::Index { object, index, count } => {
+                let elements = counted(count.into(), "element");
+                let message = format!("Index {index} is outside this array of {elements}.");
+                self.about(with_valid_indices(say(OutOfBounds, message), count.into()), object)
+            }
+        };
+        Fault { address, ..fault }
+    }
+
+    /// The function whose return ended a variable, if that is what did.
+    fn returned_from(&self, variable: &Block) -> Option<&str> {
+        matches!(self.program.op(variable.died), Op::Release)
+            .then(|| self.program.function_at(variable.born).name.as_str())
+    }
+}
+
+pub(super) fn with_valid_indices(diagnostic: Diagnostic, count: u64) -> Diagnostic {
+    match count {
+        0 => diagnostic,
+        1 => diagnostic.help("Its only index is 0."),
+        _ => diagnostic.help(format!("Its indices run from 0 to {}.", count - 1)),
+    }
+}

@@ -1,0 +1,99 @@
+//! Values that were never set, names that were never defined, and misuse of the heap.
+
+use stackbook_ir::{Op, StaticId, StaticRole, Value};
+use stackbook_source::ErrorKind::*;
+use stackbook_source::{Diagnostic, counted, nearest_name};
+
+use super::Wording;
+use crate::faults::{MemoryFault, Object};
+use crate::{BlockKind, Fault};
+
+impl Wording<'_> {
+    pub(super) fn memory(&self, fault: MemoryFault) -> Fault {
+        match fault {
+            MemoryFault::Unset { object, address, size } => self.unset(object, address, size),
+            MemoryFault::Undefined(id) => self.undefined(id).into(),
+            MemoryFault::Unterminated(cause) => {
+                let fault = self.cause(*cause);
+                let help = "A string must end with the character `'\\0'`, and this one does not.";
+                Fault { diagnostic: fault.diagnostic.help(help), ..fault }
+            }
+            MemoryFault::DoubleFree(object) => {
+                let message = format!("{} is freed a second time.", self.name(&object.block, None));
+                self.about(self.say_at("freed again here", DoubleFree, message), object)
+            }
+            MemoryFault::InvalidFree(object) => {
+                let name = self.name(&object.block, None);
+                let message = match object.block.kind {
+                    BlockKind::Local => {
+                        format!("{name} lives in a frame, not on the heap, so it cannot be freed.")
+                    }
+                    BlockKind::Static | BlockKind::Literal => format!(
+                        "This points at {name}, which is static data, not on the heap, so it cannot be freed."
+                    ),
+                    _ => format!(
+                        "This points at a part of {name}, and only a whole block can be freed."
+                    ),
+                };
+                self.about(self.say_at("freed here", InvalidFree, message), object)
+            }
+            MemoryFault::NothingToFree { address } => {
+                let message = format!("There is no heap block at address {address:#x} to free.");
+                self.say(InvalidFree, message).into()
+            }
+            MemoryFault::HeapFull { size } => {
+                let message = format!("The heap has no room for {} more.", counted(size, "byte"));
+                let used = self.machine.memory.heap_bytes();
+                let limit = counted(self.machine.settings.heap_limit.into(), "byte");
+                let help = format!("{used} of its {limit} are in use.");
+                self.say(OutOfMemory, message).help(help).into()
+            }
+        }
+    }
+
+    fn unset(&self, object: Option<Object>, address: u32, size: u32) -> Fault {
+        let program = self.program;
+        let name = object.map_or("This memory".into(), |Object { block, .. }| {
+            if block.kind == BlockKind::Cell
+                && let Op::NewCell { name: Some(variable), .. } = *program.op(block.born)
+            {
+                return format!("`{}`", program.name(variable));
+            }
+            self.name(&block, Some((address, size)))
+        });
+        let message = match *self.op() {
+            Op::Native { native, .. } => {
+                let reader = program.native(native).name;
+                format!("`{reader}` reads {name}, which has not been given a value.")
+            }
+            _ => format!("{name} is read before it has been given a value."),
+        };
+        let fault = self.about(self.say_at("read here", Uninitialized, message), object);
+        Fault { address: Some(address), ..fault }
+    }
+
+    fn undefined(&self, id: StaticId) -> Diagnostic {
+        let (program, memory, pc) = (self.program, &self.machine.memory, self.machine.pc());
+        let missing = program.static_(id);
+        let name = missing.name.map_or("This", |name| program.name(name));
+        let diagnostic = self.say(NameError, format!("`{name}` is not defined."));
+        let locals = program.function_at(pc).locals.iter();
+        if let Some(ended) =
+            locals.clone().rfind(|it| it.name == missing.name && it.scope.end <= pc)
+        {
+            return diagnostic.label(ended.span, "the scope of this one has ended");
+        }
+        if let Some(advice) = missing.advice {
+            return diagnostic.help(advice);
+        }
+        let defined = (program.statics().iter().take(memory.static_blocks.len()))
+            .filter(|it| matches!(it.role, StaticRole::Global(_)) && it.role == missing.role)
+            .filter(|it| memory.read(it.address, 8) != Value::UNDEFINED)
+            .filter_map(|it| it.name);
+        let visible = locals.filter(|local| local.is_visible_at(pc)).filter_map(|local| local.name);
+        match nearest_name(name, defined.chain(visible).map(|name| program.name(name))) {
+            Some(nearest) => diagnostic.help(format!("Did you mean `{nearest}`?")),
+            None => diagnostic,
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The sentences of every fault and warning. `tests/programs/messages` holds each of them whole.
+
+mod access;
+mod arithmetic;
+mod calls;
+mod memory;
+mod mini;
+
+use stackbook_ir::{LocalId, Op, Program, StaticId};
+use stackbook_source::{Diagnostic, ErrorKind, Label, Span};
+
+use super::{Cause, Fault, Object};
+use crate::{Block, BlockKind, Machine};
+
+impl Machine {
+    /// Call it while the machine is still at the instruction that gave the cause.
+    #[cold]
+    pub(crate) fn word(&self, program: &Program, cause: Cause) -> Box<Fault> {
+        Box::new(Wording { machine: self, program }.cause(cause))
+    }
+}
+
+struct Wording<'a> {
+    machine: &'a Machine,
+    program: &'a Program,
+}
+
+impl Wording<'_> {
+    fn cause(&self, cause: Cause) -> Fault {
+        match cause {
+            Cause::Access(fault) => self.access(fault),
+            Cause::Memory(fault) => self.memory(fault),
+            Cause::Call(fault) => self.call(fault).into(),
+            Cause::Arithmetic(fault) => self.arithmetic(fault).into(),
+            Cause::Mini(fault) => self.mini(fault).into(),
+            Cause::Raised(mut diagnostic) => {
+                if !matches!(self.op(), Op::Fail(_)) || diagnostic.labels.is_empty() {
+                    diagnostic.labels.insert(0, Label { span: self.site(), text: String::new() });
+                }
+                diagnostic.into()
+            }
+        }
+    }
+
+    fn op(&self) -> &Op {
+        self.program.op(self.machine.pc())
+    }
+
+    fn site(&self) -> Span {
+        self.program.origin(self.machine.site(self.program)).span
+    }
+
+    /// A diagnostic that points at the running instruction.
+    fn say(&self, kind: ErrorKind, message: impl Into<String>) -> Diagnostic {
+        self.say_at("", kind, message)
+    }
+
+    fn say_at(&self, label: &str, kind: ErrorKind, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(kind, message).label(self.site(), label)
+    }
+
+    /// The running expression or library function, as the subject of a sentence.
+    fn subject(&self) -> String {
+        let function = self.program.function_at(self.machine.pc());
+        match *self.op() {
+            _ if function.built_in => format!("`{}`", function.name),
+            Op::Native { native, .. } => format!("`{}`", self.program.native(native).name),
+            _ => self.program.sources.quote(self.site()).unwrap_or_else(|| "This".into()),
+        }
+    }
+
+    /// A block, or its part of `size` bytes at `address`, as a sentence names it.
+    fn name(&self, block: &Block, part: Option<(u32, u32)>) -> String {
+        let Some(name) = block.name(self.program) else {
+            let is_literal = block.kind == BlockKind::Literal;
+            return if is_literal { "a string literal" } else { "an unnamed object" }.into();
+        };
+        let path = part.map(|(address, size)| block.path_to(self.program, address, size));
+        let path = path.unwrap_or_default();
+        if block.kind.is_on_heap() && path.is_empty() { name } else { format!("`{name}{path}`") }
+    }
+
+    /// Adds where an object came from and, if it is dead, where it ended.
+    fn about(&self, mut diagnostic: Diagnostic, object: impl Into<Option<Object>>) -> Fault {
+        let Some(Object { id, block }) = object.into() else { return diagnostic.into() };
+        let program = self.program;
+        let (span, birth, death) = match block.kind {
+            BlockKind::Static | BlockKind::Literal => {
+                (program.static_(StaticId(block.number)).span, "defined here", "")
+            }
+            BlockKind::Local => (
+                program.function_at(block.born).local(LocalId(block.number)).span,
+                "declared here",
+                "its life ended here",
+            ),
+            _ => (program.origin(block.born).span, "allocated here", "freed here"),
+        };
+        let death = (!block.live).then(|| (program.origin(block.died).span, death));
+        for (span, text) in [(span, birth)].into_iter().chain(death) {
+            if !program.sources.get(span.source).built_in {
+                diagnostic = diagnostic.label(span, text);
+            }
+        }
+        Fault { diagnostic, address: None, block: id }
+    }
+}
