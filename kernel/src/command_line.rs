@@ -21,7 +21,7 @@ pub fn main() -> ExitCode {
         }
     };
     outcome.unwrap_or_else(|error| {
-        crate::host::log(format_args!("{error:#}"));
+        crate::system::log(format_args!("{error:#}"));
         ExitCode::FAILURE
     })
 }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
-use stackbook_notebook::limits;
+use stackbook_notebook::{Limits, limits};
 
 /// Reads a file that a program names. It must be a regular file that lies, once links are
 /// followed, under one of `folders`. The error is a sentence for the user.
@@ -30,7 +30,7 @@ pub fn list(folder: &str) -> Vec<String> {
 
 /// Reads a file as text whose lines all end in `\n`. `name` is what the error calls it.
 pub fn read_source(path: &Path, name: &str) -> Result<String, String> {
-    let largest = limits::SOURCE_BYTES as u64;
+    let largest = Limits::default().source_bytes as u64;
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(largest + 1).read_to_end(&mut bytes))

@@ -1,12 +1,12 @@
 //! The `stackbook` program: the only crate that does I/O, reads clocks or starts threads.
 
 pub mod command_line;
-pub mod jupyter;
+pub mod messaging;
 
-mod bounded_output;
 mod debugger;
 mod files;
 mod fonts;
-mod host;
 mod install;
+mod jupyter;
 mod run;
+mod system;

@@ -8,13 +8,9 @@ use stackbook_ir::Program;
 use stackbook_machine::Delta;
 use stackbook_source::SourceId;
 
+use crate::Limits;
 use crate::record::Run;
 use crate::world::{Names, Trimmed, World};
-
-/// The most memory that checkpoints take. The newest cell's is kept even if it alone is larger.
-pub const HISTORY_BYTES: usize = 256 << 20;
-/// The most cells that checkpoints are kept for.
-pub const HISTORY_CELLS: u64 = 1000;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Undone {
@@ -26,6 +22,7 @@ pub struct Undone {
 
 #[derive(Default)]
 pub(crate) struct History {
+    limits: Limits,
     entries: VecDeque<Entry>,
     /// How many entries have happened. Any others are of a cell that was tried and taken back.
     present: usize,
@@ -96,6 +93,10 @@ impl Change {
 }
 
 impl History {
+    pub fn new(limits: Limits) -> History {
+        History { limits, ..History::default() }
+    }
+
     pub fn begin_cell(&mut self) {
         let number = self.entries.back().map_or(0, |newest| newest.cell.number + 1);
         self.cell = Cell { number, source: None };
@@ -118,7 +119,8 @@ impl History {
         self.bytes += bytes;
         while let Some(oldest) = self.entries.front().map(|entry| entry.cell.number)
             && oldest != self.cell.number
-            && (self.bytes > HISTORY_BYTES || self.cell.number - oldest >= HISTORY_CELLS)
+            && (self.bytes > self.limits.history_bytes
+                || self.cell.number - oldest >= self.limits.history_cells)
         {
             let count = self.entries.iter().take_while(|it| it.cell.number == oldest).count();
             for entry in self.entries.drain(..count) {

@@ -18,9 +18,8 @@ mod world;
 
 pub use debugging::{Debuggee, Debugger, Resume, StopReason};
 pub use failure::{Failure, Stage};
-pub use history::{HISTORY_BYTES, HISTORY_CELLS, Undone};
-pub use host::{Host, Input};
-pub use record::LOG_BYTES;
+pub use history::Undone;
+pub use host::{Bundle, Host, Input, Limits, Medium, complete, end_slice, resume};
 pub use replay::{Automatic, By, CallNode, CallTree, StackMoment, Why, Write};
-pub use running::{Code, Finished};
+pub use running::{Code, Finished, Presenter};
 pub use session::Session;

@@ -10,8 +10,6 @@ pub(crate) const FUEL: u64 = 50_000;
 /// The clock moves in steps of this many microseconds, so that a loop that does nothing but read
 /// it makes a short log.
 const CLOCK_STEP: u32 = 100;
-/// The most that one run's log holds. A program may read a pipe for ever.
-pub const LOG_BYTES: usize = 64 << 20;
 
 /// One finished run of a cell, or of its part between two commands.
 pub(crate) struct Run {
@@ -102,8 +100,8 @@ impl Ending {
 
 impl Log {
     /// Drops what has been logged if it is too much. `position` must be at the end.
-    pub fn make_room(&mut self, position: &mut LogPosition) {
-        if self.bytes() > LOG_BYTES {
+    pub fn make_room(&mut self, position: &mut LogPosition, most_bytes: usize) {
+        if self.bytes() > most_bytes {
             *self = Log { is_incomplete: true, ..Log::default() };
             *position = LogPosition::default();
         }

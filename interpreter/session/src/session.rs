@@ -1,22 +1,32 @@
 //! The session itself, and the changes to it that are not code.
 
 use stackbook_ir::{Completeness, Layout, Program, Word};
-use stackbook_machine::{Machine, Settings};
+use stackbook_machine::Machine;
 use stackbook_snapshot::Report;
 use stackbook_source::{Language, Source, Span};
 
 use crate::history::{Change, History};
 use crate::world::World;
-use crate::{Host, Undone};
+use crate::{Host, Limits, Undone};
 
 pub struct Session {
     pub(crate) world: World,
     pub(crate) history: History,
+    pub(crate) limits: Limits,
 }
 
 impl Session {
     pub fn new(layout: &'static Layout) -> Session {
-        Session { world: World::new(layout, Settings::default()), history: History::default() }
+        Session::with_limits(layout, Limits::default())
+    }
+
+    pub fn with_limits(layout: &'static Layout, limits: Limits) -> Session {
+        let world = World::new(layout, limits.settings());
+        Session { world, history: History::new(limits), limits }
+    }
+
+    pub fn limits(&self) -> &Limits {
+        &self.limits
     }
 
     pub fn machine(&self) -> &Machine {

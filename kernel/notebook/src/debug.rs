@@ -8,6 +8,7 @@ pub use stackbook_session::{Debuggee, Debugger, Resume, StopReason};
 pub use stackbook_source::Source;
 
 use crate::outlet::READABLE;
+use crate::output::bundle;
 use crate::{Bundle, Notebook};
 
 impl Notebook {
@@ -23,7 +24,7 @@ pub fn picture(debuggee: &Debuggee, name: &str) -> Bundle {
     let mut reach = if debuggee.machine.is_running() { Vec::new() } else { look.globals() };
     reach.retain(|variable| variable.name == name);
     let snapshot = look.capture(&Options { reach: &reach, ..Options::default() });
-    Renderer::default().render(Figure::Picture(&snapshot), READABLE).into()
+    bundle(Renderer::default().render(Figure::Picture(&snapshot), READABLE))
 }
 
 /// What `read` makes of an expression's value, or a sentence that says why it has none.

@@ -1,12 +1,12 @@
 //! A cell in, outputs out. The Jupyter kernel and `stackbook run` both drive a [`Notebook`].
 //!
 //! This crate does no I/O and reads no clock: whatever it needs of the world, it asks of a
-//! [`Frontend`].
+//! [`Host`]. Running a cell gives a future, which that host [resumes](resume) until it is done.
 
 mod assist;
+mod bounded_output;
 mod command;
 pub mod debug;
-mod frontend;
 mod help;
 pub mod limits;
 mod notebook;
@@ -16,12 +16,12 @@ mod running;
 mod syntax;
 mod views;
 
-pub use assist::{Completeness, Completions};
-pub use frontend::{Frontend, Medium};
+pub use assist::Completions;
+pub use bounded_output::{BoundedOutput, Output};
 pub use notebook::{Cell, FileLister, Notebook, SourceFile};
-pub use output::{Bundle, Failure};
-pub use stackbook_ir::Layout;
+pub use output::ErrorOutput;
+pub use stackbook_ir::{Completeness, Layout};
 pub use stackbook_machine::Stream;
-pub use stackbook_pictures::{FontFile, FontFinder, Png};
-pub use stackbook_session::{Input, Stage};
+pub use stackbook_pictures::{FontFile, FontFinder};
+pub use stackbook_session::{Bundle, Host, Input, Limits, Medium, Stage, complete, resume};
 pub use stackbook_source::{ErrorKind, Language};

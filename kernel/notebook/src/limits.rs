@@ -1,25 +1,16 @@
-//! Every limit that a user can meet, in one table. The limits that frontends enforce start here.
+//! Every limit that a user can meet, in one table. The host chooses those in [`Limits`].
 
 use std::ops::RangeInclusive;
 
 use stackbook_ir::{CODE_LIMIT, STATIC_LIMIT};
 use stackbook_machine::Settings;
 use stackbook_pictures::{Column, Document, Table, Tone};
-use stackbook_session::{HISTORY_BYTES, HISTORY_CELLS, LOG_BYTES};
+use stackbook_session::Limits;
 use stackbook_snapshot::caps;
 use stackbook_source::{counted, with_commas};
 
-/// The largest cell or source file.
-pub const SOURCE_BYTES: usize = 8 << 20;
 /// The largest message from a client.
 pub const MESSAGE_BYTES: u64 = 64 << 20;
-/// How much of the start, and of the end, of what a cell prints is shown. The start is counted as
-/// Jupyter's server counts it, after JSON's escapes.
-pub const HEAD_BYTES: usize = 1 << 20;
-pub const TAIL_BYTES: usize = 32 << 10;
-/// How many of a cell's first, and of its last, pictures are shown.
-pub const HEAD_PICTURES: usize = 100;
-pub const TAIL_PICTURES: usize = 3;
 
 pub(crate) const LOAD_DEPTH: usize = 16;
 /// The longest value that inspection or a user expression gives.
@@ -49,8 +40,8 @@ impl Adjustable {
         }
     }
 
-    pub fn default_bytes(self) -> u32 {
-        *self.within(&mut Settings::default())
+    pub fn default_bytes(self, limits: &Limits) -> u32 {
+        *self.within(&mut limits.settings())
     }
 
     pub fn allowed(self) -> RangeInclusive<u32> {
@@ -81,7 +72,7 @@ pub(crate) fn unit_named(name: &str) -> Option<u64> {
     }
 }
 
-pub(crate) fn page(mut settings: Settings) -> Document {
+pub(crate) fn page(mut settings: Settings, limits: &Limits) -> Document {
     let columns = [Column::prose("what"), Column::number("limit"), Column::prose("past it")];
     let mut table = Table::new(columns);
     table.section("Running");
@@ -90,11 +81,11 @@ pub(crate) fn page(mut settings: Settings) -> Document {
         (Adjustable::Heap, "Heap", "`OutOfMemory`; `malloc` gives `NULL`"),
     ] {
         let size = *limit.within(&mut settings);
-        let tone = if size == limit.default_bytes() { Tone::Plain } else { Tone::Marked };
+        let tone = if size == limit.default_bytes(limits) { Tone::Plain } else { Tone::Marked };
         let what = format!("{what} (can be set up to {})", bytes(*limit.allowed().end()));
         table.toned_row(tone, [what, bytes(size), past.into()]);
     }
-    for (section, rows) in fixed_limits() {
+    for (section, rows) in fixed_limits(limits) {
         if let Some(section) = section {
             table.section(section);
         }
@@ -109,7 +100,7 @@ pub(crate) fn page(mut settings: Settings) -> Document {
 
 type Row = (&'static str, String, &'static str);
 
-fn fixed_limits() -> [(Option<&'static str>, Vec<Row>); 5] {
+fn fixed_limits(limits: &Limits) -> [(Option<&'static str>, Vec<Row>); 5] {
     const REFUSED: &str = "`LimitExceeded`";
     const FOLDED: &str = "the rest are folded";
     let count = |count: usize| with_commas(count as u64);
@@ -119,7 +110,7 @@ fn fixed_limits() -> [(Option<&'static str>, Vec<Row>); 5] {
         ("The text of one `printf`", bytes(stackbook_c_library::MAX_FORMATTED_BYTES), REFUSED),
     ];
     let source = vec![
-        ("A cell or file", bytes(SOURCE_BYTES), "it is refused"),
+        ("A cell or file", bytes(limits.source_bytes), "it is refused"),
         ("A message from a client", bytes(MESSAGE_BYTES), "its connection is closed"),
         ("Instructions in all cells", with_commas(CODE_LIMIT.into()), REFUSED),
         ("Depth of `%load`", count(LOAD_DEPTH), REFUSED),
@@ -135,9 +126,9 @@ fn fixed_limits() -> [(Option<&'static str>, Vec<Row>); 5] {
         ("C: tokens from macros", count(stackbook_preprocessor::MAX_EXPANDED_TOKENS), REFUSED),
     ];
     let output = vec![
-        ("Text from its start", bytes(HEAD_BYTES), "the middle is left out"),
-        ("Text from its end", bytes(TAIL_BYTES), "the middle is left out"),
-        ("Pictures from its start", count(HEAD_PICTURES), "the middle is left out"),
+        ("Text from its start", bytes(limits.head_bytes), "the middle is left out"),
+        ("Text from its end", bytes(limits.tail_bytes), "the middle is left out"),
+        ("Pictures from its start", count(limits.head_pictures), "the middle is left out"),
         ("Steps in a stepper", count(caps::STEPS), "`%trace A..B` shows others"),
     ];
     let picture = vec![
@@ -148,9 +139,9 @@ fn fixed_limits() -> [(Option<&'static str>, Vec<Row>); 5] {
         ("Slots in all", count(caps::SLOTS), FOLDED),
     ];
     let history = vec![
-        ("Memory for checkpoints", bytes(HISTORY_BYTES), "the oldest are dropped"),
-        ("Cells with checkpoints", with_commas(HISTORY_CELLS), "the oldest are dropped"),
-        ("Input that one cell reads", bytes(LOG_BYTES), "it cannot be replayed"),
+        ("Memory for checkpoints", bytes(limits.history_bytes), "the oldest are dropped"),
+        ("Cells with checkpoints", with_commas(limits.history_cells), "the oldest are dropped"),
+        ("Input that one cell reads", bytes(limits.log_bytes), "it cannot be replayed"),
     ];
     [
         (None, running),

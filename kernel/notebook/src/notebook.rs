@@ -1,14 +1,20 @@
 //! One notebook's state, and everything that can be asked of it.
 
+use std::future::poll_fn;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::pin::pin;
+use std::task::Poll;
 
 use stackbook_pictures::{Figure, Renderer};
-use stackbook_session::Session;
+use stackbook_session::{Failure, Session};
 
-use crate::assist::{self, Completeness, Completions};
-use crate::outlet::{self, Outlet, Preferences, READABLE};
+use crate::assist::{self, Completions};
+use crate::outlet::{Outlet, Preferences, READABLE};
+use crate::output::bundle;
 use crate::running::Runner;
-use crate::{Bundle, Failure, FontFinder, Frontend, Language, Layout, limits};
+use crate::{
+    Bundle, Completeness, ErrorOutput, FontFinder, Host, Language, Layout, Limits, limits,
+};
 
 /// It is made and used on one thread, which has a large stack, so it need not be `Send`.
 pub struct Notebook {
@@ -28,7 +34,7 @@ pub struct Cell<'a> {
     /// The number in the cell's prompt, by which reports call it. A cell that is kept out of the
     /// history has none.
     pub count: Option<u32>,
-    /// The frontend drops a silent cell's outputs, so nothing need be drawn for it.
+    /// The host drops a silent cell's outputs, so nothing need be drawn for it.
     pub silent: bool,
 }
 
@@ -44,10 +50,10 @@ pub struct SourceFile<'a> {
 
 impl Notebook {
     /// This is on the way to the kernel's first reply, so it does no work that can wait.
-    pub fn new(language: Language) -> Notebook {
+    pub fn new(language: Language, limits: Limits) -> Notebook {
         Notebook {
             language,
-            session: Session::new(Layout::DEFAULT),
+            session: Session::with_limits(Layout::DEFAULT, limits),
             renderer: Renderer::default(),
             preferences: Preferences::default(),
             files: |_| Vec::new(),
@@ -66,66 +72,81 @@ impl Notebook {
         Notebook { files, ..self }
     }
 
-    /// Runs a cell. A panic inside it becomes [`Failure::from_panic`], with the machine put back
-    /// to before the cell. A failure's picture goes to the frontend, and its report is returned.
-    pub fn execute(&mut self, cell: Cell, frontend: &mut dyn Frontend) -> Result<(), Failure> {
+    /// Runs a cell. A panic inside it becomes [`ErrorOutput::from_panic`], with the machine put back
+    /// to before the cell. A failure's picture goes to the host, and its report is returned.
+    pub async fn execute(
+        &mut self,
+        cell: Cell<'_>,
+        host: &mut dyn Host,
+    ) -> Result<(), ErrorOutput> {
         let name = cell.count.map_or("an unnumbered cell".into(), |count| format!("cell {count}"));
         let language = self.language;
-        self.run(frontend, cell.silent, |runner| runner.notebook_cell(name, cell.code, language))
+        self.run(host, cell.silent, async |runner| {
+            runner.notebook_cell(name, cell.code, language).await
+        })
+        .await
     }
 
     /// Runs a file's cells in a new session until one fails or exits, and gives the program's
     /// exit status.
-    pub fn run_file(
+    pub async fn run_file(
         &mut self,
-        file: SourceFile,
-        frontend: &mut dyn Frontend,
-    ) -> Result<i32, Failure> {
-        self.session = Session::new(file.layout);
+        file: SourceFile<'_>,
+        host: &mut dyn Host,
+    ) -> Result<i32, ErrorOutput> {
+        self.session = Session::with_limits(file.layout, *self.session.limits());
         let language = self.language;
-        self.run(frontend, false, |runner| runner.program(file, language))
+        self.run(host, false, async |runner| runner.program(file, language).await).await
     }
 
     /// The value of one of Jupyter's `user_expressions`. Working it out changes nothing.
-    pub fn evaluate(&mut self, expression: &str) -> Result<Bundle, Failure> {
+    pub fn evaluate(&mut self, expression: &str) -> Result<Bundle, ErrorOutput> {
         let text = self.ask(|notebook| {
             notebook.session.evaluate(notebook.language, expression, |look, value| {
                 look.text(value, limits::INSPECTED_CHARACTERS)
             })
         })?;
-        text.map(Bundle::plain).map_err(|failure| outlet::reported(&failure))
+        text.map(Bundle::plain).map_err(|failure| ErrorOutput::from(&failure))
     }
 
     /// `cursor` counts bytes and lies on a character boundary, here and in `inspect`.
-    pub fn complete(&mut self, code: &str, cursor: usize) -> Result<Completions, Failure> {
+    pub fn complete(&mut self, code: &str, cursor: usize) -> Result<Completions, ErrorOutput> {
         self.ask(|it| assist::complete(&mut it.session, it.language, it.files, code, cursor))
     }
 
-    pub fn inspect(&mut self, code: &str, cursor: usize) -> Result<Option<Bundle>, Failure> {
+    pub fn inspect(&mut self, code: &str, cursor: usize) -> Result<Option<Bundle>, ErrorOutput> {
         self.ask(|it| {
             let page = assist::inspect(&mut it.session, it.language, code, cursor)?;
-            Some(it.renderer.render(Figure::Document(&page), READABLE).into())
+            Some(bundle(it.renderer.render(Figure::Document(&page), READABLE)))
         })
     }
 
-    pub fn completeness(&self, code: &str) -> Completeness {
+    /// With the indentation that the next line should start with.
+    pub fn completeness(&self, code: &str) -> (Completeness, String) {
         assist::completeness(&self.session, self.language, code)
     }
 
-    fn run<T>(
+    async fn run<T>(
         &mut self,
-        frontend: &mut dyn Frontend,
+        host: &mut dyn Host,
         silent: bool,
-        work: impl FnOnce(&mut Runner) -> Result<T, stackbook_session::Failure>,
-    ) -> Result<T, Failure> {
+        work: impl AsyncFnOnce(&mut Runner) -> Result<T, Failure>,
+    ) -> Result<T, ErrorOutput> {
         let before = self.preferences;
         let Notebook { session, renderer, preferences, .. } = self;
         session.begin_cell();
-        let outcome = catching_panics(|| {
-            let outlet = Outlet::new(frontend, renderer, preferences, silent);
-            let mut runner = Runner::new(session, outlet);
-            work(&mut runner).map_err(|failure| runner.outlet.fail(&failure))
-        });
+        let outcome = {
+            let mut running = pin!(async {
+                let outlet = Outlet::new(host, renderer, preferences, silent);
+                let mut runner = Runner::new(session, outlet);
+                work(&mut runner).await.map_err(|failure| runner.outlet.fail(&failure))
+            });
+            poll_fn(|context| match catching_panics(|| running.as_mut().poll(context)) {
+                Ok(progress) => progress.map(Ok),
+                Err(bug) => Poll::Ready(Err(bug)),
+            })
+            .await
+        };
         outcome.unwrap_or_else(|mut bug| {
             self.session.recover();
             self.preferences = before;
@@ -135,7 +156,7 @@ impl Notebook {
     }
 
     /// Answers a question between cells. A panic must not take the last cell back with it.
-    fn ask<T>(&mut self, work: impl FnOnce(&mut Notebook) -> T) -> Result<T, Failure> {
+    fn ask<T>(&mut self, work: impl FnOnce(&mut Notebook) -> T) -> Result<T, ErrorOutput> {
         catching_panics(|| work(self)).inspect_err(|_| {
             self.session.begin_cell();
             self.session.recover();
@@ -143,6 +164,6 @@ impl Notebook {
     }
 }
 
-fn catching_panics<T>(work: impl FnOnce() -> T) -> Result<T, Failure> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| Failure::from_panic(&*panic))
+fn catching_panics<T>(work: impl FnOnce() -> T) -> Result<T, ErrorOutput> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| ErrorOutput::from_panic(&*panic))
 }

@@ -1,15 +1,14 @@
-//! Everything that a cell shows passes through here, and is drawn to suit the frontend.
-
-use std::time::Duration;
+//! Everything that a cell shows passes through here, and is drawn to suit the host.
 
 use stackbook_inspect::{Inspector, Options};
 use stackbook_ir::Program;
 use stackbook_machine::Machine;
 use stackbook_pictures::{Colour, Document, Figure, Formats, Renderer, traceback};
-use stackbook_session::{Automatic, By, Debugger, Host};
+use stackbook_session::{Automatic, By, Failure, Presenter};
 use stackbook_snapshot::{Report, Snapshot};
 
-use crate::{Bundle, Failure, Frontend, Input, Medium, Stream};
+use crate::output::bundle;
+use crate::{Bundle, ErrorOutput, Host, Medium, Stream};
 
 /// For what is read on a screen and never printed, such as help.
 pub const READABLE: Formats = Formats { html: true, ..Formats::TEXT };
@@ -24,7 +23,7 @@ pub struct Preferences {
 }
 
 pub struct Outlet<'a> {
-    pub frontend: &'a mut dyn Frontend,
+    pub host: &'a mut dyn Host,
     pub preferences: &'a mut Preferences,
     renderer: &'a mut Renderer,
     silent: bool,
@@ -38,22 +37,14 @@ impl Default for Preferences {
     }
 }
 
-/// A failure as a frontend receives it, without its picture.
-pub fn reported(failure: &stackbook_session::Failure) -> Failure {
-    let report = traceback(&failure.report, Colour::Ansi).lines().map(str::to_owned).collect();
-    // Clients print this beside the report, so it must not steer a terminal either.
-    let message = failure.report.message.replace(char::is_control, "\u{FFFD}");
-    Failure { stage: failure.stage, name: failure.kind.name(), message, report }
-}
-
 impl<'a> Outlet<'a> {
     pub fn new(
-        frontend: &'a mut dyn Frontend,
+        host: &'a mut dyn Host,
         renderer: &'a mut Renderer,
         preferences: &'a mut Preferences,
         silent: bool,
     ) -> Outlet<'a> {
-        Outlet { frontend, preferences, renderer, silent, shown: None }
+        Outlet { host, preferences, renderer, silent, shown: None }
     }
 
     pub fn begin_cell(&mut self) {
@@ -77,13 +68,13 @@ impl<'a> Outlet<'a> {
         if self.is_terminal() {
             self.write_error(&sentence);
         } else {
-            self.frontend.display(Bundle { automatic: true, ..Bundle::plain(sentence) });
+            self.host.display(Bundle { automatic: true, ..Bundle::plain(sentence) });
         }
     }
 
     pub fn value(&mut self, text: String) {
         if !self.is_terminal() {
-            self.frontend.result(Bundle::plain(text));
+            self.host.result(Bundle::plain(text));
         }
     }
 
@@ -124,8 +115,8 @@ impl<'a> Outlet<'a> {
     }
 
     /// Shows a failure's picture, and gives its report.
-    pub fn fail(&mut self, failure: &stackbook_session::Failure) -> Failure {
-        let mut reported = reported(failure);
+    pub fn fail(&mut self, failure: &Failure) -> ErrorOutput {
+        let mut reported = ErrorOutput::from(failure);
         match failure.report.snapshot.as_ref().filter(|picture| !picture.is_empty()) {
             Some(picture) if self.is_terminal() => {
                 let text = self.renderer.render(Figure::Picture(picture), Formats::TEXT).text;
@@ -141,16 +132,16 @@ impl<'a> Outlet<'a> {
     fn display(&mut self, figure: Figure, formats: Formats, automatic: bool) {
         if !self.silent {
             let rendering = self.renderer.render(figure, formats);
-            self.frontend.display(Bundle { automatic, ..rendering.into() });
+            self.host.display(Bundle { automatic, ..bundle(rendering) });
         }
     }
 
     fn write_error(&mut self, text: &str) {
-        self.frontend.write(Stream::Error, format!("{}\n", text.trim_end()).as_bytes());
+        self.host.write(Stream::Error, format!("{}\n", text.trim_end()).as_bytes());
     }
 
     fn formats(&self) -> Formats {
-        match self.frontend.medium() {
+        match self.host.medium() {
             Medium::Notebook => self.preferences.formats,
             Medium::Terminal => Formats::TEXT,
             Medium::Page => READABLE,
@@ -158,13 +149,13 @@ impl<'a> Outlet<'a> {
     }
 
     fn is_terminal(&self) -> bool {
-        self.frontend.medium() == Medium::Terminal
+        self.host.medium() == Medium::Terminal
     }
 }
 
-impl Host for Outlet<'_> {
-    fn write(&mut self, stream: Stream, bytes: &[u8]) {
-        self.frontend.write(stream, bytes);
+impl Presenter for Outlet<'_> {
+    fn host(&mut self) -> &mut dyn Host {
+        self.host
     }
 
     fn warn(&mut self, warning: Report) {
@@ -172,34 +163,10 @@ impl Host for Outlet<'_> {
     }
 
     fn show(&mut self, machine: &Machine, program: &Program) {
-        if self.frontend.wants_picture() {
+        if self.host.wants_picture() {
             let picture = Inspector::new(program, machine).capture(&Options::default());
             self.display(Figure::Picture(&picture), self.formats(), false);
             self.shown = Some(picture);
         }
-    }
-
-    fn read_input(&mut self) -> Input {
-        self.frontend.read_input()
-    }
-
-    fn interrupted(&mut self) -> bool {
-        self.frontend.interrupted()
-    }
-
-    fn now(&self) -> Duration {
-        self.frontend.now()
-    }
-
-    fn read_file(&mut self, path: &str) -> Result<String, String> {
-        self.frontend.read_file(path)
-    }
-
-    fn debugger(&mut self) -> Option<&mut dyn Debugger> {
-        self.frontend.debugger()
-    }
-
-    fn keeps_unread_input(&self) -> bool {
-        self.frontend.medium() != Medium::Notebook
     }
 }

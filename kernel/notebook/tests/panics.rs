@@ -1,12 +1,13 @@
 //! A panic during a cell becomes a report, and the machine goes back to before that cell.
 //!
-//! The product has no way to ask for a panic, so the frontend here has the bug: it panics when it
+//! The product has no way to ask for a panic, so the host here has the bug: it panics when it
 //! is called for the nth time, which reaches every stage of a cell in turn.
 
+use std::task::Poll;
 use std::time::Duration;
 
 use stackbook_notebook::{
-    Bundle, Cell, Failure, Frontend, Input, Language, Medium, Notebook, Stream,
+    Bundle, Cell, ErrorOutput, Host, Input, Language, Limits, Notebook, Stream, complete,
 };
 
 #[derive(Default)]
@@ -17,16 +18,12 @@ struct Fragile {
 
 impl Fragile {
     fn count_call(&mut self) {
-        assert_ne!(self.calls_left, Some(0), "the frontend broke");
+        assert_ne!(self.calls_left, Some(0), "the host broke");
         self.calls_left = self.calls_left.map(|left| left - 1);
     }
 }
 
-impl Frontend for Fragile {
-    fn medium(&self) -> Medium {
-        Medium::Notebook
-    }
-
+impl Host for Fragile {
     fn write(&mut self, _: Stream, _: &[u8]) {
         self.count_call();
     }
@@ -40,9 +37,9 @@ impl Frontend for Fragile {
         self.display(bundle);
     }
 
-    fn read_input(&mut self) -> Input {
+    fn read_input(&mut self) -> Poll<Input> {
         self.count_call();
-        Input::Bytes(b"7\n".to_vec())
+        Input::Bytes(b"7\n".to_vec()).into()
     }
 
     fn interrupted(&mut self) -> bool {
@@ -60,10 +57,14 @@ impl Frontend for Fragile {
     }
 }
 
-fn run(notebook: &mut Notebook, code: &str, calls: Option<usize>) -> Result<Vec<Bundle>, Failure> {
-    let mut frontend = Fragile { calls_left: calls, ..Fragile::default() };
-    notebook.execute(Cell { code, count: Some(1), silent: false }, &mut frontend)?;
-    Ok(frontend.shown)
+fn run(
+    notebook: &mut Notebook,
+    code: &str,
+    calls: Option<usize>,
+) -> Result<Vec<Bundle>, ErrorOutput> {
+    let mut host = Fragile { calls_left: calls, ..Fragile::default() };
+    complete(notebook.execute(Cell { code, count: Some(1), silent: false }, &mut host))?;
+    Ok(host.shown)
 }
 
 #[test]
@@ -77,14 +78,14 @@ fn a_panic_at_any_point_of_a_cell_leaves_no_trace() {
     ];
     let look = "%memory\n%limits\nget()";
     for code in cells {
-        let mut notebook = Notebook::new(Language::Mini);
+        let mut notebook = Notebook::new(Language::Mini, Limits::default());
         let setup = "%formats text\nvar box = [1]; function get() { return box[0]; }";
         run(&mut notebook, setup, None).unwrap();
         let before = run(&mut notebook, look, None).unwrap();
         let mut calls = 0;
         while let Err(failure) = run(&mut notebook, code, Some(calls)) {
             assert_eq!(failure.name, "InternalError", "{failure:?}");
-            assert!(failure.message.contains("the frontend broke"), "{failure:?}");
+            assert!(failure.message.contains("the host broke"), "{failure:?}");
             assert_eq!(run(&mut notebook, look, None).unwrap(), before, "call {calls} of {code}");
             calls += 1;
         }

@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 use super::Attendant;
 use super::protocol::{self, Answer, DebugRequest, Messenger, THREAD};
 use super::state::{Phase, Shared, State};
-use crate::jupyter::inbox::{Event, NotebookThread};
-use crate::jupyter::outbox::Outbox;
-use crate::jupyter::wire::Request;
+use crate::messaging::inbox::{Event, NotebookThread};
+use crate::messaging::outbox::Outbox;
+use crate::messaging::wire::Request;
 
 pub struct Adapter {
     shared: Shared,

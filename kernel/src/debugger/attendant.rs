@@ -6,10 +6,9 @@ use stackbook_notebook::debug::{self, Debuggee, Frame, Resume, Source, StopReaso
 use super::protocol::{self, Answer, DebugRequest, Messenger, THREAD};
 use super::state::{Phase, Shared};
 use super::variables::{Contents, Variables};
-use crate::host::catching_panics;
-use crate::jupyter::content;
-use crate::jupyter::inbox::Inbox;
-use crate::jupyter::wire::Request;
+use crate::messaging::inbox::Inbox;
+use crate::messaging::wire::Request;
+use crate::system::catching_panics;
 
 /// The most frames in one answer. A recursion may have a million.
 const MOST_FRAMES: usize = 200;
@@ -162,7 +161,7 @@ impl Attendant {
             }
             "richInspectVariables" => {
                 let name = request.text("variableName")?;
-                Ok(content::media(debug::picture(debuggee, name)))
+                Ok(debug::picture(debuggee, name).into_json())
             }
             "evaluate" => {
                 let (frame, expression) = (frame(request, debuggee)?, request.text("expression")?);

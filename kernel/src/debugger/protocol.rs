@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde_json::{Value, json};
 
-use crate::jupyter::outbox::Outbox;
-use crate::jupyter::sockets::Channel;
-use crate::jupyter::wire::Request;
+use crate::messaging::outbox::Outbox;
+use crate::messaging::sockets::Channel;
+use crate::messaging::wire::Request;
 
 /// A program has one thread.
 pub const THREAD: u32 = 1;

@@ -5,12 +5,12 @@ use std::ops::ControlFlow;
 use serde_json::{Value, json};
 use stackbook_notebook::Language;
 
-use super::content;
-use super::inbox::NotebookThread;
-use super::outbox::Outbox;
-use super::sockets::Channel;
-use super::wire::Request;
-use crate::host;
+use crate::messaging::content;
+use crate::messaging::inbox::NotebookThread;
+use crate::messaging::outbox::Outbox;
+use crate::messaging::sockets::Channel;
+use crate::messaging::wire::Request;
+use crate::system;
 
 pub struct Control {
     language: Language,
@@ -38,7 +38,7 @@ impl Control {
                     reply(content::shutdown_reply(request));
                     return ControlFlow::Break(());
                 }
-                unknown => host::log(format_args!("ignored a control message: {unknown:?}")),
+                unknown => system::log(format_args!("ignored a control message: {unknown:?}")),
             }
             ControlFlow::Continue(())
         })

@@ -1,22 +1,22 @@
-//! The frontend that a cell sees in Jupyter: it turns outputs and prompts into messages.
+//! The host that a cell sees in Jupyter: it turns outputs and prompts into messages. It has a
+//! thread to itself, so it does its waiting inside its own methods.
 
 use std::path::Path;
+use std::task::Poll;
 use std::thread;
 use std::time::Duration;
 
 use jupyter_protocol::{ExecuteRequest, InputReply, StreamContent};
 use serde_json::json;
 use stackbook_notebook::debug::{Debuggee, Debugger, Resume, Source, StopReason};
-use stackbook_notebook::{Bundle, Frontend, Input, Medium, Stream};
+use stackbook_notebook::{BoundedOutput, Bundle, Host, Input, Output, Stream};
 
-use super::content;
-use super::inbox::Inbox;
-use super::outbox::Outbox;
-use super::wire::Request;
-use crate::bounded_output::{BoundedOutput, Output};
 use crate::debugger::Attendant;
 use crate::files;
-use crate::host::{self, FlushTimer};
+use crate::messaging::inbox::Inbox;
+use crate::messaging::outbox::Outbox;
+use crate::messaging::wire::Request;
+use crate::system::{self, FlushTimer};
 
 /// A new client's stdin socket may connect a little after its shell socket.
 const PROMPT_ATTEMPTS: u32 = 50;
@@ -63,7 +63,7 @@ impl<'a> Execution<'a> {
     }
 
     /// Sends the rest of the cell's output and gives the text of its value. Whatever runs on this
-    /// frontend afterwards is silent.
+    /// host afterwards is silent.
     pub fn finish_cell(&mut self) -> Option<String> {
         self.attendant.end_cell();
         self.release();
@@ -85,7 +85,7 @@ impl<'a> Execution<'a> {
                 Output::Text(Stream::Error, text) => {
                     self.publish("stream", &StreamContent::stderr(&text));
                 }
-                Output::Display(bundle) => self.publish("display_data", &content::media(bundle)),
+                Output::Display(bundle) => self.publish("display_data", &bundle.into_json()),
             }
         }
     }
@@ -94,6 +94,26 @@ impl<'a> Execution<'a> {
         if !self.silent {
             self.outbox.publish(self.request, message_type, content);
         }
+    }
+
+    fn wait_for_input(&mut self) -> Input {
+        if !self.allow_stdin {
+            return Input::Unavailable;
+        }
+        self.release();
+        if let Err(refusal) = self.prompt() {
+            return refusal;
+        }
+        while let Some(message) = self.inbox.next_input() {
+            match (message.message_type.as_str(), message.content::<InputReply>(json!({}))) {
+                ("input_reply", Ok(reply)) if reply.value == END_OF_INPUT => {
+                    return Input::EndOfFile;
+                }
+                ("input_reply", Ok(reply)) => return Input::Bytes((reply.value + "\n").into()),
+                _ => system::log("ignored a message that does not answer the prompt"),
+            }
+        }
+        Input::Interrupted
     }
 
     fn prompt(&mut self) -> Result<(), Input> {
@@ -111,11 +131,7 @@ impl<'a> Execution<'a> {
     }
 }
 
-impl Frontend for Execution<'_> {
-    fn medium(&self) -> Medium {
-        Medium::Notebook
-    }
-
+impl Host for Execution<'_> {
     fn write(&mut self, stream: Stream, bytes: &[u8]) {
         self.output.write(stream, bytes);
     }
@@ -131,30 +147,14 @@ impl Frontend for Execution<'_> {
 
     fn result(&mut self, bundle: Bundle) {
         self.release();
-        self.value.clone_from(&bundle.text);
-        let mut result = content::media(bundle);
+        self.value = bundle.text().map(str::to_owned);
+        let mut result = bundle.into_json();
         result["execution_count"] = self.count.into();
         self.publish("execute_result", &result);
     }
 
-    fn read_input(&mut self) -> Input {
-        if !self.allow_stdin {
-            return Input::Unavailable;
-        }
-        self.release();
-        if let Err(refusal) = self.prompt() {
-            return refusal;
-        }
-        while let Some(message) = self.inbox.next_input() {
-            match (message.message_type.as_str(), message.content::<InputReply>(json!({}))) {
-                ("input_reply", Ok(reply)) if reply.value == END_OF_INPUT => {
-                    return Input::EndOfFile;
-                }
-                ("input_reply", Ok(reply)) => return Input::Bytes((reply.value + "\n").into()),
-                _ => host::log("ignored a message that does not answer the prompt"),
-            }
-        }
-        Input::Interrupted
+    fn read_input(&mut self) -> Poll<Input> {
+        Poll::Ready(self.wait_for_input())
     }
 
     fn interrupted(&mut self) -> bool {
@@ -165,7 +165,7 @@ impl Frontend for Execution<'_> {
     }
 
     fn now(&self) -> Duration {
-        host::now()
+        system::now()
     }
 
     fn read_file(&mut self, path: &str) -> Result<String, String> {
@@ -194,8 +194,8 @@ impl Debugger for Execution<'_> {
         self.attendant.take_pause_request()
     }
 
-    fn stopped(&mut self, reason: StopReason, debuggee: &Debuggee) -> Resume {
+    fn stopped(&mut self, reason: StopReason, debuggee: &Debuggee) -> Poll<Resume> {
         self.release();
-        self.attendant.hold(reason, debuggee, self.request, self.inbox)
+        Poll::Ready(self.attendant.hold(reason, debuggee, self.request, self.inbox))
     }
 }

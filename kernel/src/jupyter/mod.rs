@@ -2,23 +2,13 @@
 //!
 //! There are two threads. The network thread owns the sockets and answers the heartbeat and the
 //! control channel itself, so that both work while a cell runs. The notebook thread owns the
-//! notebook, takes requests from its [`inbox`] and answers through the [`outbox`].
+//! notebook, takes requests from its [`inbox`] and answers through the [`Outbox`].
 
-pub mod frame_limit;
-pub mod wire;
-
-pub(crate) mod content;
 mod control;
 mod execution;
 mod history;
-pub(crate) mod inbox;
-pub(crate) mod outbox;
 mod process;
-mod relay;
 mod shell;
-mod signing;
-pub(crate) mod sockets;
-mod transport;
 
 use std::fs;
 use std::path::Path;
@@ -30,13 +20,13 @@ use stackbook_notebook::Language;
 use tokio::sync::mpsc::unbounded_channel;
 
 use self::control::Control;
-use self::inbox::Event;
-use self::outbox::Outbox;
 use self::shell::Shell;
-use self::sockets::{Channel, Sockets};
-use self::wire::{Decoder, Signer};
 use crate::debugger::Adapter;
-use crate::host;
+use crate::messaging::inbox::{self, Event};
+use crate::messaging::outbox::Outbox;
+use crate::messaging::sockets::{Channel, Sockets};
+use crate::messaging::wire::{self, Decoder, Signer};
+use crate::system;
 
 /// Serves a connection file until a client shuts the kernel down or its launcher is gone.
 pub fn serve(connection_file: &Path, language: Language) -> Result<()> {
@@ -66,7 +56,7 @@ async fn serve_connection(connection: &ConnectionInfo, language: Language) -> Re
     let control = Control::new(language, outbox.clone(), notebook_thread.clone());
 
     let (stop, mut stopped) = unbounded_channel();
-    host::spawn_notebook_thread(move || {
+    system::spawn_notebook_thread(move || {
         // However the thread ends, dropping this ends the kernel.
         let _stop: tokio::sync::mpsc::UnboundedSender<()> = stop;
         Shell::new(language, inbox, outbox, attendant).serve();
@@ -80,7 +70,7 @@ async fn serve_connection(connection: &ConnectionInfo, language: Language) -> Re
             () = &mut launcher_gone => break,
         };
         match (channel, decoder.decode(frames)) {
-            (_, Err(refusal)) => host::log(format_args!("ignored a message: {refusal}")),
+            (_, Err(refusal)) => system::log(format_args!("ignored a message: {refusal}")),
             (Channel::Shell, Ok(request)) => {
                 notebook_thread.send(Event::Shell(request, Instant::now()))
             }

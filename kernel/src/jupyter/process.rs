@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::inbox::NotebookThread;
+use crate::messaging::inbox::NotebookThread;
 
 /// From now on, SIGINT (or Ctrl-C on Windows) interrupts the cell and leaves the kernel running.
 pub fn forward_interrupt_signals(notebook_thread: NotebookThread) -> io::Result<()> {

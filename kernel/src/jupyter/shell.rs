@@ -4,17 +4,19 @@ use jupyter_protocol::{
     CommId, CompleteRequest, ExecuteRequest, HistoryRequest, InspectRequest, IsCompleteRequest,
 };
 use serde_json::{Value, json};
-use stackbook_notebook::{Cell, Completeness, Failure, Language, Notebook, Stage};
+use stackbook_notebook::{
+    Bundle, Cell, Completeness, ErrorOutput, Language, Limits, Notebook, Stage, complete,
+};
 
-use super::content::{self, parse};
 use super::execution::Execution;
 use super::history::History;
-use super::inbox::Inbox;
-use super::outbox::Outbox;
-use super::sockets::Channel;
-use super::wire::Request;
 use crate::debugger::Attendant;
-use crate::host::{self, catching_panics};
+use crate::messaging::content::{self, parse};
+use crate::messaging::inbox::Inbox;
+use crate::messaging::outbox::Outbox;
+use crate::messaging::sockets::Channel;
+use crate::messaging::wire::Request;
+use crate::system::{self, catching_panics};
 
 pub struct Shell {
     language: Language,
@@ -27,11 +29,12 @@ pub struct Shell {
     queued_behind_failure: usize,
 }
 
-type Outcome = Result<Value, Failure>;
+type Outcome = Result<Value, ErrorOutput>;
 
 impl Shell {
     pub fn new(language: Language, inbox: Inbox, outbox: Outbox, attendant: Attendant) -> Shell {
-        let notebook = Notebook::new(language).with_fonts(crate::fonts::system());
+        let notebook =
+            Notebook::new(language, Limits::default()).with_fonts(crate::fonts::system());
         let (notebook, history) = (notebook.with_files(crate::files::list), History::default());
         Shell { language, notebook, history, inbox, outbox, attendant, queued_behind_failure: 0 }
     }
@@ -72,7 +75,7 @@ impl Shell {
             }
             "comm_msg" | "comm_close" => return None,
             unknown => {
-                host::log(format_args!("ignored a shell message: {unknown:?}"));
+                system::log(format_args!("ignored a shell message: {unknown:?}"));
                 return None;
             }
         };
@@ -104,7 +107,7 @@ impl Shell {
             &mut self.attendant,
         );
         let cell = Cell { code, count: is_stored.then_some(count), silent };
-        let outcome = notebook.execute(cell, &mut execution);
+        let outcome = complete(notebook.execute(cell, &mut execution));
         let value = execution.finish_cell();
         if is_stored {
             self.history.record(code.clone(), value);
@@ -122,7 +125,7 @@ impl Shell {
 
         let values = options.user_expressions.iter().flatten().map(|(name, expression)| {
             let value = notebook.evaluate(expression);
-            (name.clone(), content::reply(value.map(content::media)))
+            (name.clone(), content::reply(value.map(Bundle::into_json)))
         });
         Ok(json!({"payload": [], "user_expressions": Value::from_iter(values)}))
     }
@@ -142,7 +145,7 @@ impl Shell {
         let InspectRequest { code, cursor_pos, .. } = parse(request, cursor_at_end())?;
         let found = self.notebook.inspect(&code, byte_offset(&code, cursor_pos))?;
         let is_found = found.is_some();
-        let mut reply = content::media(found.unwrap_or_default());
+        let mut reply = found.unwrap_or_default().into_json();
         reply["found"] = is_found.into();
         Ok(reply)
     }
@@ -159,11 +162,11 @@ impl Shell {
             Ok(self.notebook.completeness(&code))
         });
         match answer {
-            Ok(Completeness::Complete) => json!({"status": "complete"}),
-            Ok(Completeness::Incomplete(indent)) => {
+            Ok((Completeness::Complete, _)) => json!({"status": "complete"}),
+            Ok((Completeness::Incomplete, indent)) => {
                 json!({"status": "incomplete", "indent": indent})
             }
-            Ok(Completeness::Invalid) => json!({"status": "invalid"}),
+            Ok((Completeness::Invalid, _)) => json!({"status": "invalid"}),
             Err(_) => json!({"status": "unknown"}),
         }
     }
@@ -177,9 +180,9 @@ impl Shell {
     }
 }
 
-fn skipped() -> Failure {
+fn skipped() -> ErrorOutput {
     let message = "This cell was not run, because an earlier one failed.";
-    Failure::new(Stage::Rejected, "ExecutionAborted", message)
+    ErrorOutput::new(Stage::Rejected, "ExecutionAborted", message)
 }
 
 fn comm_defaults() -> Value {

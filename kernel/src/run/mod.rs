@@ -10,11 +10,13 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use stackbook_notebook::{Failure, Language, Layout, Notebook, SourceFile, Stage};
+use stackbook_notebook::{
+    ErrorOutput, Language, Layout, Limits, Notebook, SourceFile, Stage, complete,
+};
 
 use self::page::Page;
 use self::terminal::Terminal;
-use crate::{files, host};
+use crate::{files, system};
 
 // The first three are those of sysexits.h. The last is what a shell reports for SIGPIPE.
 const REJECTED: u8 = 65;
@@ -30,10 +32,10 @@ pub struct Options {
 }
 
 pub fn run(options: Options) -> Result<ExitCode> {
-    let thread = host::spawn_notebook_thread(move || run_here(&options))?;
+    let thread = system::spawn_notebook_thread(move || run_here(&options))?;
     thread
         .join()
-        .map_err(|panic| anyhow!(Failure::from_panic(&*panic).message))?
+        .map_err(|panic| anyhow!(ErrorOutput::from_panic(&*panic).message))?
         .map(ExitCode::from)
 }
 
@@ -42,7 +44,7 @@ fn run_here(options: &Options) -> Result<u8> {
     let text = match files::read_source(path, &options.file) {
         Ok(text) => text,
         Err(sentence) => {
-            host::log(sentence);
+            system::log(sentence);
             return Ok(UNREADABLE);
         }
     };
@@ -52,9 +54,9 @@ fn run_here(options: &Options) -> Result<u8> {
     }
 
     let is_c = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("c"));
+    let language = if is_c { Language::C } else { Language::Mini };
     // The process ends soon after, which frees a large heap faster than dropping it would.
-    let mut notebook =
-        ManuallyDrop::new(Notebook::new(if is_c { Language::C } else { Language::Mini }));
+    let mut notebook = ManuallyDrop::new(Notebook::new(language, Limits::default()));
     let title = path.file_name().unwrap_or_default().to_string_lossy();
     let mut page = options.html.as_ref().map(|_| Page::new(&title));
     let mut terminal = Terminal::new(path.parent().unwrap_or(path), page.as_mut());
@@ -64,7 +66,7 @@ fn run_here(options: &Options) -> Result<u8> {
         arguments: &options.arguments,
         layout: options.layout,
     };
-    let outcome = notebook.run_file(file, &mut terminal);
+    let outcome = complete(notebook.run_file(file, &mut terminal));
     let written = terminal.finish();
 
     if let (Some(page), Some(html)) = (page, &options.html) {
@@ -82,7 +84,7 @@ fn run_here(options: &Options) -> Result<u8> {
     })
 }
 
-fn report(failure: &Failure) -> u8 {
+fn report(failure: &ErrorOutput) -> u8 {
     // If standard error is closed, the exit status still tells what happened.
     let _ = writeln!(anstream::stderr(), "{}", failure.report.join("\n"));
     match failure.stage {

@@ -2,9 +2,7 @@
 
 use anstream::adapter::strip_str;
 use html_escape::encode_text;
-use stackbook_notebook::{Bundle, Failure, Stream};
-
-use crate::bounded_output::{BoundedOutput, Output};
+use stackbook_notebook::{BoundedOutput, Bundle, ErrorOutput, Output, Stream};
 
 pub struct Page {
     /// The running cell's output that is not yet in `html`.
@@ -42,7 +40,7 @@ impl Page {
         self.push_bundle(bundle);
     }
 
-    pub fn finish(mut self, failure: Option<&Failure>) -> String {
+    pub fn finish(mut self, failure: Option<&ErrorOutput>) -> String {
         self.release_output();
         if let Some(failure) = failure {
             self.push_text("error", &failure.report.join("\n"));
@@ -62,9 +60,9 @@ impl Page {
     }
 
     fn push_bundle(&mut self, bundle: &Bundle) {
-        if let Some(html) = &bundle.html {
+        if let Some(html) = bundle.html() {
             self.html += &format!("<div class=\"picture\">{html}</div>\n");
-        } else if let Some(text) = &bundle.text {
+        } else if let Some(text) = bundle.text() {
             self.push_text("output", text);
         }
     }
@@ -88,7 +86,7 @@ mod tests {
         page.begin_cell("a <b> c");
         page.output.write(Stream::Output, b"</pre><b>\x1b[31m");
         page.result(&Bundle::plain("<b>"));
-        let html = page.finish(Some(&Failure::new(Stage::Faulted, "Overflow", "<b>")));
+        let html = page.finish(Some(&ErrorOutput::new(Stage::Faulted, "Overflow", "<b>")));
         assert!(!html.contains("<b>") && !html.contains('\x1b'));
         assert_eq!(html.matches("&lt;b&gt;").count(), 6);
     }

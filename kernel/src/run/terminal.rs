@@ -1,14 +1,15 @@
-//! The frontend of `stackbook run`: the standard streams, copied to a page if there is one.
+//! The host of `stackbook run`: the standard streams, copied to a page if there is one.
 
 use std::io::{self, BufRead, BufReader, BufWriter, StdinLock, StdoutLock, Write};
 use std::path::Path;
+use std::task::Poll;
 use std::time::Duration;
 
-use stackbook_notebook::{Bundle, Frontend, Input, Medium, Stream};
+use stackbook_notebook::{Bundle, Host, Input, Medium, Stream};
 
 use super::page::Page;
 use crate::files;
-use crate::host::{self, FlushTimer};
+use crate::system::{self, FlushTimer};
 
 const BUFFER_BYTES: usize = 64 << 10;
 
@@ -65,7 +66,7 @@ impl<'a> Terminal<'a> {
     }
 }
 
-impl Frontend for Terminal<'_> {
+impl Host for Terminal<'_> {
     fn medium(&self) -> Medium {
         if self.page.is_some() { Medium::Page } else { Medium::Terminal }
     }
@@ -97,7 +98,7 @@ impl Frontend for Terminal<'_> {
     }
 
     fn display(&mut self, bundle: Bundle) {
-        if let (false, Some(text)) = (bundle.automatic, &bundle.text) {
+        if let (false, Some(text)) = (bundle.automatic, bundle.text()) {
             self.print_block(text);
         }
         if let Some(page) = &mut self.page {
@@ -111,21 +112,21 @@ impl Frontend for Terminal<'_> {
         }
     }
 
-    fn read_input(&mut self) -> Input {
+    fn read_input(&mut self) -> Poll<Input> {
         if self.input.buffer().is_empty() {
             self.flush();
         }
         // Like a C program's, input that cannot be read looks as if it had ended.
         let available = self.input.fill_buf().unwrap_or_default();
         let Some(line) = available.split_inclusive(|&byte| byte == b'\n').next() else {
-            return Input::EndOfFile;
+            return Poll::Ready(Input::EndOfFile);
         };
         let line = line.to_vec();
         self.input.consume(line.len());
         if let Some(page) = &mut self.page {
             page.output.write(Stream::Output, &line);
         }
-        Input::Bytes(line)
+        Poll::Ready(Input::Bytes(line))
     }
 
     fn interrupted(&mut self) -> bool {
@@ -136,7 +137,7 @@ impl Frontend for Terminal<'_> {
     }
 
     fn now(&self) -> Duration {
-        host::now()
+        system::now()
     }
 
     fn read_file(&mut self, path: &str) -> Result<String, String> {

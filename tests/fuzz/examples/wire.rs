@@ -4,8 +4,8 @@
 
 use bytes::Bytes;
 use serde_json::{Value, json};
-use stackbook::jupyter::frame_limit::FrameLimit;
-use stackbook::jupyter::wire::{DELIMITER, Decoder, Refusal, Signer};
+use stackbook::messaging::frame_limit::FrameLimit;
+use stackbook::messaging::wire::{DELIMITER, Decoder, Refusal, Signer};
 
 // The first byte is the size of the pieces in which the rest arrives.
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {

@@ -1,9 +1,9 @@
 //! Compiles and runs an input as a notebook's cells, and looks at the memory that they leave.
 
 use stackbook_inspect::{Inspector, Options};
-use stackbook_machine::{Collection};
-use stackbook_ir::{Layout};
-use stackbook_session::{By, Code, Finished, Session, Stage};
+use stackbook_ir::Layout;
+use stackbook_machine::Collection;
+use stackbook_session::{By, Code, Finished, Session, Stage, complete};
 use stackbook_source::{ErrorKind, Language};
 
 use crate::host::ImpatientHost;
@@ -85,7 +85,7 @@ impl Setup {
             arguments: &["fuzz".to_string()],
             ..Code::cell(self.language, session.add_source("cell", cell))
         };
-        let ending = match session.run(code, &mut host) {
+        let ending = match complete(session.run(code, &mut host)) {
             Err(failure) if failure.stage == Stage::Rejected => return None,
             ending => ending.map_err(|failure| failure.kind),
         };
@@ -95,8 +95,8 @@ impl Setup {
     fn look_at(&self, session: &mut Session) {
         let everything = Options { code: true, thorough: true, ..Options::default() };
         Inspector::new(session.program(), session.machine()).capture(&everything);
-        session.automatic_picture(&mut ImpatientHost::default());
+        complete(session.automatic_picture(&mut ImpatientHost::default()));
         // A replay may be refused or interrupted. It must only not panic.
-        drop(session.trace(self.trace_by, 1..=8, &mut ImpatientHost::default()));
+        drop(complete(session.trace(self.trace_by, 1..=8, &mut ImpatientHost::default())));
     }
 }

@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 use std::fmt;
+use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use stackbook_ir::{Layout, Program, Word};
 use stackbook_machine::{Collection, Machine, Settings, Stream};
-use stackbook_session::{Code, Failure, Finished, Host, Input, Session};
+use stackbook_session::{Code, Failure, Finished, Host, Input, Presenter, Session, complete};
 use stackbook_snapshot::Report;
 use stackbook_source::Language;
 
@@ -103,7 +104,7 @@ impl Harness {
             arguments: &arguments,
             ..Code::cell(self.language, span)
         };
-        let result = self.session.run(code, &mut host);
+        let result = complete(self.session.run(code, &mut host));
         let printed = String::from_utf8_lossy(&host.printed).into_owned();
         let ticks = self.session.machine().moment().ticks;
         Outcome { result, printed, warnings: host.warnings, ticks }
@@ -135,9 +136,9 @@ struct Recorder {
     started: Instant,
 }
 
-impl Host for Recorder {
-    fn write(&mut self, _: Stream, bytes: &[u8]) {
-        self.printed.extend(bytes);
+impl Presenter for Recorder {
+    fn host(&mut self) -> &mut dyn Host {
+        self
     }
 
     fn warn(&mut self, warning: Report) {
@@ -145,9 +146,15 @@ impl Host for Recorder {
     }
 
     fn show(&mut self, _: &Machine, _: &Program) {}
+}
 
-    fn read_input(&mut self) -> Input {
-        self.input.pop_front().map_or(Input::EndOfFile, Input::Bytes)
+impl Host for Recorder {
+    fn write(&mut self, _: Stream, bytes: &[u8]) {
+        self.printed.extend(bytes);
+    }
+
+    fn read_input(&mut self) -> Poll<Input> {
+        self.input.pop_front().map_or(Input::EndOfFile, Input::Bytes).into()
     }
 
     fn interrupted(&mut self) -> bool {

@@ -4,6 +4,8 @@ mod breakpoints;
 mod debuggee;
 mod stepping;
 
+use std::task::Poll;
+
 use stackbook_source::{Diagnostic, Source};
 
 pub use debuggee::Debuggee;
@@ -21,8 +23,8 @@ pub trait Debugger {
     /// Whether the user has asked to pause since the last call.
     fn take_pause_request(&mut self) -> bool;
 
-    /// The cell waits for as long as this call lasts.
-    fn stopped(&mut self, reason: StopReason, debuggee: &Debuggee) -> Resume;
+    /// The cell stays where it is for as long as this gives `Pending`.
+    fn stopped(&mut self, reason: StopReason, debuggee: &Debuggee) -> Poll<Resume>;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

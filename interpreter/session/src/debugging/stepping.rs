@@ -3,6 +3,9 @@
 //! To go backwards is to start the run again and stop earlier. Its log answers for the host, and
 //! output that has been given once is not given again.
 
+use std::future::poll_fn;
+use std::task::Poll;
+
 use stackbook_ir::{Op, Program};
 use stackbook_machine::{Moment, Pause};
 use stackbook_source::{Language, SourceId};
@@ -25,7 +28,11 @@ struct Driver<'a, 'b> {
 }
 
 /// Runs a cell that has begun to its end, stopping wherever the host's debugger wants.
-pub(crate) fn run_debugged(live: &mut Live, languages: &Languages, language: Language) -> Ending {
+pub(crate) async fn run_debugged(
+    live: &mut Live<'_>,
+    languages: &Languages,
+    language: Language,
+) -> Ending {
     let breakpoints = Breakpoints::default();
     let mut driver =
         Driver { live, languages, language, breakpoints, next_poll: 0, is_pausing: false };
@@ -34,21 +41,24 @@ pub(crate) fn run_debugged(live: &mut Live, languages: &Languages, language: Lan
     let mut reached = if is_at_breakpoint {
         Ok(StopReason::Breakpoint)
     } else {
-        driver.forwards(Resume::Continue)
+        driver.forwards(Resume::Continue).await
     };
     loop {
         reached = match reached {
-            Ok(reason) => match driver.stop(reason) {
+            Ok(reason) => match driver.stop(reason).await {
                 resume @ (Resume::StepBack | Resume::ReverseContinue) => {
-                    driver.backwards(resume, Some(driver.live.machine.moment()))
+                    driver.backwards(resume, Some(driver.live.machine.moment())).await
                 }
                 // An interrupt is one way for a stop to end.
-                resume => driver.poll().and_then(|()| driver.forwards(resume)),
+                resume => match driver.poll().await {
+                    Ok(()) => driver.forwards(resume).await,
+                    Err(ending) => Err(ending),
+                },
             },
             Err(Ending::Fault(fault)) if driver.stops_on_faults() => {
-                match driver.stop(StopReason::Fault(&fault.diagnostic)) {
+                match driver.stop(StopReason::Fault(&fault.diagnostic)).await {
                     resume @ (Resume::StepBack | Resume::ReverseContinue) => {
-                        driver.backwards(resume, None)
+                        driver.backwards(resume, None).await
                     }
                     _ => return Ending::Fault(fault),
                 }
@@ -59,23 +69,27 @@ pub(crate) fn run_debugged(live: &mut Live, languages: &Languages, language: Lan
 }
 
 impl Driver<'_, '_> {
-    fn stop(&mut self, reason: StopReason) -> Resume {
+    async fn stop(&mut self, reason: StopReason<'_>) -> Resume {
         self.live.deliver_output();
         let (languages, language) = (self.languages, self.language);
-        let Live { machine, program, host, .. } = self.live;
+        let Live { machine, program, presenter, .. } = self.live;
         let debuggee = Debuggee { machine, program, languages, language };
-        let resume = host.debugger().map(|debugger| debugger.stopped(reason, &debuggee));
+        let resume = poll_fn(|_| match presenter.host().debugger() {
+            Some(debugger) => debugger.stopped(reason, &debuggee),
+            None => Poll::Ready(Resume::Continue),
+        })
+        .await;
         self.is_pausing = false;
         self.ask_debugger();
-        resume.unwrap_or(Resume::Continue)
+        resume
     }
 
     fn stops_on_faults(&mut self) -> bool {
-        !self.live.host.interrupted()
-            && self.live.host.debugger().is_some_and(|debugger| debugger.stops_on_faults())
+        let host = self.live.presenter.host();
+        !host.interrupted() && host.debugger().is_some_and(|debugger| debugger.stops_on_faults())
     }
 
-    fn forwards(&mut self, resume: Resume) -> Result<StopReason<'static>, Ending> {
+    async fn forwards(&mut self, resume: Resume) -> Result<StopReason<'static>, Ending> {
         let program = self.live.program;
         let mut previous = self.live.machine.pc();
         let start_line = line_at(program, previous);
@@ -84,10 +98,10 @@ impl Driver<'_, '_> {
         let mut has_looped = false;
         loop {
             if resume == Resume::Continue && self.breakpoints.is_empty() && !self.is_pausing {
-                self.run_until_poll()?;
+                self.run_until_poll().await?;
             } else {
                 previous = self.live.machine.pc();
-                depth += self.step()?;
+                depth += self.step().await?;
             }
             let pc = self.live.machine.pc();
             if self.breakpoints.is_at(pc) {
@@ -118,7 +132,7 @@ impl Driver<'_, '_> {
     }
 
     /// `now` is absent at a fault.
-    fn backwards(
+    async fn backwards(
         &mut self,
         resume: Resume,
         now: Option<Moment>,
@@ -144,7 +158,7 @@ impl Driver<'_, '_> {
                 first.get_or_insert(moment);
                 breakpoint = self.breakpoints.is_at(pc).then_some(moment).or(breakpoint);
             }
-            match self.step() {
+            match self.step().await {
                 Ok(change) => {
                     calls.resize(calls.len().saturating_add_signed(change as isize).max(1), None)
                 }
@@ -162,7 +176,7 @@ impl Driver<'_, '_> {
         let start = first.or(now).unwrap_or(self.live.machine.moment());
         let (moment, reason) = found.unwrap_or((start, StopReason::Start));
         while let Some(pause) = self.live.machine.run_to(program, moment, FUEL) {
-            self.live.serve(pause)?;
+            self.live.serve(pause).await?;
         }
         Ok(reason)
     }
@@ -174,15 +188,15 @@ impl Driver<'_, '_> {
 
     /// Completes one instruction, and gives the change in the number of calls under way.
     #[inline]
-    fn step(&mut self) -> Result<i64, Ending> {
+    async fn step(&mut self) -> Result<i64, Ending> {
         if self.live.machine.moment().ticks >= self.next_poll {
-            self.poll()?;
+            self.poll().await?;
         }
         let program = self.live.program;
         let op = program.op(self.live.machine.pc());
         while let Some(pause) = self.live.machine.step(program) {
             let is_complete = matches!(pause, Pause::Show);
-            self.live.serve(pause)?;
+            self.live.serve(pause).await?;
             if is_complete {
                 break;
             }
@@ -190,22 +204,22 @@ impl Driver<'_, '_> {
         Ok(i64::from(matches!(op, Op::Call(_))) - i64::from(matches!(op, Op::Leave)))
     }
 
-    fn run_until_poll(&mut self) -> Result<(), Ending> {
-        self.live.run_for_a_while()?;
+    async fn run_until_poll(&mut self) -> Result<(), Ending> {
+        self.live.run_for_a_while().await?;
         self.ask_debugger();
         Ok(())
     }
 
     #[cold]
-    fn poll(&mut self) -> Result<(), Ending> {
-        self.live.serve(Pause::OutOfFuel)?;
+    async fn poll(&mut self) -> Result<(), Ending> {
+        self.live.serve(Pause::OutOfFuel).await?;
         self.ask_debugger();
         Ok(())
     }
 
     fn ask_debugger(&mut self) {
         self.next_poll = self.live.machine.moment().ticks + FUEL;
-        match self.live.host.debugger() {
+        match self.live.presenter.host().debugger() {
             Some(debugger) => {
                 self.breakpoints.refresh(self.live.program, debugger);
                 self.is_pausing |= debugger.take_pause_request();

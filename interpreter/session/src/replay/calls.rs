@@ -46,24 +46,28 @@ struct Growing {
 
 impl Session {
     /// The calls that the last cell that ran code made. Built-in functions are left out.
-    pub fn calls(&mut self, host: &mut dyn Host) -> Result<CallTree, Failure> {
+    pub async fn calls(&mut self, host: &mut dyn Host) -> Result<CallTree, Failure> {
         let runs = self.last_runs()?;
         let open = vec![CallNode::default()];
         let mut tree = Growing { open, hidden_depth: 0, levels: MOST_LEVELS, nodes: 0, total: 0 };
-        self.travel(|session| {
-            runs.iter().try_for_each(|&run| session.replay(run, host, |replay| tree.follow(replay)))
-        })?;
+        self.travel(async |session| {
+            for run in runs {
+                session.replay(run, host, async |replay| tree.follow(replay).await).await?;
+            }
+            Ok(())
+        })
+        .await?;
         let top = tree.open.swap_remove(0);
         Ok(CallTree { roots: top.children, hidden: top.hidden, total: tree.total })
     }
 }
 
 impl Growing {
-    fn follow(&mut self, replay: &mut Replay) -> Replayed<()> {
+    async fn follow(&mut self, replay: &mut Replay<'_>) -> Replayed<()> {
         let program = replay.program;
         while !replay.is_over {
             let pc = replay.machine.pc();
-            if !replay.step()? {
+            if !replay.step().await? {
                 break;
             }
             match program.op(pc) {

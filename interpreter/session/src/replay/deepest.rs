@@ -39,7 +39,7 @@ struct Depth {
 
 impl Session {
     /// What to draw for the current cell.
-    pub fn automatic_picture(&mut self, host: &mut dyn Host) -> Automatic {
+    pub async fn automatic_picture(&mut self, host: &mut dyn Host) -> Automatic {
         let cell = self.history.current_cell();
         let is_world =
             |&index: &usize| matches!(self.history.entry(index).change, Change::World(_));
@@ -56,8 +56,9 @@ impl Session {
         let heap_is_unchanged = records().all(|run| run.effect.leaves_heap_alone);
         let options = Options { heap_is_unchanged, ..Options::default() };
         let deepest = if is_short && has_ended_well {
-            let found = self.travel(|it| it.deepest(&runs, MOST_AUTOMATIC_STEPS, options, host));
-            found.unwrap_or_default()
+            let found = self
+                .travel(async |it| it.deepest(&runs, MOST_AUTOMATIC_STEPS, options, host).await);
+            found.await.unwrap_or_default()
         } else {
             None
         };
@@ -70,35 +71,38 @@ impl Session {
     }
 
     /// The frames of the last cell that had any: at its fault, or else at its deepest moment.
-    pub fn last_stack(
+    pub async fn last_stack(
         &mut self,
         host: &mut dyn Host,
     ) -> Result<Option<(StackMoment, Snapshot)>, Failure> {
         let cells = self.history.runs_by_cell();
-        self.travel(|session| {
+        self.travel(async |session| {
             for runs in &cells {
                 let last = runs[runs.len() - 1];
                 if session.history.entry(last).run.iter().any(|run| run.ending.fault().is_some()) {
-                    let snapshot = session.replay(last, host, |replay| {
-                        replay.run_to_end()?;
-                        let fault = replay.run.ending.fault();
-                        Ok(replay.look().capture(&Options {
-                            fault,
-                            stack_only: true,
-                            ..Options::default()
-                        }))
-                    })?;
+                    let snapshot = session
+                        .replay(last, host, async |replay| {
+                            replay.run_to_end().await?;
+                            let fault = replay.run.ending.fault();
+                            Ok(replay.look().capture(&Options {
+                                fault,
+                                stack_only: true,
+                                ..Options::default()
+                            }))
+                        })
+                        .await?;
                     if !snapshot.is_empty() {
                         return Ok(Some((StackMoment::Fault, snapshot)));
                     }
                 }
                 let options = Options { stack_only: true, ..Options::default() };
-                if let Some(snapshot) = session.deepest(runs, u64::MAX, options, host)? {
+                if let Some(snapshot) = session.deepest(runs, u64::MAX, options, host).await? {
                     return Ok(Some((StackMoment::Deepest, snapshot)));
                 }
             }
             Ok(None)
         })
+        .await
     }
 
     /// Memory now, with what has changed since just before a history entry marked.
@@ -117,11 +121,11 @@ impl Session {
         capture(self, Options { changes: Changes::After(&before), ..Options::default() })
     }
 
-    fn deepest(
+    async fn deepest(
         &mut self,
         runs: &[usize],
         mut steps: u64,
-        options: Options,
+        options: Options<'_>,
         host: &mut dyn Host,
     ) -> Replayed<Option<Snapshot>> {
         let mut best = None;
@@ -135,7 +139,10 @@ impl Session {
             if !may_go_deep {
                 continue;
             }
-            match self.replay(index, host, |replay| find_deepest(replay, &mut steps))? {
+            match self
+                .replay(index, host, async |replay| find_deepest(replay, &mut steps).await)
+                .await?
+            {
                 _ if steps == 0 => return Ok(None),
                 Some((depth, moment)) if best.is_none_or(|(most, _, _)| depth > most) => {
                     best = Some((depth, index, moment));
@@ -144,16 +151,20 @@ impl Session {
             }
         }
         let Some((_, index, moment)) = best else { return Ok(None) };
-        self.replay(index, host, |replay| {
-            replay.run_to(moment)?;
+        self.replay(index, host, async |replay| {
+            replay.run_to(moment).await?;
             Ok(Some(replay.look().capture(&options)))
         })
+        .await
     }
 }
 
 /// The last instant of the first stay at the greatest depth, when its values are filled in. Each
 /// step by line uses up one of `steps`, and the search gives up when none is left.
-fn find_deepest(replay: &mut Replay, steps: &mut u64) -> Replayed<Option<(Depth, Moment)>> {
+async fn find_deepest(
+    replay: &mut Replay<'_>,
+    steps: &mut u64,
+) -> Replayed<Option<(Depth, Moment)>> {
     let program = replay.program;
     let mut variables = VariableCounts::default();
     let (mut best, mut moment) = (Depth::default(), None);
@@ -180,7 +191,7 @@ fn find_deepest(replay: &mut Replay, steps: &mut u64) -> Replayed<Option<(Depth,
             is_in_call = false;
             calls = calls.saturating_sub(1);
         }
-        if replay.step()? && matches!(op, Op::Reserve) && is_users() {
+        if replay.step().await? && matches!(op, Op::Reserve) && is_users() {
             calls += 1;
             if calls > best.calls {
                 (best, is_in_call, is_in_scope) = (Depth { calls, variables: 0 }, true, true);

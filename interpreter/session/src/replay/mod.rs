@@ -15,8 +15,8 @@ use stackbook_ir::Program;
 use stackbook_machine::{Counter, Machine, Moment, Pause};
 use stackbook_source::ErrorKind;
 
-use crate::record::{Ending, FUEL, LOG_BYTES, LogPosition, Run};
-use crate::{Failure, Host, Session};
+use crate::record::{Ending, FUEL, LogPosition, Run};
+use crate::{Failure, Host, Session, end_slice};
 pub use calls::{CallNode, CallTree};
 pub use deepest::{Automatic, StackMoment};
 pub use stops::By;
@@ -50,18 +50,21 @@ struct Milestone {
 
 impl Session {
     /// Lets `visit` move through the history, and comes back to the present.
-    fn travel<T>(&mut self, visit: impl FnOnce(&mut Session) -> Replayed<T>) -> Replayed<T> {
-        let result = visit(self);
+    async fn travel<T>(
+        &mut self,
+        visit: impl AsyncFnOnce(&mut Session) -> Replayed<T>,
+    ) -> Replayed<T> {
+        let result = visit(self).await;
         self.history.return_to_present(&mut self.world);
         result
     }
 
     /// Starts the run of a history entry again. Call it only inside [`Session::travel`].
-    fn replay<T>(
+    async fn replay<T>(
         &mut self,
         index: usize,
         host: &mut dyn Host,
-        watch: impl FnOnce(&mut Replay) -> Replayed<T>,
+        watch: impl AsyncFnOnce(&mut Replay) -> Replayed<T>,
     ) -> Replayed<T> {
         self.history.seek(&mut self.world, index);
         let tried = self.history.program_of(index);
@@ -79,12 +82,12 @@ impl Session {
         if replay.run.log.is_incomplete {
             let message = format!(
                 "A cell that reads more than {} MiB of input cannot be replayed.",
-                LOG_BYTES >> 20
+                self.limits.log_bytes >> 20
             );
             return Err(Failure::refused(ErrorKind::LimitExceeded, message));
         }
         replay.restart();
-        watch(&mut replay)
+        watch(&mut replay).await
     }
 
     /// The history entries of the last cell that ran code.
@@ -113,10 +116,10 @@ impl Replay<'_> {
 
     /// Completes one instruction, or gives false if the run is over.
     #[inline]
-    fn step(&mut self) -> Replayed<bool> {
+    async fn step(&mut self) -> Replayed<bool> {
         loop {
             if self.machine.moment().ticks >= self.next_attention {
-                self.attend()?;
+                self.attend().await?;
                 if self.is_over {
                     return Ok(false);
                 }
@@ -129,25 +132,25 @@ impl Replay<'_> {
     }
 
     /// Goes to a later moment at full speed.
-    fn run_to(&mut self, moment: Moment) -> Replayed<()> {
+    async fn run_to(&mut self, moment: Moment) -> Replayed<()> {
         while !self.is_over
             && let Some(pause) = self.machine.run_to(self.program, moment, FUEL)
         {
             self.settle(&pause);
-            self.attend_if_due()?;
+            self.attend_if_due().await?;
         }
         Ok(())
     }
 
-    fn run_to_end(&mut self) -> Replayed<()> {
-        self.run_to(self.run.last_moment)?;
-        while self.step()? {}
+    async fn run_to_end(&mut self) -> Replayed<()> {
+        self.run_to(self.run.last_moment).await?;
+        while self.step().await? {}
         Ok(())
     }
 
     /// Runs from the start to the end at nearly full speed, counting the instructions that are
     /// marked. Gives a milestone every few milliseconds, the first and the last moment included.
-    fn count(&mut self, marked: &[bool]) -> Replayed<Vec<Milestone>> {
+    async fn count(&mut self, marked: &[bool]) -> Replayed<Vec<Milestone>> {
         let mut counter = Counter::new(marked.to_vec());
         let mut milestones = vec![Milestone { moment: self.machine.moment(), count: 0 }];
         // The last stretch is stepped, since an interrupted run must stop at its exact moment.
@@ -156,12 +159,12 @@ impl Replay<'_> {
             let fuel = FUEL.min(near_end - self.machine.moment().ticks);
             let pause = self.machine.run_counting(self.program, &mut counter, fuel);
             self.settle(&pause);
-            if self.attend_if_due()? && !self.is_over {
+            if self.attend_if_due().await? && !self.is_over {
                 milestones.push(Milestone { moment: self.machine.moment(), count: counter.count });
             }
         }
         let (mut pc, mut count) = (self.machine.pc(), counter.count);
-        while self.step()? {
+        while self.step().await? {
             count += u64::from(marked[pc as usize]);
             pc = self.machine.pc();
         }
@@ -193,16 +196,16 @@ impl Replay<'_> {
         }
     }
 
-    fn attend_if_due(&mut self) -> Replayed<bool> {
+    async fn attend_if_due(&mut self) -> Replayed<bool> {
         let is_due = self.machine.moment().ticks >= self.next_attention;
         if is_due {
-            self.attend()?;
+            self.attend().await?;
         }
         Ok(is_due)
     }
 
     #[cold]
-    fn attend(&mut self) -> Replayed<()> {
+    async fn attend(&mut self) -> Replayed<()> {
         self.gather_output();
         let now = self.machine.moment();
         let last = self.run.last_moment;
@@ -210,11 +213,15 @@ impl Replay<'_> {
             && (now == last || now.ticks > last.ticks);
         self.schedule_attention();
         // So near the end, the replay is as good as done.
-        if self.is_over || now.ticks >= last.ticks { Ok(()) } else { self.stop_if_interrupted() }
+        if self.is_over || now.ticks >= last.ticks {
+            Ok(())
+        } else {
+            self.stop_if_interrupted().await
+        }
     }
 
-    fn stop_if_interrupted(&mut self) -> Replayed<()> {
-        if !self.host.interrupted() {
+    async fn stop_if_interrupted(&mut self) -> Replayed<()> {
+        if !end_slice(self.host).await {
             return Ok(());
         }
         let message = "The replay was interrupted. Nothing has changed.";

@@ -26,22 +26,22 @@ struct CountedRun {
 
 impl Session {
     /// A stepper over the start of the last cell that ran code or, if it faulted, over its end.
-    pub fn trace_cell(&mut self, by: By, host: &mut dyn Host) -> Result<Stepper, Failure> {
-        let parts = self.count_steps(by, host)?;
+    pub async fn trace_cell(&mut self, by: By, host: &mut dyn Host) -> Result<Stepper, Failure> {
+        let parts = self.count_steps(by, host).await?;
         let has_faulted = parts.last().is_some_and(|part| part.has_faulted);
         let skipped = if has_faulted { total(&parts).saturating_sub(MOST_STEPS) } else { 0 };
-        self.stepper(by, &parts, skipped + 1..=skipped + MOST_STEPS, host)
+        self.stepper(by, &parts, skipped + 1..=skipped + MOST_STEPS, host).await
     }
 
     /// A stepper over these steps of the last cell that ran code, or as many as a stepper holds.
     /// Steps count from 1.
-    pub fn trace(
+    pub async fn trace(
         &mut self,
         by: By,
         window: RangeInclusive<u64>,
         host: &mut dyn Host,
     ) -> Result<Stepper, Failure> {
-        let parts = self.count_steps(by, host)?;
+        let parts = self.count_steps(by, host).await?;
         let first = (*window.start()).max(1);
         if first > total(&parts).min(*window.end()) {
             let steps = counted(total(&parts), "step");
@@ -49,19 +49,27 @@ impl Session {
                 format!("There are no such steps: the last cell took {steps} by {}.", by.name());
             return Err(Failure::refused(ErrorKind::UsageError, message));
         }
-        self.stepper(by, &parts, first..=(*window.end()).min(first + MOST_STEPS - 1), host)
+        self.stepper(by, &parts, first..=(*window.end()).min(first + MOST_STEPS - 1), host).await
     }
 
-    fn count_steps(&mut self, by: By, host: &mut dyn Host) -> Result<Vec<CountedRun>, Failure> {
+    async fn count_steps(
+        &mut self,
+        by: By,
+        host: &mut dyn Host,
+    ) -> Result<Vec<CountedRun>, Failure> {
         let runs = self.last_runs()?;
-        self.travel(|session| {
-            let count =
-                |entry| session.replay(entry, host, |replay| CountedRun::count(replay, entry, by));
-            runs.into_iter().map(count).collect()
+        self.travel(async |session| {
+            let mut parts = Vec::new();
+            for entry in runs {
+                let count = async |replay: &mut Replay| CountedRun::count(replay, entry, by).await;
+                parts.push(session.replay(entry, host, count).await?);
+            }
+            Ok(parts)
         })
+        .await
     }
 
-    fn stepper(
+    async fn stepper(
         &mut self,
         by: By,
         parts: &[CountedRun],
@@ -70,13 +78,14 @@ impl Session {
     ) -> Result<Stepper, Failure> {
         let (first, last) = window.into_inner();
         let mut steps = Vec::new();
-        self.travel(|session| {
+        self.travel(async |session| {
             let (mut before, mut output) = (0, String::new());
             for part in parts {
                 if first <= before + part.steps && last > before {
                     let window = first.saturating_sub(before).max(1)..=last - before;
-                    let found =
-                        session.replay(part.entry, host, |it| part.steps(it, by, window))?;
+                    let found = session
+                        .replay(part.entry, host, async |it| part.steps(it, by, window).await)
+                        .await?;
                     let after_earlier_output =
                         |step: Step| Step { output: output.clone() + &step.output, ..step };
                     steps.extend(found.into_iter().map(after_earlier_output));
@@ -85,7 +94,8 @@ impl Session {
                 output += &part.output;
             }
             Ok(())
-        })?;
+        })
+        .await?;
         let total = total(parts);
         let rest = how_to_see_the_rest(by, first..=last.min(total), total);
         Ok(Stepper { total, skipped: first - 1, steps, rest })
@@ -93,10 +103,10 @@ impl Session {
 }
 
 impl CountedRun {
-    fn count(replay: &mut Replay, entry: usize, by: By) -> Replayed<CountedRun> {
+    async fn count(replay: &mut Replay<'_>, entry: usize, by: By) -> Replayed<CountedRun> {
         let marked = by.marks(replay.program);
         let has_begun = !replay.is_over;
-        let milestones = replay.count(&marked)?;
+        let milestones = replay.count(&marked).await?;
         let completed = milestones.last().map_or(0, |last| last.count);
         // The instruction that ended the run was reached, but did not complete.
         let reached = has_begun && by.stops_before() && marked[replay.machine.pc() as usize];
@@ -110,9 +120,9 @@ impl CountedRun {
         })
     }
 
-    fn steps(
+    async fn steps(
         &self,
-        replay: &mut Replay,
+        replay: &mut Replay<'_>,
         by: By,
         window: RangeInclusive<u64>,
     ) -> Replayed<Vec<Step>> {
@@ -121,9 +131,11 @@ impl CountedRun {
         let usable = &self.milestones[..self.milestones.len() - 1];
         let passed = usable.partition_point(|it| it.count + 1 < first).max(1);
         let Milestone { moment, count: mut number } = usable[passed - 1];
-        replay.run_to(moment)?;
+        replay.run_to(moment).await?;
         let mut walk = Walk { marked: &self.marked, by, has_stopped_here: false };
-        while number + 1 < first && walk.next_stop(replay, |replay| replay.step())? {
+        while number + 1 < first
+            && walk.next_stop(replay, async |replay| replay.step().await).await?
+        {
             number += 1;
         }
 
@@ -133,9 +145,11 @@ impl CountedRun {
         let mut steps: Vec<Step> = Vec::new();
         for number in first..=last.min(self.steps) {
             // With a deep stack or a large heap, it is the snapshots that take the time.
-            replay.stop_if_interrupted()?;
+            replay.stop_if_interrupted().await?;
             let is_end = number == self.steps;
-            while walk.next_stop(replay, |replay| narrator.step(replay))? && is_end {}
+            while walk.next_stop(replay, async |replay| narrator.step(replay).await).await?
+                && is_end
+            {}
             let previous = steps.last().map_or(&start, |step| &step.snapshot);
             calls = replay.look().call_stack_after(calls);
             let changes = Changes::After(previous);
@@ -155,10 +169,10 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     /// False if the run ends first. `step` completes one instruction.
-    fn next_stop(
+    async fn next_stop(
         &mut self,
-        replay: &mut Replay,
-        mut step: impl FnMut(&mut Replay) -> Replayed<bool>,
+        replay: &mut Replay<'_>,
+        mut step: impl AsyncFnMut(&mut Replay) -> Replayed<bool>,
     ) -> Replayed<bool> {
         while !replay.is_over {
             let is_marked = self.marked[replay.machine.pc() as usize];
@@ -167,7 +181,7 @@ impl Walk<'_> {
                 return Ok(true);
             }
             self.has_stopped_here = false;
-            if step(replay)? && is_marked && !self.by.stops_before() {
+            if step(replay).await? && is_marked && !self.by.stops_before() {
                 return Ok(true);
             }
         }

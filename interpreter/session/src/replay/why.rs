@@ -48,7 +48,7 @@ struct Watched {
 }
 
 impl Session {
-    pub fn why(
+    pub async fn why(
         &mut self,
         language: Language,
         place: &str,
@@ -62,12 +62,13 @@ impl Session {
         })?;
         let mut why = Why { value, ..Why::default() };
         if let Some(watched) = watched {
-            self.travel(|session| session.find_writes(&watched, &mut why, host))?;
+            self.travel(async |session| session.find_writes(&watched, &mut why, host).await)
+                .await?;
         }
         Ok(why)
     }
 
-    fn find_writes(
+    async fn find_writes(
         &mut self,
         watched: &Watched,
         why: &mut Why,
@@ -87,8 +88,9 @@ impl Session {
             if entry.run.is_some() && (is_touched || is_new) {
                 // One more than fits shows whether there are more.
                 let room = MOST_WRITES + 1 - why.writes.len();
-                let writes =
-                    self.replay(index, host, |replay| watched.last_writes(replay, room))?;
+                let writes = self
+                    .replay(index, host, async |replay| watched.last_writes(replay, room).await)
+                    .await?;
                 why.writes.extend(writes.into_iter().rev());
             }
             if why.writes.len() > MOST_WRITES {
@@ -118,11 +120,11 @@ impl Watched {
     }
 
     /// The last `count` writes of one run, oldest first.
-    fn last_writes(&self, replay: &mut Replay, count: usize) -> Replayed<Vec<Write>> {
+    async fn last_writes(&self, replay: &mut Replay<'_>, count: usize) -> Replayed<Vec<Write>> {
         let program = replay.program;
         let could_write = |pc| replay.run.start.unchecked || self.could_write(program.op(pc));
         let marked: Vec<bool> = (0..program.size().code as u32).map(could_write).collect();
-        let milestones = replay.count(&marked)?;
+        let milestones = replay.count(&marked).await?;
 
         // Stepping is slow, so it is kept to the stretches in which something could have written,
         // and goes back through ever more of them only until it has found enough.
@@ -131,7 +133,7 @@ impl Watched {
         let (mut moments, mut batch) = (VecDeque::new(), 2);
         while moments.len() < count && !stretches.is_empty() {
             let latest = stretches.split_off(stretches.len().saturating_sub(batch));
-            let mut earlier = self.last_moments(replay, &latest, count - moments.len())?;
+            let mut earlier = self.last_moments(replay, &latest, count - moments.len()).await?;
             earlier.append(&mut moments);
             (moments, batch) = (earlier, batch.saturating_mul(16));
         }
@@ -151,28 +153,28 @@ impl Watched {
             ));
         }
         for moment in moments {
-            replay.run_to(moment)?;
+            replay.run_to(moment).await?;
             let span = program.origin(replay.machine.site(program)).span;
             let function = users_call(replay, program);
-            replay.step()?;
+            replay.step().await?;
             writes.push(self.write(replay, span, function));
         }
         Ok(writes)
     }
 
     /// When the last `count` writes in these stretches of a run began, oldest first.
-    fn last_moments(
+    async fn last_moments(
         &self,
-        replay: &mut Replay,
+        replay: &mut Replay<'_>,
         stretches: &[&[Milestone]],
         count: usize,
     ) -> Replayed<VecDeque<Moment>> {
         replay.restart();
         let mut moments = VecDeque::new();
         for pair in stretches {
-            replay.run_to(pair[0].moment)?;
+            replay.run_to(pair[0].moment).await?;
             let mut before = replay.machine.moment();
-            while before != pair[1].moment && replay.step()? {
+            while before != pair[1].moment && replay.step().await? {
                 if self.was_just_written(replay.machine) {
                     moments.drain(..(moments.len() + 1).saturating_sub(count));
                     moments.push_back(before);

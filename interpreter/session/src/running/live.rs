@@ -1,19 +1,22 @@
 //! Code running for the first time, with the host at hand.
 
+use std::future::poll_fn;
+
 use stackbook_ir::Program;
 use stackbook_machine::{Fault, Machine, Pause};
 use stackbook_source::{Diagnostic, ErrorKind};
 
 use crate::failure::warning;
 use crate::record::{Effect, Ending, FUEL, Log, LogPosition, Run, Start};
-use crate::{Host, Input};
+use crate::{Input, Presenter, end_slice};
 
 pub(crate) struct Live<'a> {
     pub machine: &'a mut Machine,
     pub program: &'a Program,
-    pub host: &'a mut dyn Host,
+    pub presenter: &'a mut dyn Presenter,
     start: Start,
     log: Log,
+    most_log_bytes: usize,
     position: LogPosition,
     /// What the program has given out, and what the host has received. The first is behind only
     /// after a debugger has gone back, and until it catches up the host is told nothing.
@@ -30,36 +33,50 @@ struct Outputs {
 
 impl<'a> Live<'a> {
     /// Runs until the code ends, faults or is interrupted, and leaves its frames in place.
-    pub fn run(
+    pub async fn run(
         machine: &'a mut Machine,
         program: &'a Program,
         start: Start,
-        host: &'a mut dyn Host,
-        drive: impl FnOnce(&mut Live) -> Ending,
+        most_log_bytes: usize,
+        presenter: &'a mut dyn Presenter,
+        drive: impl AsyncFnOnce(&mut Live) -> Ending,
     ) -> Run {
         let (log, position, made, delivered) = Default::default();
-        let mut live = Live { machine, program, host, start, log, position, made, delivered };
-        let ending = live.begin().err().unwrap_or_else(|| drive(&mut live));
+        let mut live = Live {
+            machine,
+            program,
+            presenter,
+            start,
+            log,
+            most_log_bytes,
+            position,
+            made,
+            delivered,
+        };
+        let ending = match live.begin() {
+            Ok(()) => drive(&mut live).await,
+            Err(ending) => ending,
+        };
         let last_moment = live.machine.moment();
         Run { start, log: live.log, ending, last_moment, effect: Effect::default() }
     }
 
-    pub fn run_to_end(&mut self) -> Ending {
+    pub async fn run_to_end(&mut self) -> Ending {
         loop {
-            if let Err(ending) = self.run_for_a_while() {
+            if let Err(ending) = self.run_for_a_while().await {
                 return ending;
             }
         }
     }
 
     /// Runs at full speed for a few milliseconds. An error means that the run is over.
-    pub fn run_for_a_while(&mut self) -> Result<(), Ending> {
+    pub async fn run_for_a_while(&mut self) -> Result<(), Ending> {
         let deadline = self.machine.moment().ticks + FUEL;
         loop {
             let fuel = deadline.saturating_sub(self.machine.moment().ticks);
             let pause = self.machine.run(self.program, fuel);
             let is_done = matches!(pause, Pause::OutOfFuel);
-            self.serve(pause)?;
+            self.serve(pause).await?;
             if is_done {
                 return Ok(());
             }
@@ -78,7 +95,7 @@ impl<'a> Live<'a> {
     }
 
     /// Passes on output and deals with a pause. An error means that the run is over.
-    pub fn serve(&mut self, pause: Pause) -> Result<(), Ending> {
+    pub async fn serve(&mut self, pause: Pause) -> Result<(), Ending> {
         self.deliver_output();
         match pause {
             Pause::Finished => return Err(Ending::Finished),
@@ -87,31 +104,35 @@ impl<'a> Live<'a> {
             Pause::OutOfFuel => {}
             Pause::Show => {
                 if advance(&mut self.made.pictures, &mut self.delivered.pictures, 1) > 0 {
-                    self.host.show(self.machine, self.program);
+                    self.presenter.show(self.machine, self.program);
                 }
             }
             Pause::NeedsInput | Pause::NeedsClock => {
                 while !self.log.answer(&mut self.position, &pause, self.machine) {
-                    self.ask_host(&pause)?;
+                    self.ask_host(&pause).await?;
                 }
                 // The instruction is half done, so this is no moment to stop at.
                 return Ok(());
             }
         }
-        if self.host.interrupted() { Err(Ending::Interrupted(self.interruption())) } else { Ok(()) }
+        if end_slice(self.presenter.host()).await {
+            Err(Ending::Interrupted(self.interruption()))
+        } else {
+            Ok(())
+        }
     }
 
     fn begin(&mut self) -> Result<(), Ending> {
         self.start.begin(self.machine, self.program).map_err(Ending::Fault)
     }
 
-    fn ask_host(&mut self, pause: &Pause) -> Result<(), Ending> {
-        self.log.make_room(&mut self.position);
+    async fn ask_host(&mut self, pause: &Pause) -> Result<(), Ending> {
+        self.log.make_room(&mut self.position, self.most_log_bytes);
         if let Pause::NeedsClock = pause {
-            self.log.add_clock(self.host.now());
+            self.log.add_clock(self.presenter.host().now());
             return Ok(());
         }
-        match self.host.read_input() {
+        match poll_fn(|_| self.presenter.host().read_input()).await {
             Input::Bytes(bytes) => self.log.add_input(Some(bytes)),
             Input::EndOfFile => self.log.add_input(None),
             // A replay stops here by itself, when it finds that the log has no answer.
@@ -131,12 +152,12 @@ impl<'a> Live<'a> {
         for (stream, bytes) in self.machine.take_output() {
             let new = advance(&mut made.bytes, &mut delivered.bytes, bytes.len());
             if new > 0 {
-                self.host.write(stream, &bytes[bytes.len() - new..]);
+                self.presenter.host().write(stream, &bytes[bytes.len() - new..]);
             }
         }
         for diagnostic in self.machine.take_warnings() {
             if advance(&mut made.warnings, &mut delivered.warnings, 1) > 0 {
-                self.host.warn(warning(&diagnostic, &self.program.sources));
+                self.presenter.warn(warning(&diagnostic, &self.program.sources));
             }
         }
     }

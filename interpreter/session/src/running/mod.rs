@@ -4,6 +4,8 @@ mod live;
 
 use stackbook_inspect::Inspector;
 use stackbook_ir::{BlockId, Compiled, Mode, Program, Request};
+use stackbook_machine::Machine;
+use stackbook_snapshot::Report;
 use stackbook_source::{Language, Span};
 
 use crate::debugging::run_debugged;
@@ -15,6 +17,17 @@ use crate::record::{Effect, Ending, Run, Start};
 use crate::world::{Definition, World};
 use crate::{Failure, Host, Session, leaks};
 pub(crate) use live::Live;
+
+/// Draws what running code has to show, since a session draws nothing, and gives it to the host.
+pub trait Presenter {
+    fn host(&mut self) -> &mut dyn Host;
+
+    /// A warning from the compiler or the machine, or a leak.
+    fn warn(&mut self, warning: Report);
+
+    /// The program called `show()`.
+    fn show(&mut self, machine: &Machine, program: &Program);
+}
 
 /// A cell, or its part between two commands.
 #[derive(Clone, Copy, Debug)]
@@ -65,14 +78,19 @@ impl Session {
 
     /// Compiles and runs code as a part of the current cell. If it does not compile, the whole
     /// cell is taken back. If it faults, what it did until then stays.
-    pub fn run(&mut self, code: Code, host: &mut dyn Host) -> Result<Finished, Failure> {
+    pub async fn run(
+        &mut self,
+        code: Code<'_>,
+        presenter: &mut dyn Presenter,
+    ) -> Result<Finished, Failure> {
+        let host = presenter.host();
         self.history.name_cell(code.span.source);
         let mut languages = (*self.world.names.languages).clone();
         let compiled = compile(&mut languages, &mut self.world.program, &code, code.mode(), host)
             .inspect_err(|_| self.recover())?;
         let World { machine, program, .. } = &mut self.world;
         for diagnostic in &compiled.warnings {
-            host.warn(warning(diagnostic, &program.sources));
+            presenter.warn(warning(diagnostic, &program.sources));
         }
         let is_first_run = self.history.runs_among(self.history.current_cell()).is_empty();
         let start = Start {
@@ -82,12 +100,13 @@ impl Session {
             opens_scopes: compiled.opens_scopes,
             statics: program.size().statics,
             unchecked: code.unchecked,
-            discards_input: is_first_run && !host.keeps_unread_input(),
+            discards_input: is_first_run && !presenter.host().medium().keeps_unread_input(),
         };
-        let run = Live::run(machine, program, start, host, |live| match live.host.debugger() {
-            Some(_) => run_debugged(live, &languages, code.language),
-            None => live.run_to_end(),
-        });
+        let drive = async |live: &mut Live| match live.presenter.host().debugger() {
+            Some(_) => run_debugged(live, &languages, code.language).await,
+            None => live.run_to_end().await,
+        };
+        let run = Live::run(machine, program, start, self.limits.log_bytes, presenter, drive).await;
         let outcome = outcome(&run, code.is_file, Inspector::new(program, machine));
         // What the frames still hold at `exit` is not the program's mistake.
         let has_exited = matches!(run.ending, Ending::Exited(_));
@@ -99,7 +118,7 @@ impl Session {
         if outcome.is_ok()
             && let Some(report) = leaks::report(&lost, self.machine(), self.program())
         {
-            host.warn(report);
+            presenter.warn(report);
         }
         outcome
     }

@@ -1,7 +1,7 @@
 //! Running cells, and asking about their variables.
 
 use stackbook_ir::Layout;
-use stackbook_session::{Code, Stage};
+use stackbook_session::{Code, Stage, complete};
 use stackbook_snapshot::Call;
 use stackbook_source::{ErrorKind, Language};
 
@@ -67,7 +67,7 @@ fn an_unchecked_cell_warns_each_time_and_the_next_is_checked() {
     for warnings in 1..=2 {
         let span = notebook.session.add_source("cell", "peek()");
         let code = Code { unchecked: true, ..Code::cell(Language::Mini, span) };
-        notebook.session.run(code, &mut notebook.host).unwrap();
+        complete(notebook.session.run(code, &mut notebook.host)).unwrap();
         assert_eq!(notebook.host.warnings.len(), warnings);
     }
     assert_eq!(notebook.error("peek()"), "UseAfterFree");
@@ -80,7 +80,7 @@ fn a_file_gets_its_arguments_and_gives_its_status() {
         session.add_source("a.c", "int main(int n, char **words) { return n + words[1][0]; }");
     let arguments = &["a.c".into(), "A".into()];
     let code = Code { is_file: true, arguments, ..Code::cell(Language::C, span) };
-    assert_eq!(session.run(code, &mut host).unwrap().exit, Some(67));
+    assert_eq!(complete(session.run(code, &mut host)).unwrap().exit, Some(67));
 }
 
 #[test]

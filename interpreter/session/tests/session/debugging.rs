@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::task::Poll;
 
 use stackbook_ir::Layout;
 use stackbook_session::{Debuggee, Debugger, Resume, StopReason};
@@ -35,8 +36,8 @@ impl Debugger for Scripted {
         std::mem::take(&mut self.pauses)
     }
 
-    fn stopped(&mut self, reason: StopReason, debuggee: &Debuggee) -> Resume {
-        (self.on_stop)(reason, debuggee)
+    fn stopped(&mut self, reason: StopReason, debuggee: &Debuggee) -> Poll<Resume> {
+        (self.on_stop)(reason, debuggee).into()
     }
 }
 

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use stackbook_ir::Layout;
 use stackbook_machine::Collection;
-use stackbook_session::{By, HISTORY_BYTES, HISTORY_CELLS};
+use stackbook_session::{By, Limits, Session};
 
 use crate::support::{FACTORIAL, Notebook};
 
@@ -81,17 +81,21 @@ fn a_panic_in_the_middle_of_a_cell_can_be_recovered_from() {
 #[test]
 fn history_keeps_a_bounded_number_of_cells() {
     let mut notebook = Notebook::mini(&["var n = 0;"]);
-    (0..HISTORY_CELLS + 10).for_each(|_| drop(notebook.value("n++;")));
+    let cells = Limits::default().history_cells;
+    (0..cells + 10).for_each(|_| drop(notebook.value("n++;")));
     let undone = notebook.session.undo(usize::MAX);
-    assert_eq!((undone.cells.len() as u64, undone.out_of_budget), (HISTORY_CELLS, true));
+    assert_eq!((undone.cells.len() as u64, undone.out_of_budget), (cells, true));
     assert_eq!(notebook.value("n"), "10");
 }
 
 #[test]
 fn history_keeps_a_bounded_number_of_bytes() {
     // A checkpoint holds two planes, so four of these pass the budget.
-    let size = HISTORY_BYTES / 7;
-    let mut notebook = Notebook::c(&[&format!("char *bytes = calloc({size}, 1);")]);
+    let limits = Limits { history_bytes: 7 << 20, ..Limits::default() };
+    let size = limits.history_bytes / 7;
+    let mut notebook = Notebook::c(&[]);
+    notebook.session = Session::with_limits(Layout::DEFAULT, limits);
+    notebook.value(&format!("char *bytes = calloc({size}, 1);"));
     (1..=5).for_each(|fill| drop(notebook.value(&format!("memset(bytes, {fill}, {size});"))));
     let undone = notebook.session.undo(5);
     assert_eq!((undone.cells.len(), undone.out_of_budget), (3, true));

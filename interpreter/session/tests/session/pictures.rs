@@ -1,12 +1,12 @@
 //! Which pictures a cell gets without asking, and which moment they show.
 
-use stackbook_session::{Automatic, StackMoment};
+use stackbook_session::{Automatic, StackMoment, complete};
 
 use crate::support::{FACTORIAL, Notebook, held, titles};
 
 fn drawn(notebook: &mut Notebook, cell: &str) -> Automatic {
     notebook.value(cell);
-    notebook.session.automatic_picture(&mut notebook.host)
+    complete(notebook.session.automatic_picture(&mut notebook.host))
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn library_calls_are_not_depth_and_main_is_shown_filled_in() {
 fn changes_are_marked_across_the_parts_of_a_cell() {
     let mut notebook = Notebook::mini(&["var a = 1, b = 1, c = 1;", "a = 2;"]);
     notebook.run_part("c = 2;").unwrap();
-    let after = notebook.session.automatic_picture(&mut notebook.host).after.unwrap();
+    let after = complete(notebook.session.automatic_picture(&mut notebook.host)).after.unwrap();
     assert_eq!(
         after.statics.iter().map(|slot| slot.changed).collect::<Vec<_>>(),
         [true, false, true]
@@ -78,7 +78,8 @@ fn changes_are_marked_across_the_parts_of_a_cell() {
 fn the_idle_stack_is_that_of_the_last_fault_or_deepest_moment() {
     let mut notebook = Notebook::mini(&["function f(n) { return 1 / n; }"]);
     let stack = |notebook: &mut Notebook| {
-        let (moment, snapshot) = notebook.session.last_stack(&mut notebook.host).unwrap()?;
+        let (moment, snapshot) =
+            complete(notebook.session.last_stack(&mut notebook.host)).unwrap()?;
         Some((moment, titles(&snapshot).join(" ")))
     };
     assert_eq!(stack(&mut notebook), None);

@@ -3,8 +3,9 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use fastrand::Rng;
 use stackbook_ir::Layout;
-use stackbook_session::{By, Debuggee, Resume, StopReason};
+use stackbook_session::{By, Debuggee, Resume, StopReason, complete};
 use stackbook_snapshot::{Snapshot, Step};
 use stackbook_source::{Language, Source};
 
@@ -69,34 +70,24 @@ const C: (&str, &[&str]) = (
     ],
 );
 
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, bound: u64) -> u64 {
-        self.0 =
-            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (self.0 >> 33) % bound
-    }
-
-    fn cell(&mut self, language: Language) -> String {
-        let statements = if language == Language::Mini { MINI.1 } else { C.1 };
-        let mut statement = |_| {
-            let statement = statements[self.below(statements.len() as u64) as usize];
-            statement.replace('#', &self.below(5).to_string()) + "\n"
-        };
-        (0..8).map(&mut statement).collect()
-    }
+fn random_cell(random: &mut Rng, language: Language) -> String {
+    let statements = if language == Language::Mini { MINI.1 } else { C.1 };
+    let statement = |_| {
+        let statement = statements[random.usize(..statements.len())];
+        statement.replace('#', &random.u8(..5).to_string()) + "\n"
+    };
+    (0..8).map(statement).collect()
 }
 
 /// A notebook in some state. The same seed gives the same one.
-fn notebook(seed: u64) -> (Notebook, Random) {
+fn notebook(seed: u64) -> (Notebook, Rng) {
     let (language, first) =
         if seed.is_multiple_of(2) { (Language::Mini, MINI.0) } else { (Language::C, C.0) };
     let layout = &Layout::ALL[seed as usize / 2 % 4];
     let (mut notebook, mut random) =
-        (Notebook::new(language, layout).after(&[first]), Random(seed));
+        (Notebook::new(language, layout).after(&[first]), Rng::with_seed(seed));
     notebook.host.input = ["3\n"; 50].into();
-    drop(notebook.run(&random.cell(language)));
+    drop(notebook.run(&random_cell(&mut random, language)));
     (notebook, random)
 }
 
@@ -110,9 +101,7 @@ fn all_steps(notebook: &mut Notebook, by: By) -> Vec<Step> {
     let mut steps = Vec::new();
     loop {
         let window = steps.len() as u64 + 1..=u64::MAX;
-        let stepper = notebook
-            .session
-            .trace(by, window, &mut notebook.host)
+        let stepper = complete(notebook.session.trace(by, window, &mut notebook.host))
             .expect("the run has these steps");
         steps.extend(stepper.steps);
         if steps.len() as u64 >= stepper.total {
@@ -136,7 +125,7 @@ fn replaying_to_any_step_gives_the_state_that_running_straight_there_gives() {
         let breakpoints = |source: &Source| (1..=source.line_count()).collect();
         notebook.host.debugger =
             Some(Box::new(Scripted { breakpoints, on_stop: Box::new(on_stop), pauses: false }));
-        let cell = random.cell(notebook.language);
+        let cell = random_cell(&mut random, notebook.language);
         drop(notebook.run(&cell));
         let after = notebook.memory();
 
@@ -147,7 +136,8 @@ fn replaying_to_any_step_gives_the_state_that_running_straight_there_gives() {
         let numbers: Vec<u64> = at_statements.map(|(number, _)| number).collect();
         assert_eq!(numbers.len(), straight.borrow().len(), "seed {seed}:\n{cell}");
         for (number, expected) in numbers.into_iter().zip(straight.take()) {
-            let alone = notebook.session.trace(By::Line, number..=number, &mut notebook.host);
+            let alone =
+                complete(notebook.session.trace(By::Line, number..=number, &mut notebook.host));
             let replayed = unmarked(&alone.unwrap().steps[0].snapshot);
             assert_eq!(replayed, unmarked(&expected), "seed {seed}, step {number}:\n{cell}");
         }
@@ -162,9 +152,10 @@ fn a_step_is_the_same_whichever_window_it_is_in() {
         for by in By::ALL {
             let steps = all_steps(&mut notebook, by);
             for _ in 0..5 {
-                let number = random.below(steps.len() as u64) + 1;
+                let number = random.u64(1..=steps.len() as u64);
                 let alone =
-                    notebook.session.trace(by, number..=number, &mut notebook.host).unwrap();
+                    complete(notebook.session.trace(by, number..=number, &mut notebook.host))
+                        .unwrap();
                 let parts = |step: &Step| {
                     (step.sentence.clone(), step.output.clone(), step.snapshot.clone())
                 };
@@ -180,7 +171,7 @@ fn a_cell_followed_by_undo_changes_nothing() {
     for seed in 0..4 * SEEDS {
         let ((mut plain, _), (mut detoured, mut random)) = (notebook(seed), notebook(seed));
         // The host's clock is no part of the session, and undo does not turn it back.
-        let mut cell = || random.cell(plain.language).replace("time(0)", "7");
+        let mut cell = || random_cell(&mut random, plain.language).replace("time(0)", "7");
         let (detour, next) = (format!("n += 1000;\n{}", cell()), cell());
         drop(detoured.run(&detour));
         assert_eq!(detoured.undo(1), ["cell 3"], "seed {seed}");
@@ -192,7 +183,8 @@ fn a_cell_followed_by_undo_changes_nothing() {
             notebook.session.begin_cell();
             let span = notebook.session.add_source("next", next.as_str());
             let code = stackbook_session::Code::cell(notebook.language, span);
-            let kind = notebook.session.run(code, &mut notebook.host).map_err(|it| it.kind);
+            let kind =
+                complete(notebook.session.run(code, &mut notebook.host)).map_err(|it| it.kind);
             (format!("{kind:?} {}", notebook.host.output), notebook.memory())
         };
         assert_eq!(go_on(&mut detoured), go_on(&mut plain), "seed {seed}:\n{detour}\n{next}");

@@ -1,13 +1,13 @@
 //! The call tree, and the writes to a place.
 
-use stackbook_session::{CallNode, CallTree};
+use stackbook_session::{CallNode, CallTree, complete};
 
 use crate::support::Notebook;
 
 const FIB: &str = "function fib(n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }";
 
 fn calls(notebook: &mut Notebook) -> CallTree {
-    notebook.session.calls(&mut notebook.host).expect("a cell has run")
+    complete(notebook.session.calls(&mut notebook.host)).expect("a cell has run")
 }
 
 fn outline(node: &CallNode) -> String {
@@ -25,8 +25,8 @@ fn sizes(nodes: &[CallNode]) -> (u64, u64) {
 
 /// Each write as `cell, function, line: value`, and `…` if there are more.
 fn why(notebook: &mut Notebook, place: &str) -> Vec<String> {
-    let why =
-        notebook.session.why(notebook.language, place, &mut notebook.host).expect("it is a place");
+    let why = complete(notebook.session.why(notebook.language, place, &mut notebook.host))
+        .expect("it is a place");
     let writes = why.writes.iter().map(|write| {
         let function = write.function.as_deref().unwrap_or("top");
         format!("{}, {function}, {}: {}", write.cell, write.highlight.line(), write.value)

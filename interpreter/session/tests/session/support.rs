@@ -1,12 +1,15 @@
 //! A session with a scripted host.
 
 use std::collections::VecDeque;
+use std::task::Poll;
 use std::time::Duration;
 
 use stackbook_inspect::{Inspector, Options};
 use stackbook_ir::{Layout, Program};
 use stackbook_machine::{Machine, Stream};
-use stackbook_session::{By, Code, Debugger, Failure, Finished, Host, Input, Session};
+use stackbook_session::{
+    By, Code, Debugger, Failure, Finished, Host, Input, Presenter, Session, complete,
+};
 use stackbook_snapshot::{Content, Report, Slot, Snapshot, Stepper};
 use stackbook_source::Language;
 
@@ -62,7 +65,7 @@ impl Notebook {
     /// Runs more code in the current cell.
     pub fn run_part(&mut self, text: &str) -> Result<Finished, Failure> {
         let span = self.session.add_source(format!("cell {}", self.cells), text);
-        self.session.run(Code::cell(self.language, span), &mut self.host)
+        complete(self.session.run(Code::cell(self.language, span), &mut self.host))
     }
 
     /// The value of a cell that must succeed, or an empty text.
@@ -86,7 +89,7 @@ impl Notebook {
     }
 
     pub fn trace(&mut self, by: By) -> Stepper {
-        self.session.trace_cell(by, &mut self.host).expect("a cell has run")
+        complete(self.session.trace_cell(by, &mut self.host)).expect("a cell has run")
     }
 
     pub fn memory(&self) -> Snapshot {
@@ -94,9 +97,9 @@ impl Notebook {
     }
 }
 
-impl Host for Script {
-    fn write(&mut self, _: Stream, bytes: &[u8]) {
-        self.output += &String::from_utf8_lossy(bytes);
+impl Presenter for Script {
+    fn host(&mut self) -> &mut dyn Host {
+        self
     }
 
     fn warn(&mut self, warning: Report) {
@@ -106,9 +109,15 @@ impl Host for Script {
     fn show(&mut self, machine: &Machine, program: &Program) {
         self.shown.push(picture(machine, program));
     }
+}
 
-    fn read_input(&mut self) -> Input {
-        self.input.pop_front().map_or(Input::Unavailable, |line| Input::Bytes(line.into()))
+impl Host for Script {
+    fn write(&mut self, _: Stream, bytes: &[u8]) {
+        self.output += &String::from_utf8_lossy(bytes);
+    }
+
+    fn read_input(&mut self) -> Poll<Input> {
+        self.input.pop_front().map_or(Input::Unavailable, |line| Input::Bytes(line.into())).into()
     }
 
     fn interrupted(&mut self) -> bool {

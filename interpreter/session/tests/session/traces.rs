@@ -1,7 +1,7 @@
 //! Steppers: what they stop at, what they say, and their windows.
 
 use stackbook_ir::Layout;
-use stackbook_session::{By, LOG_BYTES};
+use stackbook_session::{By, Limits, complete};
 use stackbook_source::{ErrorKind, Language};
 
 use crate::support::{FACTORIAL, Notebook, held, story};
@@ -95,12 +95,12 @@ fn any_window_opens_with_no_input_asked_for_and_no_output_repeated() {
     notebook.host.input = ["300000\n"].into();
     notebook.value("var last = read; var n = 0; print(\"go\");\nwhile (n < last) n++;");
     let Notebook { session, host, .. } = &mut notebook;
-    let stepper = session.trace(By::Line, 400_004..=u64::MAX, host).unwrap();
+    let stepper = complete(session.trace(By::Line, 400_004..=u64::MAX, host)).unwrap();
     assert_eq!((stepper.total, stepper.skipped, stepper.steps.len()), (600_005, 400_003, 200));
     assert_eq!(story(&stepper)[0], "n++ | `n` becomes `200000`.");
     assert_eq!(held(&stepper.steps[0].snapshot.statics, "n"), "200000");
     assert_eq!((stepper.steps[0].output.as_str(), host.output.as_str()), ("go\n", "go\n"));
-    let refused = session.trace(By::Line, 600_006..=600_007, host).unwrap_err();
+    let refused = complete(session.trace(By::Line, 600_006..=600_007, host)).unwrap_err();
     assert_eq!(refused.kind, ErrorKind::UsageError);
 }
 
@@ -125,7 +125,7 @@ fn an_interrupted_cell_replays_to_the_same_moment() {
 fn a_replay_can_be_interrupted_and_loses_nothing() {
     let mut notebook = Notebook::mini(&["var n = 0; while (n < 300000) n++;"]);
     notebook.host.interrupt_after = Some(1);
-    let failure = notebook.session.trace_cell(By::Line, &mut notebook.host).unwrap_err();
+    let failure = complete(notebook.session.trace_cell(By::Line, &mut notebook.host)).unwrap_err();
     assert_eq!(failure.kind, ErrorKind::Interrupted);
     assert_eq!(notebook.value("n"), "300000");
 }
@@ -143,10 +143,10 @@ fn the_parts_of_a_cell_make_one_stepper() {
 fn a_cell_that_reads_more_than_a_log_holds_runs_but_is_not_replayed() {
     let mut notebook = Notebook::c(&[]);
     let line = "x".repeat(1 << 20).leak();
-    notebook.host.input = vec![&*line; (LOG_BYTES >> 20) + 2].into();
+    notebook.host.input = vec![&*line; (Limits::default().log_bytes >> 20) + 2].into();
     let cell = "static char part[1 << 20]; int n = 0; while (n < 66) n += fread(part, sizeof part, 1, stdin); n";
     assert_eq!(notebook.value(cell), "66");
-    let failure = notebook.session.trace_cell(By::Line, &mut notebook.host).unwrap_err();
+    let failure = complete(notebook.session.trace_cell(By::Line, &mut notebook.host)).unwrap_err();
     assert_eq!(failure.kind, ErrorKind::LimitExceeded);
 }
 
@@ -232,7 +232,8 @@ fn a_deep_stack_is_the_same_whether_it_is_stepped_to_or_opened_at() {
     let steps = notebook.trace(By::Call).steps;
     assert_eq!(steps.len(), 2 * (17 + 16) + 1);
     for (step, number) in steps.iter().zip(1..) {
-        let alone = notebook.session.trace(By::Call, number..=number, &mut notebook.host).unwrap();
+        let alone = complete(notebook.session.trace(By::Call, number..=number, &mut notebook.host))
+            .unwrap();
         assert_eq!(alone.steps[0].snapshot, step.snapshot, "step {number}");
     }
 }

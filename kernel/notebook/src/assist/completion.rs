@@ -9,9 +9,9 @@ use stackbook_source::Language;
 
 use super::Completions;
 use super::cursor::{Cursor, Place, without_selector};
+use crate::FileLister;
 use crate::command::{COMMANDS, Offers};
 use crate::syntax::{Piece, Scanner, is_in_name, is_space};
-use crate::{FileLister, limits};
 
 const MOST_MATCHES: usize = 1_000;
 
@@ -22,7 +22,7 @@ pub fn complete(
     code: &str,
     at: usize,
 ) -> Completions {
-    if code.len() > limits::SOURCE_BYTES {
+    if code.len() > session.limits().source_bytes {
         return Completions { matches: Vec::new(), replace: at..at };
     }
     let cursor = Cursor::new(session, language, code, at);

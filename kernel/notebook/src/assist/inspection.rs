@@ -16,7 +16,7 @@ pub fn inspect(
     code: &str,
     at: usize,
 ) -> Option<Document> {
-    if code.len() > limits::SOURCE_BYTES {
+    if code.len() > session.limits().source_bytes {
         return None;
     }
     let cursor = Cursor::new(session, language, code, at);

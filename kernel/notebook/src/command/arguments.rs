@@ -119,7 +119,8 @@ impl<'a> Arguments<'a> {
             let limit = self.choose(word, &ADJUSTABLE)?;
             let size = words.next().ok_or_else(|| self.missing("a size after the name"))?;
             let unit = words.next_if(|unit| limits::unit_named(unit.text).is_some());
-            changes.push((limit, self.size(limit, size, unit)?));
+            let size = (size.text != "default").then(|| self.size(limit, size, unit));
+            changes.push((limit, size.transpose()?));
         }
         Ok(if changes.is_empty() { Order::ListLimits } else { Order::SetLimits(changes) })
     }
@@ -170,9 +171,6 @@ impl<'a> Arguments<'a> {
     }
 
     fn size(self, limit: Adjustable, size: Piece, unit: Option<Piece>) -> Read<u32> {
-        if size.text == "default" {
-            return Ok(limit.default_bytes());
-        }
         let (digits, suffix) = size.take_while(|character| !character.is_alphabetic());
         let unit = limits::unit_named(unit.filter(|_| suffix.is_empty()).unwrap_or(suffix).text);
         let bytes = number(digits.text).zip(unit).and_then(|(count, unit)| count.checked_mul(unit));

@@ -64,7 +64,8 @@ pub enum Order {
     Formats(Option<Formats>),
     Load(String),
     ListLimits,
-    SetLimits(Vec<(Adjustable, u32)>),
+    /// No size means the default.
+    SetLimits(Vec<(Adjustable, Option<u32>)>),
     Reset,
     Help(Option<String>),
 }

@@ -1,36 +1,36 @@
 //! Source files, whether run as a program or brought into a cell by `%load`.
 
-use stackbook_session::{Failure, Host, Stage};
+use stackbook_session::{Failure, Stage};
 use stackbook_source::{Language, Span, limit_exceeded, usage_error};
 
 use super::{Context, Outcome, Runner};
-use crate::command::{self};
+use crate::command;
 use crate::syntax::cell::CommandLine;
 use crate::syntax::{Piece, file};
 use crate::{SourceFile, limits};
 
 impl Runner<'_> {
     /// Gives the exit status.
-    pub fn program(&mut self, source: SourceFile, language: Language) -> Outcome<i32> {
+    pub async fn program(&mut self, source: SourceFile<'_>, language: Language) -> Outcome<i32> {
         self.stops_at_exit = true;
         self.arguments = [&[source.path.to_owned()], source.arguments].concat();
         let span = self.session.add_source(source.path, source.text);
         let file = file::split(Piece { text: source.text, span }, language);
         let context = Context::outermost(file.language);
         if file.language == Language::C && !file.has_markers {
-            self.outlet.frontend.begin_cell(source.text);
-            self.code(span, &[], true, context).map_err(explain_command_in_plain_c)?;
-            self.draw_automatically();
+            self.outlet.host.begin_cell(source.text);
+            self.code(span, &[], true, context).await.map_err(explain_command_in_plain_c)?;
+            self.draw_automatically().await;
             return Ok(self.exit.unwrap_or(self.status));
         }
         for cell in &file.cells {
             let text = cell.piece.trim_blank_lines().text;
             if cell.is_prose {
-                self.outlet.frontend.prose(&file::uncommented(text));
+                self.outlet.host.prose(&file::uncommented(text));
             } else {
-                self.outlet.frontend.begin_cell(text);
+                self.outlet.host.begin_cell(text);
                 self.session.begin_cell();
-                self.cell(cell.piece, file.has_markers, context)?;
+                self.cell(cell.piece, file.has_markers, context).await?;
             }
             if self.has_stopped() {
                 break;
@@ -39,14 +39,14 @@ impl Runner<'_> {
         Ok(self.exit.unwrap_or(self.status))
     }
 
-    pub(super) fn load(&mut self, path: &str, line: Span, outer: Context) -> Outcome {
+    pub(super) async fn load(&mut self, path: &str, line: Span, outer: Context) -> Outcome {
         if outer.depth == limits::LOAD_DEPTH {
             let message = format!("Files load one another more than {} deep.", limits::LOAD_DEPTH);
             let error = limit_exceeded(message, line);
             return Err(self.reject(error.help("Does a file load itself?")));
         }
         let text =
-            self.outlet.read_file(path).map_err(|why| self.reject(usage_error(why, line)))?;
+            self.outlet.host.read_file(path).map_err(|why| self.reject(usage_error(why, line)))?;
         let span = self.session.add_source(path, text.as_str());
         let language = file::language_of(path).unwrap_or(outer.language);
         let mut file = file::split(Piece { text: &text, span }, language);
@@ -69,7 +69,7 @@ impl Runner<'_> {
                 depth: outer.depth + 1,
                 ..outer
             };
-            self.cell(cell.piece, file.has_markers, context)?;
+            Box::pin(self.cell(cell.piece, file.has_markers, context)).await?;
         }
         if file.has_markers && !outer.gives_value {
             // More code follows, and must not take the file's last cell back if it is rejected.

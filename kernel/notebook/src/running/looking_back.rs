@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde_json::{Value, json};
 use stackbook_pictures::{Column, Document, Figure, Node, Table};
-use stackbook_session::{By, CallNode, CallTree, HISTORY_BYTES, HISTORY_CELLS, StackMoment, Why};
+use stackbook_session::{By, CallNode, CallTree, Limits, StackMoment, Why};
 use stackbook_snapshot::Highlight;
 use stackbook_source::{Language, counted, quoted, with_commas};
 
@@ -16,8 +16,8 @@ const MOST_NAMED: usize = 5;
 const LONGEST_CODE: usize = 60;
 
 impl Runner<'_> {
-    pub(super) fn stack(&mut self) -> Outcome {
-        let Some((moment, picture)) = self.session.last_stack(&mut self.outlet)? else {
+    pub(super) async fn stack(&mut self) -> Outcome {
+        let Some((moment, picture)) = self.session.last_stack(self.outlet.host).await? else {
             self.outlet.note("The stack is empty, and no recent cell has put anything on it.");
             return Ok(());
         };
@@ -29,21 +29,21 @@ impl Runner<'_> {
         Ok(())
     }
 
-    pub(super) fn trace(&mut self, steps: RangeInclusive<u64>, by: Option<By>) -> Outcome {
+    pub(super) async fn trace(&mut self, steps: RangeInclusive<u64>, by: Option<By>) -> Outcome {
         let by = by.unwrap_or(self.outlet.preferences.step_kind);
-        let stepper = self.session.trace(by, steps, &mut self.outlet)?;
+        let stepper = self.session.trace(by, steps, self.outlet.host).await?;
         self.outlet.draw(Figure::Stepper(&stepper));
         Ok(())
     }
 
-    pub(super) fn calls(&mut self) -> Outcome {
-        let tree = self.session.calls(&mut self.outlet)?;
+    pub(super) async fn calls(&mut self) -> Outcome {
+        let tree = self.session.calls(self.outlet.host).await?;
         self.outlet.draw(Figure::Document(&call_tree(&tree)));
         Ok(())
     }
 
-    pub(super) fn why(&mut self, place: &str, language: Language) -> Outcome {
-        let why = self.session.why(language, place, &mut self.outlet)?;
+    pub(super) async fn why(&mut self, place: &str, language: Language) -> Outcome {
+        let why = self.session.why(language, place, self.outlet.host).await?;
         self.outlet.draw(Figure::Document(&writes(place, &why)));
         Ok(())
     }
@@ -56,7 +56,8 @@ impl Runner<'_> {
             cells => format!("Undid {}.", counted(cells.len() as u64, "cell")),
         }];
         if undone.out_of_budget {
-            let (bytes, cells) = (limits::bytes(HISTORY_BYTES), with_commas(HISTORY_CELLS));
+            let Limits { history_bytes, history_cells, .. } = *self.session.limits();
+            let (bytes, cells) = (limits::bytes(history_bytes), with_commas(history_cells));
             sentences.push(format!(
                 "It can go no further: checkpoints are kept for {cells} cells, in at most {bytes}."
             ));

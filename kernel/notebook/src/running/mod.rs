@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use stackbook_inspect::Inspector;
 use stackbook_pictures::Figure;
-use stackbook_session::{By, Code, Failure, Host, Session, Stage};
+use stackbook_session::{By, Code, Failure, Session, Stage, end_slice};
 use stackbook_snapshot::Report;
 use stackbook_source::{Diagnostic, ErrorKind, Language, Span};
 
@@ -58,29 +58,30 @@ impl<'a> Runner<'a> {
         }
     }
 
-    pub fn notebook_cell(&mut self, name: String, text: &str, language: Language) -> Outcome {
-        if text.len() > limits::SOURCE_BYTES {
-            let largest = limits::bytes(limits::SOURCE_BYTES);
+    pub async fn notebook_cell(&mut self, name: String, text: &str, language: Language) -> Outcome {
+        let largest = self.session.limits().source_bytes;
+        if text.len() > largest {
+            let largest = limits::bytes(largest);
             let message = format!("This cell is larger than the limit of {largest}.");
             return Err(self.reject(Diagnostic::new(ErrorKind::LimitExceeded, message)));
         }
         let span = self.session.add_source(name, text);
-        self.cell(Piece { text, span }, false, Context::outermost(language))
+        self.cell(Piece { text, span }, false, Context::outermost(language)).await
     }
 
-    fn cell(&mut self, cell: Piece, uncomments: bool, outer: Context) -> Outcome {
+    async fn cell(&mut self, cell: Piece<'_>, uncomments: bool, outer: Context) -> Outcome {
         let script = Reader::new(self.session, outer.language).uncommenting(uncomments).read(cell);
         let options = &script.options;
         let preferences = *self.outlet.preferences;
         self.outlet.begin_cell();
 
-        let started = self.outlet.now();
-        let mut outcome = self.parts(&script, outer.within(options));
-        let taken = self.outlet.now().saturating_sub(started);
+        let started = self.outlet.host.now();
+        let mut outcome = self.parts(&script, outer.within(options)).await;
+        let taken = self.outlet.host.now().saturating_sub(started);
         if let Some(by) = options.trace {
-            outcome = self.trace_cell(by, outcome);
+            outcome = self.trace_cell(by, outcome).await;
         } else if outcome.is_ok() && outer.depth == 0 && script.leaves_memory_unseen() {
-            self.draw_automatically();
+            self.draw_automatically().await;
         }
 
         let is_rejected = outcome.as_ref().is_err_and(|failure| failure.stage == Stage::Rejected);
@@ -101,7 +102,7 @@ impl<'a> Runner<'a> {
         outcome
     }
 
-    fn parts(&mut self, script: &Script, context: Context) -> Outcome {
+    async fn parts(&mut self, script: &Script, context: Context) -> Outcome {
         if let Some(mistake) = &script.mistake {
             return Err(self.reject(mistake.clone()));
         }
@@ -126,13 +127,13 @@ impl<'a> Runner<'a> {
                     } else {
                         Vec::new()
                     };
-                    let outcome = self.code(*span, &later, false, context);
+                    let outcome = self.code(*span, &later, false, context).await;
                     outcome.map_err(|failure| explain_rejection(failure, script, index))?;
                 }
                 Part::Order(order, line) => {
-                    self.stop_if_interrupted(*line)?;
+                    self.stop_if_interrupted(*line).await?;
                     is_first_code |= order.changes_definitions();
-                    let outcome = self.order(order, *line, context);
+                    let outcome = self.order(order, *line, context).await;
                     // A command that fails does not cost the cell what it has already done.
                     outcome.map_err(|it| if index > 0 { as_fault(it) } else { it })?;
                 }
@@ -151,15 +152,21 @@ impl<'a> Runner<'a> {
         }
         match (&pieces[..], script.parts.first()) {
             ([], _) | ([_], Some(Part::Code(_))) => Ok(()),
-            _ => self.session.check(&pieces, &mut self.outlet),
+            _ => self.session.check(&pieces, self.outlet.host),
         }
     }
 
-    fn code(&mut self, span: Span, later: &[Span], is_file: bool, context: Context) -> Outcome {
+    async fn code(
+        &mut self,
+        span: Span,
+        later: &[Span],
+        is_file: bool,
+        context: Context,
+    ) -> Outcome {
         let Context { language, unchecked, .. } = context;
         let code = Code { language, span, later, is_file, unchecked, arguments: &self.arguments };
         self.outlet.preferences.step_kind = By::Line;
-        let finished = self.session.run(code, &mut self.outlet)?;
+        let finished = self.session.run(code, &mut self.outlet).await?;
         self.exit = finished.exit;
         self.status = finished.status.unwrap_or(self.status);
         if let Some(status) = finished.exit.filter(|&status| status != 0 && !self.stops_at_exit) {
@@ -171,11 +178,11 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    fn order(&mut self, order: &Order, line: Span, context: Context) -> Outcome {
+    async fn order(&mut self, order: &Order, line: Span, context: Context) -> Outcome {
         let language = context.language;
         match order {
             Order::Memory(names) => self.memory(names, language)?,
-            Order::Stack => self.stack()?,
+            Order::Stack => self.stack().await?,
             Order::Heap => self.heap(),
             Order::Environment => self.environment(),
             Order::Bytes(expression) => self.bytes(expression, language)?,
@@ -183,11 +190,11 @@ impl<'a> Runner<'a> {
             Order::Code(function) => self.instructions(function, line)?,
             Order::Collect => self.collect(),
             Order::Help(topic) => self.help(topic.as_deref(), line, language)?,
-            Order::Trace(steps, by) => self.trace(steps.clone(), *by)?,
-            Order::Calls => self.calls()?,
-            Order::Why(place) => self.why(place, language)?,
+            Order::Trace(steps, by) => self.trace(steps.clone(), *by).await?,
+            Order::Calls => self.calls().await?,
+            Order::Why(place) => self.why(place, language).await?,
             Order::Undo(count) => self.undo(*count),
-            Order::Load(path) => self.load(path, line, context)?,
+            Order::Load(path) => self.load(path, line, context).await?,
             Order::SetCollection(collection) => self.set_collection(*collection),
             Order::ListLayouts => self.list_layouts(),
             Order::SetLayout(layout) => self.set_layout(layout),
@@ -200,20 +207,20 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    fn draw_automatically(&mut self) {
+    async fn draw_automatically(&mut self) {
         if self.outlet.wants_automatic_picture() {
-            let picture = self.session.automatic_picture(&mut self.outlet);
+            let picture = self.session.automatic_picture(self.outlet.host).await;
             let look = Inspector::new(self.session.program(), self.session.machine());
             self.outlet.automatic_picture(picture, look);
         }
     }
 
-    fn trace_cell(&mut self, by: By, mut outcome: Outcome) -> Outcome {
+    async fn trace_cell(&mut self, by: By, mut outcome: Outcome) -> Outcome {
         let has_no_steps =
             |it: &Failure| it.stage == Stage::Rejected || it.kind == ErrorKind::Interrupted;
         self.outlet.preferences.step_kind = by;
         if !outcome.as_ref().is_err_and(has_no_steps) {
-            let stepper = self.session.trace_cell(by, &mut self.outlet).map_err(as_fault)?;
+            let stepper = self.session.trace_cell(by, self.outlet.host).await.map_err(as_fault)?;
             self.outlet.draw(Figure::Stepper(&stepper));
             if let Err(failure) = &mut outcome {
                 // The stepper's last step is this picture.
@@ -241,8 +248,8 @@ impl<'a> Runner<'a> {
         Err(self.fault(Diagnostic::new(ErrorKind::AssertionFailed, message)))
     }
 
-    fn stop_if_interrupted(&mut self, at: Span) -> Outcome {
-        if !self.outlet.interrupted() {
+    async fn stop_if_interrupted(&mut self, at: Span) -> Outcome {
+        if !end_slice(self.outlet.host).await {
             return Ok(());
         }
         let interruption = Diagnostic::new(ErrorKind::Interrupted, "The cell was interrupted.");

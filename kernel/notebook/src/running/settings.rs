@@ -3,7 +3,7 @@
 use stackbook_ir::Layout;
 use stackbook_machine::Collection;
 use stackbook_pictures::{Figure, Formats};
-use stackbook_session::Host;
+use stackbook_session::Presenter;
 use stackbook_snapshot::{Report, Severity};
 
 use super::Runner;
@@ -26,7 +26,7 @@ impl Runner<'_> {
 
     /// Naming the present layout restarts the data too, so that a cell does the same each time.
     pub(super) fn set_layout(&mut self, layout: &'static Layout) {
-        let lost = self.session.set_layout(layout, &mut self.outlet);
+        let lost = self.session.set_layout(layout, self.outlet.host);
         let Layout { name, summary, .. } = layout;
         self.outlet.note(format!(
             "The layout is now {name} ({summary}).\nData restarts; functions and types stay."
@@ -38,12 +38,13 @@ impl Runner<'_> {
     }
 
     pub(super) fn list_limits(&mut self) {
-        let page = limits::page(self.session.machine().settings);
+        let page = limits::page(self.session.machine().settings, self.session.limits());
         self.outlet.draw(Figure::Document(&page));
     }
 
-    pub(super) fn set_limits(&mut self, changes: &[(Adjustable, u32)]) {
+    pub(super) fn set_limits(&mut self, changes: &[(Adjustable, Option<u32>)]) {
         for &(limit, bytes) in changes {
+            let bytes = bytes.unwrap_or(limit.default_bytes(self.session.limits()));
             self.session.change(|machine, _| *limit.within(&mut machine.settings) = bytes);
             let (name, size) = (limit.name(), limits::bytes(bytes));
             self.outlet.note(format!("The {name} may now grow to {size}."));

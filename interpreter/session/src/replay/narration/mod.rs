@@ -90,7 +90,7 @@ impl Narrator {
     }
 
     /// As [`Replay::step`], noting what the instruction does.
-    pub fn step(&mut self, replay: &mut Replay) -> Replayed<bool> {
+    pub async fn step(&mut self, replay: &mut Replay<'_>) -> Replayed<bool> {
         let (program, pc, since) = (replay.program, replay.machine.pc(), &mut self.since);
         let (op, function) = (program.op(pc), program.function_at(pc));
         if let Op::Native { native, arguments, .. } = op
@@ -100,7 +100,7 @@ impl Narrator {
             let pointer = replay.machine.operand(pointer, scalar.size(program.layout.pointer_size));
             since.freed = replay.machine.memory.owner(pointer).map(|(_, block)| block.number);
         }
-        if !replay.step()? {
+        if !replay.step().await? {
             return Ok(false);
         }
         since.has_read |= replay.position.has_read_since(since.input);

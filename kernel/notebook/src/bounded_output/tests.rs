@@ -45,7 +45,7 @@ fn a_flood_keeps_its_head_and_tail_and_accounts_for_the_rest() {
 #[test]
 fn output_just_past_the_head_loses_nothing() {
     let mut output = BoundedOutput::default();
-    let all = "합".repeat(HEAD_BYTES / 3 + 100);
+    let all = "합".repeat(Limits::default().head_bytes / 3 + 100);
     output.write(Stream::Output, all.as_bytes());
     assert_eq!(finish(output), [Output::Text(Stream::Output, all)]);
 }

@@ -85,7 +85,7 @@ impl Request {
     }
 }
 
-pub(super) fn parse_with_defaults<T: DeserializeOwned>(
+pub(crate) fn parse_with_defaults<T: DeserializeOwned>(
     json: &[u8],
     mut defaults: Value,
 ) -> serde_json::Result<T> {

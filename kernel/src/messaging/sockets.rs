@@ -13,7 +13,7 @@ use zeromq::{RouterSocket, Socket, SocketRecv, SocketSend, XPubSocket, ZmqMessag
 
 use super::relay::relay;
 use super::transport::{Connection, Listener, private_pair};
-use crate::host;
+use crate::system;
 
 /// How long the last messages may take to leave before the kernel exits anyway.
 const LINGER: Duration = Duration::from_millis(300);
@@ -127,7 +127,7 @@ impl Task {
                 },
                 client = self.listener.accept() => {
                     if let Err(error) = attach(client, self.channel, &mut socket, &mut relays).await {
-                        host::log(format_args!("cannot accept a client: {error}"));
+                        system::log(format_args!("cannot accept a client: {error}"));
                         sleep(PAUSE_AFTER_FAILED_ACCEPT).await;
                     }
                 }

@@ -2,8 +2,7 @@
 
 use std::collections::VecDeque;
 
-use stackbook_notebook::Stream;
-use stackbook_notebook::limits::TAIL_BYTES;
+use crate::Stream;
 
 const TAIL_RUNS: usize = 200;
 
@@ -12,6 +11,7 @@ pub struct Tail {
     /// Neighbouring runs belong to different streams.
     runs: VecDeque<(Stream, String)>,
     bytes: usize,
+    most_bytes: usize,
     left_out: LeftOut,
 }
 
@@ -22,6 +22,10 @@ pub struct LeftOut {
 }
 
 impl Tail {
+    pub fn new(most_bytes: usize) -> Tail {
+        Tail { most_bytes, ..Tail::default() }
+    }
+
     pub fn push(&mut self, stream: Stream, text: &str) {
         match self.runs.back_mut() {
             Some((last, run)) if *last == stream => run.push_str(text),
@@ -29,7 +33,7 @@ impl Tail {
         }
         self.bytes += text.len();
         // Trimming moves what is kept, so it waits until as much again has come.
-        if self.bytes > 2 * TAIL_BYTES || self.runs.len() > TAIL_RUNS {
+        if self.bytes > 2 * self.most_bytes || self.runs.len() > TAIL_RUNS {
             self.trim();
         }
     }
@@ -43,9 +47,9 @@ impl Tail {
     }
 
     fn trim(&mut self) {
-        while self.bytes > TAIL_BYTES || self.runs.len() > TAIL_RUNS {
+        while self.bytes > self.most_bytes || self.runs.len() > TAIL_RUNS {
             let excess =
-                if self.runs.len() > TAIL_RUNS { usize::MAX } else { self.bytes - TAIL_BYTES };
+                if self.runs.len() > TAIL_RUNS { usize::MAX } else { self.bytes - self.most_bytes };
             let Some((_, run)) = self.runs.front_mut() else { return };
             let cut = cut_point(run, excess);
             self.left_out.lines +=

@@ -1,22 +1,35 @@
-//! What a notebook needs from whoever runs it.
+//! What a notebook needs from whoever runs it: Jupyter, a terminal or a browser.
 
+mod bundle;
+mod limits;
+mod resuming;
+
+use std::task::Poll;
 use std::time::Duration;
 
-use crate::debug::Debugger;
-use crate::{Bundle, Input, Stream};
+use stackbook_machine::Stream;
 
-pub trait Frontend {
+pub use self::bundle::Bundle;
+pub use self::limits::Limits;
+pub use self::resuming::{complete, end_slice, resume};
+use crate::Debugger;
+
+/// No method has to wait. One that gives `Pending` suspends the cell, and is called again when the
+/// host [resumes](resume) it.
+pub trait Host {
     /// Where the outputs end up, which decides what is worth drawing.
-    fn medium(&self) -> Medium;
+    fn medium(&self) -> Medium {
+        Medium::Notebook
+    }
 
-    /// The next cell of a source file is about to run. Only `Notebook::run_file` calls this.
+    /// The next cell of a source file is about to run.
     fn begin_cell(&mut self, _code: &str) {}
 
     /// The next cell of a source file is Markdown or raw text, which does not run.
     fn prose(&mut self, _text: &str) {}
 
     /// What a program printed. The bytes need not be UTF-8, nor end on a whole character.
-    /// The frontend buffers and bounds them, so small writes are cheap. Warnings and leak reports
+    /// The host buffers and bounds them, so small writes are cheap. Warnings and leak reports
     /// come here too, on the error stream.
     fn write(&mut self, stream: Stream, bytes: &[u8]);
 
@@ -28,16 +41,16 @@ pub trait Frontend {
     }
 
     /// A picture, table or page of help.
-    fn display(&mut self, bundle: Bundle);
+    fn display(&mut self, _bundle: Bundle) {}
 
     /// The value of a cell.
-    fn result(&mut self, bundle: Bundle);
+    fn result(&mut self, _bundle: Bundle) {}
 
-    /// Waits for more of standard input, after showing everything written so far.
-    fn read_input(&mut self) -> Input;
+    /// More of standard input. The host first shows everything written so far.
+    fn read_input(&mut self) -> Poll<Input>;
 
-    /// Whether the user has asked to stop. It is cheap, and it is also when the frontend passes on
-    /// buffered output, so ask every few milliseconds of work.
+    /// Whether the user has asked to stop. It is asked after every slice of work, a few
+    /// milliseconds, so it is also when a host can pass on buffered output.
     fn interrupted(&mut self) -> bool;
 
     /// The time since 1970. Within one process it never goes backwards.
@@ -61,4 +74,22 @@ pub enum Medium {
     Terminal,
     /// `stackbook run --html`: what a notebook shows, as HTML and text.
     Page,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Input {
+    /// At least one byte: usually one line, with its line break.
+    Bytes(Vec<u8>),
+    EndOfFile,
+    /// The host cannot prompt, which is the fault `NoInput`.
+    Unavailable,
+    Interrupted,
+}
+
+impl Medium {
+    /// Whether input that one cell leaves unread is there for the next, as it is with a pipe. At a
+    /// prompt it is not: the rest of an old answer would be taken for a new one.
+    pub(crate) fn keeps_unread_input(self) -> bool {
+        self != Medium::Notebook
+    }
 }

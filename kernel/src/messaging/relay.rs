@@ -10,7 +10,7 @@ use bytes::BytesMut;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 
 use super::frame_limit::FrameLimit;
-use crate::host;
+use crate::system;
 
 /// How far a client may fall behind. It is above the most that one cell can show.
 const LARGEST_BACKLOG_BYTES: usize = 64 << 20;
@@ -42,7 +42,7 @@ async fn inward(
     while client.read_buf(&mut chunk).await? > 0 {
         if limit.check(&chunk).is_err() {
             let mib = stackbook_notebook::limits::MESSAGE_BYTES >> 20;
-            host::log(format_args!("hung up on a client whose message is over {mib} MiB"));
+            system::log(format_args!("hung up on a client whose message is over {mib} MiB"));
             break;
         }
         held.append(&mut chunk);
@@ -81,7 +81,7 @@ async fn outward(
             }
         }
     }
-    host::log("hung up on a client that has stopped reading");
+    system::log("hung up on a client that has stopped reading");
     Ok(())
 }
 

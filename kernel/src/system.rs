@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant, SystemTime};
 
-use stackbook_notebook::Failure;
+use stackbook_notebook::ErrorOutput;
 
 /// Parsers recurse as deep as their nesting limit. Only the part that is used takes memory.
 const NOTEBOOK_STACK_BYTES: usize = 256 << 20;
@@ -27,8 +27,9 @@ pub fn spawn_notebook_thread<T: Send + 'static>(
 }
 
 /// Turns a panic into a report, so that a bug of ours does not take the user's state with it.
-pub fn catching_panics<T>(work: impl FnOnce() -> Result<T, Failure>) -> Result<T, Failure> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| Err(Failure::from_panic(&*panic)))
+pub fn catching_panics<T>(work: impl FnOnce() -> Result<T, ErrorOutput>) -> Result<T, ErrorOutput> {
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|panic| Err(ErrorOutput::from_panic(&*panic)))
 }
 
 /// The time since 1970, by a clock that never goes backwards.

@@ -1,7 +1,7 @@
 //! One cell's output, cut down to what Jupyter's server passes on and a browser can show.
 //!
-//! The server drops everything past 3,000 messages or 3 MB of text in three seconds. The limits
-//! here keep a whole cell under both. The head goes out as it is made. What follows is held back,
+//! The server drops everything past 3,000 messages or 3 MB of text in three seconds. The default
+//! limits keep a whole cell under both. The head goes out as it is made. What follows is held back,
 //! and its end goes out when the cell stops, after a note of what was left out.
 
 mod decoder;
@@ -10,18 +10,18 @@ mod tail;
 use std::collections::VecDeque;
 use std::mem;
 
-use stackbook_notebook::limits::{HEAD_BYTES, HEAD_PICTURES, TAIL_PICTURES};
-use stackbook_notebook::{Bundle, Stream};
 use stackbook_source::counted;
 
 use self::decoder::Decoder;
 use self::tail::Tail;
+use crate::{Bundle, Limits, Stream};
 
 /// Each change between standard output and standard error takes a message.
 const HEAD_SWITCHES: usize = 2_000;
 const HEAD_PICTURE_BYTES: usize = 16 << 20;
+const TAIL_PICTURES: usize = 3;
 /// One write may be as large as the heap, and nearly all of it is then dropped.
-const DECODED_AT_ONCE: usize = 2 * HEAD_BYTES;
+const DECODED_AT_ONCE: usize = 2 << 20;
 
 #[derive(Debug, PartialEq)]
 pub enum Output {
@@ -31,6 +31,7 @@ pub enum Output {
 
 #[derive(Default)]
 pub struct BoundedOutput {
+    limits: Limits,
     ready: Vec<Output>,
     decoders: [Decoder; 2],
     spent: Spent,
@@ -52,6 +53,10 @@ struct Spent {
 }
 
 impl BoundedOutput {
+    pub fn new(limits: Limits) -> BoundedOutput {
+        BoundedOutput { limits, ..BoundedOutput::default() }
+    }
+
     pub fn write(&mut self, stream: Stream, bytes: &[u8]) {
         for piece in bytes.chunks(DECODED_AT_ONCE) {
             let text = self.decoders[stream as usize].decode(piece);
@@ -113,13 +118,14 @@ impl BoundedOutput {
     }
 
     fn write_text(&mut self, stream: Stream, text: &str) {
-        let fits = if self.tail.is_some() { 0 } else { self.spent.spend(stream, text) };
+        let Limits { head_bytes, tail_bytes, .. } = self.limits;
+        let fits = if self.tail.is_some() { 0 } else { self.spent.spend(stream, text, head_bytes) };
         let (head, rest) = text.split_at(fits);
         self.push_text(stream, head);
         if rest.is_empty() {
             return;
         }
-        let tail = self.tail.get_or_insert_default();
+        let tail = self.tail.get_or_insert_with(|| Tail::new(tail_bytes));
         let was_whole = tail.is_whole();
         tail.push(stream, rest);
         if was_whole && !tail.is_whole() {
@@ -128,7 +134,8 @@ impl BoundedOutput {
     }
 
     fn has_room_for_picture(&self) -> bool {
-        self.spent.pictures < HEAD_PICTURES && self.spent.picture_bytes < HEAD_PICTURE_BYTES
+        self.spent.pictures < self.limits.head_pictures
+            && self.spent.picture_bytes < HEAD_PICTURE_BYTES
     }
 
     fn note(&mut self, text: &str) {
@@ -146,7 +153,7 @@ impl BoundedOutput {
 
 impl Spent {
     /// Charges for as much of `text` as the head has room for, and returns that length.
-    fn spend(&mut self, stream: Stream, text: &str) -> usize {
+    fn spend(&mut self, stream: Stream, text: &str, head_bytes: usize) -> usize {
         if !text.is_empty() && self.last_stream.replace(stream) != Some(stream) {
             self.switches += 1;
         }
@@ -155,7 +162,7 @@ impl Spent {
         }
         let first_too_many = text.char_indices().find(|&(_, character)| {
             self.bytes += escaped_length(character);
-            self.bytes > HEAD_BYTES
+            self.bytes > head_bytes
         });
         first_too_many.map_or(text.len(), |(at, _)| text[..at].rfind('\n').map_or(at, |n| n + 1))
     }
@@ -170,8 +177,7 @@ fn escaped_length(character: char) -> usize {
 }
 
 fn size_of_bundle(bundle: &Bundle) -> usize {
-    let texts = [&bundle.text, &bundle.html].into_iter().flatten().map(String::len);
-    texts.chain(bundle.png.iter().map(|png| png.bytes.len())).sum()
+    bundle.data.values().filter_map(|rendering| rendering.as_str()).map(str::len).sum()
 }
 
 #[cfg(test)]

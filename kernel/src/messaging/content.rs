@@ -1,9 +1,8 @@
 //! The JSON of the messages that more than one part of the kernel sends.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use jupyter_protocol::{CodeMirrorMode, LanguageInfo, ShutdownRequest};
 use serde_json::{Value, json};
-use stackbook_notebook::{Bundle, ErrorKind, Failure, Language, Stage};
+use stackbook_notebook::{ErrorKind, ErrorOutput, Language, Stage};
 
 use super::wire::Request;
 
@@ -44,32 +43,12 @@ pub fn shutdown_reply(request: &Request) -> Value {
     json!({"status": "ok", "restart": asked.is_ok_and(|asked| asked.restart)})
 }
 
-/// The `data` and `metadata` of an output.
-pub fn media(bundle: Bundle) -> Value {
-    let mut media = json!({"data": {}, "metadata": {}});
-    if let Some(png) = &bundle.png {
-        media["metadata"]["image/png"] = json!({"width": png.width, "height": png.height});
-    }
-    let renderings = [
-        ("text/plain", bundle.text.map(Value::from)),
-        ("text/html", bundle.html.map(Value::from)),
-        ("image/png", bundle.png.map(|png| BASE64_STANDARD.encode(png.bytes).into())),
-        ("application/json", bundle.json),
-    ];
-    for (mime_type, rendering) in renderings {
-        if let Some(rendering) = rendering {
-            media["data"][mime_type] = rendering;
-        }
-    }
-    media
-}
-
-pub fn error(failure: &Failure) -> Value {
+pub fn error(failure: &ErrorOutput) -> Value {
     json!({"ename": failure.name, "evalue": failure.message, "traceback": failure.report})
 }
 
 /// The content of a reply: the fields of either outcome, with its `status`.
-pub fn reply(outcome: Result<Value, Failure>) -> Value {
+pub fn reply(outcome: Result<Value, ErrorOutput>) -> Value {
     let (status, mut content) = match outcome {
         Ok(content) => ("ok", content),
         Err(failure) => ("error", error(&failure)),
@@ -82,9 +61,9 @@ pub fn reply(outcome: Result<Value, Failure>) -> Value {
 pub fn parse<T: serde::de::DeserializeOwned>(
     request: &Request,
     defaults: Value,
-) -> Result<T, Failure> {
+) -> Result<T, ErrorOutput> {
     request.content(defaults).map_err(|cause| {
         let message = format!("The {} is malformed: {cause}.", request.message_type);
-        Failure::new(Stage::Rejected, ErrorKind::UsageError.name(), message)
+        ErrorOutput::new(Stage::Rejected, ErrorKind::UsageError.name(), message)
     })
 }
