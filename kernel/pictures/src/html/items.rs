@@ -3,10 +3,10 @@
 //! Notebook style sheets give rows a background and cells padding and alignment, so each row and
 //! cell must set its own. Whatever can be inherited is left out, since a stepper has many.
 
-use super::{BLUE, LINE_COLOUR, NO_QUARTO, RED, escape, fill};
+use super::{BLUE, LINE_COLOUR, NO_QUARTO, RED, em, escape, fill, tinted};
 use crate::scene::{
-    Arrow, Border, Cell, Direction, HEAD, Ink, Item, Label, PADDING, Point, ROW, Rect, Row, Run,
-    Strip, Table,
+    Arrow, Border, Cell, Direction, HEAD, Ink, Item, Label, Point, ROW, Rect, Row, Run, Strip,
+    Table,
 };
 
 pub fn item(item: &Item) -> String {
@@ -26,12 +26,12 @@ pub fn item(item: &Item) -> String {
 }
 
 fn placed(at: Point) -> String {
-    format!("position:absolute;left:{}px;top:{}px", at.x, at.y)
+    format!("position:absolute;left:{};top:{}", em(at.x), em(at.y))
 }
 
 fn sized(rect: Rect) -> String {
-    let Rect { width, height, .. } = rect;
-    format!("{};width:{width}px;height:{height}px;box-sizing:border-box", placed(rect.corner()))
+    let (width, height) = (em(rect.width), em(rect.height));
+    format!("{};width:{width};height:{height};box-sizing:border-box", placed(rect.corner()))
 }
 
 fn border(border: Border) -> String {
@@ -46,15 +46,15 @@ fn border(border: Border) -> String {
 fn table(table: &Table) -> String {
     let inner = border(if table.border == Border::Heavy { Border::Solid } else { table.border });
     let mut html = format!(
-        r#"<table {NO_QUARTO} style="display:table;{};width:{}px;margin:0;border:{};border-collapse:collapse;table-layout:fixed;font-size:12px">"#,
+        r#"<table {NO_QUARTO} style="display:table;{};width:{};margin:0;border:{};border-collapse:collapse;table-layout:fixed;font-size:1em">"#,
         placed(table.at),
-        table.bounds().width + 1,
+        em(table.bounds().width + 1),
         border(table.border),
     );
     if let [leading @ .., _] = table.columns.as_slice()
         && !leading.is_empty()
     {
-        html.extend(leading.iter().map(|width| format!(r#"<col width="{width}">"#)));
+        html.extend(leading.iter().map(|&it| format!(r#"<col style="width:{}">"#, em(it))));
         html += &format!(r#"<col style="border-left:{inner}">"#);
     }
     for (index, it) in table.rows.iter().enumerate() {
@@ -67,7 +67,7 @@ fn table(table: &Table) -> String {
 fn row(row: &Row, columns: usize, line: Option<&str>) -> String {
     let line = line.map(|line| format!(";border-top:{line}")).unwrap_or_default();
     let background = row.fill.map_or("none", fill);
-    let mut html = format!(r#"<tr style="height:{ROW}px;background:{background}{line}">"#);
+    let mut html = format!(r#"<tr style="height:{};background:{background}{line}">"#, em(ROW));
     let spans = row.cells.len() < columns;
     let colspan = if spans { format!(r#" colspan="{columns}""#) } else { String::new() };
     for (index, it) in row.cells.iter().enumerate() {
@@ -89,7 +89,7 @@ fn cell(cell: &Cell, tag: &str, attributes: &str, style: &str) -> String {
     let keep = if can_wrap { ";white-space:pre" } else { "" };
     let (own, text) = styled(cell);
     format!(
-        r#"<{tag}{attributes} style="padding:0 {PADDING}px;text-align:left{keep}{style}{own}">{text}</{tag}>"#
+        r#"<{tag}{attributes} style="padding:0 .5em;text-align:left{keep}{style}{own}">{text}</{tag}>"#
     )
 }
 
@@ -105,10 +105,10 @@ fn strip(strip: &Strip) -> String {
         format!(r#"<span style="flex:1{own}">{text}</span> "#)
     });
     format!(
-        r#"<td style="padding:0"><div style="display:flex;width:{}%;line-height:{}px;text-align:center;white-space:pre{}">{}</div></td>"#,
+        r#"<td style="padding:0"><div style="display:flex;width:{}%;line-height:{};text-align:center;white-space:pre{}">{}</div></td>"#,
         100 * strip.cells.len() / strip.shares,
-        ROW - 1,
-        if strip.boxed { "" } else { ";font-size:10px;opacity:.7" },
+        em(ROW - 1),
+        if strip.boxed { "" } else { ";font-size:.84em;opacity:.7" },
         cells.collect::<String>(),
     )
 }
@@ -138,8 +138,8 @@ fn style(run: &Run) -> String {
     let mut style = match run.ink {
         Ink::Plain => String::new(),
         Ink::Dim => ";opacity:.7".to_owned(),
-        Ink::Blue => format!(";color:{BLUE}"),
-        Ink::Red => format!(";color:{RED}"),
+        Ink::Blue => format!(";{}", tinted(BLUE)),
+        Ink::Red => format!(";{}", tinted(RED)),
         Ink::Unseen => ";color:transparent".to_owned(),
     };
     if run.bold {
@@ -154,7 +154,7 @@ fn style(run: &Run) -> String {
 fn label(label: &Label) -> String {
     let mut style = placed(label.at) + ";white-space:pre";
     if label.padding() > 0 {
-        style += &format!(";padding:0 {}px", label.padding());
+        style += &format!(";padding:0 {}", em(label.padding()));
     }
     if label.lines.iter().flatten().any(|run| run.ink == Ink::Unseen) {
         style += ";z-index:-1";

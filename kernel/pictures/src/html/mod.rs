@@ -17,7 +17,7 @@ use crate::words;
 const NO_MATHJAX: &str = "tex2jax_ignore mathjax_ignore";
 /// Keeps Quarto from rebuilding a table in its own style.
 const NO_QUARTO: &str = r#"data-quarto-disable-processing="true""#;
-const SCENE_FONT: &str = "font-size:12px;line-height:18px;text-align:left;white-space:normal";
+const SCENE_FONT: &str = "font-size:12px;line-height:1.5;text-align:left;white-space:normal";
 const MONOSPACE: &str = "font-family:Menlo,Consolas,'DejaVu Sans Mono',monospace";
 const LINE_COLOUR: &str = "#909090";
 const BLUE: &str = "#2b7fd8";
@@ -34,10 +34,10 @@ fn preformatted(text: &str) -> String {
 }
 
 pub fn picture(scene: &Scene) -> String {
-    let Scene { width, height, items } = scene;
+    let (width, height, items) = (em(scene.width), em(scene.height), &scene.items);
     let items: String = items.iter().map(items::item).collect();
     format!(
-        r#"<div class="stackbook-picture {NO_MATHJAX}" style="overflow-x:auto"><div style="position:relative;width:{width}px;height:{height}px;margin:4px 0;{MONOSPACE};{SCENE_FONT}">{items}</div></div>"#
+        r#"<div class="stackbook-picture {NO_MATHJAX}" style="overflow-x:auto"><div style="position:relative;width:{width};height:{height};margin:4px 0;{MONOSPACE};{SCENE_FONT}">{items}</div></div>"#
     )
 }
 
@@ -75,6 +75,19 @@ fn escape(text: &str) -> String {
         }
     }
     escaped
+}
+
+/// A length of the scene. It follows the size of the text, whoever sets that: the page, to fit a
+/// picture, or a reader with a minimum font size.
+fn em(pixels: i32) -> String {
+    let ems = format!("{:.3}", f64::from(pixels) / 12.0);
+    format!("{}em", ems.trim_end_matches('0').trim_end_matches('.'))
+}
+
+/// Text of a hue. No one colour has enough contrast on both a light page and a dark one, so it is
+/// mixed with the page's own. Where that is not understood, the page's own is used.
+fn tinted(hue: &str) -> String {
+    format!("color:color-mix(in srgb,currentColor,{hue})")
 }
 
 fn fill(fill: Fill) -> &'static str {

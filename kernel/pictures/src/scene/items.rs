@@ -9,6 +9,8 @@ pub struct Scene {
     pub height: i32,
     /// In reading order.
     pub items: Vec<Item>,
+    /// What it is about: the fault, or else what changed, or else the newest frame.
+    pub focus: Option<Rect>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -159,6 +161,7 @@ impl Scene {
     pub fn add(&mut self, other: Scene, at: Point) {
         self.width = self.width.max(at.x + other.width);
         self.height = self.height.max(at.y + other.height);
+        self.focus = self.focus.or(other.focus.map(|focus| focus.moved(at)));
         self.items.extend(other.items.into_iter().map(|item| item.moved(at)));
     }
 }
@@ -187,6 +190,14 @@ impl Item {
 impl Table {
     pub fn bounds(&self) -> Rect {
         Rect::new(self.at, self.columns.iter().sum(), self.rows.len() as i32 * ROW)
+    }
+}
+
+impl Row {
+    /// The fills of its cells, and its own if that is a sign of change.
+    pub fn fills(&self) -> impl Iterator<Item = Fill> {
+        let cells = self.cells.iter().chain(self.strip.iter().flat_map(|strip| &strip.cells));
+        cells.filter_map(|cell| cell.fill).chain(self.fill.filter(|&fill| fill == Fill::Changed))
     }
 }
 

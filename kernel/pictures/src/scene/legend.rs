@@ -5,7 +5,7 @@ use super::{Border, Cell, Fill, Ink, Item, LINE, Label, Point, Run, Scene};
 
 pub const EMPTY: &str = "Memory is empty.";
 /// A legend may be this wide even under a narrower picture.
-const LEAST_WIDTH: i32 = 600;
+const LEAST_WIDTH: i32 = 340;
 
 /// Each sign is found by the text or fill that draws it, so the key cannot disagree with the picture.
 pub fn legend<'p, 'a: 'p>(panels: impl Iterator<Item = &'p Panel<'a>>, width: i32) -> Scene {

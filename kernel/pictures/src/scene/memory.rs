@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use stackbook_snapshot::{Growth, Snapshot};
+use stackbook_snapshot::{Growth, Owner, Snapshot};
 use stackbook_source::counted;
 
 use super::panels::{self, Panel, Zone};
 use super::plan::{Placed, Plan};
 use super::router::Router;
 use super::rows::Aims;
-use super::{Border, GRID, Ink, Item, Label, Point, Rect, Run, Scene, legend, wires};
+use super::{Border, Fill, GRID, Ink, Item, Label, Point, Rect, Run, Scene, legend, wires};
 
 /// The room between tables that is tried in turn, until every arrow finds a way.
 const GAPS: [i32; 3] = [6 * GRID, 9 * GRID, 13 * GRID];
@@ -49,6 +49,7 @@ pub fn pictures(snapshots: &[&Snapshot]) -> Vec<Scene> {
 
 struct Drawing {
     items: Vec<Item>,
+    focus: Option<Rect>,
     unrouted: usize,
     too_many: usize,
 }
@@ -66,6 +67,7 @@ fn draw(snapshot: &Snapshot, panels: &[Panel], plan: &Plan, router: &mut Router)
             Item::Label(label).moved(by)
         })
         .collect();
+    let focus = focus(panels, &placed);
     let mut items = Vec::new();
     let mut placed = panels.iter().zip(placed).peekable();
     for (&zone, &at) in &plan.headings {
@@ -89,7 +91,20 @@ fn draw(snapshot: &Snapshot, panels: &[Panel], plan: &Plan, router: &mut Router)
     let arrows = router.route(&items.iter().map(Item::bounds).collect::<Vec<_>>(), wires);
     let unrouted = wanted - arrows.len();
     items.extend(arrows.into_iter().map(Item::Arrow));
-    Drawing { items, unrouted, too_many }
+    Drawing { items, focus, unrouted, too_many }
+}
+
+fn focus(panels: &[Panel], placed: &[Placed]) -> Option<Rect> {
+    let each = || panels.iter().zip(placed);
+    let filled = |fill| {
+        let rows = each().flat_map(|(panel, placed)| panel.lines.iter().zip(&placed.rows));
+        let rows = rows.filter(|(line, _)| line.row.fills().any(|it| it == fill));
+        rows.map(|(_, &rect)| rect).reduce(Rect::union)
+    };
+    let is_frame = |panel: &Panel| matches!(panel.owner, Owner::Frame(_) | Owner::TopLevel);
+    let newest = each().filter(|(panel, _)| is_frame(panel)).max_by_key(|(panel, _)| panel.owner);
+    let newest = newest.and_then(|(_, placed)| placed.rows.iter().copied().reduce(Rect::union));
+    filled(Fill::Fault).or_else(|| filled(Fill::Changed)).or(newest)
 }
 
 /// Crops all the drawings alike, and puts one legend under them.
@@ -106,7 +121,8 @@ fn finish(drawings: Vec<Drawing>, steps: &[Vec<Panel>]) -> Vec<Scene> {
     let scene = |drawing: Drawing| {
         let by = Point { x: 1 - bounds.x, y: -bounds.y };
         let items = drawing.items.into_iter().map(|item| item.moved(by)).collect();
-        let mut scene = Scene { width: bounds.width + 3, height: bounds.height + 2, items };
+        let focus = drawing.focus.map(|focus| focus.moved(by));
+        let mut scene = Scene { width: bounds.width + 3, height: bounds.height + 2, items, focus };
         if !legend.items.is_empty() {
             scene.add(legend.clone(), Point { x: 1, y: bounds.height + 2 * GRID });
         }
