@@ -23,6 +23,7 @@ WAYS = {
     "trailing spaces": lambda text: text.replace("\n", " \n").encode(),
     "separate accents": lambda text: unicodedata.normalize("NFD", text).encode(),
     "from a web page": lambda text: text.replace(" = ", "\u00a0=\u200e\u2060 ").encode(),
+    "a final Ctrl-Z": lambda text: text.encode() + b"\x1a",
 }
 
 
@@ -35,3 +36,17 @@ def test_run_load_and_include_read_it(way, mini, tmp_path):
         assert (ran.stdout, loaded.stdout) == (printed, printed)
         for report in (ran.stderr, loaded.report):
             assert f"{name}, line {line}" in report
+
+
+@pytest.mark.parametrize("soft_break", ["\v", "\u2028", "\u2029"])
+def test_a_slides_line_break_ends_a_comment(soft_break, c):
+    assert c.run(f'// say it{soft_break}puts("ok");').stdout == "ok\n"
+    assert c.run(f"%%mini\n// say it{soft_break}print(1);").stdout == "1\n"
+    assert c.run(f"#define ONE 1{soft_break}ONE").value == "1"
+
+
+def test_names_that_look_alike_are_one_name(c):
+    composed, decomposed = "합계", unicodedata.normalize("NFD", "합계")
+    assert c.run(f"ﬂoat ﬁrst = 1.5, {decomposed} = 2; first + {composed}").value == "3.5"
+    assert c.run(f"%%mini\nconﬆ ﬁrst = {{{decomposed} := 2}}; first.{composed}").value == "2"
+    assert c.run('strlen("ﬂ")').value == "3"

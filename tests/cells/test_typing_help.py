@@ -41,6 +41,67 @@ def test_names_and_fields_in_c(c):
     assert completed(c, "%%mini\nletr^") == ["%%mini\nletrec"]
 
 
+def fields(kernel, code):
+    return kernel.request("complete_request", at_cursor(code))["matches"]
+
+
+def test_tab_goes_by_the_types_in_the_cell_being_typed(c):
+    c.run("struct student { int grade; } s, *p;\ntypedef struct n { int v; struct n *next; } Node;")
+    node = ["next", "v"]
+    for code, expected in [
+        ("void f(Node *s) { s->^", node),
+        ("struct car { int wheels; }; struct car c; c.^", ["wheels"]),
+        ("void f(Node *s) { s->next->^\n  return;\n}", node),
+        ("void f(Node *s) { }\ns.^", ["grade"]),
+        ("void f(void) { { Node *p; } p->^", ["grade"]),
+        ("void f(Node *h) {\n  for (Node *p = h; p; p = p->^) {\n  }\n}", node),
+        ("int f(Node *h) { for (Node *p = h; p; p = p->next) sum += p->^", node),
+        ("void f(void) { Node *p = later(1); oops(; do { if (p->^", node),
+        ("void f(void) {\n  int n = 1\n  Node *p = 0;\n  p->^", node),
+        (
+            '%%try\n#define T \\\n  Node\n%heap\n/* { */ T rows[2] = {{1}}; puts("}"); rows[1].^',
+            node,
+        ),
+        ("struct u { union { int a, b; }; } one; one.^", ["a", "b"]),
+        ("struct student { int id, year; };\nstruct student s; s.^", ["id", "year"]),
+        ("void f(int s) { s.^", []),
+    ]:
+        assert fields(c, code) == expected, code
+    assert fields(c, "#define WIDTH 3\nint a[WID^") == ["WIDTH"]
+    assert c.run("sizeof s").value == "4"
+    assert c.execute("sizeof(struct car)").error
+
+
+def test_shift_tab_goes_by_the_cell_being_typed(c):
+    c.run("int count = 4321;\nint add(int left,\n  int right) { return left + right; }")
+    c.run("typedef struct point { char tag; double x; } Point; enum day { MON = 3 };")
+    for code, words in [
+        ("double half(double count) { return count^", ["double", "a parameter of `half`"]),
+        ("double half(double cou^nt) { return count / 2; }", ["a parameter of `half`"]),
+        ("void f(void) { static long count; count^++; }", ["long", "a static variable of `f`"]),
+        ("void f(Point *count) { count->x^", ["count->x", "double"]),
+        ("char count[3]; count^", ["char[3]", "no value yet"]),
+        ("add^", ["int add(int left, int right)"]),
+        ("long twice(long n) { return 2 * n; }\ntwice(^", ["long twice(long n)"]),
+        ("struct poi^nt", ["struct point", "tag", "double"]),
+        ("Point^", ["typedef struct point Point", "tag", "double"]),
+        ("enum day^", ["MON", "3"]),
+        ("#define SIDE 17\nSIDE^", ["17"]),
+    ]:
+        page = inspected(c, code)
+        assert "4321" not in page and all(word in page for word in words), f"{code}\n{page}"
+    assert "count = 4321" in inspected(c, "int count = 1;\nvoid f(double count) { }\ncount^")
+
+
+def test_a_local_in_mini_hides_the_global(mini):
+    mini.run("var count = 4321, item = {price := 1}, other = {weight := 2};")
+    assert "a parameter" in inspected(mini, "function half(count) { return count^")
+    assert "a local variable" in inspected(mini, "let count = 1 in count^")
+    assert "4321" in inspected(mini, "function half(count) { }\ncount^")
+    assert fields(mini, "item.^") == ["price"]
+    assert fields(mini, "function f(item) { item.^") == ["price", "weight"]
+
+
 def test_completing_changes_nothing(mini):
     mini.run("var made = 0; function make() { made += 1; return {size := 1}; }")
     mini.run("function spin() { while (true) {} }")

@@ -9,6 +9,7 @@ mod foreign_names;
 mod globals;
 mod lexer;
 mod limits;
+mod local_names;
 mod lowering;
 mod parser;
 mod resolver;
@@ -23,6 +24,7 @@ use stackbook_source::{Diagnostic, SourceId, Span};
 use built_ins::BUILT_INS;
 use globals::Globals;
 pub use limits::{MAX_NESTING, MAX_PROCEDURE_NESTING};
+pub use local_names::{LocalKind, local_at_end};
 use syntax::{Cell, Expression};
 
 /// The front end, with the top-level names that cells have defined so far.
@@ -97,7 +99,8 @@ impl Mini {
             cell.items.retain(|item| item.defined().iter().any(|it| it.procedure.is_some()));
         }
         let resolution = resolver::resolve(&cell, mode, &mut self.globals, program)?;
-        lowering::lower(&cell, span, mode, &resolution, &self.globals, program)
+        let compiled = lowering::lower(&cell, span, mode, &resolution, &self.globals, program)?;
+        Ok(Compiled { warnings: lexer::misdrawn_backslashes(&source.text, span), ..compiled })
     }
 
     /// Moves the functions of a cell's later parts to its first, unless they define a name again.

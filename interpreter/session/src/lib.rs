@@ -4,6 +4,7 @@
 //! about how it ran is answered afterwards, by going back to its checkpoint and running it again.
 
 mod debugging;
+mod drafts;
 mod evaluation;
 mod failure;
 mod history;
@@ -17,6 +18,7 @@ mod session;
 mod world;
 
 pub use debugging::{Debuggee, Debugger, Resume, StopReason};
+pub use drafts::Draft;
 pub use failure::{Failure, Stage};
 pub use history::Undone;
 pub use host::{Bundle, Host, Input, Limits, Medium, complete, end_slice, resume};

@@ -1,11 +1,46 @@
 //! What both languages take for space and for names, and the look-alikes that they refuse.
 
-use crate::{Diagnostic, ErrorKind, Span};
+use std::borrow::Cow;
 
-/// Unicode white space, and the invisible marks that editors and web pages leave in text.
+use unicode_normalization::UnicodeNormalization;
+
+use crate::{Diagnostic, Span, syntax_error};
+
+/// What Korean and Japanese fonts draw for a backslash, and so what is typed or pasted for one.
+const MISDRAWN_BACKSLASHES: [char; 4] = ['₩', '￦', '¥', '￥'];
+
+/// Unicode white space, the invisible marks that editors and web pages leave in text, and the
+/// Ctrl-Z with which old editors end a file.
 pub fn is_space(character: char) -> bool {
     character.is_whitespace()
         || matches!(character, '\u{FEFF}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2060}')
+        || character == '\u{1A}'
+}
+
+/// What ends a `//` comment or a directive. A slide's soft line break is a vertical tab.
+pub fn is_line_break(character: char) -> bool {
+    matches!(character, '\n' | '\r' | '\u{B}' | '\u{2028}' | '\u{2029}')
+}
+
+/// A name in the one spelling that stands for all that look alike: with no ligature or full-width
+/// letter, and with accents and Hangul composed.
+pub fn plain_name(name: &str) -> Cow<'_, str> {
+    if name.is_ascii() { name.into() } else { name.nfkc().collect::<String>().into() }
+}
+
+/// The warning for a literal in which a currency sign stands where an escape's backslash would.
+pub fn misdrawn_backslash(literal: &str, span: Span) -> Option<Diagnostic> {
+    let (sign, letter) = literal.match_indices(MISDRAWN_BACKSLASHES).find_map(|(at, sign)| {
+        let mut after = literal[at + sign.len()..].chars();
+        // `"₩0"` may be a price, but `'₩0'` is not.
+        let escapes = if literal.ends_with('"') { "abnrt" } else { "abnrt0" };
+        Some((sign, after.next().filter(|&letter| escapes.contains(letter))?))
+    })?;
+    let message =
+        format!("`{sign}{letter}` is a currency sign and a letter, so it stays as it is.");
+    Some(syntax_error(message, span).help(format!(
+        "Korean and Japanese fonts draw a backslash as `{sign}`. For the escape, type `\\{letter}`."
+    )))
 }
 
 /// Combining marks count, since some systems save `é` as an `e` and an accent.
@@ -20,7 +55,7 @@ pub fn starts_name(character: char) -> bool {
 /// The error for a character that can start no token. It names a look-alike and what to type.
 pub fn stray_character(character: char, span: Span) -> Diagnostic {
     let shown = format!("`{}` (U+{:04X})", character.escape_debug(), u32::from(character));
-    let error = |message| Diagnostic::new(ErrorKind::SyntaxError, message).at(span);
+    let error = |message: String| syntax_error(message, span);
     match look_alike(character) {
         Some((name, plain)) => error(format!("{shown} is {name}. Type `{plain}` instead."))
             .help("Slides and web pages often change such characters."),
@@ -43,6 +78,9 @@ fn look_alike(character: char) -> Option<(&'static str, String)> {
         '≠' => ("a mathematical sign", "!="),
         '→' => ("an arrow", "->"),
         '…' => ("an ellipsis", "..."),
+        _ if MISDRAWN_BACKSLASHES.contains(&character) => {
+            ("a currency sign, which some fonts draw for a backslash", "\\")
+        }
         '！'..='～' => {
             let plain = char::from_u32(u32::from(character) - 0xFEE0)?;
             return Some(("a full-width character", plain.to_string()));

@@ -5,7 +5,7 @@ mod diagnostic;
 mod text;
 mod wording;
 
-pub use characters::{is_in_name, is_space, starts_name, stray_character};
+pub use characters::*;
 pub use diagnostic::*;
 pub use text::{Language, Source, SourceId, Sources, Span};
 pub use wording::{counted, quoted, with_commas};

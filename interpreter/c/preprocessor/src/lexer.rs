@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use stackbook_source::{Diagnostic, Span, is_in_name, is_space, starts_name, syntax_error};
+use stackbook_source::{
+    Diagnostic, Span, is_in_name, is_line_break, is_space, plain_name, starts_name, syntax_error,
+};
 
 /// Whether more lines must follow: a comment, bracket, `#if` or spliced line is still open.
 pub fn is_unfinished(text: &str) -> bool {
@@ -175,7 +177,7 @@ fn first_lexeme(text: &str, first: char) -> (LexemeKind, usize) {
         return quoted(text, word.len());
     }
     if !word.is_empty() {
-        return (LexemeKind::Name(word.into()), word.len());
+        return (LexemeKind::Name(plain_name(word).into()), word.len());
     }
     if let Some((digraph, meaning)) = DIGRAPHS.iter().find(|(d, _)| text.starts_with(d)) {
         return (LexemeKind::Punctuator(meaning), digraph.len());
@@ -198,7 +200,7 @@ fn number_length(bytes: &[u8]) -> usize {
 fn quoted(text: &str, open: usize) -> (LexemeKind, usize) {
     let bytes = text.as_bytes();
     let (mut at, mut escaped) = (open + 1, false);
-    while at < bytes.len() && !is_line_break(char::from(bytes[at])) {
+    while at < bytes.len() && !matches!(bytes[at], b'\n' | b'\r') {
         if bytes[at] == bytes[open] && !escaped {
             return (LexemeKind::Quoted(text[..=at].into()), at + 1);
         }
@@ -206,8 +208,4 @@ fn quoted(text: &str, open: usize) -> (LexemeKind, usize) {
         at += 1;
     }
     (LexemeKind::Stray(text[..at].into()), at)
-}
-
-fn is_line_break(c: char) -> bool {
-    c == '\n' || c == '\r'
 }

@@ -11,7 +11,7 @@ pub fn continues_name(character: char) -> bool {
 }
 
 pub fn is_line_break(character: char) -> bool {
-    matches!(character, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+    stackbook_source::is_line_break(character) || character == '\u{85}'
 }
 
 pub fn refuse(character: char, span: Span) -> Refusal {

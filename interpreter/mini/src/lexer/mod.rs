@@ -5,7 +5,7 @@ mod literals;
 mod pairing;
 mod token;
 
-use stackbook_source::{Span, syntax_error};
+use stackbook_source::{Diagnostic, Span, misdrawn_backslash, plain_name, syntax_error};
 
 pub use characters::{continues_name, starts_name};
 use characters::{is_line_break, is_space};
@@ -35,6 +35,16 @@ pub fn tokenize(source: &str, span: Span) -> Result<Vec<Token>> {
         let kind = lexer.token(first)?;
         tokens.push(Token { kind, span: lexer.span_from(start), starts_line, paired: false });
     }
+}
+
+/// A warning for each string in which a currency sign stands for a backslash.
+pub fn misdrawn_backslashes(source: &str, span: Span) -> Vec<Diagnostic> {
+    if source[span.range()].is_ascii() {
+        return Vec::new();
+    }
+    let strings =
+        tokenize(source, span).into_iter().flatten().filter(|it| it.kind == TokenKind::Text);
+    strings.filter_map(|it| misdrawn_backslash(&source[it.span.range()], it.span)).collect()
 }
 
 struct Lexer<'a> {
@@ -90,7 +100,7 @@ impl<'a> Lexer<'a> {
     fn token(&mut self, first: char) -> Result<TokenKind> {
         let rest = self.rest();
         if starts_name(first) {
-            let word = self.take_while(continues_name);
+            let word = plain_name(self.take_while(continues_name));
             let keyword = KEYWORDS.iter().find(|&&(keyword, _)| keyword == word);
             return Ok(keyword.map_or(TokenKind::Name, |&(_, kind)| kind));
         }

@@ -146,7 +146,7 @@ impl Parser<'_> {
             return Ok(Form::Procedure(Box::new(self.function(start, None)?)));
         }
         let token = self.ahead(1);
-        let name = self.name_from(Word { text: self.text(token).to_string(), span: token.span });
+        let name = self.name_from(self.word_of(token));
         let value = Expression::new(Form::Name(name), token.span);
         Ok(Form::Sequence(vec![self.function_definition()?, value]))
     }

@@ -8,7 +8,7 @@ mod operands;
 mod operators;
 mod statements;
 
-use stackbook_source::{Span, limit_exceeded};
+use stackbook_source::{Span, limit_exceeded, plain_name};
 
 use crate::error::Result;
 use crate::lexer::{Token, TokenKind, tokenize};
@@ -166,7 +166,11 @@ impl<'a> Parser<'a> {
             return Err(self.expected_name(wanted));
         }
         let token = self.advance();
-        Ok(Word { text: self.text(token).to_string(), span: token.span })
+        Ok(self.word_of(token))
+    }
+
+    fn word_of(&self, token: Token) -> Word {
+        Word { text: plain_name(self.text(token)).into_owned(), span: token.span }
     }
 
     fn name(&mut self, wanted: &str) -> Result<Name> {

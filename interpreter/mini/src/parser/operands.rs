@@ -202,7 +202,7 @@ impl Parser<'_> {
         if !self.eat(Colon) {
             self.expect(Becomes, "`:=` after the field name").map_err(not_a_block)?;
         }
-        let name = Word { text: self.text(name).to_string(), span: name.span };
+        let name = self.word_of(name);
         let mut value = self.expression()?;
         if self.at(Semicolon) {
             return Err(not_a_block(self.expected("`,` or `}`")));

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use stackbook_inspect::Inspector;
-use stackbook_ir::Type;
+use stackbook_ir::{Shape, Type};
 use stackbook_session::Session;
 use stackbook_source::Language;
 
 use super::Completions;
-use super::cursor::{Cursor, Place, without_selector};
+use super::cursor::{Cursor, Place, root_of, without_selector};
+use super::draft::{self, Meaning};
 use crate::FileLister;
 use crate::command::{COMMANDS, Offers};
 use crate::syntax::{Piece, Scanner, is_in_name, is_space};
@@ -57,7 +58,7 @@ pub fn complete(
         }
         (_, None | Some(Offers::Files), None) => {
             let known = session.words(cursor.language, prefix).into_iter().map(|word| word.text);
-            known.chain(names_in_cell(&cursor, false)).collect()
+            known.chain(names_in_cell(&cursor, false)).chain(macros_in_cell(&cursor)).collect()
         }
     };
     let typed = &code[start..at];
@@ -72,14 +73,29 @@ pub fn complete(
     }
 }
 
-/// If the owner has no value yet, as a parameter has not, any field that is known may be meant.
+/// If the owner has no type yet, as a parameter in Mini has not, any known field may be meant.
 fn fields(session: &mut Session, cursor: &Cursor, owner: &str) -> Vec<String> {
     if !owner.starts_with(|first| first == '(' || starts_name(first)) {
         return Vec::new();
     }
-    let own = session.fields(cursor.language, owner);
-    if !own.is_empty() {
-        return own.into_iter().map(|word| word.text).collect();
+    let declared =
+        draft::look_up(session, cursor, owner, |Meaning { program, ty, local, .. }| {
+            let ty = ty.map(|ty| match program.ty(ty).shape {
+                Shape::Pointer(ty) | Shape::Array { element: ty, .. } => ty,
+                _ => ty,
+            });
+            let known = ty.filter(|&ty| program.ty(ty).shape != Shape::Opaque);
+            (known.map(|ty| draft::members(program, ty)), local.is_some())
+        });
+    match declared.unwrap_or((None, cursor.local_in_mini(owner).is_some())) {
+        (Some(members), _) => return members.into_iter().map(|member| member.name).collect(),
+        (None, true) => {}
+        (None, false) => {
+            let own = session.fields(cursor.language, owner);
+            if !own.is_empty() {
+                return own.into_iter().map(|word| word.text).collect();
+            }
+        }
     }
     let program = session.program();
     let known = program.types().iter().flat_map(Type::fields).filter_map(|field| field.name);
@@ -96,26 +112,27 @@ fn functions(session: &Session) -> Vec<String> {
 /// The names in the cell's own code, which has yet to run: parameters and locals, or else
 /// the fields that it selects.
 fn names_in_cell(cursor: &Cursor, wants_fields: bool) -> Vec<String> {
-    let mut scanner = Scanner::new(cursor.language);
-    let mut names = Vec::new();
-    for line in Piece::loose(cursor.code).lines() {
-        let is_command = scanner.is_at_top_level() && line.trim().text.starts_with('%');
-        let mut rest = line;
-        while !is_command && !rest.is_empty() {
-            let (between, name);
-            (between, rest) = rest.take_while(|character| !is_in_name(character));
-            scanner.read(between.text);
-            (name, rest) = rest.take_while(is_in_name);
-            if scanner.is_in_code()
-                && name.text.starts_with(starts_name)
-                && name.span.range() != cursor.word
-                && without_selector(between.text).is_some() == wants_fields
-            {
-                names.push(name.text.to_owned());
-            }
+    let code = Scanner::code_alone(cursor.language, &cursor.without_commands);
+    let (mut rest, mut names) = (Piece::loose(&code), Vec::new());
+    while !rest.is_empty() {
+        let (between, name);
+        (between, rest) = rest.take_while(|character| !is_in_name(character));
+        (name, rest) = rest.take_while(is_in_name);
+        if name.text.starts_with(starts_name)
+            && name.span.range() != cursor.word
+            && without_selector(between.text).is_some() == wants_fields
+        {
+            names.push(name.text.to_owned());
         }
     }
     names
+}
+
+fn macros_in_cell<'a>(cursor: &'a Cursor) -> impl Iterator<Item = String> + 'a {
+    cursor.without_commands.lines().filter_map(|line| {
+        let directive = line.trim_start().strip_prefix('#')?.trim_start();
+        Some(root_of(directive.strip_prefix("define ")?).to_owned())
+    })
 }
 
 fn starts_name(character: char) -> bool {

@@ -2,15 +2,18 @@
 
 use std::ops::Range;
 
+use stackbook_mini::{LocalKind, local_at_end};
 use stackbook_session::Session;
 use stackbook_source::Language;
 
 use crate::command::{self, Command};
-use crate::syntax::cell::{CommandLine, Reader};
+use crate::syntax::cell::{CommandLine, Part, Reader};
 use crate::syntax::{Piece, Scanner, is_in_name, is_space};
 
 pub struct Cursor<'a> {
     pub code: &'a str,
+    /// The code with spaces in place of its commands.
+    pub without_commands: String,
     /// The cell's language.
     pub language: Language,
     pub place: Place,
@@ -28,8 +31,14 @@ pub enum Place {
 
 impl<'a> Cursor<'a> {
     pub fn new(session: &Session, language: Language, code: &'a str, at: usize) -> Cursor<'a> {
-        let options = Reader::new(session, language).read(Piece::loose(code)).options;
-        let language = options.language.unwrap_or(language);
+        let script = Reader::new(session, language).read(Piece::loose(code));
+        let language = script.options.language.unwrap_or(language);
+        let mut without_commands = " ".repeat(code.len());
+        for part in &script.parts {
+            if let Part::Code(span) = part {
+                without_commands.replace_range(span.range(), &code[span.range()]);
+            }
+        }
         let line_start = code[..at].rfind('\n').map_or(0, |end| end + 1);
         let line = Piece::loose(code).split_at(line_start).1.lines().next();
         let command = line
@@ -44,7 +53,7 @@ impl<'a> Cursor<'a> {
         };
         let start = code[..at].trim_end_matches(is_in_name).len();
         let end = code.len() - code[at..].trim_start_matches(is_in_name).len();
-        Cursor { code, language, place, word: start..end }
+        Cursor { code, without_commands, language, place, word: start..end }
     }
 
     /// If the word is a field, what it is a field of: `a[2].next` in `a[2].next->value`.
@@ -60,6 +69,22 @@ impl<'a> Cursor<'a> {
         &through_word[operand_start(through_word)..]
     }
 
+    /// The word with the `struct`, `union` or `enum` before it, if it is a tag.
+    pub fn tag(&self) -> Option<&'a str> {
+        let before = self.code[..self.word.start].trim_end_matches(is_space);
+        let start = before.trim_end_matches(is_in_name).len();
+        let is_tag = self.language == Language::C && !self.word.is_empty();
+        (is_tag && matches!(&before[start..], "struct" | "union" | "enum"))
+            .then(|| &self.code[start..self.word.end])
+    }
+
+    /// In Mini, what kind of local a path starts at, if it does.
+    pub fn local_in_mini(&self, path: &str) -> Option<LocalKind> {
+        let is_code = self.language == Language::Mini && matches!(self.place, Place::Code);
+        let typed = self.without_commands.get(..self.word.end).filter(|_| is_code)?;
+        local_at_end(typed, root_of(path))
+    }
+
     /// The name of the function among whose arguments the cursor stands.
     pub fn callee(&self) -> Option<&'a str> {
         let before = self.code[..self.word.start].trim_end_matches(is_space);
@@ -67,6 +92,11 @@ impl<'a> Cursor<'a> {
         let callee = before[..open].trim_end_matches(is_space);
         Some(&callee[callee.trim_end_matches(is_in_name).len()..])
     }
+}
+
+/// The name that a path starts at: `a` in `(*a)[i].next`.
+pub fn root_of(path: &str) -> &str {
+    path.split(|character| !is_in_name(character)).find(|word| !word.is_empty()).unwrap_or("")
 }
 
 /// The text before a final `.` or `->`.

@@ -2,7 +2,9 @@
 
 mod completion;
 mod cursor;
+mod draft;
 mod inspection;
+mod outline;
 
 use std::ops::Range;
 

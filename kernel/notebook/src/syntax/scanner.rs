@@ -2,7 +2,7 @@
 //!
 //! It never refuses anything: wrong code is left for the compiler to explain.
 
-use stackbook_source::Language;
+use stackbook_source::{Language, is_line_break};
 
 use super::{is_in_name, is_space};
 
@@ -48,6 +48,27 @@ impl Scanner {
         scanner
     }
 
+    /// The text with a space for each byte of a comment or directive and inside each string, so
+    /// that offsets hold and every bracket counts. A directive keeps its `#`.
+    pub fn code_alone(language: Language, text: &str) -> String {
+        let (mut scanner, mut alone) = (Scanner::new(language), String::with_capacity(text.len()));
+        for line in text.split_inclusive('\n') {
+            let (start, was_in_directive) = (alone.len(), scanner.in_directive);
+            scanner.read_with(line, |piece, is_code| match is_code {
+                true => alone.push_str(piece),
+                false => alone.extend(std::iter::repeat_n(' ', piece.len())),
+            });
+            if scanner.last == Some('#') && !was_in_directive && line.trim_start().starts_with('#')
+            {
+                alone.replace_range(start..=start, "#");
+            }
+            if line.ends_with('\n') && scanner.is_in_code() {
+                alone.replace_range(alone.len() - 1.., "\n");
+            }
+        }
+        alone
+    }
+
     /// Whether what comes next is code, and not the inside of a comment or string.
     pub fn is_in_code(&self) -> bool {
         self.within == Within::Code && !self.is_spliced
@@ -73,6 +94,11 @@ impl Scanner {
 
     /// Reads one line, with its line break if it has one.
     pub fn read(&mut self, line: &str) {
+        self.read_with(line, |_, _| {});
+    }
+
+    /// Shows `visit` each piece of the line, and whether it is code or a string's quote.
+    fn read_with(&mut self, line: &str, mut visit: impl FnMut(&str, bool)) {
         if self.language == Language::C && self.is_in_code() {
             self.notice_directive(line);
         }
@@ -80,7 +106,14 @@ impl Scanner {
         let mut previous = ' ';
         while let Some(character) = rest.chars().next() {
             let after = &rest[character.len_utf8()..];
-            rest = self.step(previous, character, after);
+            let (before, left) = (self.within, self.step(previous, character, after));
+            let is_code = matches!(
+                (before, self.within),
+                (Within::Code, Within::Code | Within::Quotes(_))
+                    | (Within::Quotes(_), Within::Code)
+            );
+            visit(&rest[..rest.len() - left.len()], is_code && !self.in_directive);
+            rest = left;
             previous = character;
         }
         if !line.ends_with('\n') {
@@ -122,6 +155,12 @@ impl Scanner {
                 Within::Code
             }
             (Within::NestedComment(depth), '*', Some(')')) => Within::NestedComment(depth - 1),
+            (Within::LineComment, ..)
+                if !"\r\n".contains(character) && is_line_break(character) =>
+            {
+                self.within = Within::Code;
+                return after;
+            }
             (Within::Quotes(_), '\\', _) => self.within,
             (Within::Quotes(quote), ..) if quote == character => {
                 self.within = Within::Code;
