@@ -21,7 +21,7 @@ impl<'a> Inspector<'a> {
 
     pub fn global(self, name: &str, language: Language) -> Option<Variable> {
         let name = Some(self.program.find_name(name)?);
-        let (id, newest) = (self.loaded_statics().rev())
+        let (id, newest) = (self.living_statics().rev())
             .find(|(_, it)| it.name == name && it.role == StaticRole::Global(language))?;
         self.is_defined(newest).then(|| self.static_variable(id))
     }
@@ -75,7 +75,7 @@ impl<'a> Inspector<'a> {
 
     /// Those of [`Inspector::functions`] that a cell can call by name.
     pub fn top_level_functions(self) -> Vec<FunctionId> {
-        let defined: HashSet<_> = (self.loaded_statics())
+        let defined: HashSet<_> = (self.living_statics())
             .filter(|(_, it)| it.role == StaticRole::Global(Language::Mini) && self.is_defined(it))
             .filter_map(|(_, it)| Some(self.program.name(it.name?)))
             .collect();
@@ -132,11 +132,8 @@ impl<'a> Inspector<'a> {
             let block = self.memory().heap_block_at(address).filter(|it| is_labelled(it))?;
             return Some(self.block_variable(block));
         }
-        let statics = self.program.statics();
-        let index = statics.partition_point(|it| it.end() <= address);
-        if statics.get(index).is_some_and(|it| it.address <= address && it.name.is_some()) {
-            let is_library = statics[index].role == StaticRole::Hidden;
-            return (!is_library).then(|| self.static_variable(StaticId(index as u32)));
+        if let Some((id, it)) = self.static_at(address).filter(|(_, it)| it.name.is_some()) {
+            return (it.role != StaticRole::Hidden).then(|| self.static_variable(id));
         }
         let is_near = |frame: &Frame| {
             let function = self.program.function(frame.function);
@@ -148,6 +145,18 @@ impl<'a> Inspector<'a> {
             let variable = variables.find(|it| it.addresses().contains(&address))?;
             Some(Variable { name: self.qualified(frame.function, &variable.name), ..variable })
         })
+    }
+
+    fn static_at(self, address: u32) -> Option<(StaticId, &'a Static)> {
+        (Segment::of(address) == Segment::Static).then_some(())?;
+        let holds = |(_, it): &(StaticId, &Static)| (it.address..it.end()).contains(&address);
+        // Statics are in order of address, unless some are large enough to give their room back.
+        let (statics, memory) = (self.program.statics(), self.memory());
+        let index = statics.partition_point(|it| it.end() <= address);
+        let block = memory.static_blocks().get(index).and_then(|&id| memory.block(id));
+        let likely = statics.get(index).filter(|_| block.is_some_and(|block| block.live));
+        let likely = likely.map(|it| (StaticId(index as u32), it));
+        likely.filter(holds).or_else(|| self.living_statics().find(holds))
     }
 
     pub fn static_variable(self, id: StaticId) -> Variable {
@@ -203,7 +212,7 @@ impl<'a> Inspector<'a> {
         let functions = LazyCell::new(|| HashSet::<FunctionId>::from_iter(self.functions()));
         let mut seen = HashSet::new();
         let mut ids = Vec::new();
-        for (id, it) in self.loaded_statics().rev() {
+        for (id, it) in self.living_statics().rev() {
             let is_newest = match (it.role, it.name) {
                 (StaticRole::Global(language), Some(name)) => seen.insert((Some(language), name)),
                 (StaticRole::Within(id), Some(name)) if self.program.function(id).is_cell => {
@@ -225,9 +234,8 @@ impl<'a> Inspector<'a> {
         ids
     }
 
-    fn loaded_statics(self) -> impl DoubleEndedIterator<Item = (StaticId, &'a Static)> {
-        let statics = self.program.statics().iter().take(self.memory().static_blocks().len());
-        statics.enumerate().map(|(index, it)| (StaticId(index as u32), it))
+    fn living_statics(self) -> impl DoubleEndedIterator<Item = (StaticId, &'a Static)> {
+        self.memory().living_statics(self.program)
     }
 
     fn is_defined(self, it: &Static) -> bool {

@@ -35,7 +35,8 @@ impl<'a> Inspector<'a> {
             _ => return None,
         };
         let Some((id, block)) = self.memory().owner(value) else {
-            return self.program.function_starting_at(value.bits).map(Target::Function);
+            let function = self.program.function_starting_at(value.bits)?;
+            return Some(Target::Function(self.machine.newest_definition(self.program, function)));
         };
         let mut name = self.block_name(block);
         let address =

@@ -8,7 +8,7 @@ use stackbook_source::{Language, Span};
 
 use crate::{
     Home, Label, Local, LocalId, Name, Op, Operand, Program, Reg, Scalar, SignatureId, Static,
-    TypeId, Value,
+    StaticId, TypeId, Value,
 };
 
 pub struct Builder {
@@ -19,6 +19,8 @@ pub struct Builder {
     pub(crate) signature: Option<SignatureId>,
     /// See [`crate::Function::result_type`].
     pub result_type: Option<TypeId>,
+    /// See [`crate::Function::link`].
+    pub link: Option<StaticId>,
     pub loop_headings: HashSet<Span>,
     pub(crate) lines: Vec<Line>,
     /// The line that each label stands before.
@@ -61,6 +63,7 @@ impl Builder {
             span,
             signature: None,
             result_type: None,
+            link: None,
             loop_headings: HashSet::new(),
             lines: Vec::new(),
             labels: Vec::new(),

@@ -63,7 +63,7 @@ pub struct Visible {
     pub pointer: Value,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Compiled {
     /// From [`crate::Builder::cell`].
     pub function: FunctionId,
@@ -76,6 +76,10 @@ pub struct Compiled {
     pub opens_scopes: bool,
     /// It defines or declares a top-level name, a type or a macro.
     pub defines: bool,
+    /// It defines `main` and runs it, so the library starts afresh.
+    pub starts_program: bool,
+    /// One line on what earlier cells had defined that was compiled again.
+    pub remark: Option<String>,
     pub warnings: Vec<Diagnostic>,
 }
 

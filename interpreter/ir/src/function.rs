@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use stackbook_source::{Language, Span};
 
-use crate::{Name, Reg, Scalar, TypeId};
+use crate::{Name, Reg, Scalar, StaticId, TypeId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
 pub struct FunctionId(pub u32);
@@ -46,6 +46,9 @@ pub struct Function {
     pub loop_headings: HashSet<Span>,
     /// The same procedure compiled to take pointers to its caller's variables.
     pub by_reference: Option<FunctionId>,
+    /// The static that holds the newest definition of its name, if a later cell can replace it. A
+    /// call through a pointer to any of those definitions goes there.
+    pub link: Option<StaticId>,
     /// The parameters come first.
     pub locals: Vec<Local>,
     /// Empty until the function is defined.

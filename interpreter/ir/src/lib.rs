@@ -13,6 +13,7 @@ mod layout;
 mod mentions;
 mod program;
 mod revision;
+mod statics;
 mod text;
 mod types;
 mod value;
@@ -20,6 +21,6 @@ mod value;
 pub use builder::Builder;
 pub use layout::{Growth, Header, HeaderSlot, Layout};
 pub use {
-    front_end::*, function::*, instruction::*, mentions::*, program::*, revision::*, types::*,
-    value::*,
+    front_end::*, function::*, instruction::*, mentions::*, program::*, revision::*, statics::*,
+    types::*, value::*,
 };

@@ -4,17 +4,14 @@
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
-use stackbook_source::{Diagnostic, ErrorKind, Language, Sources, Span};
+use stackbook_source::{Diagnostic, Language, Sources, Span};
 
 use crate::{
-    Base, Builder, Edit, Field, Function, FunctionId, Layout, Op, Passed, Scalar, Shape, Signature,
-    SignatureId, Type, TypeId, backend,
+    Builder, Edit, Field, Function, FunctionId, Layout, Op, Passed, Scalar, Shape, Signature,
+    SignatureId, Static, StaticId, Type, TypeId, backend,
 };
 
 pub const CODE_START: u32 = 0x0040_0000;
-pub const STATIC_START: u32 = 0x1000_0000;
-/// The most static data that a program may have.
-pub const STATIC_LIMIT: u32 = 256 << 20;
 /// The most instructions that a program may have.
 pub const CODE_LIMIT: u32 = 1 << 22;
 /// The bytes of address space that one instruction takes.
@@ -23,48 +20,6 @@ const INSTRUCTION_SIZE: u32 = 4;
 /// An interned identifier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Name(pub u32);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct StaticId(pub u32);
-
-#[derive(Clone, Debug)]
-pub struct Static {
-    pub name: Option<Name>,
-    pub ty: TypeId,
-    pub size: u32,
-    pub span: Span,
-    pub role: StaticRole,
-    /// What it holds before the cell that adds it starts. Any other initial value is code.
-    pub initial: Initial,
-    /// What to add to the `NameError` if it is used while undefined.
-    pub advice: Option<&'static str>,
-    /// Set by [`Program::add_static`].
-    pub address: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum StaticRole {
-    /// A top-level variable. A later one of the same language and name hides it.
-    Global(Language),
-    /// A `static` variable inside a function.
-    Within(FunctionId),
-    /// Read-only bytes.
-    Literal,
-    /// Drawn only while something points at it: a function's link, the library's state.
-    Hidden,
-    /// A function's one frame, in a layout with no stack.
-    Frame,
-}
-
-#[derive(Clone, Debug)]
-pub enum Initial {
-    Zero,
-    Unset,
-    /// [`crate::Value::UNDEFINED`], for a dynamic variable or a function's link.
-    Undefined,
-    /// These bytes, then zeros.
-    Bytes(Arc<[u8]>),
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct NativeId(pub u32);
@@ -93,6 +48,8 @@ pub struct Program {
     pub sources: Sources,
     /// Replaced whenever code is dropped or edited, so that translations of it are too.
     pub identity: Identity,
+    /// Whether any function has had a [`Function::link`].
+    pub has_links: bool,
     pub(crate) code: Vec<Op>,
     pub(crate) origins: Vec<Origin>,
     pub(crate) functions: Vec<Function>,
@@ -127,28 +84,6 @@ impl Identity {
     }
 }
 
-impl Static {
-    pub fn new(
-        name: Option<Name>,
-        ty: TypeId,
-        size: u32,
-        span: Span,
-        role: StaticRole,
-        initial: Initial,
-    ) -> Static {
-        Static { name, ty, size, span, role, initial, advice: None, address: 0 }
-    }
-
-    pub fn literal(bytes: Vec<u8>, ty: TypeId, span: Span) -> Static {
-        let size = bytes.len() as u32;
-        Static::new(None, ty, size, span, StaticRole::Literal, Initial::Bytes(bytes.into()))
-    }
-
-    pub fn end(&self) -> u32 {
-        self.address.saturating_add(self.size)
-    }
-}
-
 impl Program {
     pub fn new(layout: &'static Layout) -> Program {
         let basic = |size, shape| Type { name: String::new(), size, align: size.max(1), shape };
@@ -156,6 +91,7 @@ impl Program {
             layout,
             sources: Sources::default(),
             identity: Identity::default(),
+            has_links: false,
             code: Vec::new(),
             origins: Vec::new(),
             functions: Vec::new(),
@@ -264,35 +200,6 @@ impl Program {
         &self.signatures[id.0 as usize]
     }
 
-    /// Going past [`STATIC_LIMIT`] is reported by [`Program::link`].
-    pub fn add_static(&mut self, mut new: Static) -> StaticId {
-        let end = self.statics.last().map_or(STATIC_START, Static::end);
-        // An alignment that no scalar has was asked for by the program.
-        let wanted = self.ty(new.ty).align;
-        let align = if wanted > 8 { wanted } else { self.layout.align_of(wanted.max(4)) };
-        new.address = end.min(STATIC_START + STATIC_LIMIT + 1).next_multiple_of(align);
-        self.statics.push(new);
-        StaticId(self.statics.len() as u32 - 1)
-    }
-
-    /// In order of address.
-    pub fn statics(&self) -> &[Static] {
-        &self.statics
-    }
-
-    pub fn static_(&self, id: StaticId) -> &Static {
-        &self.statics[id.0 as usize]
-    }
-
-    /// The top-level variable that a place is, if it may not be defined yet. A definition is an
-    /// [`Op::Forget`] and then a store; a store alone is a `NameError`.
-    pub fn checked_global(&self, place: &crate::Place) -> Option<StaticId> {
-        let (Base::Static(id) | Base::Guarded(id)) = place.base else { return None };
-        let variable = self.static_(id);
-        matches!((variable.role, &variable.initial), (StaticRole::Global(_), Initial::Undefined))
-            .then_some(id)
-    }
-
     /// Reserves an id, so that code can name a function before it is defined.
     pub fn declare_function(&mut self) -> FunctionId {
         self.functions.push(Function::default());
@@ -316,18 +223,6 @@ impl Program {
 
     pub fn function(&self, id: FunctionId) -> &Function {
         &self.functions[id.0 as usize]
-    }
-
-    /// Readies what was compiled since the last call for running.
-    pub fn link(&mut self) -> Result<(), Diagnostic> {
-        let limit = STATIC_START + STATIC_LIMIT;
-        let fitting = self.statics.partition_point(|it| it.end() <= limit);
-        if let Some(culprit) = self.statics.get(fitting) {
-            let message = format!("Static data is limited to {} MiB.", STATIC_LIMIT >> 20);
-            return Err(Diagnostic::new(ErrorKind::LimitExceeded, message)
-                .label(culprit.span, "this does not fit"));
-        }
-        Ok(())
     }
 
     #[inline]
@@ -362,6 +257,12 @@ impl Program {
             .rotate_right(INSTRUCTION_SIZE.ilog2())
             .try_into()
             .ok()
+    }
+
+    /// The [`Function::link`] of the function that starts at a code address.
+    #[inline]
+    pub fn link_at(&self, address: u64) -> Option<StaticId> {
+        self.function(self.function_starting_at(address)?).link
     }
 
     /// The function that starts at a code address, if one does.

@@ -60,7 +60,8 @@ impl Globals {
         let size = program.ty(TypeId::DYNAMIC).size;
         let variable =
             Static::new(name, TypeId::DYNAMIC, size, word.span, role, Initial::Undefined);
-        let location = program.add_static(Static { advice: advice_for(&word.text), ..variable });
+        let location = program
+            .add_static(Static { advice: advice_for(&word.text).map(Arc::from), ..variable });
         let global = Global { location, keyword: None, heading: None, may_change: false };
         self.0.insert_mut(word.text.as_str().into(), global);
         location

@@ -36,6 +36,7 @@ pub(crate) struct Start {
     pub result: Option<LocalId>,
     pub status: Option<LocalId>,
     pub opens_scopes: bool,
+    pub starts_program: bool,
     /// How many statics the program had.
     pub statics: usize,
     pub unchecked: bool,
@@ -85,7 +86,11 @@ impl Start {
             machine.settings.unchecked = true;
             machine.forget_warnings();
         }
-        machine.begin(program, self.function, self.statics)
+        machine.begin(program, self.function, self.statics)?;
+        if self.starts_program {
+            machine.start_program(program);
+        }
+        Ok(())
     }
 }
 

@@ -162,6 +162,10 @@ impl Presenter for Outlet<'_> {
         self.write_error(&traceback(&warning, Colour::Plain));
     }
 
+    fn remark(&mut self, line: &str) {
+        self.note(line);
+    }
+
     fn show(&mut self, machine: &Machine, program: &Program) {
         if self.host.wants_picture() {
             let picture = Inspector::new(program, machine).capture(&Options::default());

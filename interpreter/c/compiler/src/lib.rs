@@ -78,7 +78,16 @@ impl FrontEnd for C {
         (self.environment, self.macros) = (environment, Some(lasting_macros));
         written.later.iter().filter_map(name_of).for_each(|at| self.hoisted.insert_mut(at));
         let warnings = source.warnings.into_iter().chain(warnings).collect();
-        Ok(Compiled { function, result, status, opens_scopes: false, defines, warnings })
+        let starts_program = status.is_some();
+        Ok(Compiled {
+            function,
+            result,
+            status,
+            defines,
+            starts_program,
+            warnings,
+            ..Compiled::default()
+        })
     }
 
     fn words(&self, prefix: &str) -> Vec<Word> {

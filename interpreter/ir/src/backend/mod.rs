@@ -62,6 +62,7 @@ pub(crate) fn define(
         program.code.push(op);
         program.origins.push(Origin { function: id, span, statement });
     }
+    program.has_links |= body.link.is_some();
     let function = &mut program.functions[id.0 as usize];
     *function = Function {
         name: body.name,
@@ -71,6 +72,7 @@ pub(crate) fn define(
         built_in: program.sources.get(body.span.source).built_in,
         signature: body.signature.unwrap_or_default(),
         result_type: body.result_type,
+        link: body.link,
         loop_headings: body.loop_headings,
         by_reference: function.by_reference,
         locals: body.locals,

@@ -60,15 +60,19 @@ impl Machine {
 
     fn callee(&self, program: &Program, call: &Call) -> Result<(FunctionId, Value), Stop> {
         let callable = |value| expect(value, Tag::Procedure, Role::Callee);
+        let named = |id| match self.memory.read(program.static_(id).address, 8) {
+            Value::UNDEFINED => Err(Stop::from(MemoryFault::Undefined(id))),
+            value if !value.is_initialized() => Err(CallFault::UnsetCallee.into()),
+            value => Ok(callable(value)?),
+        };
         let procedure = match call.callee {
             Callee::Direct(id) => address_of_function(program, id)?,
-            Callee::Pointer(reg) => self.register(reg, program.layout.pointer_size),
+            Callee::Pointer(reg) => {
+                let pointer = self.register(reg, program.layout.pointer_size);
+                program.link_at(pointer.bits).map_or(Ok(pointer), named)?
+            }
             Callee::Dynamic(reg) => callable(self.register(reg, 8))?,
-            Callee::Static(id) => match self.memory.read(program.static_(id).address, 8) {
-                Value::UNDEFINED => return Err(MemoryFault::Undefined(id).into()),
-                value if !value.is_initialized() => return Err(CallFault::UnsetCallee.into()),
-                value => callable(value)?,
-            },
+            Callee::Static(id) => named(id)?,
         };
         let id = program.function_starting_at(procedure.bits).ok_or(match procedure.bits {
             0 => CallFault::NullCallee,
@@ -215,7 +219,10 @@ pub(super) fn address_of_function(program: &Program, id: FunctionId) -> Result<V
 fn check_fit(program: &Program, call: &Call, callee: FunctionId) -> Result<(), CallFault> {
     let [passed, taken] =
         [call.signature, program.function(callee).signature].map(|id| program.signature(id));
-    if passed.parameters.len() != taken.parameters.len() {
+    // A function that only says why it cannot run takes any arguments.
+    if matches!(program.op(program.function(callee).body.start), Op::Fail(_)) {
+        Ok(())
+    } else if passed.parameters.len() != taken.parameters.len() {
         Err(CallFault::ArgumentCount { callee, passed: call.signature })
     } else if passed.parameters != taken.parameters {
         Err(CallFault::ArgumentTypes { callee })

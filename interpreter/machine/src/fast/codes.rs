@@ -235,7 +235,7 @@ codes! {
     CompareF64 => t::compare::<f64>(m),
 
     CallK => m.call(m.now().k),
-    CallPointer => m.call(m.bits(m.now().dst, 8)),
+    CallPointer => d::call_pointer(m),
     CallStatic => d::call_static(m),
     CallDynamic => d::call(m, m.get(m.now().dst, 8)),
     Capture => d::capture(m),

@@ -323,6 +323,18 @@ fn start_of(m: &Core<'_>, object: Value) -> u32 {
 
 /// The procedure in the static at `z`.
 #[inline(always)]
+pub(super) fn call_pointer(m: &mut Core<'_>) -> Option<()> {
+    let (program, address) = (m.program(), m.bits(m.now().dst, 8));
+    if program.has_links {
+        m.patiently()?;
+        if let Some(link) = program.link_at(address) {
+            return call(m, m.machine().memory.statics.value(program.static_(link).address, 8)?);
+        }
+    }
+    m.call(address)
+}
+
+#[inline(always)]
 pub(super) fn call_static(m: &mut Core<'_>) -> Option<()> {
     call(m, m.machine().memory.statics.value(m.now().z, 8)?)
 }

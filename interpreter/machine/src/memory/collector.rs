@@ -81,7 +81,7 @@ impl Machine {
     /// Calls `visit` with each range of addresses where reachability starts: static data, and each
     /// frame's visible variables and live temporaries, innermost first.
     pub fn roots(&self, program: &Program, mut visit: impl FnMut(Range<u32>)) {
-        for (root, _) in program.statics().iter().zip(self.memory.static_blocks()) {
+        for (_, root) in self.memory.living_statics(program) {
             if !matches!(
                 root.role,
                 stackbook_ir::StaticRole::Literal | stackbook_ir::StaticRole::Frame

@@ -5,6 +5,7 @@
 
 mod checkpoint;
 mod io;
+mod statics;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -12,14 +13,14 @@ use std::sync::Arc;
 
 pub use checkpoint::Delta;
 pub use io::Stream;
-use stackbook_ir::{BlockId, FunctionId, Initial, LocalId, Program, StaticRole, Value};
+use stackbook_ir::{BlockId, FunctionId, LocalId, Program, Value};
 use stackbook_source::Diagnostic;
 
 use crate::execute::FixedWatch;
 use crate::fast::FastCode;
 use crate::faults::{CallFault, Interruption};
 use crate::mini::FieldCache;
-use crate::{Block, BlockKind, Fault, Library, Link, Memory, NativeFunction, Stop};
+use crate::{Fault, Library, Link, Memory, NativeFunction, Stop};
 
 #[derive(Clone)]
 pub struct Machine {
@@ -297,34 +298,6 @@ impl Machine {
             Interruption::Exit(status) => Pause::Exited(status),
             Interruption::NeedsInput => Pause::NeedsInput,
             Interruption::NeedsClock => Pause::NeedsClock,
-        }
-    }
-
-    fn load_statics(&mut self, program: &Program, count: usize) {
-        let memory = &mut self.memory;
-        for (index, new) in
-            program.statics().iter().enumerate().take(count).skip(memory.static_blocks.len())
-        {
-            memory.statics.grow_to(new.end());
-            match &new.initial {
-                Initial::Unset => {}
-                Initial::Undefined => memory.write(new.address, 8, Value::UNDEFINED),
-                Initial::Zero => memory.fill(new.address, new.size, 0),
-                Initial::Bytes(bytes) => {
-                    memory.fill(new.address, new.size, 0);
-                    memory.write_bytes(new.address, &bytes[..bytes.len().min(new.size as usize)]);
-                }
-            }
-            let kind = if new.role == StaticRole::Literal {
-                BlockKind::Literal
-            } else {
-                BlockKind::Static
-            };
-            // The variables in a fixed frame have blocks of their own.
-            let size = if new.role == StaticRole::Frame { 0 } else { new.size };
-            let block =
-                memory.blocks.add(Block::new(kind, new.address, size, new.ty, index as u32, 0));
-            memory.static_blocks.push(block);
         }
     }
 }

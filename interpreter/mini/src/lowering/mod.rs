@@ -57,7 +57,7 @@ pub fn lower(
         unit.program.guard_writes(&unit.guarded);
     }
     let defines = cell.items.iter().any(Expression::is_definition);
-    Ok(Compiled { function, result, status: None, opens_scopes, defines, warnings: Vec::new() })
+    Ok(Compiled { function, result, opens_scopes, defines, ..Compiled::default() })
 }
 
 /// What all the functions of one cell share.

@@ -3,7 +3,7 @@
 mod live;
 
 use stackbook_inspect::Inspector;
-use stackbook_ir::{BlockId, Compiled, Mode, Program, Request};
+use stackbook_ir::{BlockId, Compiled, Mode, Op, Program, Request};
 use stackbook_machine::Machine;
 use stackbook_snapshot::Report;
 use stackbook_source::{Language, Span};
@@ -24,6 +24,9 @@ pub trait Presenter {
 
     /// A warning from the compiler or the machine, or a leak.
     fn warn(&mut self, warning: Report);
+
+    /// Something worth one quiet line, such as what was compiled again.
+    fn remark(&mut self, _line: &str) {}
 
     /// The program called `show()`.
     fn show(&mut self, machine: &Machine, program: &Program);
@@ -53,6 +56,8 @@ pub struct Finished {
     pub exit: Option<i32>,
     /// What a cell's `main` returned. Later cells still run.
     pub status: Option<i32>,
+    /// A `return` at the top level has ended the cell.
+    pub has_returned: bool,
 }
 
 impl Code<'_> {
@@ -92,12 +97,16 @@ impl Session {
         for diagnostic in &compiled.warnings {
             presenter.warn(warning(diagnostic, &program.sources));
         }
+        if let Some(line) = &compiled.remark {
+            presenter.remark(line);
+        }
         let is_first_run = self.history.runs_among(self.history.current_cell()).is_empty();
         let start = Start {
             function: compiled.function,
             result: compiled.result,
             status: compiled.status,
             opens_scopes: compiled.opens_scopes,
+            starts_program: compiled.starts_program,
             statics: program.size().statics,
             unchecked: code.unchecked,
             discards_input: is_first_run && !presenter.host().medium().keeps_unread_input(),
@@ -213,8 +222,12 @@ fn outcome(run: &Run, is_file: bool, look: Inspector) -> Result<Finished, Failur
         }
         Ending::Finished => look.machine.frames(look.program).next(),
     };
+    if let Op::Return { value: Some(status) } = *look.program.op(look.machine.pc()) {
+        let status = Some(look.machine.operand(status, 4).bits as i32);
+        return Ok(Finished { status, has_returned: true, ..Finished::default() });
+    }
     let status = frame.zip(run.start.status);
     let status = status.map(|(frame, local)| look.value(&look.local(frame, local)).bits as i32);
     let value = run.start.result.and_then(|local| look.cell_result(local));
-    Ok(Finished { value, exit: status.filter(|_| is_file), status })
+    Ok(Finished { value, exit: status.filter(|_| is_file), status, has_returned: false })
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use stackbook_inspect::Inspector;
 use stackbook_pictures::Figure;
-use stackbook_session::{By, Code, Failure, Session, Stage, end_slice};
+use stackbook_session::{By, Code, Failure, Finished, Session, Stage, end_slice};
 use stackbook_snapshot::Report;
 use stackbook_source::{Diagnostic, ErrorKind, Language, Span};
 
@@ -128,7 +128,9 @@ impl<'a> Runner<'a> {
                         Vec::new()
                     };
                     let outcome = self.code(*span, &later, false, context).await;
-                    outcome.map_err(|failure| explain_rejection(failure, script, index))?;
+                    if outcome.map_err(|it| explain_rejection(it, script, index))?.has_returned {
+                        break;
+                    }
                 }
                 Part::Order(order, line) => {
                     self.stop_if_interrupted(*line).await?;
@@ -162,20 +164,20 @@ impl<'a> Runner<'a> {
         later: &[Span],
         is_file: bool,
         context: Context,
-    ) -> Outcome {
+    ) -> Outcome<Finished> {
         let Context { language, unchecked, .. } = context;
         let code = Code { language, span, later, is_file, unchecked, arguments: &self.arguments };
         self.outlet.preferences.step_kind = By::Line;
-        let finished = self.session.run(code, &mut self.outlet).await?;
+        let mut finished = self.session.run(code, &mut self.outlet).await?;
         self.exit = finished.exit;
         self.status = finished.status.unwrap_or(self.status);
         if let Some(status) = finished.exit.filter(|&status| status != 0 && !self.stops_at_exit) {
             self.outlet.note(format!("The program exited with status {status}."));
         }
-        if let Some(value) = finished.value.filter(|_| context.gives_value) {
+        if let Some(value) = finished.value.take().filter(|_| context.gives_value) {
             self.outlet.value(value);
         }
-        Ok(())
+        Ok(finished)
     }
 
     async fn order(&mut self, order: &Order, line: Span, context: Context) -> Outcome {

@@ -107,8 +107,10 @@ fn statics(look: Inspector<'_>, globals: &[Variable], within: Option<FunctionId>
     let row = |variable: &Variable| {
         let declaration @ Declaration::Static(id) = variable.declaration? else { return None };
         let it = look.program.static_(id);
-        let function =
-            if let StaticRole::Within(function) = it.role { Some(function) } else { None };
+        let function = match it.role {
+            StaticRole::Within(first) => Some(look.machine.newest_definition(look.program, first)),
+            _ => None,
+        };
         let name = look.program.name(it.name?).into();
         (function == within).then(|| Row {
             name,

@@ -42,6 +42,14 @@ impl Wording<'_> {
                 let help = "A variable in a frame ends with its scope. What must last longer belongs on the heap.";
                 self.about(say(DanglingPointer, message).help(help), object)
             }
+            Refusal::Dead(object) if object.block.kind == BlockKind::Static => {
+                let name = self.name(&object.block, None);
+                let message = format!(
+                    "{subject} {touches} an old {name}, which a newer definition has replaced."
+                );
+                let help = "Run again the code that took its address.";
+                self.about(say(DanglingPointer, message).help(help), object)
+            }
             Refusal::Dead(object) => {
                 let name = self.name(&object.block, None);
                 let message = format!("{subject} {touches} {name}, which has been freed.");

@@ -1,6 +1,6 @@
 //! Values that were never set, names that were never defined, and misuse of the heap.
 
-use stackbook_ir::{Op, StaticId, StaticRole, Value};
+use stackbook_ir::{Initial, Op, StaticId, StaticRole, Value};
 use stackbook_source::ErrorKind::*;
 use stackbook_source::{Diagnostic, counted, nearest_name};
 
@@ -68,7 +68,14 @@ impl Wording<'_> {
             }
             _ => format!("{name} is read before it has been given a value."),
         };
-        let fault = self.about(self.say_at("read here", Uninitialized, message), object);
+        let mut diagnostic = self.say_at("read here", Uninitialized, message);
+        if let Some(Object { block, .. }) = object.filter(|it| it.block.kind == BlockKind::Static)
+            && let variable = program.static_(StaticId(block.number))
+            && let (Initial::Unset, Some(advice)) = (&variable.initial, &variable.advice)
+        {
+            diagnostic = diagnostic.help(&**advice);
+        }
+        let fault = self.about(diagnostic, object);
         Fault { address: Some(address), ..fault }
     }
 
@@ -83,8 +90,8 @@ impl Wording<'_> {
         {
             return diagnostic.label(ended.span, "the scope of this one has ended");
         }
-        if let Some(advice) = missing.advice {
-            return diagnostic.help(advice);
+        if let Some(advice) = &missing.advice {
+            return diagnostic.help(&**advice);
         }
         let defined = (program.statics().iter().take(memory.static_blocks.len()))
             .filter(|it| matches!(it.role, StaticRole::Global(_)) && it.role == missing.role)

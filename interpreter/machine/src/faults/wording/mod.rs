@@ -95,7 +95,8 @@ impl Wording<'_> {
             ),
             _ => (program.origin(block.born).span, "allocated here", "freed here"),
         };
-        let death = (!block.live).then(|| (program.origin(block.died).span, death));
+        let death =
+            (!block.live && !death.is_empty()).then(|| (program.origin(block.died).span, death));
         for (span, text) in [(span, birth)].into_iter().chain(death) {
             if !program.sources.get(span.source).built_in {
                 diagnostic = diagnostic.label(span, text);
