@@ -72,9 +72,9 @@ def test_an_undo_can_be_tried(mini):
 def test_undo_counts_a_cell_that_changed_only_the_library(c):
     for cell in ("srand(5);", "srand(6);", 'printf("%d", isdigit(1));'):
         c.run(cell)
-    assert shown_text(c.run("%undo")) == "Undid cell 2."
+    assert shown_text(c.run("%undo")).startswith("Undid cell 2.")
     assert c.run("%%try\nrand()").value == "590011675"
-    assert shown_text(c.run("%undo")) == "Undid cell 1."
+    assert shown_text(c.run("%undo")).startswith("Undid cell 1.")
 
 
 def test_a_file_of_cells_exits_with_what_its_last_main_returned(tmp_path):

@@ -163,7 +163,9 @@ def test_why_lists_writes_newest_first(mini):
 def test_undo_counts_only_cells_that_changed_something(mini):
     for code in ("let box = [1]", "box[0] := 2;", "box[0]", "%heap", "free(box);"):
         mini.run(code)
-    assert shown_text(mini.run("%undo 2")) == "Undid cell 6, cell 3."
+    assert shown_text(mini.run("%undo 2")).startswith(
+        "Undid cell 6, cell 3. It passed over cell 4,"
+    )
     assert mini.run("box").value == "[1]"
     assert "no further" in shown_text(mini.run("%undo 50"))
     assert mini.execute("down").error == "NameError"

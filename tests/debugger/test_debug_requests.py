@@ -73,6 +73,71 @@ int main(void) {
     assert values(debugger.expand(debugger.expand(made)["b"])) == {"*b": "9"}
 
 
+def test_a_breakpoint_is_reported_where_it_is_or_as_not_verified(c):
+    debugger = Debugger(c)
+
+    def placed(code, *lines):
+        source = {"path": debugger.ask("dumpCell", code=code)["sourcePath"]}
+        body = debugger.ask(
+            "setBreakpoints", source=source, breakpoints=[{"line": n} for n in lines]
+        )
+        return [(each["line"], each["verified"]) for each in body["breakpoints"]]
+
+    code = "%%time\nint f(int n) {\n  // double it\n  return 2 * n;\n}\nf(4)\n// the end"
+    expected = [(4, True), (6, True), (7, False), (99, False)]
+    assert placed(code, 2, 6, 7, 99) == expected
+    assert debugger.ask("debugInfo")["breakpoints"][0]["breakpoints"] == [{"line": 4}, {"line": 6}]
+    assert not debugger.respond("evaluate", expression="f(1)")["success"]
+    caller = "\nf(5)"
+    assert placed(caller, 1) == [(1, False)]
+
+    debugger.start(code)
+    debugger.stop()
+    assert placed(code, 2, 6, 7, 99) == expected
+    assert placed(code) == []
+    debugger.ask("continue", threadId=1)
+    debugger.finish()
+    debugger.start(caller)
+    debugger.stop()
+    assert debugger.stack() == [("top level", 2)]
+
+
+def test_every_variable_of_a_c_call_can_be_opened_and_evaluated(c):
+    debugger = Debugger(c)
+    code = """struct point { int x; union { int y; char c; }; int *more; };
+int f(int a[], int grid[][2], struct point *q, int (*row)[2]) {
+  static int calls = 41;
+  int x = 1;
+  struct point p = {3, {4}, &x};
+  { int x = 2;
+    return x + calls; }
+}
+int marks[3] = {7, 8, 9}, table[2][2] = {{1, 2}, {3, 4}}, pair[2] = {5, 6};
+f(marks, table, &(struct point){5, {6}, marks + 1}, &pair)"""
+    debugger.set_breakpoints(code, 7)
+    debugger.start(code)
+    debugger.stop()
+    frame = debugger.frames()[0]["id"]
+
+    def evaluate(expression):
+        return debugger.ask("evaluate", expression=expression, frameId=frame)["result"]
+
+    def leaves(variables):
+        for variable in variables.values():
+            if variable["variablesReference"]:
+                yield from leaves(debugger.expand(variable))
+            elif "evaluateName" in variable:
+                yield variable["evaluateName"], variable["value"]
+
+    assert evaluate("calls + 1") == "42"
+    variables = debugger.scope("Locals")
+    assert values(debugger.expand(variables["a"])) == {"[0]": "7", "[1]": "8", "[2]": "9"}
+    assert (variables["x (shadowed)"]["value"], variables["x"]["value"]) == ("1", "2")
+    found = dict(leaves(variables))
+    assert {"p.x", "p.y", "*p.more", "q->y", "q->more[1]", "grid[1][0]", "(*row)[1]"} < set(found)
+    assert {expression: evaluate(expression) for expression in found} == found
+
+
 def test_an_expression_is_evaluated_in_its_frame_and_changes_nothing(mini):
     debugger = stopped_in_total(mini)
     inner, outer, _ = (frame["id"] for frame in debugger.frames())

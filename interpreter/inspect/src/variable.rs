@@ -134,10 +134,54 @@ impl<'a> Inspector<'a> {
         }
     }
 
+    /// The size of the type that a typed pointer points at.
+    pub fn target_size(self, variable: &Variable) -> Option<u32> {
+        match *self.shape(variable) {
+            Shape::Pointer(ty) if self.is_scalar(variable) => Some(self.program.ty(ty).size),
+            _ => None,
+        }
+    }
+
+    /// What lies behind a pointer. An array parameter is one, so that may be many elements.
+    fn opened(self, variable: &Variable) -> Option<Variable> {
+        let pointee = self.pointee(variable)?;
+        let block = self.memory().owner(self.value(variable))?.1;
+        let is_typed = self.target_size(variable).is_some();
+        let elements = is_typed.then(|| self.elements_from(&pointee, self.block_variable(block)));
+        elements.flatten().or(Some(pointee))
+    }
+
+    /// The rest of the array within `holder` that `first` is an element of, if there is more. A
+    /// struct in the middle of an array is taken to be meant alone.
+    fn elements_from(self, first: &Variable, holder: Variable) -> Option<Variable> {
+        let offset = first.address.checked_sub(holder.address).filter(|&it| it < holder.size)?;
+        let inner = match self.structure(&holder) {
+            Structure::Scalar => return None,
+            Structure::Fields { fields, .. } => {
+                (fields.iter().map(|it| self.field(&holder, it)))
+                    .find(|field| field.addresses().contains(&first.address))?
+            }
+            Structure::Elements { element, stride, .. } => {
+                let inner = holder.element(element, stride, offset / stride);
+                if inner.addresses() == first.addresses() {
+                    let size = holder.size - offset;
+                    let is_meant = size > stride && (offset == 0 || self.is_scalar(first));
+                    return is_meant.then(|| Variable {
+                        form: Form::Repeated,
+                        size,
+                        ..first.clone()
+                    });
+                }
+                inner
+            }
+        };
+        self.elements_from(first, inner)
+    }
+
     /// How many [`Inspector::children`] it has.
     pub fn child_count(self, variable: &Variable) -> u32 {
         if self.is_scalar(variable) {
-            self.pointee(variable).map_or(0, |pointee| self.part_count(&pointee).max(1))
+            self.opened(variable).map_or(0, |pointee| self.part_count(&pointee).max(1))
         } else {
             self.part_count(variable)
         }
@@ -149,7 +193,7 @@ impl<'a> Inspector<'a> {
         if !self.is_scalar(variable) {
             return self.parts(variable, range);
         }
-        match self.pointee(variable) {
+        match self.opened(variable) {
             Some(pointee) if !self.is_scalar(&pointee) => self.parts(&pointee, range),
             Some(pointee) if range.contains(&0) => {
                 vec![Variable { name: format!("*{}", variable.name), ..pointee }]

@@ -43,6 +43,12 @@ impl Session {
         self.history.begin_cell();
     }
 
+    /// Begins a cell of a file that the current cell is loading.
+    pub fn begin_inner_cell(&mut self) {
+        self.settle();
+        self.history.begin_inner_cell();
+    }
+
     /// Keeps a text for code to refer to. The first one in a cell gives the cell its name.
     pub fn add_source(&mut self, name: impl Into<String>, text: impl Into<String>) -> Span {
         let span = self.world.program.sources.add(Source::new(name, text));
@@ -97,6 +103,12 @@ impl Session {
         self.history.undo(&mut self.world, count)
     }
 
+    /// Brings back the last `count` cells that were undone, if nothing has changed since. Gives
+    /// their names.
+    pub fn redo(&mut self, count: usize) -> Vec<String> {
+        self.history.redo(&mut self.world, count)
+    }
+
     /// Puts everything back as it was before the current cell, which can still be replayed.
     pub fn take_back_cell(&mut self) {
         self.history.take_back_cell(&mut self.world, true);
@@ -105,6 +117,12 @@ impl Session {
     /// Goes back to before the current cell from any state, such as the one that a panic left.
     pub fn recover(&mut self) {
         self.history.take_back_cell(&mut self.world, false);
+    }
+
+    /// As [`Session::recover`], but also past the inner cells and the one that loaded them. False
+    /// if some of their checkpoints have been dropped.
+    pub fn recover_outermost(&mut self) -> bool {
+        self.history.take_back_outermost_cell(&mut self.world)
     }
 
     /// Drops whatever has been compiled or run without being recorded.

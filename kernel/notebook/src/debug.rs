@@ -1,5 +1,7 @@
 //! What a debugger shows of a notebook, whichever protocol it speaks.
 
+use std::collections::BTreeSet;
+
 use stackbook_inspect::Options;
 pub use stackbook_inspect::{Inspector, Variable};
 pub use stackbook_machine::Frame;
@@ -9,12 +11,39 @@ pub use stackbook_source::Source;
 
 use crate::outlet::READABLE;
 use crate::output::bundle;
+use crate::syntax::Piece;
+use crate::syntax::cell::{Part, Reader};
 use crate::{Bundle, Notebook};
 
 impl Notebook {
     /// The notebook between cells.
     pub fn debuggee(&self) -> Debuggee<'_> {
         self.session.debuggee(self.language)
+    }
+
+    /// The lines of a cell that a breakpoint can be on, whether or not it has run. Nothing if it
+    /// cannot be compiled yet.
+    pub fn statement_lines(
+        &mut self,
+        text: &str,
+        read_file: &mut dyn FnMut(&str) -> Result<String, String>,
+    ) -> Option<BTreeSet<u32>> {
+        let lines = self.ask(|notebook| {
+            notebook.debuggee().statement_lines(text).or_else(|| {
+                let Notebook { session, language, .. } = notebook;
+                (text.len() <= session.limits().source_bytes).then_some(())?;
+                let script = Reader::new(session, *language).read(Piece::loose(text));
+                let language = script.options.language.unwrap_or(*language);
+                let code = script.parts.iter().filter_map(|part| match part {
+                    Part::Code(span) => Some(*span),
+                    Part::Order(..) => None,
+                });
+                let code: Vec<_> = code.collect();
+                script.mistake.is_none().then_some(())?;
+                session.statement_lines(language, text, &code, read_file)
+            })
+        });
+        lines.ok().flatten()
     }
 }
 

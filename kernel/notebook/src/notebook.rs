@@ -148,15 +148,20 @@ impl Notebook {
             .await
         };
         outcome.unwrap_or_else(|mut bug| {
-            self.session.recover();
             self.preferences = before;
-            bug.report.push("Everything is as it was before this cell.".into());
+            bug.report.push(match self.session.recover_outermost() {
+                true => "Everything is as it was before this cell.".into(),
+                false => "This cell changed too much to be taken back. Check its variables.".into(),
+            });
             Err(bug)
         })
     }
 
     /// Answers a question between cells. A panic must not take the last cell back with it.
-    fn ask<T>(&mut self, work: impl FnOnce(&mut Notebook) -> T) -> Result<T, ErrorOutput> {
+    pub(crate) fn ask<T>(
+        &mut self,
+        work: impl FnOnce(&mut Notebook) -> T,
+    ) -> Result<T, ErrorOutput> {
         catching_panics(|| work(self)).inspect_err(|_| {
             self.session.begin_cell();
             self.session.recover();

@@ -51,9 +51,12 @@ impl Host for Fragile {
         Duration::ZERO
     }
 
-    fn read_file(&mut self, _: &str) -> Result<String, String> {
+    fn read_file(&mut self, path: &str) -> Result<String, String> {
         self.count_call();
-        Ok("#define LOADED 1\n".into())
+        Ok(match path {
+"cells.mini" => "// %%\nbox[0] := 8;\n// %%\n%undo 2\n// %%\n%redo\nvar box = 3; print(1);\n// %%\nprint(2);".into(),
+_ => "#define LOADED 1\n".into(),
+})
     }
 }
 
@@ -75,6 +78,8 @@ fn a_panic_at_any_point_of_a_cell_leaves_no_trace() {
         "%%unchecked\nfree(box);\n%layout x86\nprint(1)\n%reset\nvar box = 1;",
         "print(0)\n%undo\nvar box = 2; function get() { print(3); }\nget()\n%undo\nprint(4)",
         "%%c\n#include \"a.h\"\nint *p = malloc(4); p = NULL; puts(\"\");\n%load b.h",
+        "box[0] := 2;\n%load cells.mini\nprint(box);",
+        "%undo\n%redo\nbox[0] := 2; print(1);\n%undo\n%redo\nprint(2);",
     ];
     let look = "%memory\n%limits\nget()";
     for code in cells {

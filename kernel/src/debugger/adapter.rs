@@ -1,4 +1,4 @@
-//! The debugger on the network thread: its settings and its breakpoints.
+//! The debugger on the network thread: its settings.
 
 use serde_json::{Value, json};
 
@@ -59,9 +59,8 @@ fn answer_from_settings(state: &mut State, request: &DebugRequest) -> Option<Ans
             return Some(Ok(capabilities()));
         }
         "dumpCell" => return Some(dump_cell(state, request)),
-        "setBreakpoints" => return Some(set_breakpoints(state, arguments)),
         "source" => {
-            let path = arguments["source"]["path"].as_str().unwrap_or_default();
+            let path = request.source_path().unwrap_or_default();
             let found = state.sources.get(path).map(|text| json!({"content": text}));
             return Some(found.ok_or_else(|| "No cell has this path.".into()));
         }
@@ -126,21 +125,4 @@ fn dump_cell(state: &mut State, request: &DebugRequest) -> Answer {
     let path = protocol::path_of(code);
     state.sources.insert(path.clone(), code.into());
     Ok(json!({"sourcePath": path}))
-}
-
-fn set_breakpoints(state: &mut State, arguments: &Value) -> Answer {
-    let path =
-        arguments["source"]["path"].as_str().ok_or("`setBreakpoints` needs a source's path.")?;
-    let asked = arguments["breakpoints"].as_array().into_iter().flatten();
-    let lines: Vec<u32> = asked.filter_map(|it| it["line"].as_u64()?.try_into().ok()).collect();
-    let set =
-        lines.iter().map(|line| json!({"verified": true, "line": line, "source": {"path": path}}));
-    let body = json!({"breakpoints": Value::from_iter(set)});
-    if lines.is_empty() {
-        state.breakpoints.remove(path);
-    } else {
-        state.breakpoints.insert(path.into(), lines);
-    }
-    state.breakpoints_revision += 1;
-    Ok(body)
 }

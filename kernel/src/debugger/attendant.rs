@@ -1,11 +1,16 @@
 //! The debugger on the notebook thread: it holds a stopped cell, and answers for the machine.
 
+use std::collections::BTreeSet;
+use std::path::Path;
+
 use serde_json::{Value, json};
+use stackbook_notebook::Notebook;
 use stackbook_notebook::debug::{self, Debuggee, Frame, Resume, Source, StopReason};
 
 use super::protocol::{self, Answer, DebugRequest, Messenger, THREAD};
 use super::state::{Phase, Shared};
 use super::variables::{Contents, Variables};
+use crate::files;
 use crate::messaging::inbox::Inbox;
 use crate::messaging::wire::Request;
 use crate::system::catching_panics;
@@ -31,9 +36,14 @@ impl Attendant {
     }
 
     /// Answers the questions that have come while no cell was running.
-    pub fn attend(&mut self, debuggee: &Debuggee) {
+    pub fn attend(&mut self, notebook: &mut Notebook) {
         while let Some(request) = self.next_question() {
-            self.respond(&request, debuggee);
+            if request.command == "setBreakpoints" {
+                let read_file = &mut |path: &str| files::read_within(&[Path::new(".")], path);
+                self.set_breakpoints(&request, |text| notebook.statement_lines(text, read_file));
+            } else {
+                self.respond(&request, &notebook.debuggee());
+            }
         }
     }
 
@@ -118,6 +128,9 @@ impl Attendant {
             match self.next_question() {
                 Some(request) => match resumption(&request.command) {
                     Some(resume) => return Some((request, resume)),
+                    None if request.command == "setBreakpoints" => {
+                        self.set_breakpoints(&request, |text| debuggee.statement_lines(text));
+                    }
                     None => self.respond(&request, debuggee),
                 },
                 None => inbox.wait()?,
@@ -128,6 +141,17 @@ impl Attendant {
 
     fn next_question(&self) -> Option<DebugRequest> {
         self.shared.lock().questions.pop_front()
+    }
+
+    fn set_breakpoints(
+        &self,
+        request: &DebugRequest,
+        statement_lines: impl FnOnce(&str) -> Option<BTreeSet<u32>>,
+    ) {
+        let text = request.source_path().and_then(|it| self.shared.lock().sources.get(it).cloned());
+        let lines = text.and_then(|text| statement_lines(&text));
+        let answer = self.shared.lock().set_breakpoints(request, lines.as_ref());
+        self.messenger.respond(request, answer);
     }
 
     fn respond(&mut self, request: &DebugRequest, debuggee: &Debuggee) {

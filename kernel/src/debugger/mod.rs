@@ -8,6 +8,8 @@
 
 mod adapter;
 mod attendant;
+mod breakpoints;
+mod paths;
 mod protocol;
 mod state;
 mod variables;

@@ -45,9 +45,10 @@ impl Shared {
 
 impl State {
     /// The answer to a question about the machine while a cell has it.
-    pub fn answer_while_running(&self, request: &DebugRequest) -> Answer {
+    pub fn answer_while_running(&mut self, request: &DebugRequest) -> Answer {
         match request.command.as_str() {
             "inspectVariables" => Ok(json!({"variables": self.globals})),
+            "setBreakpoints" => self.set_breakpoints(request, None),
             _ => Err("The cell is running. Pause it first.".into()),
         }
     }

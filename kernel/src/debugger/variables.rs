@@ -1,5 +1,6 @@
 //! Variables as a tree that the client expands one reference at a time.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -7,6 +8,7 @@ use serde_json::{Value, json};
 use stackbook_notebook::debug::{self, Debuggee, Frame, Inspector, Variable};
 use stackbook_notebook::limits::INSPECTED_CHARACTERS;
 
+use super::paths::Path;
 use super::protocol::Answer;
 
 /// More elements than this are listed in groups, and more groups in groups of groups.
@@ -19,7 +21,15 @@ pub enum Contents {
     /// With the name and the sentence of the fault that the frame has stopped at.
     Locals(Frame, Option<(&'static str, String)>),
     Globals,
-    Children(Variable, Range<u32>, Origin),
+    Children(Holder, Range<u32>),
+}
+
+/// A variable that has something inside it.
+#[derive(Clone)]
+pub struct Holder {
+    variable: Variable,
+    origin: Origin,
+    path: Option<Path>,
 }
 
 /// The expression that led to a variable, if one did. It was worked out on a copy of the machine,
@@ -50,16 +60,18 @@ impl Variables {
 
     pub fn globals(&mut self, look: Inspector) -> Vec<Value> {
         let globals = self.globals.take();
-        let globals = globals.unwrap_or_else(|| self.describe(look.globals(), &None, look));
+        let globals = globals.unwrap_or_else(|| self.describe_named(look.globals(), look));
         self.globals.insert(globals).clone()
     }
 
     pub fn evaluate(&mut self, frame: Option<Frame>, text: &str, debuggee: &Debuggee) -> Answer {
         debug::evaluate(debuggee, frame, text, |look, value| {
+            let (origin, path) =
+                (Some((frame, text.into())), Some(Path::of_expression(text, value, look)));
             json!({
                 "result": look.text(value, INSPECTED_CHARACTERS),
                 "type": look.type_name(value),
-                "variablesReference": self.children(value, &Some((frame, text.into())), look),
+                "variablesReference": self.children(Holder { variable: value.clone(), origin, path }, look),
             })
         })
     }
@@ -69,7 +81,7 @@ impl Variables {
         let contents = index.and_then(|index| self.references.get(index));
         let contents = contents.ok_or("These variables are no longer there.")?.clone();
         match &contents {
-            Contents::Children(.., Some((frame, text))) => {
+            Contents::Children(Holder { origin: Some((frame, text)), .. }, _) => {
                 debug::evaluate(debuggee, *frame, text, |look, _| self.list(contents.clone(), look))
             }
             _ => Ok(self.list(contents, debuggee.look())),
@@ -81,20 +93,25 @@ impl Variables {
             Contents::Globals => self.globals(look),
             Contents::Locals(frame, fault) => {
                 let fault = fault.map(|(name, message)| entry(name, &message, 0));
-                fault.into_iter().chain(self.describe(look.variables(frame), &None, look)).collect()
+                fault.into_iter().chain(self.describe_named(look.variables(frame), look)).collect()
             }
-            Contents::Children(variable, range, origin) if range.len() as u32 <= MOST_CHILDREN => {
-                self.describe(look.children(&variable, range), &origin, look)
+            Contents::Children(holder, range) if range.len() as u32 <= MOST_CHILDREN => {
+                let describe = |variable: Variable| {
+                    let path = holder.path.as_ref().map(|path| path.to_child(&variable, look));
+                    let name = variable.name.clone();
+                    self.describe(
+                        &name,
+                        Holder { variable, origin: holder.origin.clone(), path },
+                        look,
+                    )
+                };
+                look.children(&holder.variable, range).into_iter().map(describe).collect()
             }
-            Contents::Children(variable, range, origin) => {
+            Contents::Children(holder, range) => {
                 let size = MOST_CHILDREN.pow((range.len() as u32 - 1).ilog(MOST_CHILDREN));
                 let group = |start: u32| {
                     let end = range.end.min(start + size);
-                    let reference = self.reference(Contents::Children(
-                        variable.clone(),
-                        start..end,
-                        origin.clone(),
-                    ));
+                    let reference = self.reference(Contents::Children(holder.clone(), start..end));
                     entry(&format!("[{start} … {}]", end - 1), "", reference)
                 };
                 range.clone().step_by(size as usize).map(group).collect()
@@ -103,31 +120,44 @@ impl Variables {
     }
 
     /// The reference to what is inside a variable, or 0 if nothing is.
-    fn children(&mut self, variable: &Variable, origin: &Origin, look: Inspector) -> usize {
-        match look.child_count(variable) {
+    fn children(&mut self, holder: Holder, look: Inspector) -> usize {
+        match look.child_count(&holder.variable) {
             0 => 0,
-            count => self.reference(Contents::Children(variable.clone(), 0..count, origin.clone())),
+            count => self.reference(Contents::Children(holder, 0..count)),
         }
     }
 
-    fn describe(
-        &mut self,
-        variables: Vec<Variable>,
-        origin: &Origin,
-        look: Inspector,
-    ) -> Vec<Value> {
+    /// Variables in order of declaration, so that of two with one name the later hides the earlier.
+    fn describe_named(&mut self, variables: Vec<Variable>, look: Inspector) -> Vec<Value> {
+        let mut later = HashMap::new();
         let describe = |variable: Variable| {
-            let reference = self.children(&variable, origin, look);
-            let mut entry = entry(&variable.name, &look.text(&variable, LONGEST_VALUE), reference);
-            if !self.hides_types {
-                entry["type"] = look.type_name(&variable).into();
-            }
-            entry
+            let hidden_by =
+                later.entry(variable.name.clone()).and_modify(|it| *it += 1).or_insert(0);
+            let (name, path) = match *hidden_by {
+                0 => (variable.name.clone(), Path::of_variable(&variable, look)),
+                1 => (format!("{} (shadowed)", variable.name), None),
+                count => (format!("{} (shadowed {count} times)", variable.name), None),
+            };
+            self.describe(&name, Holder { variable, origin: None, path }, look)
         };
-        variables.into_iter().map(describe).collect()
+        let mut entries: Vec<_> = variables.into_iter().rev().map(describe).collect();
+        entries.reverse();
+        entries
+    }
+
+    fn describe(&mut self, name: &str, holder: Holder, look: Inspector) -> Value {
+        let mut entry = entry(name, &look.text(&holder.variable, LONGEST_VALUE), 0);
+        if let Some(expression) = holder.path.as_ref().and_then(Path::expression) {
+            entry["evaluateName"] = expression.into();
+        }
+        if !self.hides_types {
+            entry["type"] = look.type_name(&holder.variable).into();
+        }
+        entry["variablesReference"] = self.children(holder, look).into();
+        entry
     }
 }
 
 fn entry(name: &str, value: &str, reference: usize) -> Value {
-    json!({"name": name, "evaluateName": name, "value": value, "variablesReference": reference})
+    json!({"name": name, "value": value, "variablesReference": reference})
 }

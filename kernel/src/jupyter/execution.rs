@@ -6,6 +6,7 @@ use std::task::Poll;
 use std::thread;
 use std::time::Duration;
 
+use anstream::adapter::strip_str;
 use jupyter_protocol::{ExecuteRequest, InputReply, StreamContent};
 use serde_json::json;
 use stackbook_notebook::debug::{Debuggee, Debugger, Resume, Source, StopReason};
@@ -22,8 +23,9 @@ use crate::system::{self, FlushTimer};
 const PROMPT_ATTEMPTS: u32 = 50;
 const PAUSE_BETWEEN_PROMPTS: Duration = Duration::from_millis(20);
 
-/// What `jupyter console` sends for Ctrl-D.
-const END_OF_INPUT: &str = "\u{4}";
+/// What `jupyter console` sends for Ctrl-D, and what to type where that key is not passed on.
+const ENDS_OF_INPUT: [&str; 3] = ["\u{4}", "^D", "^d"];
+const HOW_TO_END_INPUT: &str = "(^D ends input) ";
 
 pub struct Execution<'a> {
     request: &'a Request,
@@ -106,7 +108,7 @@ impl<'a> Execution<'a> {
         }
         while let Some(message) = self.inbox.next_input() {
             match (message.message_type.as_str(), message.content::<InputReply>(json!({}))) {
-                ("input_reply", Ok(reply)) if reply.value == END_OF_INPUT => {
+                ("input_reply", Ok(reply)) if ENDS_OF_INPUT.contains(&reply.value.trim()) => {
                     return Input::EndOfFile;
                 }
                 ("input_reply", Ok(reply)) => return Input::Bytes((reply.value + "\n").into()),
@@ -117,12 +119,15 @@ impl<'a> Execution<'a> {
     }
 
     fn prompt(&mut self) -> Result<(), Input> {
+        // JupyterLab folds a long output away, and the question with it, but never the prompt.
+        let question = strip_str(&self.output.take_question()).to_string();
+        let prompt = format!("{HOW_TO_END_INPUT}{question}");
         self.inbox.discard_stale_input();
         for _ in 0..PROMPT_ATTEMPTS {
             if self.inbox.is_interrupted() {
                 return Err(Input::Interrupted);
             }
-            if self.outbox.prompt(self.request) {
+            if self.outbox.prompt(self.request, &prompt) {
                 return Ok(());
             }
             thread::sleep(PAUSE_BETWEEN_PROMPTS);

@@ -4,6 +4,7 @@
 //! control channel itself, so that both work while a cell runs. The notebook thread owns the
 //! notebook, takes requests from its [`inbox`] and answers through the [`Outbox`].
 
+mod bursts;
 mod control;
 mod execution;
 mod history;

@@ -8,6 +8,7 @@ use stackbook_notebook::{
     Bundle, Cell, Completeness, ErrorOutput, Language, Limits, Notebook, Stage, complete,
 };
 
+use super::bursts::Bursts;
 use super::execution::Execution;
 use super::history::History;
 use crate::debugger::Attendant;
@@ -25,8 +26,7 @@ pub struct Shell {
     inbox: Inbox,
     outbox: Outbox,
     attendant: Attendant,
-    /// How many of the queued requests were sent before their client heard that a cell failed.
-    queued_behind_failure: usize,
+    bursts: Bursts,
 }
 
 type Outcome = Result<Value, ErrorOutput>;
@@ -36,17 +36,19 @@ impl Shell {
         let notebook =
             Notebook::new(language, Limits::default()).with_fonts(crate::fonts::system());
         let (notebook, history) = (notebook.with_files(crate::files::list), History::default());
-        Shell { language, notebook, history, inbox, outbox, attendant, queued_behind_failure: 0 }
+        Shell { language, notebook, history, inbox, outbox, attendant, bursts: Bursts::default() }
     }
 
     /// Returns when the kernel is to exit.
     pub fn serve(mut self) {
         let outbox = self.outbox.clone();
-        while let Some(request) =
-            self.inbox.next_request(|| self.attendant.attend(&self.notebook.debuggee()))
+        while let Some((request, arrived)) =
+            self.inbox.next_request(|| self.attendant.attend(&mut self.notebook))
         {
+            let is_skipped = self.bursts.skips(&request, arrived);
             outbox.while_busy(&request, || {
-                if let Some(reply) = self.answer(&request) {
+                let reply = if is_skipped { Some(skipped()) } else { self.answer(&request) };
+                if let Some(reply) = reply {
                     outbox.reply(Channel::Shell, &request, &reply);
                 }
             });
@@ -57,10 +59,7 @@ impl Shell {
     }
 
     fn answer(&mut self, request: &Request) -> Option<Value> {
-        let is_behind_failure = self.queued_behind_failure > 0;
-        self.queued_behind_failure -= usize::from(is_behind_failure);
         let handler: fn(&mut Shell, &Request) -> Outcome = match request.message_type.as_str() {
-            "execute_request" if is_behind_failure => |_, _| Err(skipped()),
             "execute_request" => Shell::execute,
             "complete_request" => Shell::complete,
             "inspect_request" => Shell::inspect,
@@ -80,7 +79,7 @@ impl Shell {
             }
         };
         let mut reply = content::reply(catching_panics(|| handler(self, request)));
-        if request.message_type == "execute_request" {
+        if request.is_cell() {
             reply["execution_count"] = self.history.count().into();
         }
         Some(reply)
@@ -116,7 +115,7 @@ impl Shell {
         if let (Err(failure), false) = (&outcome, silent) {
             // This comes before any news of the failure, so a cell sent in answer to it does run.
             if options.stop_on_error {
-                self.queued_behind_failure = self.inbox.gather_burst();
+                self.bursts.fail(request, &mut self.inbox);
             }
             self.outbox.publish(request, "error", &content::error(failure));
             return Err(failure.clone());
@@ -180,9 +179,10 @@ impl Shell {
     }
 }
 
-fn skipped() -> ErrorOutput {
+/// It has no `execution_count`, which a client would put in the prompt of a cell that never ran.
+fn skipped() -> Value {
     let message = "This cell was not run, because an earlier one failed.";
-    ErrorOutput::new(Stage::Rejected, "ExecutionAborted", message)
+    content::reply(Err(ErrorOutput::new(Stage::Rejected, "ExecutionAborted", message)))
 }
 
 fn comm_defaults() -> Value {

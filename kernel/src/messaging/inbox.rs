@@ -8,13 +8,6 @@ use std::time::{Duration, Instant};
 
 use super::wire::Request;
 
-/// A client that runs many cells sends them one by one, and the first may fail before the second
-/// has arrived. Its burst is taken to be over this long after its last cell came.
-const BURST_GAP: Duration = Duration::from_millis(25);
-/// Once a second cell shows that there is a burst, a busy browser or server is given longer.
-const GAP_WITHIN_BURST: Duration = Duration::from_millis(400);
-const LONGEST_BURST: Duration = Duration::from_secs(2);
-
 pub enum Event {
     /// With the time at which it arrived.
     Shell(Request, Instant),
@@ -37,18 +30,14 @@ pub struct Inbox {
     events: Receiver<Event>,
     interrupted: Arc<AtomicBool>,
     /// Requests that came while the thread was waiting for something else.
-    queued: VecDeque<Request>,
-    last_cell_arrived: Instant,
+    queued: VecDeque<(Request, Instant)>,
 }
 
 pub fn channel() -> (NotebookThread, Inbox) {
     let (sender, events) = mpsc::channel();
     let interrupted = Arc::new(AtomicBool::new(false));
     let thread = NotebookThread { events: sender, interrupted: interrupted.clone() };
-    (
-        thread,
-        Inbox { events, interrupted, queued: VecDeque::new(), last_cell_arrived: Instant::now() },
-    )
+    (thread, Inbox { events, interrupted, queued: VecDeque::new() })
 }
 
 impl NotebookThread {
@@ -66,7 +55,7 @@ impl NotebookThread {
 impl Inbox {
     /// Waits for the next shell request, and calls `attend` whenever it wakes. An interrupt from
     /// before then is forgotten.
-    pub fn next_request(&mut self, mut attend: impl FnMut()) -> Option<Request> {
+    pub fn next_request(&mut self, mut attend: impl FnMut()) -> Option<(Request, Instant)> {
         attend();
         while self.queued.is_empty() {
             self.wait()?;
@@ -105,36 +94,30 @@ impl Inbox {
         None
     }
 
-    /// Waits for the cells that are already on their way, and counts the requests that are queued.
-    /// A cell that ran for a while has done the waiting already.
-    pub fn gather_burst(&mut self) -> usize {
-        let start = Instant::now();
-        while start.elapsed() < LONGEST_BURST {
-            let is_in_burst = self.queued.iter().any(is_cell) && !self.is_interrupted();
-            let gap = if is_in_burst { GAP_WITHIN_BURST } else { BURST_GAP };
-            let left = gap.saturating_sub(self.last_cell_arrived.elapsed());
-            let Ok(event) = self.events.recv_timeout(left) else { break };
-            self.file(event);
-        }
+    /// Waits for any event, or gives `None` if none comes in time.
+    pub fn wait_at_most(&mut self, patience: Duration) -> Option<()> {
+        let event = self.events.recv_timeout(patience).ok()?;
+        self.file(event);
+        Some(())
+    }
+
+    /// How many requests are waiting their turn.
+    pub fn queued(&self) -> usize {
         self.queued.len()
+    }
+
+    /// When the last of the cells among them arrived.
+    pub fn newest_cell(&self) -> Option<Instant> {
+        self.queued.iter().rfind(|(request, _)| request.is_cell()).map(|&(_, arrived)| arrived)
     }
 
     /// Puts an event where it belongs, or hands it back if it is input.
     fn file(&mut self, event: Event) -> Option<Request> {
         match event {
-            Event::Shell(request, arrived) => {
-                if is_cell(&request) {
-                    self.last_cell_arrived = arrived;
-                }
-                self.queued.push_back(request);
-            }
+            Event::Shell(request, arrived) => self.queued.push_back((request, arrived)),
             Event::Input(input) => return Some(input),
             Event::Interrupt | Event::Debug => {}
         }
         None
     }
-}
-
-fn is_cell(request: &Request) -> bool {
-    request.message_type == "execute_request"
 }

@@ -53,8 +53,8 @@ impl Outbox {
 
     /// Prompts the client that sent `parent`, and says whether it was there to be prompted.
     /// It waits for the network thread, which therefore must not call it.
-    pub fn prompt(&self, parent: &Request) -> bool {
-        let content = InputRequest { prompt: String::new(), password: false };
+    pub fn prompt(&self, parent: &Request, prompt: &str) -> bool {
+        let content = InputRequest { prompt: prompt.into(), password: false };
         let frames = self.frames(parent.identities.clone(), parent, "input_request", &content);
         let (receipt, delivered) = sync_channel(1);
         self.0.sender.send(Channel::Stdin, frames, Some(receipt));

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::fmt;
 
 use bytes::Bytes;
+use chrono::{DateTime, FixedOffset};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
@@ -19,6 +20,9 @@ pub struct Request {
     /// Kept verbatim for `parent_header`, since clients put fields of their own in it.
     pub header: Bytes,
     pub message_type: String,
+    /// The client that sent it, and when by that client's own clock, if it says so finely.
+    pub sent: Option<(String, DateTime<FixedOffset>)>,
+    metadata: Bytes,
     /// Parsed only on demand, so that a request with bad content can still be answered.
     content: Bytes,
 }
@@ -45,16 +49,20 @@ impl Decoder {
     pub fn decode(&mut self, mut frames: Vec<Bytes>) -> Result<Request, Refusal> {
         let delimiter = frames.iter().position(|frame| frame == DELIMITER);
         let body = frames.split_off(delimiter.ok_or(Refusal::MissingFrames)?);
-        let [_, signature, header, _parent, _metadata, content, ..] = &body[..] else {
+        let [_, signature, header, _parent, metadata, content, ..] = &body[..] else {
             return Err(Refusal::MissingFrames);
         };
         self.authenticate(signature, &body[2..6])?;
         let fields: Value = serde_json::from_slice(header).map_err(|_| Refusal::BadHeader)?;
         let message_type = fields["msg_type"].as_str().ok_or(Refusal::BadHeader)?.to_owned();
+        let date = fields["date"].as_str().filter(|date| date.contains('.'));
+        let date = date.and_then(|date| DateTime::parse_from_rfc3339(date).ok());
         Ok(Request {
             identities: frames,
             header: header.clone(),
             message_type,
+            sent: fields["session"].as_str().map(str::to_owned).zip(date),
+            metadata: metadata.clone(),
             content: content.clone(),
         })
     }
@@ -79,6 +87,15 @@ impl Decoder {
 }
 
 impl Request {
+    pub fn is_cell(&self) -> bool {
+        self.message_type == "execute_request"
+    }
+
+    /// Whether it comes from an editor, where a person runs the cells, and not from a script.
+    pub fn is_from_editor(&self) -> bool {
+        serde_json::from_slice::<Value>(&self.metadata).is_ok_and(|it| it.get("cellId").is_some())
+    }
+
     /// The content, with `defaults` for the fields that clients leave out or set to null.
     pub fn content<T: DeserializeOwned>(&self, defaults: Value) -> serde_json::Result<T> {
         parse_with_defaults(&self.content, defaults)

@@ -1,11 +1,12 @@
 //! From lines with a breakpoint to the instructions to stop at.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use stackbook_ir::{FunctionId, Program};
-use stackbook_source::SourceId;
+use stackbook_ir::{FunctionId, Mode, Program, Request};
+use stackbook_source::{Language, Source, SourceId, Span};
 
-use super::Debugger;
+use super::{Debuggee, Debugger};
+use crate::Session;
 
 #[derive(Default)]
 pub(super) struct Breakpoints {
@@ -46,6 +47,43 @@ impl Breakpoints {
                 }
             }
         }
+    }
+}
+
+impl Debuggee<'_> {
+    /// The lines on which statements start, if a cell or file with this text has been compiled.
+    pub fn statement_lines(&self, text: &str) -> Option<BTreeSet<u32>> {
+        let sources = statements_by_line(self.program).into_iter();
+        let mut same = sources.filter(|(source, _)| self.program.sources.get(*source).text == text);
+        same.next().map(|(_, lines)| lines.into_keys().collect())
+    }
+}
+
+impl Session {
+    /// The lines on which statements would start if these parts of a text were run now, or nothing
+    /// if they do not compile. Nothing changes.
+    pub fn statement_lines(
+        &mut self,
+        language: Language,
+        text: &str,
+        parts: &[Span],
+        read_file: &mut dyn FnMut(&str) -> Result<String, String>,
+    ) -> Option<BTreeSet<u32>> {
+        self.settle();
+        let mut languages = (*self.world.names.languages).clone();
+        let program = &mut self.world.program;
+        let source = program.sources.add(Source::new("the cell", text)).source;
+        let parts: Vec<Span> = parts.iter().map(|&part| Span { source, ..part }).collect();
+        let compiles = parts.iter().enumerate().all(|(index, &span)| {
+            let later = if index == 0 { &parts[1..] } else { &[] };
+            let request = Request { span, later, mode: Mode::Cell, read_file, arguments: &[] };
+            languages.compile(language, program, request).is_ok()
+        });
+        let lines =
+            compiles.then(|| statements_by_line(program).remove(&source).unwrap_or_default());
+        self.settle();
+        self.world.program.sources.remove_from(source);
+        lines.map(|lines| lines.into_keys().collect())
     }
 }
 

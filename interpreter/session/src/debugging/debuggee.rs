@@ -1,7 +1,7 @@
 //! What a debugger can ask of a paused cell, or of an idle session.
 
 use stackbook_inspect::{Inspector, Variable};
-use stackbook_ir::{LocalId, Program, Visible};
+use stackbook_ir::{LocalId, Program, StaticRole, Value, Visible};
 use stackbook_machine::{Frame, Machine};
 use stackbook_source::{Language, Span};
 
@@ -54,6 +54,16 @@ impl<'a> Debuggee<'a> {
         let (mut machine, mut program) = (self.machine.clone(), self.program.clone());
         let mut visible = Vec::new();
         if let Some(frame) = frame {
+            for (it, &block) in program.statics().iter().zip(machine.memory.static_blocks()) {
+                if let (StaticRole::Within(function), Some(name)) = (it.role, it.name)
+                    && machine.newest_definition(&program, function) == frame.function
+                    && machine.memory.block(block).is_some_and(|block| block.live)
+                {
+                    let (name, pointer) =
+                        (program.name(name).into(), Value::pointer(block, it.address));
+                    visible.push(Visible { name, ty: it.ty, pointer });
+                }
+            }
             for (id, local) in (0..).map(LocalId).zip(&program.function(frame.function).locals) {
                 if let Some(name) = local.name.filter(|_| local.is_visible_at(frame.pc)) {
                     let pointer = machine.pointer_to_variable(&program, frame, id);

@@ -101,3 +101,59 @@ fn history_keeps_a_bounded_number_of_bytes() {
     assert_eq!((undone.cells.len(), undone.out_of_budget), (3, true));
     assert_eq!(notebook.value("bytes[12345] + 0"), "2");
 }
+
+/// Cells that count up, look, undo and redo, some of them only tried, against a model of two stacks.
+#[test]
+fn undo_and_redo_in_any_order_give_the_states_that_there_were() {
+    for seed in 0..40 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut notebook = Notebook::mini(&["function f() { return 0; } var box = [0];"]);
+        let (mut done, mut undone) = (vec![0], Vec::new());
+        for turn in 1..40 {
+            notebook.session.begin_cell();
+            let before = (done.clone(), undone.clone());
+            for _ in 0..random.usize(0..3) {
+                if random.bool() && done.len() > 1 {
+                    assert_eq!(notebook.session.undo(1).cells.len(), 1, "seed {seed}");
+                    undone.extend(done.pop());
+                } else {
+                    let expected = usize::from(!undone.is_empty());
+                    assert_eq!(notebook.session.redo(1).len(), expected, "seed {seed}");
+                    done.extend(undone.pop());
+                }
+            }
+            if random.u8(..3) == 0 {
+                let code = format!("function f() {{ return {turn}; }} box = [{turn}];");
+                notebook.run_part(&code).unwrap();
+                done.push(turn);
+                undone.clear();
+            }
+            if random.u8(..3) == 0 {
+                notebook.session.take_back_cell();
+                (done, undone) = before;
+            }
+            let expected = 101 * done[done.len() - 1];
+            assert_eq!(notebook.value("100 * f() + box[0]"), expected.to_string(), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_reset_and_a_layout_are_redone() {
+    let mut notebook = Notebook::c(&["int n = 5; int f(void) { return n; }"]);
+    notebook.session.begin_cell();
+    notebook.session.set_layout(Layout::named("x86").unwrap(), &mut notebook.host);
+    notebook.value("n += sizeof(long);");
+    notebook.session.begin_cell();
+    notebook.session.reset();
+    assert_eq!(notebook.undo(3).len(), 3);
+    for expected in ["5", "9"] {
+        notebook.value("f()");
+        notebook.session.begin_cell();
+        assert_eq!(notebook.session.redo(1).len(), 1);
+        assert_eq!(notebook.value("f()"), expected);
+    }
+    notebook.session.begin_cell();
+    assert_eq!(notebook.session.redo(9).len(), 1);
+    assert_eq!(notebook.error("n"), "NameError");
+}

@@ -20,6 +20,8 @@ use crate::{Bundle, Limits, Stream};
 const HEAD_SWITCHES: usize = 2_000;
 const HEAD_PICTURE_BYTES: usize = 16 << 20;
 const TAIL_PICTURES: usize = 3;
+/// The most of an unfinished line that is kept, in characters.
+const LONGEST_PROMPT: usize = 200;
 /// One write may be as large as the heap, and nearly all of it is then dropped.
 const DECODED_AT_ONCE: usize = 2 << 20;
 
@@ -41,6 +43,8 @@ pub struct BoundedOutput {
     waiting_pictures: Vec<Bundle>,
     last_pictures: VecDeque<Bundle>,
     pictures_left_out: u64,
+    /// The end of standard output, since the last line break or prompt.
+    unfinished_line: String,
 }
 
 #[derive(Default)]
@@ -60,6 +64,9 @@ impl BoundedOutput {
     pub fn write(&mut self, stream: Stream, bytes: &[u8]) {
         for piece in bytes.chunks(DECODED_AT_ONCE) {
             let text = self.decoders[stream as usize].decode(piece);
+            if stream == Stream::Output {
+                self.follow_line(&text);
+            }
             self.write_text(stream, &text);
         }
     }
@@ -117,6 +124,24 @@ impl BoundedOutput {
         mem::take(&mut self.ready)
     }
 
+    /// What the program has asked: the line that it has begun to print since it last asked.
+    pub fn take_question(&mut self) -> String {
+        end_of(&mem::take(&mut self.unfinished_line)).to_owned()
+    }
+
+    fn follow_line(&mut self, text: &str) {
+        let line = &mut self.unfinished_line;
+        let start = text.rfind(['\n', '\r']).map_or(0, |at| at + 1);
+        if start > 0 {
+            line.clear();
+        }
+        line.push_str(&text[start..]);
+        // Cutting moves what is kept, so it waits until the line is surely twice too long.
+        if line.len() > 2 * char::MAX.len_utf8() * LONGEST_PROMPT {
+            *line = end_of(line).to_owned();
+        }
+    }
+
     fn write_text(&mut self, stream: Stream, text: &str) {
         let Limits { head_bytes, tail_bytes, .. } = self.limits;
         let fits = if self.tail.is_some() { 0 } else { self.spent.spend(stream, text, head_bytes) };
@@ -166,6 +191,10 @@ impl Spent {
         });
         first_too_many.map_or(text.len(), |(at, _)| text[..at].rfind('\n').map_or(at, |n| n + 1))
     }
+}
+
+fn end_of(line: &str) -> &str {
+    &line[line.char_indices().nth_back(LONGEST_PROMPT - 1).map_or(0, |(at, _)| at)..]
 }
 
 fn escaped_length(character: char) -> usize {

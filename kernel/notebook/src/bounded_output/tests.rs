@@ -87,3 +87,15 @@ fn a_picture_waits_for_the_text_before_it() {
     output.display(Bundle::plain("after"));
     assert_eq!(finish(output).last(), Some(&Output::Display(Bundle::plain("after"))));
 }
+
+#[test]
+fn the_question_is_the_end_of_the_unfinished_line() {
+    let mut output = BoundedOutput::default();
+    for text in ["1. Add\n2. Quit\nCho", "ice: "] {
+        output.write(Stream::Output, text.as_bytes());
+        output.write(Stream::Error, b"warning\n");
+    }
+    assert_eq!([output.take_question(), output.take_question()], ["Choice: ", ""]);
+    (0..5000).for_each(|_| output.write(Stream::Output, "합".as_bytes()));
+    assert_eq!(output.take_question(), "합".repeat(LONGEST_PROMPT));
+}

@@ -104,11 +104,14 @@ impl<'a> Arguments<'a> {
         Ok(Order::Formats(chosen))
     }
 
-    pub fn undo(self) -> Read<Order> {
-        let Some(word) = self.at_most_one()? else { return Ok(Order::Undo(1)) };
+    pub fn count_of_cells(self) -> Read<usize> {
+        let Some(word) = self.at_most_one()? else { return Ok(1) };
         match number(word.text) {
-            Some(count @ 1..) => Ok(Order::Undo(count.try_into().unwrap_or(usize::MAX))),
-            _ => Err(self.refuse("`%undo` counts cells, starting from 1.", word.span)),
+            Some(count @ 1..) => Ok(count.try_into().unwrap_or(usize::MAX)),
+            _ => {
+                let message = format!("`{}` counts cells, starting from 1.", self.command.name);
+                Err(self.refuse(message, word.span))
+            }
         }
     }
 

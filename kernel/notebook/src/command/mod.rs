@@ -60,6 +60,7 @@ pub enum Order {
     Calls,
     Why(String),
     Undo(usize),
+    Redo(usize),
     Show(Option<bool>),
     Formats(Option<Formats>),
     Load(String),
@@ -128,6 +129,7 @@ impl Order {
 
     /// Whether code after it may compile differently than it would before it.
     pub fn changes_definitions(&self) -> bool {
-        matches!(self, Order::SetLayout(_) | Order::Undo(_) | Order::Load(_) | Order::Reset)
+        use Order::*;
+        matches!(self, SetLayout(_) | Undo(_) | Redo(_) | Load(_) | Reset)
     }
 }

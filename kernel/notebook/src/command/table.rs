@@ -143,7 +143,16 @@ pub const COMMANDS: &[Command] = &[
         details: "Names, definitions, the heap and the layout all go back. N is 1 if left out.",
         example: "%undo 2",
         offers: Offers::Nothing,
-        action: Line(|arguments| arguments.undo()),
+        action: Line(|arguments| arguments.count_of_cells().map(Order::Undo)),
+    },
+    Command {
+        name: "%redo",
+        arguments: "[N]",
+        summary: "Bring back the last N cells that %undo took back.",
+        details: "Nothing runs again. It works until a cell changes something. N is 1 if left out.",
+        example: "%redo",
+        offers: Offers::Nothing,
+        action: Line(|arguments| arguments.count_of_cells().map(Order::Redo)),
     },
     Command {
         name: "%%try",

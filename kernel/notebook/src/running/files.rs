@@ -30,7 +30,7 @@ impl Runner<'_> {
             } else {
                 self.outlet.host.begin_cell(text);
                 self.session.begin_cell();
-                self.cell(cell.piece, file.has_markers, context).await?;
+                self.cell(cell.piece, file.hides_commands, context).await?;
             }
             if self.has_stopped() {
                 break;
@@ -61,7 +61,7 @@ impl Runner<'_> {
                 break;
             }
             if file.has_markers {
-                self.session.begin_cell();
+                self.session.begin_inner_cell();
             }
             let context = Context {
                 language: file.language,
@@ -69,11 +69,11 @@ impl Runner<'_> {
                 depth: outer.depth + 1,
                 ..outer
             };
-            Box::pin(self.cell(cell.piece, file.has_markers, context)).await?;
+            Box::pin(self.cell(cell.piece, file.hides_commands, context)).await?;
         }
         if file.has_markers && !outer.gives_value {
             // More code follows, and must not take the file's last cell back if it is rejected.
-            self.session.begin_cell();
+            self.session.begin_inner_cell();
         }
         Ok(())
     }

@@ -11,7 +11,7 @@ use stackbook_source::{Language, counted, quoted, with_commas};
 use super::{Outcome, Runner};
 use crate::limits;
 
-/// The most cells that `%undo` names.
+/// The most cells that `%undo` and `%redo` name.
 const MOST_NAMED: usize = 5;
 const LONGEST_CODE: usize = 60;
 
@@ -52,9 +52,18 @@ impl Runner<'_> {
         let undone = self.session.undo(count);
         let mut sentences = vec![match &undone.cells[..] {
             [] => "There is nothing to undo.".to_owned(),
-            cells if cells.len() <= MOST_NAMED => format!("Undid {}.", cells.join(", ")),
-            cells => format!("Undid {}.", counted(cells.len() as u64, "cell")),
+            cells => format!("Undid {}.", named(cells)),
         }];
+        if !undone.passed_over.is_empty() {
+            let cells = named(&undone.passed_over);
+            sentences.push(format!("It passed over {cells}, which changed nothing."));
+            let again = if undone.cells.len() == 1 {
+                String::new()
+            } else {
+                format!(" {}", undone.cells.len())
+            };
+            sentences.push(format!("%redo{again} reverses this."));
+        }
         if undone.out_of_budget {
             let Limits { history_bytes, history_cells, .. } = *self.session.limits();
             let (bytes, cells) = (limits::bytes(history_bytes), with_commas(history_cells));
@@ -66,6 +75,19 @@ impl Runner<'_> {
         }
         self.outlet.note(sentences.join(" "));
     }
+
+    pub(super) fn redo(&mut self, count: usize) {
+        self.outlet.note(match &self.session.redo(count)[..] {
+            [] => "There is nothing to redo: %redo reverses %undo until a cell changes something."
+                .into(),
+            cells if cells.len() < count => format!("Redid {}. There is no more.", named(cells)),
+            cells => format!("Redid {}.", named(cells)),
+        });
+    }
+}
+
+fn named(cells: &[String]) -> String {
+    if cells.len() <= MOST_NAMED { cells.join(", ") } else { counted(cells.len() as u64, "cell") }
 }
 
 fn call_tree(tree: &CallTree) -> Document {

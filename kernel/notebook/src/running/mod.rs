@@ -196,6 +196,7 @@ impl<'a> Runner<'a> {
             Order::Calls => self.calls().await?,
             Order::Why(place) => self.why(place, language).await?,
             Order::Undo(count) => self.undo(*count),
+            Order::Redo(count) => self.redo(*count),
             Order::Load(path) => self.load(path, line, context).await?,
             Order::SetCollection(collection) => self.set_collection(*collection),
             Order::ListLayouts => self.list_layouts(),

@@ -8,6 +8,8 @@ pub struct File<'a> {
     pub language: Language,
     /// Whether it has any `// %%`. If not, its one cell is the whole file.
     pub has_markers: bool,
+    /// Whether `// %memory` is a command in it.
+    pub hides_commands: bool,
     pub cells: Vec<FileCell<'a>>,
 }
 
@@ -30,7 +32,7 @@ pub fn language_of(path: &str) -> Option<Language> {
 pub fn split(file: Piece, language: Language) -> File {
     let (header, body) = split_header(file);
     let language = header.lines().find_map(kernel_language).unwrap_or(language);
-    let mut found = File { language, has_markers: false, cells: Vec::new() };
+    let mut found = File { language, has_markers: false, hides_commands: false, cells: Vec::new() };
     let mut scanner = Scanner::new(language);
     let mut cell = FileCell { piece: body, is_prose: false };
     for line in body.lines() {
@@ -54,6 +56,10 @@ pub fn split(file: Piece, language: Language) -> File {
     }
     found.cells.push(cell);
     found.cells.retain(|cell| !(found.has_markers && cell.piece.trim().is_empty()));
+    // jupytext makes comments of commands only in the languages that it knows, which ours are not.
+    let names_our_language =
+        |line| matches!(comment_text(line), Some("language: mini" | "language: c"));
+    found.hides_commands = found.has_markers && !header.lines().any(names_our_language);
     found
 }
 

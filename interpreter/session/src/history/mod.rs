@@ -1,5 +1,7 @@
 //! The changes that cells made, each of which can be crossed in either direction.
 
+mod undoing;
+
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::rc::Rc;
@@ -8,17 +10,11 @@ use stackbook_ir::Program;
 use stackbook_machine::Delta;
 use stackbook_source::SourceId;
 
+pub use self::undoing::Undone;
+use self::undoing::{Move, Shelf};
 use crate::Limits;
 use crate::record::Run;
-use crate::world::{Names, Trimmed, World};
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Undone {
-    /// The names of the cells that were undone, newest first.
-    pub cells: Vec<String>,
-    /// Fewer were undone than asked for, because older checkpoints had been dropped.
-    pub out_of_budget: bool,
-}
+use crate::world::{Names, World};
 
 #[derive(Default)]
 pub(crate) struct History {
@@ -30,18 +26,18 @@ pub(crate) struct History {
     position: usize,
     /// The program as the tried cell left it.
     tried: Option<Rc<Program>>,
-    /// Of the entries that have happened.
-    bytes: usize,
+    /// How many entries have been dropped from the front.
+    dropped: usize,
     has_forgotten: bool,
+    /// What has been undone and can be redone, the next to be redone last.
+    shelves: Vec<Shelf>,
+    /// The outermost cell's undoing and redoing, which is reversed if that cell is taken back.
+    moves: Vec<Move>,
+    /// They differ while a cell loads a file that has cells of its own.
     cell: Cell,
-    /// What the current cell has undone, in order. It comes back if that cell is taken back.
-    undone: Vec<Shelved>,
-}
-
-/// Entries that were undone together, oldest first, each with the names that it left.
-struct Shelved {
-    entries: Vec<(Entry, Names)>,
-    trimmed: Trimmed,
+    outermost: Cell,
+    /// Something that the outermost cell did can no longer be taken back.
+    is_outermost_cut: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -49,6 +45,8 @@ struct Cell {
     /// Cells that recorded nothing take no number.
     number: u64,
     source: Option<SourceId>,
+    /// How many moves came before it.
+    moves: usize,
 }
 
 pub(crate) struct Entry {
@@ -57,6 +55,7 @@ pub(crate) struct Entry {
     /// Whether the user would say that anything changed.
     matters: bool,
     cell: Cell,
+    /// Of its change.
     bytes: usize,
 }
 
@@ -70,6 +69,12 @@ pub(crate) enum Change {
     World(Box<World>),
 }
 
+impl Entry {
+    fn bytes(&self) -> usize {
+        self.bytes + self.run.as_ref().map_or(0, |run| run.log.bytes())
+    }
+}
+
 impl Change {
     pub fn memory(delta: Delta, names_before: Names) -> Change {
         Change::Memory { delta: Some(Box::new(delta)), names_before }
@@ -79,6 +84,13 @@ impl Change {
         match self {
             Change::Memory { delta, .. } => delta.as_deref(),
             Change::World(_) => None,
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        match self {
+            Change::World(world) => world.bytes(),
+            memory => memory.delta().map_or(0, Delta::bytes),
         }
     }
 
@@ -98,9 +110,19 @@ impl History {
     }
 
     pub fn begin_cell(&mut self) {
-        let number = self.entries.back().map_or(0, |newest| newest.cell.number + 1);
-        self.cell = Cell { number, source: None };
-        self.undone.clear();
+        self.moves.clear();
+        if !self.can_redo() {
+            self.shelves.clear();
+        }
+        self.begin_inner_cell();
+        (self.outermost, self.is_outermost_cut) = (self.cell, false);
+    }
+
+    pub fn begin_inner_cell(&mut self) {
+        let newest = self.shelves.iter().map(Shelf::cell_number);
+        let newest = newest.chain(self.entries.back().map(|entry| entry.cell.number)).max();
+        let number = newest.map_or(0, |newest| newest + 1).max(self.cell.number);
+        self.cell = Cell { number, source: None, moves: self.moves.len() };
     }
 
     /// Does nothing if the current cell has a name.
@@ -111,67 +133,42 @@ impl History {
     /// Adds a change that the current cell has just made.
     pub fn record(&mut self, change: Change, run: Option<Run>, matters: bool) {
         self.forget_tried();
-        let bytes = match &change {
-            Change::World(world) => world.bytes(),
-            memory => memory.delta().map_or(0, Delta::bytes),
-        } + run.as_ref().map_or(0, |run| run.log.bytes());
+        let bytes = change.bytes();
         self.entries.push_back(Entry { change, run, matters, cell: self.cell, bytes });
-        self.bytes += bytes;
+        (self.present, self.position) = (self.entries.len(), self.entries.len());
+        self.shrink_to(self.limits.history_bytes);
+    }
+
+    /// About how much of the host's memory it takes.
+    pub fn bytes(&self) -> usize {
+        let shelved = self.shelves.iter().flat_map(Shelf::entries);
+        self.entries.iter().chain(shelved).map(Entry::bytes).sum()
+    }
+
+    /// Drops what has been undone and then the oldest cells, but nothing of the current cell.
+    fn shrink_to(&mut self, most_bytes: usize) {
+        if self.bytes() > most_bytes && self.moves.is_empty() {
+            self.shelves.clear();
+        }
         while let Some(oldest) = self.entries.front().map(|entry| entry.cell.number)
             && oldest != self.cell.number
-            && (self.bytes > self.limits.history_bytes
-                || self.cell.number - oldest >= self.limits.history_cells)
+            && (self.bytes() > most_bytes || self.cell.number - oldest >= self.limits.history_cells)
         {
             let count = self.entries.iter().take_while(|it| it.cell.number == oldest).count();
-            for entry in self.entries.drain(..count) {
-                self.bytes -= entry.bytes;
-                self.has_forgotten |= entry.matters;
-            }
+            self.drop_oldest(count);
+        }
+    }
+
+    fn drop_oldest(&mut self, count: usize) {
+        for entry in self.entries.drain(..count) {
+            self.has_forgotten |= entry.matters;
+            self.is_outermost_cut |= entry.cell.number >= self.outermost.number;
+        }
+        self.dropped += count;
+        if self.shelves.last().is_some_and(|shelf| shelf.starts_before(self.dropped)) {
+            self.forget_undone();
         }
         (self.present, self.position) = (self.entries.len(), self.entries.len());
-    }
-
-    /// Puts the world back before the last `count` cells that changed it.
-    pub fn undo(&mut self, world: &mut World, count: usize) -> Undone {
-        let (mut cells, mut target) = (Vec::new(), self.present);
-        let mut next = self.present.checked_sub(1);
-        while let Some(newest) = next.filter(|_| cells.len() < count) {
-            let entries = self.cell_ending_at(newest);
-            if self.entries.range(entries.clone()).any(|entry| entry.matters) {
-                let source = self.entries[newest].cell.source;
-                let name = source.map(|id| world.program.sources.get(id).name.clone());
-                cells.push(name.unwrap_or_else(|| "a command".into()));
-                target = entries.start;
-            }
-            next = entries.start.checked_sub(1);
-        }
-        // The current cell's own changes never come back.
-        self.go_back(world, target.max(self.current_cell().start));
-        self.forget_tried();
-        let (names, trimmed) = self.go_back(world, target);
-        let entries = self.entries.drain(target..).zip(names.into_iter().rev()).collect();
-        self.undone.push(Shelved { entries, trimmed });
-        Undone { out_of_budget: cells.len() < count && self.has_forgotten, cells }
-    }
-
-    /// Puts the world back before the current cell, which can still be replayed if it was `tried`.
-    pub fn take_back_cell(&mut self, world: &mut World, tried: bool) {
-        self.return_to_present(world);
-        let entries = self.current_cell();
-        if entries.is_empty() && self.undone.is_empty() {
-            world.trim();
-            return;
-        }
-        let keeps_world = self.entries.range(entries.clone()).all(|it| it.change.delta().is_some());
-        let can_replay = tried && keeps_world && self.undone.is_empty();
-        self.tried = can_replay.then(|| Rc::new(world.program.clone()));
-        self.go_back(world, entries.start);
-        if self.tried.is_none() {
-            self.forget_tried();
-        }
-        while let Some(shelved) = self.undone.pop() {
-            self.redo(world, shelved);
-        }
     }
 
     /// Moves the world to just before an entry. Only its machine is to be trusted there: the
@@ -180,7 +177,9 @@ impl History {
         world.machine.rewind();
         while self.position != index {
             let crossed = if self.position < index { self.position } else { self.position - 1 };
-            self.entries[crossed].change.cross(world);
+            let entry = &mut self.entries[crossed];
+            entry.change.cross(world);
+            entry.bytes = entry.change.bytes();
             self.position = if self.position < index { crossed + 1 } else { crossed };
         }
     }
@@ -239,33 +238,6 @@ impl History {
         let number = self.entries[newest].cell.number;
         let earlier = self.entries.range(..newest).rev();
         newest - earlier.take_while(|entry| entry.cell.number == number).count()..newest + 1
-    }
-
-    /// Makes an earlier state the present. Gives the names that each entry had left, newest first.
-    fn go_back(&mut self, world: &mut World, target: usize) -> (Vec<Names>, Trimmed) {
-        let mut names = Vec::new();
-        for index in (target..self.present).rev() {
-            names.push(world.names.clone());
-            self.seek(world, index);
-            let entry = &self.entries[index];
-            if let Change::Memory { names_before, .. } = &entry.change {
-                world.names = names_before.clone();
-            }
-            self.bytes -= entry.bytes;
-        }
-        self.present = target;
-        (names, world.trim())
-    }
-
-    fn redo(&mut self, world: &mut World, shelved: Shelved) {
-        world.restore(shelved.trimmed);
-        for (entry, names) in shelved.entries {
-            self.bytes += entry.bytes;
-            self.entries.push_back(entry);
-            self.present += 1;
-            self.return_to_present(world);
-            world.names = names;
-        }
     }
 
     fn forget_tried(&mut self) {
