@@ -1,20 +1,33 @@
-//! Reading source files, and keeping `%load` and `#include` to the folders that they may read.
+//! Reading files, and keeping `%load`, `#include` and running programs to the folders that they may read.
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use stackbook_notebook::{Limits, limits};
+use stackbook_notebook::{FILE_BYTES, HostFile, Limits, limits};
 
 /// Reads a file that a program names. It must be a regular file that lies, once links are
 /// followed, under one of `folders`. The error is a sentence for the user.
 pub fn read_within(folders: &[&Path], path: &str) -> Result<String, String> {
-    let real = resolve_within(folders, path)?;
-    // Opening a pipe would wait for ever, so the kind of file is checked first.
-    if !real.is_file() {
-        return Err(format!("`{path}` is not a regular file."));
-    }
+    let real = resolve_within(folders, path).map_err(|why| why.sentence(path))?;
+    require_regular(&real, path)?;
     read_source(&real, path)
+}
+
+/// What a running program finds at a path, under the same rule as [`read_within`].
+pub fn fetch_within(folders: &[&Path], path: &str) -> HostFile {
+    let real = match resolve_within(folders, path) {
+        Ok(real) => real,
+        Err(Unreachable::Failed(error)) if error.kind() != io::ErrorKind::PermissionDenied => {
+            return HostFile::Missing;
+        }
+        Err(unreachable) => return HostFile::Refused(unreachable.sentence(path)),
+    };
+    if real.is_dir() {
+        return HostFile::Folder;
+    }
+    let bytes = require_regular(&real, path).and_then(|()| read_bytes(&real, path, FILE_BYTES));
+    bytes.map_or_else(HostFile::Refused, |bytes| HostFile::File(bytes.into()))
 }
 
 /// What a folder under the working directory holds, but for hidden files. Folders end in `/`.
@@ -30,14 +43,7 @@ pub fn list(folder: &str) -> Vec<String> {
 
 /// Reads a file as text whose lines all end in `\n`. `name` is what the error calls it.
 pub fn read_source(path: &Path, name: &str) -> Result<String, String> {
-    let largest = Limits::default().source_bytes as u64;
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(largest + 1).read_to_end(&mut bytes))
-        .map_err(|error| unreadable(name, &error))?;
-    if bytes.len() as u64 > largest {
-        return Err(format!("`{name}` is larger than the limit of {}.", limits::bytes(largest)));
-    }
+    let bytes = read_bytes(path, name, Limits::default().source_bytes)?;
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     if malformed {
@@ -48,20 +54,52 @@ pub fn read_source(path: &Path, name: &str) -> Result<String, String> {
     Ok(text)
 }
 
-fn resolve_within(folders: &[&Path], path: &str) -> Result<PathBuf, String> {
+fn read_bytes(path: &Path, name: &str, largest: usize) -> Result<Vec<u8>, String> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(largest as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| unreadable(name, &error))?;
+    if bytes.len() > largest {
+        return Err(format!("`{name}` is larger than the limit of {}.", limits::bytes(largest)));
+    }
+    Ok(bytes)
+}
+
+/// Opening a pipe would wait for ever, so the kind of file is checked first.
+fn require_regular(real: &Path, name: &str) -> Result<(), String> {
+    if real.is_file() { Ok(()) } else { Err(format!("`{name}` is not a regular file.")) }
+}
+
+enum Unreachable {
+    /// One answer whether or not it exists, so that a program learns nothing of other folders.
+    Outside,
+    Failed(io::Error),
+}
+
+impl Unreachable {
+    fn sentence(&self, path: &str) -> String {
+        match self {
+            Unreachable::Outside => format!(
+                "`{path}` is not a file under the working directory, and only those can be read."
+            ),
+            Unreachable::Failed(error) => unreadable(path, error),
+        }
+    }
+}
+
+fn resolve_within(folders: &[&Path], path: &str) -> Result<PathBuf, Unreachable> {
     let is_allowed = |real: &Path| {
         folders.iter().filter_map(|folder| folder.canonicalize().ok()).any(|f| real.starts_with(f))
     };
-    let stays_below = |part| matches!(part, Component::Normal(_) | Component::CurDir);
-    match Path::new(path).canonicalize() {
+    let path = Path::new(".").join(path);
+    let leads_inside = || {
+        let existing = path.ancestors().find(|it| it.symlink_metadata().is_ok());
+        existing.and_then(|it| it.canonicalize().ok()).is_some_and(|real| is_allowed(&real))
+    };
+    match path.canonicalize() {
         Ok(real) if is_allowed(&real) => Ok(real),
-        Err(error) if Path::new(path).components().all(stays_below) => {
-            Err(unreadable(path, &error))
-        }
-        // One answer whether or not it exists, so that a program learns nothing of other folders.
-        _ => Err(format!(
-            "`{path}` is not a file under the working directory, and only those can be read."
-        )),
+        Err(error) if leads_inside() => Err(Unreachable::Failed(error)),
+        _ => Err(Unreachable::Outside),
     }
 }
 

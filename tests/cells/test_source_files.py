@@ -62,10 +62,10 @@ def test_only_small_regular_files_under_the_working_directory_are_read(
         assert cause in report and "confidential" not in report, report
 
 
-def test_c_reaches_no_file_or_process(c, tmp_path):
-    for name, arguments in [("fopen", '"made", "w"'), ("system", '"touch made"')]:
-        outcome = c.execute(f"{name}({arguments});")
-        assert (outcome.error, name in outcome.report) == ("Unsupported", True)
+def test_c_changes_no_file_and_starts_no_process(c, tmp_path):
+    assert c.run('fclose(fopen("made", "w"))').value == "0"
+    outcome = c.execute('system("touch made");')
+    assert (outcome.error, "touch" in outcome.report) == ("Unsupported", True)
     assert list(tmp_path.iterdir()) == []
 
 

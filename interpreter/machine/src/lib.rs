@@ -6,15 +6,22 @@
 mod execute;
 mod fast;
 mod faults;
+mod files;
 mod memory;
 mod mini;
 mod native;
+mod process;
 mod stack;
 mod state;
 
 pub use fast::Counter;
 pub use faults::{Fault, Stop};
+pub use files::{
+    ALL_FILE_BYTES, Contents, Creation, FILE_BYTES, FileError, FileId, Files, HostFile, MOST_FILES,
+    MOST_OPEN_FILES, OpenStream, Opening, Permissions, Status, StreamId, Target,
+};
 pub use memory::{Block, BlockKind, Marks, Memory, Reference, Segment};
 pub use native::{Library, NativeCall, NativeFunction};
+pub use process::{LeftOpen, PAGE_SIZE};
 pub use stack::{Frame, Link};
 pub use state::{Collection, Delta, Machine, Moment, Pause, Settings, Stream};

@@ -1,8 +1,8 @@
 //! Built-in functions written in Rust. They reach memory only through checked accesses, exactly as
 //! the program's own instructions do.
 
-use stackbook_ir::{Native, Program, Scalar, TypeId, Value};
-use stackbook_source::{Diagnostic, ErrorKind, Language};
+use stackbook_ir::{Native, Op, Program, Scalar, TypeId, Value};
+use stackbook_source::{Diagnostic, ErrorKind, Language, quoted};
 
 use crate::faults::Interruption;
 use crate::memory::Access;
@@ -70,6 +70,26 @@ impl NativeCall<'_> {
         self.program.layout.pointer_size
     }
 
+    /// The name that the program called it by.
+    pub fn name(&self) -> &'static str {
+        match *self.program.op(self.machine.pc()) {
+            Op::Native { native, .. } => self.program.native(native).name,
+            _ => "",
+        }
+    }
+
+    /// In backticks, the library's function that the user's code called.
+    pub fn subject(&self) -> String {
+        let functions =
+            self.machine.frames(self.program).map(|it| self.program.function(it.function));
+        let outermost = functions.take_while(|function| function.built_in).last();
+        quoted(outermost.map_or(self.name(), |function| &function.name))
+    }
+
+    pub fn is_result_used(&self) -> bool {
+        matches!(self.program.op(self.machine.pc()), Op::Native { dst: Some(_), .. })
+    }
+
     /// Warns, once for each call site.
     pub fn warn(&mut self, warning: Diagnostic) {
         self.machine.warn(self.program, warning);
@@ -101,6 +121,12 @@ impl NativeCall<'_> {
         let address = self.machine.check(self.program, pointer, size, Access::Read)?;
         self.machine.require_set(self.program, address, size as u32, pointer.block())?;
         Ok(self.machine.memory.bytes(address, size as u32).0)
+    }
+
+    /// The data and state bytes of memory that need not be set.
+    pub fn require_readable(&mut self, pointer: Value, size: u64) -> Result<(&[u8], &[u8]), Stop> {
+        let address = self.machine.check(self.program, pointer, size, Access::Read)?;
+        Ok(self.machine.memory.bytes(address, size as u32))
     }
 
     /// Checks a string and gives its length, looking at no more than `limit` bytes. Then
@@ -165,13 +191,16 @@ impl NativeCall<'_> {
         block.unwrap_or(Value::plain(0))
     }
 
-    /// As [`NativeCall::malloc`], at a multiple of `alignment`, which is a power of two.
-    pub fn malloc_aligned(&mut self, size: u64, alignment: u64) -> Value {
+    /// As [`NativeCall::allocate`], at a multiple of `alignment`, which is a power of two.
+    pub fn allocate_aligned(
+        &mut self,
+        kind: BlockKind,
+        size: u64,
+        alignment: u64,
+    ) -> Option<Value> {
         let fits = size.saturating_add(alignment) <= self.machine.settings.heap_limit.into();
-        if fits && self.machine.memory.align_next(size as u32, alignment as u32).is_some() {
-            return self.malloc(size);
-        }
-        Value::plain(0)
+        fits.then(|| self.machine.memory.align_next(size as u32, alignment as u32))??;
+        self.allocate(kind, size)
     }
 
     /// Always moves the block, so that stale pointers show. `NULL` if there is no room.
@@ -213,6 +242,20 @@ impl NativeCall<'_> {
         self.machine.io.input.consume(count);
     }
 
+    /// Whether the input has been consumed up to the middle of a line.
+    pub fn is_within_line(&self) -> bool {
+        self.machine.io.input.is_within_line()
+    }
+
+    /// Makes [`NativeCall::is_after_scan`] true until more input is consumed.
+    pub fn note_scan(&mut self) {
+        self.machine.io.input.is_after_scan = true;
+    }
+
+    pub fn is_after_scan(&self) -> bool {
+        self.machine.io.input.is_after_scan && self.is_within_line()
+    }
+
     /// Puts a byte back in front of the input.
     pub fn unread(&mut self, byte: u8) {
         self.machine.io.input.put_back(byte);
@@ -226,6 +269,12 @@ impl NativeCall<'_> {
     /// Draws memory once this call has finished.
     pub fn show(&mut self) {
         self.machine.io.show = true;
+        self.machine.deadline = 0;
+    }
+
+    /// Has the host wait once this call has finished.
+    pub fn sleep(&mut self, time: std::time::Duration) {
+        self.machine.io.sleep = self.machine.io.sleep.saturating_add(time);
         self.machine.deadline = 0;
     }
 

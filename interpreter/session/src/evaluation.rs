@@ -164,8 +164,8 @@ pub(crate) fn run_quietly(
                 let message = "This takes too long to work out here. Run it in a cell.";
                 return Err(Failure::refused(ErrorKind::LimitExceeded, message));
             }
-            Pause::NeedsInput | Pause::NeedsClock | Pause::Exited(_) => {
-                let message = "Only a cell can read input, read the clock or exit.";
+            Pause::NeedsInput | Pause::NeedsClock | Pause::NeedsFile(_) | Pause::Exited(_) => {
+                let message = "Only a cell can read input, open a file, read the clock or exit.";
                 return Err(Failure::refused(ErrorKind::Unsupported, message));
             }
         };

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use stackbook_ir::{FunctionId, LocalId, Program};
-use stackbook_machine::{Fault, Machine, Moment, Pause};
+use stackbook_machine::{Fault, HostFile, Machine, Moment, Pause};
 
 /// The work between two looks at the host: a few milliseconds on the machine's slowest path.
 pub(crate) const FUEL: u64 = 50_000;
@@ -41,6 +41,8 @@ pub(crate) struct Start {
     pub statics: usize,
     pub unchecked: bool,
     pub discards_input: bool,
+    /// Since 1970.
+    pub time: Duration,
 }
 
 pub(crate) enum Ending {
@@ -57,6 +59,8 @@ pub(crate) struct Log {
     inputs: Vec<Option<Vec<u8>>>,
     /// Each reading, and how many had been taken by the last time that it was given.
     clocks: Vec<(Duration, u64)>,
+    files: Vec<HostFile>,
+    /// In the inputs and the files.
     input_bytes: usize,
     /// Its start has been dropped, so the run cannot be replayed.
     pub is_incomplete: bool,
@@ -66,6 +70,7 @@ pub(crate) struct Log {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct LogPosition {
     inputs: usize,
+    files: usize,
     clocks: usize,
     readings: u64,
 }
@@ -90,6 +95,7 @@ impl Start {
         if self.starts_program {
             machine.start_program(program);
         }
+        machine.give_starting_time(self.time);
         Ok(())
     }
 }
@@ -118,6 +124,15 @@ impl Log {
         self.inputs.push(input);
     }
 
+    pub fn add_file(&mut self, file: HostFile) {
+        self.input_bytes += match &file {
+            HostFile::File(contents) => contents.len(),
+            HostFile::Refused(sentence) => sentence.len(),
+            HostFile::Folder | HostFile::Missing => 0,
+        };
+        self.files.push(file);
+    }
+
     pub fn add_clock(&mut self, now: Duration) {
         let now = now - Duration::from_nanos((now.subsec_nanos() % (CLOCK_STEP * 1000)).into());
         match self.clocks.last_mut() {
@@ -129,12 +144,18 @@ impl Log {
         }
     }
 
-    /// Gives a machine the input or the time that it paused for. False if the log has no more.
+    /// Gives a machine the input, the file or the time that it paused for. False if the log has no more.
     pub fn answer(&self, position: &mut LogPosition, pause: &Pause, machine: &mut Machine) -> bool {
         if let Pause::NeedsInput = pause {
             let Some(input) = self.inputs.get(position.inputs) else { return false };
             position.inputs += 1;
             machine.give_input(input.as_deref());
+            return true;
+        }
+        if let Pause::NeedsFile(path) = pause {
+            let Some(file) = self.files.get(position.files) else { return false };
+            position.files += 1;
+            machine.give_file(path, file.clone());
             return true;
         }
         let mut later = self.clocks.iter().enumerate().skip(position.clocks);
@@ -148,6 +169,9 @@ impl Log {
 
     /// About how much of the host's memory it takes.
     pub fn bytes(&self) -> usize {
-        self.input_bytes + size_of_val(&*self.inputs) + size_of_val(&*self.clocks)
+        self.input_bytes
+            + size_of_val(&*self.inputs)
+            + size_of_val(&*self.files)
+            + size_of_val(&*self.clocks)
     }
 }

@@ -10,7 +10,7 @@ use anstream::adapter::strip_str;
 use jupyter_protocol::{ExecuteRequest, InputReply, StreamContent};
 use serde_json::json;
 use stackbook_notebook::debug::{Debuggee, Debugger, Resume, Source, StopReason};
-use stackbook_notebook::{BoundedOutput, Bundle, Host, Input, Output, Stream};
+use stackbook_notebook::{BoundedOutput, Bundle, Host, HostFile, Input, Output, Stream};
 
 use crate::debugger::Attendant;
 use crate::files;
@@ -175,6 +175,15 @@ impl Host for Execution<'_> {
 
     fn read_file(&mut self, path: &str) -> Result<String, String> {
         files::read_within(&[Path::new(".")], path)
+    }
+
+    fn fetch_file(&mut self, path: &str) -> Poll<HostFile> {
+        Poll::Ready(files::fetch_within(&[Path::new(".")], path))
+    }
+
+    fn wait(&mut self, time: Duration) -> Poll<()> {
+        thread::sleep(time);
+        Poll::Ready(())
     }
 
     fn debugger(&mut self) -> Option<&mut dyn Debugger> {

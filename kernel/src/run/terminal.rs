@@ -5,7 +5,7 @@ use std::path::Path;
 use std::task::Poll;
 use std::time::Duration;
 
-use stackbook_notebook::{Bundle, Host, Input, Medium, Stream};
+use stackbook_notebook::{Bundle, Host, HostFile, Input, Medium, Stream};
 
 use super::page::Page;
 use crate::files;
@@ -142,5 +142,15 @@ impl Host for Terminal<'_> {
 
     fn read_file(&mut self, path: &str) -> Result<String, String> {
         files::read_within(&[Path::new("."), self.folder], path)
+    }
+
+    fn fetch_file(&mut self, path: &str) -> Poll<HostFile> {
+        Poll::Ready(files::fetch_within(&[Path::new("."), self.folder], path))
+    }
+
+    fn wait(&mut self, time: Duration) -> Poll<()> {
+        self.flush();
+        std::thread::sleep(time);
+        Poll::Ready(())
     }
 }

@@ -23,6 +23,7 @@ int __builtin_popcount(unsigned bits) {
 }
 // How many bits below the lowest 1 are 0.
 int __builtin_ctzll(unsigned long long bits) {
+    if (!bits) __warn_of_no_bits();
     return __builtin_popcountll((bits & -bits) - 1);
 }
 int __builtin_ctzl(unsigned long bits) {
@@ -34,6 +35,7 @@ int __builtin_ctz(unsigned bits) {
 // How many bits above the highest 1 are 0.
 int __builtin_clzll(unsigned long long bits) {
     int count = 64;
+    if (!bits) __warn_of_no_bits();
     for (; bits; bits >>= 1) count--;
     return count;
 }
@@ -43,6 +45,7 @@ int __builtin_clzl(unsigned long bits) {
 int __builtin_clz(unsigned bits) {
     return __builtin_clzll(bits) - (64 - 8 * sizeof bits);
 }
+void __warn_of_no_bits(void);
 // The same bytes in the opposite order.
 uint16_t __builtin_bswap16(uint16_t bytes) {
     return bytes << 8 | bytes >> 8;

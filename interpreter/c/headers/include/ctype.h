@@ -28,3 +28,7 @@ int isxdigit(int c);
 int tolower(int c);
 // The upper-case form of a letter. Anything else is unchanged.
 int toupper(int c);
+// The low seven bits.
+int toascii(int c) {
+    return c & 0x7f;
+}

@@ -1,1 +1,27 @@
-#also open off_t
+#also off_t mode_t SEEK_SET SEEK_CUR SEEK_END sys/stat.h
+// How open opens a file: one of these three, with any of the others.
+#define O_RDONLY 0
+#define O_WRONLY 01
+#define O_RDWR 02
+// Makes the file if it is not there.
+#define O_CREAT 0100
+// With O_CREAT, fails if the file is there.
+#define O_EXCL 0200
+// Empties the file.
+#define O_TRUNC 01000
+// Writes at the end of the file.
+#define O_APPEND 02000
+// A flag that changes nothing here.
+#define O_NONBLOCK 04000
+#define O_SYNC 04010000
+#define O_CLOEXEC 02000000
+#define O_BINARY 0
+// Opens a file, and gives the lowest descriptor that is free, or -1.
+int open(const char *path, int flags, ...);
+#alias _open
+// Opens a file for writing, making or emptying it.
+int creat(const char *path, mode_t permissions) {
+    return open(path, O_WRONLY | O_CREAT | O_TRUNC);
+}
+// A descriptor here has no flags or locks to change.
+#unsupported fcntl flock ioctl

@@ -1,1 +1,1 @@
-#also malloc calloc realloc free size_t NULL
+#also malloc calloc realloc free alloca size_t NULL

@@ -1,4 +1,5 @@
-#also sys/types.h size_t wchar_t NULL int8_t int16_t int32_t int64_t time_t clock_t
+#also sys/types.h size_t wchar_t NULL int8_t int16_t int32_t int64_t time_t clock_t errno_t rsize_t
+#lends limits.h errno
 // An exit status.
 #define EXIT_SUCCESS 0
 #define EXIT_FAILURE 1
@@ -14,6 +15,15 @@ void *realloc(void *block, size_t size);
 void *reallocarray(void *block, size_t count, size_t size);
 // As malloc, at an address that is a multiple of the alignment.
 void *aligned_alloc(size_t alignment, size_t size);
+// As aligned_alloc, but it stores the block and gives 0, or else the value of errno.
+int posix_memalign(void **block, size_t alignment, size_t size) {
+    if (alignment % sizeof *block) return EINVAL;
+    void *new = aligned_alloc(alignment, size);
+    if (new) *block = new;
+    return new ? 0 : errno;
+}
+// An uninitialised block on the stack, which ends when the calling function returns.
+#unsupported *alloca
 // Gives a block back. Every pointer to it becomes unusable.
 void free(void *block);
 // Ends the program, after calling the functions given to atexit.
@@ -32,6 +42,7 @@ __exit_handler __exit_handlers[64];
 int __exit_handler_count;
 // Ends the program at once.
 _Noreturn void _Exit(int status);
+#alias _exit quick_exit
 // Stops the program with an error.
 _Noreturn void abort(void);
 // The absolute value.
@@ -56,6 +67,7 @@ lldiv_t lldiv(long long n, long long by) {
 int atoi(const char *text);
 long atol(const char *text);
 long long atoll(const char *text);
+#alias _atoi64
 double atof(const char *text);
 // The integer at the start of a string. Unless end is NULL, *end shows where it stopped.
 long strtol(const char *text, char **end, int base);
@@ -85,6 +97,31 @@ void srand(unsigned seed) {
 void srandom(unsigned seed) {
     srand(seed);
 }
+// As rand, keeping its place in *seed.
+int rand_r(unsigned *seed) {
+    int bits = 0;
+    for (int part = 0; part < 3; part++) {
+        *seed = *seed * 1103515245 + 12345;
+        bits = bits << 10 ^ (*seed >> 16) % (part ? 1024 : 2048);
+    }
+    return bits;
+}
+// A pseudo-random number from 0 up to 1.
+double drand48(void) {
+    return __next_48_bits() / 0x1p48;
+}
+// A pseudo-random number from 0 to RAND_MAX, from the sequence of drand48.
+long lrand48(void) {
+    return __next_48_bits() >> 17;
+}
+// Starts the sequence of drand48 that belongs to a seed.
+void srand48(long seed) {
+    __48_bits = (unsigned long long)(unsigned)seed << 16 | 0x330e;
+}
+unsigned long long __next_48_bits(void) {
+    return __48_bits = (__48_bits * 0x5deece66dULL + 11) & 0xffffffffffffULL;
+}
+unsigned long long __48_bits;
 unsigned __random_state[31];
 int __random_rear;
 int __random_seeded;
@@ -152,11 +189,67 @@ void *bsearch(const void *key, const void *base, size_t count, size_t size,
     }
     return NULL;
 }
-// A program here cannot start other programs.
-#unsupported system
+// Takes the commands for the console's window, such as pause, cls and clear, and does nothing.
+int system(const char *command);
+// Gives NULL, because the environment is empty.
+char *getenv(const char *name) {
+    strlen(name);
+    return NULL;
+}
+// Makes and opens a new file, putting digits in place of the XXXXXX that ends its name.
+int mkstemp(char *name) {
+    size_t length = strlen(name);
+    if (length < 6 || strcmp(name + length - 6, "XXXXXX")) return errno = EINVAL, -1;
+    for (;;) {
+        sprintf(name + length - 6, "%06d", ++__temporary_names % 1000000);
+        int descriptor = open(name, O_RDWR | O_CREAT | O_EXCL);
+        if (descriptor >= 0 || errno != EEXIST) return descriptor;
+    }
+}
+// Writes a number in a base from 2 to 36. Only in base 10 does it have a sign.
+char *itoa(int n, char *to, int base) {
+    return __write_digits(base == 10 ? n : (long long)(unsigned)n, to, base);
+}
+#alias _itoa
+char *ltoa(long n, char *to, int base) {
+    return __write_digits(n, to, base);
+}
+#alias _ltoa
+char *_i64toa(long long n, char *to, int base) {
+    return __write_digits(n, to, base);
+}
+// As itoa, into size bytes. Text that does not fit stops the program.
+errno_t _itoa_s(int n, char *to, size_t size, int base) {
+    char digits[40];
+    __require_fit(to, size, strlen(itoa(n, digits, base)) + 1);
+    strcpy(to, digits);
+    return 0;
+}
+char *__write_digits(long long n, char *to, int base) {
+    char digits[66], *first = digits + 65;
+    int has_sign = base == 10 && n < 0;
+    unsigned long long rest = has_sign ? -(unsigned long long)n : n;
+    *first = 0;
+    if (base >= 2 && base <= 36) {
+        do *--first = "0123456789abcdefghijklmnopqrstuvwxyz"[rest % base];
+        while (rest /= base);
+        if (has_sign) *--first = '-';
+    }
+    return strcpy(to, first);
+}
+// Stops the program if needed is more than size, or than the array holds.
+void __require_fit(const void *array, size_t size, size_t needed);
+// The number of elements in an array.
+#define _countof(array) (sizeof(array) / sizeof((array)[0]))
+// The type of a size in Microsoft's `_s` functions.
+typedef size_t rsize_t;
+// As the count of strncpy_s or strncat_s, it takes as much as fits.
+#define _TRUNCATE ((size_t)-1)
+// The longest path on Windows.
+#define _MAX_PATH 260
 // A program here has no environment variables.
-#unsupported getenv setenv putenv unsetenv
-// Declare a variable-length array instead: `char bytes[n];`.
-#unsupported alloca
-// It is not standard C. Use snprintf.
-#unsupported itoa
+#unsupported setenv putenv unsetenv _putenv
+// A program here does not learn where its folder is.
+#unsupported *realpath
+// Text here is bytes. To print wide text, use printf with %ls or %lc.
+#unsupported mblen mbtowc wctomb mbstowcs wcstombs

@@ -1,15 +1,21 @@
-#also size_t NULL
+#also size_t NULL errno_t
 // Seconds since the start of 1970.
 typedef long time_t;
 // A result of clock.
 typedef long clock_t;
 // How far clock counts in a second.
 #define CLOCKS_PER_SEC 1000000L
-// A clock, for clock_gettime and timespec_get. All of them tell the time since 1970.
+#define CLK_TCK CLOCKS_PER_SEC
+// One of the clocks of clock_gettime.
+typedef int clockid_t;
+// A clock that tells the time since 1970.
 #define CLOCK_REALTIME 0
 #define CLOCK_MONOTONIC 1
-#define CLOCK_PROCESS_CPUTIME_ID 2
+#define CLOCK_MONOTONIC_RAW 4
 #define TIME_UTC 1
+// A clock that tells the time since the run began.
+#define CLOCK_PROCESS_CPUTIME_ID 2
+#define CLOCK_THREAD_CPUTIME_ID 3
 // A date and a time of day. Months count from 0 and years from 1900.
 struct tm {
     int tm_sec, tm_min, tm_hour, tm_mday, tm_mon, tm_year, tm_wday, tm_yday, tm_isdst;
@@ -21,18 +27,15 @@ struct timespec {
 };
 // The time now. Unless out is NULL, it is stored there too.
 time_t time(time_t *out);
-// A count of microseconds, which starts at the first call.
+// The microseconds since the run began.
 clock_t clock(void) {
-    long long now = __nanoseconds() / 1000;
-    if (!__clock_start) __clock_start = now;
-    return now - __clock_start;
+    return __nanoseconds_run() / 1000;
 }
-long long __clock_start;
+long long __nanoseconds_run(void);
 long long __nanoseconds(void);
 // Stores the time now, to the nanosecond.
-int clock_gettime(int which, struct timespec *out) {
-    long long now = __nanoseconds();
-    (void)which;
+int clock_gettime(clockid_t which, struct timespec *out) {
+    long long now = which == 2 || which == 3 ? __nanoseconds_run() : __nanoseconds();
     out->tv_sec = now / 1000000000;
     out->tv_nsec = now % 1000000000;
     return 0;
@@ -69,5 +72,23 @@ char *ctime(const time_t *when) {
     return asctime(gmtime(when));
 }
 char __date_text[40];
-// A program here cannot wait.
-#unsupported nanosleep
+// As the function without the _s, into the caller's struct or array. Gives 0.
+errno_t localtime_s(struct tm *out, const time_t *when) {
+    return gmtime_r(when, out) ? 0 : EINVAL;
+}
+#alias gmtime_s
+errno_t asctime_s(char *to, size_t size, const struct tm *date) {
+    __require_fit(to, size, 26);
+    strftime(to, size, "%c\n", date);
+    return 0;
+}
+errno_t ctime_s(char *to, size_t size, const time_t *when) {
+    struct tm date;
+    return asctime_s(to, size, gmtime_r(when, &date));
+}
+// Waits for a time.
+int nanosleep(const struct timespec *wanted, struct timespec *left) {
+    __wait(wanted->tv_sec + wanted->tv_nsec / 1e9);
+    return 0;
+}
+void __wait(double seconds);

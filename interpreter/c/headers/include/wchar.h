@@ -34,4 +34,4 @@ wchar_t *wcschr(const wchar_t *text, wchar_t c) {
     return *text == c ? (wchar_t *)text : NULL;
 }
 // The streams here carry bytes. To print wide text, use printf with %ls or %lc.
-#unsupported wprintf fwprintf swprintf wscanf putwchar getwchar fputws fgetws
+#unsupported wprintf fwprintf swprintf wscanf putwchar getwchar fputws *fgetws

@@ -1,11 +1,15 @@
 //! Indexes the files in `include/` by name, without parsing any C.
 //!
 //! An entry starts at the left margin and takes in the indented lines and closing brace after it.
-//! The nearest comment above is its summary. Three directives are particular to these files:
+//! The nearest comment above is its summary. These directives are particular to these files:
 //!
 //! - `#also` lists names, or whole headers, that including this one makes visible too;
+//! - `#lends` lists those that only Visual Studio's header does. They are not macros, so that a
+//!   program may declare its own;
+//! - `#alias` lists other names for the function above it;
 //! - `#real` declares a function of `double`s along with its `f` and `l` forms;
-//! - `#unsupported` lists names that are refused, for the reason in the comment above.
+//! - `#unsupported` lists functions that fault when they are called, for the reason in the comment
+//!   above. They take any arguments and give an `int` or, after a `*`, a pointer.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -23,8 +27,25 @@ const HEADERS: &[(&str, &str)] = headers! {
     "stdarg.h" "stdbool.h" "stddef.h" "stdint.h" "inttypes.h" "limits.h" "float.h" "locale.h"
     "stdalign.h" "stdnoreturn.h" "iso646.h" "malloc.h" "memory.h" "alloca.h" "sys/time.h"
     "sys/types.h" "unistd.h" "setjmp.h" "signal.h" "pthread.h" "wchar.h" "uchar.h" "fcntl.h"
-    "sys/stat.h" "sys/wait.h" "builtins.h" "stackbook.h"
+    "sys/stat.h" "sys/wait.h" "sys/mman.h" "sys/resource.h" "sys/timeb.h" "sys/param.h"
+    "sys/socket.h" "arpa/inet.h" "semaphore.h" "dirent.h" "termios.h" "libgen.h" "getopt.h"
+    "error.h" "err.h" "cs50.h" "conio.h" "windows.h" "tchar.h" "crtdbg.h" "builtins.h" "stackbook.h"
 };
+
+/// Headers that only lead to another. Programs often include one that they make no use of.
+#[rustfmt::skip]
+const OTHER_HEADERS: &[(&str, &str)] = &[
+    ("sys/errno.h", "errno.h"), ("sys/fcntl.h", "fcntl.h"), ("sys/file.h", "fcntl.h"),
+    ("sys/signal.h", "signal.h"), ("sys/malloc.h", "stdlib.h"), ("sys/unistd.h", "unistd.h"),
+    ("netinet/in.h", "sys/socket.h"), ("netdb.h", "sys/socket.h"), ("wait.h", "sys/wait.h"),
+    ("winsock2.h", "windows.h"), ("mmsystem.h", "windows.h"), ("wincon.h", "windows.h"),
+    ("wctype.h", "wchar.h"), ("io.h", "size_t"), ("direct.h", "size_t"), ("process.h", "size_t"),
+    ("dos.h", "size_t"), ("search.h", "size_t"), ("features.h", "size_t"), ("crypt.h", "size_t"),
+    ("sys/ioctl.h", "size_t"), ("sys/select.h", "sys/time.h"), ("sys/times.h", "clock_t"),
+    ("sys/uio.h", "size_t"), ("sys/ipc.h", "sys/types.h"), ("sys/shm.h", "sys/types.h"),
+    ("sys/sem.h", "sys/types.h"), ("sys/msg.h", "sys/types.h"), ("pwd.h", "sys/types.h"),
+    ("grp.h", "sys/types.h"), ("sched.h", "time.h"), ("poll.h", "size_t"), ("fenv.h", "size_t"),
+];
 
 pub(crate) static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(Catalogue::new);
 
@@ -33,11 +54,18 @@ pub(crate) struct Catalogue {
     positions: HashMap<&'static str, usize>,
     /// Each header, paired with each name or header in its `#also`.
     also: Vec<(&'static str, &'static str)>,
+    lent: Vec<(&'static str, &'static str)>,
 }
 
 /// Whether a header's macros are other spellings of keywords and operators.
 pub(crate) fn defines_words(header: &str) -> bool {
     matches!(header, "iso646.h" | "stdnoreturn.h")
+}
+
+/// Whether a header's names are too likely to be the user's own, or a slip for one, to be taken
+/// without an `#include`: `and`, `err`, `MAX`.
+pub(crate) fn must_be_included(header: &str) -> bool {
+    defines_words(header) || matches!(header, "error.h" | "err.h" | "sys/param.h" | "sys/socket.h")
 }
 
 impl Catalogue {
@@ -46,39 +74,66 @@ impl Catalogue {
     }
 
     pub fn header_names(&self) -> Vec<&'static str> {
-        HEADERS.iter().map(|&(name, _)| name).collect()
+        HEADERS.iter().chain(OTHER_HEADERS).map(|&(name, _)| name).collect()
     }
 
     pub fn is_included(&self, entry: &Entry, macros: &Macros) -> bool {
-        macros.included(entry.header)
-            || self.also.iter().any(|&(header, offered)| {
-                (offered == entry.name || offered == entry.header) && macros.included(header)
-            })
+        macros.included(entry.header) || is_offered(&self.also, entry, macros)
+    }
+
+    pub fn is_lent(&self, entry: &Entry, macros: &Macros) -> bool {
+        is_offered(&self.lent, entry, macros)
     }
 
     fn new() -> Catalogue {
-        let (mut entries, mut also) = (Vec::with_capacity(1024), Vec::new());
+        let mut entries: Vec<Entry> = Vec::with_capacity(2048);
+        let (mut also, mut lent) = (OTHER_HEADERS.to_vec(), Vec::new());
         for &(header, contents) in HEADERS {
             let mut summary = "";
             for item in items(contents) {
-                let mut add = |(name, kind), text| {
-                    entries.push(Entry { name, header, text, summary, kind });
+                let last = entries.last().map_or(("", ""), |entry| (entry.name, entry.text));
+                let mut add = |(name, kind), text, original: Option<_>| {
+                    let original = original.unwrap_or(name);
+                    entries.push(Entry { name, original, header, text, summary, kind });
                 };
                 match item.split_once(' ').unwrap_or_default() {
                     ("//", comment) => summary = comment,
                     ("#also", names) => also.extend(names.split(' ').map(|name| (header, name))),
-                    ("#unsupported", names) => {
-                        names.split(' ').for_each(|name| add((name, Kind::Unsupported), ""));
+                    ("#lends", names) => lent.extend(names.split(' ').map(|name| (header, name))),
+                    ("#alias", names) => {
+                        for alias in names.split(' ') {
+                            let text =
+                                last.1.replacen(&format!("{}(", last.0), &format!("{alias}("), 1);
+                            let text = &*text.leak();
+                            add(declared(text), text, Some(last.0));
+                        }
                     }
-                    ("#real", text) => forms(text).into_iter().for_each(|it| add(declared(it), it)),
-                    ("#define", definition) => add(defined(definition, header), item),
-                    _ => add(declared(item), item),
+                    ("#unsupported", names) => {
+                        for name in names.split(' ') {
+                            let result = if name.starts_with('*') { "void" } else { "int" };
+                            let text = &*format!("{result} {name}();").leak();
+                            add((declared(text).0, Kind::Unsupported), text, None);
+                        }
+                    }
+                    ("#real", text) => {
+                        let plain = Some(declared(text).0);
+                        forms(text).into_iter().for_each(|it| add(declared(it), it, plain));
+                    }
+                    ("#define", definition) => add(defined(definition, header), item, None),
+                    _ => add(declared(item), item, None),
                 }
             }
         }
         let positions = entries.iter().enumerate().map(|(at, entry)| (entry.name, at)).collect();
-        Catalogue { entries, positions, also }
+        Catalogue { entries, positions, also, lent }
     }
+}
+
+/// Whether an included header is paired with the entry, or with the entry's own header.
+fn is_offered(pairs: &[(&str, &str)], entry: &Entry, macros: &Macros) -> bool {
+    pairs.iter().any(|&(header, offered)| {
+        (offered == entry.name || offered == entry.header) && macros.included(header)
+    })
 }
 
 /// The comments, directives and declarations of a header.
@@ -97,7 +152,7 @@ fn forms(prototype: &'static str) -> [&'static str; 3] {
 fn defined(definition: &'static str, header: &str) -> (&'static str, Kind) {
     let (name, rest) = definition.split_at(definition.find([' ', '(']).unwrap_or_default());
     // A string must reach the preprocessor, which joins it to its neighbours.
-    let is_macro = rest.starts_with('(') || rest.ends_with('"') || defines_words(header);
+    let is_macro = rest.starts_with('(') || rest.ends_with(['"', '}']) || defines_words(header);
     (name, if is_macro { Kind::Macro } else { Kind::Constant })
 }
 
@@ -105,7 +160,8 @@ fn declared(text: &'static str) -> (&'static str, Kind) {
     let last_word = |text: &'static str| text.rsplit([' ', '*']).next().unwrap_or_default();
     let before = |ends: &[char]| text.split(ends).next().unwrap_or_default();
     if text.starts_with("typedef") {
-        (last_word(before(&[')']).trim_end_matches(';')), Kind::Type)
+        let declarator = text.rsplit('}').next().unwrap_or_default();
+        (last_word(declarator.split([')', '[', ';']).next().unwrap_or_default()), Kind::Type)
     } else if text.ends_with("};") {
         (before(&['{']).trim_end(), Kind::Type)
     } else if text.ends_with('}') {
@@ -113,7 +169,7 @@ fn declared(text: &'static str) -> (&'static str, Kind) {
     } else if text.ends_with(");") {
         (last_word(before(&['('])), Kind::Native)
     } else {
-        (last_word(before(&['[', ';'])), Kind::Variable)
+        (last_word(before(&['[', ';', '=']).trim_end()), Kind::Variable)
     }
 }
 
@@ -132,7 +188,7 @@ mod tests {
             assert!(!word.is_empty() && entry.summary.ends_with('.'), "{entry:?}");
             entry.tokens(&mut Sources::default(), 4).unwrap();
         }
-        for (_, offered) in &CATALOGUE.also {
+        for (_, offered) in CATALOGUE.also.iter().chain(&CATALOGUE.lent) {
             assert!(crate::find(offered).is_some() || CATALOGUE.header_names().contains(offered));
         }
     }

@@ -11,7 +11,7 @@ pub mod numbers;
 
 use stackbook_ir::Native;
 use stackbook_preprocessor::{HeaderMacro, Headers, Macros, Mode, Token, preprocess};
-use stackbook_source::{Diagnostic, ErrorKind, Language, Source, Sources, Span};
+use stackbook_source::{Diagnostic, Language, Source, Sources};
 
 use catalogue::CATALOGUE;
 use format::Family;
@@ -34,9 +34,11 @@ pub fn all_entries() -> impl Iterator<Item = &'static Entry> {
 #[derive(Debug)]
 pub struct Entry {
     pub name: &'static str,
+    /// The function that it is another name or form of, or else its own name.
+    pub original: &'static str,
     /// Such as `stdio.h`.
     pub header: &'static str,
-    /// Its C text: a declaration, a definition or a `#define`. Empty if it is unsupported.
+    /// Its C text: a declaration, a definition or a `#define`.
     pub text: &'static str,
     /// What it is for or, if it is unsupported, why.
     pub summary: &'static str,
@@ -51,19 +53,25 @@ pub enum Kind {
     Constant,
     /// Any other macro. The preprocessor deals with it.
     Macro,
-    /// A static variable that starts as zero.
+    /// A static variable.
     Variable,
     /// A prototype, whose function is written in Rust.
     Native,
     /// A function with its body.
     Defined,
+    /// A prototype, whose function faults when it is called.
     Unsupported,
 }
 
 impl Entry {
-    /// Whether a program may use it: always in a notebook, and otherwise after an `#include`.
+    /// Whether a program may use it: after an `#include` or, for most, in a notebook. As with gcc,
+    /// a function is found without one in a file too.
     pub fn is_visible(&self, macros: &Macros) -> bool {
-        macros.mode() == Mode::Notebook || CATALOGUE.is_included(self, macros)
+        let is_function = matches!(self.kind, Kind::Native | Kind::Defined | Kind::Unsupported);
+        let is_offered = is_function || macros.mode() == Mode::Notebook;
+        (is_offered && !catalogue::must_be_included(self.header))
+            || CATALOGUE.is_included(self, macros)
+            || CATALOGUE.is_lent(self, macros)
     }
 
     /// Its text as tokens, untouched by the user's macros. They may mention other entries.
@@ -79,10 +87,10 @@ impl Entry {
         Ok(preprocess(span, sources, &mut macros, &Everything, &mut no_files)?.tokens)
     }
 
-    /// What a program calls for a [`Kind::Native`] entry.
+    /// What a program calls for an entry that is only a prototype.
     pub fn native(&self) -> Option<Native> {
         let native = Native { language: Language::C, name: self.name, frees: self.name == "free" };
-        (self.kind == Kind::Native).then_some(native)
+        matches!(self.kind, Kind::Native | Kind::Unsupported).then_some(native)
     }
 
     /// Its text without a function's body, for showing to users.
@@ -94,15 +102,21 @@ impl Entry {
     }
 
     /// The error for using an unsupported name.
-    pub fn refusal(&self, span: Span) -> Diagnostic {
+    pub fn refusal(&self, span: stackbook_source::Span) -> Diagnostic {
         let message = format!("`{}` is not supported.", self.name);
-        Diagnostic::new(ErrorKind::Unsupported, message).at(span).help(self.summary)
+        Diagnostic::new(stackbook_source::ErrorKind::Unsupported, message)
+            .at(span)
+            .help(self.summary)
     }
 
     /// For a function whose extra arguments follow a format, its family and the format's index.
     pub fn format(&self) -> Option<(Family, usize)> {
-        let before = self.text.strip_suffix("const char *format, ...);")?;
-        let family = if self.name.ends_with("scanf") { Family::Scanf } else { Family::Printf };
+        let before = self.declaration().strip_suffix("const char *format, ...)")?;
+        let family = match self.name.split_once("scanf") {
+            Some((_, "_s")) => return None,
+            Some(_) => Family::Scanf,
+            None => Family::Printf,
+        };
         Some((family, before.matches(',').count()))
     }
 
@@ -130,8 +144,7 @@ impl Headers for Library {
         let entry =
             find(name).filter(|entry| matches!(entry.kind, Kind::Constant | Kind::Macro))?;
         let included = CATALOGUE.is_included(entry, macros);
-        // Words such as `and` are too likely to be the user's own to be taken without asking.
-        let offered = macros.mode() == Mode::Notebook && !catalogue::defines_words(entry.header);
+        let offered = macros.mode() == Mode::Notebook && !catalogue::must_be_included(entry.header);
         let found = entry.as_macro(included).filter(|_| included || offered)?;
         if name == "assert" && macros.assertions_off() {
             return Some(HeaderMacro { definition: "assert(condition) ((void)0)", ..found });

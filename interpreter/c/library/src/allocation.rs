@@ -1,7 +1,7 @@
 //! `malloc` and its relatives.
 
 use stackbook_ir::Value;
-use stackbook_machine::{NativeCall, NativeFunction};
+use stackbook_machine::{BlockKind, NativeCall, NativeFunction};
 use stackbook_source::{Diagnostic, ErrorKind};
 
 use super::errors::Errno;
@@ -60,7 +60,7 @@ fn aligned_alloc(call: &mut NativeCall) -> Outcome {
         Errno::Invalid.set(call);
         return Ok(NULL);
     }
-    let block = call.malloc_aligned(size(call, 1), alignment);
+    let block = call.allocate_aligned(BlockKind::Malloc, size(call, 1), alignment).unwrap_or(NULL);
     Ok(or_no_memory(call, block))
 }
 

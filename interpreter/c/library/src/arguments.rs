@@ -1,19 +1,13 @@
-//! The arguments that follow a format, and the streams that calls name.
+//! The arguments that follow a format.
 
 use stackbook_ir::{Scalar, Value};
-use stackbook_machine::{NativeCall, Stop, Stream};
+use stackbook_machine::{NativeCall, Stop};
 use stackbook_source::{Diagnostic, ErrorKind};
 
-use super::address;
 use stackbook_c_headers::format::quoted;
 
 /// The bytes that each argument takes in a `va_list`.
 const SLOT_SIZE: i64 = 8;
-
-/// The addresses that `stdio.h` gives the streams.
-pub const STDIN: u64 = 1;
-const STDOUT: u64 = 2;
-const STDERR: u64 = 3;
 
 /// Where the next argument of a format is.
 #[derive(Clone, Copy)]
@@ -28,6 +22,11 @@ impl Extras {
     /// The extras of a call whose format is at `format`. `LISTED` is for the `v` functions.
     pub fn after<const LISTED: bool>(call: &NativeCall, format: usize) -> Extras {
         if LISTED { Extras::Listed(call.value(format + 1)) } else { Extras::Passed(format + 1) }
+    }
+
+    /// Whether the call passed no more arguments. A `va_list` cannot tell.
+    pub fn is_used_up(self, call: &NativeCall) -> bool {
+        matches!(self, Extras::Passed(index) if index >= call.arguments.len())
     }
 
     /// The argument for a conversion. Integers and pointers of any size stand in for each other,
@@ -59,32 +58,5 @@ impl Extras {
                 }
             }
         }
-    }
-}
-
-pub fn output_stream(call: &NativeCall, index: usize) -> Result<Stream, Stop> {
-    match address(call, call.value(index)) {
-        STDOUT => Ok(Stream::Output),
-        STDERR => Ok(Stream::Error),
-        other => Err(wrong_stream(other, "`stdout` or `stderr`")),
-    }
-}
-
-pub fn require_stdin(call: &NativeCall, index: usize) -> Result<(), Stop> {
-    match address(call, call.value(index)) {
-        STDIN => Ok(()),
-        other => Err(wrong_stream(other, "`stdin`")),
-    }
-}
-
-fn wrong_stream(address: u64, wanted: &str) -> Stop {
-    match address {
-        0 => Diagnostic::new(
-            ErrorKind::NullPointer,
-            format!("The stream is NULL instead of {wanted}."),
-        )
-        .into(),
-        _ => Diagnostic::new(ErrorKind::TypeError, format!("The stream here must be {wanted}."))
-            .into(),
     }
 }

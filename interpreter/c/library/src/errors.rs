@@ -3,7 +3,7 @@
 use stackbook_machine::{NativeCall, NativeFunction};
 use stackbook_source::{Diagnostic, ErrorKind};
 
-use super::{Outcome, function, set_variable, write_string};
+use super::{NOTHING, Outcome, function, set_variable, write_string};
 
 pub const NATIVES: &[NativeFunction] = &[
     function("_Exit", |call| Err(call.exit(call.int(0) as i32))),
@@ -12,14 +12,33 @@ pub const NATIVES: &[NativeFunction] = &[
     }),
     function("__assert_fail", assert_fail),
     function("__describe_error", describe_error),
+    function("__warn_of_no_bits", |call| {
+        let message =
+            "Counting the zeros beside the outermost 1 bit is undefined for 0, which has none.";
+        call.warn(Diagnostic::new(ErrorKind::Overflow, message).help("Test for 0 first."));
+        NOTHING
+    }),
 ];
 
 #[derive(Clone, Copy)]
 pub enum Errno {
+    NoEntry = 2,
+    BadDescriptor = 9,
     NoMemory = 12,
+    Denied = 13,
+    BadAddress = 14,
+    Exists = 17,
+    IsNotFolder = 20,
+    IsFolder = 21,
     Invalid = 22,
+    TooManyOpen = 24,
+    TooLarge = 27,
+    NoSpace = 28,
+    CannotSeek = 29,
     Domain = 33,
     Range = 34,
+    NameTooLong = 36,
+    IsNotEmpty = 39,
 }
 
 impl Errno {
@@ -38,35 +57,14 @@ fn assert_fail(call: &mut NativeCall) -> Outcome {
     .into())
 }
 
+/// The text is the comment above the number in `errno.h`.
 fn describe_error(call: &mut NativeCall) -> Outcome {
-    let text = match call.int(1) {
-        0 => "Success",
-        1 => "Operation not permitted",
-        2 => "No such file or directory",
-        3 => "No such process",
-        4 => "Interrupted system call",
-        5 => "Input/output error",
-        6 => "No such device or address",
-        7 => "Argument list too long",
-        8 => "Exec format error",
-        9 => "Bad file descriptor",
-        10 => "No child processes",
-        11 => "Resource temporarily unavailable",
-        12 => "Cannot allocate memory",
-        13 => "Permission denied",
-        14 => "Bad address",
-        16 => "Device or resource busy",
-        17 => "File exists",
-        22 => "Invalid argument",
-        28 => "No space left on device",
-        33 => "Numerical argument out of domain",
-        34 => "Numerical result out of range",
-        38 => "Function not implemented",
-        61 => "No data available",
-        75 => "Value too large for defined data type",
-        84 => "Invalid or incomplete multibyte or wide character",
-        105 => "No buffer space available",
-        other => &format!("Unknown error {other}"),
+    let (number, suffix) = (call.int(1), format!(" {}", call.int(1)));
+    let mut errors = stackbook_c_headers::entries().filter(|entry| entry.header == "errno.h");
+    let text = match errors.find(|entry| entry.text.ends_with(&suffix)) {
+        Some(entry) => entry.summary.trim_end_matches('.').into(),
+        None if number == 0 => "Success".into(),
+        None => format!("Unknown error {number}"),
     };
     write_string(call, call.value(0), text.into())?;
     Ok(call.value(0))

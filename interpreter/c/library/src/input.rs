@@ -1,124 +1,125 @@
-//! The functions of `stdio.h` that read.
+//! The functions that read characters, lines and bytes from streams.
 //!
 //! A call that needs more input stops and later runs again from its start. So each one first
 //! decides how much it will take, and only then consumes and stores.
 
 use stackbook_ir::{Scalar, Value};
-use stackbook_machine::{NativeCall, NativeFunction, Stop};
-use stackbook_source::{Diagnostic, ErrorKind};
+use stackbook_machine::{BlockKind, NativeCall, NativeFunction, Stop, StreamId, Target};
 
-use super::allocation::{product, resize};
-use super::arguments::{Extras, STDIN, require_stdin};
-use super::{
-    EOF, NULL, Outcome, address, count, function, integer_scalar, is_null, set_variable, size,
-    write_string,
-};
-use stackbook_c_headers::format::scanning::{Item, Scan, scan};
-use stackbook_c_headers::format::{Class, Expected, Length};
+use crate::allocation::{product, resize};
+use crate::bounds::{check_stated_size, require_fit};
+use crate::streams::{StreamAccess, standard, stream};
+use crate::{EOF, NULL, Outcome, count, function, integer_scalar, is_null, size, write_string};
 
 pub const NATIVES: &[NativeFunction] = &[
-    function("scanf", |call| scan_input::<false>(call, 0)),
-    function("vscanf", |call| scan_input::<true>(call, 0)),
-    function("fscanf", |call| require_stdin(call, 0).and_then(|()| scan_input::<false>(call, 1))),
-    function("vfscanf", |call| require_stdin(call, 0).and_then(|()| scan_input::<true>(call, 1))),
-    function("sscanf", scan_string::<false>),
-    function("vsscanf", scan_string::<true>),
-    function("getchar", getchar),
+    function("getchar", |call| next_byte(call, standard(call, StreamId::INPUT)?)),
     function("getc", fgetc),
     function("fgetc", fgetc),
     function("ungetc", ungetc),
     function("fgets", fgets),
-    function("gets", gets),
+    function("gets", |call| gets(call, u64::MAX)),
+    function("gets_s", |call| gets(call, size(call, 1))),
     function("getline", |call| read_delimited(call, b'\n', 2)),
     function("getdelim", |call| read_delimited(call, call.int(2) as u8, 3)),
     function("fread", fread),
-    function("__is_drained", is_drained),
+    function("getch", read_key),
+    function("kbhit", has_key),
+    function("__read_answer", read_answer),
 ];
 
-/// Stops the call to get more input or, if there will be none, notes that for `feof`.
-fn run_into_end(call: &mut NativeCall) -> Result<(), Stop> {
-    call.more_input()?;
-    set_variable(call, "__input_ended", 1);
-    Ok(())
-}
-
 /// Consumes up to a delimiter, which is kept, but at most `limit` bytes.
-fn take(call: &mut NativeCall, delimiter: Option<u8>, limit: u64) -> Result<Vec<u8>, Stop> {
-    let available = (call.input().len() as u64).min(limit) as usize;
-    let found = delimiter.and_then(|byte| memchr::memchr(byte, &call.input()[..available]));
-    if found.is_none() && (available as u64) < limit {
-        run_into_end(call)?;
-    }
-    let taken = call.input()[..found.map_or(available, |index| index + 1)].to_vec();
-    call.consume_input(taken.len());
-    Ok(taken)
+fn take(
+    call: &mut NativeCall,
+    from: StreamId,
+    delimiter: Option<u8>,
+    limit: u64,
+) -> Result<Vec<u8>, Stop> {
+    let length = loop {
+        let unread = from.unread(call);
+        let ready = (unread.len() as u64).min(limit) as usize;
+        match delimiter.and_then(|byte| memchr::memchr(byte, &unread[..ready])) {
+            Some(index) => break index + 1,
+            None if ready as u64 == limit || !from.read_more(call)? => break ready,
+            None => {}
+        }
+    };
+    let taken = from.unread(call)[..length].to_vec();
+    from.consume(call, length).and(Ok(taken))
 }
 
-fn is_drained(call: &mut NativeCall) -> Outcome {
-    let is_stdin = address(call, call.value(0)) == STDIN;
-    Ok(Value::i64((is_stdin && call.input().is_empty() && call.more_input().is_ok()).into()))
+/// A line of standard input without its line break, or `None` at the end.
+fn take_line(call: &mut NativeCall) -> Result<Option<Vec<u8>>, Stop> {
+    let mut line = take(call, standard(call, StreamId::INPUT)?, Some(b'\n'), u64::MAX)?;
+    let has_ended = line.is_empty();
+    line.pop_if(|last| *last == b'\n');
+    Ok((!has_ended).then_some(line))
 }
 
-fn getchar(call: &mut NativeCall) -> Outcome {
-    let Some(&byte) = call.input().first() else { return run_into_end(call).and(Ok(EOF)) };
-    call.consume_input(1);
-    Ok(Value::i64(byte.into()))
+#[inline]
+fn next_byte(call: &mut NativeCall, from: StreamId) -> Outcome {
+    let Some(&byte) = from.unread(call).first() else { return from.read_more(call).and(Ok(EOF)) };
+    from.consume(call, 1).and(Ok(Value::i64(byte.into())))
 }
 
 fn fgetc(call: &mut NativeCall) -> Outcome {
-    require_stdin(call, 0)?;
-    getchar(call)
+    stream(call, 0).and_then(|from| next_byte(call, from))
 }
 
 fn ungetc(call: &mut NativeCall) -> Outcome {
-    require_stdin(call, 1)?;
+    let (id, byte) = (stream(call, 1)?, call.int(0) as u8);
     if call.int(0) == -1 {
         return Ok(EOF);
     }
-    let byte = call.int(0) as u8;
-    call.unread(byte);
-    Ok(Value::i64(byte.into()))
+    if id.target(call) == Some(Target::Input) {
+        call.unread(byte);
+    } else {
+        id.change(call, |stream| stream.ahead.insert(0, byte));
+        // Each byte that is put back moves all the others.
+        call.charge(id.unread(call).len() as u64);
+    }
+    id.change(call, |stream| stream.has_ended = false);
+    id.show_position(call).and(Ok(Value::i64(byte.into())))
 }
 
 fn fgets(call: &mut NativeCall) -> Outcome {
-    require_stdin(call, 2)?;
+    let from = stream(call, 2)?;
     let Ok(limit) = u64::try_from(call.int(1) - 1) else { return Ok(NULL) };
-    let line = take(call, Some(b'\n'), limit)?;
-    if line.is_empty() && limit > 0 {
-        return Ok(NULL);
+    let line = take(call, from, Some(b'\n'), limit)?;
+    let has_ended = line.is_empty() && limit > 0;
+    if !has_ended {
+        write_string(call, call.value(0), line)?;
     }
-    write_string(call, call.value(0), line)?;
-    Ok(call.value(0))
+    check_stated_size(call, call.value(0), limit + 1);
+    Ok(if has_ended { NULL } else { call.value(0) })
 }
 
-fn gets(call: &mut NativeCall) -> Outcome {
-    let mut line = take(call, Some(b'\n'), u64::MAX)?;
-    if line.is_empty() {
-        return Ok(NULL);
-    }
-    line.pop_if(|last| *last == b'\n');
+fn gets(call: &mut NativeCall, room: u64) -> Outcome {
+    let Some(line) = take_line(call)? else { return Ok(NULL) };
+    require_fit(call, room, line.len() as u64 + 1)?;
     write_string(call, call.value(0), line)?;
+    check_stated_size(call, call.value(0), size(call, 1));
     Ok(call.value(0))
 }
 
 fn fread(call: &mut NativeCall) -> Outcome {
-    require_stdin(call, 3)?;
-    let bytes = take(call, None, product(call, 1))?;
+    let (from, wanted) = (stream(call, 3)?, product(call, 1));
+    let bytes = take(call, from, None, wanted)?;
     call.write_bytes(call.value(0), &bytes)?;
+    check_stated_size(call, call.value(0), wanted);
     Ok(Value::plain((bytes.len() as u64).checked_div(size(call, 1)).unwrap_or(0)))
 }
 
 /// `getline` and `getdelim`, whose block starts and grows as glibc's does.
-fn read_delimited(call: &mut NativeCall, delimiter: u8, stream: usize) -> Outcome {
+fn read_delimited(call: &mut NativeCall, delimiter: u8, stream_index: usize) -> Outcome {
     const FIRST_CAPACITY: u64 = 120;
-    require_stdin(call, stream)?;
+    let from = stream(call, stream_index)?;
     let size_t = integer_scalar(call.pointer_size(), false);
     let mut block = call.load(call.value(0), Scalar::Pointer)?;
     let capacity = match is_null(call, block) {
         true => 0,
         false => size_t.extend(call.load(call.value(1), size_t)?.bits) as u64,
     };
-    let line = take(call, Some(delimiter), u64::MAX)?;
+    let line = take(call, from, Some(delimiter), u64::MAX)?;
     let length = line.len();
     if capacity <= length as u64 {
         let capacity = if capacity == 0 { FIRST_CAPACITY } else { capacity };
@@ -138,48 +139,40 @@ fn read_delimited(call: &mut NativeCall, delimiter: u8, stream: usize) -> Outcom
     count(length)
 }
 
-fn scan_input<const LISTED: bool>(call: &mut NativeCall, index: usize) -> Outcome {
-    let format = call.string(call.value(index))?.to_vec();
-    let scan = checked_scan(call, &format, call.input())?;
-    if scan.reached_end {
-        run_into_end(call)?;
-    }
-    call.consume_input(scan.consumed);
-    store_all(call, Extras::after::<LISTED>(call, index), &format, scan)
-}
-
-fn scan_string<const LISTED: bool>(call: &mut NativeCall) -> Outcome {
-    let format = call.string(call.value(1))?.to_vec();
-    let length = call.string_length(call.value(0), u64::MAX)?;
-    let scan = checked_scan(call, &format, call.peek(call.value(0), length))?;
-    store_all(call, Extras::after::<LISTED>(call, 1), &format, scan)
-}
-
-fn checked_scan(call: &NativeCall, format: &[u8], input: &[u8]) -> Result<Scan, Stop> {
-    scan(format, input, call.pointer_size())
-        .map_err(|why| Diagnostic::new(ErrorKind::TypeError, why).into())
-}
-
-fn store_all(call: &mut NativeCall, mut extras: Extras, format: &[u8], scan: Scan) -> Outcome {
-    for (Expected { range, class, length }, item) in scan.items {
-        let place = extras.next(call, Scalar::Pointer, &format[range])?;
-        let integer = match class {
-            Class::Pointer => Scalar::Pointer,
-            _ => integer_scalar(length.integer_size(call.pointer_size()), false),
-        };
-        match item {
-            Item::Integer(value) => call.store(place, integer, Value::plain(value))?,
-            Item::Float(value) if length == Length::Plain => {
-                call.store(place, Scalar::F32, Value::f32(value as f32))?;
-            }
-            Item::Float(value) => call.store(place, Scalar::F64, Value::f64(value))?,
-            Item::Text(_) if length == Length::Long => {
-                let message = "Reading wide characters is not supported.";
-                return Err(Diagnostic::new(ErrorKind::Unsupported, message).into());
-            }
-            Item::Text(text) if class == Class::Character => call.write_bytes(place, &text)?,
-            Item::Text(text) => write_string(call, place, text)?,
+/// On Windows a key comes from the console, past what `scanf` has left in `stdin`. Here they share
+/// one input, so a call that wants a key passes over the line break after a number or a word. One
+/// that only waits for a key is content with it.
+fn read_key(call: &mut NativeCall) -> Outcome {
+    let from = standard(call, StreamId::INPUT)?;
+    if call.is_result_used() && call.is_after_scan() && from.unread(call).starts_with(b"\n") {
+        if from.unread(call).len() == 1 {
+            from.read_more(call)?;
         }
+        from.consume(call, 1)?;
     }
-    Ok(Value::i64(scan.result))
+    let key = next_byte(call, from)?;
+    Ok(if key.bits == u64::from(b'\n') { Value::i64(b'\r'.into()) } else { key })
+}
+
+/// A key cannot be pressed unasked, so this asks for one.
+fn has_key(call: &mut NativeCall) -> Outcome {
+    let from = standard(call, StreamId::INPUT)?;
+    Ok(Value::i64((!from.unread(call).is_empty() || from.read_more(call)?).into()))
+}
+
+/// A line for `cs50.h`, in the array that is given, or else in a block that the library keeps. One
+/// that does not fit in the array comes as an empty line.
+fn read_answer(call: &mut NativeCall) -> Outcome {
+    let Some(mut line) = take_line(call)? else { return Ok(NULL) };
+    line.pop_if(|last| *last == b'\r');
+    let mut place = call.value(0);
+    if is_null(call, place) {
+        let Some(block) = call.allocate(BlockKind::Kept, line.len() as u64 + 1) else {
+            return Ok(NULL);
+        };
+        place = block;
+    } else if line.len() as u64 >= size(call, 1) {
+        line.clear();
+    }
+    write_string(call, place, line).and(Ok(place))
 }

@@ -2,18 +2,28 @@
 
 mod allocation;
 mod arguments;
+mod bounds;
 mod characters;
 mod conversions;
 mod date_text;
+mod descriptors;
 mod digits;
 mod errors;
+mod file_errors;
 mod input;
 mod math;
+mod opening;
 mod output;
+mod pages;
+mod printing;
+mod process;
+mod scanning;
 mod searching;
+mod streams;
 mod strings;
 mod time;
 
+use stackbook_c_headers::Kind;
 use stackbook_ir::{Scalar, Value};
 use stackbook_machine::{NativeCall, NativeFunction, Stop};
 
@@ -24,7 +34,7 @@ pub const MAX_FORMATTED_BYTES: usize = 64 << 20;
 
 /// The function behind a [`stackbook_c_headers::Kind::Native`] entry.
 pub fn native(name: &str) -> Option<&'static NativeFunction> {
-    const GROUPS: [&[NativeFunction]; 10] = [
+    const GROUPS: [&[NativeFunction]; 16] = [
         output::NATIVES,
         allocation::NATIVES,
         strings::NATIVES,
@@ -35,13 +45,19 @@ pub fn native(name: &str) -> Option<&'static NativeFunction> {
         errors::NATIVES,
         time::NATIVES,
         math::NATIVES,
+        scanning::NATIVES,
+        opening::NATIVES,
+        descriptors::NATIVES,
+        bounds::NATIVES,
+        pages::NATIVES,
+        process::NATIVES,
     ];
     let named = |name: &str| GROUPS.into_iter().flatten().find(|native| native.name == name);
-    named(name).or_else(|| {
-        // One native serves all three sizes of a mathematical function.
-        stackbook_c_headers::find(name).filter(|entry| entry.header == "math.h")?;
-        named(name.strip_suffix(['f', 'l'])?)
-    })
+    let entry = stackbook_c_headers::find(name)?;
+    if entry.kind == Kind::Unsupported {
+        return Some(&process::UNSUPPORTED);
+    }
+    named(name).or_else(|| named(entry.original)).filter(|_| entry.kind == Kind::Native)
 }
 
 type Outcome = Result<Value, Stop>;

@@ -22,9 +22,14 @@ impl Machine {
         Some(Value::pointer(id, start))
     }
 
+    /// Changes a block's size without moving it. Only the heap's last block can grow.
+    pub(crate) fn resize_in_place(&mut self, id: BlockId, size: u32) -> Option<()> {
+        self.memory.resize_in_place(id, size, self.settings.heap_limit)
+    }
+
     pub(crate) fn adopt(&mut self, pointer: Value, ty: TypeId) {
         if let Some((id, block)) = self.memory.owner(pointer)
-            && block.kind == BlockKind::Malloc
+            && matches!(block.kind, BlockKind::Malloc | BlockKind::Stream | BlockKind::Kept)
             && block.ty == TypeId::UNKNOWN
             && u64::from(block.start) == pointer.bits
         {

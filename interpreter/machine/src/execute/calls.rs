@@ -192,6 +192,9 @@ impl Machine {
         }
         // Frames can return in a circle only if they are fixed or corrupt.
         self.ticks += u64::from(self.settings.unchecked || !program.layout.has_stack());
+        if let Some(jump) = self.io.unwinding {
+            return self.unwind(program, jump, pc);
+        }
         if let Some(Op::Call(call)) = pc.checked_sub(1).map(|call| program.op(call))
             && let (Some(dst), Some(scalar)) = (call.dst, program.signature(call.signature).result)
         {

@@ -56,7 +56,7 @@ impl Machine {
             self.settings.fast_loop && !self.settings.unchecked && program.layout.has_stack();
         code.follow(program);
         while self.ticks < self.deadline {
-            if is_fast {
+            if is_fast && !self.is_unwinding() {
                 code.translate_function_at(program, self.registers.pc);
                 if let Some(stop) = code.verified.run(self, program) {
                     return Err(stop);

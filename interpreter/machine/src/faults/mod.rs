@@ -32,6 +32,7 @@ pub(crate) enum Interruption {
     Exit(i32),
     NeedsInput,
     NeedsClock,
+    NeedsFile(std::rc::Rc<str>),
 }
 
 impl From<Interruption> for Stop {

@@ -30,6 +30,12 @@ pub enum BlockKind {
     View,
     /// For this and the kinds below, `number` is the label: 1 for H1. `ty` is the element type.
     Malloc,
+    /// C's `FILE`, which `fclose` ends.
+    Stream,
+    /// What the library keeps until the program ends, such as the result of `get_string`.
+    Kept,
+    /// What `sbrk` or `mmap` gave. It holds objects of any types, so it takes none.
+    Pages,
     Cell,
     Record,
     Array,
@@ -41,7 +47,16 @@ pub enum BlockKind {
 
 impl BlockKind {
     pub fn is_on_heap(self) -> bool {
-        self == BlockKind::Malloc || self.is_collected()
+        self.is_given_back_by_hand() || self.is_collected()
+    }
+
+    pub(crate) fn is_given_back_by_hand(self) -> bool {
+        self == BlockKind::Malloc || self.is_for_library()
+    }
+
+    /// `free` does not take it, and losing it is no leak of memory.
+    pub(crate) fn is_for_library(self) -> bool {
+        matches!(self, BlockKind::Stream | BlockKind::Kept | BlockKind::Pages)
     }
 
     pub fn is_collected(self) -> bool {
@@ -181,6 +196,13 @@ impl Blocks {
         }
         *self.at(id) = Block::default();
         self.recycled.push(id);
+    }
+
+    pub fn resize(&mut self, id: BlockId, size: u32) {
+        self.index(id, false);
+        let block = self.at(id);
+        (block.size, block.open) = (size, size);
+        self.index(id, true);
     }
 
     pub fn set_constant(&mut self, id: BlockId, is_constant: bool) {

@@ -189,10 +189,11 @@ impl Machine {
         let mut marks = self.reachable(program);
         let memory = &mut self.memory;
         // Pointers in blocks that stay, reachable or not, keep their entries.
-        if !free_garbage || memory.allocator.counts.live_mallocs > 0 {
+        let counts = memory.allocator.counts;
+        if !free_garbage || counts.live_mallocs + counts.live_for_library > 0 {
             for (id, block) in memory.blocks.iter() {
                 if block.live
-                    && (block.kind == BlockKind::Malloc
+                    && (block.kind.is_given_back_by_hand()
                         || (block.kind.is_collected() && !free_garbage))
                 {
                     marks.add(id);

@@ -34,6 +34,7 @@ pub(crate) struct Counts {
     pub live_bytes: u32,
     pub live_labelled: u32,
     pub live_mallocs: u32,
+    pub live_for_library: u32,
     pub last_label: u32,
     pub freed_since_joining: u32,
     /// One bit for each list of large gaps that may have any.
@@ -87,6 +88,7 @@ impl Memory {
         counts.live_bytes += room;
         counts.live_labelled += labelled;
         counts.live_mallocs += u32::from(kind == BlockKind::Malloc);
+        counts.live_for_library += u32::from(kind.is_for_library());
         counts.last_label = counts.last_label.wrapping_add(labelled);
         let block = Block::new(kind, start, size as u32, ty, counts.last_label * labelled, pc);
         Some((self.blocks.add(block), start))
@@ -106,6 +108,7 @@ impl Memory {
         counts.live_bytes -= room;
         counts.live_labelled -= u32::from(kind != BlockKind::Text);
         counts.live_mallocs -= u32::from(kind == BlockKind::Malloc);
+        counts.live_for_library -= u32::from(kind.is_for_library());
         counts.freed_since_joining = counts.freed_since_joining.saturating_add(room);
         self.make_available(start, room);
     }
@@ -122,6 +125,45 @@ impl Memory {
             }
         }
         Some(())
+    }
+
+    /// Arranges for the next block of no size to be the heap's last, after a gap.
+    pub(crate) fn place_next_last(&mut self, gap: u32, alignment: u32) -> Option<()> {
+        let end = HEAP_START + self.allocator.counts.top;
+        let start = (end + gap).next_multiple_of(alignment);
+        self.set_end(start + GRANULE)?;
+        self.make_available(end, start - end);
+        self.make_available(start, GRANULE);
+        Some(())
+    }
+
+    pub(crate) fn is_last(&self, block: &Block) -> bool {
+        block.start + footprint(block.size) == HEAP_START + self.allocator.counts.top
+    }
+
+    /// Changes a block's size without moving it. Only the heap's last block can grow.
+    pub(crate) fn resize_in_place(&mut self, id: BlockId, size: u32, limit: u32) -> Option<()> {
+        let block = *self.block(id).filter(|_| size <= limit)?;
+        let (old, new) = (footprint(block.size), footprint(size));
+        let live_bytes = self.allocator.counts.live_bytes - old + new;
+        if new > old && (live_bytes > limit || !self.is_last(&block)) {
+            return None;
+        }
+        if self.is_last(&block) {
+            self.set_end(block.start + new)?;
+        } else if new < old {
+            self.make_available(block.start + new, old - new);
+        }
+        self.allocator.counts.live_bytes = live_bytes;
+        self.blocks.resize(id, size);
+        Some(())
+    }
+
+    fn set_end(&mut self, end: u32) -> Option<()> {
+        (end <= HEAP_END).then(|| {
+            self.allocator.counts.top = end - HEAP_START;
+            self.heap.grow_to(end);
+        })
     }
 
     #[inline]

@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use super::io::{Input, Io};
 use crate::memory::{Counts, HEAP_START, PAGE, Patch, Planes, PlanesPatch};
-use crate::{Block, Machine, Memory, Segment, Settings};
+use crate::process::Process;
+use crate::{Block, Files, Machine, Memory, Segment, Settings};
 use stackbook_ir::{BlockId, STATIC_START, Value};
 
 /// What turns the machine into the state on the other side of one cell.
@@ -20,6 +21,8 @@ pub struct Delta {
     static_blocks: Patch<BlockId>,
     gaps: Vec<Patch<(u32, u32)>>,
     rest: Unjournaled,
+    /// What the files on the other side take, beyond those on this one.
+    file_bytes: usize,
 }
 
 /// The state that is small enough to copy whole.
@@ -29,6 +32,7 @@ pub(crate) struct Unjournaled {
     counts: Counts,
     stack: Planes,
     input: Input,
+    process: Process,
     warned: Arc<BTreeSet<u32>>,
 }
 
@@ -36,12 +40,14 @@ impl Machine {
     /// Between cells: makes now the point that [`Machine::rewind`] returns to, and gives the delta
     /// that leads back to the previous such point.
     pub fn seal(&mut self) -> Delta {
+        let file_bytes = self.sealed.process.bytes_apart_from(&self.process);
         let memory = &mut self.memory;
         let now = Unjournaled {
             settings: self.settings,
             counts: memory.allocator.counts,
             stack: memory.stack.clone(),
             input: self.io.input.clone(),
+            process: self.process.clone(),
             warned: self.warned.clone(),
         };
         Delta {
@@ -51,7 +57,7 @@ impl Machine {
             recycled: memory.blocks.recycled.seal(),
             static_blocks: memory.static_blocks.seal(),
             gaps: memory.allocator.gaps.iter_mut().map(|list| list.seal()).collect(),
-
+            file_bytes,
             rest: std::mem::replace(&mut self.sealed, now),
         }
     }
@@ -83,7 +89,7 @@ impl Machine {
             recycled: memory.blocks.recycled.apply(delta.recycled),
             static_blocks: memory.static_blocks.apply(delta.static_blocks),
             gaps: gaps.map(|(list, patch)| list.apply(patch)).collect(),
-
+            file_bytes: self.sealed.process.bytes_apart_from(&delta.rest.process),
             rest: std::mem::replace(&mut self.sealed, delta.rest),
         };
         self.restore_unjournaled();
@@ -93,7 +99,8 @@ impl Machine {
     /// About how much of the host's memory it takes.
     pub fn bytes(&self) -> usize {
         let Memory { statics, heap, stack, blocks, .. } = &self.memory;
-        2 * (statics.data.len() + heap.data.len() + stack.data.len()) + size_of_val(&*blocks.table)
+        let planes = statics.data.len() + heap.data.len() + stack.data.len();
+        2 * planes + size_of_val(&*blocks.table) + self.files().bytes()
     }
 
     fn restore_unjournaled(&mut self) {
@@ -102,6 +109,7 @@ impl Machine {
         self.memory.allocator.counts = sealed.counts;
         self.memory.stack = sealed.stack;
         self.io = Io { input: sealed.input, ..Io::default() };
+        self.process = sealed.process;
         self.warned = sealed.warned;
         self.warnings.clear();
         self.forget_run();
@@ -115,7 +123,7 @@ impl Delta {
             self.statics.data.bytes() + self.heap.data.bytes() + self.rest.stack.data.len();
         let lists: usize = self.gaps.iter().map(Patch::bytes).sum();
         let tables = self.table.bytes() + self.recycled.bytes() + self.static_blocks.bytes();
-        2 * planes + lists + tables + self.rest.input.unread().len() + 2048
+        2 * planes + lists + tables + self.rest.input.unread().len() + self.file_bytes + 2048
     }
 
     /// What up to eight bytes of static data or heap hold on the other side. `now` is this side.
@@ -174,6 +182,11 @@ impl Delta {
     /// [`Memory::heap_blocks`] on the other side.
     pub fn heap_blocks(&self) -> u32 {
         self.rest.counts.live_labelled
+    }
+
+    /// The files on the other side, unless they are surely as they are `now`.
+    pub fn other_files(&self, now: &Machine) -> Option<&Files> {
+        Some(&*self.rest.process.files).filter(|&other| !std::ptr::eq(other, now.files()))
     }
 
     /// The settings on the other side.

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::Machine;
+use crate::process::Unwinding;
 
 /// With this much output waiting, `run` stops to let the host take it.
 const OUTPUT_BATCH: usize = 1 << 16;
@@ -19,6 +20,8 @@ pub(crate) struct Io {
     pub output: Vec<(Stream, Vec<u8>)>,
     pub clock: Option<Duration>,
     pub show: bool,
+    pub sleep: Duration,
+    pub unwinding: Option<Unwinding>,
 }
 
 #[derive(Clone, Default)]
@@ -26,6 +29,8 @@ pub(crate) struct Input {
     bytes: Vec<u8>,
     consumed: usize,
     pub ended: bool,
+    /// Whether the last to consume any of it was `scanf`.
+    pub is_after_scan: bool,
 }
 
 impl Input {
@@ -33,7 +38,14 @@ impl Input {
         &self.bytes[self.consumed..]
     }
 
+    /// Whether some of a line has been consumed, and more of it is unread.
+    pub fn is_within_line(&self) -> bool {
+        self.bytes[..self.consumed].last().is_some_and(|&last| last != b'\n')
+            && !self.unread().is_empty()
+    }
+
     pub fn consume(&mut self, count: usize) {
+        self.is_after_scan = false;
         self.consumed = self.consumed.saturating_add(count).min(self.bytes.len());
     }
 
@@ -63,6 +75,11 @@ impl Machine {
     /// The time since 1970, for the instruction that asked.
     pub fn give_clock(&mut self, now: Duration) {
         self.io.clock = Some(now);
+    }
+
+    /// How long the program has asked to wait since the last call. A replay need not.
+    pub fn take_sleep(&mut self) -> Duration {
+        std::mem::take(&mut self.io.sleep)
     }
 
     /// What was printed since the last call, in order.

@@ -20,6 +20,7 @@ use crate::execute::FixedWatch;
 use crate::fast::FastCode;
 use crate::faults::{CallFault, Interruption};
 use crate::mini::FieldCache;
+use crate::process::Process;
 use crate::{Fault, Library, Link, Memory, NativeFunction, Stop};
 
 #[derive(Clone)]
@@ -34,6 +35,7 @@ pub struct Machine {
     pub(crate) scoped: Vec<Scoped>,
     pub(crate) fixed: FixedWatch,
     pub(crate) io: io::Io,
+    pub(crate) process: Process,
     /// Work done in this cell: one tick for each call and jump taken, and more for long operations.
     pub(crate) ticks: u64,
     pub(crate) deadline: u64,
@@ -86,6 +88,8 @@ pub enum Pause {
     NeedsInput,
     /// Call [`Machine::give_clock`] and go on.
     NeedsClock,
+    /// Call [`Machine::give_file`] for this path and go on.
+    NeedsFile(std::rc::Rc<str>),
     /// The instruction before `pc` asked for a picture.
     Show,
 }
@@ -146,6 +150,7 @@ impl Machine {
             scoped: Vec::new(),
             fixed: FixedWatch::default(),
             io: io::Io::default(),
+            process: Process::default(),
             ticks: 0,
             deadline: 0,
             counted: 0,
@@ -255,6 +260,7 @@ impl Machine {
         while let Some(scoped) = self.scoped.pop() {
             self.memory.kill(scoped.block, self.registers.pc);
         }
+        self.end_process();
         self.forget_run();
         self.shrink_stack(program);
     }
@@ -298,6 +304,7 @@ impl Machine {
             Interruption::Exit(status) => Pause::Exited(status),
             Interruption::NeedsInput => Pause::NeedsInput,
             Interruption::NeedsClock => Pause::NeedsClock,
+            Interruption::NeedsFile(path) => Pause::NeedsFile(path),
         }
     }
 }

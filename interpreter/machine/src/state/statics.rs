@@ -12,6 +12,7 @@ impl Machine {
             it.role == StaticRole::Hidden && program.sources.get(it.span.source).built_in
         };
         loaded.filter(is_library).for_each(|it| self.memory.give_initial_value(it));
+        self.start_process(program);
     }
 
     /// The definition that a call through a pointer to this function would run.

@@ -7,7 +7,7 @@ mod resuming;
 use std::task::Poll;
 use std::time::Duration;
 
-use stackbook_machine::Stream;
+use stackbook_machine::{HostFile, Stream};
 
 pub use self::bundle::Bundle;
 pub use self::limits::Limits;
@@ -59,6 +59,21 @@ pub trait Host {
     /// The text of a file for `%load` or `#include "…"`. A relative path starts at the working
     /// directory. The error is a sentence that names the file and the cause.
     fn read_file(&mut self, path: &str) -> Result<String, String>;
+
+    /// What a running program finds at a path. It may read the files that `%load` may.
+    fn fetch_file(&mut self, _path: &str) -> Poll<HostFile> {
+        Poll::Ready(HostFile::Missing)
+    }
+
+    /// Whether it will copy the files that programs write out of memory.
+    fn saves_files(&self) -> bool {
+        false
+    }
+
+    /// Lets a few milliseconds of a program's `sleep` pass.
+    fn wait(&mut self, _time: Duration) -> Poll<()> {
+        Poll::Ready(())
+    }
 
     /// The debugger, while one is attached.
     fn debugger(&mut self) -> Option<&mut dyn Debugger> {

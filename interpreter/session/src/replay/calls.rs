@@ -27,7 +27,7 @@ pub struct CallNode {
     pub title: String,
     /// Absent if it gave no value.
     pub result: Option<String>,
-    /// False if the run ended while the call was under way.
+    /// False if the run ended, or `longjmp` left the call, while it was under way.
     pub has_returned: bool,
     pub children: Vec<CallNode>,
     /// The calls under this one that come after its last child, with all that they called.
@@ -71,9 +71,11 @@ impl Growing {
                 break;
             }
             match program.op(pc) {
-                Op::Reserve | Op::Return { .. } if program.function_at(pc).built_in => {}
+                Op::Reserve | Op::Return { .. } | Op::Release
+                    if program.function_at(pc).built_in => {}
                 Op::Reserve => self.enter(replay),
                 Op::Return { .. } => self.leave(replay),
+                Op::Release if replay.machine.is_unwinding() => self.leave(replay),
                 _ => {}
             }
         }
@@ -107,7 +109,8 @@ impl Growing {
         if self.hidden_depth > 0 {
             self.hidden_depth -= 1;
         } else if let [_, .., innermost] = &mut self.open[..] {
-            (innermost.result, innermost.has_returned) = (replay.look().returning(), true);
+            innermost.has_returned = !replay.machine.is_unwinding();
+            innermost.result = replay.look().returning().filter(|_| innermost.has_returned);
             self.close();
         }
     }

@@ -186,7 +186,7 @@ impl Replay<'_> {
         self.gather_output();
         let goes_on = match pause {
             Pause::OutOfFuel | Pause::Show => true,
-            Pause::NeedsInput | Pause::NeedsClock => {
+            Pause::NeedsInput | Pause::NeedsClock | Pause::NeedsFile(_) => {
                 self.run.log.answer(&mut self.position, pause, self.machine)
             }
             Pause::Finished | Pause::Exited(_) | Pause::Fault(_) => false,

@@ -1,6 +1,7 @@
 //! Code running for the first time, with the host at hand.
 
 use std::future::poll_fn;
+use std::time::Duration;
 
 use stackbook_ir::Program;
 use stackbook_machine::{Fault, Machine, Pause};
@@ -9,6 +10,9 @@ use stackbook_source::{Diagnostic, ErrorKind};
 use crate::failure::warning;
 use crate::record::{Effect, Ending, FUEL, Log, LogPosition, Run, Start};
 use crate::{Input, Presenter, end_slice};
+
+/// A sleeping program is as quick to stop as a busy one.
+const LONGEST_NAP: Duration = Duration::from_millis(20);
 
 pub(crate) struct Live<'a> {
     pub machine: &'a mut Machine,
@@ -29,6 +33,7 @@ struct Outputs {
     bytes: u64,
     warnings: u64,
     pictures: u64,
+    microseconds_slept: u64,
 }
 
 impl<'a> Live<'a> {
@@ -107,7 +112,7 @@ impl<'a> Live<'a> {
                     self.presenter.show(self.machine, self.program);
                 }
             }
-            Pause::NeedsInput | Pause::NeedsClock => {
+            Pause::NeedsInput | Pause::NeedsClock | Pause::NeedsFile(_) => {
                 while !self.log.answer(&mut self.position, &pause, self.machine) {
                     self.ask_host(&pause).await?;
                 }
@@ -115,10 +120,22 @@ impl<'a> Live<'a> {
                 return Ok(());
             }
         }
-        if end_slice(self.presenter.host()).await {
-            Err(Ending::Interrupted(self.interruption()))
-        } else {
-            Ok(())
+        let asked = self.machine.take_sleep().as_micros() as u64;
+        let (made, delivered) = (&mut self.made, &mut self.delivered);
+        let new = advance(&mut made.microseconds_slept, &mut delivered.microseconds_slept, asked);
+        let mut left = Duration::from_micros(new);
+        loop {
+            let nap = left.min(LONGEST_NAP);
+            if !nap.is_zero() {
+                poll_fn(|_| self.presenter.host().wait(nap)).await;
+                left -= nap;
+            }
+            if end_slice(self.presenter.host()).await {
+                return Err(Ending::Interrupted(self.interruption()));
+            }
+            if left.is_zero() {
+                return Ok(());
+            }
         }
     }
 
@@ -130,6 +147,10 @@ impl<'a> Live<'a> {
         self.log.make_room(&mut self.position, self.most_log_bytes);
         if let Pause::NeedsClock = pause {
             self.log.add_clock(self.presenter.host().now());
+            return Ok(());
+        }
+        if let Pause::NeedsFile(path) = pause {
+            self.log.add_file(poll_fn(|_| self.presenter.host().fetch_file(path)).await);
             return Ok(());
         }
         match poll_fn(|_| self.presenter.host().read_input()).await {
@@ -150,7 +171,7 @@ impl<'a> Live<'a> {
     pub fn deliver_output(&mut self) {
         let (made, delivered) = (&mut self.made, &mut self.delivered);
         for (stream, bytes) in self.machine.take_output() {
-            let new = advance(&mut made.bytes, &mut delivered.bytes, bytes.len());
+            let new = advance(&mut made.bytes, &mut delivered.bytes, bytes.len() as u64) as usize;
             if new > 0 {
                 self.presenter.host().write(stream, &bytes[bytes.len() - new..]);
             }
@@ -175,9 +196,9 @@ impl<'a> Live<'a> {
 }
 
 /// Counts `count` more as made, and gives how many of those had not been delivered.
-fn advance(made: &mut u64, delivered: &mut u64, count: usize) -> usize {
-    *made += count as u64;
+fn advance(made: &mut u64, delivered: &mut u64, count: u64) -> u64 {
+    *made = made.saturating_add(count);
     let new = made.saturating_sub(*delivered);
     *delivered += new;
-    new as usize
+    new
 }

@@ -1,10 +1,11 @@
 //! Compiling code, running it, and recording what it did.
 
+mod files;
 mod live;
 
 use stackbook_inspect::Inspector;
 use stackbook_ir::{BlockId, Compiled, Mode, Op, Program, Request};
-use stackbook_machine::Machine;
+use stackbook_machine::{LeftOpen, Machine};
 use stackbook_snapshot::Report;
 use stackbook_source::{Language, Span};
 
@@ -75,7 +76,7 @@ impl Session {
     pub fn check(&mut self, pieces: &[Code], host: &mut dyn Host) -> Result<(), Failure> {
         let mut languages = (*self.world.names.languages).clone();
         let checked = pieces.iter().try_for_each(|code| {
-            compile(&mut languages, &mut self.world.program, code, code.mode(), host).map(drop)
+            self.world.compile(&mut languages, code, code.mode(), host).map(drop)
         });
         self.world.trim();
         checked
@@ -91,7 +92,9 @@ impl Session {
         let host = presenter.host();
         self.history.name_cell(code.span.source);
         let mut languages = (*self.world.names.languages).clone();
-        let compiled = compile(&mut languages, &mut self.world.program, &code, code.mode(), host)
+        let compiled = self
+            .world
+            .compile(&mut languages, &code, code.mode(), host)
             .inspect_err(|_| self.recover())?;
         let World { machine, program, .. } = &mut self.world;
         for diagnostic in &compiled.warnings {
@@ -110,6 +113,7 @@ impl Session {
             statics: program.size().statics,
             unchecked: code.unchecked,
             discards_input: is_first_run && !presenter.host().medium().keeps_unread_input(),
+            time: presenter.host().now(),
         };
         let drive = async |live: &mut Live| match live.presenter.host().debugger() {
             Some(_) => run_debugged(live, &languages, code.language).await,
@@ -122,23 +126,26 @@ impl Session {
         let lost_before_exit = has_exited.then(|| machine.take_leaks(program));
         let Code { language, span, later, .. } = code;
         let definition = || Definition { language, span, later: later.into() };
-        let lost = self.record(run, languages, compiled.defines.then(definition));
+        let (lost, left_open) =
+            self.record(run, languages, compiled.defines.then(definition), presenter);
         let lost = lost_before_exit.unwrap_or(lost);
-        if outcome.is_ok()
-            && let Some(report) = leaks::report(&lost, self.machine(), self.program())
-        {
-            presenter.warn(report);
+        if outcome.is_ok() {
+            let leaked = leaks::report(&lost, self.machine(), self.program());
+            let unclosed = files::report_left_open(&left_open, self.program());
+            leaked.into_iter().chain(unclosed).for_each(|report| presenter.warn(report));
         }
         outcome
     }
 
-    /// Pops the frames of a run, adds it to the history, and gives the blocks that it leaked.
+    /// Pops the frames of a run, adds it to the history, and gives the blocks that it leaked and
+    /// the streams that it left open.
     fn record(
         &mut self,
         run: Run,
         languages: Languages,
         definition: Option<Definition>,
-    ) -> Vec<BlockId> {
+        presenter: &mut dyn Presenter,
+    ) -> (Vec<BlockId>, Vec<LeftOpen>) {
         let World { machine, program, .. } = &mut self.world;
         machine.end(program);
         machine.settings.unchecked = false;
@@ -151,12 +158,25 @@ impl Session {
         };
         let could_have_leaked = leaks::could_have_leaked(&delta, machine);
         let lost = if could_have_leaked { machine.take_leaks(program) } else { Vec::new() };
+        let other_files = delta.other_files(machine);
+        let host = presenter.host();
+        if let Some(line) = other_files.and_then(|it| files::remark(machine.files(), it, host)) {
+            presenter.remark(&line);
+        }
+        // A program's end is the last chance to close its streams, whatever still points to them.
+        let ended_after = if run.start.starts_program { delta.last_label() } else { u32::MAX };
+        let left_open = if could_have_leaked {
+            machine.take_left_open(program, ended_after)
+        } else {
+            Vec::new()
+        };
         // The blocks are now marked as reported, and that too has to be undone with the cell.
-        let marking = (!lost.is_empty()).then(|| machine.seal());
+        let marking = (!lost.is_empty() || !left_open.is_empty()).then(|| machine.seal());
 
         let matters = definition.is_some()
             || effect.changes_lasting_memory
             || effect.changes_heap_blocks
+            || other_files.is_some()
             || Inspector::new(program, machine).changed_library_state(&delta);
         let names_before = self.world.adopt(languages, definition);
         self.history.record(
@@ -167,7 +187,7 @@ impl Session {
         if let Some(delta) = marking {
             self.history.record(Change::memory(delta, self.world.names.clone()), None, false);
         }
-        lost
+        (lost, left_open)
     }
 }
 
@@ -181,8 +201,8 @@ impl World {
         let mut languages = (*self.names.languages).clone();
         let code =
             Code { later: &definition.later, ..Code::cell(definition.language, definition.span) };
-        let defined = compile(&mut languages, &mut self.program, &code, Mode::Definitions, host)
-            .and_then(|compiled| {
+        let defined =
+            self.compile(&mut languages, &code, Mode::Definitions, host).and_then(|compiled| {
                 run_quietly(&mut self.machine, &self.program, &compiled, u64::MAX)
             });
         if defined.is_ok() {
@@ -195,20 +215,21 @@ impl World {
         }
         defined
     }
-}
 
-fn compile(
-    languages: &mut Languages,
-    program: &mut Program,
-    code: &Code,
-    mode: Mode,
-    host: &mut dyn Host,
-) -> Result<Compiled, Failure> {
-    let read_file = &mut |path: &str| host.read_file(path);
-    let Code { span, later, arguments, .. } = *code;
-    let request = Request { span, later, mode, read_file, arguments };
-    let compiled = languages.compile(code.language, program, request);
-    compiled.map_err(|diagnostic| Failure::rejected(&diagnostic, &program.sources))
+    fn compile(
+        &mut self,
+        languages: &mut Languages,
+        code: &Code,
+        mode: Mode,
+        host: &mut dyn Host,
+    ) -> Result<Compiled, Failure> {
+        let World { program, machine, .. } = self;
+        let read_file = &mut |path: &str| files::read_included(path, machine.files(), host);
+        let Code { span, later, arguments, .. } = *code;
+        let request = Request { span, later, mode, read_file, arguments };
+        let compiled = languages.compile(code.language, program, request);
+        compiled.map_err(|diagnostic| Failure::rejected(&diagnostic, &program.sources))
+    }
 }
 
 /// Call it while the frames are still there.

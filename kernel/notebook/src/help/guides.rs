@@ -49,7 +49,7 @@ pub const GUIDES: &[Guide] = &[
             ["A library function", "It needs no `#include`. Try `%help malloc`."],
             ["`show()`", "Memory is drawn as it is at that moment."],
             ["A block that nothing points at", "It is reported as a leak, which is not an error."],
-            ["`fopen`, `system` and the like", "They are `Unsupported`."],
+            ["`fopen` and the like", "What they write stays in memory."],
         ],
     },
     Guide {

@@ -20,7 +20,7 @@ printf("%.*f", INT_MAX, 1.0); // error: LimitExceeded: precision
 // %%
 printf("%.*s\n", INT_MAX, "short"); // expect: short
 // %%
-fputs("text", stdin); // error: TypeError: `stdout` or `stderr`
+fputs("text", stdin); // warning: open only for reading
 // %%
 FILE *missing = NULL;
 fgetc(missing); // error: NullPointer

@@ -1,11 +1,10 @@
 // %%
-fopen("marks.txt", "r"); // error: Unsupported: `fopen`
+fork(); // error: Unsupported: `fork`
 // %%
-system("pause"); // error: Unsupported: `system`
+system("ls"); // error: Unsupported: `ls`
 // %%
-int n;
-scanf_s("%d", &n); // error: Unsupported: Microsoft
+system("cls && ls"); // error: Unsupported: cannot start other programs
 // %%
-#include <conio.h> // error: Unsupported: conio.h
+#include <ncurses.h> // error: Unsupported: ncurses.h
 // %%
 #include <stdoi.h> // error: Unsupported: <stdio.h>

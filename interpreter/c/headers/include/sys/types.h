@@ -15,3 +15,12 @@ typedef uint8_t u_int8_t;
 typedef uint16_t u_int16_t;
 typedef uint32_t u_int32_t;
 typedef uint64_t u_int64_t;
+// The number of a process, a user or a group.
+typedef int pid_t;
+typedef unsigned uid_t;
+typedef unsigned gid_t;
+// A file's kind and permissions.
+typedef unsigned mode_t;
+// The number of a device, and of a file on it.
+typedef unsigned long dev_t;
+typedef unsigned long ino_t;

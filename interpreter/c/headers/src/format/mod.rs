@@ -69,6 +69,9 @@ impl Length {
         let (length, letters) = match format[*at..] {
             [b'h', b'h', ..] => (Length::Char, 2),
             [b'l', b'l', ..] => (Length::LongLong, 2),
+            // As Visual Studio writes them.
+            [b'I', b'6', b'4', ..] => (Length::LongLong, 3),
+            [b'I', b'3', b'2', ..] => (Length::Plain, 3),
             [b'h', ..] => (Length::Short, 1),
             [b'l', ..] => (Length::Long, 1),
             [b'j' | b'q', ..] => (Length::LongLong, 1),

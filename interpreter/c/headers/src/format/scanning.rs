@@ -22,11 +22,18 @@ pub fn scanf_arguments(format: &[u8]) -> Result<Vec<Expected>, String> {
 /// What a call of `scanf` should do, if there is no more input than this.
 pub struct Scan {
     /// One for each argument that is reached.
-    pub items: Vec<(Expected, Item)>,
+    pub items: Vec<Match>,
     pub result: i64,
     pub consumed: usize,
     /// More input could have changed the outcome.
     pub reached_end: bool,
+}
+
+pub struct Match {
+    pub expected: Expected,
+    pub item: Item,
+    /// Where it ends in the input.
+    pub end: usize,
 }
 
 pub enum Item {
@@ -50,11 +57,12 @@ pub fn scan(format: &[u8], input: &[u8], pointer_size: u32) -> Result<Scan, Stri
             Directive::Literal(_) => break,
             Directive::Convert(conversion) => {
                 let Some(item) = conversion.read(format, &mut cursor, pointer_size) else { break };
-                items.extend((!conversion.suppressed).then_some((conversion.expected, item)));
+                let found = Match { expected: conversion.expected, item, end: cursor.at };
+                items.extend((!conversion.suppressed).then_some(found));
             }
         }
     }
-    let stored = items.iter().filter(|(expected, _)| expected.class != Class::Count).count();
+    let stored = items.iter().filter(|found| found.expected.class != Class::Count).count();
     let result = if starved && stored == 0 { -1 } else { stored as i64 };
     Ok(Scan { items, result, consumed: cursor.at, reached_end: cursor.seen > input.len() })
 }

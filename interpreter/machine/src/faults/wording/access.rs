@@ -50,6 +50,12 @@ impl Wording<'_> {
                 let help = "Run again the code that took its address.";
                 self.about(say(DanglingPointer, message).help(help), object)
             }
+            Refusal::Dead(object) if object.block.kind == BlockKind::Stream => {
+                let name = self.name(&object.block, None);
+                let message = format!("{subject} uses {name}, a stream that has been closed.");
+                let help = "`fclose` frees the `FILE`, so no pointer to it may be used again.";
+                self.about(self.say_at("used here", UseAfterFree, message).help(help), object)
+            }
             Refusal::Dead(object) => {
                 let name = self.name(&object.block, None);
                 let message = format!("{subject} {touches} {name}, which has been freed.");

@@ -31,6 +31,18 @@ impl Wording<'_> {
                     BlockKind::Static | BlockKind::Literal => format!(
                         "This points at {name}, which is static data, not on the heap, so it cannot be freed."
                     ),
+                    BlockKind::Stream => {
+                        format!("{name} is a stream, which only `fclose` gives back.")
+                    }
+                    BlockKind::Kept => format!(
+                        "{name} belongs to the library, which frees it when the program ends."
+                    ),
+                    BlockKind::Pages => {
+                        format!("{name} came from `sbrk` or `mmap`, so `free` cannot take it.")
+                    }
+                    _ if self.subject() == "`munmap`" => {
+                        format!("{name} came from `malloc`, so `munmap` cannot take it.")
+                    }
                     _ => format!(
                         "This points at a part of {name}, and only a whole block can be freed."
                     ),

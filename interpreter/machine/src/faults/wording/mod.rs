@@ -93,6 +93,7 @@ impl Wording<'_> {
                 "declared here",
                 "its life ended here",
             ),
+            BlockKind::Stream => (program.origin(block.born).span, "opened here", "closed here"),
             _ => (program.origin(block.born).span, "allocated here", "freed here"),
         };
         let death =

@@ -20,4 +20,4 @@ int drop(void) { return remove(values, 2); }
 int remove(int *list, int value) { return list[value]; }
 drop() // value: 3
 // %%
-fopen("notes.txt", "r") // error: Unsupported: `fopen`
+fork() // error: Unsupported: `fork`

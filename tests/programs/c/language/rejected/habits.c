@@ -21,6 +21,6 @@ void swap(int &a, int &b) {} // error: SyntaxError: no references
 // %%
 void f(int n) { putchar(int n); } // error: SyntaxError: without their types
 // %%
-string name; // error: NameError: an array of `char`
+String name; // error: NameError: an array of `char`
 // %%
 printf('hello'); // error: TypeError: Single quotes make one character

@@ -1,0 +1,14 @@
+#also sys/time.h
+// Whose use getrusage tells.
+#define RUSAGE_SELF 0
+// The time that a program has used, and figures that are 0 here.
+struct rusage {
+    struct timeval ru_utime, ru_stime;
+    long ru_maxrss, ru_minflt, ru_majflt;
+};
+// Stores the time since the run began in ru_utime.
+int getrusage(int who, struct rusage *out) {
+    long long now = __nanoseconds_run() / 1000;
+    *out = (struct rusage){{now / 1000000, now % 1000000}};
+    return 0;
+}

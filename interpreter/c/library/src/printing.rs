@@ -1,0 +1,152 @@
+//! Turns a `printf` format and its arguments into text.
+
+use stackbook_c_headers::format::printing::{Amount, Conversion};
+use stackbook_c_headers::format::{Class, Length, quoted};
+use stackbook_ir::{Scalar, Value};
+use stackbook_machine::{NativeCall, Stop};
+use stackbook_source::{Diagnostic, ErrorKind};
+
+use crate::arguments::Extras;
+use crate::digits::Field;
+use crate::{MAX_FIELD_WIDTH, MAX_FORMATTED_BYTES, address, integer_scalar};
+
+/// The text for the format at an index of the call.
+#[inline]
+pub fn formatted<const LISTED: bool>(call: &mut NativeCall, index: usize) -> Result<Vec<u8>, Stop> {
+    formatted_for::<LISTED>(call, index, u64::MAX).map(|(text, _)| text)
+}
+
+/// As [`formatted`], for text that will be stored at `destination`. Also gives how many bytes fit
+/// there before a string that it was made from.
+pub fn formatted_for<const LISTED: bool>(
+    call: &mut NativeCall,
+    index: usize,
+    destination: u64,
+) -> Result<(Vec<u8>, u64), Stop> {
+    let format = call.string(call.value(index))?.to_vec();
+    let extras = Extras::after::<LISTED>(call, index);
+    let out = Vec::with_capacity(format.len() + 32);
+    let mut printer = Printer { call, extras, out, destination, clearance: u64::MAX };
+    printer.note_source(printer.call.value(index), format.len() + 1);
+    let mut at = 0;
+    while let Some(conversion) = Conversion::next(&format, at) {
+        printer.out.extend_from_slice(&format[at..conversion.range.start]);
+        printer.convert(&conversion, &format[conversion.range.clone()])?;
+        if printer.out.len() > MAX_FORMATTED_BYTES {
+            let message = format!("One call may format at most {} MiB.", MAX_FORMATTED_BYTES >> 20);
+            return Err(Diagnostic::new(ErrorKind::LimitExceeded, message).into());
+        }
+        at = conversion.range.end;
+    }
+    printer.out.extend_from_slice(&format[at..]);
+    printer.call.charge(printer.out.len() as u64);
+    Ok((printer.out, printer.clearance))
+}
+
+struct Printer<'a, 'b> {
+    call: &'a mut NativeCall<'b>,
+    extras: Extras,
+    out: Vec<u8>,
+    destination: u64,
+    clearance: u64,
+}
+
+impl Printer<'_, '_> {
+    fn note_source(&mut self, source: Value, size: usize) {
+        let start = address(self.call, source);
+        if size > 0 && start + size as u64 > self.destination {
+            self.clearance = self.clearance.min(start.saturating_sub(self.destination));
+        }
+    }
+
+    fn convert(&mut self, conversion: &Conversion, text: &[u8]) -> Result<(), Stop> {
+        let Some(class) = conversion.class() else { return self.no_conversion(conversion, text) };
+        let field = self.field(conversion, text)?;
+        let size = conversion.length.integer_size(self.call.pointer_size());
+        let integer = integer_scalar(size, class != Class::Unsigned);
+        let passed_as = match class {
+            Class::Signed | Class::Unsigned => integer,
+            Class::Character => Scalar::I32,
+            Class::Float => Scalar::F64,
+            Class::String | Class::Pointer | Class::Count => Scalar::Pointer,
+        };
+        let value = self.extras.next(self.call, passed_as, text)?;
+        let (call, out) = (&mut *self.call, &mut self.out);
+        let (wide, limit) =
+            (conversion.length == Length::Long, field.precision.unwrap_or(usize::MAX));
+        match class {
+            Class::Signed => field.signed(integer.extend(value.bits), out),
+            Class::Unsigned => field.unsigned(integer.extend(value.bits) as u64, out),
+            Class::Float => field.float(f64::from_bits(value.bits), out),
+            Class::Pointer => field.pointer(address(call, value), out),
+            Class::Character if wide => field.text(character(value).to_string().as_bytes(), out),
+            Class::Character => field.text(&[value.bits as u8], out),
+            Class::String if wide => field.text(wide_string(call, value, limit)?.as_bytes(), out),
+            Class::String => {
+                let length = call.string_length(value, limit as u64)?;
+                field.text(call.peek(value, length), out);
+                self.note_source(value, limit.min(length + 1));
+            }
+            Class::Count => call.store(value, integer, Value::plain(out.len() as u64))?,
+        }
+        Ok(())
+    }
+
+    /// As in glibc, what is not a conversion is printed as it stands.
+    fn no_conversion(&mut self, conversion: &Conversion, text: &[u8]) -> Result<(), Stop> {
+        match conversion.letter {
+            b'$' => {
+                let message =
+                    format!("Numbered arguments such as {} are not supported.", quoted(text));
+                return Err(Diagnostic::new(ErrorKind::Unsupported, message).into());
+            }
+            b'%' => self.out.push(b'%'),
+            0 => {}
+            _ => self.out.extend_from_slice(text),
+        }
+        Ok(())
+    }
+
+    fn field(&mut self, conversion: &Conversion, text: &[u8]) -> Result<Field, Stop> {
+        let mut amount = |amount| match amount {
+            Amount::Absent => Ok(None),
+            Amount::Given(number) => Ok(Some(i64::try_from(number).unwrap_or(i64::MAX))),
+            Amount::Star => {
+                let value = self.extras.next(self.call, Scalar::I32, text);
+                value.map(|value| Some(Scalar::I32.extend(value.bits)))
+            }
+        };
+        let width = amount(conversion.width)?.unwrap_or(0);
+        let precision = amount(conversion.precision)?.and_then(|it| usize::try_from(it).ok());
+        let mut flags = conversion.flags;
+        flags.left |= width < 0;
+        let (width, letter) = (width.unsigned_abs() as usize, conversion.letter);
+        // A string's precision only shortens it.
+        if width.max(precision.filter(|_| letter != b's').unwrap_or(0)) > MAX_FIELD_WIDTH {
+            let message = format!(
+                "{} asks for a width or precision of more than {MAX_FIELD_WIDTH}.",
+                quoted(text)
+            );
+            return Err(Diagnostic::new(ErrorKind::LimitExceeded, message).into());
+        }
+        Ok(Field { flags, width, precision, letter })
+    }
+}
+
+fn character(wide: Value) -> char {
+    char::from_u32(wide.bits as u32).unwrap_or(char::REPLACEMENT_CHARACTER)
+}
+
+/// A string of `wchar_t` as at most `limit` bytes of UTF-8.
+fn wide_string(call: &mut NativeCall, mut next: Value, limit: usize) -> Result<String, Stop> {
+    let mut text = String::new();
+    while text.len() < limit {
+        let character = character(call.load(next, Scalar::U32)?);
+        if character == '\0' || text.len() + character.len_utf8() > limit {
+            break;
+        }
+        text.push(character);
+        next = next.offset(4);
+    }
+    Ok(text)
+}

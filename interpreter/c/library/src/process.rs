@@ -1,0 +1,61 @@
+//! What a program asks of the system that it runs on, other than files and memory.
+
+use std::time::Duration;
+
+use stackbook_ir::Value;
+use stackbook_machine::{NativeCall, NativeFunction, Stop};
+use stackbook_source::{Diagnostic, ErrorKind, quoted};
+
+use crate::descriptors::path;
+use crate::{NOTHING, Outcome, function, is_null, size, write_string};
+
+pub const NATIVES: &[NativeFunction] = &[
+    function("system", system),
+    function("__wait", |call| {
+        call.sleep(Duration::try_from_secs_f64(call.float(0).min(1e9)).unwrap_or_default());
+        NOTHING
+    }),
+    function("setjmp", |call| call.mark_return(call.value(0), call.value(1)).and(NOTHING)),
+    function("__unwind", |call| call.unwind_to(call.value(0), call.int(1) as i32).and(NOTHING)),
+    function("__name_program", name_program),
+    function("show", |call| {
+        call.show();
+        NOTHING
+    }),
+];
+
+/// The code of every function that a header calls unsupported.
+pub const UNSUPPORTED: NativeFunction = function("", |call| {
+    let name = call.name();
+    let reason = stackbook_c_headers::find(name).map_or("", |entry| entry.summary);
+    Err(unsupported(&format!("`{name}`"), reason))
+});
+
+/// The commands that only hold, clear, colour or name the console's window. There is none here.
+const WINDOW_COMMANDS: [&str; 7] = ["pause", "cls", "clear", "color", "title", "mode", "chcp"];
+
+fn system(call: &mut NativeCall) -> Outcome {
+    if is_null(call, call.value(0)) {
+        return NOTHING;
+    }
+    let line = path(call, 0)?;
+    let is_for_window = |command: &str| {
+        let word = command.trim_start().split([' ', '>']).next().unwrap_or_default();
+        word.is_empty() || WINDOW_COMMANDS.iter().any(|known| known.eq_ignore_ascii_case(word))
+    };
+    if line.split(['&', '|', ';', '\n']).all(is_for_window) {
+        return NOTHING;
+    }
+    let reason = "A program here cannot start other programs. `system` takes only commands for \
+        the console's window, such as `pause`, `cls` and `clear`.";
+    Err(unsupported(&format!("The command {}", quoted(&line)), reason))
+}
+
+fn unsupported(what: &str, reason: &str) -> Stop {
+    Diagnostic::new(ErrorKind::Unsupported, format!("{what} is not supported.")).help(reason).into()
+}
+
+fn name_program(call: &mut NativeCall) -> Result<Value, Stop> {
+    let name = call.program_name().bytes().take(size(call, 1) as usize - 1).collect();
+    write_string(call, call.value(0), name).and(Ok(call.value(0)))
+}
