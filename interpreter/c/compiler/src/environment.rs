@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use stackbook_floats::Real;
 use stackbook_ir::{FunctionId, Native, StaticId, TypeId};
 use stackbook_source::Span;
 
@@ -65,7 +66,7 @@ pub enum Role {
 #[derive(Clone, Copy)]
 pub enum Number {
     Integer(i64),
-    Float(f64),
+    Float(Real),
 }
 
 #[derive(Clone, Copy)]

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use stackbook_floats::Real;
 use stackbook_ir::Binary;
-use stackbook_preprocessor::{Encoding, FloatLiteral, IntegerLiteral, StringLiteral};
+use stackbook_preprocessor::{Encoding, IntegerLiteral, StringLiteral};
 use stackbook_source::Span;
 
 use crate::operators::Infix;
@@ -59,6 +60,8 @@ pub enum StatementKind {
     Switch(Expression, Box<Statement>),
     /// Labels stand beside the statement that follows them, not around it.
     Label(Name),
+    /// GNU's `__label__`, which makes these labels the block's own.
+    LocalLabels(Vec<Name>),
     /// `case low:` or `case low ... high:`.
     Case(Expression, Option<Expression>),
     Default,
@@ -99,10 +102,16 @@ pub struct Declared {
 pub struct Specifiers {
     pub storage: Option<Storage>,
     pub constant: bool,
-    /// One for each `_Alignas`.
-    pub alignments: Vec<Expression>,
+    pub attributes: Attributes,
     pub base: BaseType,
     pub span: Span,
+}
+
+/// What `_Alignas` and `__attribute__` ask for.
+#[derive(Default)]
+pub struct Attributes {
+    pub alignments: Vec<Expression>,
+    pub packed: Option<Span>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -117,6 +126,8 @@ pub enum Storage {
 pub enum BaseType {
     /// No type was written, which old C takes to mean `int`.
     Implicit,
+    /// GNU's `__auto_type`: the type of the initial value.
+    Inferred,
     Void,
     Integer(Integer),
     Float(Precision),
@@ -133,8 +144,9 @@ pub struct Record {
     pub members: Option<Vec<Members>>,
     /// Each `_Static_assert` among the members.
     pub assertions: Vec<Statement>,
-    /// If it is packed, the strictest alignment that a member may have.
-    pub packing: Option<u32>,
+    /// The `#pragma pack` that is in force at its `}`.
+    pub packing: Option<u8>,
+    pub attributes: Attributes,
     pub span: Span,
 }
 
@@ -143,11 +155,16 @@ pub struct Members {
     pub specifiers: Specifiers,
     /// Each declarator, with its width if it is a bit-field.
     pub declared: Vec<(Declarator, Option<Expression>)>,
+    /// Its last token, if a `}` follows that with no `;`.
+    pub unterminated: Option<Span>,
 }
 
 pub struct Enum {
     pub tag: Option<Name>,
     pub constants: Option<Vec<(Name, Option<Expression>)>>,
+    /// The type in `enum tag : type`.
+    pub underlying: Option<Specifiers>,
+    pub attributes: Attributes,
     pub span: Span,
 }
 
@@ -155,6 +172,7 @@ pub struct Declarator {
     pub name: Option<Name>,
     /// In the order that they apply to the base type: `*a[3]` is a pointer, then an array.
     pub derivations: Vec<Derivation>,
+    pub attributes: Attributes,
     pub span: Span,
 }
 
@@ -190,6 +208,11 @@ pub enum Initializer {
 }
 
 impl Initializer {
+    /// Whether it is `{}`.
+    pub fn is_empty(&self) -> bool {
+        matches!(self, Initializer::List(items, _) if items.is_empty())
+    }
+
     pub fn span(&self) -> Span {
         match self {
             Initializer::Expression(expression) => expression.span,
@@ -212,7 +235,7 @@ pub struct Expression {
 
 pub enum ExpressionKind {
     Integer(IntegerLiteral),
-    Float(FloatLiteral),
+    Float(Real),
     Character(i64, Encoding),
     String(StringLiteral),
     Name(Name),
@@ -247,6 +270,12 @@ pub enum ExpressionKind {
     Generic(Expression, Vec<(Option<TypeName>, Expression)>),
     /// GNU's `({ ... })`.
     Statements(Vec<Statement>),
+    /// `__builtin_types_compatible_p`.
+    SameTypes(Box<[TypeName; 2]>),
+    /// `__builtin_constant_p`.
+    IsConstant(Expression),
+    /// `__builtin_choose_expr`: a constant condition, and the expressions that it picks from.
+    Choose(Expression, Expression, Expression),
     VariadicStart(Expression),
     VariadicNext(Expression, Box<TypeName>),
     VariadicEnd(Expression),

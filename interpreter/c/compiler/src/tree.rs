@@ -2,10 +2,12 @@
 //! folded, so turning it into instructions cannot fail on the user's account.
 
 use std::collections::BTreeSet;
+use std::num::FpCategory;
 use std::sync::Arc;
 
+use stackbook_floats::Real;
 use stackbook_ir::{Binary, Comparison, Unary, Value};
-use stackbook_source::Span;
+use stackbook_source::{Diagnostic, Span};
 
 use crate::environment::Global;
 use crate::operators::Logical;
@@ -51,6 +53,8 @@ pub struct Body {
     pub labels: usize,
     /// The labels whose address is taken. See [`label_address`].
     pub addressed_labels: BTreeSet<LabelIndex>,
+    /// Whether a `goto` or a `switch` could pass over a declaration.
+    pub has_jump_targets: bool,
     pub statements: Vec<Statement>,
 }
 
@@ -75,8 +79,8 @@ pub struct Statement {
 pub enum StatementKind {
     Evaluate(Expression),
     Declare(LocalIndex, Option<Initializer>),
-    /// A variable-length array, with its size in bytes.
-    DeclareArray(LocalIndex, Expression),
+    /// A variable-length array, with its size in bytes and whether it starts as zeros.
+    DeclareArray(LocalIndex, Expression, bool),
     Initialize(GlobalIndex, Initializer),
     Block(Vec<Statement>),
     If(Vec<(Expression, Vec<Statement>)>, Vec<Statement>),
@@ -88,6 +92,8 @@ pub enum StatementKind {
     /// Jumps to the label that has this address, given as a `size_t`.
     GotoAddress(Expression),
     Return(Option<Expression>),
+    /// Stands before code that gcc builds, but that can only go wrong.
+    Fail(Box<Diagnostic>),
 }
 
 pub struct Loop {
@@ -142,7 +148,7 @@ pub struct Expression {
 pub enum Kind {
     /// An integer, or a pointer made from one, as [`stackbook_ir::Scalar::extend`] gives it.
     Integer(i64),
-    Float(f64),
+    Float(Real),
     /// A pointer to a variable of a paused call.
     Pointer(Value),
 
@@ -221,6 +227,12 @@ impl Expression {
         Expression::new(Kind::Integer(value), ty, span)
     }
 
+    /// Its value, after some statements that share the surrounding scope.
+    pub fn after(self, statements: Vec<Statement>) -> Expression {
+        let (ty, span) = (self.ty.clone(), self.span);
+        Expression::new(Kind::Statements { statements, value: Some(self), scoped: false }, ty, span)
+    }
+
     /// The value of an integer constant expression.
     pub fn as_integer(&self) -> Option<i64> {
         match *self.kind {
@@ -233,7 +245,7 @@ impl Expression {
     pub fn truth(&self) -> Option<bool> {
         match *self.kind {
             Kind::Integer(value) => Some(value != 0),
-            Kind::Float(value) => Some(value != 0.0),
+            Kind::Float(value) => Some(value.classify() != FpCategory::Zero),
             _ => None,
         }
     }

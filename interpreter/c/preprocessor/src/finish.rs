@@ -1,68 +1,83 @@
 //! Turns expanded lexemes into the compiler's tokens.
 
-use stackbook_source::{Diagnostic, ErrorKind, Span, syntax_error};
+use stackbook_floats::Real;
+use stackbook_source::{Diagnostic, Span, syntax_error};
 
 use crate::lexer::{Lexeme, LexemeKind};
-use crate::packing::Bodies;
+
 use crate::token::keyword;
-use crate::{FloatLiteral, FloatSize, Token, TokenKind, numbers, strings};
+use crate::{MAX_WARNINGS, Token, TokenKind, attributes, numbers, strings};
 
-/// Attributes that change what a program does, so that ignoring one would give a wrong result.
-const MEANINGFUL_ATTRIBUTES: &[&str] =
-    &["aligned", "cleanup", "constructor", "destructor", "vector_size", "mode", "alias"];
-
-pub(crate) fn tokens(lexemes: &[Lexeme], whole: Span) -> Result<Vec<Token>, Diagnostic> {
+pub(crate) fn tokens(
+    lexemes: &[Lexeme],
+    whole: Span,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Vec<Token>, Diagnostic> {
     let mut tokens = Vec::with_capacity(lexemes.len() + 1);
-    let (mut rest, mut bodies) = (lexemes, Bodies::default());
-    while let [first, after @ ..] = rest {
-        rest = match first.text() {
-            "__extension__" => after,
-            "__attribute__" | "__attribute" | "_Pragma" => {
-                let (annotation, after) = after.split_at(annotation_length(first, after)?);
-                if let Some(packed) = annotation.iter().find(|word| bare(word) == "packed") {
-                    bodies.pack(packed.span, &mut tokens)?;
-                }
-                after
-            }
-            _ if is_string(first) => {
-                let (pieces, after) =
-                    rest.split_at(rest.iter().take_while(|l| is_string(l)).count());
-                let span = pieces.iter().fold(first.span, |span, piece| span.to(piece.span));
-                let kind = strings::string(pieces.iter().map(Lexeme::text));
-                tokens.push(Token { kind: kind.map_err(|why| syntax_error(why, span))?, span });
-                after
-            }
-            _ => {
-                tokens.push(Token { kind: decode(first)?, span: first.span });
-                bodies.follow(first, &mut tokens);
-                after
-            }
-        };
-    }
+    append(lexemes, &mut tokens, warnings)?;
     let last = tokens.last().map_or(whole, |token| token.span);
-    tokens.push(Token { kind: TokenKind::End, span: Span { start: last.end, ..last } });
+    tokens.push(Token {
+        kind: TokenKind::End,
+        span: Span { start: last.end, ..last },
+        packing: None,
+    });
     Ok(tokens)
 }
 
+fn append(
+    mut rest: &[Lexeme],
+    tokens: &mut Vec<Token>,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<(), Diagnostic> {
+    while let [first, ..] = rest {
+        let packing = first.packing;
+        if let Some(annotation) = attributes::read(rest)? {
+            for (name, span, operand) in annotation.kept {
+                tokens.push(Token { kind: TokenKind::Attribute(name), span, packing });
+                append(operand, tokens, warnings)?;
+            }
+            rest = &rest[annotation.length..];
+            continue;
+        }
+        let pieces;
+        (pieces, rest) = rest.split_at(rest.iter().take_while(|it| is_string(it)).count().max(1));
+        let span = pieces.iter().fold(first.span, |span, piece| span.to(piece.span));
+        let mut sentences = Vec::new();
+        tokens.push(Token { kind: decode_joined(pieces, span, &mut sentences)?, span, packing });
+        let room = MAX_WARNINGS.saturating_sub(warnings.len());
+        warnings.extend(sentences.into_iter().take(room).map(|it| syntax_error(it, span)));
+    }
+    Ok(())
+}
+
 pub(crate) fn decode(lexeme: &Lexeme) -> Result<TokenKind, Diagnostic> {
-    let decoded =
-        match &lexeme.kind {
-            // `NAN` has to be a constant, and C has no literal for it.
-            LexemeKind::Name(name) if &**name == "__NAN__" => {
-                Ok(TokenKind::Float(FloatLiteral { value: f64::NAN, size: FloatSize::Float }))
-            }
-            LexemeKind::Name(name) => Ok(keyword(name)
-                .map_or_else(|| TokenKind::Identifier(name.clone()), TokenKind::Keyword)),
-            LexemeKind::Punctuator("#" | "##") => {
-                Err("`#` belongs at the start of a line, or in a macro.".to_owned())
-            }
-            LexemeKind::Punctuator(text) => Ok(TokenKind::Punctuator(text)),
-            LexemeKind::Number(text) => numbers::decode(text),
-            LexemeKind::Quoted(text) if is_string(lexeme) => strings::string([&**text].into_iter()),
-            LexemeKind::Quoted(text) => strings::character(text),
-            LexemeKind::Stray(text) => return Err(stray(text, lexeme.span)),
-        };
-    decoded.map_err(|why| syntax_error(why, lexeme.span))
+    decode_joined(std::slice::from_ref(lexeme), lexeme.span, &mut Vec::new())
+}
+
+/// Only string literals come in several `pieces`.
+fn decode_joined(
+    pieces: &[Lexeme],
+    span: Span,
+    warnings: &mut Vec<String>,
+) -> Result<TokenKind, Diagnostic> {
+    let decoded = match &pieces[0].kind {
+        LexemeKind::Name(name) => Ok(match &**name {
+            // These have to be constants, and C has no literal for them.
+            "__NAN__" => TokenKind::Float(Real::Float(f32::NAN)),
+            "__INFINITY__" => TokenKind::Float(Real::Float(f32::INFINITY)),
+            _ => keyword(name)
+                .map_or_else(|| TokenKind::Identifier(name.clone()), TokenKind::Keyword),
+        }),
+        LexemeKind::Punctuator("#" | "##") => {
+            Err("`#` belongs at the start of a line, or in a macro.".to_owned())
+        }
+        LexemeKind::Punctuator(text) => Ok(TokenKind::Punctuator(text)),
+        LexemeKind::Number(text) => numbers::decode(text, warnings),
+        _ if is_string(&pieces[0]) => strings::string(pieces.iter().map(Lexeme::text), warnings),
+        LexemeKind::Quoted(text) => strings::character(text, warnings),
+        LexemeKind::Stray(text) => return Err(stray(text, span)),
+    };
+    decoded.map_err(|why| syntax_error(why, span))
 }
 
 /// The error for text that is no token.
@@ -80,32 +95,4 @@ fn stray(text: &str, span: Span) -> Diagnostic {
 
 fn is_string(lexeme: &Lexeme) -> bool {
     matches!(&lexeme.kind, LexemeKind::Quoted(text) if text.ends_with('"'))
-}
-
-/// An attribute's name, which may be written `packed` or `__packed__`.
-fn bare(word: &Lexeme) -> &str {
-    word.text().trim_matches('_')
-}
-
-/// How many lexemes make up the parenthesised operand of `__attribute__` or `_Pragma`.
-fn annotation_length(word: &Lexeme, rest: &[Lexeme]) -> Result<usize, Diagnostic> {
-    let mut depth = 0_usize;
-    for (index, lexeme) in rest.iter().enumerate() {
-        match bare(lexeme) {
-            "(" => depth += 1,
-            _ if depth == 0 => break,
-            ")" if depth == 1 => return Ok(index + 1),
-            ")" => depth -= 1,
-            operand if depth == 1 && operand.starts_with("\"pack") => {
-                let message = "Write this as a `#pragma pack` line.";
-                return Err(Diagnostic::new(ErrorKind::Unsupported, message).at(lexeme.span));
-            }
-            name if depth == 2 && MEANINGFUL_ATTRIBUTES.contains(&name) => {
-                let message = format!("The attribute `{name}` is not supported.");
-                return Err(Diagnostic::new(ErrorKind::Unsupported, message).at(lexeme.span));
-            }
-            _ => {}
-        }
-    }
-    Err(syntax_error(format!("`{}` must be followed by `(…)`.", word.text()), word.span))
 }

@@ -3,6 +3,7 @@
 //! The crate does no I/O. Local files come from a callback, and the built-in headers are never
 //! read as text: including one only makes its names visible, and each is looked up when it is used.
 
+mod attributes;
 mod condition;
 mod directives;
 mod expand;
@@ -21,9 +22,7 @@ use stackbook_source::{Diagnostic, Sources, Span};
 pub use lexer::is_unfinished;
 pub use macros::{Macros, Mode};
 pub use numbers::hexadecimal_float;
-pub use token::{
-    Encoding, FloatLiteral, FloatSize, IntegerLiteral, KEYWORDS, StringLiteral, Token, TokenKind,
-};
+pub use token::{Encoding, IntegerLiteral, KEYWORDS, StringLiteral, Token, TokenKind};
 
 /// How many tokens the macros and included files of one cell or program may produce.
 pub const MAX_EXPANDED_TOKENS: usize = 2_000_000;
@@ -31,6 +30,9 @@ pub const MAX_EXPANDED_TOKENS: usize = 2_000_000;
 pub const MAX_INCLUDE_DEPTH: usize = 64;
 /// How deeply macro calls may nest in each other's arguments, and parentheses in an `#if`.
 pub const MAX_NESTING: usize = 128;
+
+/// How many warnings each stage of compiling one cell or file gives.
+pub const MAX_WARNINGS: usize = 20;
 
 #[derive(Debug)]
 pub struct Preprocessed {
@@ -74,6 +76,6 @@ pub fn preprocess(
 ) -> Result<Preprocessed, Diagnostic> {
     let mut reader = reader::Reader::new(span, sources, macros, headers, include)?;
     let lexemes = reader.expand_all()?;
-    let tokens = finish::tokens(&lexemes, span)?;
+    let tokens = finish::tokens(&lexemes, span, &mut reader.warnings)?;
     Ok(Preprocessed { tokens, warnings: reader.warnings })
 }

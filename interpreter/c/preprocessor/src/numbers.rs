@@ -1,6 +1,8 @@
 //! Decodes integer and floating constants.
 
-use crate::{FloatLiteral, FloatSize, IntegerLiteral, TokenKind};
+use stackbook_floats::{Precision, Real};
+
+use crate::{IntegerLiteral, TokenKind};
 
 /// The value of a hexadecimal float, given without its `0x`: `1.8p3` is 12.
 pub fn hexadecimal_float(text: &str) -> Option<f64> {
@@ -26,13 +28,17 @@ pub fn hexadecimal_float(text: &str) -> Option<f64> {
     Some(mantissa as f64 * 2_f64.powi(exponent / 2) * 2_f64.powi(exponent - exponent / 2))
 }
 
-/// The error is a sentence.
-pub(crate) fn decode(text: &str) -> Result<TokenKind, String> {
+/// The error, and each of the `warnings`, is a sentence.
+pub(crate) fn decode(text: &str, warnings: &mut Vec<String>) -> Result<TokenKind, String> {
     let lower = text.to_ascii_lowercase();
     let is_float = lower.contains(if lower.starts_with("0x") { ['.', 'p'] } else { ['.', 'e'] });
     let invalid = || format!("`{text}` is not a number, and a name cannot start with a digit.");
     if is_float {
-        return float(&lower).map(TokenKind::Float).ok_or_else(invalid);
+        let value = float(&lower).ok_or_else(invalid)?;
+        if !value.is_finite() {
+            warnings.push(format!("`{text}` is too large for its type, so it is infinity."));
+        }
+        return Ok(TokenKind::Float(value));
     }
     let number = lower.trim_end_matches(['u', 'l']);
     let suffix = &text[number.len()..];
@@ -54,24 +60,23 @@ pub(crate) fn decode(text: &str) -> Result<TokenKind, String> {
         let base = if radix == 8 { "starts with 0, so it is octal" } else { "is binary" };
         return Err(format!("`{text}` {base} and cannot hold the digit {digit}."));
     }
-    let value = u64::from_str_radix(digits, radix)
-        .map_err(|_| format!("`{text}` is too large for any integer type."))?;
+    let values = digits.chars().filter_map(|digit| digit.to_digit(radix));
+    let value =
+        values.fold(0_u64, |all, it| all.wrapping_mul(radix.into()).wrapping_add(it.into()));
+    if u64::from_str_radix(digits, radix).is_err() {
+        warnings.push(format!("`{text}` is too large for any integer type, so it is {value}."));
+    } else if radix == 10 && !unsigned && i64::try_from(value).is_err() {
+        warnings.push(format!("`{text}` is too large for a signed type. Write `{number}U`."));
+    }
     let (decimal, longs) = (radix == 10, longs.len() as u8);
     Ok(TokenKind::Integer(IntegerLiteral { value, decimal, unsigned, longs }))
 }
 
-fn float(text: &str) -> Option<FloatLiteral> {
-    let (digits, size) = match (text.strip_suffix('f'), text.strip_suffix('l')) {
-        (Some(digits), _) => (digits, FloatSize::Float),
-        (_, Some(digits)) => (digits, FloatSize::LongDouble),
-        _ => (text, FloatSize::Double),
+fn float(text: &str) -> Option<Real> {
+    let (digits, precision) = match (text.strip_suffix('f'), text.strip_suffix('l')) {
+        (Some(digits), _) => (digits, Precision::Float),
+        (_, Some(digits)) => (digits, Precision::LongDouble),
+        _ => (text, Precision::Double),
     };
-    let value = match (digits.strip_prefix("0x"), size) {
-        (Some(digits), _) if !digits.contains('p') => return None,
-        (Some(digits), FloatSize::Float) => f64::from(hexadecimal_float(digits)? as f32),
-        (Some(digits), _) => hexadecimal_float(digits)?,
-        (None, FloatSize::Float) => digits.parse::<f32>().ok()?.into(),
-        (None, _) => digits.parse().ok()?,
-    };
-    Some(FloatLiteral { value, size })
+    Real::parse(digits, precision).filter(|_| !digits.starts_with("0x") || digits.contains('p'))
 }

@@ -1,14 +1,21 @@
-//! Decodes character constants and string literals. Errors are sentences.
+//! Decodes character constants and string literals. Errors and warnings are sentences.
 
 use std::iter::Peekable;
 use std::str::Chars;
 
 use crate::{Encoding, StringLiteral, TokenKind};
 
-pub(crate) fn character(text: &str) -> Result<TokenKind, String> {
+/// What gcc lets follow a backslash, besides digits and `x`.
+const ESCAPES: &str = "abeEfnrtvuU\\'\"?%([{";
+
+pub(crate) fn character(text: &str, warnings: &mut Vec<String>) -> Result<TokenKind, String> {
     let (encoding, inside) = split(text);
     let mut units = Vec::new();
-    unescape(inside, encoding, &mut units)?;
+    unescape(inside, encoding, &mut units, warnings)?;
+    if units.len() > 1 {
+        let warning = "These quotes hold more than one `char`. A string is written as `\"text\"`.";
+        warnings.push(warning.to_owned());
+    }
     let value = match (encoding, units.as_slice()) {
         (_, []) => return Err("`''` holds no character. A space is written `' '`.".to_owned()),
         (Encoding::Plain, &[only]) => i64::from(only as i8),
@@ -22,12 +29,13 @@ pub(crate) fn character(text: &str) -> Result<TokenKind, String> {
 /// Joins adjacent literals. If any has a prefix, it applies to all.
 pub(crate) fn string<'a>(
     pieces: impl Iterator<Item = &'a str> + Clone,
+    warnings: &mut Vec<String>,
 ) -> Result<TokenKind, String> {
     let mut encodings = pieces.clone().map(|piece| split(piece).0);
     let encoding = encodings.find(|&found| found != Encoding::Plain).unwrap_or(Encoding::Plain);
     let mut units = Vec::new();
     for piece in pieces {
-        unescape(split(piece).1, encoding, &mut units)?;
+        unescape(split(piece).1, encoding, &mut units, warnings)?;
     }
     let size = encoding.element_size();
     let bytes = units.iter().flat_map(|unit| unit.to_le_bytes().into_iter().take(size)).collect();
@@ -46,22 +54,41 @@ fn split(text: &str) -> (Encoding, &str) {
     (encoding, rest.strip_suffix(['"', '\'']).unwrap_or(rest))
 }
 
-fn unescape(text: &str, encoding: Encoding, units: &mut Vec<u32>) -> Result<(), String> {
+fn unescape(
+    text: &str,
+    encoding: Encoding,
+    units: &mut Vec<u32>,
+    warnings: &mut Vec<String>,
+) -> Result<(), String> {
     let mask = u32::MAX >> (32 - 8 * encoding.element_size());
+    let mut warn = |warning: String| warnings.extend(warnings.is_empty().then_some(warning));
     let mut rest = text.chars().peekable();
     while let Some(next) = rest.next() {
         if next != '\\' {
             encode(next, encoding, units);
-        } else if rest.peek().is_some_and(|digit| digit.is_digit(8)) {
-            units.push(digits(&mut rest, 8, 3).0 & mask);
+            continue;
+        }
+        let value = if rest.peek().is_some_and(|digit| digit.is_digit(8)) {
+            digits(&mut rest, 8, 3).0
         } else if rest.next_if_eq(&'x').is_some() {
             match digits(&mut rest, 16, usize::MAX) {
                 (_, 0) => return Err("`\\x` must be followed by hexadecimal digits.".to_owned()),
-                (value, _) => units.push(value & mask),
+                (value, _) => value,
             }
         } else {
+            if let Some(letter) = rest.peek().filter(|&&it| !ESCAPES.contains(it)) {
+                warn(format!(
+                    "`\\{letter}` means nothing, so it stands for `{letter}`. A backslash itself \
+                     is written `\\\\`."
+                ));
+            }
             encode(escaped_character(&mut rest)?, encoding, units);
+            continue;
+        };
+        if value > mask {
+            warn("An escape here is too large for one character, so it is cut short.".to_owned());
         }
+        units.push(value & mask);
     }
     Ok(())
 }

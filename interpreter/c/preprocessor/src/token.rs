@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use stackbook_floats::Real;
 use stackbook_source::Span;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -10,6 +11,8 @@ pub struct Token {
     pub kind: TokenKind,
     /// A token from a macro's body has the span of the macro's use. An argument keeps its own.
     pub span: Span,
+    /// The `#pragma pack` that is in force here: no member is aligned to more bytes than this.
+    pub packing: Option<u8>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,13 +23,13 @@ pub enum TokenKind {
     /// `;`, `->`, `<<=`, `...` and the rest. Digraphs arrive as what they stand for.
     Punctuator(&'static str),
     Integer(IntegerLiteral),
-    Float(FloatLiteral),
+    Float(Real),
     /// A character constant. `'\xff'` is -1, because `char` is signed.
     Character(i64, Encoding),
     /// Adjacent string literals, joined.
     String(StringLiteral),
-    /// Follows the `}` of a packed struct or union: no member is aligned to more bytes than this.
-    Packing(u32),
+    /// `packed` or `aligned`, out of an `__attribute__`. Any operand follows, in parentheses.
+    Attribute(&'static str),
     /// The last token of every list, and only the last.
     End,
 }
@@ -40,20 +43,6 @@ pub struct IntegerLiteral {
     pub unsigned: bool,
     /// How many `l`s its suffix has.
     pub longs: u8,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct FloatLiteral {
-    /// Already rounded to `float` if that is its size.
-    pub value: f64,
-    pub size: FloatSize,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FloatSize {
-    Float,
-    Double,
-    LongDouble,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -104,7 +93,7 @@ impl fmt::Display for TokenKind {
             TokenKind::Integer(_) | TokenKind::Float(_) => f.write_str("a number"),
             TokenKind::Character(..) => f.write_str("a character"),
             TokenKind::String(_) => f.write_str("a string"),
-            TokenKind::Packing(_) => f.write_str("`packed`"),
+            TokenKind::Attribute(name) => write!(f, "the attribute `{name}`"),
             TokenKind::End => f.write_str("the end of the code"),
         }
     }

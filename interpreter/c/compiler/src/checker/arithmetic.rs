@@ -43,7 +43,7 @@ impl Checker<'_, '_> {
             (Prefix::Complement, Kind::Integer(value)) => {
                 return Ok(self.constant(!value, ty, span));
             }
-            (Prefix::Minus, Kind::Float(value)) => Kind::Float(-value),
+            (Prefix::Minus, Kind::Float(value)) => Kind::Float(-*value),
             (Prefix::Minus, _) => Kind::Unary(Unary::Negate, operand),
             (Prefix::Complement, _) => Kind::Unary(Unary::Complement, operand),
             _ => *operand.kind,
@@ -71,6 +71,7 @@ impl Checker<'_, '_> {
             }
             _ => {
                 let ty = self.operand_type(operator, &left.ty, &right.ty, span)?;
+                self.suspect_divisor(operator, &ty, &right, span);
                 Ok(self.binary(operator, self.convert(left, &ty), self.convert(right, &ty), span))
             }
         }
@@ -147,17 +148,23 @@ impl Checker<'_, '_> {
         let direction = if operator == Binary::Subtract { -1 } else { 1 };
         let stride = self.stride(pointer, span)?;
         if let Some(stride) = stride.as_integer() {
-            return Ok((Operation::Offset(direction * stride as i32), self.promote(count)));
+            return Ok((Operation::Offset(direction * stride as i32), self.as_index(count)));
         }
         let bytes =
             self.binary(Binary::Multiply, self.convert(count, &Type::DIFFERENCE), stride, span);
         Ok((Operation::Offset(direction), bytes))
     }
 
-    /// As in gcc, a `void *` moves by bytes.
+    pub(super) fn as_index(&self, count: Expression) -> Expression {
+        if count.ty.is_wide() {
+            self.convert(count, &Type::DIFFERENCE)
+        } else {
+            self.promote(count)
+        }
+    }
+
     fn stride(&mut self, pointer: &Type, span: Span) -> Result<Expression> {
-        let element = pointer.pointee().filter(|it| !it.is_void()).cloned();
-        let size = self.size_of(&element.unwrap_or(Type::CHAR), span)?;
+        let size = self.size_of(pointer.pointee().unwrap_or(&Type::CHAR), span)?;
         Ok(self.convert(size, &Type::DIFFERENCE))
     }
 
@@ -189,37 +196,51 @@ impl Checker<'_, '_> {
     ) -> Result<Expression> {
         let (left, right) = (self.value(left)?, self.value(right)?);
         self.suspect_comparison(&left, &right, span);
-        let is_equality = matches!(operator, Comparison::Equal | Comparison::NotEqual);
-        let complaint = || wrong_operands(operator.symbol(), &left.ty, &right.ty, span);
-        let ty = if left.ty.is_arithmetic() && right.ty.is_arithmetic() {
-            self.types().common(&left.ty, &right.ty)
-        } else if left.ty.is_pointer() && right.ty.is_pointer() {
-            self.common_pointer(&left, &right)
-                .ok_or_else(|| complaint().help("Cast one pointer to the other's type."))?
-        } else {
-            let (pointer, other) =
-                if left.ty.is_pointer() { (&left, &right) } else { (&right, &left) };
-            if !(is_equality
-                && pointer.ty.is_pointer()
-                && other.ty.is_integer()
-                && (other.is_null() || (pointer.is_null() && other.as_integer().is_none())))
-            {
-                return Err(explain_comparison(complaint(), pointer, other));
-            }
-            if !other.is_null() {
-                self.warn(type_error(
-                    format!("This compares `{}` with `NULL`, which is a pointer.", other.ty),
-                    span,
-                ));
-            }
-            if other.is_null() { pointer.ty.clone() } else { other.ty.promoted() }
+        let ty = match left.ty.is_arithmetic() && right.ty.is_arithmetic() {
+            true => self.types().common(&left.ty, &right.ty),
+            false => self.compared_as(operator, &left, &right, span)?,
         };
         let (left, right) = (self.convert(left, &ty), self.convert(right, &ty));
         let folded = self.fold_comparison(operator, &left, &right);
         Ok(Expression::new(folded.unwrap_or(Kind::Compare(operator, left, right)), Type::INT, span))
     }
 
-    /// The type that two pointers share when they are compared or chosen between.
+    /// The type in which two operands are compared that are not both numbers.
+    fn compared_as(
+        &mut self,
+        operator: Comparison,
+        left: &Expression,
+        right: &Expression,
+        span: Span,
+    ) -> Result<Type> {
+        let (pointer, other) = if left.ty.is_pointer() { (left, right) } else { (right, left) };
+        if !(pointer.ty.is_pointer() && (other.ty.is_pointer() || other.ty.is_integer())) {
+            let error = wrong_operands(operator.symbol(), &left.ty, &right.ty, span);
+            return Err(explain_comparison(error, pointer, other));
+        }
+        let is_equality = matches!(operator, Comparison::Equal | Comparison::NotEqual);
+        let is_untyped = |it: &Expression| it.ty.pointee().is_some_and(Type::is_void);
+        let agree = other.is_null()
+            || point_at_the_same_type(&left.ty, &right.ty)
+            || (other.ty.is_pointer() && pointer.is_null())
+            || (other.ty.is_pointer() && is_equality && (is_untyped(left) || is_untyped(right)));
+        if !agree {
+            let message = match pointer.is_null() {
+                true => format!("This compares `{}` with `NULL`, which is a pointer.", other.ty),
+                false => format!("This compares `{}` with `{}`.", left.ty, right.ty),
+            };
+            self.warn(explain_comparison(type_error(message, span), pointer, other));
+        }
+        Ok(match other.ty.is_pointer() || other.is_null() {
+            // Converting a `void *` would give its block a type.
+            true if is_untyped(other) && !other.is_null() => other.ty.clone(),
+            true if pointer.is_null() && other.ty.is_pointer() => other.ty.clone(),
+            true => pointer.ty.clone(),
+            false => Type::SIZE,
+        })
+    }
+
+    /// The type that two pointers share when they are chosen between.
     fn common_pointer(&self, left: &Expression, right: &Expression) -> Option<Type> {
         let (a, b) = (left.ty.pointee()?, right.ty.pointee()?);
         let takes_second = left.is_null() || (b.is_void() && !right.is_null());
@@ -263,10 +284,7 @@ impl Checker<'_, '_> {
         let (held, at) = (self.add_local(None, first.ty.clone(), first.span), first.span);
         let kind = StatementKind::Declare(held, Some(Initializer::whole(first)));
         let (condition, yes) = (self.read(self.local(held, at))?, self.read(self.local(held, at))?);
-        let value = self.conditional(condition, yes, second, span)?;
-        let (ty, statements) = (value.ty.clone(), vec![Statement { kind, span }]);
-        let kind = Kind::Statements { statements, value: Some(value), scoped: false };
-        Ok(Expression::new(kind, ty, span))
+        Ok(self.conditional(condition, yes, second, span)?.after(vec![Statement { kind, span }]))
     }
 
     pub(super) fn conditional(
@@ -279,9 +297,7 @@ impl Checker<'_, '_> {
         let no = self.discarded(no)?;
         let ty = match (&yes.ty, &no.ty) {
             (a, b) if a.is_arithmetic() && b.is_arithmetic() => Some(self.types().common(a, b)),
-            (a, b) if (a.is_void() && b.is_scalar()) || (a.is_scalar() && b.is_void()) => {
-                Some(Type::VOID)
-            }
+            (a, b) if a.is_void() || b.is_void() => Some(Type::VOID),
             (a, b) if a.is_pointer() && b.is_pointer() => self.common_pointer(&yes, &no),
             (a, b) if a.matches(b) || (a.is_pointer() && no.is_null()) => Some(a.clone()),
             (_, b) if b.is_pointer() && yes.is_null() => Some(b.clone()),
@@ -313,6 +329,8 @@ fn wrong_operands(symbol: &str, left: &Type, right: &Type, span: Span) -> Diagno
 fn explain_comparison(error: Diagnostic, pointer: &Expression, other: &Expression) -> Diagnostic {
     if other.ty.is_record() {
         error.help("Compare structs member by member.")
+    } else if other.ty.is_pointer() && pointer.ty.is_pointer() {
+        error.help("If you mean it, cast one pointer to the other's type.")
     } else if pointer.ty.pointee().is_some_and(Type::is_character) && other.ty.is_integer() {
         error.help("One is a string and the other a single character: `\"a\"` is not `'a'`.")
     } else if pointer.ty.pointee().is_some_and(Type::is_arithmetic) {

@@ -20,6 +20,7 @@ impl Checker<'_, '_> {
         let (target, value) = (self.assignable(target)?, self.value(value)?);
         let ty = target.ty.unqualified();
         let value = self.convert_as_if_assigned(value, &ty, Purpose::Store)?;
+        self.suspect_bit_field(&value, target.bit_field());
         let working = self.working_type(&target);
         if let Kind::Local(index) = *target.kind {
             let local = &mut self.context.body.locals[index];
@@ -83,6 +84,7 @@ impl Checker<'_, '_> {
             (ty.clone(), self.pointer_step(operator, &ty, operand, span)?)
         } else {
             let working = self.operand_type(operator, &current, &operand.ty, span)?;
+            self.suspect_divisor(operator, &working, &operand, span);
             let operand = self.convert(operand, &working);
             (working, (Operation::Binary(operator), operand))
         };

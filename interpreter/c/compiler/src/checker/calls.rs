@@ -12,6 +12,9 @@ use crate::syntax::{self, ExpressionKind, TypeName};
 use crate::tree::{Expression, Kind, Statement, StatementKind, VARIADIC_SLOT};
 use crate::types::{Signature, Type};
 
+/// The library's tests of a floating value, which take each type as it is.
+const TYPE_GENERIC: [&str; 5] = ["isnan", "isinf", "isfinite", "signbit", "__classify"];
+
 impl Checker<'_, '_> {
     pub(super) fn call(
         &mut self,
@@ -51,12 +54,18 @@ impl Checker<'_, '_> {
         if !signature.result.is_void() {
             self.require_complete(&signature.result, span)?;
         }
+        let (mut doom, mut is_generic) = (None, false);
         if let Some(global) = callee.addressed_global().map(|index| &self.globals[index]) {
             let is_known = global.defined
                 || global.name.as_ref().is_some_and(|it| self.hoisted.contains_key(it));
             if global.role == Role::Library {
                 let entry = global.name.as_deref().and_then(stackbook_c_headers::find);
-                entry.map(|entry| self.check_format(entry, &arguments)).transpose()?;
+                doom = entry.and_then(|entry| self.check_format(entry, &arguments).err());
+                // For a constant, gcc's `signbit` gives what it gives for a `double`.
+                let is_constant = arguments.first().is_some_and(|it| it.truth().is_some());
+                is_generic = entry.is_some_and(|entry| {
+                    TYPE_GENERIC.contains(&entry.name) && !(is_constant && entry.name == "signbit")
+                });
                 if let [first, second] = &arguments[..]
                     && let Some((first, second)) = literal_text(first).zip(literal_text(second))
                     && let Some(result) = entry.and_then(|it| it.result_for_literals(first, second))
@@ -72,14 +81,24 @@ impl Checker<'_, '_> {
         for (position, (argument, ty)) in
             (1..).zip(arguments.into_iter().zip(&signature.parameters))
         {
+            let ty =
+                if is_generic && argument.ty.is_float() { argument.ty.clone() } else { ty.clone() };
             converted.push(self.convert_as_if_assigned(
                 argument,
-                ty,
+                &ty,
                 Purpose::Argument(position, callee.span),
             )?);
         }
         converted.extend(extra.into_iter().map(|argument| self.promote_argument(argument)));
-        Ok(Expression::new(Kind::Call(callee, converted), signature.result.clone(), span))
+        let call = Expression::new(Kind::Call(callee, converted), signature.result.clone(), span);
+        Ok(doom.into_iter().fold(call, |call, fault| self.doomed(call, fault)))
+    }
+
+    /// Code that gcc builds but that gives only nonsense. It faults if it is reached.
+    fn doomed(&mut self, value: Expression, fault: Diagnostic) -> Expression {
+        self.foretell(fault.clone());
+        let span = value.span;
+        value.after(vec![Statement { kind: StatementKind::Fail(Box::new(fault)), span }])
     }
 
     /// A function defined as `f()` may be given arguments, which are evaluated and dropped.
@@ -93,12 +112,7 @@ impl Checker<'_, '_> {
         self.warn(self.wrong_count(&callee, signature, arguments.len(), span));
         let evaluate = |argument| Statement { kind: StatementKind::Evaluate(argument), span };
         let statements = arguments.into_iter().rev().map(evaluate).collect();
-        let value = Some(self.call_with(callee, Vec::new(), span)?);
-        Ok(Expression::new(
-            Kind::Statements { statements, value, scoped: false },
-            signature.result.clone(),
-            span,
-        ))
+        Ok(self.call_with(callee, Vec::new(), span)?.after(statements))
     }
 
     fn wrong_count(
@@ -152,21 +166,19 @@ impl Checker<'_, '_> {
     ) -> Result<Expression> {
         let (list, ty) = (self.variadic_list(list)?, self.type_name(name)?);
         self.require_complete(&ty, span)?;
-        let passed = self.argument_type(&ty);
-        if !passed.matches(&ty) {
-            return Err(type_error(
-                format!(
-                    "A `{ty}` is passed through `...` as `{passed}`, so `va_arg` must ask for that."
-                ),
-                span,
-            ));
-        }
-        let size = if ty.is_scalar() { 1 } else { self.types().size(&ty).unwrap_or(0) };
+        let (passed, size) = (self.argument_type(&ty), self.types().size(&ty).unwrap_or(0));
         let step =
             Expression::integer(size.next_multiple_of(VARIADIC_SLOT) as i64, Type::INT, span);
         let slot = self.update(Binary::Add, list, step, true, span)?;
-        let argument = self.dereference(self.convert(slot, &ty.pointer()), span)?;
-        self.read(argument)
+        let argument = self.dereference(self.convert(slot, &ty.clone().pointer()), span)?;
+        let argument = self.read(argument)?;
+        if passed.matches(&ty) {
+            return Ok(argument);
+        }
+        let message = format!(
+            "A `{ty}` is passed through `...` as `{passed}`, so `va_arg` must ask for that."
+        );
+        Ok(self.doomed(argument, type_error(message, span)))
     }
 
     pub(super) fn variadic_end(

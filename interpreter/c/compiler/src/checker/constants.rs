@@ -1,6 +1,7 @@
 //! Folding operations on constants, and telling which expressions are constant.
 
-use stackbook_ir::{Binary, Comparison, Scalar};
+use stackbook_floats::Real;
+use stackbook_ir::{Binary, Comparison};
 use stackbook_source::{Diagnostic, ErrorKind, Span, type_error};
 
 use super::Checker;
@@ -57,39 +58,37 @@ impl Checker<'_, '_> {
         Expression::integer(self.wrap(value, &ty), ty, span)
     }
 
-    fn wrap(&self, value: i64, ty: &Type) -> i64 {
-        let ty = if ty.is_pointer() { &Type::SIZE } else { ty };
-        self.types().scalar(ty).extend(value as u64)
+    pub(super) fn wrap(&self, value: i64, ty: &Type) -> i64 {
+        let spare = 64 - self.types().width(ty).clamp(1, 64);
+        match self.types().scalar(ty).is_signed() {
+            true => value << spare >> spare,
+            false => ((value as u64) << spare >> spare) as i64,
+        }
     }
 
     /// The mathematical value of a constant that is stored in 64 bits.
-    fn exact(&self, value: i64, ty: &Type) -> i128 {
+    pub(super) fn exact(&self, value: i64, ty: &Type) -> i128 {
         if self.types().scalar(ty).is_signed() { value.into() } else { (value as u64).into() }
     }
 
-    fn round(&self, value: f64, ty: &Type) -> Kind {
-        Kind::Float(if self.types().scalar(ty) == Scalar::F32 {
-            f64::from(value as f32)
-        } else {
-            value
-        })
-    }
-
+    /// An `__int128` is never folded, since a constant holds 64 bits.
     pub(super) fn fold_conversion(&self, value: &Expression, ty: &Type) -> Option<Kind> {
-        Some(match (&*value.kind, self.types().scalar(ty)) {
-            _ if ty.is_void() => return None,
+        Some(match (&*value.kind, ty.precision()) {
+            _ if ty.is_void() || (ty.is_integer() && ty.is_wide()) => return None,
             _ if ty.is_bool() => Kind::Integer(value.truth()?.into()),
-            (Kind::Integer(it), Scalar::F32) => {
-                Kind::Float((self.exact(*it, &value.ty) as f32).into())
+            (Kind::Integer(it), Some(precision)) => {
+                Kind::Float(Real::from_integer(self.exact(*it, &value.ty), precision))
             }
-            (Kind::Integer(it), Scalar::F64) => Kind::Float(self.exact(*it, &value.ty) as f64),
-            (Kind::Integer(it), _) => Kind::Integer(self.wrap(*it, ty)),
-            (Kind::Float(it), Scalar::F32 | Scalar::F64) => self.round(*it, ty),
-            (Kind::Float(it), scalar) => {
+            (Kind::Integer(it), None) => Kind::Integer(self.wrap(*it, ty)),
+            (Kind::Float(it), Some(precision)) => Kind::Float(it.to(precision)),
+            (Kind::Float(it), None) => {
                 // gcc gives the nearest value that fits.
-                let bits = scalar.size(0) * 8 - u32::from(scalar.is_signed());
-                let least = if scalar.is_signed() { -(1 << bits) } else { 0 };
-                Kind::Integer((*it as i128).clamp(least, (1 << bits) - 1) as i64)
+                let signed = self.types().scalar(ty).is_signed();
+                let bits = self.types().width(ty) - u32::from(signed);
+                let least = if signed { -(1 << bits) } else { 0 };
+                let whole =
+                    it.to_long_double().to_integer(128, true).unwrap_or(it.to_f64() as i128);
+                Kind::Integer(whole.clamp(least, (1 << bits) - 1) as i64)
             }
             _ => return None,
         })
@@ -107,14 +106,11 @@ impl Checker<'_, '_> {
         let (a, b) = match (&*left.kind, &*right.kind) {
             (Kind::Integer(a), Kind::Integer(b)) => (self.exact(*a, ty), self.exact(*b, ty)),
             (Kind::Float(a), Kind::Float(b)) => {
-                let result = operator.on_floats(*a, *b);
-                // Which NaN `0.0 / 0.0` gives is left to the machine, as gcc leaves it to the processor.
-                return (operator != Binary::Divide || !result.is_nan())
-                    .then(|| self.round(result, ty));
+                return fold_reals(operator, *a, *b).map(Kind::Float);
             }
             _ => return None,
         };
-        let width = self.types().size(ty)? as u32 * 8;
+        let width = self.types().width(ty);
         let is_shift = matches!(operator, Binary::ShiftLeft | Binary::ShiftRight);
         if is_shift && !(0..width.into()).contains(&b) {
             return None;
@@ -143,7 +139,7 @@ impl Checker<'_, '_> {
             (Kind::Integer(a), Kind::Integer(b)) => {
                 self.exact(*a, &left.ty).partial_cmp(&self.exact(*b, &right.ty))
             }
-            (Kind::Float(a), Kind::Float(b)) => a.partial_cmp(b),
+            (Kind::Float(a), Kind::Float(b)) => a.to_long_double().partial_cmp(&b.to_long_double()),
             _ => return None,
         };
         Some(Kind::Integer(operator.holds(order).into()))
@@ -168,7 +164,7 @@ impl Checker<'_, '_> {
                     Kind::Element(text, _) => matches!(*text.kind, Kind::String(_)),
                     kind => matches!(kind, Kind::Literal(..)),
                 };
-                is_literal && self.has_constant_address(object)
+                (is_literal || self.is_settled(object)) && self.has_constant_address(object)
             }
             Kind::Convert(operand) | Kind::Unary(_, operand) | Kind::Not(operand) => {
                 self.is_constant(operand)
@@ -181,6 +177,18 @@ impl Checker<'_, '_> {
             }
             Kind::Call(callee, arguments) => {
                 self.is_pure_function(callee) && arguments.iter().all(|it| self.is_constant(it))
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether it is part of a `const` variable that has its value by now. A `static` local is set
+    /// before any of those.
+    fn is_settled(&self, object: &Expression) -> bool {
+        match &*object.kind {
+            Kind::Member(whole, _) | Kind::Element(whole, _) => self.is_settled(whole),
+            Kind::Global(index) => {
+                object.ty.is_const() && self.globals[*index].defined && self.at_file_scope()
             }
             _ => false,
         }
@@ -210,4 +218,18 @@ impl Checker<'_, '_> {
         entry
             .is_some_and(|entry| entry.header == "math.h" || matches!(entry.name, "strlen" | "abs"))
     }
+}
+
+fn fold_reals(operator: Binary, a: Real, b: Real) -> Option<Real> {
+    let result = match (a, b) {
+        (Real::LongDouble(a), Real::LongDouble(b)) => Real::LongDouble(match operator {
+            Binary::Add => a + b,
+            Binary::Subtract => a - b,
+            Binary::Multiply => a * b,
+            _ => a / b,
+        }),
+        _ => Real::Double(operator.on_floats(a.to_f64(), b.to_f64())).to(a.precision()),
+    };
+    // Which NaN `0.0 / 0.0` gives is left to the machine, as gcc leaves it to the processor.
+    (operator != Binary::Divide || !result.to_f64().is_nan()).then_some(result)
 }

@@ -1,12 +1,11 @@
 //! The conversions that C makes without being asked.
 
-use stackbook_ir::Scalar;
 use stackbook_source::{Diagnostic, Span, type_error};
 
 use super::Checker;
 use crate::Result;
 use crate::tree::{Expression, Kind};
-use crate::types::Type;
+use crate::types::{Precision, Rank, Type};
 
 /// Why a value must take a type.
 #[derive(Clone, Copy)]
@@ -35,6 +34,7 @@ impl Checker<'_, '_> {
         if ty.is_void()
             && let Kind::Dereference(pointer) = *expression.kind
         {
+            self.warn(type_error("A `void *` points at no value, so this reads nothing.", span));
             return Ok(Expression::new(Kind::Convert(pointer), ty, span));
         }
         self.require_complete(&ty, span)?;
@@ -54,12 +54,14 @@ impl Checker<'_, '_> {
         Ok(self.convert(value, &working))
     }
 
-    /// A bit-field whose values all fit in an `int` is used as one.
+    /// A bit-field is used as an `int` if its values all fit in one, and otherwise at its own width.
     pub(super) fn working_type(&self, object: &Expression) -> Type {
-        if object.bit_field().is_some_and(|bits| bits.width < 32) {
-            Type::INT
-        } else {
-            object.ty.unqualified()
+        let signed = self.types().scalar(&object.ty).is_signed();
+        match object.bit_field().map(|bits| bits.width) {
+            Some(..32) => Type::INT,
+            Some(32) => Type::integer(Rank::Int, signed),
+            Some(width @ 33..64) => Type::integer(Rank::Bits(width as u8), signed),
+            _ => object.ty.unqualified(),
         }
     }
 
@@ -92,7 +94,7 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn argument_type(&self, ty: &Type) -> Type {
-        if self.types().scalar(ty) == Scalar::F32 { Type::DOUBLE } else { ty.promoted() }
+        if ty.precision() == Some(Precision::Float) { Type::DOUBLE } else { ty.promoted() }
     }
 
     /// A conversion that is known to be allowed.
@@ -114,7 +116,9 @@ impl Checker<'_, '_> {
     ) -> Result<Expression> {
         let from = &value.ty;
         match (from.pointee(), ty.pointee()) {
-            (None, None) if (from.is_arithmetic() && ty.is_arithmetic()) || from.matches(ty) => {}
+            (None, None) if (from.is_arithmetic() && ty.is_arithmetic()) || from.matches(ty) => {
+                self.suspect_narrowing(&value, ty);
+            }
             (None, Some(_)) if value.is_null() => {}
             (Some(_), None) if ty.is_bool() => {}
             (Some(_), None) if ty.is_integer() && value.is_null() => {

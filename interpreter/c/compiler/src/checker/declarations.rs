@@ -23,21 +23,23 @@ impl Checker<'_, '_> {
         out: &mut Vec<Statement>,
     ) -> Result<()> {
         let Declaration { specifiers, declared } = declaration;
-        if declared.is_empty() {
-            match &specifiers.base {
-                BaseType::Record(record) if record.members.is_none() => {
-                    return self.declare_tag(record);
-                }
-                BaseType::Record(_) | BaseType::Enum(_) => {}
-                _ => return Err(syntax_error("This declaration has no name to declare.", span)),
+        self.suspect_declaration(declaration, span);
+        match (&specifiers.base, &declared[..]) {
+            (BaseType::Record(record), []) if record.members.is_none() => {
+                return self.declare_tag(record);
             }
+            (BaseType::Inferred, [one]) if !self.at_file_scope() => {
+                out.push(Statement { kind: self.inferred_variable(specifiers, one)?, span });
+                return Ok(());
+            }
+            _ => {}
         }
         self.name_tag_owner(declaration);
         let base = self.base_type(specifiers)?;
-        let least_align = self.least_align(specifiers)?;
+        let least_align = self.least_align(&specifiers.attributes)?;
         for one in declared {
             let ty = self.derive(base.clone(), &one.declarator.derivations, one.declarator.span)?;
-            let ty = Type { least_align, ..ty };
+            let ty = ty.aligned(least_align.max(self.least_align(&one.declarator.attributes)?));
             out.append(&mut self.context.lengths);
             let own_span = one
                 .initializer
@@ -209,11 +211,12 @@ impl Checker<'_, '_> {
         let local = self.add_local(Some(name), ty.clone(), name.span);
         self.context.body.locals[local].is_register = storage == Some(Storage::Register);
         self.bind(name, Symbol::Local(local))?;
+        if ty.is_variable_array() && one.initializer.as_ref().is_none_or(|it| it.is_empty()) {
+            let size = self.size_of(&ty, name.span)?;
+            return Ok(StatementKind::DeclareArray(local, size, one.initializer.is_some()));
+        }
         let Some(syntax) = &one.initializer else {
             self.require_complete(&ty, name.span)?;
-            if ty.is_variable_array() {
-                return Ok(StatementKind::DeclareArray(local, self.size_of(&ty, name.span)?));
-            }
             return Ok(StatementKind::Declare(local, None));
         };
         let (ty, value) = self.initializer(&ty, syntax)?;

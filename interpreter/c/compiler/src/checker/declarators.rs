@@ -3,12 +3,14 @@
 use stackbook_source::{Span, limit_exceeded, type_error};
 
 use super::Checker;
+use super::builtins::not_inferable;
 use super::constants::Folding;
 use super::names::Symbol;
 use crate::Result;
 use crate::limits::{MAX_ALIGNMENT, MAX_OBJECT_SIZE, MAX_TYPE_PARTS};
 use crate::syntax::{
-    self, BaseType, Derivation, Parameters, Specifiers, Storage, TypeName, TypeOrExpression,
+    self, Attributes, BaseType, Derivation, Parameters, Specifiers, Storage, TypeName,
+    TypeOrExpression,
 };
 use crate::tree::{Initializer, LocalIndex, Statement, StatementKind};
 use crate::types::{Kind, Length, Signature, Type};
@@ -39,6 +41,7 @@ impl Checker<'_, '_> {
     pub(super) fn base_type(&mut self, specifiers: &Specifiers) -> Result<Type> {
         let ty = match &specifiers.base {
             BaseType::Implicit => Type::INT,
+            BaseType::Inferred => return Err(not_inferable(specifiers)),
             BaseType::Void => Type::VOID,
             BaseType::Integer(integer) => Type::basic(Kind::Integer(*integer)),
             BaseType::Float(precision) => Type::basic(Kind::Float(*precision)),
@@ -51,10 +54,10 @@ impl Checker<'_, '_> {
         Ok(ty.const_if(specifiers.constant))
     }
 
-    /// What the `_Alignas` specifiers of a declaration ask for together.
-    pub(super) fn least_align(&mut self, specifiers: &Specifiers) -> Result<u32> {
+    /// The strictest of the alignments that are asked for.
+    pub(super) fn least_align(&mut self, attributes: &Attributes) -> Result<u32> {
         let mut least = 1;
-        for written in &specifiers.alignments {
+        for written in &attributes.alignments {
             let align = self.integer_constant(written, "An alignment")? as u64;
             if align.count_ones() > 1 {
                 return Err(type_error("An alignment must be a power of two.", written.span));
@@ -145,8 +148,10 @@ impl Checker<'_, '_> {
             let pending = self.context.lengths.len();
             let written = self.type_name(parameter)?;
             let (name, span) = (parameter.declarator.name.as_ref(), parameter.declarator.span);
-            if written.is_void() {
-                return Err(type_error("A parameter cannot have type `void`.", span));
+            if written.is_void() && name.is_none() && parameters.list.len() == 1 {
+                break;
+            } else if written.is_void() {
+                self.warn(type_error("No argument can be given for a `void` parameter.", span));
             }
             if matches!(written.kind, Kind::Array(_, Length::Variable(_)))
                 && self.context.lengths.len() > pending

@@ -1,16 +1,16 @@
 //! Expressions: the dispatch on their kind, and the kinds that need no file of their own.
 
 use stackbook_ir::Binary;
-use stackbook_preprocessor::{Encoding, FloatSize, IntegerLiteral, StringLiteral};
-use stackbook_source::{Span, name_error, type_error};
+use stackbook_preprocessor::{Encoding, IntegerLiteral, StringLiteral};
+use stackbook_source::{Span, name_error};
 
 use super::Checker;
 use super::names::Symbol;
 use crate::Result;
 use crate::operators::Infix;
-use crate::syntax::{self, ExpressionKind as Written, Name, Prefix, TypeName, TypeOrExpression};
+use crate::syntax::{self, ExpressionKind as Written, Name, Prefix, TypeOrExpression};
 use crate::tree::{Expression, GlobalIndex, Kind};
-use crate::types::{self, Length, Precision, Rank, Type};
+use crate::types::{self, Length, Rank, Type};
 
 impl Checker<'_, '_> {
     /// An expression as it stands: it may name an object, an array or a function.
@@ -19,7 +19,8 @@ impl Checker<'_, '_> {
         match &*written.kind {
             Written::Integer(literal) => Ok(self.integer_literal(literal, span)),
             Written::Float(literal) => {
-                Ok(Expression::new(Kind::Float(literal.value), float_type(literal.size), span))
+                let ty = Type::basic(types::Kind::Float(literal.precision()));
+                Ok(Expression::new(Kind::Float(*literal), ty, span))
             }
             Written::Character(value, encoding) => {
                 Ok(Expression::integer(*value, character_type(*encoding), span))
@@ -71,6 +72,12 @@ impl Checker<'_, '_> {
             Written::OffsetOf(name, path) => self.offset_of(name, path, span),
             Written::Generic(controlling, choices) => self.generic(controlling, choices),
             Written::Statements(items) => self.scoped(|it| it.statement_expression(items, span)),
+            Written::SameTypes(names) => self.same_types(names, span),
+            Written::IsConstant(value) => self.is_known(value, span),
+            Written::Choose(condition, yes, no) => {
+                let truth = self.integer_constant(condition, "This condition")? != 0;
+                self.expression(if truth { yes } else { no })
+            }
             Written::VariadicStart(list) => self.variadic_start(list, span),
             Written::VariadicNext(list, name) => self.variadic_next(list, name, span),
             Written::VariadicEnd(list) => self.variadic_end(list, span),
@@ -209,22 +216,6 @@ impl Checker<'_, '_> {
         Ok(Expression::new(Kind::Comma(left, right), ty, span))
     }
 
-    fn cast(
-        &mut self,
-        name: &TypeName,
-        operand: &syntax::Expression,
-        span: Span,
-    ) -> Result<Expression> {
-        let ty = self.type_name(name)?.unqualified();
-        let operand = if ty.is_void() { self.discarded(operand)? } else { self.value(operand)? };
-        let from = &operand.ty;
-        let mixes = (from.is_pointer() && ty.is_float()) || (from.is_float() && ty.is_pointer());
-        if !(ty.is_void() || (ty.is_scalar() && from.is_scalar() && !mixes)) {
-            return Err(type_error(format!("`{from}` cannot be cast to `{ty}`."), span));
-        }
-        Ok(Expression { span, ..self.convert(operand, &ty) })
-    }
-
     /// Runs the statements that size any variable-length array types before the expression.
     fn with_lengths(
         &mut self,
@@ -236,16 +227,14 @@ impl Checker<'_, '_> {
         if statements.is_empty() {
             return Ok(value);
         }
-        let value = self.read(value)?;
-        let (ty, span) = (value.ty.clone(), value.span);
-        Ok(Expression::new(
-            Kind::Statements { statements, value: Some(value), scoped: false },
-            ty,
-            span,
-        ))
+        Ok(self.read(value)?.after(statements))
     }
 
+    /// As in gcc, `void` and a function count as one byte.
     pub(super) fn size_of(&mut self, ty: &Type, span: Span) -> Result<Expression> {
+        if ty.is_void() || ty.is_function() {
+            return Ok(Expression::integer(1, Type::SIZE, span));
+        }
         self.require_complete(ty, span)?;
         let (element, count) = match &ty.kind {
             types::Kind::Array(element, Length::Variable(local)) => {
@@ -268,27 +257,8 @@ impl Checker<'_, '_> {
 
     fn align_of(&mut self, operand: &TypeOrExpression, span: Span) -> Result<Expression> {
         let ty = self.type_of(operand)?;
-        self.require_complete(&ty, span)?;
+        self.size_of(&ty, span)?;
         Ok(Expression::integer(self.types().align(&ty).into(), Type::SIZE, span))
-    }
-
-    fn generic(
-        &mut self,
-        controlling: &syntax::Expression,
-        choices: &[(Option<TypeName>, syntax::Expression)],
-    ) -> Result<Expression> {
-        let ty = self.unevaluated(controlling)?.ty.decayed().unqualified();
-        let mut chosen = choices.iter().find(|(name, _)| name.is_none()).map(|(_, choice)| choice);
-        for (name, choice) in choices {
-            if let Some(name) = name
-                && self.type_name(name)?.is_compatible(&ty)
-            {
-                chosen = Some(choice);
-            }
-        }
-        let no_choice =
-            || type_error(format!("`_Generic` has no choice for `{ty}`."), controlling.span);
-        self.expression(chosen.ok_or_else(no_choice)?)
     }
 
     fn statement_expression(
@@ -305,6 +275,7 @@ impl Checker<'_, '_> {
         };
         let statements = self.closed_to_jumps(|checker| checker.statements(items))?;
         let value = last.map(|last| self.discarded(last)).transpose()?;
+        value.iter().for_each(|value| self.check_sequencing(value));
         let ty = value.as_ref().map_or(Type::VOID, |value| value.ty.clone());
         Ok(Expression::new(Kind::Statements { statements, value, scoped: true }, ty, span))
     }
@@ -336,12 +307,4 @@ fn character_type(encoding: Encoding) -> Type {
         Encoding::Utf16 => Type::integer(Rank::Short, false),
         Encoding::Utf32 => Type::integer(Rank::Int, false),
     }
-}
-
-fn float_type(size: FloatSize) -> Type {
-    Type::basic(types::Kind::Float(match size {
-        FloatSize::Float => Precision::Float,
-        FloatSize::Double => Precision::Double,
-        FloatSize::LongDouble => Precision::LongDouble,
-    }))
 }

@@ -1,7 +1,7 @@
 //! Checks the arguments of `printf`, `scanf` and their kin against a literal format.
 //!
-//! A mismatch that gives nonsense with gcc is an error. One that usually works, such as `%d` for
-//! the result of `sizeof`, is a warning.
+//! A mismatch that usually works, such as `%d` for the result of `sizeof`, is a warning. One that
+//! gives nonsense with gcc is returned as an error, for the call to fault with.
 
 use stackbook_c_headers::Entry;
 use stackbook_c_headers::format::{
@@ -123,9 +123,7 @@ impl Checker<'_, '_> {
         let fit = match expected.class {
             _ if target.is_void() => Fit::Exact,
             Class::String if !target.is_integer() => Fit::Wrong,
-            Class::Float if self.types().scalar(target) != self.types().scalar(&wanted) => {
-                Fit::Wrong
-            }
+            Class::Float if target.precision() != wanted.precision() => Fit::Wrong,
             _ => self.fit(&wanted, target),
         };
         self.report(fit, || {
@@ -144,7 +142,7 @@ impl Checker<'_, '_> {
 
     fn fit(&self, wanted: &Type, given: &Type) -> Fit {
         let class = |ty: &Type| (ty.is_integer(), ty.is_float(), ty.is_pointer());
-        if class(wanted) != class(given) {
+        if class(wanted) != class(given) || (given.is_integer() && given.is_wide()) {
             Fit::Wrong
         } else if self.types().size(wanted) == self.types().size(given) {
             Fit::Exact
@@ -211,8 +209,9 @@ fn directive_for(ty: &Type, family: Family) -> Option<String> {
                 Rank::Bool | Rank::Char if !printing => "hh",
                 Rank::Short if !printing => "h",
                 Rank::Long if ty.alias.as_deref() == Some("size_t") => "z",
+                Rank::Int128 => return None,
                 Rank::Long => "l",
-                Rank::LongLong => "ll",
+                Rank::Bits(_) | Rank::LongLong => "ll",
                 _ => "",
             };
             return Some(format!("%{length}{}", if integer.signed { 'd' } else { 'u' }));

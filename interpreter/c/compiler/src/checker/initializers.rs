@@ -36,9 +36,7 @@ impl Checker<'_, '_> {
         let span = written.span();
         if ty.is_variable_array() {
             return Err(type_error("A variable-length array cannot have an initial value.", span)
-                .help(
-                    "Give it a constant length with `#define`, or fill it with a loop or `memset`.",
-                ));
+                .help("Write `= {}` for zeros, or give it a constant length with `#define`."));
         }
         if !ty.is_unsized_array() {
             self.require_complete(ty, span)?;
@@ -48,7 +46,7 @@ impl Checker<'_, '_> {
             self.fill(Target { ty: ty.clone(), offset: 0, bits: None }, written, &mut value)?;
         let ty = match ty.element() {
             Some(element) if ty.is_unsized_array() => {
-                Type { least_align: ty.least_align, ..element.clone().array(Length::Known(length)) }
+                element.clone().array(Length::Known(length)).aligned(ty.least_align)
             }
             _ => ty.clone(),
         };
@@ -97,6 +95,10 @@ impl Checker<'_, '_> {
                     self.fill(target, only, out)
                 }
                 _ if is_aggregate => self.fill_aggregate(target, items, out),
+                [(designators, first), (_, second), ..] if designators.is_empty() => {
+                    self.warn(ignored(&target.ty, second.span()));
+                    self.fill(target, first, out)
+                }
                 _ => {
                     Err(type_error(format!("`{}` holds one value, not a list.", target.ty), *span))
                 }
@@ -111,7 +113,7 @@ impl Checker<'_, '_> {
         out: &mut Initializer,
     ) -> Result<u64> {
         let mut levels = vec![Level { target: whole, next: 0 }];
-        let (mut length, mut may_overwrite) = (0, false);
+        let (mut length, mut may_overwrite, mut has_warned) = (0, false, false);
         for (designators, item) in items {
             let (span, mut count) = (item.span(), 1);
             if !designators.is_empty() {
@@ -122,6 +124,12 @@ impl Checker<'_, '_> {
             while levels.len() > 1 && self.current(&levels, span).is_err() {
                 levels.pop();
                 self.advance(&mut levels);
+            }
+            if levels.len() == 1 && self.is_full(&levels[0]) {
+                if !std::mem::replace(&mut has_warned, true) {
+                    self.warn(ignored(&levels[0].target.ty, span));
+                }
+                continue;
             }
             let mut target = self.current(&levels, span)?;
             let value = match item {
@@ -218,6 +226,11 @@ impl Checker<'_, '_> {
         part.ok_or_else(|| no_room(ty, span))
     }
 
+    fn is_full(&self, Level { target, next }: &Level) -> bool {
+        let members = self.types().record(&target.ty).map(|record| record.members.len() as u64);
+        members.or(target.ty.known_length()).is_some_and(|count| *next >= count)
+    }
+
     fn advance(&self, levels: &mut [Level]) {
         if let Some(level) = levels.last_mut() {
             let union = self.types().record(&level.target.ty).filter(|record| record.union);
@@ -234,11 +247,9 @@ impl Checker<'_, '_> {
         let Target { ty, offset, bits } = target;
         let Some(element) = ty.element() else {
             let value = self.used(value)?;
-            out.parts.push(InitialValue {
-                offset,
-                bits,
-                value: self.convert_as_if_assigned(value, &ty, Purpose::Store)?,
-            });
+            let value = self.convert_as_if_assigned(value, &ty, Purpose::Store)?;
+            self.suspect_bit_field(&value, bits);
+            out.parts.push(InitialValue { offset, bits, value });
             return Ok(1);
         };
         let fits = value
@@ -254,8 +265,9 @@ impl Checker<'_, '_> {
         let needed = value.ty.known_length().unwrap_or(1);
         let length = ty.known_length().map_or(needed, |room| room.min(needed));
         if length + 1 < needed {
-            return Err(no_room(&ty, value.span)
-                .help(format!("With its terminator, the string needs {needed} elements.")));
+            let warning =
+                type_error(format!("This string is cut short to fit `{ty}`."), value.span);
+            self.warn(warning.help(format!("With its terminator, it needs {needed} elements.")));
         }
         bytes.truncate(bytes.len() / needed as usize * length as usize);
         value.ty = element.unqualified().array(Length::Known(length));
@@ -267,6 +279,10 @@ impl Checker<'_, '_> {
 fn partial_range(span: Span) -> Diagnostic {
     let message = "Stackbook supports a range of elements only with a value for the whole of each.";
     Diagnostic::new(ErrorKind::Unsupported, message).at(span)
+}
+
+fn ignored(ty: &Type, span: Span) -> Diagnostic {
+    type_error(format!("`{ty}` has no room for this value, so it is ignored."), span)
 }
 
 fn no_room(ty: &Type, span: Span) -> Diagnostic {

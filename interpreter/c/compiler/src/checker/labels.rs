@@ -30,6 +30,7 @@ struct NamedLabel {
 
 impl Checker<'_, '_> {
     pub(super) fn place_label(&mut self, name: &Name) -> Result<LabelIndex> {
+        self.context.body.has_jump_targets = true;
         self.context.labels.reachable.push(name.text.clone());
         let label = self.named_label(name);
         match label.placed.replace(name.span) {
@@ -83,19 +84,32 @@ impl Checker<'_, '_> {
         Ok(checked)
     }
 
+    /// Checks the rest of a block, in which `names` are labels apart from any others so named.
+    pub(super) fn with_local_labels<T>(
+        &mut self,
+        names: &[&Name],
+        check: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let Labels { named, reachable, .. } = &mut self.context.labels;
+        let outer: Vec<_> =
+            names.iter().filter_map(|name| named.remove_entry(&name.text)).collect();
+        let first_own = reachable.len();
+        let checked = check(self)?;
+        let Labels { named, reachable, .. } = &mut self.context.labels;
+        let own: HashMap<_, _> =
+            names.iter().filter_map(|it| named.remove_entry(&it.text)).collect();
+        let placed = reachable.split_off(first_own);
+        reachable.extend(placed.into_iter().filter(|name| !own.contains_key(name)));
+        named.extend(outer);
+        require_placed(&own).map(|()| checked)
+    }
+
     pub(super) fn finish_labels(&mut self) -> Result<()> {
         // Each computed jump is a `switch` over all the labels that it could mean.
         for span in std::mem::take(&mut self.context.labels.computed_jumps) {
             self.count_cases(self.context.body.addressed_labels.len(), span)?;
         }
-        let missing = self.context.labels.named.iter().filter(|(_, label)| label.placed.is_none());
-        match missing.min_by_key(|(_, label)| label.index) {
-            Some((name, label)) => Err(name_error(
-                format!("There is no label `{name}:` in this function."),
-                label.first_mention,
-            )),
-            None => Ok(()),
-        }
+        require_placed(&self.context.labels.named)
     }
 
     fn named_label(&mut self, name: &Name) -> &mut NamedLabel {
@@ -114,4 +128,12 @@ impl Checker<'_, '_> {
 
 fn unreachable(span: Span) -> Diagnostic {
     syntax_error("This label is inside an expression, so no jump from outside can reach it.", span)
+}
+
+fn require_placed(labels: &HashMap<Arc<str>, NamedLabel>) -> Result<()> {
+    let missing = labels.iter().filter(|(_, label)| label.placed.is_none());
+    missing.min_by_key(|(_, label)| label.index).map_or(Ok(()), |(name, label)| {
+        let message = format!("There is no label `{name}:` in this function.");
+        Err(name_error(message, label.first_mention))
+    })
 }

@@ -1,11 +1,12 @@
 //! Checks a syntax tree against C's rules and builds the typed tree.
 //!
-//! It stops at the first error. What gcc only warns about is a warning here too where course
-//! programs rely on it, and an error where it is nearly always a mistake.
+//! It stops at the first error. Code that gcc 14 builds is no error: where gcc warns, so does this.
 
 mod arithmetic;
 mod assignments;
+mod builtins;
 mod calls;
+mod casts;
 mod constants;
 mod conversions;
 mod declarations;
@@ -18,8 +19,10 @@ mod initializers;
 mod labels;
 mod library;
 mod linkage;
+mod members;
 mod names;
 mod objects;
+mod sequencing;
 mod statements;
 mod suspicions;
 mod tags;
@@ -28,7 +31,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use stackbook_ir::Mode;
-use stackbook_preprocessor::Macros;
+use stackbook_preprocessor::{MAX_WARNINGS, Macros};
 use stackbook_source::{Diagnostic, Sources, Span};
 
 pub use library::is_type_name;
@@ -44,7 +47,6 @@ use crate::{Result, syntax};
 
 /// After this many rounds of finding changed types, every type that the cell defines is new.
 const MAX_ROUNDS: usize = 8;
-const MAX_WARNINGS: usize = 20;
 
 /// Everything about a unit but its text.
 pub struct Setting<'a> {

@@ -7,7 +7,7 @@ use super::Checker;
 use crate::Result;
 use crate::environment::{Global, Role};
 use crate::syntax::{self, Designator, Name, TypeName};
-use crate::tree::{Expression, Kind, Selection};
+use crate::tree::{Expression, Initializer, Kind, Selection};
 use crate::types::Type;
 
 impl Checker<'_, '_> {
@@ -38,6 +38,9 @@ impl Checker<'_, '_> {
         }
         let ty = object.ty.clone().pointer();
         self.require_within_limits(&ty, span)?;
+        if let Some(address) = self.numeric_address(&object) {
+            return Ok(self.constant(address, ty, span));
+        }
         match *object.kind {
             Kind::Dereference(pointer) => Ok(Expression { span, ..pointer }),
             // This keeps the bounds of an array member, and allows the address one past the end.
@@ -45,10 +48,26 @@ impl Checker<'_, '_> {
                 let first = self.read(array)?;
                 self.move_pointer(Binary::Add, first, index, span)
             }
-            _ => Ok(match numeric_address(&object) {
-                Some(address) => self.constant(address, ty, span),
-                None => Expression::new(Kind::Address(object), ty, span),
-            }),
+            _ => Ok(Expression::new(Kind::Address(object), ty, span)),
+        }
+    }
+
+    /// The address in `&((struct s *)0)->member`, which is how programs write their own `offsetof`.
+    fn numeric_address(&self, object: &Expression) -> Option<i64> {
+        match &*object.kind {
+            Kind::Member(record, selection) => {
+                Some(self.numeric_address(record)?.wrapping_add_unsigned(selection.offset))
+            }
+            Kind::Element(array, index) => {
+                let distance =
+                    index.as_integer()?.wrapping_mul(self.types().size(&object.ty)? as i64);
+                Some(self.numeric_address(array)?.wrapping_add(distance))
+            }
+            Kind::Dereference(pointer) => match *pointer.kind {
+                Kind::Integer(address) => Some(address),
+                _ => None,
+            },
+            _ => None,
         }
     }
 
@@ -83,19 +102,15 @@ impl Checker<'_, '_> {
             return Err(type_error(message, array.span));
         }
         let index = self.used(index)?;
-        if !index.ty.is_integer() {
-            return Err(type_error(
-                format!("An index must be an integer, not `{}`.", index.ty),
-                index.span,
-            ));
-        }
+        require_index(&index)?;
         if let Some(element) = array.ty.element().filter(|it| !it.is_variable_array()).cloned() {
-            return Ok(Expression::new(Kind::Element(array, self.promote(index)), element, span));
+            return Ok(Expression::new(Kind::Element(array, self.as_index(index)), element, span));
         }
         let first = self.used(array)?;
         if first.ty.pointee().is_some_and(Type::is_void) {
-            return Err(type_error("A `void *` cannot be indexed.", span)
-                .help("Cast it to a pointer to what it really points at."));
+            let warning =
+                type_error("A `void *` has no elements, so this index counts bytes.", span);
+            self.warn(warning.help("Cast it to a pointer to what it really points at."));
         }
         let pointer = self.move_pointer(Binary::Add, first, index, span)?;
         self.dereference(pointer, span)
@@ -186,12 +201,14 @@ impl Checker<'_, '_> {
         path: &[Designator],
         span: Span,
     ) -> Result<Expression> {
-        let (mut ty, mut offset) = (self.type_name(name)?, 0i64);
+        let (mut ty, mut offset) =
+            (self.type_name(name)?, Expression::integer(0, Type::SIZE, span));
         for step in path {
             let distance;
             (ty, distance) = match step {
                 Designator::Member(name) => {
-                    self.select(&ty, name).map(|(ty, it)| (ty, it.offset as i64))?
+                    let (ty, selection) = self.select(&ty, name)?;
+                    (ty, Expression::integer(selection.offset as i64, Type::SIZE, span))
                 }
                 Designator::Range(first, _) => {
                     return Err(type_error("`offsetof` takes one index, not a range.", first.span));
@@ -199,16 +216,17 @@ impl Checker<'_, '_> {
                 Designator::Index(index) => {
                     let not_array = || type_error(format!("`{ty}` is not an array."), index.span);
                     let element = ty.element().cloned().ok_or_else(not_array)?;
-                    let size = self.types().size(&element).unwrap_or(0) as i64;
+                    let (size, index) = (self.size_of(&element, span)?, self.value(index)?);
+                    require_index(&index)?;
                     (
                         element,
-                        self.integer_constant(index, "An index in `offsetof`")?.wrapping_mul(size),
+                        self.binary(Binary::Multiply, self.convert(index, &Type::SIZE), size, span),
                     )
                 }
             };
-            offset = offset.wrapping_add(distance);
+            offset = self.binary(Binary::Add, offset, distance, span);
         }
-        Ok(self.constant(offset, Type::SIZE, span))
+        Ok(offset)
     }
 
     pub(super) fn compound_literal(
@@ -219,6 +237,15 @@ impl Checker<'_, '_> {
     ) -> Result<Expression> {
         let ty = self.type_name(name)?;
         let (ty, value) = self.initializer(&ty, value)?;
+        Ok(self.unnamed_object(ty, value, span))
+    }
+
+    pub(super) fn unnamed_object(
+        &mut self,
+        ty: Type,
+        value: Initializer,
+        span: Span,
+    ) -> Expression {
         let holder = if self.at_file_scope() || self.context.in_static_value {
             let index = self.add_global(Global::new(None, ty.clone(), span, Role::Hidden));
             self.global(index, span)
@@ -226,20 +253,11 @@ impl Checker<'_, '_> {
             let index = self.add_local(None, ty.clone(), span);
             self.local(index, span)
         };
-        Ok(Expression::new(Kind::Literal(holder, value), ty, span))
+        Expression::new(Kind::Literal(holder, value), ty, span)
     }
 }
 
-/// The address in `&((struct s *)0)->member`, which is how programs write their own `offsetof`.
-fn numeric_address(object: &Expression) -> Option<i64> {
-    match &*object.kind {
-        Kind::Member(record, selection) => {
-            Some(numeric_address(record)?.wrapping_add_unsigned(selection.offset))
-        }
-        Kind::Dereference(pointer) => match *pointer.kind {
-            Kind::Integer(address) => Some(address),
-            _ => None,
-        },
-        _ => None,
-    }
+fn require_index(index: &Expression) -> Result<()> {
+    let complaint = || format!("An index must be an integer, not `{}`.", index.ty);
+    if index.ty.is_integer() { Ok(()) } else { Err(type_error(complaint(), index.span)) }
 }

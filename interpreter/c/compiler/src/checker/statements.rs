@@ -9,17 +9,29 @@ use super::conversions::Purpose;
 use super::functions::Cases;
 use crate::Result;
 use crate::limits::MAX_CASES;
-use crate::syntax::{self, StatementKind as Written, Storage};
+use crate::syntax::{self, StatementKind as Written};
 use crate::tree::{Expression, LabelIndex, Loop, Statement, StatementKind, Switch};
 use crate::types::Type;
 
 impl Checker<'_, '_> {
     pub(super) fn statements(&mut self, written: &[syntax::Statement]) -> Result<Vec<Statement>> {
-        let mut checked = Vec::new();
-        for statement in written {
-            self.statement(statement, &mut checked)?;
+        let check = |checker: &mut Self| {
+            let mut checked = Vec::new();
+            for statement in written {
+                let first = checked.len();
+                checker.statement(statement, &mut checked)?;
+                checked[first..].iter().for_each(|it| checker.check_sequencing_in(it));
+            }
+            Ok(checked)
+        };
+        let names = written.iter().flat_map(|statement| match &statement.kind {
+            Written::LocalLabels(names) => &names[..],
+            _ => &[],
+        });
+        match &names.collect::<Vec<_>>()[..] {
+            [] => check(self),
+            names => self.with_local_labels(names, check),
         }
-        Ok(checked)
     }
 
     fn body(&mut self, written: &syntax::Statement) -> Result<Vec<Statement>> {
@@ -33,7 +45,7 @@ impl Checker<'_, '_> {
     ) -> Result<()> {
         let span = written.span;
         let kind = match &written.kind {
-            Written::Empty => return Ok(()),
+            Written::Empty | Written::LocalLabels(_) => return Ok(()),
             Written::Declaration(declaration) => return self.declaration(declaration, span, out),
             Written::Function(function) => return self.function_definition(function, span),
             Written::StaticAssert(condition, reason) => {
@@ -102,27 +114,11 @@ impl Checker<'_, '_> {
     }
 
     fn for_loop(&mut self, parts: &syntax::For, span: Span) -> Result<StatementKind> {
-        if let Written::Declaration(declaration) = &parts.start.kind {
-            let automatic = matches!(
-                declaration.specifiers.storage,
-                None | Some(Storage::Auto | Storage::Register)
-            );
-            let is_function = |one: &syntax::Declared| {
-                matches!(one.declarator.derivations.last(), Some(syntax::Derivation::Function(_)))
-            };
-            if !automatic
-                || declaration.declared.is_empty()
-                || declaration.declared.iter().any(is_function)
-            {
-                return Err(syntax_error(
-                    "A `for` loop can declare only ordinary variables.",
-                    parts.start.span,
-                ));
-            }
-        }
         let mut statements = self.body(&parts.start)?;
         let kind = self.repeat(true, parts.condition.as_ref(), parts.step.as_ref(), &parts.body)?;
-        statements.push(Statement { kind, span });
+        let repeated = Statement { kind, span };
+        self.check_sequencing_in(&repeated);
+        statements.push(repeated);
         Ok(StatementKind::Block(statements))
     }
 
@@ -154,6 +150,11 @@ impl Checker<'_, '_> {
             let message = format!("`switch` needs an integer or a character, not `{}`.", value.ty);
             return Err(type_error(message, value.span));
         }
+        if value.ty.is_wide() {
+            let message = format!("Stackbook does not support a `switch` on `{}`.", value.ty);
+            return Err(Diagnostic::new(ErrorKind::Unsupported, message).at(value.span));
+        }
+        self.context.body.has_jump_targets = true;
         let (value, end) = (self.promote(value), self.add_label());
         self.context.switches.push(Cases {
             ty: value.ty.clone(),
@@ -181,6 +182,9 @@ impl Checker<'_, '_> {
     ) -> Result<LabelIndex> {
         let low = self.integer_constant(low, "A `case` value")?;
         let high = high.map_or(Ok(low), |high| self.integer_constant(high, "A `case` value"))?;
+        if low > high {
+            self.warn(type_error("This range ends before it starts.", span));
+        }
         self.count_cases((low..=high).size_hint().0, span)?;
         let label = self.add_label();
         let cases = innermost(&mut self.context.switches, "case", span)?;
@@ -241,6 +245,7 @@ impl Checker<'_, '_> {
             }
             Some(value) => {
                 let value = self.value(value)?;
+                self.suspect_result(&value, &result);
                 Some(self.convert_as_if_assigned(value, &result, Purpose::Result(&name))?)
             }
             None => {

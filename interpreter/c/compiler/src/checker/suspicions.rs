@@ -1,12 +1,14 @@
 //! Warnings for code that is valid, but almost never does what its author meant.
 
-use stackbook_source::{Span, syntax_error, type_error};
+use stackbook_ir::Binary;
+use stackbook_source::{Diagnostic, ErrorKind, Span, counted, syntax_error, type_error};
 
 use super::Checker;
 use super::formats::literal_text;
 use super::names::Symbol;
-use crate::syntax::{self, ExpressionKind, StatementKind, TypeOrExpression};
-use crate::tree::Expression;
+use crate::syntax::{self, BaseType, ExpressionKind, StatementKind, Storage, TypeOrExpression};
+use crate::tree::{Expression, Kind, Operation};
+use crate::types::{BitField, Type};
 
 impl Checker<'_, '_> {
     /// `if (n = 0)`, and `if (n == 0);` where no `else` follows.
@@ -32,6 +34,112 @@ impl Checker<'_, '_> {
         {
             let warning = syntax_error("This `;` is all that the `if` controls.", body.span);
             self.warn(warning.help("Remove it, or the code after it always runs."));
+        }
+    }
+
+    /// Warns of a fault to come. A cell's own statements are about to run, and will say it themselves.
+    pub(super) fn foretell(&mut self, fault: Diagnostic) {
+        if self.context.is_function() && !self.context.is_unevaluated {
+            self.warn(fault);
+        }
+    }
+
+    /// `n / 0`.
+    pub(super) fn suspect_divisor(
+        &mut self,
+        operator: Binary,
+        ty: &Type,
+        divisor: &Expression,
+        span: Span,
+    ) {
+        let divides = matches!(operator, Binary::Divide | Binary::Remainder) && ty.is_integer();
+        if divides && divisor.as_integer() == Some(0) {
+            self.foretell(
+                Diagnostic::new(ErrorKind::DivideByZero, "This divides by zero.").at(span),
+            );
+        }
+    }
+
+    /// `char c = 300`.
+    pub(super) fn suspect_narrowing(&mut self, value: &Expression, ty: &Type) {
+        self.suspect_unfit_real(value, ty);
+        if ty.is_integer() && !ty.is_bool() {
+            self.suspect_lost_bits(value, self.types().width(ty), || format!("`{ty}`"));
+        }
+    }
+
+    pub(super) fn suspect_bit_field(&mut self, value: &Expression, bits: Option<BitField>) {
+        if let Some(BitField { width, .. }) = bits {
+            self.suspect_lost_bits(value, width, || counted(width.into(), "bit"));
+        }
+    }
+
+    /// As with gcc, a constant may lose its sign, as in `unsigned char all = -1`, but no more.
+    fn suspect_lost_bits(&mut self, value: &Expression, width: u32, room: impl FnOnce() -> String) {
+        let Some(number) = value.as_integer().filter(|_| width < 64) else { return };
+        let spare = 64 - self.types().width(&value.ty);
+        let signed = number << spare >> spare;
+        if signed >> (width - 1) != -1 && number >> width != 0 {
+            let (number, room) = (self.exact(number, &value.ty), room());
+            let message = format!("{number} does not fit in {room}, so its upper bits are lost.");
+            self.warn(Diagnostic::new(ErrorKind::Overflow, message).at(value.span));
+        }
+    }
+
+    /// `(int)1e30`, which is worked out here and so never meets the machine's check.
+    pub(super) fn suspect_unfit_real(&mut self, value: &Expression, ty: &Type) {
+        let Kind::Float(real) = *value.kind else { return };
+        let (width, signed) = (self.types().width(ty), self.types().scalar(ty).is_signed());
+        let is_folded = ty.is_integer() && !ty.is_bool() && !ty.is_wide();
+        if is_folded && real.to_long_double().to_integer(width, signed).is_none() {
+            let message = format!("{} does not fit in `{ty}`.", self.quote(value.span));
+            let warning = Diagnostic::new(ErrorKind::Overflow, message).at(value.span);
+            self.warn(warning.help("Such a conversion is undefined in C."));
+        }
+    }
+
+    /// `return &local`.
+    pub(super) fn suspect_result(&mut self, value: &Expression, result: &Type) {
+        let mut inner = value;
+        while let Kind::Convert(next) | Kind::Operate(Operation::Offset(_), next, _) = &*inner.kind
+        {
+            inner = next;
+        }
+        let Kind::Address(addressed) = &*inner.kind else { return };
+        let mut object = addressed;
+        while let Kind::Member(whole, _) | Kind::Element(whole, _) | Kind::Literal(whole, _) =
+            &*object.kind
+        {
+            object = whole;
+        }
+        if matches!(*object.kind, Kind::Local(_)) && result.is_pointer() {
+            let message = "This returns the address of a variable that ends with the call.";
+            self.warn(Diagnostic::new(ErrorKind::DanglingPointer, message).at(value.span));
+        }
+    }
+
+    /// A declaration with a word that does nothing.
+    pub(super) fn suspect_declaration(&mut self, declaration: &syntax::Declaration, span: Span) {
+        let syntax::Declaration { specifiers, declared } = declaration;
+        let declares_type = match &specifiers.base {
+            BaseType::Record(record) => record.tag.is_some(),
+            other => matches!(other, BaseType::Enum(_)),
+        };
+        if declared.is_empty() && (!declares_type || specifiers.storage.is_some()) {
+            let warning = syntax_error("This declaration has no name to declare.", span);
+            self.warn(warning.help("A name goes before the `;`."));
+        }
+        let is_extern = specifiers.storage == Some(Storage::Extern) && !specifiers.constant;
+        for one in declared {
+            if is_extern && one.initializer.is_some() {
+                let message =
+                    format!("`{}` is given a value, so `extern` does nothing.", one.name.text);
+                self.warn(type_error(message, one.name.span));
+            }
+            if let Some(span) = specifiers.attributes.packed.or(one.declarator.attributes.packed) {
+                let warning = type_error("`packed` does nothing here.", span);
+                self.warn(warning.help("It goes right after `struct`, or right after the `}`."));
+            }
         }
     }
 

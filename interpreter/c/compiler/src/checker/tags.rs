@@ -2,27 +2,24 @@
 
 use std::sync::Arc;
 
-use stackbook_source::{Diagnostic, ErrorKind, Span, limit_exceeded, name_error, type_error};
+use stackbook_source::{Span, limit_exceeded, name_error, type_error};
 
 use super::Checker;
+use super::members::holding;
 use super::names::Symbol;
 use crate::Result;
 use crate::limits::MAX_TYPE_PARTS;
-use crate::syntax::{self, BaseType, Name};
-use crate::types::{Definition, Integer, Kind, Rank, RecordBuilder, Type};
+use crate::syntax::{self, Name};
+use crate::types::{Definition, Integer, Kind, Type};
 
 impl Checker<'_, '_> {
     pub(super) fn record_type(&mut self, record: &syntax::Record) -> Result<Type> {
         let keyword = if record.union { "union" } else { "struct" };
         let Some(members) = &record.members else { return self.mention(keyword, &record.tag) };
         let (ty, key) = self.begin_definition(keyword, &record.tag)?;
-        let mut builder = RecordBuilder::new(record.union, record.packing);
-        for (position, declaration) in members.iter().enumerate() {
-            let may_be_open = !record.union && position > 0 && position + 1 == members.len();
-            self.add_members(&mut builder, declaration, may_be_open)?;
-        }
+        let laid_out = self.lay_out(record, members)?;
         self.statements(&record.assertions)?;
-        let laid_out = builder.finish();
+
         if laid_out.depth > MAX_TYPE_PARTS {
             let message =
                 format!("This {keyword} is nested more than {MAX_TYPE_PARTS} levels deep.");
@@ -31,69 +28,6 @@ impl Checker<'_, '_> {
         self.end_definition(&ty, key, Definition::Record(Arc::new(laid_out)), record.span)?;
         self.require_within_limits(&ty, record.span)?;
         Ok(ty)
-    }
-
-    fn add_members(
-        &mut self,
-        builder: &mut RecordBuilder,
-        members: &syntax::Members,
-        may_be_open: bool,
-    ) -> Result<()> {
-        let base = self.base_type(&members.specifiers)?;
-        let twice =
-            |name, span| name_error(format!("There is already a member named `{name}`."), span);
-        if members.declared.is_empty() {
-            let span = members.specifiers.span;
-            return match &members.specifiers.base {
-                BaseType::Record(record) if record.tag.is_none() => {
-                    builder.add(self.types(), None, base, None).map_err(|name| twice(name, span))
-                }
-                BaseType::Record(_) | BaseType::Enum(_) => Ok(()),
-                _ => Err(type_error("This member has no name.", span)),
-            };
-        }
-        let least_align = self.least_align(&members.specifiers)?;
-        for (position, (declarator, width)) in members.declared.iter().enumerate() {
-            let span = declarator.span;
-            let ty =
-                Type { least_align, ..self.derive(base.clone(), &declarator.derivations, span)? };
-            if ty.is_variably_modified() {
-                return Err(type_error(
-                    "The length of an array in a struct must be a constant.",
-                    span,
-                ));
-            }
-            if !(ty.is_unsized_array() && may_be_open && position + 1 == members.declared.len()) {
-                self.require_complete(&ty, span)?;
-            }
-            if width.is_some() && builder.packing.is_some() {
-                let message = "Stackbook does not support bit-fields in a packed struct.";
-                return Err(Diagnostic::new(ErrorKind::Unsupported, message).at(span));
-            }
-            let width = width
-                .as_ref()
-                .map(|width| self.bit_width(width, &ty, declarator.name.is_some()))
-                .transpose()?;
-            let name = declarator.name.as_ref().map(|name| name.text.clone());
-            builder.add(self.types(), name, ty, width).map_err(|name| twice(name, span))?;
-        }
-        Ok(())
-    }
-
-    fn bit_width(&mut self, width: &syntax::Expression, ty: &Type, named: bool) -> Result<u32> {
-        let Some(size) = self.types().size(ty).filter(|_| ty.is_integer()) else {
-            return Err(type_error(
-                format!("A bit-field must be an integer, not `{ty}`."),
-                width.span,
-            ));
-        };
-        let (least, most) = (i64::from(named), if ty.is_bool() { 1 } else { size as i64 * 8 });
-        let bits = self.integer_constant(width, "The width of a bit-field")?;
-        if !(least..=most).contains(&bits) {
-            let message = format!("A bit-field of `{ty}` must be {least} to {most} bits wide.");
-            return Err(type_error(message, width.span));
-        }
-        Ok(bits as u32)
     }
 
     pub(super) fn enum_type(&mut self, syntax: &syntax::Enum) -> Result<Type> {
@@ -108,13 +42,13 @@ impl Checker<'_, '_> {
             let ty = if i32::try_from(value).is_ok() {
                 Type::INT
             } else {
-                Type::basic(Kind::Integer(holding(&[value])))
+                Type::basic(Kind::Integer(holding(&[value], false)))
             };
             self.bind(name, Symbol::Constant(value, ty))?;
             values.push((name.text.clone(), value));
         }
         if let Kind::Enum(_, integer) = &mut ty.kind {
-            *integer = holding(&values.iter().map(|(_, value)| *value).collect::<Vec<_>>());
+            *integer = self.underlying_type(syntax, &values)?;
         }
         if let Some(key) = &key {
             self.bind_tag(key, ty.clone(), self.at_file_scope());
@@ -243,13 +177,4 @@ impl Checker<'_, '_> {
             (true, true) => self.environment.library_tags.insert_mut(key.clone(), ty),
         }
     }
-}
-
-/// The integer type that gcc gives an enum with these values.
-fn holding(values: &[i64]) -> Integer {
-    let signed = values.iter().any(|&value| value < 0);
-    let fits = |&value: &i64| {
-        if signed { i32::try_from(value).is_ok() } else { u32::try_from(value).is_ok() }
-    };
-    Integer { rank: if values.iter().all(fits) { Rank::Int } else { Rank::LongLong }, signed }
 }

@@ -1,7 +1,8 @@
 //! Calls and pointers to functions.
 //!
-//! A function that returns a struct takes a hidden first parameter that says where to put it. One
-//! with `...` takes a hidden last parameter that points at those arguments, packed by the caller.
+//! A function that returns a struct or a wide number takes a hidden first parameter that says where
+//! to put it. One with `...` takes a hidden last parameter that points at those arguments, packed
+//! by the caller.
 
 use stackbook_ir::{
     self as ir, Argument, Base, Builder, Call, Callee, FunctionId, Native, Op, Operand, Passed,
@@ -10,6 +11,7 @@ use stackbook_ir::{
 use stackbook_source::{Language, Span};
 
 use super::places::moved;
+use super::wide::Parts;
 use super::{Emitter, Lowering};
 use crate::Result;
 use crate::environment::Storage;
@@ -24,15 +26,16 @@ impl Lowering<'_> {
     ) -> SignatureId {
         let types = &self.environment.types;
         let hidden = |present: bool| present.then_some(Passed::Scalar(Scalar::Pointer));
-        let passed = fixed.map(|ty| match types.record(ty) {
-            Some(record) => Passed::Bytes(record.size as u32),
-            None => Passed::Scalar(types.scalar(ty)),
+        let passed = fixed.map(|ty| match ty.is_passed_as_bytes() {
+            true => Passed::Bytes(types.size(ty).unwrap_or(0) as u32),
+            false => Passed::Scalar(types.scalar(ty)),
         });
-        let parameters = hidden(signature.result.is_record())
+        let parameters = hidden(signature.result.is_passed_as_bytes())
             .into_iter()
             .chain(passed)
             .chain(hidden(signature.variadic));
-        let result = signature.result.is_scalar().then(|| types.scalar(&signature.result));
+        let in_register = signature.result.is_scalar() && !signature.result.is_wide();
+        let result = in_register.then(|| types.scalar(&signature.result));
         self.program.add_signature(ir::Signature { parameters: parameters.collect(), result })
     }
 
@@ -65,12 +68,20 @@ impl Lowering<'_> {
                 .and_then(|entry| entry.native())
                 .filter(|_| signature.variadic);
             let list = signature.variadic.then(|| Type::VOID.pointer());
-            let arguments = (signature.parameters.iter().chain(&list))
-                .map(|ty| (emitter.scalar(ty), emitter.parameter(None, ty, span).reg().into()))
-                .collect();
             let result = &signature.result;
-            let dst =
-                result.is_scalar().then(|| (emitter.scalar(result), emitter.builder.temporary()));
+            let pointer =
+                result.is_wide().then(|| emitter.parameter(None, &result.clone().pointer(), span));
+            let slots: Vec<_> = (signature.parameters.iter().chain(&list))
+                .map(|ty| (ty, emitter.parameter(None, ty, span)))
+                .collect();
+            let parts = slots.into_iter().flat_map(|(ty, slot)| match ty.is_wide() {
+                true => emitter.load_wide(Base::Local(slot).into(), ty, span),
+                false => vec![(emitter.scalar(ty), slot.reg().into())],
+            });
+            let arguments =
+                parts.chain(pointer.map(|it| (Scalar::Pointer, it.reg().into()))).collect();
+            let dst = (result.is_scalar() && !result.is_wide())
+                .then(|| (emitter.scalar(result), emitter.builder.temporary()));
             let native = emitter.unit.program.import(takes_list.unwrap_or(native));
             emitter.builder.emit(Op::Native { native, arguments, dst }, span);
             emitter.builder.emit(Op::Return { value: dst.map(|(_, reg)| reg.into()) }, span);
@@ -115,9 +126,10 @@ impl Emitter<'_, '_> {
         let callee = match global.zip(global.and_then(|index| self.unit.globals[index].storage)) {
             Some((_, Storage::Native(native))) => {
                 let dst = dst.map(|dst| (self.scalar(&signature.result), dst));
-                let arguments = self.right_to_left(arguments, |emitter, _, it| {
-                    (emitter.scalar(&it.ty), emitter.value(it))
-                });
+                let mut arguments =
+                    self.right_to_left(arguments, |emitter, _, it| emitter.parts(it)).concat();
+                arguments
+                    .extend(result.map(|it| (Scalar::Pointer, self.address_of(it, None, span))));
                 let first = arguments.first().map(|&(_, first)| first);
                 let id = self.unit.program.import(native);
                 self.builder.emit(Op::Native { native: id, arguments, dst }, span);
@@ -144,16 +156,32 @@ impl Emitter<'_, '_> {
             });
             let may_be_unset = is_variable
                 && global.is_some_and(|it| emitter.unit.unneeded.contains(&(it, position)));
-            match argument.ty.is_record() || may_be_unset {
+            match argument.ty.is_passed_as_bytes() || may_be_unset {
                 true => Argument::Bytes(emitter.place(argument)),
                 false => Argument::Scalar(emitter.value(argument)),
             }
         });
+        // A function that ends with no `return` must not seem to give an earlier number.
+        if let Some(place) = result.clone().filter(|_| signature.result.is_wide()) {
+            self.builder.emit(Op::Forget { size: self.size(&signature.result), place }, span);
+        }
         let [result, packed] = [result, packed]
             .map(|place| place.map(|it| Argument::Scalar(self.address_of(it, None, span))));
         let signature = self.unit.signature(signature, fixed.iter().map(|argument| &argument.ty));
         let arguments = result.into_iter().chain(passed).chain(packed).collect();
         self.builder.emit(Call::op(callee, signature, arguments, dst), span);
+    }
+
+    /// Calls a native that the source does not name.
+    pub(super) fn call_native(
+        &mut self,
+        name: &'static str,
+        arguments: Parts,
+        dst: Option<(Scalar, Reg)>,
+        span: Span,
+    ) {
+        let native = self.unit.program.import(Native { language: Language::C, name, frees: false });
+        self.builder.emit(Op::Native { native, arguments, dst }, span);
     }
 
     /// Some natives make a block of text, to which no conversion from `void *` will give a type.
@@ -193,10 +221,7 @@ impl Emitter<'_, '_> {
     }
 
     fn pack(&mut self, arguments: &[Expression], span: Span) -> Place {
-        let slots = |argument: &Expression| match argument.ty.is_scalar() {
-            true => 1,
-            false => u64::from(self.size(&argument.ty)).div_ceil(VARIADIC_SLOT),
-        };
+        let slots = |it: &Expression| u64::from(self.size(&it.ty)).div_ceil(VARIADIC_SLOT);
         let slots: Vec<u64> = arguments.iter().map(slots).collect();
         let mut next = slots.iter().sum();
         let ty = Type::integer(Rank::LongLong, false).array(Length::Known(next));

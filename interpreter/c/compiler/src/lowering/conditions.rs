@@ -27,13 +27,18 @@ impl Emitter<'_, '_> {
                 self.branch(right, when, target);
                 self.builder.bind(settled);
             }
-            Kind::Compare(op, left, right) => {
+            Kind::Compare(op, left, right) if !left.ty.is_wide() => {
                 let (scalar, (a, b)) =
                     (self.scalar(&left.ty), self.swappable_operands(left, right));
                 self.builder.emit(Op::Branch { op: *op, scalar, a, b, when, target }, span);
             }
             _ => {
-                let (scalar, a) = (self.scalar(&condition.ty), self.value(condition));
+                let (scalar, a) = if condition.ty.is_wide() {
+                    let value = self.parts(condition);
+                    (Scalar::I32, self.compare_wide(Comparison::NotEqual, value, None, span))
+                } else {
+                    (self.scalar(&condition.ty), self.value(condition))
+                };
                 let b = Value::i64(0).into();
                 self.builder.emit(
                     Op::Branch { op: Comparison::NotEqual, scalar, a, b, when, target },

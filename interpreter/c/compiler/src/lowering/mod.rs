@@ -1,5 +1,6 @@
 //! Turns the typed tree into the machine's instructions.
 
+mod bit_fields;
 mod calls;
 mod conditions;
 mod descriptions;
@@ -7,6 +8,7 @@ mod places;
 mod statements;
 mod stores;
 mod values;
+mod wide;
 
 use std::collections::{HashMap, HashSet};
 
@@ -63,7 +65,7 @@ pub fn lower(
     emitter.install_functions(&unit.functions);
     emitter.builder.end_definitions();
     emitter.statements(&unit.preamble);
-    emitter.statements(&unit.top_level.statements);
+    emitter.body_statements();
     let status = unit.status.as_ref().and_then(|status| emitter.final_value(status));
     let result = unit.value.as_ref().and_then(|value| emitter.final_value(value));
     emitter.define(cell)?;
@@ -105,10 +107,14 @@ struct Emitter<'l, 'a> {
     function: Option<GlobalIndex>,
     /// Each local gets its slot when it is first met.
     slots: Vec<Option<LocalId>>,
+    /// The locals from this one on are not parameters.
+    parameter_count: usize,
     labels: Vec<Label>,
     /// The hidden parameters: where a returned struct goes, and the arguments for `...`.
     result_pointer: Option<LocalId>,
     variadic_pointer: Option<LocalId>,
+    /// Where wide numbers pass between registers and natives, once one has.
+    scratch: Option<LocalId>,
 }
 
 impl Lowering<'_> {
@@ -175,7 +181,7 @@ impl Lowering<'_> {
         builder.result_type = Some(self.describe(&signature.result));
         let mut emitter = Emitter::new(self, builder, &function.body, Some(function.global));
         emitter.parameters(signature, &function.parameters, span);
-        emitter.statements(&function.body.statements);
+        emitter.body_statements();
         emitter.builder.statement(function.closing_brace);
         emitter.define(id)
     }
@@ -207,9 +213,11 @@ impl<'l, 'a> Emitter<'l, 'a> {
             body,
             function,
             slots,
+            parameter_count: 0,
             labels,
             result_pointer: None,
             variadic_pointer: None,
+            scratch: None,
         }
     }
 
@@ -218,20 +226,18 @@ impl<'l, 'a> Emitter<'l, 'a> {
     }
 
     fn parameters(&mut self, signature: &Signature, parameters: &[LocalIndex], span: Span) {
-        if signature.result.is_record() {
+        if signature.result.is_passed_as_bytes() {
             self.result_pointer =
                 Some(self.parameter(None, &signature.result.clone().pointer(), span));
         }
         for (position, &index) in parameters.iter().enumerate() {
             let local = &self.body.locals[index];
-            // A `long double` is passed as the `double` that it computes as.
-            let is_long = self.scalar(&local.ty) == Scalar::F64 && self.size(&local.ty) > 8;
-            let ty = if is_long { &Type::DOUBLE } else { &local.ty };
-            let slot = self.parameter(local.name.as_deref(), ty, local.span);
+            let slot = self.parameter(local.name.as_deref(), &local.ty, local.span);
             if self.function.is_some_and(|it| self.unit.unneeded.contains(&(it, position))) {
                 self.builder.may_arrive_unset(slot);
             }
             self.slots[index] = Some(slot);
+            self.parameter_count = self.parameter_count.max(index + 1);
         }
         if signature.variadic {
             self.variadic_pointer = Some(self.parameter(None, &Type::VOID.pointer(), span));
@@ -244,10 +250,10 @@ impl<'l, 'a> Emitter<'l, 'a> {
     }
 
     fn slot(&mut self, index: LocalIndex) -> LocalId {
-        let local = &self.body.locals[index];
+        let (local, is_pushed) = (&self.body.locals[index], self.is_pushed(index));
         *self.slots[index].get_or_insert_with(|| {
             let name = local.name.as_ref().map(|name| self.unit.program.intern(name));
-            let home = if local.ty.is_variable_array() { Home::Pushed } else { Home::Frame };
+            let home = if is_pushed { Home::Pushed } else { Home::Frame };
             self.builder.local(name, self.unit.describe(&local.ty), home, local.span)
         })
     }
@@ -278,11 +284,6 @@ impl<'l, 'a> Emitter<'l, 'a> {
 
     fn scalar(&self, ty: &Type) -> Scalar {
         self.types().scalar(ty)
-    }
-
-    /// The bytes that a scalar's value fills, which for a `long double` are not all of them.
-    fn value_size(&self, ty: &Type) -> u32 {
-        self.scalar(ty).size(self.types().layout.pointer_size)
     }
 
     fn size(&self, ty: &Type) -> u32 {

@@ -5,18 +5,14 @@ use stackbook_source::Span;
 
 use super::Emitter;
 use crate::environment::Storage;
-use crate::tree::{Expression, Kind, Operation};
+use crate::tree::{Expression, Kind, LocalIndex, Operation};
 use crate::types::Type;
 
 impl Emitter<'_, '_> {
     pub(super) fn place(&mut self, expression: &Expression) -> Place {
         let (ty, span) = (&expression.ty, expression.span);
         match &*expression.kind {
-            Kind::Local(index) if ty.is_variable_array() => {
-                let slot = self.slot(*index);
-                Base::Pointer(self.builder.read(slot, Scalar::Pointer, span)).into()
-            }
-            Kind::Local(index) => Base::Local(self.slot(*index)).into(),
+            Kind::Local(index) => self.local_place(*index, span),
             Kind::Global(index) => match self.unit.globals[*index].storage {
                 Some(Storage::Static(id)) => Base::Static(id).into(),
                 _ => Base::Pointer(self.builder.register(
@@ -50,17 +46,51 @@ impl Emitter<'_, '_> {
                 self.effects(left);
                 self.place(right)
             }
-            Kind::Assign(target, value) => self.assign_record(target, value, span),
+            Kind::Assign(target, value) if ty.is_record() => {
+                self.assign_record(target, value, span)
+            }
             _ => {
                 let place = Place::from(Base::Local(self.hidden_local(ty, span)));
-                self.build_record(place.clone(), expression);
+                match *expression.kind {
+                    Kind::Conditional(..) | Kind::Statements { .. } => {
+                        self.build_from_branches(place.clone(), expression)
+                    }
+                    Kind::Call(..) => self.store_whole(place.clone(), expression, span),
+                    _ if ty.is_wide() => self.store_whole(place.clone(), expression, span),
+                    _ => {}
+                }
                 place
             }
         }
     }
 
-    /// Makes a struct that has no place of its own at `place`.
-    fn build_record(&mut self, place: Place, expression: &Expression) {
+    pub(super) fn local_place(&mut self, index: LocalIndex, span: Span) -> Place {
+        let slot = self.slot(index);
+        match self.is_pushed(index) {
+            true => Base::Pointer(self.builder.read(slot, Scalar::Pointer, span)).into(),
+            false => Base::Local(slot).into(),
+        }
+    }
+
+    /// Whether a local lies past the end of the frame, which has no room of a variable size and
+    /// is aligned only to a pointer's size.
+    pub(super) fn is_pushed(&self, index: LocalIndex) -> bool {
+        let (local, layout) = (&self.body.locals[index], self.types().layout);
+        let is_over_aligned = self.types().asked_align(&local.ty) > layout.pointer_size
+            && (local.address_taken || !local.ty.is_scalar())
+            && local.name.is_some()
+            && index >= self.parameter_count;
+        local.ty.is_variable_array() || (is_over_aligned && layout.has_stack())
+    }
+
+    /// The variable that an object is, if the variable's slot is a register that holds its value.
+    pub(super) fn in_register(&self, object: &Expression) -> Option<LocalIndex> {
+        let Kind::Local(index) = *object.kind else { return None };
+        (!self.is_pushed(index) && !object.ty.is_wide()).then_some(index)
+    }
+
+    /// Leaves the value of a `?:` or a `({ ... })` at `place`.
+    pub(super) fn build_from_branches(&mut self, place: Place, expression: &Expression) {
         let span = expression.span;
         match &*expression.kind {
             Kind::Conditional(condition, yes, no) => self.choose(condition, |emitter, truth| {
@@ -71,7 +101,7 @@ impl Emitter<'_, '_> {
                     emitter.store_whole(place, value, span)
                 });
             }
-            Kind::Call(..) => self.store_whole(place, expression, span),
+
             _ => {}
         }
     }

@@ -1,6 +1,6 @@
 //! Statements.
 
-use stackbook_ir::{Base, LocalId, Op, Scalar};
+use stackbook_ir::{Base, LocalId, Op, Scalar, Value};
 use stackbook_source::{Diagnostic, ErrorKind, Span};
 
 use super::Emitter;
@@ -11,6 +11,24 @@ use crate::tree::{
 };
 
 impl Emitter<'_, '_> {
+    /// A jump may pass over a declaration, so where there is one, what must be pushed only to
+    /// align it is pushed first.
+    pub(super) fn body_statements(&mut self) {
+        let body = self.body;
+        for (index, local) in body.locals.iter().enumerate().filter(|_| body.has_jump_targets) {
+            if self.is_pushed(index) && !local.ty.is_variable_array() {
+                self.push_aligned(index, local.span);
+            }
+        }
+        self.statements(&body.statements);
+    }
+
+    fn push_aligned(&mut self, index: LocalIndex, span: Span) {
+        let size = Value::plain(self.size(&self.body.locals[index].ty).into()).into();
+        let local = self.slot(index);
+        self.builder.emit(Op::PushArray { local, size }, span);
+    }
+
     pub(super) fn statements(&mut self, statements: &[Statement]) {
         for statement in statements {
             self.statement(statement);
@@ -25,15 +43,22 @@ impl Emitter<'_, '_> {
                 self.effects(expression);
             }
             StatementKind::Declare(local, value) => self.declare(*local, value.as_ref(), span),
-            StatementKind::DeclareArray(local, size) => {
+            StatementKind::DeclareArray(local, size, is_zeroed) => {
                 self.builder.statement(span);
                 let bytes = self.value(size);
                 let size =
                     self.convert_scalar(bytes, self.scalar(&size.ty), Scalar::U64, None, span);
                 let local = self.slot(*local);
                 self.builder.emit(Op::PushArray { local, size }, span);
+                if *is_zeroed {
+                    let (first, zero) = (local.reg().into(), Value::i64(0).into());
+                    let arguments =
+                        vec![(Scalar::Pointer, first), (Scalar::I32, zero), (Scalar::U64, size)];
+                    self.call_native("memset", arguments, None, span);
+                }
                 self.builder.reveal(local);
             }
+            StatementKind::Fail(fault) => self.builder.emit(Op::Fail(fault.clone()), span),
             StatementKind::Initialize(global, value) => {
                 self.initialize_static(*global, value, span)
             }
@@ -67,7 +92,14 @@ impl Emitter<'_, '_> {
 
     fn declare(&mut self, index: LocalIndex, value: Option<&Initializer>, span: Span) {
         let (local, slot) = (&self.body.locals[index], self.slot(index));
-        let place = Base::Local(slot).into();
+        let is_pushed = self.is_pushed(index);
+        if is_pushed {
+            if !self.body.has_jump_targets {
+                self.push_aligned(index, span);
+            }
+            self.builder.reveal(slot);
+        }
+        let place = self.local_place(index, span);
         let Some(value) = value else {
             return self.builder.emit(Op::Forget { size: self.size(&local.ty), place }, span);
         };
@@ -78,7 +110,10 @@ impl Emitter<'_, '_> {
                 match byte.or(only.value.source().filter(|_| local.is_never_read())) {
                     Some(source) => {
                         let from = self.place(source);
-                        self.copy(place, from, self.value_size(&local.ty), span);
+                        self.copy(place, from, self.size(&local.ty), span);
+                    }
+                    None if is_pushed || local.ty.is_wide() => {
+                        self.store_whole(place, &only.value, span)
                     }
                     None => self.value_into(&only.value, slot.reg(), span),
                 }

@@ -1,24 +1,17 @@
-//! Reading and writing objects: assignments, updates, initial values and bit-fields.
+//! Reading and writing objects: assignments, updates, and initial values.
 
-use stackbook_ir::{Binary, Op, Operand, Place, Reg, Scalar, Value};
+use stackbook_ir::{Op, Operand, Place, Reg, Scalar};
 use stackbook_source::Span;
 
 use super::Emitter;
 use super::places::moved;
-use crate::tree::{Expression, Fill, Initializer, Kind, LocalIndex, Operation, Update};
+use crate::tree::{Expression, Fill, Initializer, Kind, LocalIndex, Update};
 use crate::types::{BitField, Type};
-
-/// The fewest bytes that hold a bit-field, so that using it touches no unset neighbour.
-struct Window {
-    place: Place,
-    scalar: Scalar,
-    bits: BitField,
-}
 
 impl Emitter<'_, '_> {
     /// A variable that nothing else can change is used where it is.
     pub(super) fn read(&mut self, object: &Expression, dst: Option<Reg>) -> Operand {
-        if let Kind::Local(index) = *object.kind
+        if let Some(index) = self.in_register(object)
             && !self.body.locals[index].address_taken
         {
             let slot = self.slot(index);
@@ -28,14 +21,12 @@ impl Emitter<'_, '_> {
         self.load(place, object, dst)
     }
 
-    fn load(&mut self, place: Place, object: &Expression, dst: Option<Reg>) -> Operand {
+    pub(super) fn load(&mut self, place: Place, object: &Expression, dst: Option<Reg>) -> Operand {
         let (scalar, span) = (self.scalar(&object.ty), object.span);
-        let Some(bits) = object.bit_field() else {
-            return self.compute(dst, span, |dst| Op::Load { scalar, dst, place, raw: false });
-        };
-        let window = Window::around(place, bits);
-        let unit = self.load_window(&window, false, span);
-        self.extract(unit, window.bits, scalar, span)
+        match object.bit_field() {
+            Some(bits) => self.load_bits(place, bits, scalar, span),
+            None => self.compute(dst, span, |dst| Op::Load { scalar, dst, place, raw: false }),
+        }
     }
 
     fn store(
@@ -46,46 +37,14 @@ impl Emitter<'_, '_> {
         scalar: Scalar,
         span: Span,
     ) {
-        let Some(bits) = bits else {
-            return self.builder.emit(Op::Store { scalar, place, src }, span);
-        };
-        let window = Window::around(place, bits);
-        let BitField { shift, width } = window.bits;
-        let mask = u64::MAX >> (64 - width) << shift;
-        let old = self.load_window(&window, true, span);
-        let kept = self.bitwise(Binary::And, old, !mask, span);
-        let wide = self.convert_scalar(src, scalar, Scalar::U64, None, span);
-        let shifted = self.bitwise(Binary::ShiftLeft, wide, shift.into(), span);
-        let field = self.bitwise(Binary::And, shifted, mask, span);
-        let merged =
-            self.operate(Operation::Binary(Binary::Or), kept, field, Scalar::U64, None, span);
-        let src = self.convert_scalar(merged, Scalar::U64, window.scalar, None, span);
-        self.builder.emit(Op::Store { scalar: window.scalar, place: window.place, src }, span);
-    }
-
-    fn load_window(&mut self, window: &Window, raw: bool, span: Span) -> Operand {
-        let (scalar, place) = (window.scalar, window.place.clone());
-        let unit = self.compute(None, span, |dst| Op::Load { scalar, dst, place, raw });
-        self.convert_scalar(unit, scalar, Scalar::U64, None, span)
-    }
-
-    /// Moves a field to the top of 64 bits and back down, which also extends its sign.
-    fn extract(&mut self, unit: Operand, bits: BitField, scalar: Scalar, span: Span) -> Operand {
-        let wide = if scalar.is_signed() { Scalar::I64 } else { Scalar::U64 };
-        let top =
-            self.bitwise(Binary::ShiftLeft, unit, (64 - bits.shift - bits.width).into(), span);
-        let down = Value::i64((64 - bits.width).into()).into();
-        let field =
-            self.operate(Operation::Binary(Binary::ShiftRight), top, down, wide, None, span);
-        self.convert_scalar(field, wide, scalar, None, span)
-    }
-
-    fn bitwise(&mut self, op: Binary, a: Operand, b: u64, span: Span) -> Operand {
-        self.operate(Operation::Binary(op), a, Value::plain(b).into(), Scalar::U64, None, span)
+        match bits {
+            Some(bits) => self.store_bits(place, bits, src, scalar, span),
+            None => self.builder.emit(Op::Store { scalar, place, src }, span),
+        }
     }
 
     /// Stores into a scalar target, and gives what it then holds if that is `wanted`.
-    fn write(
+    pub(super) fn write(
         &mut self,
         place: Place,
         target: &Expression,
@@ -96,8 +55,7 @@ impl Emitter<'_, '_> {
         let scalar = self.scalar(&target.ty);
         self.store(place, target.bit_field(), src, scalar, span);
         let Some(bits) = target.bit_field().filter(|_| wanted) else { return src };
-        let wide = self.convert_scalar(src, scalar, Scalar::U64, None, span);
-        self.extract(wide, BitField { shift: 0, ..bits }, scalar, span)
+        self.cut_to_width(src, bits.width, scalar, span)
     }
 
     pub(super) fn assign(
@@ -107,7 +65,7 @@ impl Emitter<'_, '_> {
         wanted: bool,
         span: Span,
     ) -> Operand {
-        if let Kind::Local(index) = *target.kind {
+        if let Some(index) = self.in_register(target) {
             let dst = self.slot(index).reg();
             self.value_into(value, dst, span);
             return if wanted { self.read(target, None) } else { dst.into() };
@@ -134,7 +92,7 @@ impl Emitter<'_, '_> {
 
     /// gcc finds the target before it makes a call whose result goes straight there, and
     /// after any other value.
-    fn in_order<T>(
+    pub(super) fn in_order<T>(
         &mut self,
         target: &Expression,
         value: &Expression,
@@ -185,16 +143,20 @@ impl Emitter<'_, '_> {
         match value.source().filter(only_moves) {
             Some(source) => {
                 let (to, from) = self.in_order(target, source, Self::place);
-                self.copy(to, from, self.value_size(&target.ty), span);
+                self.copy(to, from, self.size(&target.ty), span);
             }
+            None if target.ty.is_wide() => _ = self.assign_wide(target, value, span),
             None => _ = self.assign(target, value, false, span),
         }
     }
 
     pub(super) fn update(&mut self, update: &Update, wanted: bool, span: Span) -> Operand {
         let Update { target, operand, gives_old_value, .. } = update;
+        if update.working.is_wide() || target.ty.is_wide() {
+            return self.update_wide(update, span)[0].1;
+        }
         let operand = self.value(operand);
-        let Kind::Local(index) = *target.kind else {
+        let Some(index) = self.in_register(target) else {
             let place = self.place(target);
             let old = self.load(place.clone(), target, None);
             let new = self.updated(update, old, operand, None, span);
@@ -282,6 +244,10 @@ impl Emitter<'_, '_> {
     /// Stores a value of any type. A call that returns a struct writes it straight to the place.
     pub(super) fn store_whole(&mut self, place: Place, value: &Expression, span: Span) {
         match &*value.kind {
+            _ if value.ty.is_wide() => {
+                let halves = self.parts(value);
+                self.store_wide(place, &halves, &value.ty, span);
+            }
             _ if value.ty.is_scalar() => {
                 let src = self.value(value);
                 self.store(place, None, src, self.scalar(&value.ty), span);
@@ -300,17 +266,5 @@ impl Emitter<'_, '_> {
         if size > 0 {
             self.builder.emit(Op::Copy { size, to: Box::new(to), from: Box::new(from) }, span);
         }
-    }
-}
-
-impl Window {
-    fn around(place: Place, bits: BitField) -> Window {
-        let last = bits.shift + bits.width - 1;
-        let (size, scalar) = [(8, Scalar::U8), (16, Scalar::U16), (32, Scalar::U32)]
-            .into_iter()
-            .find(|(size, _)| bits.shift / size == last / size)
-            .unwrap_or((64, Scalar::U64));
-        let place = moved(place, (bits.shift / size * size / 8).into());
-        Window { place, scalar, bits: BitField { shift: bits.shift % size, ..bits } }
     }
 }

@@ -3,12 +3,13 @@
 //! A `dst` is a wish: only the last instruction on each path writes it, and the value may turn out
 //! to be elsewhere.
 
+use stackbook_floats::Real;
 use stackbook_ir::{Binary, Comparison, Op, Operand, Reg, Scalar, Value};
 use stackbook_source::Span;
 
 use super::Emitter;
 use crate::tree::{Expression, Kind, Operation, Statement};
-use crate::types::Type;
+use crate::types::{Rank, Type};
 
 impl Emitter<'_, '_> {
     pub(super) fn value(&mut self, expression: &Expression) -> Operand {
@@ -39,8 +40,8 @@ impl Emitter<'_, '_> {
         }
         match &*expression.kind {
             Kind::Integer(value) => Value::i64(*value).into(),
-            Kind::Float(value) if scalar == Scalar::F32 => Value::f32(*value as f32).into(),
-            Kind::Float(value) => Value::f64(*value).into(),
+            Kind::Float(Real::Float(value)) => Value::f32(*value).into(),
+            Kind::Float(value) => Value::f64(value.to_f64()).into(),
             Kind::Pointer(value) => (*value).into(),
             Kind::Read(object) => self.read(object, dst),
             Kind::String(_) | Kind::Local(_) | Kind::Global(_) | Kind::Literal(..) => {
@@ -50,6 +51,10 @@ impl Emitter<'_, '_> {
                 self.read(expression, dst)
             }
             Kind::Address(object) => self.pointer_to(object, ty, dst, span),
+            Kind::Convert(operand) if operand.ty.is_wide() => {
+                let value = self.parts(operand);
+                self.convert_parts(value, &operand.ty, ty, span)[0].1
+            }
             Kind::Convert(operand) => {
                 let keeps_bits = self.keeps_bits(&operand.ty, ty);
                 let value = self.value_for(operand, dst.filter(|_| keeps_bits));
@@ -57,7 +62,8 @@ impl Emitter<'_, '_> {
             }
             Kind::Unary(op, operand) => {
                 let a = self.value(operand);
-                self.compute(dst, span, |dst| Op::Unary { op: *op, scalar, dst, a })
+                let result = self.compute(dst, span, |dst| Op::Unary { op: *op, scalar, dst, a });
+                self.wrapped(result, ty, span)
             }
             Kind::Operate(operation, left, right) => {
                 let (a, b) = match operation {
@@ -66,7 +72,12 @@ impl Emitter<'_, '_> {
                     ) => self.swappable_operands(left, right),
                     _ => (self.value(left), self.value(right)),
                 };
-                self.operate(*operation, a, b, self.scalar(&right.ty), dst, span)
+                let result = self.operate(*operation, a, b, self.scalar(&right.ty), dst, span);
+                self.wrapped(result, ty, span)
+            }
+            Kind::Compare(op, left, right) if left.ty.is_wide() => {
+                let (a, b) = (self.parts(left), self.parts(right));
+                self.compare_wide(*op, a, Some(b), span)
             }
             Kind::Compare(op, left, right) => {
                 let (scalar, (a, b)) =
@@ -129,9 +140,14 @@ impl Emitter<'_, '_> {
                 });
             }
             _ if expression.ty.is_record() => _ = self.place(expression),
-            Kind::Call(callee, arguments) => self.call(callee, arguments, None, span),
             Kind::CopyByte(target, value) => self.copy_byte(target, value, span),
             Kind::Assign(target, value) => self.assign_or_move(target, value, span),
+            Kind::Call(callee, arguments) if expression.ty.is_wide() => {
+                let result = self.scratch(span);
+                self.call_for_record(callee, arguments, result, span);
+            }
+            _ if expression.ty.is_wide() => _ = self.parts(expression),
+            Kind::Call(callee, arguments) => self.call(callee, arguments, None, span),
             Kind::Update(update) => _ = self.update(update, false, span),
             _ => _ = self.value(expression),
         }
@@ -195,6 +211,12 @@ impl Emitter<'_, '_> {
             from.is_integer() && to.is_integer() && self.size(from) == self.size(to);
         (same_size_integers || self.scalar(from) == self.scalar(to))
             && (from.is_bool() || !to.is_bool())
+            && (odd_width(to).is_none() || from.matches(to))
+    }
+
+    /// The type of a wide bit-field is narrower than the register that it is computed in.
+    fn wrapped(&mut self, value: Operand, ty: &Type, span: Span) -> Operand {
+        odd_width(ty).map_or(value, |width| self.cut_to_width(value, width, self.scalar(ty), span))
     }
 
     pub(super) fn convert(
@@ -210,7 +232,8 @@ impl Emitter<'_, '_> {
             return value;
         }
         if !to.is_bool() {
-            return self.convert_scalar(value, self.scalar(from), self.scalar(to), dst, span);
+            let value = self.convert_scalar(value, self.scalar(from), self.scalar(to), dst, span);
+            return self.wrapped(value, to, span);
         }
         let scalar = self.scalar(&from.promoted());
         let (a, b) = (
@@ -271,4 +294,8 @@ impl Emitter<'_, '_> {
         self.builder.emit(op(dst), span);
         dst.into()
     }
+}
+
+fn odd_width(ty: &Type) -> Option<u32> {
+    if let Rank::Bits(width) = ty.as_integer()?.rank { Some(width.into()) } else { None }
 }

@@ -6,10 +6,12 @@ use stackbook_preprocessor::{Mode, TokenKind};
 use stackbook_source::{Diagnostic, Span, syntax_error};
 
 use super::Parser;
+use super::specifiers::number;
 use crate::Result;
 use crate::syntax::{
-    Declaration, Declarator, Declared, Derivation, Designator, Function, Initializer, Name,
-    Parameters, Specifiers, Statement, StatementKind, Storage, TypeName,
+    Attributes, Declaration, Declarator, Declared, Derivation, Designator, Expression,
+    ExpressionKind, Function, Initializer, Name, Parameters, Specifiers, Statement, StatementKind,
+    Storage, TypeName,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -139,9 +141,11 @@ impl Parser<'_> {
 
     fn declarator(&mut self, naming: Naming) -> Result<Declarator> {
         let (start, first) = (self.span(), self.position);
-        let mut derivations = Vec::new();
+        let (mut derivations, mut attributes) = (Vec::new(), Attributes::default());
+        self.attributes(&mut attributes)?;
         while self.accept("*") {
             derivations.push(Derivation::Pointer { constant: self.qualifiers() });
+            self.attributes(&mut attributes)?;
         }
         let (name, inner) = if self.at_inner_declarator(naming) {
             let opening = self.advance();
@@ -162,7 +166,8 @@ impl Parser<'_> {
         derivations.extend(suffixes.into_iter().rev().chain(inner));
         let span =
             if self.position == first { self.previous_span() } else { self.span_from(start) };
-        Ok(Declarator { name, derivations, span })
+        self.attributes(&mut attributes)?;
+        Ok(Declarator { name, derivations, attributes, span })
     }
 
     /// Tells the `(` of `int (*p)` from that of the parameter list in `int (int)`.
@@ -186,10 +191,14 @@ impl Parser<'_> {
         self.qualifiers();
         self.accept("static");
         self.qualifiers();
-        if self.at("*") && self.symbol(1) == "]" {
-            self.advance();
-        }
-        let length = (!self.at("]")).then(|| self.assignment()).transpose()?;
+        let length = if self.at("*") && self.symbol(1) == "]" {
+            // In a prototype `[*]` stands for any length that is not a constant, such as `(1, 1)`.
+            let span = self.advance();
+            let kind = Box::new(ExpressionKind::Comma(number(1, span), number(1, span)));
+            Some(Expression { kind, span })
+        } else {
+            (!self.at("]")).then(|| self.assignment()).transpose()?
+        };
         self.close("]", opening)?;
         Ok(Derivation::Array(length))
     }
@@ -207,6 +216,8 @@ impl Parser<'_> {
         parameters.prototyped = true;
         if self.at("void") && self.symbol(1) == ")" {
             self.advance();
+        } else if self.accept("...") {
+            parameters.variadic = true;
         } else {
             parameters.is_old_style = self.at_bare_name();
             loop {
@@ -244,9 +255,16 @@ impl Parser<'_> {
         }
         let mut items = Vec::new();
         while !self.at("}") {
-            let designators = self.designators()?;
-            if !designators.is_empty() {
-                self.expect("=")?;
+            let mut designators = self.designators()?;
+            // gcc still reads its old forms, `member: value` and `[index] value`.
+            match designators[..] {
+                [] if self.at_named_label() => {
+                    designators.push(Designator::Member(self.name("the name of a member")?));
+                    self.advance();
+                }
+                [] => {}
+                [Designator::Index(_) | Designator::Range(..)] => _ = self.accept("="),
+                _ => self.expect("=")?,
             }
             items.push((designators, self.nested(Self::initializer)?));
             if !self.accept(",") {

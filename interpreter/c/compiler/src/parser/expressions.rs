@@ -215,6 +215,18 @@ impl Parser<'_> {
                 path.extend(parser.designators()?);
                 Ok(ExpressionKind::OffsetOf(Box::new(record), path))
             }),
+            "__builtin_types_compatible_p" => self.special_form(|parser| {
+                let first = parser.type_name()?;
+                parser.expect(",")?;
+                Ok(ExpressionKind::SameTypes(Box::new([first, parser.type_name()?])))
+            }),
+            "__builtin_constant_p" => {
+                self.special_form(|parser| parser.assignment().map(ExpressionKind::IsConstant))
+            }
+            "__builtin_choose_expr" => self.special_form(|parser| {
+                let (condition, yes) = (parser.first_argument()?, parser.first_argument()?);
+                Ok(ExpressionKind::Choose(condition, yes, parser.assignment()?))
+            }),
             "__builtin_va_start" => self.special_form(|parser| {
                 let list = parser.first_argument()?;
                 parser.name("the name of the last parameter")?;

@@ -1,17 +1,29 @@
 //! The first half of a declaration: storage class, qualifiers and base type.
 
-use stackbook_preprocessor::TokenKind;
+use stackbook_preprocessor::{IntegerLiteral, TokenKind};
 use stackbook_source::{Diagnostic, Span, syntax_error};
 
 use super::{Parser, missing_semicolon, unsupported};
 use crate::Result;
 use crate::syntax::{
-    BaseType, Declarator, Enum, Expression, ExpressionKind, Members, Record, Specifiers, Storage,
-    TypeOrExpression,
+    Attributes, BaseType, Declarator, Enum, Expression, ExpressionKind, Members, Record,
+    Specifiers, Storage, TypeOrExpression,
 };
 use crate::types::{Integer, Precision, Rank};
 
-const VARIADIC_LIST: &str = "__builtin_va_list";
+/// What `aligned` asks for if it does not say.
+const STRICTEST_ALIGNMENT: u64 = 16;
+
+/// The types that gcc spells as plain names.
+fn built_in_type(name: &str) -> Option<BaseType> {
+    Some(match name {
+        "__builtin_va_list" => BaseType::VariadicList,
+        "__auto_type" => BaseType::Inferred,
+        "__int128_t" => BaseType::Integer(Integer { rank: Rank::Int128, signed: true }),
+        "__uint128_t" => BaseType::Integer(Integer { rank: Rank::Int128, signed: false }),
+        _ => return None,
+    })
+}
 
 enum Word {
     Storage(Storage),
@@ -33,8 +45,8 @@ fn classify(word: &str) -> Option<Word> {
         "const" | "volatile" | "restrict" | "_Atomic" => Word::Qualifier,
         "inline" | "_Noreturn" | "_Thread_local" => Word::Hint,
         "void" | "_Bool" | "char" | "short" | "int" | "long" | "float" | "double" | "signed"
-        | "unsigned" => Word::Basic,
-        "struct" | "union" | "enum" | "typeof" | "_Complex" | "__int128" => Word::Compound,
+        | "unsigned" | "__int128" => Word::Basic,
+        "struct" | "union" | "enum" | "typeof" | "_Complex" => Word::Compound,
         "_Alignas" => Word::Alignment,
         _ => return None,
     })
@@ -43,8 +55,11 @@ fn classify(word: &str) -> Option<Word> {
 impl Parser<'_> {
     pub(super) fn starts_type(&self, ahead: usize) -> bool {
         match self.identifier(ahead) {
-            Some(name) => name == VARIADIC_LIST || self.is_type_name(name),
-            None => classify(self.symbol(ahead)).is_some(),
+            Some(name) => built_in_type(name).is_some() || self.is_type_name(name),
+            None => {
+                classify(self.symbol(ahead)).is_some()
+                    || matches!(self.peek(ahead), TokenKind::Attribute(_))
+            }
         }
     }
 
@@ -61,8 +76,9 @@ impl Parser<'_> {
     pub(super) fn specifiers(&mut self) -> Result<Specifiers> {
         let start = self.span();
         let (mut storage, mut constant, mut base) = (None, false, None);
-        let (mut basic_words, mut alignments) = (Vec::new(), Vec::new());
+        let (mut basic_words, mut attributes) = (Vec::new(), Attributes::default());
         loop {
+            self.attributes(&mut attributes)?;
             let has_type = base.is_some() || !basic_words.is_empty();
             match classify(self.symbol(0)) {
                 Some(Word::Qualifier)
@@ -72,7 +88,7 @@ impl Parser<'_> {
                 }
                 Some(Word::Qualifier) => constant |= self.qualifiers(),
                 Some(Word::Hint) => _ = self.advance(),
-                Some(Word::Alignment) => alignments.push(self.nested(Self::alignment)?),
+                Some(Word::Alignment) => attributes.alignments.push(self.nested(Self::alignment)?),
                 Some(Word::Storage(class)) => {
                     if storage.replace(class).is_some() {
                         let message = "A declaration can have only one storage class.";
@@ -84,24 +100,34 @@ impl Parser<'_> {
                     basic_words.push(self.symbol(0));
                     self.advance();
                 }
-                Some(Word::Compound)
-                    if !has_type || matches!(self.symbol(0), "_Complex" | "__int128") =>
-                {
+                Some(Word::Compound) if !has_type || self.at("_Complex") => {
                     base = Some(self.nested(Self::compound_type)?);
                 }
                 Some(_) => return Err(self.second_type(base.as_ref())),
                 None if !has_type && self.at_type_name() => {
                     let name = self.name("a type")?;
-                    let is_list = &*name.text == VARIADIC_LIST;
-                    base =
-                        Some(if is_list { BaseType::VariadicList } else { BaseType::Named(name) });
+                    base = Some(built_in_type(&name.text).unwrap_or(BaseType::Named(name)));
                 }
                 None => break,
             }
         }
         let span = if self.span() == start { start } else { self.span_from(start) };
         let base = base.map_or_else(|| basic_type(basic_words, span), Ok)?;
-        Ok(Specifiers { storage, constant, alignments, base, span })
+        Ok(Specifiers { storage, constant, attributes, base, span })
+    }
+
+    pub(super) fn attributes(&mut self, attributes: &mut Attributes) -> Result<()> {
+        while let TokenKind::Attribute(name) = self.peek(0) {
+            if *name == "packed" {
+                attributes.packed = Some(self.advance());
+            } else if self.symbol(1) == "(" {
+                attributes.alignments.push(self.nested(Self::alignment)?);
+            } else {
+                let span = self.advance();
+                attributes.alignments.push(number(STRICTEST_ALIGNMENT, span));
+            }
+        }
+        Ok(())
     }
 
     fn alignment(&mut self) -> Result<Expression> {
@@ -142,40 +168,49 @@ impl Parser<'_> {
 
     fn record(&mut self) -> Result<BaseType> {
         let union = self.at("union");
-        let start = self.advance();
+        let (start, mut attributes) = (self.advance(), Attributes::default());
+        self.attributes(&mut attributes)?;
         let tag = self.optional_name();
         let span = self.span_from(start);
-        let (mut members, mut assertions) = (None, Vec::new());
+        let (mut members, mut assertions, mut packing) = (None, Vec::new(), None);
         if self.accept("{") {
             let members = members.insert(Vec::new());
-            while (union && members.is_empty()) || !self.accept("}") {
+            while !self.at("}") {
                 if self.at("_Static_assert") {
                     assertions.push(self.unlabelled_statement()?);
-                } else {
+                } else if !self.accept(";") {
                     members.push(self.members()?);
                 }
             }
+            packing = self.token(0).packing;
+            self.advance();
+            self.attributes(&mut attributes)?;
         } else if tag.is_none() {
             return Err(self.expected("a name or `{`"));
         }
-        let mut packing = None;
-        if let TokenKind::Packing(limit) = self.peek(0) {
-            packing = Some(*limit);
-            self.advance();
-        }
-        Ok(BaseType::Record(Box::new(Record { union, tag, members, assertions, packing, span })))
+        Ok(BaseType::Record(Box::new(Record {
+            union,
+            tag,
+            members,
+            assertions,
+            packing,
+            attributes,
+            span,
+        })))
     }
 
     fn members(&mut self) -> Result<Members> {
         let specifiers = self.type_specifiers("a member, such as `int count;`")?;
         let mut declared = Vec::new();
         while !(declared.is_empty() && self.at(";")) {
-            let declarator = if self.at(":") {
-                Declarator { name: None, derivations: Vec::new(), span: self.span() }
+            let mut declarator = if self.at(":") {
+                let (derivations, attributes) = Default::default();
+                Declarator { name: None, derivations, attributes, span: self.span() }
             } else {
                 self.named_declarator()?.1
             };
             let width = self.accept(":").then(|| self.constant_expression()).transpose()?;
+            self.attributes(&mut declarator.attributes)?;
             declared.push((declarator, width));
             if !self.accept(",") {
                 break;
@@ -185,8 +220,11 @@ impl Parser<'_> {
             return Err(syntax_error("A member cannot be given a value here.", self.span())
                 .help("Give the values when you declare a variable of this type."));
         }
-        self.semicolon("member")?;
-        Ok(Members { specifiers, declared })
+        let unterminated = self.at("}").then(|| self.previous_span());
+        if unterminated.is_none() {
+            self.semicolon("member")?;
+        }
+        Ok(Members { specifiers, declared, unterminated })
     }
 
     /// Specifiers where a type must be written and a storage class must not.
@@ -203,9 +241,12 @@ impl Parser<'_> {
     }
 
     fn enumeration(&mut self) -> Result<BaseType> {
-        let start = self.advance();
+        let (start, mut attributes) = (self.advance(), Attributes::default());
+        self.attributes(&mut attributes)?;
         let tag = self.optional_name();
         let span = self.span_from(start);
+        let has_type = self.at(":") && self.starts_type(1) && self.accept(":");
+        let underlying = has_type.then(|| self.type_specifiers("a type")).transpose()?;
         let opening = self.span();
         let mut constants = None;
         if self.accept("{") {
@@ -220,11 +261,17 @@ impl Parser<'_> {
                 }
             }
             self.close("}", opening)?;
+            self.attributes(&mut attributes)?;
         } else if tag.is_none() {
             return Err(self.expected("a name or `{`"));
         }
-        Ok(BaseType::Enum(Box::new(Enum { tag, constants, span })))
+        Ok(BaseType::Enum(Box::new(Enum { tag, constants, underlying, attributes, span })))
     }
+}
+
+pub(super) fn number(value: u64, span: Span) -> Expression {
+    let literal = IntegerLiteral { value, decimal: true, unsigned: false, longs: 0 };
+    Expression { kind: Box::new(ExpressionKind::Integer(literal)), span }
 }
 
 /// The type that words such as `unsigned long int` spell, in any order.
@@ -247,6 +294,7 @@ fn basic_type(mut words: Vec<&str>, span: Span) -> Result<BaseType> {
         ([] | ["int"], _) => Rank::Int,
         (["long"] | ["int", "long"], _) => Rank::Long,
         (["long", "long"] | ["int", "long", "long"], _) => Rank::LongLong,
+        (["__int128"], _) => Rank::Int128,
         _ => return Err(syntax_error("These words do not make a type together.", span)),
     };
     Ok(BaseType::Integer(Integer { rank, signed: sign.unwrap_or(true) }))

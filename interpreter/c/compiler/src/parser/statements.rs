@@ -3,7 +3,7 @@
 use stackbook_preprocessor::{Mode, TokenKind};
 use stackbook_source::{Span, syntax_error};
 
-use super::{Parser, unsupported};
+use super::Parser;
 use crate::Result;
 use crate::syntax::{Expression, For, Statement, StatementKind, Unit};
 
@@ -51,12 +51,22 @@ impl Parser<'_> {
         if let Some(label) = self.label()? {
             Ok(label)
         } else if self.identifier(0) == Some("__label__") {
-            Err(unsupported("`__label__`", self.span()))
+            self.local_labels()
         } else if self.at_declaration() {
             self.declaration(false)
         } else {
             self.unlabelled_statement()
         }
+    }
+
+    fn local_labels(&mut self) -> Result<Statement> {
+        let start = self.advance();
+        let mut names = vec![self.name("a label")?];
+        while self.accept(",") {
+            names.push(self.name("a label")?);
+        }
+        self.semicolon("declaration")?;
+        Ok(Statement { kind: StatementKind::LocalLabels(names), span: self.span_from(start) })
     }
 
     /// The body of an `if` or a loop: one statement, perhaps with labels before it.

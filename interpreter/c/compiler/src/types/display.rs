@@ -33,7 +33,7 @@ impl Type {
                     .declaring(&format!("{inner}({})", signature.parameter_list()));
             }
             (_, Kind::Void) => "void".into(),
-            (_, Kind::Integer(integer)) => integer.spelling().into(),
+            (_, Kind::Integer(integer)) => integer.spelling(),
             (_, Kind::Float(Precision::Float)) => "float".into(),
             (_, Kind::Float(Precision::Double)) => "double".into(),
             (_, Kind::Float(Precision::LongDouble)) => "long double".into(),
@@ -67,8 +67,8 @@ impl fmt::Display for Length {
 }
 
 impl Integer {
-    fn spelling(self) -> &'static str {
-        match (self.rank, self.signed) {
+    fn spelling(self) -> String {
+        let plain = match (self.rank, self.signed) {
             (Rank::Bool, _) => "_Bool",
             (Rank::PlainChar, _) => "char",
             (Rank::Char, true) => "signed char",
@@ -81,6 +81,12 @@ impl Integer {
             (Rank::Long, false) => "unsigned long",
             (Rank::LongLong, true) => "long long",
             (Rank::LongLong, false) => "unsigned long long",
-        }
+            (Rank::Int128, true) => "__int128",
+            (Rank::Int128, false) => "unsigned __int128",
+            (Rank::Bits(width), signed) => {
+                return format!("{}:{width}", Integer { rank: Rank::LongLong, signed }.spelling());
+            }
+        };
+        plain.into()
     }
 }

@@ -3,11 +3,14 @@
 
 mod compatibility;
 mod display;
+mod layout;
 mod table;
 
 use std::sync::Arc;
 
-pub use table::{BitField, Definition, Member, RecordBuilder, Types};
+pub use layout::RecordBuilder;
+pub use stackbook_floats::Precision;
+pub use table::{BitField, Definition, Member, Record, Types};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Type {
@@ -16,7 +19,7 @@ pub struct Type {
     pub constant: bool,
     /// The `typedef` name that it was written with, for messages and pictures.
     pub alias: Option<Arc<str>>,
-    /// What `_Alignas` asked of the variable or member that has this type, or 1.
+    /// The alignment that was asked of this type, or of the variable or member that has it, or 1.
     pub least_align: u32,
     /// How many types it is built from, which bounds the work of walking it.
     pub parts: u32,
@@ -48,16 +51,11 @@ pub enum Rank {
     Char,
     Short,
     Int,
+    /// gcc gives a bit-field of 33 to 63 bits a type of just that width.
+    Bits(u8),
     Long,
     LongLong,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Precision {
-    Float,
-    Double,
-    /// Takes the room that gcc gives it, but computes as `double`.
-    LongDouble,
+    Int128,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -129,6 +127,10 @@ impl Type {
             Kind::Array(element, length) => (**element).clone().const_if(true).array(*length),
             _ => Type { constant, ..self },
         }
+    }
+
+    pub fn aligned(self, least_align: u32) -> Type {
+        Type { least_align: self.least_align.max(least_align), ..self }
     }
 
     pub fn unqualified(&self) -> Type {
@@ -207,6 +209,21 @@ impl Type {
 
     pub fn is_float(&self) -> bool {
         matches!(self.kind, Kind::Float(_))
+    }
+
+    pub fn precision(&self) -> Option<Precision> {
+        if let Kind::Float(precision) = self.kind { Some(precision) } else { None }
+    }
+
+    /// Whether it is a number that takes two of the machine's registers.
+    pub fn is_wide(&self) -> bool {
+        self.precision() == Some(Precision::LongDouble)
+            || self.as_integer().is_some_and(|it| it.rank == Rank::Int128)
+    }
+
+    /// Whether a call passes and returns its bytes in memory.
+    pub fn is_passed_as_bytes(&self) -> bool {
+        self.is_record() || self.is_wide()
     }
 
     pub fn is_arithmetic(&self) -> bool {

@@ -21,16 +21,19 @@ pub enum Definition {
     Enum(Arc<[(Arc<str>, i64)]>),
 }
 
+#[derive(Default)]
 pub struct Record {
     pub union: bool,
     pub members: Vec<Member>,
     pub size: u64,
     pub align: u32,
+    /// The strictest alignment that the program asked of it, or of a part of it.
+    pub asked_align: u32,
     /// How many structs and arrays lie within one another here.
     pub depth: u32,
     pub has_const_member: bool,
     /// For each name, the member that has it or the anonymous member that holds it.
-    positions: HashMap<Arc<str>, usize>,
+    pub(super) positions: HashMap<Arc<str>, usize>,
 }
 
 #[derive(Clone)]
@@ -47,14 +50,8 @@ pub struct Member {
 pub struct BitField {
     pub shift: u32,
     pub width: u32,
-}
-
-/// Lays out members one by one, as the System V ABI does.
-pub struct RecordBuilder {
-    record: Record,
-    next_bit: u64,
-    /// The strictest alignment that a member may have.
-    pub packing: Option<u32>,
+    /// It need not lie within one aligned unit of its type.
+    pub packed: bool,
 }
 
 impl Default for Types {
@@ -97,6 +94,7 @@ impl Types {
             }
             Kind::Record(_) => self.record(ty).map(|record| record.size),
             Kind::Float(Precision::LongDouble) => Some(8 + word),
+            _ if ty.is_wide() => Some(16),
             _ => Some(self.scalar(ty).size(self.layout.pointer_size).into()),
         }
     }
@@ -109,21 +107,37 @@ impl Types {
         ty.least_align.max(self.natural_align(ty))
     }
 
+    /// The part of its alignment that the program asked for.
+    pub fn asked_align(&self, ty: &Type) -> u32 {
+        let inner = ty.element().map(|element| self.asked_align(element));
+        inner.or(self.record(ty).map(|record| record.asked_align)).unwrap_or(1).max(ty.least_align)
+    }
+
+    /// How many bits an integer has.
+    pub fn width(&self, ty: &Type) -> u32 {
+        match ty.as_integer() {
+            Some(Integer { rank: Rank::Bits(width), .. }) => width.into(),
+            _ => self.size(ty).unwrap_or(0) as u32 * 8,
+        }
+    }
+
     fn natural_align(&self, ty: &Type) -> u32 {
         match &ty.kind {
             Kind::Array(element, _) => self.align(element),
             Kind::Record(_) => self.record(ty).map_or(1, |record| record.align),
-            Kind::Float(Precision::LongDouble) if self.layout.pointer_size == 8 => 16,
+            _ if ty.is_wide() && self.layout.pointer_size == 8 => 16,
             _ => self.layout.align_of(self.size(ty).unwrap_or(1) as u32),
         }
     }
 
-    /// How the machine holds a value of a scalar type. Anything else is handled by its address.
+    /// How the machine holds a value of a scalar type, or the upper half of a wide one. Anything
+    /// else is handled by its address.
     pub fn scalar(&self, ty: &Type) -> Scalar {
         match &ty.kind {
             Kind::Integer(integer) | Kind::Enum(_, integer) => self.integer_scalar(*integer),
             Kind::Float(Precision::Float) => Scalar::F32,
-            Kind::Float(_) => Scalar::F64,
+            Kind::Float(Precision::Double) => Scalar::F64,
+            Kind::Float(Precision::LongDouble) => Scalar::U16,
             _ => Scalar::Pointer,
         }
     }
@@ -134,7 +148,9 @@ impl Types {
             Rank::Short => (Scalar::I16, Scalar::U16),
             Rank::Int => (Scalar::I32, Scalar::U32),
             Rank::Long if self.layout.pointer_size == 4 => (Scalar::I32, Scalar::U32),
-            Rank::Long | Rank::LongLong => (Scalar::I64, Scalar::U64),
+            Rank::Bits(_) | Rank::Long | Rank::LongLong | Rank::Int128 => {
+                (Scalar::I64, Scalar::U64)
+            }
         };
         if integer.signed { signed } else { unsigned }
     }
@@ -145,8 +161,9 @@ impl Types {
         match (&a.kind, &b.kind) {
             (Kind::Integer(x), Kind::Integer(y)) => {
                 let (x, y) = (*x, *y);
-                let (wide, narrow, lower) = if x.rank >= y.rank { (a, b, y) } else { (b, a, x) };
-                if !lower.signed && self.size(&wide) == self.size(&narrow) {
+                let (first, second) = ((self.width(&a), x.rank), (self.width(&b), y.rank));
+                let (wide, lower) = if first >= second { (a, y) } else { (b, x) };
+                if !lower.signed && first.0 == second.0 {
                     return Type::integer(x.rank.max(y.rank), false);
                 }
                 wide
@@ -164,7 +181,7 @@ impl Types {
         }
     }
 
-    fn depth(&self, ty: &Type) -> u32 {
+    pub(super) fn depth(&self, ty: &Type) -> u32 {
         match ty.element() {
             Some(element) => self.depth(element) + 1,
             None => self.record(ty).map_or(0, |record| record.depth),
@@ -181,7 +198,7 @@ impl Definition {
                     (&a.name, a.offset, a.bits) == (&b.name, b.offset, b.bits)
                         && a.ty.is_unchanged_from(&b.ty)
                 };
-                (new.size, new.members.len()) == (old.size, old.members.len())
+                (new.size, new.align, new.members.len()) == (old.size, old.align, old.members.len())
                     && new.members.iter().zip(&old.members).all(same)
             }
             _ => false,
@@ -197,58 +214,5 @@ impl Record {
     /// The names of its members, with those inside anonymous members.
     pub fn names(&self) -> impl Iterator<Item = &Arc<str>> {
         self.positions.keys()
-    }
-}
-
-impl RecordBuilder {
-    pub fn new(union: bool, packing: Option<u32>) -> RecordBuilder {
-        let record = Record {
-            union,
-            members: Vec::new(),
-            size: 0,
-            align: 1,
-            depth: 1,
-            has_const_member: false,
-            positions: HashMap::new(),
-        };
-        RecordBuilder { record, next_bit: 0, packing }
-    }
-
-    /// Adds a member, or gives back a name that the record already has.
-    pub fn add(
-        &mut self,
-        types: &Types,
-        name: Option<Arc<str>>,
-        ty: Type,
-        width: Option<u32>,
-    ) -> Result<(), Arc<str>> {
-        let alignment = types.align(&ty).min(self.packing.unwrap_or(u32::MAX));
-        let (size, align) = (types.size(&ty).unwrap_or(0) * 8, u64::from(alignment) * 8);
-        let mut start = if self.record.union { 0 } else { self.next_bit };
-        if width.is_none_or(|width| width == 0 || start % align + u64::from(width) > size) {
-            start = start.next_multiple_of(align);
-        }
-        self.next_bit = start + width.map_or(size, u64::from);
-        let record = &mut self.record;
-        record.size = record.size.max(self.next_bit.div_ceil(8));
-        if name.is_none() && width.is_some() {
-            return Ok(());
-        }
-        let inner = types.record(&ty).filter(|_| name.is_none());
-        for name in name.iter().chain(inner.iter().flat_map(|inner| inner.names())) {
-            if record.positions.insert(name.clone(), record.members.len()).is_some() {
-                return Err(name.clone());
-            }
-        }
-        record.align = record.align.max(alignment);
-        record.depth = record.depth.max(types.depth(&ty) + 1);
-        record.has_const_member |= ty.is_const() || types.has_const_member(&ty);
-        let bits = width.map(|width| BitField { shift: (start % align) as u32, width });
-        record.members.push(Member { name, ty, offset: start / align * align / 8, bits });
-        Ok(())
-    }
-
-    pub fn finish(self) -> Record {
-        Record { size: self.record.size.next_multiple_of(self.record.align.into()), ..self.record }
     }
 }

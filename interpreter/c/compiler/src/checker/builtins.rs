@@ -1,0 +1,67 @@
+//! What picks code by type or by constant while compiling: `_Generic` and gcc's forms like it.
+
+use stackbook_source::{Diagnostic, Span, type_error};
+
+use super::Checker;
+use super::names::Symbol;
+use crate::Result;
+use crate::syntax::{self, Declared, Specifiers, TypeName};
+use crate::tree::{Expression, Initializer, StatementKind};
+use crate::types::Type;
+
+impl Checker<'_, '_> {
+    pub(super) fn generic(
+        &mut self,
+        controlling: &syntax::Expression,
+        choices: &[(Option<TypeName>, syntax::Expression)],
+    ) -> Result<Expression> {
+        let ty = self.unevaluated(controlling)?.ty.decayed().unqualified();
+        let mut chosen = choices.iter().find(|(name, _)| name.is_none()).map(|(_, choice)| choice);
+        for (name, choice) in choices {
+            if let Some(name) = name
+                && self.type_name(name)?.is_compatible(&ty)
+            {
+                chosen = Some(choice);
+            }
+        }
+        let no_choice =
+            || type_error(format!("`_Generic` has no choice for `{ty}`."), controlling.span);
+        self.expression(chosen.ok_or_else(no_choice)?)
+    }
+
+    pub(super) fn same_types(&mut self, [a, b]: &[TypeName; 2], span: Span) -> Result<Expression> {
+        let (a, b) = (self.type_name(a)?.unqualified(), self.type_name(b)?.unqualified());
+        Ok(Expression::integer(a.matches(&b).into(), Type::INT, span))
+    }
+
+    pub(super) fn is_known(
+        &mut self,
+        value: &syntax::Expression,
+        span: Span,
+    ) -> Result<Expression> {
+        let is_known = self.unevaluated(value)?.truth().is_some();
+        Ok(Expression::integer(is_known.into(), Type::INT, span))
+    }
+
+    /// `__auto_type name = value;`
+    pub(super) fn inferred_variable(
+        &mut self,
+        specifiers: &Specifiers,
+        one: &Declared,
+    ) -> Result<StatementKind> {
+        let is_plain = specifiers.storage.is_none() && one.declarator.derivations.is_empty();
+        let (Some(syntax::Initializer::Expression(value)), true) = (&one.initializer, is_plain)
+        else {
+            return Err(not_inferable(specifiers));
+        };
+        let value = self.value(value)?;
+        let ty = value.ty.clone().const_if(specifiers.constant);
+        let local = self.add_local(Some(&one.name), ty, one.name.span);
+        self.bind(&one.name, Symbol::Local(local))?;
+        Ok(StatementKind::Declare(local, Some(Initializer::whole(value))))
+    }
+}
+
+pub fn not_inferable(specifiers: &Specifiers) -> Diagnostic {
+    type_error("`__auto_type` is for one local variable that is given a value.", specifiers.span)
+}

@@ -1,0 +1,47 @@
+//! Casts: between scalars, to `void`, and gcc's casts to a struct or union.
+
+use stackbook_source::{Span, type_error};
+
+use super::Checker;
+use crate::Result;
+use crate::syntax::{self, TypeName};
+use crate::tree::{Expression, Initializer};
+use crate::types::{Rank, Type};
+
+impl Checker<'_, '_> {
+    pub(super) fn cast(
+        &mut self,
+        name: &TypeName,
+        operand: &syntax::Expression,
+        span: Span,
+    ) -> Result<Expression> {
+        let ty = self.type_name(name)?.unqualified();
+        let operand = if ty.is_void() { self.discarded(operand)? } else { self.value(operand)? };
+        let from = &operand.ty;
+        let mixes = (from.is_pointer() && ty.is_float()) || (from.is_float() && ty.is_pointer());
+        if ty.is_void() || from.matches(&ty) || (ty.is_scalar() && from.is_scalar() && !mixes) {
+            self.suspect_address_size(&operand, &ty, span);
+            self.suspect_unfit_real(&operand, &ty);
+            return Ok(Expression { span, ..self.convert(operand, &ty) });
+        }
+        let union = self.types().record(&ty).filter(|record| record.union);
+        let mut members = union.into_iter().flat_map(|union| &union.members);
+        if !members.any(|member| member.bits.is_none() && member.ty.matches(from)) {
+            return Err(type_error(format!("`{from}` cannot be cast to `{ty}`."), span));
+        }
+        let value = Initializer { covers_all: false, ..Initializer::whole(operand) };
+        let union = self.unnamed_object(ty, value, span);
+        self.read(union)
+    }
+
+    /// `(int)pointer` and `(char *)number`, where the number is narrower than an address.
+    fn suspect_address_size(&mut self, operand: &Expression, ty: &Type, span: Span) {
+        let (pointer, number) = if ty.is_pointer() { (ty, &operand.ty) } else { (&operand.ty, ty) };
+        let is_narrow = number.as_integer().is_some_and(|it| it.rank <= Rank::Int)
+            && self.types().size(number) < self.types().size(pointer);
+        if pointer.is_pointer() && is_narrow && !ty.is_bool() && operand.truth().is_none() {
+            let warning = type_error(format!("An address does not fit in `{number}`."), span);
+            self.warn(warning.help("The integer type for addresses is `uintptr_t`."));
+        }
+    }
+}
