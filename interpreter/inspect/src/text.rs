@@ -1,5 +1,6 @@
 //! Values as one line of text, in the spelling of the language that they belong to.
 
+use stackbook_floats::LongDouble;
 use stackbook_ir::{LocalId, Scalar, Shape, Tag, TypeId, Value};
 use stackbook_machine::{Block, BlockKind};
 use stackbook_snapshot::{Aim, caps};
@@ -54,7 +55,7 @@ impl Inspector<'_> {
 
     /// As short as an argument in a frame's title should be: a heap block is just its label.
     pub fn brief(self, variable: &Variable) -> String {
-        if !self.is_scalar(variable) || variable.bits().is_some() {
+        if !self.is_scalar(variable) || variable.bits().is_some() || variable.size > 8 {
             return self.text(variable, BRIEF);
         }
         self.brief_value(self.value(variable), self.shape(variable))
@@ -95,23 +96,52 @@ impl Inspector<'_> {
         }
     }
 
-    /// A scalar's value, with a bit-field's bits taken out of their unit.
-    pub(crate) fn own_bits(self, variable: &Variable, unit: Value) -> Value {
-        let Some((lowest, width)) = variable.bits() else { return unit };
+    /// A scalar's lowest eight bytes and its next eight, out of what `read` gives for an address and
+    /// a size. A bit-field is taken out of the bytes that it lies in.
+    pub(crate) fn own_bits(
+        self,
+        variable: &Variable,
+        read: impl Fn(u32, u32) -> Value,
+    ) -> [Value; 2] {
+        let (lowest, width) =
+            variable.bits().map_or((0, 0), |(at, width)| (at.into(), width.into()));
+        let (address, size) = match self.shape(variable) {
+            _ if width > 0 => (variable.address + lowest / 8, u32::div_ceil(lowest % 8 + width, 8)),
+            Shape::LongDouble => (variable.address, variable.size.min(10)),
+            _ => (variable.address, variable.size.min(16)),
+        };
+        let low = read(address, size.min(8));
+        let high = if size > 8 { read(address + 8, size - 8) } else { Value::plain(0) };
+        if width == 0 {
+            return [low, high];
+        }
         let is_signed = match self.shape(variable) {
             Shape::Number(scalar) | Shape::Character(scalar) | Shape::Enum { scalar, .. } => {
                 scalar.is_signed()
             }
             _ => false,
         };
-        let spare = 64u32.wrapping_sub(width.into());
-        let at_top = unit.bits.wrapping_shr(lowest.into()).wrapping_shl(spare);
-        let bits = if is_signed {
-            (at_top as i64).wrapping_shr(spare) as u64
-        } else {
-            at_top.wrapping_shr(spare)
-        };
-        Value { bits, ..unit }
+        let at_top = (joined(low, high) >> (lowest % 8) << (64 - width)) as u64;
+        let bits =
+            if is_signed { (at_top as i64 >> (64 - width)) as u64 } else { at_top >> (64 - width) };
+        [Value { bits, ..low }, high]
+    }
+
+    fn own_text(self, variable: &Variable, limit: usize) -> String {
+        let [low, high] =
+            self.own_bits(variable, |address, size| self.memory().read(address, size));
+        match self.shape(variable) {
+            _ if !(low.is_initialized() && high.is_initialized()) => UNSET.into(),
+            Shape::LongDouble => {
+                format!(
+                    "{:?}",
+                    LongDouble { significand: low.bits, sign_and_exponent: high.bits as u16 }
+                )
+            }
+            Shape::Integer128 { signed: true } => (joined(low, high) as i128).to_string(),
+            Shape::Integer128 { signed: false } => joined(low, high).to_string(),
+            shape => self.scalar_text(low, shape, limit),
+        }
     }
 
     pub(crate) fn is_character(self, ty: TypeId) -> bool {
@@ -151,10 +181,7 @@ impl Inspector<'_> {
     fn write(self, variable: &Variable, limit: usize, depth: usize, out: &mut String) {
         let room = limit.saturating_sub(out.len());
         let (open, equals, close) = match self.structure(variable) {
-            Structure::Scalar => {
-                let value = self.own_bits(variable, self.value(variable));
-                return *out += &self.scalar_text(value, self.shape(variable), room);
-            }
+            Structure::Scalar => return *out += &self.own_text(variable, room),
             Structure::Elements { element: TypeId::DYNAMIC, .. } => ('[', None, ']'),
             Structure::Elements { element, .. } => {
                 let string = self
@@ -196,6 +223,10 @@ impl Inspector<'_> {
 }
 
 const BRIEF: usize = 20;
+
+fn joined(low: Value, high: Value) -> u128 {
+    u128::from(high.bits) << 64 | u128::from(low.bits)
+}
 
 /// A `char` as a constant that C would accept, or as a number if it is no character.
 fn character(code: i64) -> String {

@@ -27,6 +27,11 @@ pub enum Shape {
     Opaque,
     Dynamic,
     Number(Scalar),
+    /// The x87's 80 bits, and padding.
+    LongDouble,
+    Integer128 {
+        signed: bool,
+    },
     /// One byte shown as a character; an array of them is a string.
     Character(Scalar),
     Boolean,
@@ -51,7 +56,7 @@ pub struct Field {
     pub name: Option<Name>,
     pub ty: TypeId,
     pub offset: u32,
-    /// A bit-field's lowest bit and width within the `ty`-sized unit at `offset`.
+    /// A bit-field's lowest bit, counting from `offset`, and its width.
     pub bits: Option<(u8, u8)>,
 }
 

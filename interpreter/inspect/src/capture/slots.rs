@@ -77,13 +77,15 @@ impl Capture<'_> {
             slot.content = Content::Gone;
             return;
         }
-        let value = look.own_bits(variable, look.value(variable));
+        let halves = look.own_bits(variable, |address, size| look.memory().read(address, size));
+        let value = halves[0];
         if let Changes::Since(delta) = options.changes
             && !reading.is_fresh
             && Segment::of(variable.address) != Segment::Stack
         {
-            let old = delta.read(look.memory(), variable.address, variable.size.min(8));
-            slot.changed = value.is_initialized() && look.own_bits(variable, old) != value;
+            let old =
+                look.own_bits(variable, |address, size| delta.read(look.memory(), address, size));
+            slot.changed = value.is_initialized() && old != halves;
         }
         let shape = look.shape(variable);
         slot.content = match look.target(value, shape) {
@@ -91,7 +93,7 @@ impl Capture<'_> {
                 Content::Pointer(self.pointer(target, slot.changed || reading.is_fresh))
             }
             None if !value.is_initialized() => Content::Uninitialized,
-            None => Content::Value(look.scalar_text(value, shape, caps::VALUE_CHARACTERS)),
+            None => Content::Value(look.text(variable, caps::VALUE_CHARACTERS)),
         };
     }
 

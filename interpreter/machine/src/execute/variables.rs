@@ -105,11 +105,17 @@ impl Machine {
         let reach = function.frame.extent.next_multiple_of(8) + SLACK;
         let past_frame = fp.wrapping_add_signed(function.frame.origin + layout.onwards(reach));
         let from = self.end_of_pushed_arrays(program).unwrap_or(past_frame);
+        let align = program.ty(function.local(local).ty).align.max(8);
         let room = size.min(1 << 30).next_multiple_of(8) as u32;
-        if !self.reserve_stack(program, from, room, room + 8) {
+        if !self.reserve_stack(program, from, room + align - 8, room + align) {
             return Err(CallFault::FrameTooLarge.into());
         }
-        let start = if layout.growth == Growth::Down { from - room } else { from };
+        let start = match (layout.growth, align) {
+            (Growth::Down, 8) => from - room,
+            (Growth::Down, _) => (from - room) / align * align,
+            (_, 8) => from,
+            _ => from.next_multiple_of(align),
+        };
         self.memory.forget(start, room);
         self.charge_bytes(size);
         self.recycle_if_due(program);

@@ -26,6 +26,8 @@ impl Lowering<'_> {
             {
                 Shape::Character(scalar)
             }
+            Kind::Integer(it) if ty.is_wide() => Shape::Integer128 { signed: it.signed },
+            Kind::Float(_) if ty.is_wide() => Shape::LongDouble,
             Kind::Integer(_) | Kind::Float(_) => Shape::Number(scalar),
             Kind::Enum(tag, _) => match self.environment.types.definition(tag) {
                 Some(Definition::Enum(constants)) => {

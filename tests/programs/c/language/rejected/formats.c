@@ -1,4 +1,4 @@
-// A format that would give nonsense is an error. One that works with gcc is a warning.
+// A format that would give nonsense faults when it is reached. One that works with gcc is a warning.
 int n = 65;
 double real = 1.5;
 char text[8] = "hi";

@@ -60,10 +60,8 @@ int rows[2][2] = {[0 ... 1][0] = 1}; // error: Unsupported: a range of elements
 // %%
 asm volatile("nop"); // error: Unsupported: assembly code
 // %%
-unsigned __int128 wide; // error: Unsupported: `__int128`
-// %%
 double _Complex z; // error: Unsupported: `_Complex`
 // %%
 struct odd { int n; _Static_assert(0, "never"); }; // error: AssertionFailed: static assertion
 // %%
-{ __label__ out; } // error: Unsupported: `__label__`
+{ __label__ out; goto out; } out: ; // error: NameError: no label `out:`

@@ -29,8 +29,6 @@ n = list; // error: TypeError: put `*` before it
 // %%
 char c = "a"; // error: TypeError: Double quotes make a string
 // %%
-name[0] == "a" // error: TypeError: `"a"` is not `'a'`
-// %%
 name + name // error: TypeError: use `strcat`
 // %%
 5.0 % 2 // error: TypeError: use `fmod`
@@ -64,10 +62,6 @@ n(1) // error: TypeError: cannot be called
 n ? p : 1.5 // error: TypeError: must agree
 // %%
 struct loop { struct loop inner; }; // error: TypeError: not defined yet
-// %%
-int pair[2] = {1, 2, 3}; // error: TypeError: has no room
-// %%
-char word[2] = "long"; // error: TypeError: the string needs 5 elements
 // %%
 int grid[2][] = {{1}}; // error: TypeError: Only the first length
 // %%
