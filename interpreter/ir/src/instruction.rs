@@ -4,6 +4,8 @@
 //! An instruction reads all its operands before it writes its destination, so they may coincide.
 //! Reading a register checks nothing: a variable that may be unset needs [`Op::Require`] first.
 
+use std::ops::{Add, Div, Mul, Rem, Sub};
+
 use stackbook_source::Diagnostic;
 
 use crate::{FunctionId, LocalId, Name, NativeId, Scalar, SignatureId, StaticId, TypeId, Value};
@@ -375,7 +377,10 @@ impl Binary {
     }
 
     #[inline]
-    pub fn on_floats(self, a: f64, b: f64) -> f64 {
+    pub fn on_floats<T>(self, a: T, b: T) -> T
+    where
+        T: Add<Output = T> + Sub<Output = T> + Mul<Output = T> + Div<Output = T> + Rem<Output = T>,
+    {
         match self {
             Binary::Add => a + b,
             Binary::Subtract => a - b,

@@ -1,7 +1,8 @@
 // Positive infinity.
-#define HUGE_VAL 1e999
-#define HUGE_VALF 1e999F
-#define INFINITY 1e999F
+#define HUGE_VAL ((double)__INFINITY__)
+#define HUGE_VALF __INFINITY__
+#define HUGE_VALL ((long double)__INFINITY__)
+#define INFINITY __INFINITY__
 // Not a number.
 #define NAN __NAN__
 // The number e, and its logarithms.
@@ -13,6 +14,7 @@
 #define M_LN10 2.302585092994046
 // Pi, and numbers made from it.
 #define M_PI 3.141592653589793
+#define M_PIl 3.14159265358979323846264338L
 #define M_PI_2 1.5707963267948966
 #define M_PI_4 0.7853981633974483
 #define M_1_PI 0.3183098861837907
@@ -28,8 +30,8 @@
 #define FP_SUBNORMAL 3
 #define FP_NORMAL 4
 // What kind of value x is: FP_NAN, FP_INFINITE, FP_ZERO, FP_SUBNORMAL or FP_NORMAL.
-#define fpclassify(x) __classify(x, sizeof(x))
-int __classify(double x, size_t size);
+#define fpclassify(x) __classify(x)
+int __classify(double x);
 // Nonzero if x is finite, not zero, and has its type's full precision.
 #define isnormal(x) (fpclassify(x) == 4)
 // Nonzero if x is not a number.

@@ -1,6 +1,8 @@
 //! Reads numbers from bytes, for `scanf`, `strtol` and `strtod` alike.
 
-use stackbook_preprocessor::hexadecimal_float;
+use std::num::FpCategory;
+
+use stackbook_floats::{Precision, Real};
 
 /// A position in bytes that may go on past what is known.
 pub struct Cursor<'a> {
@@ -10,13 +12,14 @@ pub struct Cursor<'a> {
     pub limit: usize,
     /// How many bytes were looked at. More than there are, if the end was run into.
     pub seen: usize,
+    /// Some number was too large or too small for its type.
+    pub out_of_range: bool,
 }
 
 pub struct Number<T> {
     pub value: T,
     /// Where the number ends. The cursor may have gone on, into the `e` of `1e` for example.
     pub end: usize,
-    pub out_of_range: bool,
 }
 
 pub fn is_space(byte: u8) -> bool {
@@ -25,7 +28,7 @@ pub fn is_space(byte: u8) -> bool {
 
 impl<'a> Cursor<'a> {
     pub fn new(bytes: &'a [u8]) -> Cursor<'a> {
-        Cursor { bytes, at: 0, limit: usize::MAX, seen: 0 }
+        Cursor { bytes, at: 0, limit: usize::MAX, seen: 0, out_of_range: false }
     }
 
     pub fn peek(&mut self) -> Option<u8> {
@@ -68,25 +71,34 @@ impl<'a> Cursor<'a> {
         let negated = negative && (signed || fitting.is_some());
         let magnitude = fitting.unwrap_or(most);
         let value = if negated { magnitude.wrapping_neg() } else { magnitude };
-        Some(Number { value, end, out_of_range: fitting.is_none() })
+        self.out_of_range |= fitting.is_none();
+        Some(Number { value, end })
     }
 
-    /// If `single`, the value is rounded to a `float`.
-    pub fn float(&mut self, single: bool) -> Option<Number<f64>> {
+    /// `scanf` cannot go back, so to it half of `infinity` is no number, and `nan` takes no `(tag)`.
+    pub fn float(&mut self, precision: Precision, can_go_back: bool) -> Option<Number<Real>> {
         let negative = self.sign();
-        let named = |value, end| Number { value, end, out_of_range: false };
+        let named = |value, end| Number { value: Real::Double(value).to(precision), end };
         let number = match self.peek()?.to_ascii_lowercase() {
-            b'n' => self.word("nan").then(|| named(f64::NAN, self.at))?,
+            b'n' => {
+                let short = self.word("nan").then_some(self.at)?;
+                let is_tagged = can_go_back && self.word("(") && {
+                    self.take_while(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+                    self.word(")")
+                };
+                named(f64::NAN, if is_tagged { self.at } else { short })
+            }
             b'i' => {
                 let short = self.word("inf").then_some(self.at)?;
-                named(f64::INFINITY, if self.word("inity") { self.at } else { short })
+                let end = if self.word("inity") { self.at } else { short };
+                (can_go_back || end == self.at).then(|| named(f64::INFINITY, end))?
             }
-            _ => self.digits_of_float(single)?,
+            _ => self.digits_of_float(precision)?,
         };
         Some(Number { value: if negative { -number.value } else { number.value }, ..number })
     }
 
-    fn digits_of_float(&mut self, single: bool) -> Option<Number<f64>> {
+    fn digits_of_float(&mut self, precision: Precision) -> Option<Number<Real>> {
         let start = self.at;
         let zero = self.word("0");
         let hexadecimal = zero && self.word("x");
@@ -94,7 +106,8 @@ impl<'a> Cursor<'a> {
         let whole = self.take_while(is_digit);
         let fraction = if self.word(".") { self.take_while(is_digit) } else { &[] };
         if whole.is_empty() && fraction.is_empty() && (hexadecimal || !zero) {
-            return zero.then_some(Number { value: 0.0, end: start + 1, out_of_range: false });
+            return zero
+                .then(|| Number { value: Real::from_integer(0, precision), end: start + 1 });
         }
         let mut end = self.at;
         if self.word(if hexadecimal { "p" } else { "e" }) {
@@ -104,15 +117,10 @@ impl<'a> Cursor<'a> {
             }
         }
         let text = std::str::from_utf8(&self.bytes[start..end]).ok()?;
-        let value = match (hexadecimal, single) {
-            (true, true) => f64::from(hexadecimal_float(&text[2..])? as f32),
-            (true, false) => hexadecimal_float(&text[2..])?,
-            (false, true) => text.parse::<f32>().ok()?.into(),
-            (false, false) => text.parse().ok()?,
-        };
-        let normal = if single { (value as f32).is_normal() } else { value.is_normal() };
-        let out_of_range = !normal && whole.iter().chain(fraction).any(|&digit| digit != b'0');
-        Some(Number { value, end, out_of_range })
+        let value = Real::parse(text, precision)?;
+        self.out_of_range |= value.classify() != FpCategory::Normal
+            && whole.iter().chain(fraction).any(|&digit| digit != b'0');
+        Some(Number { value, end })
     }
 
     /// Whether there is a minus sign.

@@ -1,10 +1,13 @@
 //! The arguments that follow a format.
 
+use stackbook_floats::{LongDouble, Real};
 use stackbook_ir::{Scalar, Value};
 use stackbook_machine::{NativeCall, Stop};
 use stackbook_source::{Diagnostic, ErrorKind};
 
 use stackbook_c_headers::format::quoted;
+
+use crate::wide::{charge_for_exponent, real};
 
 /// The bytes that each argument takes in a `va_list`.
 const SLOT_SIZE: i64 = 8;
@@ -29,18 +32,47 @@ impl Extras {
         matches!(self, Extras::Passed(index) if index >= call.arguments.len())
     }
 
-    /// The argument for a conversion. Integers and pointers of any size stand in for each other,
-    /// as they do in practice. A floating value travels apart from them, so it never does.
+    /// The argument for a floating conversion, which is a `long double` if `is_long`.
+    pub fn next_real(
+        &mut self,
+        call: &mut NativeCall,
+        is_long: bool,
+        conversion: &[u8],
+    ) -> Result<Real, Stop> {
+        let value = match *self {
+            Extras::Listed(_) if is_long => Real::LongDouble(LongDouble {
+                significand: self.next(call, Scalar::U64, conversion)?.bits,
+                sign_and_exponent: self.next(call, Scalar::U16, conversion)?.bits as u16,
+            }),
+            Extras::Listed(_) => {
+                Real::Double(f64::from_bits(self.next(call, Scalar::F64, conversion)?.bits))
+            }
+            Extras::Passed(index) => {
+                let given = if index < call.arguments.len() {
+                    "a value that is not a `double`"
+                } else {
+                    "nothing"
+                };
+                let value = real(call, index).ok_or_else(|| mismatch(conversion, given))?;
+                *self =
+                    Extras::Passed(index + 1 + usize::from(matches!(value, Real::LongDouble(_))));
+                value
+            }
+        };
+        if let Real::LongDouble(value) = value {
+            charge_for_exponent(call, value);
+        }
+        Ok(value)
+    }
+
+    /// The argument for any other conversion. Integers and pointers of any size stand in for each
+    /// other, as they do in practice. A floating value travels apart from them, so it never does.
     pub fn next(
         &mut self,
         call: &mut NativeCall,
         wanted: Scalar,
         conversion: &[u8],
     ) -> Result<Value, Stop> {
-        let mismatch = |what| {
-            let message = format!("The format's {} is given {what}.", quoted(conversion));
-            Stop::from(Diagnostic::new(ErrorKind::TypeError, message))
-        };
         match *self {
             Extras::Listed(slot) => {
                 *self = Extras::Listed(slot.offset(SLOT_SIZE));
@@ -48,15 +80,18 @@ impl Extras {
             }
             Extras::Passed(index) => {
                 *self = Extras::Passed(index + 1);
-                let &(given, value) =
-                    call.arguments.get(index).ok_or_else(|| mismatch("nothing"))?;
-                match (wanted.is_float(), given.is_float()) {
-                    (true, true) => Ok(Value::f64(call.float(index))),
-                    (false, false) => Ok(Value { bits: call.int(index) as u64, ..value }),
-                    (true, false) => Err(mismatch("a value that is not a `double`")),
-                    (false, true) => Err(mismatch("a `double`")),
+                let &(_, value) =
+                    call.arguments.get(index).ok_or_else(|| mismatch(conversion, "nothing"))?;
+                match real(call, index) {
+                    None => Ok(Value { bits: call.int(index) as u64, ..value }),
+                    Some(_) => Err(mismatch(conversion, "a `double`")),
                 }
             }
         }
     }
+}
+
+fn mismatch(conversion: &[u8], given: &str) -> Stop {
+    let message = format!("The format's {} is given {given}.", quoted(conversion));
+    Diagnostic::new(ErrorKind::TypeError, message).into()
 }

@@ -1,9 +1,12 @@
 //! The arithmetic of `stdlib.h`: numbers from text, absolute values and seeding `rand`.
 
+use stackbook_floats::{Precision, Real};
 use stackbook_ir::{Scalar, Value};
 use stackbook_machine::{NativeCall, NativeFunction, Stop};
+use stackbook_source::{Diagnostic, ErrorKind};
 
 use super::errors::Errno;
+use super::wide::give_real;
 use super::{NOTHING, Outcome, function, is_null};
 use stackbook_c_headers::numbers::{Cursor, Number, is_space};
 
@@ -17,10 +20,10 @@ pub const NATIVES: &[NativeFunction] = &[
     function("strtoimax", |call| integer(call, call.int(2), true, 8)),
     function("strtoull", |call| integer(call, call.int(2), false, 8)),
     function("strtoumax", |call| integer(call, call.int(2), false, 8)),
-    function("atof", double),
-    function("strtod", double),
-    function("strtold", double),
-    function("strtof", |call| Ok(Value::f32(read(call, |cursor| cursor.float(true))? as f32))),
+    function("atof", |call| real(call, Precision::Double)),
+    function("strtod", |call| real(call, Precision::Double)),
+    function("strtold", |call| real(call, Precision::LongDouble)),
+    function("strtof", |call| real(call, Precision::Float)),
     function("abs", absolute),
     function("labs", absolute),
     function("llabs", absolute),
@@ -29,7 +32,14 @@ pub const NATIVES: &[NativeFunction] = &[
 ];
 
 fn absolute(call: &mut NativeCall) -> Outcome {
-    Ok(Value::i64(call.int(0).wrapping_abs()))
+    let (value, size) = (call.int(0), call.int(0).wrapping_abs());
+    if call.arguments.first().is_some_and(|(scalar, _)| scalar.extend(size as u64) < 0) {
+        let message = format!(
+            "The absolute value of {value} does not fit in its type, so it stays negative."
+        );
+        call.warn(Diagnostic::new(ErrorKind::Overflow, message));
+    }
+    Ok(Value::i64(size))
 }
 
 fn integer(call: &mut NativeCall, base: i64, signed: bool, size: u32) -> Outcome {
@@ -37,24 +47,25 @@ fn integer(call: &mut NativeCall, base: i64, signed: bool, size: u32) -> Outcome
         Errno::Invalid.set(call);
         return Ok(Value::i64(0));
     }
-    read(call, |cursor| cursor.integer(base as u32, signed, size)).map(Value::plain)
+    Ok(Value::plain(read(call, |cursor| cursor.integer(base as u32, signed, size))?.unwrap_or(0)))
 }
 
-fn double(call: &mut NativeCall) -> Outcome {
-    read(call, |cursor| cursor.float(false)).map(Value::f64)
+fn real(call: &mut NativeCall, precision: Precision) -> Outcome {
+    let value = read(call, |cursor| cursor.float(precision, true))?;
+    give_real(call, value.unwrap_or_else(|| Real::from_integer(0, precision)))
 }
 
 /// Reads a number from the first argument, and stores its end through the second if there is one.
 /// Only the bytes that were looked at are checked, so walking along a long string stays linear.
-fn read<T: Default>(
+fn read<T>(
     call: &mut NativeCall,
     parse: impl Fn(&mut Cursor) -> Option<Number<T>>,
-) -> Result<T, Stop> {
+) -> Result<Option<T>, Stop> {
     let (text, end_out) = (call.value(0), call.value(1));
     let attempt = |bytes: &[u8]| {
         let mut cursor = Cursor::new(bytes);
         cursor.take_while(is_space);
-        (parse(&mut cursor), cursor.seen, cursor.seen > bytes.len())
+        ((parse(&mut cursor), cursor.out_of_range), cursor.seen, cursor.seen > bytes.len())
     };
     let (mut number, seen, ran_out) = attempt(call.rest_of_object(text).0);
     if ran_out {
@@ -62,14 +73,18 @@ fn read<T: Default>(
     } else {
         call.string_length(text, seen as u64)?;
     }
-    let number = number.unwrap_or(Number { value: T::default(), end: 0, out_of_range: false });
+    let (number, out_of_range) = number;
     if !is_null(call, end_out) {
-        call.store(end_out, Scalar::Pointer, text.offset(number.end as i64))?;
+        call.store(
+            end_out,
+            Scalar::Pointer,
+            text.offset(number.as_ref().map_or(0, |it| it.end as i64)),
+        )?;
     }
-    if number.out_of_range {
+    if out_of_range {
         Errno::Range.set(call);
     }
-    Ok(number.value)
+    Ok(number.map(|it| it.value))
 }
 
 /// Fills the table of glibc's additive generator, and throws away its first ten rounds.

@@ -1,9 +1,12 @@
 //! Writes one value as a `printf` conversion asks, digit for digit as glibc does.
 
-use stackbook_c_headers::format::printing::Flags;
+use std::fmt::{Display, LowerExp};
 
-/// No `double` has more decimal places than this. Any further ones are zeros.
-const EXACT_PLACES: usize = 1100;
+use stackbook_c_headers::format::printing::Flags;
+use stackbook_floats::Real;
+
+/// No number has more decimal places than this. Any further ones are zeros.
+const EXACT_PLACES: usize = 16_500;
 
 /// A conversion whose stars have been filled in.
 #[derive(Clone, Copy)]
@@ -35,15 +38,14 @@ impl Field {
         Field { flags, letter: b'x', ..self }.integer(self.sign(false), address, out);
     }
 
-    pub fn float(self, value: f64, out: &mut Vec<u8>) {
-        let (size, places) = (value.abs(), self.precision.unwrap_or(6));
-        let (prefix, mut text) = match self.letter.to_ascii_lowercase() {
-            _ if value.is_nan() => ("", "nan".to_owned()),
-            _ if value.is_infinite() => ("", "inf".to_owned()),
-            b'f' => ("", self.fixed(size, places)),
-            b'e' => ("", with_exponent(self.scientific(size, places))),
-            b'g' => ("", self.general(size, places.max(1))),
-            _ => (if self.letter == b'A' { "0X" } else { "0x" }, self.hexadecimal(size)),
+    pub fn float(self, value: Real, out: &mut Vec<u8>) {
+        let (prefix, mut text) = match (self.letter, value) {
+            _ if value.to_f64().is_nan() => ("", "nan".to_owned()),
+            _ if !value.is_finite() => ("", "inf".to_owned()),
+            (b'a', _) => ("0x", self.hexadecimal(value)),
+            (b'A', _) => ("0X", self.hexadecimal(value)),
+            (_, Real::LongDouble(value)) => ("", self.decimal(value.abs())),
+            _ => ("", self.decimal(value.to_f64().abs())),
         };
         if self.letter.is_ascii_uppercase() {
             text.make_ascii_uppercase();
@@ -91,12 +93,21 @@ impl Field {
         out.resize(out.len() + after, b' ');
     }
 
-    fn fixed(self, size: f64, places: usize) -> String {
+    fn decimal(self, size: impl Display + LowerExp + Copy) -> String {
+        let places = self.precision.unwrap_or(6);
+        match self.letter.to_ascii_lowercase() {
+            b'f' => self.fixed(size, places),
+            b'e' => with_exponent(self.scientific(size, places)),
+            _ => self.general(size, places.max(1)),
+        }
+    }
+
+    fn fixed(self, size: impl Display, places: usize) -> String {
         self.fill_places(format!("{size:.*}", places.min(EXACT_PLACES)), places)
     }
 
     /// The digits and the power of ten.
-    fn scientific(self, size: f64, places: usize) -> (String, i64) {
+    fn scientific(self, size: impl LowerExp, places: usize) -> (String, i64) {
         let text = format!("{size:.*e}", places.min(EXACT_PLACES));
         let (digits, exponent) = text.split_once('e').unwrap_or_default();
         (self.fill_places(digits.to_owned(), places), exponent.parse().unwrap_or_default())
@@ -110,7 +121,7 @@ impl Field {
         digits
     }
 
-    fn general(self, size: f64, significant: usize) -> String {
+    fn general(self, size: impl Display + LowerExp + Copy, significant: usize) -> String {
         let trim = |digits: String| match self.flags.alternate || !digits.contains('.') {
             true => digits,
             false => digits.trim_end_matches('0').trim_end_matches('.').to_owned(),
@@ -123,18 +134,27 @@ impl Field {
         }
     }
 
-    fn hexadecimal(self, size: f64) -> String {
-        const PLACES: usize = 13;
-        let (stored_exponent, fraction) = (size.to_bits() >> 52, size.to_bits() & ((1 << 52) - 1));
-        let exponent = if size == 0.0 { 0 } else { stored_exponent.max(1) as i64 - 1023 };
-        let needed = PLACES - (fraction.trailing_zeros() as usize / 4).min(PLACES);
+    /// glibc puts one bit of a `double` before the point, but four bits of a `long double`.
+    fn hexadecimal(self, value: Real) -> String {
+        let (mantissa, stored, exponent) = match value {
+            Real::LongDouble(it) => (it.significand, 15, it.exponent() + 60),
+            _ => {
+                let bits = value.to_f64().abs().to_bits();
+                let (biased, fraction) = (bits >> 52, bits & ((1 << 52) - 1));
+                (fraction | u64::from(biased != 0) << 52, 13, biased.max(1) as i32 - 1023)
+            }
+        };
+        let needed = stored - (mantissa.trailing_zeros() as usize / 4).min(stored);
         let places = self.precision.unwrap_or(needed);
-        let kept = places.min(PLACES);
-        let mantissa = fraction | u64::from(stored_exponent != 0) << 52;
-        let rounded = (mantissa as f64 / 16_f64.powi((PLACES - kept) as i32)).round_ties_even();
-        let digits = format!("{:01$x}", rounded as u64, kept + 1);
+        let kept = places.min(stored);
+        // Adding just under a half, and the last kept bit, rounds a half to the even digit.
+        let (wide, dropped) = (u128::from(mantissa) << 4, 4 * (stored - kept + 1));
+        let rounded = (wide + (1 << (dropped - 1)) - 1 + (wide >> dropped & 1)) >> dropped;
+        let digits = format!("{rounded:00$x}", kept + 1);
+        let carried = 4 * (digits.len() - kept - 1) as i32;
+        let exponent = if mantissa == 0 { 0 } else { exponent + carried };
         let point = if places > 0 || self.flags.alternate { "." } else { "" };
-        let (whole, rest, zeros) = (&digits[..1], &digits[1..], "0".repeat(places - kept));
+        let (whole, rest, zeros) = (&digits[..1], &digits[1..=kept], "0".repeat(places - kept));
         format!("{whole}{point}{rest}{zeros}p{exponent:+}")
     }
 }

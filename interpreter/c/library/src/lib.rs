@@ -22,6 +22,7 @@ mod searching;
 mod streams;
 mod strings;
 mod time;
+mod wide;
 
 use stackbook_c_headers::Kind;
 use stackbook_ir::{Scalar, Value};
@@ -34,7 +35,7 @@ pub const MAX_FORMATTED_BYTES: usize = 64 << 20;
 
 /// The function behind a [`stackbook_c_headers::Kind::Native`] entry.
 pub fn native(name: &str) -> Option<&'static NativeFunction> {
-    const GROUPS: [&[NativeFunction]; 16] = [
+    const GROUPS: [&[NativeFunction]; 17] = [
         output::NATIVES,
         allocation::NATIVES,
         strings::NATIVES,
@@ -45,6 +46,7 @@ pub fn native(name: &str) -> Option<&'static NativeFunction> {
         errors::NATIVES,
         time::NATIVES,
         math::NATIVES,
+        wide::NATIVES,
         scanning::NATIVES,
         opening::NATIVES,
         descriptors::NATIVES,

@@ -67,7 +67,11 @@ impl Printer<'_, '_> {
         let passed_as = match class {
             Class::Signed | Class::Unsigned => integer,
             Class::Character => Scalar::I32,
-            Class::Float => Scalar::F64,
+            Class::Float => {
+                let is_long = matches!(conversion.length, Length::LongDouble | Length::LongLong);
+                field.float(self.extras.next_real(self.call, is_long, text)?, &mut self.out);
+                return Ok(());
+            }
             Class::String | Class::Pointer | Class::Count => Scalar::Pointer,
         };
         let value = self.extras.next(self.call, passed_as, text)?;
@@ -77,7 +81,7 @@ impl Printer<'_, '_> {
         match class {
             Class::Signed => field.signed(integer.extend(value.bits), out),
             Class::Unsigned => field.unsigned(integer.extend(value.bits) as u64, out),
-            Class::Float => field.float(f64::from_bits(value.bits), out),
+            Class::Float => {}
             Class::Pointer => field.pointer(address(call, value), out),
             Class::Character if wide => field.text(character(value).to_string().as_bytes(), out),
             Class::Character => field.text(&[value.bits as u8], out),

@@ -10,6 +10,7 @@ use crate::arguments::Extras;
 use crate::bounds::check_stated_size;
 use crate::errors::Errno;
 use crate::streams::{StreamAccess, standard, stream};
+use crate::wide::store_real;
 use crate::{Outcome, function, integer_scalar, write_string};
 
 pub const NATIVES: &[NativeFunction] = &[
@@ -80,6 +81,9 @@ impl Places {
         format: &[u8],
         scan: Scan,
     ) -> Result<(Value, usize), Stop> {
+        if scan.out_of_range {
+            Errno::Range.set(call);
+        }
         let mut stored = 0;
         for Match { expected, item, end } in scan.items {
             let conversion = &format[expected.range.clone()];
@@ -141,10 +145,7 @@ fn store(call: &mut NativeCall, place: Value, expected: &Expected, item: Item) -
     };
     match item {
         Item::Integer(value) => call.store(place, integer, Value::plain(value)),
-        Item::Float(value) if length == Length::Plain => {
-            call.store(place, Scalar::F32, Value::f32(value as f32))
-        }
-        Item::Float(value) => call.store(place, Scalar::F64, Value::f64(value)),
+        Item::Float(value) => store_real(call, place, value),
         Item::Text(_) if length == Length::Long => {
             let message = "Reading wide characters is not supported.";
             Err(Diagnostic::new(ErrorKind::Unsupported, message).into())

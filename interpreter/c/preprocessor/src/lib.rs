@@ -21,7 +21,7 @@ use stackbook_source::{Diagnostic, Sources, Span};
 
 pub use lexer::is_unfinished;
 pub use macros::{Macros, Mode};
-pub use numbers::hexadecimal_float;
+
 pub use token::{Encoding, IntegerLiteral, KEYWORDS, StringLiteral, Token, TokenKind};
 
 /// How many tokens the macros and included files of one cell or program may produce.

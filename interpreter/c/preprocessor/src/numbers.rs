@@ -4,30 +4,6 @@ use stackbook_floats::{Precision, Real};
 
 use crate::{IntegerLiteral, TokenKind};
 
-/// The value of a hexadecimal float, given without its `0x`: `1.8p3` is 12.
-pub fn hexadecimal_float(text: &str) -> Option<f64> {
-    let (digits, exponent) = text.split_once(['p', 'P']).unwrap_or((text, "0"));
-    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-    if whole.is_empty() && fraction.is_empty() {
-        return None;
-    }
-    let mut exponent = i64::from(exponent.parse::<i32>().ok()?) - 4 * fraction.len() as i64;
-    let mut mantissa = 0_u64;
-    for digit in whole.chars().chain(fraction.chars()) {
-        let digit = u64::from(digit.to_digit(16)?);
-        if mantissa >> 60 == 0 {
-            mantissa = mantissa << 4 | digit;
-        } else {
-            // Past what fits, a digit matters only for rounding.
-            mantissa |= u64::from(digit != 0);
-            exponent += 4;
-        }
-    }
-    // Two steps, since the power alone may be out of range when the product is not.
-    let exponent = exponent.clamp(-2000, 2000) as i32;
-    Some(mantissa as f64 * 2_f64.powi(exponent / 2) * 2_f64.powi(exponent - exponent / 2))
-}
-
 /// The error, and each of the `warnings`, is a sentence.
 pub(crate) fn decode(text: &str, warnings: &mut Vec<String>) -> Result<TokenKind, String> {
     let lower = text.to_ascii_lowercase();

@@ -222,12 +222,7 @@ impl Checker<'_, '_> {
 
 fn fold_reals(operator: Binary, a: Real, b: Real) -> Option<Real> {
     let result = match (a, b) {
-        (Real::LongDouble(a), Real::LongDouble(b)) => Real::LongDouble(match operator {
-            Binary::Add => a + b,
-            Binary::Subtract => a - b,
-            Binary::Multiply => a * b,
-            _ => a / b,
-        }),
+        (Real::LongDouble(a), Real::LongDouble(b)) => Real::LongDouble(operator.on_floats(a, b)),
         _ => Real::Double(operator.on_floats(a.to_f64(), b.to_f64())).to(a.precision()),
     };
     // Which NaN `0.0 / 0.0` gives is left to the machine, as gcc leaves it to the processor.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use stackbook_floats::{Precision, Real};
+
 use super::{Class, Expected, Length, eat, not_a_conversion, quoted, read_number};
 use crate::numbers::{Cursor, is_space};
 
@@ -27,6 +29,7 @@ pub struct Scan {
     pub consumed: usize,
     /// More input could have changed the outcome.
     pub reached_end: bool,
+    pub out_of_range: bool,
 }
 
 pub struct Match {
@@ -38,7 +41,7 @@ pub struct Match {
 
 pub enum Item {
     Integer(u64),
-    Float(f64),
+    Float(Real),
     Text(Vec<u8>),
 }
 
@@ -64,7 +67,13 @@ pub fn scan(format: &[u8], input: &[u8], pointer_size: u32) -> Result<Scan, Stri
     }
     let stored = items.iter().filter(|found| found.expected.class != Class::Count).count();
     let result = if starved && stored == 0 { -1 } else { stored as i64 };
-    Ok(Scan { items, result, consumed: cursor.at, reached_end: cursor.seen > input.len() })
+    Ok(Scan {
+        items,
+        result,
+        consumed: cursor.at,
+        reached_end: cursor.seen > input.len(),
+        out_of_range: cursor.out_of_range,
+    })
 }
 
 enum Directive {
@@ -141,7 +150,14 @@ impl Conversion {
                 let members = members(&format[self.set.clone()]);
                 text(cursor.take_while(|byte| members[usize::from(byte)]))
             }
-            Class::Float => cursor.float(length == Length::Plain).map(|it| Item::Float(it.value)),
+            Class::Float => {
+                let precision = match length {
+                    Length::Plain => Precision::Float,
+                    Length::LongDouble | Length::LongLong => Precision::LongDouble,
+                    _ => Precision::Double,
+                };
+                cursor.float(precision, false).map(|it| Item::Float(it.value))
+            }
             Class::Signed | Class::Unsigned | Class::Pointer => {
                 // A narrower integer is read as a `long` and then cut short.
                 let size = length.integer_size(pointer_size).max(pointer_size);
