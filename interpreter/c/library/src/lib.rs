@@ -33,9 +33,9 @@ pub const MAX_FIELD_WIDTH: usize = 1_000_000;
 /// The most bytes that one call of `printf` or its relatives may produce.
 pub const MAX_FORMATTED_BYTES: usize = 64 << 20;
 
-/// The function behind a [`stackbook_c_headers::Kind::Native`] entry.
+/// The function behind a [`stackbook_c_headers::Kind::Native`] entry, or an operator of wide numbers.
 pub fn native(name: &str) -> Option<&'static NativeFunction> {
-    const GROUPS: [&[NativeFunction]; 17] = [
+    const GROUPS: [&[NativeFunction]; 16] = [
         output::NATIVES,
         allocation::NATIVES,
         strings::NATIVES,
@@ -46,7 +46,6 @@ pub fn native(name: &str) -> Option<&'static NativeFunction> {
         errors::NATIVES,
         time::NATIVES,
         math::NATIVES,
-        wide::NATIVES,
         scanning::NATIVES,
         opening::NATIVES,
         descriptors::NATIVES,
@@ -55,7 +54,9 @@ pub fn native(name: &str) -> Option<&'static NativeFunction> {
         process::NATIVES,
     ];
     let named = |name: &str| GROUPS.into_iter().flatten().find(|native| native.name == name);
-    let entry = stackbook_c_headers::find(name)?;
+    let Some(entry) = stackbook_c_headers::find(name) else {
+        return wide::NATIVES.iter().find(|native| native.name == name);
+    };
     if entry.kind == Kind::Unsupported {
         return Some(&process::UNSUPPORTED);
     }

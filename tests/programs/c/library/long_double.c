@@ -17,7 +17,10 @@ long double sum(int count, ...) {
     va_list terms;
     va_start(terms, count);
     long double total = 0;
-    while (count--) total += va_arg(terms, long double) * va_arg(terms, int);
+    while (count--) {
+        long double term = va_arg(terms, long double);
+        total += term * va_arg(terms, int);
+    }
     va_end(terms);
     return total;
 }

@@ -21,7 +21,7 @@ int main(void) {
     SHOW(exp2l(half), expm1l(half / 1024)); // expect: 1.41421356237309505 0.000488400478694473126
     SHOW(cbrtl(-two), hypotl(huge * 3, huge * 4)); // expect: -1.25992104989487316 5e+4000
     SHOW(sinhl(half), coshl(two)); // expect: 0.521095305493747362 3.76219569108363146
-    SHOW(tanhl(-half), asinhl(two)); // expect: -0.462117157260009758 1.44363547517881034
+    SHOW(tanhl(-two), asinhl(two)); // expect: -0.964027580075816884 1.44363547517881034
     SHOW(acoshl(two), atanhl(half)); // expect: 1.31695789692481671 0.549306144334054846
     SHOW(erfl(half), erfcl(two * 2)); // expect: 0.520499877813046538 1.54172579002800189e-08
     SHOW(lgammal(two * 50), powl(-half, -3)); // expect: 359.134205369575399 -8
@@ -37,8 +37,10 @@ int main(void) {
 
     float hundred = 100;
     double far = -1000, unread;
-    printf("%d %d\n", SETS_RANGE(expf(hundred)), SETS_RANGE(exp(far))); // expect: 1 1
-    printf("%d %d\n", SETS_RANGE(expl(far)), SETS_RANGE(expl(far * far))); // expect: 0 1
+    printf("%d ", SETS_RANGE(expf(hundred)));
+    printf("%d\n", SETS_RANGE(exp(far))); // expect: 1 1
+    printf("%d ", SETS_RANGE(expl(far)));
+    printf("%d\n", SETS_RANGE(expl(far * far))); // expect: 0 1
     printf("%d\n", SETS_RANGE(sscanf("99999999999999999999", "%d", &power))); // expect: 1
     printf("%d %d %d\n", signbit(-hundred), signbit(far), signbit(-1.0f)); // expect: -2147483648 1 1
     char *end;

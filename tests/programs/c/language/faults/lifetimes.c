@@ -18,8 +18,8 @@ int next_turn(void) {
 }
 next_turn()
 // %%
-int *literal(void) { return (int[]){1, 2}; }
+int *literal(void) { return (int[]){1, 2}; } // warning: ends with the call
 *literal() // error: DanglingPointer
 // %%
-int *sized(int n) { int cells[n]; cells[0] = 1; return cells; }
+int *sized(int n) { int cells[n]; cells[0] = 1; return cells; } // warning: ends with the call
 *sized(2) // error: DanglingPointer

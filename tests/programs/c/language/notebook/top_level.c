@@ -23,7 +23,7 @@ light // value: GREEN
 #define DOUBLE(x) ((x) * 2)
 typedef unsigned char Byte;
 // %%
-Byte small = DOUBLE(200);
+Byte small = DOUBLE(200); // warning: 400 does not fit in `Byte`
 small + 0 // value: 144
 // %% the library's constants need no header
 bool empty = NULL == 0 && true;

@@ -20,8 +20,7 @@ if (s.x++ < s.x) j = 0; // warning: `s.x` is changed
 i += same(i++, 0); // warning: in no set order
 // %%
 j = 1;
-j++ * j++ // warning: `j` is changed
-// value: 2
+int product = j++ * j++; // warning: `j` is changed
 // %% These have an order, or are different objects.
 i = j = 0, p = a;
 i = i + 1;

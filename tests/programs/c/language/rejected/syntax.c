@@ -11,7 +11,7 @@ struct point { int x, y; } // error: SyntaxError: A `;` is missing after this ty
 int main(void) { return 0; }
 // %%
 struct point { int x // error: SyntaxError: after this member
-};
+int y; };
 // %%
 int f(void) { // error: SyntaxError: This `{` is never closed
     if (1) { return 1; }

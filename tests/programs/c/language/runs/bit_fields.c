@@ -13,7 +13,7 @@ int main(void) {
     d.day = 31;
     d.day++;
     d.month += 5;
-    printf("%d %d %d %d\n", d.day, d.month, d.year = 4097, d.day - 1 < 0);
+    printf("%d %d %d %d\n", d.day, d.month, d.year = 4097, d.day - 1 < 0); // warning: 12 bits
     struct mixed m = {'m', 5, 2, -2};
     m.wide *= 1LL << 33;
     printf("%c %d %d %lld\n", m.letter, m.low, m.on, (long long)m.wide);
