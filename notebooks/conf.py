@@ -1,14 +1,41 @@
 """Builds the course as a site: `sphinx-build notebooks dist/site`. See docs/publishing.md."""
 
+from typing import Any
+
+from docutils import nodes
+from sphinx.application import Sphinx
+
 project = "Stackbook"
 html_title = "How programs use memory"
 html_theme = "sphinx_book_theme"
+html_theme_options = {
+    "pygments_light_style": "a11y-high-contrast-light",
+    "pygments_dark_style": "a11y-high-contrast-dark",
+}
 html_show_copyright = False
-html_static_path = ["site.css"]
+html_static_path = ["publishing/site.css"]
 html_css_files = ["site.css"]
+templates_path = ["publishing"]
 
 extensions = ["myst_nb"]
 exclude_patterns = ["README.md", "**.ipynb_checkpoints"]
 
 # The saved outputs are published as they are, so building needs no kernel.
 nb_execution_mode = "off"
+# Pictures and reports say "cell 9, line 1", so a reader needs both numbers.
+nb_number_source_lines = True
+
+
+def number_cells(_app: Sphinx, page: nodes.document) -> None:
+    for cell in page.findall(nodes.container):
+        if count := cell.get("exec_count"):
+            cell.insert(0, nodes.paragraph(text=f"cell {count}", classes=["cell-number"]))
+
+
+def set_language(app: Sphinx, name: str, _template: str, context: dict[str, Any], _: Any) -> None:
+    context["language"] = app.env.metadata.get(name, {}).get("lang", context["language"])
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("doctree-read", number_cells)
+    app.connect("html-page-context", set_language)

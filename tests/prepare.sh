@@ -24,5 +24,6 @@ install_programs() {
 }
 
 enter_environment
-install_programs gcc:gcc chromium:chromium firefox-esr:firefox-esr shellcheck:shellcheck
+install_programs gcc:gcc chromium:chromium firefox-esr:firefox-esr shellcheck:shellcheck npm:npm
 python -m pip install --quiet --requirement tests/requirements.txt
+npm ci --silent --ignore-scripts --no-audit --no-fund

@@ -24,6 +24,10 @@ def code_cells(notebook: Node) -> list[Node]:
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
+def has_tag(cell: Node, tag: str) -> bool:
+    return tag in cell.metadata.get("tags", [])
+
+
 def executed(path: Path) -> Node:
     """The notebook after Run All in a fresh kernel. A cell that fails raises an exception."""
     notebook = read(path)

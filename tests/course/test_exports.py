@@ -1,4 +1,4 @@
-"""What other tools make of the notebooks. PDF, Quarto and the site are too heavy to test here."""
+"""What other tools make of the notebooks. LaTeX and Quarto are too heavy to test here."""
 
 import re
 import subprocess
@@ -35,11 +35,12 @@ def test_with_no_styles_the_tables_read_in_order():
     assert [" ".join(word.split()) for word in words] == ["seats", *frames]
 
 
-def test_with_no_styles_a_stepper_opens_with_its_first_step_in_order():
+def test_with_no_styles_a_stepper_lists_whole_steps():
     html = saved_output('%%trace\nadd_after(route, "Bank");')["text/html"]
-    text = BeautifulSoup(html.split("<details")[0], "html.parser").get_text(" ")
-    headings = ["Step 1 of", "Static data", "Stack", "Heap", "0x40000000", "0x40000010"]
-    assert re.findall("|".join(headings), text) == headings
+    text = BeautifulSoup(html, "html.parser").get_text(" ")
+    steps = re.split(r"Step \d+ of 6:", text)[1:]
+    assert len(steps) == 6
+    assert all(re.search('route.*"Park".*"Zoo"', step) for step in steps)
 
 
 def test_slides_keep_the_pictures_and_hold_answers_back():
@@ -103,7 +104,7 @@ def test_nbclient_grades_by_the_checks():
 
     right = "function count_stops(r) { return r == null ? 0 : 1 + count_stops(r.next); }"
     assert grade(right) == "Correct!\n"
-    with pytest.raises(CellExecutionError, match="A, B is two stops"):
+    with pytest.raises(CellExecutionError, match="each stop counts once"):
         grade("function count_stops(r) { return r == null ? 0 : 1; }")
 
 

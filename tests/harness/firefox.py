@@ -10,6 +10,21 @@ import websocket
 
 from harness.program import TIMEOUT, wait_until
 
+KEYS = {
+    "Tab": "\ue004",
+    "Enter": "\ue006",
+    "Shift": "\ue008",
+    "Space": " ",
+    "PageUp": "\ue00e",
+    "PageDown": "\ue00f",
+    "End": "\ue010",
+    "Home": "\ue011",
+    "ArrowLeft": "\ue012",
+    "ArrowUp": "\ue013",
+    "ArrowRight": "\ue014",
+    "ArrowDown": "\ue015",
+}
+
 
 class Firefox:
     """One headless window, working offline, with its profile in the empty folder `profile`."""
@@ -17,6 +32,7 @@ class Firefox:
     def __init__(self, profile: Path) -> None:
         program = shutil.which("firefox-esr") or shutil.which("firefox")
         assert program, "this test needs Firefox on PATH; tests/run installs it"
+        (profile / "user.js").write_text('user_pref("general.smoothScroll", false);')
         options = ["--headless", "--offline", "--no-remote", "--remote-debugging-port", "0"]
         self._browser = subprocess.Popen([program, *options, "--profile", profile])
         try:
@@ -32,17 +48,16 @@ class Firefox:
             self.close()
             raise
 
-    def open(self, page: Path) -> None:
-        url = page.as_uri()
+    def open(self, url: str) -> None:
         self._call("browsingContext.navigate", context=self._context, url=url, wait="complete")
 
     def evaluate(self, body: str) -> Any:
         """What a JavaScript function with this body returns."""
         answer = self._call(
             "script.evaluate",
-            expression=f"JSON.stringify((() => {{ {body} }})())",
+            expression=f"(async () => {{ {body} }})().then(JSON.stringify)",
             target={"context": self._context},
-            awaitPromise=False,
+            awaitPromise=True,
         )
         assert answer["type"] == "success", answer
         return json.loads(answer["result"]["value"])
@@ -55,6 +70,14 @@ class Firefox:
         ]
         mouse = {"type": "pointer", "id": "mouse", "actions": actions}
         self._call("input.performActions", context=self._context, actions=[mouse])
+
+    def press(self, keys: str) -> None:
+        """Presses keys together, named as Playwright names them: `Shift+Tab`."""
+        values = [KEYS[name] for name in keys.split("+")]
+        actions = [{"type": "keyDown", "value": value} for value in values]
+        actions += [{"type": "keyUp", "value": value} for value in reversed(values)]
+        keyboard = {"type": "key", "id": "keyboard", "actions": actions}
+        self._call("input.performActions", context=self._context, actions=[keyboard])
 
     def close(self) -> None:
         self._browser.terminate()

@@ -20,7 +20,9 @@ def launch_chromium(playwright: Playwright) -> Browser:
     path = os.environ.get("STACKBOOK_CHROMIUM") or shutil.which("chromium")
     assert path, "the browser tests need chromium on PATH; tests/run installs it"
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-    return playwright.chromium.launch(executable_path=path, args=quiet)
+    return playwright.chromium.launch(
+        executable_path=path, args=[*quiet, "--disable-smooth-scrolling"]
+    )
 
 
 class Lab:
@@ -58,10 +60,13 @@ class Lab:
         (self.folder / name).write_text(json.dumps(notebook))
         return name
 
+    def address(self, name: str) -> str:
+        """Where a notebook opens in a workspace of its own."""
+        return f"{self.url}lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={self._token}"
+
     def open(self, page: Page, name: str) -> None:
-        """Opens a notebook in a workspace of its own, and waits for its kernel."""
-        workspace = secrets.token_hex(4)
-        page.goto(f"{self.url}lab/workspaces/{workspace}/tree/{name}?token={self._token}")
+        """Opens a notebook, and waits for its kernel."""
+        page.goto(self.address(name))
         page.wait_for_function(
             """() => window.jupyterapp?.shell.currentWidget?.sessionContext
                        ?.kernelDisplayStatus === 'idle'"""

@@ -134,7 +134,7 @@ impl Figure<'_> {
                 pictures() + &html::folded(summary, &html::picture(&scene::picture(folded)))
             }
             Figure::Captioned { caption, .. } => html::document(caption) + &pictures(),
-            Figure::Stepper(stepper) => html::stepper(stepper, scenes),
+            Figure::Stepper(stepper) => html::stepper(stepper),
             Figure::Report(report) => html::report(report) + &pictures(),
             Figure::Document(document) => html::document(document),
         }

@@ -4,7 +4,7 @@ use stackbook_snapshot::Report;
 
 use super::{
     LINE_COLOUR, MONOSPACE, NO_MATHJAX, NO_QUARTO, RED, escape, fill, paragraph, preformatted,
-    prose,
+    prose, tinted,
 };
 use crate::document::{ColumnKind, Passage, TableRow};
 use crate::scene::Fill;
@@ -31,7 +31,9 @@ pub fn document(document: &Document) -> String {
         ),
     });
     let parts: String = parts.collect();
-    format!(r#"<div class="stackbook-document {NO_MATHJAX}" style="overflow-x:auto">{parts}</div>"#)
+    format!(
+        r#"<div class="stackbook-document {NO_MATHJAX}" tabindex="0" style="overflow-x:auto">{parts}</div>"#
+    )
 }
 
 pub fn report(report: &Report) -> String {
@@ -44,7 +46,8 @@ pub fn report(report: &Report) -> String {
         details += &preformatted(traceback::calls(&report.calls).trim_start());
     }
     format!(
-        r#"<div class="stackbook-report {NO_MATHJAX}" style="margin:4px 0 10px;padding:2px 0 2px 12px;border-left:4px solid {RED}"><p style="margin:4px 0"><b style="color:{RED}">{}:</b> {}</p>{details}</div>"#,
+        r#"<div class="stackbook-report {NO_MATHJAX}" style="margin:4px 0 10px;padding:2px 0 2px 12px;border-left:4px solid {RED}"><p style="margin:4px 0"><b style="{}">{}:</b> {}</p>{details}</div>"#,
+        tinted(RED),
         escape(&traceback::name(report)),
         prose(&report.message),
     )
@@ -78,7 +81,7 @@ fn table(table: &Table) -> String {
                 let (background, style) = match tone {
                     Tone::Plain => ("none", ""),
                     Tone::Marked => (fill(Fill::Changed), ""),
-                    Tone::Dim => ("none", ";opacity:.7"),
+                    Tone::Dim => ("none", ";opacity:.8"),
                     Tone::Bad => (fill(Fill::Fault), ""),
                 };
                 row(background, style, cells.collect())
@@ -124,7 +127,7 @@ fn nodes(siblings: &[Node], open_levels: usize) -> String {
     let node = |node: &Node| {
         let mut line = escape(&clean(&node.text));
         if !node.note.is_empty() {
-            line += &format!(r#"  <span style="opacity:.7">{}</span>"#, escape(&clean(&node.note)));
+            line += &format!(r#"  <span style="opacity:.8">{}</span>"#, escape(&clean(&node.note)));
         }
         if node.children.is_empty() {
             return format!(r#"<div style="padding-left:14px">{line}</div>"#);

@@ -1,9 +1,12 @@
-//! HTML that survives an untrusted notebook: inline styles only, and no SVG, id or script needed.
+//! HTML that survives an untrusted notebook: it needs only inline styles. Style sheets and
+//! scripts make it better where they are allowed.
 //!
 //! Text takes its colour from the page and fills are translucent, so one rendering suits a light
 //! theme and a dark one.
 
 mod document;
+mod embedding;
+mod fitting;
 mod items;
 mod stepper;
 
@@ -17,7 +20,6 @@ use crate::words;
 const NO_MATHJAX: &str = "tex2jax_ignore mathjax_ignore";
 /// Keeps Quarto from rebuilding a table in its own style.
 const NO_QUARTO: &str = r#"data-quarto-disable-processing="true""#;
-const SCENE_FONT: &str = "font-size:12px;line-height:1.5;text-align:left;white-space:normal";
 const MONOSPACE: &str = "font-family:Menlo,Consolas,'DejaVu Sans Mono',monospace";
 const LINE_COLOUR: &str = "#909090";
 const BLUE: &str = "#2b7fd8";
@@ -27,18 +29,14 @@ const RED: &str = "#e0443e";
 fn preformatted(text: &str) -> String {
     let lines: Vec<_> = text.lines().map(|line| escape(&words::clean(line))).collect();
     format!(
-        r#"<pre class="{NO_MATHJAX}" style="margin:6px 0;padding:6px 10px;{MONOSPACE};font-size:13px;line-height:18px;white-space:pre;overflow-x:auto;background:{}">{}</pre>"#,
+        r#"<pre class="{NO_MATHJAX}" tabindex="0" style="margin:6px 0;padding:6px 10px;{MONOSPACE};font-size:13px;line-height:18px;white-space:pre;overflow-x:auto;background:{}">{}</pre>"#,
         fill(Fill::Grey),
         lines.join("<br>"),
     )
 }
 
 pub fn picture(scene: &Scene) -> String {
-    let (width, height, items) = (em(scene.width), em(scene.height), &scene.items);
-    let items: String = items.iter().map(items::item).collect();
-    format!(
-        r#"<div class="stackbook-picture {NO_MATHJAX}" style="overflow-x:auto"><div style="position:relative;width:{width};height:{height};margin:4px 0;{MONOSPACE};{SCENE_FONT}">{items}</div></div>"#
-    )
+    fitting::fitted(scene, &scene.items.iter().map(items::item).collect::<String>())
 }
 
 pub fn folded(summary: &str, html: &str) -> String {
@@ -81,7 +79,8 @@ fn escape(text: &str) -> String {
 /// picture, or a reader with a minimum font size.
 fn em(pixels: i32) -> String {
     let ems = format!("{:.3}", f64::from(pixels) / 12.0);
-    format!("{}em", ems.trim_end_matches('0').trim_end_matches('.'))
+    let shortest = ems.trim_matches('0').trim_end_matches('.');
+    if shortest.is_empty() { "0".to_owned() } else { format!("{shortest}em") }
 }
 
 /// Text of a hue. No one colour has enough contrast on both a light page and a dark one, so it is

@@ -1,8 +1,9 @@
 //! Prose and source code as lines of runs.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use stackbook_snapshot::Highlight;
+use stackbook_snapshot::{Highlight, Step};
 use stackbook_source::Source;
 
 use super::{Fill, Ink, Run};
@@ -10,6 +11,44 @@ use crate::words::{self, clip};
 
 /// Longer lines of source and of output are cut.
 const LISTING_COLUMNS: usize = 100;
+
+/// The lines of source that a step shows.
+#[derive(Clone)]
+pub struct Excerpt<'a> {
+    pub source: &'a Arc<Source>,
+    pub lines: Range<u32>,
+}
+
+impl Excerpt<'_> {
+    /// All of a short source, less any blank lines at its end.
+    fn around(highlight: &Highlight, most_lines: u32) -> Excerpt<'_> {
+        let source = &highlight.source;
+        let end = source.line_of(source.text.trim_end().len() as u32).max(highlight.line()) + 1;
+        let start = highlight.line().saturating_sub(most_lines / 4);
+        let start = start.min(end.saturating_sub(most_lines)).max(1);
+        Excerpt { source, lines: start..end.min(start + most_lines) }
+    }
+
+    pub fn numbered(&self) -> impl Iterator<Item = Vec<Run>> {
+        self.lines.clone().map(|line| numbered(self.source, line))
+    }
+}
+
+/// One for each step. The listing scrolls only when the highlight leaves it.
+pub fn excerpts(steps: &[Step], most_lines: u32) -> Vec<Option<Excerpt<'_>>> {
+    let mut shown = None;
+    let mut excerpts = Vec::new();
+    for step in steps {
+        if let Some(highlight) = &step.highlight {
+            let in_view = |it: &Excerpt| {
+                Arc::ptr_eq(it.source, &highlight.source) && it.lines.contains(&highlight.line())
+            };
+            shown = shown.filter(in_view).or(Some(Excerpt::around(highlight, most_lines)));
+        }
+        excerpts.push(shown.clone());
+    }
+    excerpts
+}
 
 /// Prose wrapped to a width, with what it quotes in backticks in bold.
 pub fn prose(text: &str, columns: usize) -> Vec<Vec<Run>> {
@@ -36,8 +75,11 @@ pub fn prose(text: &str, columns: usize) -> Vec<Vec<Run>> {
 
 /// One line of a source after its number, with a column before that for [`marked`] to use.
 pub fn numbered(source: &Source, line: u32) -> Vec<Run> {
-    let text = clip(&source.text[source.line_range(line)], LISTING_COLUMNS);
-    vec![Run::dim(format!(" {}", number(source, line))), Run::plain(text)]
+    vec![Run::dim(format!(" {}", number(source, line))), Run::plain(self::line(source, line))]
+}
+
+pub fn line(source: &Source, line: u32) -> String {
+    clip(&source.text[source.line_range(line)], LISTING_COLUMNS)
 }
 
 /// The lines that a highlight covers.
@@ -46,19 +88,27 @@ pub fn covered(highlight: &Highlight) -> Range<u32> {
     highlight.line()..highlight.source.line_of(last as u32) + 1
 }
 
-/// What lies over a [`numbered`] line to show the highlighted part of it.
-pub fn marked(highlight: &Highlight, line: u32, fill: Fill) -> Vec<Run> {
+/// A [`line`] in three parts: before a highlight, in it, and after it.
+pub fn split(highlight: &Highlight, line: u32) -> [String; 3] {
     let source = &highlight.source;
     let whole = source.line_range(line);
     let range = words::within(&source.text, &highlight.range);
     let [start, end] = [range.start, range.end].map(|at| at.clamp(whole.start, whole.end));
     let start = end - source.text[start..end].trim_start().len();
-    let before = clip(&source.text[whole.start..start], LISTING_COLUMNS);
-    let room = LISTING_COLUMNS.saturating_sub(words::columns(&before));
-    let part = if room == 0 { String::new() } else { clip(&source.text[start..end], room) };
+    let mut room = LISTING_COLUMNS;
+    [whole.start..start, start..end, end..whole.end].map(|part| {
+        let part = if room == 0 { String::new() } else { clip(&source.text[part], room) };
+        room = room.saturating_sub(words::columns(&part));
+        part
+    })
+}
+
+/// What lies over a [`numbered`] line to show the highlighted part of it.
+pub fn marked(highlight: &Highlight, line: u32, fill: Fill) -> Vec<Run> {
+    let [before, part, _] = split(highlight, line);
     vec![
         Run::plain(if line == highlight.line() { "►" } else { " " }).bold(),
-        Run::new(number(source, line) + &before, Ink::Unseen),
+        Run::new(number(&highlight.source, line) + &before, Ink::Unseen),
         Run { mark: Some(fill), ..Run::new(part, Ink::Unseen) },
     ]
 }
@@ -72,7 +122,7 @@ pub fn output_tail(output: &str) -> Vec<String> {
     tail
 }
 
-fn number(source: &Source, line: u32) -> String {
+pub fn number(source: &Source, line: u32) -> String {
     let digits = source.line_count().to_string().len().max(2);
     format!("{line:>digits$}  ")
 }

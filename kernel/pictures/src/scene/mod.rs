@@ -27,7 +27,9 @@ pub use items::{
 pub(crate) use legend::EMPTY;
 pub use memory::picture;
 pub use stepper::steps;
-pub(crate) use stepper::{BUTTON, key_steps, printed_steps, step_title};
+pub(crate) use stepper::{
+    SOURCE_LINES, key_steps, printed_steps, step_pictures, step_sentence, step_title,
+};
 
 /// Tables and arrows lie on a grid of this pitch.
 pub const GRID: i32 = 7;

@@ -1,34 +1,37 @@
-//! The pages of a stepper: caption, source, output and picture, each always in the same place.
+//! What each step of a stepper shows, and its pages for formats that cannot flow: caption, source,
+//! output and picture, each always in the same place.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use stackbook_snapshot::{Highlight, Step, Stepper};
-use stackbook_source::{Source, with_commas};
+use stackbook_source::with_commas;
 
-use super::listing;
+use super::listing::{self, excerpts};
 use super::{
     Border, Fill, GRID, Ink, Item, LINE, Label, PADDING, PAGE, Point, ROW, Rect, Run, Scene,
     memory, text_width,
 };
 use crate::words::clip;
 
-/// The Back button. Next lies to its right, and both leave the top of each page to themselves.
-pub const BUTTON: Rect = Rect { x: 0, y: 0, width: 64, height: 26 };
-/// Wide enough for the buttons and a slider.
+/// Wide enough for most sentences.
 const LEAST_WIDTH: i32 = 560;
 const BETWEEN: i32 = 3 * GRID;
 const TITLE_COLUMNS: usize = 20;
-const SOURCE_LINES: u32 = 16;
+pub const SOURCE_LINES: u32 = 16;
 const SENTENCE_COLUMNS: usize = 300;
 /// A printed stepper shows as many key steps as fit in this height, and at least two.
 const PRINTED_HEIGHT: i32 = 1500;
 const KEY_STEPS: usize = 4;
 
-/// One scene for each step, all of one size.
-pub fn steps(stepper: &Stepper) -> Vec<Scene> {
+/// The picture of memory at each step, all of one size.
+pub fn step_pictures(stepper: &Stepper) -> Vec<Scene> {
     let snapshots: Vec<_> = stepper.steps.iter().map(|step| &step.snapshot).collect();
-    let pictures = memory::pictures(&snapshots);
+    memory::pictures(&snapshots)
+}
+
+/// One page for each step, all of one size.
+pub fn steps(stepper: &Stepper) -> Vec<Scene> {
+    let pictures = step_pictures(stepper);
     let Some(picture) = pictures.first() else { return Vec::new() };
     let (panes, is_beside) = panes(&stepper.steps, PAGE - picture.width - BETWEEN);
     let pane = &panes[0];
@@ -58,12 +61,12 @@ pub fn printed_steps(stepper: &Stepper, pages: &[Scene]) -> Scene {
     let mut printed = Scene::default();
     for index in key_steps(stepper, (fit as usize).clamp(2, KEY_STEPS)) {
         let page = &pages[index];
-        let top = if printed.items.is_empty() { -BUTTON.height } else { printed.height + 2 * GRID };
+        let top = if printed.items.is_empty() { 0 } else { printed.height + 2 * GRID };
         if top > 0 {
             let rule = Rect::new(Point { x: 0, y: top }, page.width - 1, 1);
             printed.push(Item::Outline(rule, Border::Solid));
         }
-        printed.add(page.clone(), Point { x: 0, y: if top > 0 { top - ROW } else { top } });
+        printed.add(page.clone(), Point { x: 0, y: if top > 0 { top + 2 * GRID } else { 0 } });
     }
     printed
 }
@@ -92,15 +95,18 @@ pub fn step_title(stepper: &Stepper, index: usize) -> String {
     format!("Step {number} of {}", with_commas(stepper.total))
 }
 
+pub fn step_sentence(step: &Step) -> String {
+    clip(&step.sentence, SENTENCE_COLUMNS)
+}
+
 fn caption(stepper: &Stepper, index: usize, width: i32) -> Label {
     let step = &stepper.steps[index];
-    let text =
-        format!("{}: {}", step_title(stepper, index), clip(&step.sentence, SENTENCE_COLUMNS));
+    let text = format!("{}: {}", step_title(stepper, index), step_sentence(step));
     let mut lines = listing::prose(&text, (width * 100 / text_width(100)) as usize - 1);
     if step.fault {
         lines.iter_mut().flatten().for_each(|run| run.ink = Ink::Red);
     }
-    Label { at: Point { x: 0, y: BUTTON.height + 8 }, lines, ..Label::default() }
+    Label { lines, ..Label::default() }
 }
 
 /// What the source box and the output box hold at one step.
@@ -140,22 +146,14 @@ fn panes(steps: &[Step], room: i32) -> (Vec<Scene>, bool) {
     (panes.into_iter().map(scene).collect(), widest < room)
 }
 
-/// The listing scrolls only when the highlight leaves it.
 fn contents(steps: &[Step]) -> Vec<Pane<'_>> {
-    let mut shown: Option<(&Arc<Source>, Range<u32>)> = None;
     let mut panes = Vec::new();
-    for step in steps {
-        if let Some(highlight) = &step.highlight {
-            let in_view = |(source, lines): &(&Arc<Source>, Range<u32>)| {
-                Arc::ptr_eq(source, &highlight.source) && lines.contains(&highlight.line())
-            };
-            shown = shown.take().filter(in_view).or(Some((&highlight.source, window(highlight))));
-        }
+    for (step, excerpt) in steps.iter().zip(excerpts(steps, SOURCE_LINES)) {
         let mut pane = Pane::default();
-        if let Some((source, lines)) = &shown {
-            pane.source_name = &source.name;
-            pane.source.lines = lines.clone().map(|line| listing::numbered(source, line)).collect();
-            pane.mark = step.highlight.as_ref().map(|at| mark(at, lines.clone(), step.fault));
+        if let Some(excerpt) = excerpt {
+            pane.source_name = &excerpt.source.name;
+            pane.source.lines = excerpt.numbered().collect();
+            pane.mark = step.highlight.as_ref().map(|at| mark(at, excerpt.lines, step.fault));
         }
         let printed = listing::output_tail(&step.output).into_iter();
         pane.output.lines = printed.map(|line| vec![Run::plain(line)]).collect();
@@ -175,15 +173,6 @@ fn boxed(scene: &mut Scene, title: &str, room: Rect, labels: impl IntoIterator<I
     scene.push(Item::Outline(outline, Border::Solid));
     let inside = outline.corner().plus(Point { x: PADDING, y: PADDING });
     scene.items.extend(labels.into_iter().map(|label| Item::Label(label).moved(inside)));
-}
-
-/// The lines to show around a highlight: all of a short source, less any blank lines at its end.
-fn window(highlight: &Highlight) -> Range<u32> {
-    let source = &highlight.source;
-    let end = source.line_of(source.text.trim_end().len() as u32).max(highlight.line()) + 1;
-    let start = highlight.line().saturating_sub(SOURCE_LINES / 4);
-    let start = start.min(end.saturating_sub(SOURCE_LINES)).max(1);
-    start..end.min(start + SOURCE_LINES)
 }
 
 fn mark(highlight: &Highlight, shown: Range<u32>, fault: bool) -> Label {

@@ -24,6 +24,7 @@ fn text(figure: Figure) -> String {
 
 /// The words that are left of HTML when its tags are taken out.
 fn stripped(html: &str) -> String {
-    let between_tags = html.split('<').filter_map(|piece| Some(piece.split_once('>')?.1));
+    let pieces = html.split('<').filter(|piece| !piece.starts_with("style>"));
+    let between_tags = pieces.filter_map(|piece| Some(piece.split_once('>')?.1));
     between_tags.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
 }

@@ -10,7 +10,7 @@ use stackbook_source::Source;
 use crate::build::{block, value};
 use crate::formats::{HOSTILE, assert_harmless};
 use crate::geometry::{assert_tidy, tables, title};
-use crate::{html, render, samples, text};
+use crate::{html, render, samples, stripped, text};
 
 #[test]
 fn nothing_moves_between_steps() {
@@ -28,11 +28,23 @@ fn nothing_moves_between_steps() {
 }
 
 #[test]
-fn a_step_costs_under_4_kb() {
-    let stepper = samples::stepper();
-    let html = html(Figure::Stepper(&stepper));
-    assert_eq!(html.matches("<details").count(), stepper.steps.len() - 1);
-    assert!(html.len() / stepper.steps.len() < 4000, "{}", html.len());
+fn a_long_run_stores_its_key_steps_whole_and_the_others_in_under_1_kb() {
+    let repeated = |count: usize| {
+        let steps = samples::stepper().steps.into_iter().cycle().take(count).collect();
+        html(Figure::Stepper(&Stepper { total: count as u64, steps, ..Stepper::default() }))
+    };
+    let (short, long) = (repeated(100), repeated(200));
+    assert!((long.len() - short.len()) / 100 < 1000, "{} {}", short.len(), long.len());
+    let stored = stripped(long.split("<script").next().unwrap());
+    let held = stored.matches(" of 200:").count();
+    assert!((12..=24).contains(&held), "{held}");
+    assert!(stored.contains("Step 1 of") && stored.contains("Step 200 of"));
+    assert!(stored.contains(&format!("These are {held} of 200 steps.")));
+}
+
+#[test]
+fn markdown_finds_nothing_to_change_in_the_scripts() {
+    assert!(!html(Figure::Stepper(&samples::stepper())).contains(['$', '`', '\n']));
 }
 
 #[test]

@@ -1,0 +1,91 @@
+//! Back and Next with no script and no style sheet, as in an untrusted notebook.
+//!
+//! Whole steps stand far apart on a strip. Before it lies an empty `<details>` for each step but
+//! the first, and each open one pushes the strip along by a step. So the only state is how many
+//! are open, and every value of it is a true step. A closed one's summary lies on Next and an open
+//! one's on Back, so whichever has the focus does what the word under it says.
+//!
+//! Find and Tab can scroll a box that hides its overflow, but never backwards. So one box hides
+//! what lies to the left, and a right-to-left one around it hides what lies to the right.
+
+use stackbook_snapshot::Stepper;
+
+use super::page::Pages;
+use crate::html::fitting::Window;
+use crate::html::paragraph;
+use crate::scene::{Scene, key_steps};
+
+/// Each step is a tab stop, and is stored whole.
+const MOST_STEPS: usize = 24;
+const MOST_BYTES: usize = 200_000;
+const PRINTED_STEPS: usize = 4;
+const SOURCE_LINES: u32 = 7;
+const TALLEST_PICTURE: i32 = 380;
+/// The distance from one step to the next on the strip, which is the most width that they can use.
+const PITCH: usize = 3000;
+const BUTTON: &str = "position:absolute;left:3px;box-sizing:border-box;width:64px;height:26px;margin:3px 0 0;padding:0;border-radius:4px";
+/// The distance from Back down to Next.
+const BUTTON_PITCH: usize = 31;
+
+pub fn pages(stepper: &Stepper, pictures: &[Scene]) -> String {
+    let pages = Pages::new(stepper, SOURCE_LINES);
+    let beside_buttons = format!("min-height:{}px;padding:3px 0 0 80px", 2 * BUTTON_PITCH);
+    let page = |index: usize| {
+        let window = Window::onto_focus(&pictures[index], TALLEST_PICTURE);
+        pages.html(&pages.contents(index, &pictures[index]), &window, &beside_buttons)
+    };
+    let printed = key_steps(stepper, PRINTED_STEPS);
+    let largest = printed.iter().map(|&index| page(index).len()).max().unwrap_or(1);
+    let held = spread(pictures.len(), (MOST_BYTES / largest).min(MOST_STEPS), &printed);
+
+    let strip = held.iter().enumerate().map(|(place, &index)| {
+        format!(
+            r#"<div class="stackbook-step{}" style="position:relative;left:-{}px;flex:none;width:100%;margin-right:-100%">{}</div>"#,
+            if printed.contains(&index) { " stackbook-key" } else { "" },
+            place * PITCH,
+            page(index),
+        )
+    });
+    let note = match (held.len(), pictures.len()) {
+        (held, all) if held == all => String::new(),
+        (held, all) => paragraph(&format!(
+            "These are {held} of {all} steps. Trust the notebook, or allow scripts, to see the rest."
+        )),
+    };
+    format!(
+        r#"<div class="stackbook-unscripted"><div style="max-width:{PITCH}px;overflow:hidden;direction:rtl"><div style="position:relative;margin-right:-{length}px;padding-right:{length}px;overflow:hidden;direction:ltr"><div class="stackbook-strip" style="display:flex">{}{}</div></div></div>{note}</div>"#,
+        buttons(held.len()),
+        strip.collect::<String>(),
+        length = held.len() * PITCH,
+    )
+}
+
+/// The `keys`, and others up to `most` steps in all that are as far from those as they can be.
+fn spread(count: usize, most: usize, keys: &[usize]) -> Vec<usize> {
+    let mut held = keys.to_vec();
+    while held.len() < most.min(count) {
+        let distance = |index: &usize| held.iter().map(|it| it.abs_diff(*index)).min();
+        held.extend((0..count).max_by_key(distance));
+    }
+    held.sort_unstable();
+    held
+}
+
+/// The mouse meets the earliest summary, so after Next the Tab key finds Back behind it.
+fn buttons(steps: usize) -> String {
+    let words = [(0, "Back"), (BUTTON_PITCH, "Next")].map(|(top, word)| {
+        format!(
+            r#"<span style="{BUTTON};top:{top}px;font-size:13px;line-height:26px;text-align:center;background:rgba(128,128,128,.14)">{word}</span> "#
+        )
+    });
+    let switches = (1..steps).rev().map(|layer| {
+        format!(
+            r#"<details style="margin:0;padding:0;border:0"><summary title="Next if closed, Back if open" style="{BUTTON};display:block;z-index:{layer};border:2px solid #2b7fd8;background:none;cursor:pointer"></summary><div style="width:{PITCH}px;height:{BUTTON_PITCH}px;margin:0"></div></details>"#
+        )
+    });
+    format!(
+        r#"<div class="stackbook-switches" style="display:flex;flex:none;align-items:flex-end;height:{BUTTON_PITCH}px">{}{}</div>"#,
+        words.concat(),
+        switches.collect::<String>(),
+    )
+}

@@ -1,0 +1,187 @@
+"""The course as a site, as pages and as slides, in a browser that reaches no network."""
+
+import subprocess
+import sys
+
+import pytest
+
+from course.notebooks import FOLDER, NOTEBOOKS, TOUR
+from course.windows import Chromium, Stage
+from harness.program import REPOSITORY, stackbook
+
+PACKAGES = REPOSITORY / "node_modules"
+KOREAN = "07-tour-in-korean"
+PHONE = {"width": 390, "height": 700}
+# Pictures that are cut off although they could shrink further.
+CUT_OFF = """(floor) => [...document.querySelectorAll(".stackbook-window")].filter((window) =>
+  window.scrollWidth > window.clientWidth + 1
+  && parseFloat(getComputedStyle(window.firstChild).fontSize) > floor).length"""
+
+
+@pytest.fixture
+def page(page):
+    page.route(lambda address: not address.startswith("file:"), lambda route: route.abort())
+    return page
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("publishing") / "site"
+    subprocess.run([sys.executable, "-m", "sphinx", "-qW", FOLDER, folder], check=True)
+    return folder
+
+
+def export(folder, *arguments):
+    settings = ["--config", FOLDER / "publishing" / "export.py", "--output-dir", folder]
+    subprocess.run([sys.executable, "-m", "nbconvert", *settings, *arguments], check=True)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def pages(tmp_path_factory):
+    return export(tmp_path_factory.mktemp("pages"), "--to", "html", *NOTEBOOKS[:2], NOTEBOOKS[-1])
+
+
+@pytest.fixture(scope="module")
+def slides(tmp_path_factory):
+    local_copies = [
+        f"--reveal-prefix={(PACKAGES / 'reveal.js').as_uri()}",
+        f"--SlidesExporter.require_js_url={(PACKAGES / 'requirejs' / 'require.js').as_uri()}",
+        "--SlidesExporter.reveal_transition=none",
+    ]
+    return export(tmp_path_factory.mktemp("slides"), "--to", "slides", *local_copies, *NOTEBOOKS)
+
+
+def open_deck(page, slides, notebook):
+    page.set_viewport_size({"width": 1920, "height": 1080})
+    page.goto((slides / f"{notebook.stem}.slides.html").as_uri())
+    page.locator(".reveal.ready").wait_for()
+    address = (PACKAGES / "reveal.js" / "dist" / "reveal.js").as_uri()
+    page.evaluate("(address) => { window.deck = require(address); }", address)
+
+
+def serious_faults(page, scope):
+    page.add_script_tag(path=PACKAGES / "axe-core" / "axe.min.js")
+    found = page.evaluate("(scope) => axe.run(scope, {resultTypes: ['violations']})", scope)
+    assert found["passes"]
+    return [
+        (rule["id"], node["html"][:200], node["failureSummary"])
+        for rule in found["violations"]
+        for node in rule["nodes"][:3]
+        if rule["impact"] in ("serious", "critical")
+    ]
+
+
+@pytest.mark.parametrize("notebook", NOTEBOOKS, ids=lambda path: path.stem)
+def test_every_slide_fits_a_projector(page, slides, notebook):
+    open_deck(page, slides, notebook)
+    measured = page.evaluate("""async () => {
+      const measured = [];
+      for (const slide of deck.getSlides()) {
+        const {h, v} = deck.getIndices(slide);
+        deck.slide(h, v ?? 0, 99);
+        for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+        const cells = [...slide.querySelectorAll(".jp-Cell")];
+        const scrolling = ".stackbook-window, .stackbook-document, .jp-InputArea-editor";
+        measured.push({
+          slide: [h, v],
+          top: cells[0].getBoundingClientRect().top,
+          bottom: cells.at(-1).getBoundingClientRect().bottom,
+          hidden: [...slide.querySelectorAll(scrolling)].filter((it) =>
+            it.scrollWidth > it.clientWidth + 1 || it.scrollHeight > it.clientHeight + 1).length,
+          scale: Number(slide.style.scale),
+        });
+      }
+      return measured;
+    }""")
+    assert len(measured) > 10
+    for slide in measured:
+        assert slide["top"] >= 0 and slide["bottom"] <= 1080 and slide["hidden"] == 0, slide
+        assert slide["scale"] > 0.5, slide
+
+
+def test_a_stepper_gives_a_deck_its_keys_back(page, slides):
+    open_deck(page, slides, TOUR)
+    to_stepper = """() => {
+      const slide = document.querySelector(".stackbook-stepper").closest("section");
+      const {h, v} = deck.getIndices(slide);
+      deck.slide(h, v, 99);
+    }"""
+    page.evaluate(to_stepper)
+    stage, place = Stage(Chromium(page)), lambda: page.evaluate("() => deck.getIndices()")
+    home = place()
+    stage.click("Next")
+    for key in ["ArrowRight", "Space", "PageDown", "PageUp"]:
+        page.keyboard.press(key)
+    assert (stage.step, place()) == (4, home)
+    alt_left = "{key: 'ArrowLeft', altKey: true, bubbles: true, cancelable: true}"
+    stepper = page.locator(".stackbook-stepper").first
+    page.evaluate("() => deck.configure({keyboard: false})")
+    assert stepper.evaluate(f"(it) => it.dispatchEvent(new KeyboardEvent('keydown', {alt_left}))")
+    page.evaluate("() => deck.configure({keyboard: true})")
+
+    for key in ["ArrowRight", "Space", "PageDown"]:
+        page.evaluate(to_stepper)
+        stepper.locator("input").fill(stepper.locator("input").get_attribute("max"))
+        last = stage.step
+        page.keyboard.press(key)
+        left_for = place()
+        assert left_for != home
+        page.keyboard.press("PageUp")
+        assert place() != left_for
+        assert stepper.locator("input").input_value() == str(last - 1)
+
+
+@pytest.mark.parametrize("tool", ["site", "pages"])
+def test_pages_have_their_language_numbers_and_links(page, request, tool):
+    folder = request.getfixturevalue(tool)
+    page.goto((folder / f"{KOREAN}.html").as_uri())
+    assert page.get_attribute("html", "lang") == "ko"
+    page.locator("main p a[href*='01-why']:not(.right-next)").first.click()
+    page.wait_for_url((folder / f"{NOTEBOOKS[1].stem}.html").as_uri())
+    assert page.get_attribute("html", "lang") == "en"
+    cell = page.locator(".cell, .jp-CodeCell").first
+    assert cell.inner_text().split()[:2] in (["cell", "1"], ["In", "[1]:"])
+    assert [line.strip() for line in cell.locator(".linenos").all_inner_texts()] == ["1", "2", "3"]
+
+
+def test_the_menu_of_the_site_opens_on_a_phone(page, site):
+    page.set_viewport_size(PHONE)
+    page.goto((site / f"{TOUR.stem}.html").as_uri())
+    page.locator(".primary-toggle").click()
+    page.locator("dialog[open]").get_by_role("link", name="The call stack").click()
+    page.wait_for_url("**/02-the-call-stack.html")
+
+
+@pytest.mark.parametrize("notebook", NOTEBOOKS, ids=lambda path: path.stem)
+def test_the_site_fits_a_phone_and_paper(page, site, notebook):
+    page.set_viewport_size(PHONE)
+    page.goto((site / f"{notebook.stem}.html").as_uri())
+    assert page.locator(".stackbook-window").count() > 3
+    assert page.evaluate("() => document.documentElement.scrollWidth") <= PHONE["width"]
+    assert page.evaluate(CUT_OFF, 8) == 0
+
+    # A4, less the browser's margins.
+    page.set_viewport_size({"width": 718, "height": 1047})
+    page.emulate_media(media="print")
+    page.evaluate("() => dispatchEvent(new Event('beforeprint'))")
+    assert page.evaluate(CUT_OFF, 0) == 0
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize("notebook", [NOTEBOOKS[0], NOTEBOOKS[4]], ids=lambda path: path.stem)
+def test_axe_finds_nothing_serious_in_the_cells_of_the_site(page, site, notebook, scheme):
+    page.set_viewport_size(PHONE)
+    page.emulate_media(color_scheme=scheme)
+    page.goto((site / f"{notebook.stem}.html").as_uri())
+    assert serious_faults(page, ".cell") == []
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_nothing_serious_in_a_lesson(page, scheme, tmp_path):
+    stackbook("run", TOUR, "--html", tmp_path / "tour.html").check_returncode()
+    page.set_viewport_size(PHONE)
+    page.emulate_media(color_scheme=scheme)
+    page.goto((tmp_path / "tour.html").as_uri())
+    assert page.evaluate("() => document.documentElement.scrollWidth") <= PHONE["width"]
+    assert serious_faults(page, "html") == []

@@ -1,0 +1,150 @@
+"""A stepper's controls, and what it leaves to the page around it."""
+
+import re
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from course.traces import Trace
+from course.windows import Chromium, Stage
+from harness.lab import command
+from harness.program import wait_until
+
+LIST = "var list = null;\nfor (var n = 5; n > 0; n--) list = {value: n, next: list};"
+OVERFLOW = "(window) => window.scrollWidth - window.clientWidth"
+
+
+def opened(page, address):
+    page.goto(address)
+    return Stage(Chromium(page))
+
+
+def steps_in_sight(page):
+    return [int(number) for number in re.findall(r"Step (\d+) of", page.inner_text("body"))]
+
+
+def test_play_runs_to_the_end_and_any_other_control_stops_it(mini, page, tmp_path):
+    trace = Trace(mini, 3)
+    page.clock.install(time=0)
+    stage = opened(page, trace.page(tmp_path))
+    page.clock.pause_at(3600)
+    play, back = (page.get_by_role("button", name=name) for name in ("Play", "Back"))
+    play.click()
+    page.clock.run_for(2200)
+    back.click()
+    page.clock.run_for(5000)
+    assert stage.step == 3
+    play.click()
+    page.clock.run_for(60_000)
+    assert stage.step == len(trace.steps) and play.is_visible()
+
+
+def test_find_goes_to_the_step_that_it_names(mini, page, tmp_path):
+    stage = opened(page, Trace(mini, 3).page(tmp_path) + "#:~:text=Step%208%20of")
+    wait_until(lambda: stage.step == 8)
+    stage.click("Next")
+    assert stage.step == 9
+
+
+def test_a_screen_reader_gets_one_step_named_buttons_and_a_live_region(mini, page, tmp_path):
+    stage = opened(page, Trace(mini, 3).page(tmp_path))
+    live = page.query_selector("[aria-live=polite]")
+    for _ in range(3):
+        stage.click("Next")
+    tree = page.context.new_cdp_session(page).send("Accessibility.getFullAXTree")["nodes"]
+    named = [(node["role"]["value"], node.get("name", {}).get("value", "")) for node in tree]
+    assert [name for role, name in named if role == "button"] == ["Back", "Next", "Play"]
+    text = " ".join(name for role, name in named if role == "StaticText")
+    assert re.findall(r"Step (\d+) of", text) == ["4"]
+    assert live.inner_text().startswith("Step 4 of")
+
+
+def test_without_scripts_the_focus_is_always_on_back_or_next(mini, page, tmp_path):
+    stage = opened(page, Trace(mini, 3).page(tmp_path, scripts=False))
+    for key in ["Tab"] * 4 + ["Enter"]:
+        page.keyboard.press(key)
+    assert stage.step == 2
+    page.reload()
+    for _ in range(3):
+        stage.click("Next")
+    page.keyboard.press("Shift+Tab")
+    assert stage.ask("seen()")["focusedButton"] == "Back"
+
+
+@pytest.mark.parametrize("scripts", [True, False], ids=["scripts-on", "scripts-off"])
+def test_paper_gets_the_key_steps(mini, page, tmp_path, scripts):
+    trace = Trace(mini, 9)
+    stage = opened(page, trace.page(tmp_path, scripts))
+    page.emulate_media(media="print")
+    page.evaluate("() => dispatchEvent(new Event('beforeprint'))")
+    printed = steps_in_sight(page)
+    depths = [len(step["frames"]) for step in trace.steps]
+    assert (len(printed), printed[0], printed[-1]) == (4, 1, 200)
+    assert max(depths[step - 1] for step in printed) == max(depths)
+    page.emulate_media(media="screen")
+    page.evaluate("() => dispatchEvent(new Event('afterprint'))")
+    assert stage.step == 1
+
+
+def assert_each_step_is_in_sight(stage, trace):
+    for step in trace.steps[1:30]:
+        stage.click("Next")
+        if step["frames"]:
+            assert stage.ask("outOfSight('fib(')") == [], step["step"]
+
+
+def test_on_a_phone_all_that_a_step_is_about_is_in_sight(mini, page, tmp_path):
+    trace = Trace(mini, 9)
+    page.set_viewport_size({"width": 390, "height": 660})
+    assert_each_step_is_in_sight(opened(page, trace.page(tmp_path)), trace)
+
+
+def test_jupyterlab_on_a_laptop_keeps_a_step_in_sight_and_its_own_keys(mini, lab, page):
+    trace = Trace(mini, 9)
+    page.set_viewport_size({"width": 1366, "height": 680})
+    name = lab.new_notebook([trace.code, ""])
+    lab.open(page, name)
+    command(page, "notebook:run-cell")
+    stage = Stage(Chromium(page))
+    assert_each_step_is_in_sight(stage, trace)
+
+    page.keyboard.press("Control+s")
+    wait_until(lambda: "stackbook-stepper" in (lab.folder / name).read_text("utf-8"))
+    assert stage.step == 30
+    page.keyboard.press("Shift+Enter")
+    expect(page.locator(".jp-InputPrompt").first).to_have_text("[2]:", timeout=60_000)
+
+
+def test_a_list_of_five_fits_a_narrow_jupyterlab(mini, lab, page):
+    name = lab.new_notebook([LIST])
+    notebook = nbformat.read(lab.folder / name, as_version=4)
+    (picture,) = mini.run(LIST).displays
+    notebook.cells[0].outputs = [nbformat.v4.new_output("display_data", picture)]
+    nbformat.write(notebook, lab.folder / name)
+    page.set_viewport_size({"width": 1000, "height": 700})
+    lab.open(page, name)
+    window = page.locator(".stackbook-window")
+    assert window.evaluate("(window) => window.clientWidth") == 548
+    scrolls = window.evaluate(OVERFLOW) > 0
+    assert page.locator(".stackbook-hint").is_visible() == scrolls
+    assert window.evaluate(OVERFLOW) < 60
+    command(page, "notebook:run-cell")
+    page.locator(".jp-OutputArea style").wait_for(state="attached")
+    assert window.evaluate(OVERFLOW) == 0
+
+
+@pytest.mark.parametrize("styled", [True, False], ids=["styled", "sanitised"])
+def test_a_picture_shrinks_to_a_floor_and_only_then_scrolls_with_a_hint(mini, page, styled):
+    html = mini.run(LIST).displays[0]["text/html"]
+    page.set_content("<!DOCTYPE html>" + (html if styled else re.sub("<style>.*", "", html)))
+    fonts, scrolls = [], []
+    for width in (1200, 660, 200):
+        page.set_viewport_size({"width": width, "height": 600})
+        font = page.locator(".stackbook-scene").evaluate("(it) => getComputedStyle(it).fontSize")
+        fonts.append(float(font.removesuffix("px")))
+        scrolls.append(page.locator(".stackbook-window").evaluate(OVERFLOW) > 0)
+        assert page.locator(".stackbook-hint").is_visible() == scrolls[-1]
+    assert scrolls == [False, False, True]
+    assert fonts == sorted(fonts, reverse=True) and fonts[-1] >= 8
+    assert not styled or (fonts[0], fonts[-1]) == (12, 8)
