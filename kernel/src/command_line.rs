@@ -16,8 +16,8 @@ pub fn main() -> ExitCode {
         }
         Command::Install(place) => install::install(&place).map(|()| ExitCode::SUCCESS),
         Command::Uninstall(place) => install::uninstall(&place).map(|()| ExitCode::SUCCESS),
-        Command::Run { file, layout, html, arguments } => {
-            run::run(run::Options { file, layout, html, arguments })
+        Command::Run { file, layout, html, save_files, arguments } => {
+            run::run(run::Options { file, layout, html, save_files, arguments })
         }
     };
     outcome.unwrap_or_else(|error| {
@@ -50,6 +50,9 @@ enum Command {
         /// Also write the cells and their outputs as one self-contained page
         #[arg(long, value_name = "OUT")]
         html: Option<PathBuf>,
+        /// Copy the files that the program writes, which otherwise stay in memory, into this folder
+        #[arg(long, value_name = "DIR")]
+        save_files: Option<PathBuf>,
         /// Arguments for the program's main
         #[arg(last = true, value_name = "ARGS")]
         arguments: Vec<String>,

@@ -1,14 +1,22 @@
 """Builds and runs C with gcc, as the reference for what a program should do."""
 
 import os
+import platform
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
+
+import pytest
 
 from harness.program import TIMEOUT
 
 # Course programs use old C, such as `main()` with no type, which newer gcc refuses by default.
 COMPILER = ["gcc", "-std=gnu17", "-O0", "-g", "-w", "-fpermissive"]
+
+needs_glibc = pytest.mark.skipif(
+    (platform.machine(), platform.libc_ver()[0]) != ("x86_64", "glibc"),
+    reason="Stackbook follows gcc and glibc on x86-64",
+)
 
 
 def build(source: Path, folder: Path, *options: str) -> Path:
@@ -20,10 +28,13 @@ def build(source: Path, folder: Path, *options: str) -> Path:
     return program
 
 
-def run(command: Sequence[str | Path], stdin: str = "") -> subprocess.CompletedProcess[str]:
+def run(
+    command: Sequence[str | Path], stdin: str = "", cwd: Path | None = None
+) -> subprocess.CompletedProcess[str]:
     """Runs a built program in Stackbook's time zone, whatever its exit status."""
     return subprocess.run(
         command,
+        cwd=cwd,
         input=stdin,
         capture_output=True,
         encoding="utf-8",

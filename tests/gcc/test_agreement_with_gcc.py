@@ -1,6 +1,5 @@
 """Correct programs print what gcc's build prints, end as it does, and raise no fault."""
 
-import platform
 import re
 from pathlib import Path
 
@@ -9,10 +8,7 @@ import pytest
 from gcc import expressions, native
 from harness.program import REPOSITORY, stackbook
 
-pytestmark = pytest.mark.skipif(
-    (platform.machine(), platform.libc_ver()[0]) != ("x86_64", "glibc"),
-    reason="Stackbook follows gcc and glibc on x86-64",
-)
+pytestmark = native.needs_glibc
 
 COURSE = sorted((Path(__file__).parent / "course").glob("*.c"))
 # The library's tests that are plain C in any layout. This keeps their expectations true of glibc.

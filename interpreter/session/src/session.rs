@@ -1,7 +1,7 @@
 //! The session itself, and the changes to it that are not code.
 
 use stackbook_ir::{Completeness, Layout, Program, Word};
-use stackbook_machine::Machine;
+use stackbook_machine::{Files, Machine};
 use stackbook_snapshot::Report;
 use stackbook_source::{Language, Source, Span};
 
@@ -70,27 +70,29 @@ impl Session {
         self.world.names.languages.completeness(language, text)
     }
 
-    /// Changes the machine as a part of the current cell: sets its limits, or collects garbage.
+    /// Changes the machine as a part of the current cell: sets its limits, makes a file, or collects
+    /// garbage.
     pub fn change<T>(&mut self, change: impl FnOnce(&mut Machine, &Program) -> T) -> T {
         let World { machine, program, names, .. } = &mut self.world;
         let result = change(machine, program);
         let delta = machine.seal();
         let matters = delta.settings() != machine.settings
-            || delta.heap_blocks() != machine.memory.heap_blocks();
+            || delta.heap_blocks() != machine.memory.heap_blocks()
+            || delta.other_files(machine).is_some();
         self.history.record(Change::memory(delta, names.clone()), None, matters);
         result
     }
 
-    /// Forgets every name and all memory. The layout and the settings stay.
+    /// Forgets every name, file and all memory. The layout and the settings stay.
     pub fn reset(&mut self) {
-        self.replace_world(self.world.program.layout);
+        self.replace_world(self.world.program.layout, Files::default());
     }
 
-    /// Restarts the data under another layout, and keeps the functions and types. Gives a report
-    /// for each piece of code whose definitions could not be kept.
+    /// Restarts the data under another layout, and keeps the functions, types and files. Gives a
+    /// report for each piece of code whose definitions could not be kept.
     pub fn set_layout(&mut self, layout: &'static Layout, host: &mut dyn Host) -> Vec<Report> {
         let definitions = self.world.definitions.clone();
-        self.replace_world(layout);
+        self.replace_world(layout, self.machine().files().closed());
         let failures = definitions
             .into_iter()
             .filter_map(|definition| self.world.define_again(definition, host).err());
@@ -131,8 +133,10 @@ impl Session {
         self.world.trim();
     }
 
-    fn replace_world(&mut self, layout: &'static Layout) {
+    fn replace_world(&mut self, layout: &'static Layout, files: Files) {
         let mut other = Box::new(World::new(layout, self.world.machine.settings));
+        other.machine.set_files(files);
+        other.machine.seal();
         self.world.exchange(&mut other);
         self.history.record(Change::World(other), None, true);
     }

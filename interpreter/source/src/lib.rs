@@ -8,4 +8,4 @@ mod wording;
 pub use characters::*;
 pub use diagnostic::*;
 pub use text::{Language, Source, SourceId, Sources, Span};
-pub use wording::{counted, quoted, with_commas};
+pub use wording::{counted, listed, quoted, with_commas};

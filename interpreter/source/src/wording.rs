@@ -38,6 +38,18 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", with_commas(count), if count == 1 { "" } else { "s" })
 }
 
+/// `a`, `a and b`, `a, b and 7 more`, where `total` counts those that `names` lacks too.
+pub fn listed(names: impl IntoIterator<Item = String>, total: usize) -> String {
+    let mut names: Vec<_> = names.into_iter().collect();
+    if total > names.len() {
+        names.push(format!("{} more", with_commas((total - names.len()) as u64)));
+    }
+    match names.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => names.concat(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

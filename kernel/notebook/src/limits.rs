@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use stackbook_ir::{CODE_LIMIT, STATIC_LIMIT};
-use stackbook_machine::Settings;
+use stackbook_machine::{ALL_FILE_BYTES, FILE_BYTES, MOST_FILES, MOST_OPEN_FILES, Settings};
 use stackbook_pictures::{Column, Document, Table, Tone};
 use stackbook_session::Limits;
 use stackbook_snapshot::caps;
@@ -102,12 +102,17 @@ type Row = (&'static str, String, &'static str);
 
 fn fixed_limits(limits: &Limits) -> [(Option<&'static str>, Vec<Row>); 5] {
     const REFUSED: &str = "`LimitExceeded`";
+    const FAILS: &str = "the call fails, and warns";
     const FOLDED: &str = "the rest are folded";
     let count = |count: usize| with_commas(count as u64);
     let running = vec![
         ("Static data", bytes(STATIC_LIMIT), REFUSED),
         ("A `printf` width or precision", count(stackbook_c_library::MAX_FIELD_WIDTH), REFUSED),
         ("The text of one `printf`", bytes(stackbook_c_library::MAX_FORMATTED_BYTES), REFUSED),
+        ("A file that a program reads or writes", bytes(FILE_BYTES), FAILS),
+        ("All files in memory", bytes(ALL_FILE_BYTES), FAILS),
+        ("Files and folders that are made", count(MOST_FILES), FAILS),
+        ("Open files", count(MOST_OPEN_FILES), FAILS),
     ];
     let source = vec![
         ("A cell or file", bytes(limits.source_bytes), "it is refused"),

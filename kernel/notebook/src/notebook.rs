@@ -99,6 +99,11 @@ impl Notebook {
         self.run(host, false, async |runner| runner.program(file, language).await).await
     }
 
+    /// The names and contents of the files that cells have made.
+    pub fn made_files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.session.machine().files().made().map(|(name, contents)| (name, &contents[..]))
+    }
+
     /// The value of one of Jupyter's `user_expressions`. Working it out changes nothing.
     pub fn evaluate(&mut self, expression: &str) -> Result<Bundle, ErrorOutput> {
         let text = self.ask(|notebook| {

@@ -1,6 +1,7 @@
 //! `stackbook run`: a source file on the standard streams, and optionally as a page.
 
 mod page;
+mod saving;
 mod terminal;
 
 use std::fs;
@@ -28,6 +29,7 @@ pub struct Options {
     pub file: String,
     pub layout: &'static Layout,
     pub html: Option<PathBuf>,
+    pub save_files: Option<PathBuf>,
     pub arguments: Vec<String>,
 }
 
@@ -60,6 +62,7 @@ fn run_here(options: &Options) -> Result<u8> {
     let title = path.file_name().unwrap_or_default().to_string_lossy();
     let mut page = options.html.as_ref().map(|_| Page::new(&title));
     let mut terminal = Terminal::new(path.parent().unwrap_or(path), page.as_mut());
+    terminal.saves_files = options.save_files.is_some();
     let file = SourceFile {
         path: &options.file,
         text: &text,
@@ -73,15 +76,19 @@ fn run_here(options: &Options) -> Result<u8> {
         fs::write(html, page.finish(outcome.as_ref().err()))
             .with_context(|| format!("cannot write {}", html.display()))?;
     }
-    match written {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => return Ok(OUTPUT_CLOSED),
-        written => written.context("cannot write to standard output")?,
-    }
-    Ok(match outcome {
+    let status = match outcome {
         // As on Unix, only the low byte of a status is kept.
         Ok(status) => status as u8,
+        Err(_) if written.is_err() => FAULTED,
         Err(failure) => report(&failure),
-    })
+    };
+    if let Some(folder) = &options.save_files {
+        saving::save(folder, notebook.made_files(), path)?;
+    }
+    match written {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(OUTPUT_CLOSED),
+        written => written.context("cannot write to standard output").and(Ok(status)),
+    }
 }
 
 fn report(failure: &ErrorOutput) -> u8 {

@@ -23,6 +23,7 @@ pub struct Terminal<'a> {
     /// The folder of the file being run, which it may read besides the working directory.
     folder: &'a Path,
     page: Option<&'a mut Page>,
+    pub saves_files: bool,
 }
 
 impl<'a> Terminal<'a> {
@@ -35,6 +36,7 @@ impl<'a> Terminal<'a> {
             flush_timer: FlushTimer::start(),
             folder,
             page,
+            saves_files: false,
         }
     }
 
@@ -146,6 +148,10 @@ impl Host for Terminal<'_> {
 
     fn fetch_file(&mut self, path: &str) -> Poll<HostFile> {
         Poll::Ready(files::fetch_within(&[Path::new("."), self.folder], path))
+    }
+
+    fn saves_files(&self) -> bool {
+        self.saves_files
     }
 
     fn wait(&mut self, time: Duration) -> Poll<()> {

@@ -116,6 +116,11 @@ impl Files {
         self.contents_of(self.own.get(&*paths::normal(path).ok()?)?)
     }
 
+    /// Whether a program has removed the host's file of this name.
+    pub fn is_removed(&self, path: &str) -> bool {
+        paths::normal(path).is_ok_and(|path| self.own.get(&*path) == Some(&Node::Missing))
+    }
+
     /// The names of the files that were written since `earlier`, and of the host's that were
     /// removed, each with whether it exists.
     pub fn changed_since<'a>(&'a self, earlier: &'a Files) -> Vec<(&'a str, bool)> {

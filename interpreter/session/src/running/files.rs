@@ -3,7 +3,7 @@
 use stackbook_ir::Program;
 use stackbook_machine::{Files, LeftOpen};
 use stackbook_snapshot::{Excerpt, Highlight, Report, Severity};
-use stackbook_source::{counted, quoted, with_commas};
+use stackbook_source::{counted, listed, quoted};
 
 use crate::{Host, Limits, Medium, Session};
 
@@ -52,7 +52,7 @@ pub(super) fn remark(now: &Files, before: &Files, host: &dyn Host) -> Option<Str
     }
     let clause = |verb: &str, exists: bool| {
         let names: Vec<_> = changed.iter().filter(|it| it.1 == exists).map(|it| it.0).collect();
-        (!names.is_empty()).then(|| format!("{verb} {}", listed(&names)))
+        (!names.is_empty()).then(|| format!("{verb} {}", first_few(&names)))
     };
     let clauses: Vec<_> =
         [clause("wrote", true), clause("removed", false)].into_iter().flatten().collect();
@@ -72,7 +72,7 @@ pub(super) fn report_left_open(streams: &[LeftOpen], program: &Program) -> Optio
         _ => format!(
             "{} were opened and never closed: {}.",
             counted(names.len() as u64, "stream"),
-            listed(&names)
+            first_few(&names)
         ),
     };
     let mut sites: Vec<_> = streams.iter().map(|it| program.origin(it.opened_at).span).collect();
@@ -91,13 +91,6 @@ pub(super) fn report_left_open(streams: &[LeftOpen], program: &Program) -> Optio
     })
 }
 
-fn listed(names: &[&str]) -> String {
-    let mut parts: Vec<_> = names.iter().take(MOST_NAMED).map(|name| quoted(name)).collect();
-    if let Some(more @ 1..) = names.len().checked_sub(MOST_NAMED) {
-        parts.push(format!("{} more", with_commas(more as u64)));
-    }
-    match parts.split_last() {
-        Some((last, first @ [_, ..])) => format!("{} and {last}", first.join(", ")),
-        _ => parts.concat(),
-    }
+fn first_few(names: &[&str]) -> String {
+    listed(names.iter().take(MOST_NAMED).map(|name| quoted(name)), names.len())
 }

@@ -36,6 +36,7 @@ pub fn completeness(session: &Session, language: Language, code: &str) -> (Compl
     let language = script.options.language.unwrap_or(language);
     let (completeness, depth) = match script.parts.last() {
         _ if script.mistake.is_some() => (Completeness::Invalid, 0),
+        _ if script.is_text() && !code.ends_with('\n') => (Completeness::Incomplete, 0),
         None if script.options != Default::default() => (Completeness::Incomplete, 0),
         None | Some(Part::Order(..)) => (Completeness::Complete, 0),
         Some(Part::Code(span)) => {

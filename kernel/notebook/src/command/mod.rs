@@ -30,6 +30,8 @@ pub struct Command {
 pub enum Action {
     Line(fn(Arguments) -> Result<Order, Diagnostic>),
     Cell(fn(Arguments, &mut Options) -> Result<(), Diagnostic>),
+    /// It comes first too, and takes the rest of its cell as text.
+    Text(fn(Arguments, Span) -> Result<Order, Diagnostic>),
 }
 
 /// What completion offers as a command's arguments.
@@ -64,6 +66,9 @@ pub enum Order {
     Show(Option<bool>),
     Formats(Option<Formats>),
     Load(String),
+    /// Its name and its text.
+    MakeFile(String, Span),
+    Files(Option<String>),
     ListLimits,
     /// No size means the default.
     SetLimits(Vec<(Adjustable, Option<u32>)>),

@@ -3,7 +3,7 @@
 use stackbook_ir::Layout;
 use stackbook_source::{ErrorKind, Language};
 
-use super::Action::{Cell, Line};
+use super::Action::{Cell, Line, Text};
 use super::arguments::{ADJUSTABLE, COLLECTIONS, FORMATS, SHOWINGS, STEP_KINDS};
 use super::{Command, Offers, Order};
 use crate::help;
@@ -237,6 +237,27 @@ pub const COMMANDS: &[Command] = &[
         action: Line(|arguments| arguments.path().map(Order::Load)),
     },
     Command {
+        name: "%%file",
+        arguments: "NAME",
+        summary: "Make the rest of the cell a file in memory.",
+        details: "`fopen`, `#include` and `%load` find it before a file of that name on the disk.",
+        example: "%%file marks.txt\nAda 91\nOmar 78",
+        offers: Offers::Nothing,
+        action: Text(|arguments, text| Ok(Order::MakeFile(arguments.path()?, text))),
+    },
+    Command {
+        name: "%files",
+        arguments: "[NAME]",
+        summary: "List the files in memory, or show one file.",
+        details: "They are those that `%%file` and programs have written. None is on the disk.",
+        example: "%files",
+        offers: Offers::Files,
+        action: Line(|arguments| {
+            let has_name = !arguments.text.is_empty();
+            has_name.then(|| arguments.path()).transpose().map(Order::Files)
+        }),
+    },
+    Command {
         name: "%limits",
         arguments: "[stack SIZE] [heap SIZE]",
         summary: "List every limit, or set how large the stack and heap may grow.",
@@ -248,7 +269,7 @@ pub const COMMANDS: &[Command] = &[
     Command {
         name: "%reset",
         arguments: "",
-        summary: "Forget every name and empty memory.",
+        summary: "Forget every name and file, and empty memory.",
         details: "The layout and the other settings stay as they are.",
         example: "%reset",
         offers: Offers::Nothing,

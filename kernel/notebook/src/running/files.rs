@@ -45,8 +45,8 @@ impl Runner<'_> {
             let error = limit_exceeded(message, line);
             return Err(self.reject(error.help("Does a file load itself?")));
         }
-        let text =
-            self.outlet.host.read_file(path).map_err(|why| self.reject(usage_error(why, line)))?;
+        let text = self.session.read_source(path, self.outlet.host);
+        let text = text.map_err(|why| self.reject(usage_error(why, line)))?;
         let span = self.session.add_source(path, text.as_str());
         let language = file::language_of(path).unwrap_or(outer.language);
         let mut file = file::split(Piece { text: &text, span }, language);

@@ -3,6 +3,7 @@
 mod files;
 mod looking;
 mod looking_back;
+mod made_files;
 mod settings;
 
 use std::time::Duration;
@@ -198,6 +199,8 @@ impl<'a> Runner<'a> {
             Order::Undo(count) => self.undo(*count),
             Order::Redo(count) => self.redo(*count),
             Order::Load(path) => self.load(path, line, context).await?,
+            Order::MakeFile(name, text) => self.make_file(name, *text, line)?,
+            Order::Files(name) => self.show_files(name.as_deref(), line).await?,
             Order::SetCollection(collection) => self.set_collection(*collection),
             Order::ListLayouts => self.list_layouts(),
             Order::SetLayout(layout) => self.set_layout(layout),

@@ -74,8 +74,12 @@ impl<'a> Reader<'a> {
                         let code = Span { start: code_start, end: line.span.start, ..cell.span };
                         script.parts.push(Part::Code(code));
                     }
-                    if let Err(mistake) = script.add(found) {
+                    let rest = Span { start: line.span.end, ..cell.span };
+                    if let Err(mistake) = script.add(found, rest) {
                         return Script { mistake: Some(mistake), ..script };
+                    }
+                    if script.is_text() {
+                        return script;
                     }
                     scanner = Scanner::new(script.options.language.unwrap_or(self.language));
                     code_start = line.span.end;
@@ -114,14 +118,23 @@ impl Script {
         self.runs_code() && !self.parts.iter().any(shows_memory)
     }
 
-    fn add(&mut self, line: CommandLine) -> Result<(), Diagnostic> {
+    /// Whether the cell is the text of a file.
+    pub fn is_text(&self) -> bool {
+        matches!(self.parts[..], [Part::Order(Order::MakeFile(..), _)])
+    }
+
+    /// `rest` is what follows the line in its cell.
+    fn add(&mut self, line: CommandLine, rest: Span) -> Result<(), Diagnostic> {
         let command = command::find_or_explain(line.name)?;
         let text = line.rest.trim_end(|character| character == ';' || is_space(character));
         let arguments = Arguments { command, name: line.name.span, text };
         match command.action {
             Action::Line(read) => self.parts.push(Part::Order(read(arguments)?, arguments.span())),
             Action::Cell(apply) if self.parts.is_empty() => apply(arguments, &mut self.options)?,
-            Action::Cell(_) => {
+            Action::Text(read) if self.parts.is_empty() => {
+                self.parts.push(Part::Order(read(arguments, rest)?, arguments.span()));
+            }
+            Action::Cell(_) | Action::Text(_) => {
                 let message = format!("`{}` must come first in its cell.", command.name);
                 return Err(usage_error(message, line.name.span)
                     .help("Move it to the top, or start a new cell with it."));

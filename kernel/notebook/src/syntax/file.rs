@@ -35,6 +35,7 @@ pub fn split(file: Piece, language: Language) -> File {
     let mut found = File { language, has_markers: false, hides_commands: false, cells: Vec::new() };
     let mut scanner = Scanner::new(language);
     let mut cell = FileCell { piece: body, is_prose: false };
+    let mut is_text = false;
     for line in body.lines() {
         match marker_title(line).filter(|_| scanner.is_in_code()) {
             Some(title) => {
@@ -44,12 +45,13 @@ pub fn split(file: Piece, language: Language) -> File {
                 found.has_markers = true;
                 let is_prose = ["[markdown]", "[md]", "[raw]"].iter().any(|t| title.contains(t));
                 cell = FileCell { piece: rest.split_at(line.text.len()).1, is_prose };
-                scanner = Scanner::new(language);
+                (scanner, is_text) = (Scanner::new(language), false);
             }
-            None if cell.is_prose => {}
+            None if cell.is_prose || is_text => {}
             None => match line.trim().text.trim_start_matches(['/', ' ']) {
                 "%%c" => scanner = Scanner::new(Language::C),
                 "%%mini" => scanner = Scanner::new(Language::Mini),
+                line if line.starts_with("%%file ") && !scanner.has_seen_code() => is_text = true,
                 _ => scanner.read(line.text),
             },
         }

@@ -4,6 +4,7 @@ mod bytes;
 mod code;
 mod collection;
 mod environment;
+mod files;
 mod heap;
 mod instructions;
 mod storage;
@@ -12,10 +13,11 @@ pub use bytes::bytes;
 pub use code::code;
 pub use collection::collection;
 pub use environment::environment;
+pub use files::{file, files};
 pub use heap::heap;
 use stackbook_inspect::Inspector;
 use stackbook_ir::FunctionId;
-use stackbook_source::{Diagnostic, ErrorKind, nearest_name, with_commas};
+use stackbook_source::{Diagnostic, ErrorKind, nearest_name};
 pub use storage::storage;
 
 /// The names that a sentence lists before it only counts the rest.
@@ -45,14 +47,7 @@ fn displaced(register: &str, offset: i32) -> String {
     }
 }
 
-/// `a`, `a and b`, `a, b and 7 more`, where `total` counts those that `names` lacks too.
+/// The first few of `total` names.
 fn listed(names: impl IntoIterator<Item = String>, total: usize) -> String {
-    let mut names: Vec<_> = names.into_iter().take(LISTED).collect();
-    if total > names.len() {
-        names.push(format!("{} more", with_commas((total - names.len()) as u64)));
-    }
-    match names.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        _ => names.concat(),
-    }
+    stackbook_source::listed(names.into_iter().take(LISTED), total)
 }
