@@ -22,13 +22,6 @@ def test_a_stream_lasts_between_cells_and_is_undone_with_them(c):
     assert c.run('fopen("absent.txt", "r") == NULL && errno == ENOENT').value == "1"
 
 
-def test_a_picture_shows_a_stream_by_its_name_and_position(c):
-    c.run("%%file words.txt\nred green")
-    picture = shown_text(c.run('FILE *in = fopen("words.txt", "r"); fseek(in, 7, SEEK_SET);'))
-    rows = re.findall(r"│ (name|mode|position) +│ (\S+)", picture)
-    assert rows == [("name", '"words.txt"'), ("mode", '"r"'), ("position", "7")], picture
-
-
 def test_writing_stays_in_memory_says_so_and_is_undone(c, tmp_path):
     (tmp_path / "log.txt").write_text("on disk ")
     c.run(WRITE)

@@ -29,7 +29,8 @@ const HEADERS: &[(&str, &str)] = headers! {
     "sys/types.h" "unistd.h" "setjmp.h" "signal.h" "pthread.h" "wchar.h" "uchar.h" "fcntl.h"
     "sys/stat.h" "sys/wait.h" "sys/mman.h" "sys/resource.h" "sys/timeb.h" "sys/param.h"
     "sys/socket.h" "arpa/inet.h" "semaphore.h" "dirent.h" "termios.h" "libgen.h" "getopt.h"
-    "error.h" "err.h" "cs50.h" "conio.h" "windows.h" "tchar.h" "crtdbg.h" "builtins.h" "stackbook.h"
+    "error.h" "err.h" "cs50.h" "conio.h" "windows.h" "tchar.h" "crtdbg.h" "builtins.h" "keywords.h"
+    "stackbook.h"
 };
 
 /// Headers that only lead to another. Programs often include one that they make no use of.
@@ -59,7 +60,7 @@ pub(crate) struct Catalogue {
 
 /// Whether a header's macros are other spellings of keywords and operators.
 pub(crate) fn defines_words(header: &str) -> bool {
-    matches!(header, "iso646.h" | "stdnoreturn.h")
+    matches!(header, "iso646.h" | "stdnoreturn.h" | "keywords.h")
 }
 
 /// Whether a header's names are too likely to be the user's own, or a slip for one, to be taken
@@ -78,7 +79,9 @@ impl Catalogue {
     }
 
     pub fn is_included(&self, entry: &Entry, macros: &Macros) -> bool {
-        macros.included(entry.header) || is_offered(&self.also, entry, macros)
+        entry.header == "keywords.h"
+            || macros.included(entry.header)
+            || is_offered(&self.also, entry, macros)
     }
 
     pub fn is_lent(&self, entry: &Entry, macros: &Macros) -> bool {

@@ -145,9 +145,7 @@ fn read_delimited(call: &mut NativeCall, delimiter: u8, stream_index: usize) -> 
 fn read_key(call: &mut NativeCall) -> Outcome {
     let from = standard(call, StreamId::INPUT)?;
     if call.is_result_used() && call.is_after_scan() && from.unread(call).starts_with(b"\n") {
-        if from.unread(call).len() == 1 {
-            from.read_more(call)?;
-        }
+        // If the call now stops for input, it finds this done when it runs again.
         from.consume(call, 1)?;
     }
     let key = next_byte(call, from)?;

@@ -65,13 +65,14 @@ pub(super) fn remark(now: &Files, before: &Files, host: &dyn Host) -> Option<Str
 }
 
 pub(super) fn report_left_open(streams: &[LeftOpen], program: &Program) -> Option<Report> {
-    let names: Vec<_> = streams.iter().map(|it| &*it.name).collect();
-    let message = match names[..] {
+    let mut names: Vec<_> = streams.iter().map(|it| &*it.name).collect();
+    names.dedup();
+    let message = match streams {
         [] => return None,
-        [name] => format!("{} was opened and never closed.", quoted(name)),
+        [only] => format!("{} was opened and never closed.", quoted(&only.name)),
         _ => format!(
             "{} were opened and never closed: {}.",
-            counted(names.len() as u64, "stream"),
+            counted(streams.len() as u64, "stream"),
             first_few(&names)
         ),
     };
