@@ -1,4 +1,4 @@
-"""Runs each program in bugs/ under three tools, and rewrites the table in docs/memory-bugs.md.
+"""Runs each program in bugs/ under four tools, and rewrites the table in docs/memory-bugs.md.
 
 From tests/, with gcc and valgrind installed: `python -m gcc.bug_table`
 """
@@ -16,7 +16,8 @@ START, END = "<!-- table -->\n", "<!-- end of table -->\n"
 FAULTED = 70
 MARK = r"// (error|warning): (\w+)"
 # How AddressSanitizer and valgrind report a crash that any run of the program would have had.
-CRASHED = re.compile(r"AddressSanitizer: (SEGV|stack-overflow)|default action of signal")
+CRASHED = re.compile(r"AddressSanitizer: (SEGV|FPE|stack-overflow)|default action of signal")
+ASAN_OPTIONS = "ASAN_OPTIONS=detect_stack_use_after_return=1:detect_invalid_pointer_pairs=2"
 VALGRIND = ["valgrind", "--quiet", "--leak-check=full", "--error-exitcode=99"]
 
 
@@ -53,10 +54,14 @@ class Bug:
         result = native.run([*VALGRIND, native.build(self.path, folder)])
         return verdict(result.returncode == 99, result.stderr)
 
-    def sanitizer_verdict(self, folder: Path) -> str:
-        program = native.build(self.path, folder, "-fsanitize=address")
-        result = native.run(["env", "ASAN_OPTIONS=detect_stack_use_after_return=1", program])
+    def address_verdict(self, folder: Path) -> str:
+        program = native.build(self.path, folder, "-fsanitize=address,pointer-subtract")
+        result = native.run(["env", ASAN_OPTIONS, program])
         return verdict(bool(re.search(r"ERROR: \w+Sanitizer", result.stderr)), result.stderr)
+
+    def undefined_verdict(self, folder: Path) -> str:
+        program = native.build(self.path, folder, "-fsanitize=undefined,float-cast-overflow")
+        return "caught" if "runtime error" in native.run([program]).stderr else "missed"
 
 
 BUGS = [Bug(path) for path in sorted((Path(__file__).parent / "bugs").glob("*.c"))]
@@ -70,10 +75,15 @@ def verdict(reported: bool, report: str) -> str:
 
 def table(folder: Path) -> str:
     verdicts = {
-        bug: [bug.stackbook_verdict(), bug.valgrind_verdict(folder), bug.sanitizer_verdict(folder)]
+        bug: [
+            bug.stackbook_verdict(),
+            bug.valgrind_verdict(folder),
+            bug.address_verdict(folder),
+            bug.undefined_verdict(folder),
+        ]
         for bug in sorted(BUGS, key=lambda bug: bug.expectation()[1:])
     }
-    rows = [["Bug", "Stackbook", "valgrind", "AddressSanitizer"], ["---"] * 4]
+    rows = [["Bug", "Stackbook", "valgrind", "AddressSanitizer", "UBSan"], ["---"] * 5]
     for bug, cells in verdicts.items():
         link = f"[{bug.title}](../{bug.path.relative_to(REPOSITORY).as_posix()})"
         rows.append([link, *(cell.replace("missed", "**missed**") for cell in cells)])

@@ -19,7 +19,7 @@ INTEGER_TYPES = [
     "long long",
     "unsigned long long",
 ]
-REAL_TYPES = ["float", "double"]
+REAL_TYPES = ["float", "double", "long double"]
 BIT_FIELDS = {"narrow": "int narrow : 5", "plain": "unsigned plain : 11", "flag": "_Bool flag : 1"}
 COMPARISONS = ["==", "!=", "<", "<=", ">", ">=", "&&", "||"]
 
@@ -28,8 +28,8 @@ PRELUDE = f"""#include <stdio.h>
 #define TYPE(e) _Generic(e, {TYPE_NAMES})
 #define INTEGER(e) printf("line %d: %s %lld\\n", __LINE__, TYPE(e), (long long)(e))
 #define REAL(e) real(__LINE__, TYPE(e), e)
-void real(int line, const char *type, double x) {{
-    printf(x == x ? "line %d: %s %a\\n" : "line %d: %s nan\\n", line, type, x);
+void real(int line, const char *type, long double x) {{
+    printf(x == x ? "line %d: %s %La\\n" : "line %d: %s nan\\n", line, type, x);
 }}
 double bounded(double x) {{ return x > -1e9 && x < 1e9 ? x : 0; }}
 struct {{ {"; ".join(BIT_FIELDS.values())}; }} bits = {{-3, 2000, 1}};
@@ -125,7 +125,7 @@ class Generator:
 
     def real_literal(self) -> str:
         value = self.random.uniform(0.1, 10) * 10 ** self.random.randrange(-3, 6)
-        return f"{value!r}{self.pick('', 'f')}"
+        return f"{value!r}{self.pick('', 'f', 'L')}"
 
     def pick(self, *choices: str) -> str:
         return self.random.choice(choices)

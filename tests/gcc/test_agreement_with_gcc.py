@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from gcc import expressions, native
+from gcc import expressions, native, records
 from harness.program import REPOSITORY, stackbook
 
 pytestmark = native.needs_glibc
@@ -47,3 +47,10 @@ def test_generated_expressions(seed, tmp_path):
     source = tmp_path / "expressions.c"
     source.write_text(expressions.program(seed, statements=300))
     check(source, tmp_path, "", "-fwrapv")
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_generated_records(seed, tmp_path):
+    source = tmp_path / "records.c"
+    source.write_text(records.program(seed, records=100))
+    check(source, tmp_path)

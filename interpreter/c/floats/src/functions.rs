@@ -59,8 +59,10 @@ pub fn exp2(x: Quad) -> Quad {
 }
 
 pub fn log(x: Quad) -> Quad {
-    if !x.is_ordinary() || x < 0.0 {
-        return stand_in(x).ln().into();
+    if x < 0.0 {
+        return f64::NAN.into();
+    } else if !x.is_ordinary() {
+        return x.to_f64().ln().into();
     }
     let twos = (x.scaled(-x.0.ilogb()) > SQRT_2) as i32 + x.0.ilogb();
     ln_2() * f64::from(twos) + log1p(x.scaled(-twos) - 1.0)
@@ -92,7 +94,7 @@ pub fn pow(x: Quad, y: Quad) -> Quad {
     exp(y * log(x.abs())) * rough.signum()
 }
 
-/// A `double` that is like `x` in all that the special cases of `log` and `pow` ask about.
+/// A `double` that is like `x` in all that the special cases of `pow` ask about.
 fn stand_in(x: Quad) -> f64 {
     let size = match x.abs() {
         size if !size.is_ordinary() || size == 1.0 => return x.to_f64(),
@@ -162,11 +164,11 @@ pub fn atan2(y: Quad, x: Quad) -> Quad {
 }
 
 pub fn asin(x: Quad) -> Quad {
-    atan(x / ((one() - x) * (one() + x)).sqrt())
+    if x.abs() > 1.0 { f64::NAN.into() } else { atan(x / ((one() - x) * (one() + x)).sqrt()) }
 }
 
 pub fn acos(x: Quad) -> Quad {
-    atan(((one() - x) / (one() + x)).sqrt()).scaled(1)
+    if x.abs() > 1.0 { f64::NAN.into() } else { atan(((one() - x) / (one() + x)).sqrt()).scaled(1) }
 }
 
 pub fn sinh(x: Quad) -> Quad {
@@ -227,7 +229,7 @@ pub fn lgamma(x: Quad) -> Quad {
     } else if x.0.is_infinite() || (x <= 0.0 && x == x.round()) {
         return f64::INFINITY.into();
     } else if x < 0.0 {
-        return log(pi() / sin(pi() * (x - x.round())).abs()) - lgamma(one() - x);
+        return log(pi()) - log(sin(pi() * (x - x.round())).abs()) - lgamma(one() - x);
     }
     let (mut far, mut product) = (x, one());
     while far < 60.0 {
@@ -242,6 +244,6 @@ pub fn tgamma(x: Quad) -> Quad {
     if x <= 0.0 && x == x.round() {
         return if x == 0.0 { one() / x } else { f64::NAN.into() };
     }
-    let is_negative = x < 0.0 && (x - 0.5).round().to_integer() % 2 != 0;
+    let is_negative = x < 0.0 && (x < x.round()) == (x.round().to_integer() % 2 == 0);
     if is_negative { -exp(lgamma(x)) } else { exp(lgamma(x)) }
 }

@@ -183,7 +183,7 @@ fn logb(call: &mut NativeCall) -> Outcome {
     let x = first(call);
     let is_ordinary = x.is_finite() && x.classify() != FpCategory::Zero;
     let power = if is_ordinary { ilogb(x).into() } else { x.to_f64().abs().ln() };
-    checked(call, Computed(Real::Double(power).to(x.precision()), 0))
+    give_real(call, Real::Double(power).to(x.precision()))
 }
 
 fn divide(

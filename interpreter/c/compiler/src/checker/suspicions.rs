@@ -77,11 +77,10 @@ impl Checker<'_, '_> {
     /// As with gcc, a constant may lose its sign, as in `unsigned char all = -1`, but no more.
     fn suspect_lost_bits(&mut self, value: &Expression, width: u32, room: impl FnOnce() -> String) {
         let Some(number) = value.as_integer().filter(|_| width < 64) else { return };
-        let spare = 64 - self.types().width(&value.ty);
-        let signed = number << spare >> spare;
-        if signed >> (width - 1) != -1 && number >> width != 0 {
-            let (number, room) = (self.exact(number, &value.ty), room());
-            let message = format!("{number} does not fit in {room}, so its upper bits are lost.");
+        let number = self.exact(number, &value.ty);
+        if number >> (width - 1) != -1 && number >> width != 0 {
+            let message =
+                format!("{number} does not fit in {}, so its upper bits are lost.", room());
             self.warn(Diagnostic::new(ErrorKind::Overflow, message).at(value.span));
         }
     }

@@ -35,11 +35,11 @@ impl RecordBuilder {
         let is_packed = packed.is_some() || self.strictest.is_some();
         let (size, align) = (types.size(&ty).unwrap_or(0) * 8, u64::from(alignment) * 8);
         let next = if self.record.union { 0 } else { self.next_bit };
+        let asked = u64::from(ty.least_align.min(alignment)) * 8;
+        let next = if ty.least_align > 1 { next.next_multiple_of(asked) } else { next };
         let start = match width.map(u64::from) {
             Some(0) => next.next_multiple_of(u64::from(natural) * 8),
-            Some(width) if ty.least_align == 1 && (is_packed || next % align + width <= size) => {
-                next
-            }
+            Some(width) if is_packed || next % align + width <= size => next,
             _ => next.next_multiple_of(align),
         };
         self.next_bit = start + width.map_or(size, u64::from);
