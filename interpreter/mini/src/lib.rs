@@ -19,7 +19,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use stackbook_ir::{Compiled, Completeness, FrontEnd, Mode, Program, Request, Word, WordKind};
-use stackbook_source::{Diagnostic, SourceId, Span};
+use stackbook_source::{Allowance, Diagnostic, SourceId, Span};
 
 use built_ins::BUILT_INS;
 use globals::Globals;
@@ -72,7 +72,12 @@ impl FrontEnd for Mini {
     }
 
     fn completeness(&self, text: &str) -> Completeness {
-        match self.parse(text, Span::new(SourceId::default(), 0..text.len()), &[]) {
+        match self.parse(
+            text,
+            Span::new(SourceId::default(), 0..text.len()),
+            &[],
+            &mut Allowance::default(),
+        ) {
             Ok(_) => Completeness::Complete,
             Err(refusal) if refusal.unfinished => Completeness::Incomplete,
             Err(_) => Completeness::Invalid,
@@ -81,8 +86,14 @@ impl FrontEnd for Mini {
 }
 
 impl Mini {
-    fn parse(&self, source: &str, span: Span, later: &[Span]) -> error::Result<Cell> {
-        parser::parse(source, span, later, self.globals.is_defined("write"))
+    fn parse(
+        &self,
+        source: &str,
+        span: Span,
+        later: &[Span],
+        allowance: &mut Allowance,
+    ) -> error::Result<Cell> {
+        parser::parse(source, span, later, self.globals.is_defined("write"), allowance)
     }
 
     fn compile_cell(
@@ -93,7 +104,7 @@ impl Mini {
         mode: Mode,
     ) -> error::Result<Compiled> {
         let source = Arc::clone(program.sources.get(span.source));
-        let mut cell = self.parse(&source.text, span, later)?;
+        let mut cell = self.parse(&source.text, span, later, &mut program.sources.allowance)?;
         self.hoist(&mut cell);
         if matches!(mode, Mode::Definitions) {
             cell.items.retain(|item| item.defined().iter().any(|it| it.procedure.is_some()));

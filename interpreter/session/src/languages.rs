@@ -18,10 +18,14 @@ impl Languages {
         program: &mut Program,
         request: Request<'_>,
     ) -> Result<Compiled, Diagnostic> {
+        let span = request.span;
         let compiled = match language {
             Language::Mini => self.mini.compile(program, request),
             Language::C => self.c.compile(program, request),
-        }?;
+        };
+        // Running out while an earlier definition is compiled again must not count against that.
+        let verdict = program.sources.allowance.renew(span);
+        let compiled = compiled.and_then(|compiled| verdict.map(|()| compiled))?;
         program.link()?;
         Ok(compiled)
     }

@@ -1,10 +1,12 @@
 //! Source text, positions in it, and the one diagnostic type that every layer reports with.
 
+mod allowance;
 mod characters;
 mod diagnostic;
 mod text;
 mod wording;
 
+pub use allowance::*;
 pub use characters::*;
 pub use diagnostic::*;
 pub use text::{Language, Source, SourceId, Sources, Span};

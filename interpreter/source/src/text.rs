@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::Allowance;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Language {
     #[default]
@@ -84,23 +86,27 @@ impl Source {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Sources(Vec<Arc<Source>>);
+pub struct Sources {
+    all: Vec<Arc<Source>>,
+    /// What is left for the cell or file that is being compiled.
+    pub allowance: Allowance,
+}
 
 impl Sources {
     /// Adds a source and returns the span of all its text.
     pub fn add(&mut self, source: Source) -> Span {
-        let span = Span::new(SourceId(self.0.len() as u32), 0..source.text.len());
-        self.0.push(Arc::new(source));
+        let span = Span::new(SourceId(self.all.len() as u32), 0..source.text.len());
+        self.all.push(Arc::new(source));
         span
     }
 
     /// Drops a source and all that were added after it. Nothing may still refer to them.
     pub fn remove_from(&mut self, first: SourceId) {
-        self.0.truncate(first.0 as usize);
+        self.all.truncate(first.0 as usize);
     }
 
     pub fn get(&self, id: SourceId) -> &Arc<Source> {
-        &self.0[id.0 as usize]
+        &self.all[id.0 as usize]
     }
 
     pub fn text(&self, span: Span) -> &str {

@@ -5,7 +5,7 @@ mod literals;
 mod pairing;
 mod token;
 
-use stackbook_source::{Diagnostic, Span, misdrawn_backslash, plain_name, syntax_error};
+use stackbook_source::{Allowance, Diagnostic, Span, misdrawn_backslash, plain_name, syntax_error};
 
 pub use characters::{continues_name, starts_name};
 use characters::{is_line_break, is_space};
@@ -33,6 +33,7 @@ pub fn tokenize(source: &str, span: Span) -> Result<Vec<Token>> {
             return Ok(tokens);
         };
         let kind = lexer.token(first)?;
+        Allowance::admit_tokens(tokens.len(), lexer.span_from(start))?;
         tokens.push(Token { kind, span: lexer.span_from(start), starts_line, paired: false });
     }
 }

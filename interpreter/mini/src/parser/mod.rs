@@ -8,7 +8,7 @@ mod operands;
 mod operators;
 mod statements;
 
-use stackbook_source::{Span, limit_exceeded, plain_name};
+use stackbook_source::{Allowance, Span, limit_exceeded, plain_name};
 
 use crate::error::Result;
 use crate::lexer::{Token, TokenKind, tokenize};
@@ -18,8 +18,19 @@ use statements::Setting;
 
 /// Parses `span` of `source`, and the `later` parts of its cell. `write_is_defined` says whether an
 /// earlier cell made `write` a name.
-pub fn parse(source: &str, span: Span, later: &[Span], write_is_defined: bool) -> Result<Cell> {
-    let tokens = tokenize(source, span)?;
+pub fn parse(
+    source: &str,
+    span: Span,
+    later: &[Span],
+    write_is_defined: bool,
+    allowance: &mut Allowance,
+) -> Result<Cell> {
+    let mut tokens_of = |part| -> Result<Vec<Token>> {
+        let tokens = tokenize(source, part)?;
+        allowance.spend_tokens(tokens.len(), part)?;
+        Ok(tokens)
+    };
+    let tokens = tokens_of(span)?;
     let mut parser = Parser {
         source,
         tokens,
@@ -33,7 +44,7 @@ pub fn parse(source: &str, span: Span, later: &[Span], write_is_defined: bool) -
     };
     let mut cell = parser.cell().map_err(|refusal| parser.recognise_other_language(refusal))?;
     for &part in later {
-        (parser.tokens, parser.position, parser.after_block) = (tokenize(source, part)?, 0, None);
+        (parser.tokens, parser.position, parser.after_block) = (tokens_of(part)?, 0, None);
         let part = parser.cell().map_err(|refusal| parser.recognise_other_language(refusal))?;
         cell.later.extend(part.items);
     }

@@ -6,7 +6,7 @@ mod resolution;
 use std::collections::{HashMap, HashSet};
 
 use stackbook_ir::{Mode, Program, TypeId, Visible};
-use stackbook_source::{Span, limit_exceeded, syntax_error};
+use stackbook_source::{Allowance, Span, limit_exceeded, syntax_error};
 
 use crate::error::Result;
 use crate::globals::Globals;
@@ -52,6 +52,9 @@ pub fn resolve(
         resolver.sequence(&cell.items)?;
     } else {
         resolver.top_level(cell)?;
+    }
+    if let Some(first) = cell.items.first() {
+        Allowance::admit_instructions(resolver.captured.len(), first.span)?;
     }
     resolver.found.settle_captures();
     Ok(resolver.found)

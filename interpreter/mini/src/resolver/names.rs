@@ -1,6 +1,6 @@
 //! Scopes, and looking a name up in them.
 
-use stackbook_source::{Diagnostic, name_error, nearest_name};
+use stackbook_source::{Diagnostic, MAX_INSTRUCTIONS, name_error, nearest_name};
 
 use super::{Binding, Resolver, Variable, VariableId};
 use crate::built_ins::{BUILT_INS, BuiltIn};
@@ -120,7 +120,8 @@ impl<'a> Resolver<'a> {
         variable.is_assigned |= use_made == Use::Assign;
         variable.is_addressed |= use_made == Use::Address;
         for &procedure in self.procedures[variable.depth..].iter().rev() {
-            if !self.captured.insert((procedure, id)) {
+            // Each capture takes an instruction, so past this many the cell will be refused.
+            if self.captured.len() > MAX_INSTRUCTIONS || !self.captured.insert((procedure, id)) {
                 break;
             }
             self.found.captures[procedure].push(id);
