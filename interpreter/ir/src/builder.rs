@@ -22,6 +22,8 @@ pub struct Builder {
     /// See [`crate::Function::link`].
     pub link: Option<StaticId>,
     pub loop_headings: HashSet<Span>,
+    /// See [`crate::Function::pointer_sizes`].
+    pub pointer_sizes: Vec<Span>,
     pub(crate) lines: Vec<Line>,
     /// The line that each label stands before.
     pub(crate) labels: Vec<u32>,
@@ -65,6 +67,7 @@ impl Builder {
             result_type: None,
             link: None,
             loop_headings: HashSet::new(),
+            pointer_sizes: Vec::new(),
             lines: Vec::new(),
             labels: Vec::new(),
             locals: Vec::new(),
@@ -100,12 +103,18 @@ impl Builder {
             home,
             is_parameter: false,
             address_taken: false,
+            is_constant: false,
             offset: 0,
             size: 0,
             scope: 0..0,
             declared: self.here(),
         });
         LocalId(self.locals.len() as u32 - 1)
+    }
+
+    /// See [`Local::is_constant`].
+    pub fn set_constant(&mut self, local: LocalId, is_constant: bool) {
+        self.locals[local.0 as usize].is_constant = is_constant;
     }
 
     /// Hides a variable until now: it was declared early only so that its first value could be
@@ -120,6 +129,16 @@ impl Builder {
         let id = self.local(None, ty, Home::Frame, span);
         self.local_scopes[id.0 as usize] = 0;
         id
+    }
+
+    /// Ends a variable's life here, before its scope does. One of an inner scope has ended already.
+    pub fn end_early(&mut self, LocalId(local): LocalId, span: Span) {
+        let scope = self.local_scopes[local as usize];
+        if scope == 0 || self.open_scopes.last() == Some(&scope) {
+            self.emit(Op::EndScope, span);
+            self.local_scopes[local as usize] = self.scopes.len();
+            self.scopes.push(self.locals[local as usize].declared..self.here());
+        }
     }
 
     /// A fresh temporary. It lives from its first write to its last read, around loops too, and

@@ -44,6 +44,8 @@ pub struct Function {
     pub result_type: Option<TypeId>,
     /// The spans of the jumps that steer a loop with no condition to quote, such as one that counts.
     pub loop_headings: HashSet<Span>,
+    /// Where the source asks for the size of a pointer, which may explain a block that is too small.
+    pub pointer_sizes: Vec<Span>,
     /// The same procedure compiled to take pointers to its caller's variables.
     pub by_reference: Option<FunctionId>,
     /// The static that holds the newest definition of its name, if a later cell can replace it. A
@@ -70,6 +72,8 @@ pub struct Local {
     pub home: Home,
     pub is_parameter: bool,
     pub address_taken: bool,
+    /// No pointer may write to it. Instructions that name it still can, to give it its value.
+    pub is_constant: bool,
     /// The slot, from FP.
     pub offset: i32,
     pub size: u32,

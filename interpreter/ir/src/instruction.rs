@@ -84,14 +84,16 @@ pub enum Op {
         scalar: Scalar,
         stride: i32,
     },
-    /// Bounds a pointer to the `size` bytes that it points at: an array member that decays.
+    /// Bounds a pointer to the array that it points at, which is a member of a struct.
     Narrow {
         dst: Reg,
         pointer: Reg,
-        size: u32,
+        ty: TypeId,
     },
-    /// If `pointer` starts a `malloc` block that has no type yet, the block now holds `ty`s.
+    /// A cast to a pointer to `ty`. If `pointer` starts a `malloc` block that has no type yet, the
+    /// block now holds `ty`s. If `ty` is the struct around a member, it undoes [`Op::Narrow`].
     Adopt {
+        dst: Reg,
         pointer: Reg,
         ty: TypeId,
     },
@@ -109,7 +111,8 @@ pub enum Op {
         dst: Reg,
         a: Operand,
     },
-    /// Both operands have type `scalar`, shift counts too.
+    /// Both operands have type `scalar`, shift counts too. An integer that was a pointer keeps its
+    /// block through the arithmetic that moves, aligns or tags it.
     Binary {
         op: Binary,
         scalar: Scalar,
@@ -131,6 +134,8 @@ pub enum Op {
         to: Scalar,
         dst: Reg,
         src: Operand,
+        /// `src` is a byte that should be 0 or 1.
+        is_boolean: bool,
     },
 
     Jump {
@@ -246,6 +251,8 @@ pub enum Binary {
     Xor,
     ShiftLeft,
     ShiftRight,
+    /// Subtracts two addresses, which should be in one object.
+    Distance,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -264,6 +271,11 @@ pub struct Place {
     pub base: Base,
     pub indices: Vec<Index>,
     pub offset: i32,
+    /// It is in a packed struct, so it need not be aligned.
+    pub is_packed: bool,
+    /// For a bit-field, its lowest bit and width. A load needs only those set, and a store sets only
+    /// those.
+    pub bits: Option<(u8, u8)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -289,7 +301,14 @@ pub struct Index {
     pub scalar: Scalar,
     pub stride: u32,
     /// The array's length, where its type has one. The whole object bounds the access as well.
-    pub count: Option<u32>,
+    pub count: Option<Count>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Count {
+    Fixed(u32),
+    /// A dimension of a variable-length array, as an integer as wide as a pointer.
+    Variable(Reg),
 }
 
 #[derive(Clone, Debug)]
@@ -343,7 +362,7 @@ impl Call {
 
 impl From<Base> for Place {
     fn from(base: Base) -> Place {
-        Place { base, indices: Vec::new(), offset: 0 }
+        Place { base, indices: Vec::new(), offset: 0, is_packed: false, bits: None }
     }
 }
 
@@ -364,7 +383,7 @@ impl Binary {
     pub fn on_integers(self, a: i128, b: i128, width: u32) -> Option<i128> {
         Some(match self {
             Binary::Add => a + b,
-            Binary::Subtract => a - b,
+            Binary::Subtract | Binary::Distance => a - b,
             Binary::Multiply => a.wrapping_mul(b),
             Binary::Divide => a.checked_div(b)?,
             Binary::Remainder => a.checked_rem(b)?,
@@ -374,6 +393,13 @@ impl Binary {
             Binary::ShiftLeft => a << (b as u32 % width),
             Binary::ShiftRight => a >> (b as u32 % width),
         })
+    }
+
+    /// Whether an exact result is too large for a signed integer. A shift may reach the sign bit,
+    /// as `1 << 31` does in so many programs, but may not lose bits past it.
+    pub fn overflows(self, exact: i128, width: u32) -> bool {
+        let magnitude = width - 1 + u32::from(self == Binary::ShiftLeft);
+        !(-1 << (width - 1)..1 << magnitude).contains(&exact)
     }
 
     #[inline]
@@ -391,7 +417,7 @@ impl Binary {
     }
 
     pub fn symbol(self) -> &'static str {
-        ["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"][self as usize]
+        ["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "-"][self as usize]
     }
 }
 

@@ -3,7 +3,9 @@
 //! The one match below names every field of every instruction, with no `..` and no wildcard arm,
 //! so a new instruction or operand does not compile until it has said what it does.
 
-use crate::{Argument, Base, Call, Callee, Label, Op, Operand, Place, Program, Reg, Scalar};
+use crate::{
+    Argument, Base, Call, Callee, Count, Index, Label, Op, Operand, Place, Program, Reg, Scalar,
+};
 
 /// One thing that an instruction mentions. Its reads come before the register that it writes.
 pub enum Mention<'a> {
@@ -72,8 +74,7 @@ impl Op {
 
             Op::AddressOf { scalar, dst, place } => it.place(place, Touch::Addresses).writes(dst, *scalar),
             Op::Offset { dst, pointer, index, scalar: _, stride: _ } => it.register(pointer).reads(index).writes(dst, Pointer),
-            Op::Narrow { dst, pointer, size: _ } => it.register(pointer).writes(dst, Pointer),
-            Op::Adopt { pointer, ty: _ } => it.register(pointer),
+            Op::Narrow { dst, pointer, ty: _ } | Op::Adopt { dst, pointer, ty: _ } => it.register(pointer).writes(dst, Pointer),
             Op::PushArray { local, size } => {
                 let local = Base::Local(*local);
                 it.reads(size).touches(local, Touch::Addresses).touches(local, Touch::Writes).then(Flow::MovesFrame)
@@ -82,7 +83,7 @@ impl Op {
             Op::Unary { op: _, scalar, dst, a } => it.reads(a).writes(dst, *scalar),
             Op::Binary { op: _, scalar, dst, a, b } => it.reads(a).reads(b).writes(dst, *scalar),
             Op::Compare { op: _, scalar, dst, a, b } => it.reads(a).reads(b).writes(dst, scalar.of_comparison()),
-            Op::Convert { from: _, to, dst, src } => it.reads(src).writes(dst, *to),
+            Op::Convert { from: _, to, dst, src, is_boolean: _ } => it.reads(src).writes(dst, *to),
 
             Op::Jump { target } => it.jumps_to([target]).then(Flow::Jumps),
             Op::Branch { op: _, scalar: _, a, b, when: _, target } => it.reads(a).reads(b).jumps_to([target]).then(Flow::Branches),
@@ -177,8 +178,13 @@ impl<F: FnMut(Mention)> Visitor<F> {
     }
 
     fn place(&mut self, place: &mut Place, touch: Touch) -> &mut Self {
-        let Place { base, indices, offset: _ } = place;
-        self.reads_all(indices.iter_mut().map(|index| &mut index.value));
+        let Place { base, indices, offset: _, is_packed: _, bits: _ } = place;
+        for Index { value, scalar: _, stride: _, count } in indices {
+            self.reads(value);
+            if let Some(Count::Variable(count)) = count {
+                self.register(count);
+            }
+        }
         match base {
             Base::Local(_) | Base::Static(_) | Base::Guarded(_) => self,
             Base::Pointer(reg) | Base::Referent(reg) | Base::Field(reg, _) => self.register(reg),

@@ -30,6 +30,8 @@ pub struct Static {
     pub role: StaticRole,
     /// What it holds before the cell that adds it starts. Any other initial value is code.
     pub initial: Initial,
+    /// No pointer may write to it. Instructions that name it still can, to give it its value.
+    pub is_constant: bool,
     /// What to add to the fault if it is used while undefined, or read while unset.
     pub advice: Option<Arc<str>>,
     /// These two are set by [`Program::add_static`].
@@ -88,6 +90,7 @@ impl Static {
             span,
             role,
             initial,
+            is_constant: role == StaticRole::Literal,
             advice: None,
             address: 0,
             room_left: Room::default(),

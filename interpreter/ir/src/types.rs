@@ -74,26 +74,27 @@ impl Program {
     /// stop at the first part that starts there and is no larger than `size`.
     pub fn path_within(&self, mut ty: TypeId, mut offset: u32, size: u32) -> String {
         let mut path = String::new();
-        loop {
-            let outer = self.ty(ty);
-            if offset == 0 && (1..=size).contains(&outer.size) {
-                return path;
-            }
-            if let Shape::Array { element, .. } = outer.shape {
-                let stride = self.ty(element).size.max(1);
-                path += &format!("[{}]", offset / stride);
-                (ty, offset) = (element, offset % stride);
-                continue;
-            }
-            let holds = |field: &&Field| {
-                let size = self.ty(field.ty).size;
-                offset >= field.offset && (offset - field.offset < size || size == 0)
-            };
-            let Some(field) = outer.fields().iter().find(holds) else { return path };
-            if let Some(name) = field.name {
-                path += &format!(".{}", self.name(name));
-            }
-            (ty, offset) = (field.ty, offset - field.offset);
+        while (offset > 0 || !(1..=size).contains(&self.ty(ty).size))
+            && let Some((step, part, within)) = self.step_within(ty, offset)
+        {
+            (path, ty, offset) = (path + &step, part, within);
         }
+        path
+    }
+
+    /// One such step, the type of the part that it leads to, and the offset within that part.
+    pub fn step_within(&self, ty: TypeId, offset: u32) -> Option<(String, TypeId, u32)> {
+        let outer = self.ty(ty);
+        if let Shape::Array { element, .. } = outer.shape {
+            let stride = self.ty(element).size.max(1);
+            return Some((format!("[{}]", offset / stride), element, offset % stride));
+        }
+        let holds = |field: &&Field| {
+            let size = self.ty(field.ty).size;
+            offset >= field.offset && (offset - field.offset < size || size == 0)
+        };
+        let field = outer.fields().iter().find(holds)?;
+        let step = field.name.map(|name| format!(".{}", self.name(name)));
+        Some((step.unwrap_or_default(), field.ty, offset - field.offset))
     }
 }

@@ -7,6 +7,8 @@
 //! | four, each >= `02` | a [`BlockId`]: these four data bytes point into that block |
 //! | eighth, >= `F0`    | the [`Tag`] of a dynamically typed value                   |
 //!
+//! A byte of which only some bit-fields are set has the mask of those bits, plus one.
+//!
 //! Copying the state with the data therefore carries initialisation, provenance and type along,
 //! and overwriting any byte of a pointer takes its provenance away.
 

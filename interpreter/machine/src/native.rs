@@ -135,6 +135,19 @@ impl NativeCall<'_> {
         self.machine.string_length(self.program, pointer, limit)
     }
 
+    /// Checks that a string of `size` bytes, about to be written, stays in its row if it is in a
+    /// matrix of `char`. Other writes may run from row to row.
+    #[inline]
+    pub fn require_row_for_writing(&mut self, pointer: Value, size: u64) -> Result<(), Stop> {
+        self.machine.require_row(self.program, pointer, size, Access::Write)
+    }
+
+    /// Likewise for a string of which `size` bytes were read.
+    #[inline]
+    pub fn require_row_for_reading(&mut self, pointer: Value, size: u64) -> Result<(), Stop> {
+        self.machine.require_row(self.program, pointer, size, Access::Read)
+    }
+
     /// A string without its terminator.
     #[inline]
     pub fn string(&mut self, pointer: Value) -> Result<&[u8], Stop> {
@@ -203,7 +216,7 @@ impl NativeCall<'_> {
         self.allocate(kind, size)
     }
 
-    /// Always moves the block, so that stale pointers show. `NULL` if there is no room.
+    /// `NULL` if there is no room.
     pub fn realloc(&mut self, pointer: Value, size: u64) -> Result<Value, Stop> {
         self.machine.reallocate(self.program, pointer, size)
     }

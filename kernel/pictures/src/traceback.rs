@@ -7,6 +7,7 @@ use std::sync::Arc;
 use annotate_snippets::renderer::{AnsiColor, Renderer, Style};
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Snippet};
 use stackbook_snapshot::{Call, Excerpt, Highlight, Report, Severity};
+use stackbook_source::Source;
 
 use crate::words::{self, clean, clip};
 
@@ -68,15 +69,34 @@ fn snippets(excerpts: &[Excerpt]) -> Vec<Snippet<'_, Annotation<'_>>> {
             continue;
         }
         let marks = excerpts.iter().enumerate().filter(|(_, other)| shares_source(other));
-        let annotations = marks.map(|(index, mark)| {
+        let marks: Vec<_> = marks.map(|(index, it)| (index, it, marked(&it.highlight))).collect();
+        let shown = lines_around(source, marks.iter().map(|(.., range)| range));
+        let annotations = marks.into_iter().map(|(index, mark, range)| {
             let kind = if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
             let label = (!mark.label.is_empty()).then(|| clip(&mark.label, LONGEST_SENTENCE));
-            kind.span(marked(&mark.highlight)).label(label)
+            kind.span(range.start - shown.start..range.end - shown.start).label(label)
         });
-        let snippet = Snippet::source(defused(&source.text)).path(place(excerpt));
+        let snippet = Snippet::source(defused(&source.text[shown.clone()]))
+            .line_start(source.line_of(shown.start as u32) as usize)
+            .path(place(excerpt));
         snippets.push(snippet.annotations(annotations));
     }
     snippets
+}
+
+/// As much of a source as its marks could show. annotate-snippets reads all that it is given, and
+/// a long program may have a warning on every line.
+fn lines_around<'a>(
+    source: &Source,
+    marks: impl Iterator<Item = &'a Range<usize>>,
+) -> Range<usize> {
+    const MARGIN: usize = 8 * COLUMNS;
+    let (start, end) =
+        marks.fold((usize::MAX, 0), |(start, end), it| (start.min(it.start), end.max(it.end)));
+    let line_start = |line| source.line_range(line).start;
+    let (first, last) = (source.line_of(start as u32), source.line_of(end as u32));
+    let start = line_start(first).max(start.saturating_sub(MARGIN));
+    words::within(&source.text, &(start..line_start(last + 1).min(end + MARGIN)))
 }
 
 fn place(excerpt: &Excerpt) -> String {

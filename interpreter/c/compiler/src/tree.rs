@@ -51,6 +51,8 @@ pub struct Function {
 pub struct Body {
     pub locals: Vec<Local>,
     pub labels: usize,
+    /// Each `sizeof` of a pointer.
+    pub pointer_sizes: Vec<Span>,
     /// The labels whose address is taken. See [`label_address`].
     pub addressed_labels: BTreeSet<LabelIndex>,
     /// Whether a `goto` or a `switch` could pass over a declaration.
@@ -158,7 +160,7 @@ pub enum Kind {
     Local(LocalIndex),
     Global(GlobalIndex),
     Dereference(Expression),
-    /// `array[index]`, for an array whose elements have a fixed size.
+    /// `array[index]`. A row of a whole variable-length matrix is reached through a pointer instead.
     Element(Expression, Expression),
     Member(Expression, Selection),
     /// A compound literal: the nameless variable that holds it, and its value.

@@ -111,6 +111,7 @@ fn integer_scalar(size: u32, signed: bool) -> Scalar {
 /// Writes text and a terminator in one access, so that an overrun reports its whole size.
 fn write_string(call: &mut NativeCall, to: Value, mut text: Vec<u8>) -> Result<(), Stop> {
     text.push(0);
+    call.require_row_for_writing(to, text.len() as u64)?;
     call.write_bytes(to, &text)
 }
 

@@ -76,6 +76,10 @@ fn compare<const TEXT: bool>(
         }
         index += 1;
     };
+    if limit == u64::MAX {
+        call.require_row_for_reading(first, index as u64 + 1)?;
+        call.require_row_for_reading(second, index as u64 + 1)?;
+    }
     call.charge(index as u64);
     Ok(Value::i64(i64::from(fold(a)) - i64::from(fold(b))))
 }
@@ -102,6 +106,9 @@ fn find(
         }
         index += 1;
     };
+    if limit == u64::MAX {
+        call.require_row_for_reading(start, index as u64 + 1)?;
+    }
     call.charge(index as u64);
     Ok(found)
 }

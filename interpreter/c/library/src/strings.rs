@@ -42,6 +42,7 @@ fn copy_apart(call: &mut NativeCall, to: Value, size: u64) -> Outcome {
 /// Copies the second argument, and gives the place of the copy's terminator.
 fn copy_string(call: &mut NativeCall, to: Value) -> Outcome {
     let length = call.string_length(call.value(1), u64::MAX)?;
+    call.require_row_for_writing(to, length as u64 + 1)?;
     Ok(copy_apart(call, to, length as u64 + 1)?.offset(length as i64))
 }
 
@@ -53,6 +54,7 @@ fn end_of_first(call: &mut NativeCall) -> Outcome {
 fn strncpy(call: &mut NativeCall) -> Outcome {
     let (to, size) = (call.value(0), size(call, 2));
     let length = call.string_length(call.value(1), size)? as u64;
+    call.require_row_for_writing(to, size)?;
     copy_apart(call, to, length)?;
     call.fill(to.offset(length as i64), 0, size - length)?;
     Ok(to)
@@ -67,6 +69,7 @@ fn strcat(call: &mut NativeCall) -> Outcome {
 fn strncat(call: &mut NativeCall) -> Outcome {
     let end = end_of_first(call)?;
     let length = call.string_length(call.value(1), size(call, 2))?;
+    call.require_row_for_writing(end, length as u64 + 1)?;
     copy_apart(call, end, length as u64)?;
     terminate(call, end, length)?;
     Ok(call.value(0))

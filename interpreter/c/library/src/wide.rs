@@ -114,7 +114,7 @@ fn binary(call: &mut NativeCall, operator: Binary) -> Outcome {
             return Err(Diagnostic::new(ErrorKind::DivideByZero, "This divides by zero.").into());
         }
         Binary::Add => a.overflowing_add(b),
-        Binary::Subtract => a.overflowing_sub(b),
+        Binary::Subtract | Binary::Distance => a.overflowing_sub(b),
         Binary::Multiply => a.overflowing_mul(b),
         Binary::Divide if signed => a.overflowing_div(b),
         Binary::Remainder if signed => a.overflowing_rem(b),

@@ -22,6 +22,7 @@ pub(crate) fn define(
     let ending = last_character(program, body.span);
     body.emit(Op::Return { value: None }, ending);
     mark_addressed(program, &mut body);
+    scopes::forget_bypassed(program, &mut body);
     initialized::drop_needless_checks(program, &mut body);
     scopes::end_where_needed(program, &mut body);
     let body_range = add_prologue_and_epilogue(program, &mut body, ending);
@@ -74,6 +75,7 @@ pub(crate) fn define(
         result_type: body.result_type,
         link: body.link,
         loop_headings: body.loop_headings,
+        pointer_sizes: body.pointer_sizes,
         by_reference: function.by_reference,
         locals: body.locals,
         code: start..end,

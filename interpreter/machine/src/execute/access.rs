@@ -4,7 +4,7 @@ use stackbook_ir::{BlockId, LocalId, PLAIN, Program, Scalar, StaticId, Tag, Valu
 
 use crate::faults::{BadAccess, Interruption, MemoryFault, Object, Refusal};
 use crate::memory::Access;
-use crate::{Block, BlockKind, Machine, Stop};
+use crate::{BlockKind, Machine, Stop};
 
 /// An address below this is `NULL` plus the offset of some member or element.
 const NULL_PAGE: u64 = 1 << 16;
@@ -35,15 +35,9 @@ impl Machine {
         access: Access,
     ) -> Result<(), Stop> {
         let pointer = self.with_provenance(pointer);
+        let pointer = self.reaching_header(program, pointer, size).unwrap_or(pointer);
         let room = u64::from(self.memory.blocks.room(pointer, access));
         if size <= room {
-            return Ok(());
-        }
-        let is_whole_constant = |block: &Block| {
-            block.is_constant() && (pointer.bits, size) == (block.start.into(), block.size.into())
-        };
-        let owner = self.memory.owner(pointer);
-        if access == Access::Read && owner.is_some_and(|(_, block)| is_whole_constant(block)) {
             return Ok(());
         }
         let refusal = self.refusal(pointer, size, access);
@@ -70,14 +64,6 @@ impl Machine {
         }
     }
 
-    /// A pointer made from an integer or from single bytes belongs to the live block it points at.
-    pub(crate) fn with_provenance(&mut self, pointer: Value) -> Value {
-        if self.memory.owner(pointer).is_some() {
-            return pointer;
-        }
-        self.memory.blocks.find(pointer.bits).map_or(pointer, |id| pointer.within(id))
-    }
-
     fn refusal(&self, pointer: Value, size: u64, access: Access) -> Refusal {
         let address = pointer.bits;
         let Some(object @ Object { block, .. }) = self.object_of(pointer) else {
@@ -87,7 +73,7 @@ impl Machine {
             Refusal::Dead(object)
         } else if access == Access::Write && block.kind == BlockKind::Literal {
             Refusal::Literal(object)
-        } else if block.is_constant() {
+        } else if access == Access::Write && block.read_only {
             Refusal::Constant(object)
         } else {
             let bounds = *pointer.block().and_then(|id| self.memory.block(id)).unwrap_or(&block);
@@ -154,7 +140,7 @@ impl Machine {
 
     /// `block` is `None` for a variable of the innermost frame, which may have no block.
     #[cold]
-    fn complain_unset(
+    pub(super) fn complain_unset(
         &mut self,
         program: &Program,
         address: u32,
@@ -198,6 +184,10 @@ impl Machine {
                 break;
             }
             length += 1;
+        }
+        if limit == u64::MAX {
+            let in_row = self.require_row(program, pointer, length as u64 + 1, Access::Read);
+            in_row.map_err(|stop| explain_unterminated(stop, length))?;
         }
         Ok(length)
     }

@@ -5,6 +5,10 @@ use stackbook_ir::{BlockId, Program, TypeId, Value};
 use crate::faults::MemoryFault;
 use crate::{BlockKind, Machine, Stop};
 
+/// `realloc` moves its block, so that stale pointers show, until it has copied this much in one cell.
+/// From then on it may keep a large block, or growing an array item by item would take quadratic time.
+const MOST_COPIED_EAGERLY: u64 = 16 << 20;
+
 impl Machine {
     /// An uninitialised block, or `None` if there is no room.
     pub(crate) fn allocate(
@@ -27,7 +31,7 @@ impl Machine {
         self.memory.resize_in_place(id, size, self.settings.heap_limit)
     }
 
-    pub(crate) fn adopt(&mut self, pointer: Value, ty: TypeId) {
+    pub(crate) fn adopt(&mut self, program: &Program, pointer: Value, ty: TypeId) -> Value {
         if let Some((id, block)) = self.memory.owner(pointer)
             && matches!(block.kind, BlockKind::Malloc | BlockKind::Stream | BlockKind::Kept)
             && block.ty == TypeId::UNKNOWN
@@ -35,6 +39,7 @@ impl Machine {
         {
             self.memory.blocks.at(id).ty = ty;
         }
+        self.widened(program, pointer, ty)
     }
 
     pub(crate) fn reallocate(
@@ -48,6 +53,12 @@ impl Machine {
         } else {
             self.freeable(program, pointer, BlockKind::Malloc)?
         };
+        if let (Some(id), Ok(size)) = (old, size.try_into())
+            && self.copied_by_realloc > MOST_COPIED_EAGERLY
+            && self.memory.resize_within_room(id, size).is_some()
+        {
+            return Ok(pointer);
+        }
         let block = old.and_then(|id| self.memory.block(id)).copied().unwrap_or_default();
         // As in glibc, shrinking a block to nothing frees it.
         let new = if size == 0 && old.is_some() {
@@ -57,6 +68,7 @@ impl Machine {
                 return Ok(Value::plain(0));
             };
             self.memory.copy(new.bits as u32, block.start, block.size.min(size as u32));
+            self.copied_by_realloc += size.min(block.size.into());
             new
         };
         if let Some(old) = old {

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use stackbook_ir::{Binary, Comparison, Program, Scalar, Unary, Value};
 
+use super::can_hold_address;
 use crate::faults::{ArithmeticFault, Calculation};
 use crate::{Machine, Stop};
 
@@ -45,19 +46,48 @@ impl Machine {
             }
             _ => {}
         }
-        let (a, b) = (as_integer(scalar, a), as_integer(scalar, b));
+        let word = program.layout.pointer_size;
+        let result =
+            self.on_integers(program, op, scalar, [a, b].map(|it| as_integer(scalar, it)))?;
+        if a.block().is_none() && b.block().is_none() || !can_hold_address(scalar, word) {
+            return Ok(result);
+        }
+        if op == Binary::Distance
+            && let (Some(first), Some(second)) = (self.object_of(a), self.object_of(b))
+            && first.id != second.id
+        {
+            self.warn(program, ArithmeticFault::Unrelated([first, second]));
+        }
+        Ok(self.with_operands_block(op, [a, b], result))
+    }
+
+    fn on_integers(
+        &mut self,
+        program: &Program,
+        op: Binary,
+        scalar: Scalar,
+        [a, b]: [i128; 2],
+    ) -> Result<Value, Stop> {
         let width = 8 * scalar.size(program.layout.pointer_size);
         let exact = op.on_integers(a, b, width).ok_or(ArithmeticFault::DivideByZero)?;
-        let wrapped = Value::plain(exact as u64);
-        if scalar.is_signed() && op != Binary::ShiftLeft && as_integer(scalar, wrapped) != exact {
-            let (calculation, wrapped) =
-                (Calculation { a, op, b, width }, as_integer(scalar, wrapped));
-            if op == Binary::Divide {
-                return Err(ArithmeticFault::Traps { calculation }.into());
+        let result = Value::plain(exact as u64);
+        let (calculation, wrapped) = (Calculation { a, op, b, width }, as_integer(scalar, result));
+        let overflows = |exact| scalar.is_signed() && op.overflows(exact, width);
+        let doubt = match op {
+            Binary::ShiftLeft | Binary::ShiftRight if !(0..width.into()).contains(&b) => {
+                // The count was converted to the other operand's type, which may be unsigned.
+                let count = (b << (128 - width)) >> (128 - width);
+                ArithmeticFault::BadShift { count, width }
             }
-            self.warn(program, ArithmeticFault::Wraps { calculation, wrapped });
-        }
-        Ok(wrapped)
+            Binary::Remainder if b == -1 && overflows(-a) => {
+                ArithmeticFault::RemainderOverflows { calculation }
+            }
+            _ if !overflows(exact) => return Ok(result),
+            Binary::Divide => return Err(ArithmeticFault::Traps { calculation }.into()),
+            _ => ArithmeticFault::Wraps { calculation, wrapped },
+        };
+        self.warn(program, doubt);
+        Ok(result)
     }
 
     pub(crate) fn compare(
@@ -77,20 +107,35 @@ impl Machine {
 
     pub(crate) fn convert(
         &mut self,
+        program: &Program,
         from: Scalar,
         to: Scalar,
-        pointer_size: u32,
         value: Value,
     ) -> Value {
-        match (from, to) {
-            (Scalar::Pointer, Scalar::Pointer) => value,
-            (_, Scalar::Pointer) => {
-                let address =
-                    convert(from, Scalar::U64, value).bits & u64::MAX >> (64 - 8 * pointer_size);
-                self.with_provenance(Value::plain(address))
+        let word = program.layout.pointer_size;
+        let mut result = convert(from, to, value);
+        if from.is_float() && !to.is_float() {
+            let (real, converted) = (as_float(from, value), as_integer(to, result));
+            if real.is_nan() || real as i128 != converted {
+                let (is_signed, width) = (to.is_signed(), 8 * to.size(word));
+                self.warn(program, ArithmeticFault::Misfit { real, is_signed, width });
             }
-            _ => convert(from, to, value),
         }
+        if let Some((owner, _)) = self.memory.owner(value)
+            && can_hold_address(from, word)
+            && can_hold_address(to, word)
+        {
+            // Integer arithmetic is how programs go from a member back to its struct.
+            result = if to == Scalar::Pointer {
+                result.within(owner)
+            } else {
+                Value { state: value.state, ..result }
+            };
+        }
+        if to != Scalar::Pointer {
+            return result;
+        }
+        self.with_provenance(Value { bits: result.bits & u64::MAX >> (64 - 8 * word), ..result })
     }
 }
 

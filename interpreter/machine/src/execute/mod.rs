@@ -5,13 +5,16 @@ mod allocation;
 mod arithmetic;
 mod calls;
 mod fixed;
+mod members;
 mod places;
+mod provenance;
 mod variables;
 
 pub(crate) use fixed::{FixedWatch, Overwrite};
+pub(crate) use provenance::can_hold_address;
 use stackbook_ir::{Label, NativeId, Op, Operand, Program, Reg, Scalar, Tag, TypeId, Value};
 
-use crate::faults::Role;
+use crate::faults::{ArithmeticFault, Role};
 use crate::mini::expect;
 use crate::{BlockKind, Machine, NativeCall, Stop};
 
@@ -54,12 +57,16 @@ impl Machine {
                     scalar.extend(read(self, index, scalar).bits).wrapping_mul(stride.into());
                 (dst, Scalar::Pointer, self.register(pointer, word).offset(bytes))
             }
-            Op::Narrow { dst, pointer, size } => {
-                (dst, Scalar::Pointer, self.narrow(program, self.register(pointer, word), size))
+            Op::Narrow { dst, pointer, ty } => {
+                (dst, Scalar::Pointer, self.narrow(program, self.register(pointer, word), ty))
             }
-            Op::Adopt { pointer, ty } => {
-                self.adopt(self.register(pointer, word), ty);
-                return self.jump(None);
+            Op::Adopt { dst, pointer, ty } => {
+                let adopted = self.adopt(program, self.register(pointer, word), ty);
+                // A stepper would tell of a write that changed nothing.
+                if dst == pointer && adopted == self.register(pointer, word) {
+                    return self.jump(None);
+                }
+                (dst, Scalar::Pointer, adopted)
             }
             Op::PushArray { local, size } => {
                 return self
@@ -82,8 +89,12 @@ impl Machine {
                 };
                 (dst, scalar.of_comparison(), value)
             }
-            Op::Convert { from, to, dst, src } => {
-                (dst, to, self.convert(from, to, word, read(self, src, from)))
+            Op::Convert { from, to, dst, src, is_boolean } => {
+                let value = read(self, src, from);
+                if is_boolean && value.bits > 1 {
+                    self.warn(program, ArithmeticFault::NotBoolean(value.bits));
+                }
+                (dst, to, self.convert(program, from, to, value))
             }
 
             Op::Jump { target } => return self.jump(Some(target)),

@@ -1,13 +1,14 @@
 //! From a [`Place`] to an address, and the instructions that read and write there.
 
 use stackbook_ir::{
-    Base, BlockId, Operand, PLAIN, Place, Program, Scalar, StaticRole, Tag, TypeId, Value,
+    Base, BlockId, Count, Index, Operand, PLAIN, Place, Program, Scalar, Shape, StaticRole, Tag,
+    Value,
 };
 
-use crate::faults::{MemoryFault, Object, Refusal, Role};
+use crate::faults::{BadAccess, MemoryFault, Object, Refusal, Role};
 use crate::memory::Access;
 use crate::mini::expect;
-use crate::{Block, BlockKind, Machine, Stop};
+use crate::{BlockKind, Machine, Stop};
 
 impl Machine {
     pub(crate) fn load(
@@ -27,6 +28,13 @@ impl Machine {
         if raw {
             return Ok(Value { state: PLAIN, ..self.memory.read(address, size) });
         }
+        if let Some(bits) = place.bits {
+            if !self.memory.has_set_bits(address, size, bits) {
+                self.complain_unset(program, address, size, block)?;
+            }
+            return Ok(Value::plain(self.memory.read(address, size).bits));
+        }
+        self.suspect_alignment(program, place, address, size, Access::Read);
         let value = self.load_set(program, address, size, block)?;
         Ok(if scalar == Scalar::Dynamic { value.with_tag(value.tag()) } else { value })
     }
@@ -45,8 +53,38 @@ impl Machine {
         {
             return Err(MemoryFault::Undefined(id).into());
         }
-        self.memory.write(address, size, self.operand(src, size));
+        let value = self.operand(src, size);
+        if let Some(bits) = place.bits {
+            self.memory.write_bits(address, size, bits, value.bits);
+        } else {
+            self.suspect_alignment(program, place, address, size, Access::Write);
+            self.memory.write(address, size, value);
+        }
         Ok(())
+    }
+
+    /// An offset that would be aligned if its object were is let pass: gcc aligns a buffer more
+    /// generously than these frames do, and programs rely on it.
+    #[inline]
+    fn suspect_alignment(
+        &mut self,
+        program: &Program,
+        place: &Place,
+        address: u32,
+        size: u32,
+        access: Access,
+    ) {
+        let align = program.layout.align_of(size);
+        if address & (align - 1) != 0
+            && !place.is_packed
+            && let Base::Pointer(pointer) = place.base
+            && let Some(object) =
+                self.object_of(self.register(pointer, program.layout.pointer_size))
+            && !address.wrapping_sub(object.block.start).is_multiple_of(align)
+        {
+            let refusal = Refusal::Misaligned { object, address, align };
+            self.warn(program, BadAccess { access, address: Some(address), refusal });
+        }
     }
 
     pub(super) fn copy(
@@ -108,7 +146,10 @@ impl Machine {
             _ => {
                 let pointer = self.base_pointer(program, place.base, access)?;
                 let moved = pointer.offset(displacement);
-                if let Some((index, count)) = bad_index
+                let is_outside = self.memory.blocks.room(moved, access) < size;
+                let past_block =
+                    || is_outside.then(|| self.index_past_block(program, place, pointer))?;
+                if let Some((index, count)) = bad_index.or_else(past_block)
                     && let Some(object) = self.object_of(pointer).filter(|it| it.block.live)
                 {
                     let refusal = Refusal::Index { object, index, count };
@@ -160,10 +201,8 @@ impl Machine {
     /// Refuses writes to a variable through any pointer, or allows them again.
     pub(crate) fn protect(&mut self, program: &Program, base: Base, on: bool) -> Result<(), Stop> {
         let pointer = self.base_pointer(program, base, Access::Read)?;
-        if let Some((id, block)) = self.memory.owner(pointer)
-            && block.is_constant() != on
-        {
-            self.memory.blocks.set_constant(id, on);
+        if let Some((id, _)) = self.memory.owner(pointer).filter(|(_, it)| it.read_only != on) {
+            self.memory.blocks.at(id).read_only = on;
         }
         Ok(())
     }
@@ -173,22 +212,48 @@ impl Machine {
     fn displacement(&self, program: &Program, place: &Place) -> (i64, Option<(i64, u32)>) {
         let (mut total, mut bad) = (i64::from(place.offset), None);
         for index in &place.indices {
-            let value = index.scalar.extend(
-                self.operand(index.value, index.scalar.size(program.layout.pointer_size)).bits,
-            );
-            // An unsigned index as wide as a pointer may stand for a negative one.
-            let value = if program.layout.pointer_size == 4 && index.scalar == Scalar::U32 {
-                i64::from(value as i32)
-            } else {
-                value
-            };
+            let value = self.index_value(program, index);
             total = total.wrapping_add(value.wrapping_mul(index.stride.into()));
-            bad = bad.or(index
-                .count
-                .filter(|&count| value as u64 >= u64::from(count))
-                .map(|count| (value, count)));
+            let count = index.count.map(|count| match count {
+                Count::Fixed(count) => count,
+                Count::Variable(reg) => self.register(reg, 4).bits as u32,
+            });
+            bad = bad.or(count.filter(|&it| value as u64 >= it.into()).map(|count| (value, count)));
         }
         (total, bad)
+    }
+
+    #[inline]
+    fn index_value(&self, program: &Program, index: &Index) -> i64 {
+        let word = program.layout.pointer_size;
+        let bits = self.operand(index.value, index.scalar.size(word)).bits;
+        // An unsigned index as wide as a pointer may stand for a negative one.
+        let wraps = word == 4 && index.scalar == Scalar::U32;
+        if wraps { Scalar::I32 } else { index.scalar }.extend(bits)
+    }
+
+    /// The first index of a place and the count that it passes, if `array` starts a block whose
+    /// length no type tells: one from `malloc`, or a variable-length array.
+    #[cold]
+    fn index_past_block(
+        &self,
+        program: &Program,
+        place: &Place,
+        array: Value,
+    ) -> Option<(i64, u32)> {
+        let block = self.memory.block(array.block()?).filter(|it| array.bits == it.start.into())?;
+        let stride = match (block.kind, &program.ty(block.ty).shape) {
+            (BlockKind::Malloc, _) => program.ty(block.ty).size,
+            (BlockKind::Local, &Shape::Array { element, count: None }) => program.ty(element).size,
+            _ => return None,
+        };
+        let (first, inner) = place.indices.split_first()?;
+        let is_element = first.stride == stride
+            && block.size.checked_rem(stride)? == 0
+            && (place.offset as u32) < stride
+            && inner.iter().all(|index| index.stride < stride);
+        let (index, count) = (self.index_value(program, first), block.size / stride);
+        (is_element && index as u64 >= count.into()).then_some((index, count))
     }
 
     fn base_pointer(
@@ -213,25 +278,5 @@ impl Machine {
                 self.element(program, self.register(reg, 8), self.operand(index, 8), access)?
             }
         })
-    }
-
-    pub(crate) fn narrow(&mut self, program: &Program, pointer: Value, size: u32) -> Value {
-        let room = self.memory.blocks.room(pointer, Access::Read);
-        let Some((owner, block)) = self.memory.owner(pointer) else { return pointer };
-        // A pointer that is already bad keeps the provenance that will explain why.
-        if room == 0 || (room <= size && u64::from(block.start) == pointer.bits) {
-            return pointer;
-        }
-        self.recycle_if_due(program);
-        self.memory.allocator.counts.disposable += 1;
-        let view = Block::new(
-            BlockKind::View,
-            pointer.bits as u32,
-            size.min(room),
-            TypeId::UNKNOWN,
-            owner.0,
-            self.registers.pc,
-        );
-        pointer.within(self.memory.blocks.add(view))
     }
 }

@@ -1,6 +1,6 @@
 //! The blocks of a frame's variables, from when an address is first taken until the scope ends.
 
-use stackbook_ir::{BlockId, Growth, Home, LocalId, Program, Reg, Tag, TypeId, Value};
+use stackbook_ir::{BlockId, Growth, Home, Local, LocalId, Program, Reg, Tag, TypeId, Value};
 
 use crate::faults::CallFault;
 use crate::stack::SLACK;
@@ -51,18 +51,16 @@ impl Machine {
             return self.memory.read(start, local.size);
         }
         let known = self.scoped.iter().rev().find(|it| it.fp == frame.fp && it.local == id);
-        let block = known.map(|it| it.block).unwrap_or_else(|| {
-            let new = Block::new(BlockKind::Local, start, local.size, local.ty, id.0, frame.pc);
-            self.memory.blocks.add(new)
-        });
+        let block = known
+            .map(|it| it.block)
+            .unwrap_or_else(|| self.memory.blocks.add(block_for(local, id, frame.fp, frame.pc)));
         let pointer = Value::pointer(block, start);
         if local.ty == TypeId::DYNAMIC { pointer.with_tag(Tag::Pointer) } else { pointer }
     }
 
     pub(crate) fn local_block(&self, program: &Program, id: LocalId) -> Block {
         let local = program.function_at(self.registers.pc).local(id);
-        let start = self.registers.fp.wrapping_add_signed(local.offset);
-        Block::new(BlockKind::Local, start, local.size, local.ty, id.0, self.registers.pc)
+        block_for(local, id, self.registers.fp, self.registers.pc)
     }
 
     /// Ends the innermost frame's blocks: all of them, or those not in scope at `next`.
@@ -100,6 +98,9 @@ impl Machine {
         if (size as i64) < 0 {
             return Err(CallFault::NegativeLength.into());
         }
+        if size == 0 && function.local(local).name.is_some() {
+            self.warn(program, CallFault::EmptyArray);
+        }
         self.end_blocks(|scoped| scoped.local == local);
         let layout = program.layout;
         let reach = function.frame.extent.next_multiple_of(8) + SLACK;
@@ -135,4 +136,11 @@ impl Machine {
         self.set_register(Reg(variable.offset), layout.pointer_size, Value::pointer(block, start));
         Ok(())
     }
+}
+
+#[inline]
+fn block_for(local: &Local, id: LocalId, fp: u32, born: u32) -> Block {
+    let start = fp.wrapping_add_signed(local.offset);
+    let block = Block::new(BlockKind::Local, start, local.size, local.ty, id.0, born);
+    Block { read_only: local.is_constant, ..block }
 }

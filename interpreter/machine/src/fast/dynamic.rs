@@ -229,10 +229,10 @@ pub(super) fn element(m: &Core<'_>, constant: bool) -> Option<(Segment, u32)> {
 }
 
 #[inline(always)]
-pub(super) fn referent(m: &Core<'_>) -> Option<(Segment, u32)> {
+pub(super) fn referent(m: &Core<'_>, access: Access) -> Option<(Segment, u32)> {
     let pointer = m.get(m.now().a, 8);
     (m.tag(m.now().a) == Tag::Pointer as u8).then_some(())?;
-    let address = allowed(m, pointer, 8, Access::Read)?;
+    let address = allowed(m, pointer, 8, access)?;
     if Segment::of(address) == Segment::Heap {
         return Some((Segment::Heap, address));
     }

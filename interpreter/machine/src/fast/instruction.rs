@@ -19,6 +19,8 @@ pub(super) struct Instruction {
     /// The last state byte of a constant or a new object; or an index's size.
     pub tag: u8,
     pub comparison: Comparison,
+    /// It gives up on any operand that is not plain. Only the patient copy knows to, so it starts there.
+    pub is_wary: bool,
     pub dst: Slot,
     pub a: Slot,
     pub b: Slot,
@@ -41,6 +43,7 @@ impl Instruction {
             flag: false,
             tag: 0,
             comparison: Comparison::Equal,
+            is_wary: false,
             dst: Slot(0),
             a: Slot(0),
             b: Slot(0),

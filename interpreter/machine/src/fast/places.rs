@@ -9,7 +9,7 @@ use super::raw::Core;
 use crate::memory::Access;
 use stackbook_ir::{LocalId, PLAIN, TypeId, Value};
 
-use crate::Segment;
+use crate::{BlockKind, Segment};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
@@ -35,6 +35,8 @@ pub(super) fn shift(m: &mut Core<'_>, size: usize, must_be_set: bool) -> Option<
 fn is_set(m: &Core<'_>, value: Value, size: usize) -> bool {
     if size < 8 && m.patiently().is_none() {
         value.state as u32 == PLAIN as u32
+    } else if m.is_wary() {
+        value.state == PLAIN
     } else {
         value.is_initialized()
     }
@@ -113,7 +115,10 @@ fn segment(mode: Mode, address: u32) -> Segment {
 pub(super) fn load(m: &mut Core<'_>, mode: Mode, size: usize) -> Option<()> {
     let address = address(m, mode, size, Access::Read)?;
     let value = m.machine().memory.planes_of(segment(mode, address)).value(address, size)?;
-    (is_set(m, value, size) || m.patiently().is_some() && m.now().flag).then_some(())?;
+    let is_aligned = matches!(mode, Mode::Static | Mode::StaticAt | Mode::FrameAt)
+        || (address as usize).is_multiple_of(size);
+    (is_aligned && is_set(m, value, size) || m.patiently().is_some() && m.now().flag)
+        .then_some(())?;
     m.set(m.now().dst, size, value);
     m.next()
 }
@@ -175,11 +180,11 @@ pub(super) fn address_of_local(m: &mut Core<'_>) -> Option<()> {
     m.next()
 }
 
-/// To `x` bytes, by the instruction `z`.
+/// To type `x`, by the instruction `z`.
 #[inline(always)]
 pub(super) fn narrow(m: &mut Core<'_>) -> Option<()> {
     let (now, program, pointer) = (m.now(), m.program(), m.get(m.now().a, 8));
-    let narrowed = adding_a_block(m, |machine| machine.narrow(program, pointer, now.x))?;
+    let narrowed = adding_a_block(m, |machine| machine.narrow(program, pointer, TypeId(now.x)))?;
     m.set(now.dst, 8, narrowed);
     m.next()
 }
@@ -205,12 +210,13 @@ fn at_instruction<T>(m: &mut Core<'_>, action: impl FnOnce(&mut crate::Machine) 
 
 #[inline(always)]
 pub(super) fn adopt(m: &mut Core<'_>) -> Option<()> {
-    let (pointer, ty) = (m.get(m.now().a, 8), TypeId(m.now().x));
+    let (now, program, mut pointer) = (m.now(), m.program(), m.get(m.now().a, 8));
     let block = m.machine().memory.blocks.table.get(pointer.table_index());
-    if block.is_some_and(|block| block.ty == TypeId::UNKNOWN) {
+    if block.is_some_and(|block| block.ty == TypeId::UNKNOWN || block.kind == BlockKind::View) {
         m.patiently()?;
-        m.with_machine(|machine| machine.adopt(pointer, ty));
+        pointer = m.with_machine(|machine| machine.adopt(program, pointer, TypeId(now.x)));
     }
+    m.set(now.dst, 8, pointer);
     m.next()
 }
 

@@ -15,6 +15,7 @@
 use std::cell::Cell;
 use std::ptr::copy_nonoverlapping;
 
+use super::codes::Code;
 use super::instruction::{Instruction, Resume, Slot, Translation};
 use crate::memory::Planes;
 use crate::{Machine, Stop};
@@ -129,10 +130,14 @@ impl Verified {
         if let Some(signature) = function.signature {
             self.entries[first] = entry(0, Slot(0), signature);
         }
-        let codes: Vec<_> = instructions.iter().map(|it| it.code).collect();
+        let fusable = |it: &Instruction| if it.is_wary { Code::General } else { it.code };
+        let codes: Vec<_> = instructions.iter().map(fusable).collect();
         self.instructions.extend(function.instructions.into_iter().enumerate().map(
             |(at, instruction)| Linked {
-                hasty: super::sequences::handler(&codes[at..]),
+                hasty: match instruction.is_wary {
+                    true => instruction.code.handler::<true>(),
+                    false => super::sequences::handler(&codes[at..]),
+                },
                 patient: instruction.code.handler::<true>(),
                 last_callee: Cell::new((0, NO_ENTRY)),
                 jump: instruction.jump as isize * size_of::<Linked>() as isize,
@@ -401,6 +406,12 @@ impl<'a> Core<'a> {
     #[inline(always)]
     pub fn patiently(&self) -> Option<()> {
         self.is_patient.then_some(())
+    }
+
+    /// See [`Instruction::is_wary`]. It costs the hasty copy nothing.
+    #[inline(always)]
+    pub fn is_wary(&self) -> bool {
+        self.is_patient && self.now().is_wary
     }
 
     #[inline(always)]

@@ -7,8 +7,8 @@ use super::instruction::{Instruction, Resume, Slot, Translation};
 use super::raw::CLEARED_BY_CALL;
 use crate::stack::SLACK;
 use stackbook_ir::{
-    Call, Callee, Flow, Function, Growth, Label, Layout, Op, Operand, PLAIN, Program, Reg, Scalar,
-    Tag, TypeId, Value,
+    Call, Callee, Comparison, Flow, Function, Growth, Label, Layout, Op, Operand, PLAIN, Program,
+    Reg, Scalar, Tag, TypeId, Value,
 };
 
 /// An operation on this many bytes counts no ticks of its own, so the fast loop may do it.
@@ -127,7 +127,9 @@ impl Translator<'_> {
             Op::Unary { op, scalar, dst, a } => self.unary(op, scalar, Slot(dst.0), a),
             Op::Binary { op, scalar, dst, a, b } => self.binary(op, scalar, Slot(dst.0), a, b),
             Op::Compare { op, scalar, dst, a, b } => self.compare(op, scalar, Slot(dst.0), a, b),
-            Op::Convert { from, to, dst, src } => self.convert(from, to, Slot(dst.0), src),
+            Op::Convert { from, to, dst, src, is_boolean } => {
+                self.convert(from, to, Slot(dst.0), src, is_boolean)
+            }
             Op::Call(ref call) => self.call(call),
             Op::Return { value } => self.leave(value),
             Op::Native { ref arguments, dst, .. } => self.native(arguments, dst),
@@ -244,13 +246,8 @@ impl Translator<'_> {
             }
         } else {
             for &(case, target) in Some(cases).filter(|cases| cases.len() <= 32)? {
-                let branch = self.branch(
-                    stackbook_ir::Comparison::Equal,
-                    scalar,
-                    value,
-                    Value::i64(case).into(),
-                    true,
-                )?;
+                let branch =
+                    self.branch(Comparison::Equal, scalar, value, Value::i64(case).into(), true)?;
                 self.jump(branch, target);
             }
         }
@@ -392,6 +389,19 @@ impl Translator<'_> {
         self.instructions.push(instruction);
         self.resume_at.push(Resume { pc: self.pc, overcount: self.overcount });
         Some(())
+    }
+
+    /// Gives up unless `index` is below `count`: by taking "it is not" as an index of at most 0.
+    pub fn require_below(&mut self, index: Operand, count: Reg, scalar: Scalar) -> Option<()> {
+        let is_outside = self.scratch()?;
+        self.compare(Comparison::GreaterOrEqual, scalar, is_outside, index, count.into())?;
+        self.scratch_used -= 1;
+        let (dst, a, b) = (is_outside, is_outside, is_outside);
+        self.emit(Instruction { dst, a, b, tag: 4, ..Instruction::new(Code::Flatten) })
+    }
+
+    pub fn make_last_wary(&mut self) -> Option<()> {
+        self.instructions.last_mut().map(|last| last.is_wary = true)
     }
 
     fn jump(&mut self, instruction: Instruction, target: Label) -> Option<()> {

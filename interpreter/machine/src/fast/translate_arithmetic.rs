@@ -5,6 +5,7 @@ use stackbook_ir::{Binary, Comparison, Operand, Scalar, Tag, Unary, Value};
 use super::codes::Code::{self, *};
 use super::instruction::{Instruction, Slot};
 use super::translate::{Translator, by_size, with_constant};
+use crate::execute::can_hold_address;
 
 /// The codes for one type, in the order of [`Binary`]: with a slot, and with a constant.
 fn binary_codes(scalar: Scalar) -> &'static [(Code, Code)] {
@@ -121,6 +122,7 @@ impl Translator<'_> {
         mut a: Operand,
         mut b: Operand,
     ) -> Option<()> {
+        let op = if op == Binary::Distance { Binary::Subtract } else { op };
         let codes = *binary_codes(scalar).get(op as usize)?;
         let commutes =
             matches!(op, Binary::Add | Binary::Multiply | Binary::And | Binary::Or | Binary::Xor);
@@ -128,7 +130,8 @@ impl Translator<'_> {
             (a, b) = (b, a);
         }
         let instruction = self.with_operands(codes, scalar, a, b)?;
-        self.emit(Instruction { dst, z: self.pc, ..instruction })
+        let is_wary = self.size(scalar) == 4 && self.can_hold_address(scalar);
+        self.emit(Instruction { dst, z: self.pc, flag: scalar.is_signed(), is_wary, ..instruction })
     }
 
     fn with_operands(
@@ -145,10 +148,21 @@ impl Translator<'_> {
         })
     }
 
-    pub fn convert(&mut self, from: Scalar, to: Scalar, dst: Slot, src: Operand) -> Option<()> {
+    pub fn convert(
+        &mut self,
+        from: Scalar,
+        to: Scalar,
+        dst: Slot,
+        src: Operand,
+        is_boolean: bool,
+    ) -> Option<()> {
         use Scalar::*;
+        let keeps_block = self.can_hold_address(from) && self.can_hold_address(to);
         let code = match (from, to) {
             (_, Pointer) => return None,
+            _ if keeps_block && self.size(from) == self.size(to) => {
+                return self.shift(dst, src, self.size(to));
+            }
             (I32, F64) => I32ToF64,
             (I64, F64) => I64ToF64,
             (I32, F32) => I32ToF32,
@@ -156,7 +170,7 @@ impl Translator<'_> {
             (F64, F32) => F64ToF32,
             (F64, I32) => F64ToI32,
             _ if from.is_float() || to.is_float() => return None,
-            _ if self.size(to) <= self.size(from) => {
+            _ if self.size(to) <= self.size(from) && !is_boolean => {
                 by_size(self.size(to), [Low1, Low2, Low4, Low8])?
             }
             (I8, I32 | U32) => I8ToI32,
@@ -171,8 +185,18 @@ impl Translator<'_> {
             (U32 | Pointer, I64 | U64) => U32ToI64,
             _ => return None,
         };
-        let a = self.slot(src)?;
-        self.emit(Instruction { dst, a, ..Instruction::new(code) })
+        let (a, k) = (self.slot(src)?, if is_boolean { 1 } else { u8::MAX.into() });
+        self.emit(Instruction { dst, a, k, is_wary: keeps_block, ..Instruction::new(code) })
+    }
+
+    /// Makes a value plain, whatever its state was.
+    pub fn wash(&mut self, slot: Slot, size: u32) -> Option<()> {
+        let code = by_size(size, [Low1, Low2, Low4, Low8])?;
+        self.emit(Instruction { dst: slot, a: slot, ..Instruction::new(code) })
+    }
+
+    fn can_hold_address(&self, scalar: Scalar) -> bool {
+        can_hold_address(scalar, self.program.layout.pointer_size)
     }
 
     pub fn compare(

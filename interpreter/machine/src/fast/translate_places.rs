@@ -4,13 +4,14 @@ use super::codes::Code::{self, *};
 use super::instruction::{Instruction, Slot};
 use super::translate::{LARGEST_FREE, Translator, by_size, with_constant};
 use stackbook_ir::{
-    Base, Index, Op, Operand, PLAIN_BYTE, Place, Reg, Scalar, StaticRole, Tag, Value,
+    Base, Count, Index, Op, Operand, PLAIN_BYTE, Place, Reg, Scalar, StaticRole, Tag, Value,
 };
 
 /// Structs up to this size are copied as a few loads and stores.
 const LARGEST_UNROLLED: u32 = 64;
 
 /// How a place is reached.
+#[derive(Clone)]
 enum Route {
     Frame(Slot),
     /// An instruction that lacks only `dst`, and its codes for loading and for storing.
@@ -29,10 +30,20 @@ impl Translator<'_> {
                 let route = self.route(place, self.size(scalar))?;
                 let from_memory = matches!(route, Route::Memory(..));
                 self.load(route, Slot(dst.0), self.size(scalar), raw && from_memory)?;
-                if raw { self.convert(scalar, scalar, Slot(dst.0), dst.into()) } else { Some(()) }
+                match (raw, place.bits) {
+                    (true, _) => self.wash(Slot(dst.0), self.size(scalar)),
+                    (false, Some(_)) => self.make_last_wary(),
+                    (false, None) => Some(()),
+                }
             }
             Op::Store { scalar, ref place, src } => {
                 let route = self.route(place, self.size(scalar))?;
+                if place.bits.is_some() {
+                    // Only among neighbours that are all set is a bit-field stored as whole bytes.
+                    let neighbours = self.scratch()?;
+                    self.load(route.clone(), neighbours, self.size(scalar), false)?;
+                    self.make_last_wary()?;
+                }
                 self.store(route, src, self.size(scalar))
             }
             Op::Copy { size, ref to, ref from } => self.copy(to, from, size),
@@ -88,15 +99,10 @@ impl Translator<'_> {
                 };
                 self.displace(Slot(dst.0), Slot(pointer.0), &indices, offset)
             }
-            Op::Narrow { dst, pointer, size } => self.emit(Instruction {
-                dst: Slot(dst.0),
-                a: Slot(pointer.0),
-                x: size,
-                z: self.pc,
-                ..Instruction::new(Narrow)
-            }),
-            Op::Adopt { pointer, ty } => {
-                self.emit(Instruction { a: Slot(pointer.0), x: ty.0, ..Instruction::new(Adopt) })
+            Op::Narrow { dst, pointer, ty } | Op::Adopt { dst, pointer, ty } => {
+                let code = if matches!(op, Op::Narrow { .. }) { Narrow } else { Adopt };
+                let (dst, a) = (Slot(dst.0), Slot(pointer.0));
+                self.emit(Instruction { dst, a, x: ty.0, z: self.pc, ..Instruction::new(code) })
             }
             _ => None,
         }
@@ -242,9 +248,18 @@ impl Translator<'_> {
         let (mut b, mut size) = (self.slot(index.value)?, self.size(index.scalar));
         if size < 4 || index.scalar == Scalar::U32 {
             (b, size) = (self.scratch()?, 8);
-            self.convert(index.scalar, Scalar::I64, b, index.value)?;
+            self.convert(index.scalar, Scalar::I64, b, index.value, false)?;
         }
-        let k = index.count.map_or(Some(u64::MAX), |count| u64::from(count).checked_sub(1))?;
+        let k = match index.count {
+            None => u64::MAX,
+            Some(Count::Fixed(count)) => u64::from(count).checked_sub(1)?,
+            Some(Count::Variable(count)) => {
+                (size <= self.size(Scalar::Pointer)).then_some(())?;
+                let scalar = if size == 4 { Scalar::U32 } else { Scalar::U64 };
+                self.require_below(Reg(b.0).into(), count, scalar)?;
+                u64::MAX
+            }
+        };
         Some(Instruction { b, tag: size as u8, x: index.stride, k, ..Instruction::new(General) })
     }
 
@@ -322,12 +337,14 @@ fn fold_constants(place: &Place, is_accessed: bool) -> Option<(Vec<Index>, i32)>
     let (mut indices, mut offset) = (Vec::new(), i64::from(place.offset));
     for index in &place.indices {
         let count = index.count.filter(|_| is_accessed);
-        let Operand::Const(value) = index.value else {
+        let (Operand::Const(value), None | Some(Count::Fixed(_))) = (index.value, count) else {
             indices.push(Index { count, ..*index });
             continue;
         };
         let value = index.scalar.extend(value.bits);
-        count.is_none_or(|count| (0..count.into()).contains(&value)).then_some(())?;
+        if let Some(Count::Fixed(count)) = count {
+            (0..count.into()).contains(&value).then_some(())?;
+        }
         offset = offset.checked_add(value.checked_mul(index.stride.into())?)?;
     }
     Some((indices, i32::try_from(offset).ok().filter(|offset| offset.unsigned_abs() < 1 << 30)?))

@@ -1,6 +1,6 @@
 //! Statically typed arithmetic and branches: `dst = a op b`.
 
-use stackbook_ir::Value;
+use stackbook_ir::{Binary, PLAIN, Value};
 
 use super::instruction::Slot;
 use super::raw::Core;
@@ -53,6 +53,66 @@ fn give<N: Number>(m: &mut Core<'_>, result: N) -> Option<()> {
     m.next()
 }
 
+/// Gives up on operands that hold an address, whose block the general path carries along. In four
+/// bytes that is possible only in some layouts, so only a wary instruction looks.
+#[inline(always)]
+pub(super) fn plain<'a, 'b>(
+    m: &'a mut Core<'b>,
+    size: usize,
+    constant: bool,
+) -> Option<&'a mut Core<'b>> {
+    let is_plain = |slot| m.get(slot, 4).state == PLAIN;
+    (size < 8 && !m.is_wary() || is_plain(m.now().a) && (constant || is_plain(m.now().b)))
+        .then_some(m)
+}
+
+/// As [`plain`], for a subtraction: two addresses in one object have a plain difference.
+#[inline(always)]
+pub(super) fn alike<'a, 'b>(m: &'a mut Core<'b>, size: usize) -> Option<&'a mut Core<'b>> {
+    let [a, b] = [m.now().a, m.now().b].map(|slot| m.get(slot, 4));
+    if (size == 8 || m.is_wary()) && a.state != b.state {
+        m.patiently()?;
+        let memory = &m.machine().memory;
+        (memory.owner(a)?.0 == memory.owner(b)?.0).then_some(())?;
+    }
+    Some(m)
+}
+
+/// A bad count wraps, once the general path has warned of it.
+#[inline(always)]
+pub(super) fn shift<N: Number>(
+    m: &mut Core<'_>,
+    constant: bool,
+    op: impl Fn(N, u32) -> N,
+) -> Option<()> {
+    let (a, count) = operands::<N>(m, constant);
+    if count.to_word() >= 8 * size_of::<N>() as u64 {
+        has_warned(m)?;
+    }
+    give(m, op(a, count.to_word() as u32))
+}
+
+/// `N` is unsigned, and `flag` says that the operand is not.
+#[inline(always)]
+pub(super) fn shift_left<N: Number>(m: &mut Core<'_>, constant: bool) -> Option<()> {
+    let ((a, count), width) = (operands::<N>(m, constant), 8 * size_of::<N>() as u32);
+    let (a, count) = (a.to_word(), count.to_word() as u32 % width);
+    if m.now().flag && N::from_word(a << count).to_word() >> count != a {
+        m.patiently()?;
+        let signed = (i128::from(a) << (128 - width)) >> (128 - width);
+        if Binary::ShiftLeft.overflows(signed << count, width) {
+            has_warned(m)?;
+        }
+    }
+    shift(m, constant, |a: N, count| N::from_word(a.to_word() << (count % width)))
+}
+
+#[inline(always)]
+fn has_warned(m: &Core<'_>) -> Option<()> {
+    m.patiently()?;
+    m.machine().has_warned_at(m.resume().pc).then_some(())
+}
+
 #[inline(always)]
 pub(super) fn total<N: Number>(
     m: &mut Core<'_>,
@@ -82,15 +142,23 @@ pub(super) fn signed<N: Number>(
     let (a, b) = operands(m, constant);
     let (result, overflowed) = op(a, b);
     if overflowed {
-        m.patiently()?;
-        m.machine().has_warned_at(m.resume().pc).then_some(())?;
+        has_warned(m)?;
     }
     give(m, result)
 }
 
 #[inline(always)]
 pub(super) fn convert<A: Number, B: Number>(m: &mut Core<'_>, op: impl Fn(A) -> B) -> Option<()> {
+    let m = plain(m, 4, true)?;
     give(m, op(read(m, m.now().a)))
+}
+
+/// Gives up on a byte above `k`, which is 1 for a boolean.
+#[inline(always)]
+pub(super) fn widen_byte<N: Number + From<u8>>(m: &mut Core<'_>) -> Option<()> {
+    let byte: u8 = read(m, m.now().a);
+    (byte <= m.now().k as u8).then_some(())?;
+    give(m, N::from(byte))
 }
 
 #[inline(always)]

@@ -71,6 +71,12 @@ pub(crate) enum Refusal {
     Dead(Object),
     Literal(Object),
     Constant(Object),
+    /// Only ever a warning, since the processor allows it.
+    Misaligned {
+        object: Object,
+        address: u32,
+        align: u32,
+    },
     /// `bounds` is the object itself, or a view of one of its members.
     Outside {
         object: Object,
@@ -138,6 +144,7 @@ pub(crate) enum CallFault {
     },
     ArrayWithoutStack,
     NegativeLength,
+    EmptyArray,
     /// In a layout with no stack.
     EndlessCalls {
         callee: FunctionId,
@@ -159,6 +166,22 @@ pub(crate) enum ArithmeticFault {
         calculation: Calculation,
         wrapped: i128,
     },
+    RemainderOverflows {
+        calculation: Calculation,
+    },
+    BadShift {
+        count: i128,
+        width: u32,
+    },
+    /// A real number that the integer type has no value for.
+    Misfit {
+        real: f64,
+        is_signed: bool,
+        width: u32,
+    },
+    NotBoolean(u64),
+    /// The difference of pointers into two objects.
+    Unrelated([Object; 2]),
 }
 
 #[derive(Clone, Copy, Debug)]

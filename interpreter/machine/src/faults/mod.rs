@@ -49,11 +49,12 @@ impl From<Diagnostic> for Fault {
 }
 
 impl Machine {
-    /// Each instruction warns only once.
+    /// Each of the user's instructions warns only once, of itself or of the library code it calls.
     #[cold]
     pub(crate) fn warn(&mut self, program: &Program, cause: impl Into<Cause>) {
-        if !self.has_warned_at(self.registers.pc) {
-            Arc::make_mut(&mut self.warned).insert(self.registers.pc);
+        let site = self.site(program);
+        if !self.has_warned_at(site) {
+            Arc::make_mut(&mut self.warned).insert(site);
             self.warnings.push(self.word(program, cause.into()).diagnostic);
         }
     }

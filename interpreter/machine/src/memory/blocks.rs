@@ -68,8 +68,8 @@ impl BlockKind {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Block {
     pub start: u32,
-    /// The bytes that may be accessed with no further thought: 0 for a dead block, a view or a
-    /// constant. For text, the bytes that strings use so far.
+    /// The bytes that may be accessed with no further thought: 0 for a dead block or a view. For
+    /// text, the bytes that strings use so far.
     pub(crate) open: u32,
     pub size: u32,
     pub ty: TypeId,
@@ -79,6 +79,8 @@ pub struct Block {
     pub died: u32,
     pub kind: BlockKind,
     pub live: bool,
+    /// No pointer may write to it: a literal or a constant.
+    pub(crate) read_only: bool,
     /// Its leak has been reported.
     pub leaked: bool,
 }
@@ -94,14 +96,30 @@ impl Block {
         born: u32,
     ) -> Block {
         let open = if kind == BlockKind::View { 0 } else { size };
-        Block { start, open, size, ty, number, born, died: 0, kind, live: true, leaked: false }
+        Block {
+            start,
+            open,
+            size,
+            ty,
+            number,
+            born,
+            died: 0,
+            kind,
+            live: true,
+            read_only: false,
+            leaked: false,
+        }
     }
 
-    /// Whether it is a variable under [`stackbook_ir::Op::Protect`].
-    pub(crate) fn is_constant(&self) -> bool {
-        let is_variable =
-            matches!(self.kind, BlockKind::Static | BlockKind::Local | BlockKind::Cell);
-        is_variable && self.live && self.open < self.size
+    /// Whether an address, whatever tag its upper half holds, is inside the block.
+    pub(crate) fn holds(&self, address: Value) -> bool {
+        (address.bits as u32).wrapping_sub(self.start) < self.size
+    }
+
+    /// Whether an address is no further from the block than aligning it could have taken it.
+    pub(crate) fn is_near(&self, address: Value) -> bool {
+        const REACH: u32 = 1 << 16;
+        (address.bits as u32).wrapping_sub(self.start).wrapping_add(REACH) < self.size + 2 * REACH
     }
 
     pub fn end(&self) -> u32 {
@@ -150,21 +168,21 @@ impl Blocks {
         let Some(block) = self.table.get(pointer.table_index()) else { return false };
         let end = pointer.bits.wrapping_sub(block.start.into()).checked_add(size.into());
         end.is_some_and(|end| end <= block.open.into())
-            && (access == Access::Read || block.kind != BlockKind::Literal)
+            && (access == Access::Read || !block.read_only)
     }
 
     /// How many bytes may be accessed from a pointer onwards.
     #[inline]
     pub fn room(&self, pointer: Value, access: Access) -> u32 {
         let Some(block) = self.table.get(pointer.table_index()) else { return 0 };
-        let (open, kind) = match block.kind {
+        let (open, read_only) = match block.kind {
             BlockKind::View => match self.table.get(block.number as usize) {
-                Some(owner) if owner.live => (block.size, owner.kind),
+                Some(owner) if owner.live => (block.size, owner.read_only),
                 _ => return 0,
             },
-            kind => (block.open, kind),
+            _ => (block.open, block.read_only),
         };
-        if access == Access::Write && kind == BlockKind::Literal {
+        if access == Access::Write && read_only {
             return 0;
         }
         u64::from(open).saturating_sub(pointer.bits.wrapping_sub(block.start.into())) as u32
@@ -202,13 +220,6 @@ impl Blocks {
         self.index(id, false);
         let block = self.at(id);
         (block.size, block.open) = (size, size);
-        self.index(id, true);
-    }
-
-    pub fn set_constant(&mut self, id: BlockId, is_constant: bool) {
-        self.index(id, false);
-        let block = self.at(id);
-        block.open = if is_constant { 0 } else { block.size };
         self.index(id, true);
     }
 

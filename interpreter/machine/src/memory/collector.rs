@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use stackbook_ir::{BlockId, Home, Program};
+use stackbook_ir::{BlockId, Home, PLAIN_BYTE, Program};
 
 use super::{BlockKind, Memory};
 use crate::{Collection, Machine};
@@ -47,6 +47,29 @@ impl Memory {
     /// The pointers stored in a range of addresses. Some may name views or dead blocks.
     #[inline]
     pub fn references(&self, range: Range<u32>) -> impl Iterator<Item = Reference> {
+        self.aligned_references(range.clone()).chain(self.packed_references(range))
+    }
+
+    /// The pointers that straddle two words, as in a packed struct. The halves of two neighbours
+    /// may spell a block by chance, but then their data is not an address near it.
+    #[inline]
+    fn packed_references(&self, range: Range<u32>) -> impl Iterator<Item = Reference> {
+        let state = self.bytes(range.start, range.len() as u32).1;
+        let first_border = 4 - range.start % 4;
+        let borders = state.get(first_border as usize - 1..).unwrap_or_default().chunks(4);
+        (borders.zip((range.start.saturating_add(first_border)..range.end).step_by(4)))
+            .filter(|(bytes, _)| bytes[0] > PLAIN_BYTE && bytes[1] > PLAIN_BYTE)
+            .flat_map(|(_, border)| border - 3..border)
+            .filter(move |&address| range.start <= address && address + 4 <= range.end)
+            .filter_map(|address| {
+                let pointer = self.read(address, 4);
+                self.owner(pointer).filter(|(_, block)| block.is_near(pointer))?;
+                Some(Reference { address, block: pointer.block()? })
+            })
+    }
+
+    #[inline]
+    fn aligned_references(&self, range: Range<u32>) -> impl Iterator<Item = Reference> {
         let start = range.start.checked_next_multiple_of(4).unwrap_or(range.end);
         let state = self.bytes(start, range.end.saturating_sub(start)).1;
         (state.as_chunks().0.iter().zip((start..range.end).step_by(4))).filter_map(
@@ -68,6 +91,11 @@ impl Memory {
             match block.kind {
                 BlockKind::View => marks.add(BlockId(block.number)),
                 BlockKind::Text => {}
+                kind if kind.is_collected() && block.live => {
+                    marks.scanned += u64::from(block.size);
+                    let references = self.aligned_references(block.start..block.end());
+                    references.for_each(|reference| marks.add(reference.block));
+                }
                 kind if kind.is_on_heap() && block.live => {
                     self.scan(block.start..block.end(), marks)
                 }
@@ -187,6 +215,9 @@ impl Machine {
 
     fn sweep(&mut self, program: &Program, free_garbage: bool) {
         let mut marks = self.reachable(program);
+        if free_garbage {
+            self.characters = Default::default();
+        }
         let memory = &mut self.memory;
         // Pointers in blocks that stay, reachable or not, keep their entries.
         let counts = memory.allocator.counts;

@@ -47,8 +47,14 @@ pub(crate) struct Counts {
     pub sweep_cost: u32,
 }
 
-#[inline]
-fn footprint(size: u32) -> u32 {
+/// A `malloc` block larger than this takes up to a sixteenth more, so that it has room to grow.
+const LARGEST_TIGHT: u32 = 16 << 10;
+
+#[inline(always)]
+fn footprint(kind: BlockKind, size: u32) -> u32 {
+    if size > LARGEST_TIGHT && kind == BlockKind::Malloc {
+        return size.next_multiple_of(1 << (size.ilog2() - 4));
+    }
     size.max(1).next_multiple_of(GRANULE)
 }
 
@@ -76,7 +82,7 @@ impl Memory {
         if size.saturating_add(self.allocator.counts.live_bytes.into()) > u64::from(limit) {
             return None;
         }
-        let room = footprint(size as u32);
+        let room = footprint(kind, size as u32);
         let reused =
             if room <= LARGEST_SMALL { self.allocator.gaps[list_for(room)].pop() } else { None };
         let start = match reused {
@@ -94,6 +100,17 @@ impl Memory {
         Some((self.blocks.add(block), start))
     }
 
+    /// Changes the size of a large block where it is, if the new size takes the same room.
+    pub(crate) fn resize_within_room(&mut self, id: BlockId, size: u32) -> Option<()> {
+        let old = self.blocks.table[id.0 as usize];
+        let takes_same_room = (LARGEST_TIGHT + 1..HEAP_END - HEAP_START).contains(&size)
+            && footprint(old.kind, size) == footprint(old.kind, old.size);
+        takes_same_room.then(|| {
+            self.forget(old.end(), size.saturating_sub(old.size));
+            self.blocks.resize(id, size);
+        })
+    }
+
     /// Ends a live heap block and makes its room available. Its bytes stay as they are.
     #[inline(always)]
     pub(crate) fn release(&mut self, id: BlockId, pc: u32) {
@@ -103,7 +120,7 @@ impl Memory {
 
     #[inline(always)]
     pub(super) fn vacate(&mut self, Block { start, size, kind, .. }: Block) {
-        let room = footprint(size);
+        let room = footprint(kind, size);
         let counts = &mut self.allocator.counts;
         counts.live_bytes -= room;
         counts.live_labelled -= u32::from(kind != BlockKind::Text);
@@ -115,7 +132,7 @@ impl Memory {
 
     /// Arranges for the next block of this size to start at a multiple of `alignment`.
     pub(crate) fn align_next(&mut self, size: u32, alignment: u32) -> Option<()> {
-        let (room, slack) = (footprint(size), footprint(alignment) - GRANULE);
+        let (room, slack) = (footprint(BlockKind::Malloc, size), alignment.saturating_sub(GRANULE));
         let start = self.find_room(room + slack)?;
         let before = start.next_multiple_of(alignment) - start;
         let aligned = start + before;
@@ -138,13 +155,13 @@ impl Memory {
     }
 
     pub(crate) fn is_last(&self, block: &Block) -> bool {
-        block.start + footprint(block.size) == HEAP_START + self.allocator.counts.top
+        block.start + footprint(block.kind, block.size) == HEAP_START + self.allocator.counts.top
     }
 
     /// Changes a block's size without moving it. Only the heap's last block can grow.
     pub(crate) fn resize_in_place(&mut self, id: BlockId, size: u32, limit: u32) -> Option<()> {
         let block = *self.block(id).filter(|_| size <= limit)?;
-        let (old, new) = (footprint(block.size), footprint(size));
+        let (old, new) = (footprint(block.kind, block.size), footprint(block.kind, size));
         let live_bytes = self.allocator.counts.live_bytes - old + new;
         if new > old && (live_bytes > limit || !self.is_last(&block)) {
             return None;
@@ -229,7 +246,7 @@ impl Memory {
     fn join_gaps(&mut self) {
         let live = self.blocks.iter().filter(|(_, block)| block.live && block.kind.is_on_heap());
         let mut taken: Vec<_> =
-            live.map(|(_, block)| (block.start, footprint(block.size))).collect();
+            live.map(|(_, block)| (block.start, footprint(block.kind, block.size))).collect();
         taken.sort_unstable();
         self.allocator.gaps.iter_mut().for_each(|list| list.resize(0));
         let mut end = HEAP_START;

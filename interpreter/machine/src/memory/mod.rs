@@ -3,6 +3,7 @@
 //! Nothing here checks a program's right to an address. An address that is not mapped reads as
 //! uninitialised and ignores writes, so that no corrupt frame can harm the host.
 
+mod bit_fields;
 mod blocks;
 mod collector;
 mod heap;
@@ -115,7 +116,7 @@ impl Memory {
         &self.static_blocks
     }
 
-    /// The bytes that live heap blocks take, each rounded up to 16.
+    /// The bytes that live heap blocks take, each rounded up to the room that it is given.
     pub fn heap_bytes(&self) -> u32 {
         self.allocator.counts.live_bytes
     }

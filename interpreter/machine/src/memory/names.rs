@@ -1,6 +1,6 @@
 //! What pictures and reports call a block.
 
-use stackbook_ir::{LocalId, Program, StaticId};
+use stackbook_ir::{LocalId, Program, Shape, StaticId};
 
 use crate::{Block, BlockKind};
 
@@ -14,6 +14,16 @@ impl Block {
             _ => return Some(format!("H{}", self.number)),
         };
         name.map(|name| program.name(name).to_owned())
+    }
+
+    pub(crate) fn lies_in_union(&self, program: &Program, address: u32) -> bool {
+        let offset = address.wrapping_sub(self.start);
+        let mut part = (self.ty, offset.checked_rem(program.ty(self.ty).size).unwrap_or(offset));
+        while !matches!(program.ty(part.0).shape, Shape::Union(_)) {
+            let Some((_, ty, offset)) = program.step_within(part.0, part.1) else { return false };
+            part = (ty, offset);
+        }
+        true
     }
 
     /// The steps, such as `[1].next`, from a block to its part of `size` bytes at `address`.

@@ -1,12 +1,14 @@
 //! What only Mini's programs use of the machine: values that carry their type, and what is done
 //! with them.
 
+mod characters;
 mod display;
 mod natives;
 mod objects;
 mod operators;
 mod text;
 
+pub(crate) use characters::CharacterCounts;
 pub(crate) use natives::native;
 pub(crate) use objects::FieldCache;
 use stackbook_ir::{Tag, Value};

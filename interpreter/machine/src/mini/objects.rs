@@ -121,7 +121,7 @@ impl Machine {
 
     pub(super) fn length(&mut self, program: &Program, value: Value) -> Result<i64, Stop> {
         if value.tag() == Tag::Text {
-            return Ok(self.text_length(value));
+            return Ok(self.text_length(value) as i64);
         }
         let array = expect(value, Tag::Array, Role::Measured)?;
         let Some(object) = self.object_of(array) else { return Ok(0) };

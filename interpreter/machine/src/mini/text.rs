@@ -162,27 +162,12 @@ impl Machine {
         Ok(Value::short_text(printed).map_or(Piece::Printed(printed), Piece::Text))
     }
 
-    pub(crate) fn text_length(&mut self, text: Value) -> i64 {
-        if text.is_ascii_text() {
-            return text.text_size() as i64;
-        }
-        self.charge_bytes(text.text_size() as u64);
-        self.memory.text(text).iter().filter(|&&byte| starts_character(byte)).count() as i64
-    }
-
     pub(crate) fn character(&mut self, text: Value, index: Value) -> Result<Value, Stop> {
         let index = expect(index, Tag::Integer, Role::Index)?.bits as i64;
-        let count = self.text_length(text) as u64;
-        let bytes = self.memory.text(text);
-        let character = usize::try_from(index).ok().and_then(|index| {
-            if text.is_ascii_text() {
-                return bytes.get(index..=index);
-            }
-            bytes.chunk_by(|_, &next| !starts_character(next)).nth(index)
-        });
-        character
-            .and_then(Value::short_text)
-            .ok_or_else(|| MiniFault::CharacterOutside { index, count }.into())
+        let character = usize::try_from(index).ok().and_then(|at| self.character_at(text, at));
+        character.ok_or_else(|| {
+            MiniFault::CharacterOutside { index, count: self.text_length(text) as u64 }.into()
+        })
     }
 }
 
@@ -199,8 +184,4 @@ fn as_text(value: Value) -> Option<Value> {
         (digits, rest, count) = (digits << 8 | (u64::from(b'0') + rest % 10), rest / 10, count + 1);
     }
     Some(Value::tagged(Tag::Text, digits | count << 56))
-}
-
-fn starts_character(byte: u8) -> bool {
-    byte & 0xC0 != 0x80
 }

@@ -9,7 +9,7 @@ use super::io::{Input, Io};
 use crate::memory::{Counts, HEAP_START, PAGE, Patch, Planes, PlanesPatch};
 use crate::process::Process;
 use crate::{Block, Files, Machine, Memory, Segment, Settings};
-use stackbook_ir::{BlockId, STATIC_START, Value};
+use stackbook_ir::{BlockId, PLAIN_BYTE, STATIC_START, Value};
 
 /// What turns the machine into the state on the other side of one cell.
 #[derive(Clone)]
@@ -200,10 +200,8 @@ impl Delta {
             |(patch, planes)| {
                 patch.state.pages.iter().any(|(page, old)| {
                     let new = planes.state.get(page * PAGE..).unwrap_or_default();
-                    let mut words = old.as_chunks().0.iter().zip(new.as_chunks::<4>().0);
-                    words.any(|(old, new)| {
-                        old != new && BlockId::from_state(u32::from_le_bytes(*old)).is_some()
-                    })
+                    let pairs = old.iter().zip(new);
+                    pairs.fold(false, |any, (old, new)| any | (*old > PLAIN_BYTE && old != new))
                 })
             },
         )

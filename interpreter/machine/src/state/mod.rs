@@ -19,7 +19,7 @@ use stackbook_source::Diagnostic;
 use crate::execute::FixedWatch;
 use crate::fast::FastCode;
 use crate::faults::{CallFault, Interruption};
-use crate::mini::FieldCache;
+use crate::mini::{CharacterCounts, FieldCache};
 use crate::process::Process;
 use crate::{Fault, Library, Link, Memory, NativeFunction, Stop};
 
@@ -45,6 +45,9 @@ pub struct Machine {
     pub(crate) warned: Arc<BTreeSet<u32>>,
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) fields: FieldCache,
+    /// These two start afresh with each cell, since ticks depend on them.
+    pub(crate) characters: CharacterCounts,
+    pub(crate) copied_by_realloc: u64,
     pub(crate) library: Library,
     /// By [`stackbook_ir::NativeId`].
     pub(crate) natives: Vec<&'static NativeFunction>,
@@ -157,6 +160,8 @@ impl Machine {
             warned: Arc::default(),
             warnings: Vec::new(),
             fields: FieldCache::default(),
+            characters: CharacterCounts::default(),
+            copied_by_realloc: 0,
             library,
             natives: Vec::new(),
             fast: FastCode::default(),
@@ -194,6 +199,7 @@ impl Machine {
             ..Registers::default()
         };
         (self.is_running, self.ticks) = (true, 0);
+        (self.characters, self.copied_by_realloc) = Default::default();
         self.links.clear();
         self.fixed = FixedWatch::default();
         if !self.reserve_stack(program, origin, function.frame.size, function.frame.extent) {

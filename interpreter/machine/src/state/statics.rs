@@ -39,8 +39,8 @@ impl Machine {
             if let StaticRole::EndOf(ended) = new.role {
                 memory.blocks.kill(memory.static_blocks[ended.0 as usize], 0);
             }
-            let block =
-                memory.blocks.add(Block::new(kind, new.address, size, new.ty, index as u32, 0));
+            let block = Block::new(kind, new.address, size, new.ty, index as u32, 0);
+            let block = memory.blocks.add(Block { read_only: new.is_constant, ..block });
             memory.static_blocks.push(block);
         }
     }

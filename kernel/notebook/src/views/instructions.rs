@@ -53,7 +53,8 @@ impl<'a> Spelling<'a> {
         let program = self.look.program;
         let op = program.op(pc);
         let text = self.computation(op).unwrap_or_else(|| self.effect(pc, op));
-        match op.destination(program) {
+        let only_notes = matches!(op, Op::Adopt { dst, pointer, .. } if dst == pointer);
+        match op.destination(program).filter(|_| !only_notes) {
             Some((reg, _)) => format!("{} = {text}", self.register(reg)),
             None => text,
         }
@@ -79,8 +80,12 @@ impl<'a> Spelling<'a> {
                     self.operand(*index, *scalar)
                 )
             }
-            Op::Narrow { pointer, size, .. } => {
+            Op::Narrow { pointer, ty, .. } => {
+                let size = program.ty(*ty).size;
                 format!("{} bounded to {size} bytes", self.register(*pointer))
+            }
+            Op::Adopt { dst, pointer, ty } if dst != pointer => {
+                format!("{} as a pointer to {}", self.register(*pointer), program.ty(*ty).name)
             }
             Op::Unary { op, scalar, a, .. } => {
                 let prefix = match op {
@@ -144,7 +149,7 @@ impl<'a> Spelling<'a> {
             }
             Op::Forget { place, size } => format!("mark {} as unset", self.place(place, *size)),
             Op::Protect { place } => format!("mark {} as constant", self.place(place, 8)),
-            Op::Adopt { pointer, ty } => {
+            Op::Adopt { pointer, ty, .. } => {
                 format!("note that {} points at {}", self.register(*pointer), program.ty(*ty).name)
             }
             Op::PushArray { local, size } => format!(

@@ -179,7 +179,7 @@ impl Checker<'_, '_> {
         }
         let stride = self.stride(&left.ty, span)?;
         let [left, right] = [left, right].map(|pointer| self.convert(pointer, &Type::DIFFERENCE));
-        let bytes = self.binary(Binary::Subtract, left, right, span);
+        let bytes = self.binary(Binary::Distance, left, right, span);
         Ok(if stride.as_integer() == Some(1) {
             bytes
         } else {

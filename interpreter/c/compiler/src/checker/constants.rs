@@ -117,10 +117,7 @@ impl Checker<'_, '_> {
         }
         let exact = operator.on_integers(a, b, width)?;
         let wrapped = self.wrap(exact as i64, ty);
-        if self.types().scalar(ty).is_signed()
-            && operator != Binary::ShiftLeft
-            && exact != wrapped.into()
-        {
+        if self.types().scalar(ty).is_signed() && operator.overflows(exact, width) {
             let message = format!(
                 "The result {exact} does not fit in `{ty}`, so it wraps around to {wrapped}."
             );

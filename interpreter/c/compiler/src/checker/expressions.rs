@@ -66,7 +66,11 @@ impl Checker<'_, '_> {
             }
             Written::SizeOf(operand) => {
                 self.suspect_size(operand, span);
-                self.with_lengths(|it| it.type_of(operand).and_then(|ty| it.size_of(&ty, span)))
+                self.with_lengths(|it| {
+                    let ty = it.type_of(operand)?;
+                    it.context.body.pointer_sizes.extend(ty.is_pointer().then_some(span));
+                    it.size_of(&ty, span)
+                })
             }
             Written::AlignOf(operand) => self.align_of(operand, span),
             Written::OffsetOf(name, path) => self.offset_of(name, path, span),

@@ -103,7 +103,9 @@ impl Checker<'_, '_> {
         }
         let index = self.used(index)?;
         require_index(&index)?;
-        if let Some(element) = array.ty.element().filter(|it| !it.is_variable_array()).cloned() {
+        let is_whole_matrix =
+            |row: &Type| row.is_variable_array() && matches!(*array.kind, Kind::Local(_));
+        if let Some(element) = array.ty.element().filter(|it| !is_whole_matrix(it)).cloned() {
             return Ok(Expression::new(Kind::Element(array, self.as_index(index)), element, span));
         }
         let first = self.used(array)?;

@@ -27,8 +27,10 @@ fn windows(place: &Place, BitField { shift, width, packed }: BitField) -> Vec<Wi
         .unwrap_or((64, Scalar::U64));
     let window = |unit: u32| {
         let (start, end) = (shift.max(unit * size), last.min(unit * size + size - 1));
-        let place = moved(place.clone(), (unit * size / 8).into());
-        Window { place, scalar, shift: start % size, width: end + 1 - start, below: start - shift }
+        let (below, shift, width) = (start - shift, start % size, end + 1 - start);
+        let bits = Some((shift as u8, width as u8));
+        let place = Place { bits, ..moved(place.clone(), (unit * size / 8).into()) };
+        Window { place, scalar, shift, width, below }
     };
     (shift / size..=last / size).map(window).collect()
 }

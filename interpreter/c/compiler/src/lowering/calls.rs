@@ -201,7 +201,7 @@ impl Emitter<'_, '_> {
             _ => return,
         };
         let ty = self.unit.describe(&Type::CHAR);
-        self.builder.emit(Op::Adopt { pointer, ty }, span);
+        self.builder.emit(Op::Adopt { dst: pointer, pointer, ty }, span);
     }
 
     /// The order in which gcc evaluates arguments on x86-64.

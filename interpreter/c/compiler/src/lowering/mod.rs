@@ -110,6 +110,9 @@ struct Emitter<'l, 'a> {
     /// The locals from this one on are not parameters.
     parameter_count: usize,
     labels: Vec<Label>,
+    /// The unnamed objects that pointers may reach, and that have yet to be ended.
+    compound_literals: Vec<LocalId>,
+    returned_structs: Vec<LocalId>,
     /// The hidden parameters: where a returned struct goes, and the arguments for `...`.
     result_pointer: Option<LocalId>,
     variadic_pointer: Option<LocalId>,
@@ -150,7 +153,8 @@ impl Lowering<'_> {
         };
         let name = global.name.as_ref().map(|name| self.program.intern(name));
         let ty = self.describe(&global.ty);
-        Some(self.program.add_static(Static::new(name, ty, size, global.span, role, Initial::Zero)))
+        let variable = Static::new(name, ty, size, global.span, role, Initial::Zero);
+        Some(self.program.add_static(Static { is_constant: global.ty.is_const(), ..variable }))
     }
 
     fn link(&mut self, global: &Global) -> Option<StaticId> {
@@ -206,6 +210,7 @@ impl<'l, 'a> Emitter<'l, 'a> {
         function: Option<GlobalIndex>,
     ) -> Self {
         let labels = (0..body.labels).map(|_| builder.label()).collect();
+        builder.pointer_sizes.clone_from(&body.pointer_sizes);
         let slots = vec![None; body.locals.len()];
         Emitter {
             unit,
@@ -215,6 +220,8 @@ impl<'l, 'a> Emitter<'l, 'a> {
             slots,
             parameter_count: 0,
             labels,
+            compound_literals: Vec::new(),
+            returned_structs: Vec::new(),
             result_pointer: None,
             variadic_pointer: None,
             scratch: None,
@@ -246,7 +253,9 @@ impl<'l, 'a> Emitter<'l, 'a> {
 
     fn parameter(&mut self, name: Option<&str>, ty: &Type, span: Span) -> LocalId {
         let name = name.map(|name| self.unit.program.intern(name));
-        self.builder.parameter(name, self.unit.describe(ty), Home::Frame, span)
+        let slot = self.builder.parameter(name, self.unit.describe(ty), Home::Frame, span);
+        self.builder.set_constant(slot, ty.is_const());
+        slot
     }
 
     fn slot(&mut self, index: LocalIndex) -> LocalId {
@@ -254,7 +263,9 @@ impl<'l, 'a> Emitter<'l, 'a> {
         *self.slots[index].get_or_insert_with(|| {
             let name = local.name.as_ref().map(|name| self.unit.program.intern(name));
             let home = if is_pushed { Home::Pushed } else { Home::Frame };
-            self.builder.local(name, self.unit.describe(&local.ty), home, local.span)
+            let slot = self.builder.local(name, self.unit.describe(&local.ty), home, local.span);
+            self.builder.set_constant(slot, local.ty.is_const());
+            slot
         })
     }
 

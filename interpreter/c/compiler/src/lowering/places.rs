@@ -1,12 +1,14 @@
 //! Where objects are: variables, members, elements, and structs that an expression yields.
 
-use stackbook_ir::{Base, Index, Op, Operand, Place, Reg, Scalar, Static, Value};
+use stackbook_ir::{
+    Base, Binary, Count, Index, LocalId, Op, Operand, Place, Reg, Scalar, Static, Value,
+};
 use stackbook_source::Span;
 
 use super::Emitter;
 use crate::environment::Storage;
 use crate::tree::{Expression, Kind, LocalIndex, Operation};
-use crate::types::Type;
+use crate::types::{self, Length, Type};
 
 impl Emitter<'_, '_> {
     pub(super) fn place(&mut self, expression: &Expression) -> Place {
@@ -30,15 +32,18 @@ impl Emitter<'_, '_> {
                 }
                 _ => Base::Pointer(self.register(pointer)).into(),
             },
-            Kind::Element(array, index) => {
-                let first = self.place(array);
-                let count = array.ty.known_length().filter(|_| !is_open_ended(array));
-                self.indexed(first, index, self.size(ty), count.map(|count| count as u32))
+            Kind::Element(array, index) => self.element(array, index, ty, span),
+            Kind::Member(record, selection) => {
+                let mut place = moved(self.place(record), selection.offset);
+                let align = self.types().align(ty);
+                place.is_packed |= self.types().align(&record.ty) < align
+                    || !selection.offset.is_multiple_of(align.into());
+                place
             }
-            Kind::Member(record, selection) => moved(self.place(record), selection.offset),
             Kind::Literal(holder, value) => {
                 let place = self.place(holder);
                 self.initialize(&place, ty, value, false, span);
+                self.compound_literals.extend(frame_slot(&place));
                 place
             }
             Kind::Read(object) => self.place(object),
@@ -106,12 +111,51 @@ impl Emitter<'_, '_> {
         }
     }
 
+    fn element(&mut self, array: &Expression, index: &Expression, ty: &Type, span: Span) -> Place {
+        let first = self.place(array);
+        let count = match array.ty.kind {
+            // A variable's own block bounds its outermost dimension.
+            types::Kind::Array(_, Length::Variable(length))
+                if !matches!(*array.kind, Kind::Local(_)) =>
+            {
+                Some(Count::Variable(self.slot(length).reg()))
+            }
+            _ if is_open_ended(array) => None,
+            _ => array.ty.known_length().map(|count| Count::Fixed(count as u32)),
+        };
+        let mut place = self.indexed(first, index, self.size(ty), count);
+        if let Some(&row) = place.indices.last().filter(|_| ty.is_variable_array()) {
+            // That index has no stride and only checks the row. This one moves to it.
+            let (size, scalar) = (self.scalar(&Type::SIZE), self.scalar(&Type::DIFFERENCE));
+            let rows = self.convert_scalar(row.value, row.scalar, size, None, span);
+            let value = self.times_size(rows, ty, span);
+            place.indices.push(Index { value, scalar, stride: 1, count: None });
+        }
+        place
+    }
+
+    /// `count` is a `size_t`, and `ty` may have variable lengths.
+    fn times_size(&mut self, count: Operand, ty: &Type, span: Span) -> Operand {
+        let (factor, element) = match &ty.kind {
+            types::Kind::Array(element, Length::Variable(length)) => {
+                (self.slot(*length).reg().into(), Some(element))
+            }
+            types::Kind::Array(element, Length::Known(length)) => {
+                (Value::plain(*length).into(), Some(element))
+            }
+            _ => (Value::plain(self.size(ty).into()).into(), None),
+        };
+        let (multiply, size) = (Operation::Binary(Binary::Multiply), self.scalar(&Type::SIZE));
+        let product = self.operate(multiply, count, factor, size, None, span);
+        element.map_or(product, |element| self.times_size(product, element, span))
+    }
+
     fn indexed(
         &mut self,
         mut place: Place,
         index: &Expression,
         stride: u32,
-        count: Option<u32>,
+        count: Option<Count>,
     ) -> Place {
         place.indices.push(Index {
             value: self.value(index),
@@ -132,11 +176,10 @@ impl Emitter<'_, '_> {
         Base::Static(*id).into()
     }
 
-    /// `&object`, or an array or a function used as a `pointer`.
+    /// `&object`, or an array or a function used as a pointer.
     pub(super) fn pointer_to(
         &mut self,
         object: &Expression,
-        pointer: &Type,
         dst: Option<Reg>,
         span: Span,
     ) -> Operand {
@@ -145,8 +188,7 @@ impl Emitter<'_, '_> {
         {
             return self.function_pointer(function, dst, span);
         }
-        let decays = pointer.pointee().is_some_and(|target| target.parts < object.ty.parts);
-        if decays && lies_in_array_member(object) {
+        if object.ty.is_array() && lies_in_array_member(object) {
             return self.bounded_pointer(object, dst, span);
         }
         self.address(object, dst, span)
@@ -168,7 +210,8 @@ impl Emitter<'_, '_> {
         }
         let whole = self.address(array, None, span);
         let pointer = self.builder.register(whole, Scalar::Pointer, span);
-        self.compute(dst, span, |dst| Op::Narrow { dst, pointer, size })
+        let ty = self.unit.describe(&array.ty);
+        self.compute(dst, span, |dst| Op::Narrow { dst, pointer, ty })
     }
 
     pub(super) fn address(&mut self, object: &Expression, dst: Option<Reg>, span: Span) -> Operand {
@@ -177,6 +220,7 @@ impl Emitter<'_, '_> {
         if let (Kind::Element(..), Some(last)) = (&*object.kind, place.indices.last_mut()) {
             last.count = None;
         }
+        self.returned_structs.extend(frame_slot(&place).filter(|_| is_in_returned_struct(object)));
         self.address_of(place, dst, span)
     }
 
@@ -194,6 +238,15 @@ impl Emitter<'_, '_> {
 
 pub fn moved(place: Place, offset: u64) -> Place {
     Place { offset: place.offset.saturating_add(offset as i32), ..place }
+}
+
+fn frame_slot(place: &Place) -> Option<LocalId> {
+    if let Base::Local(slot) = place.base { Some(slot) } else { None }
+}
+
+fn is_in_returned_struct(part: &Expression) -> bool {
+    let (Kind::Member(whole, _) | Kind::Element(whole, _)) = &*part.kind else { return false };
+    matches!(*whole.kind, Kind::Call(..) | Kind::Conditional(..)) || is_in_returned_struct(whole)
 }
 
 fn lies_in_array_member(array: &Expression) -> bool {

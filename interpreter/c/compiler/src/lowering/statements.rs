@@ -31,7 +31,32 @@ impl Emitter<'_, '_> {
 
     pub(super) fn statements(&mut self, statements: &[Statement]) {
         for statement in statements {
-            self.statement(statement);
+            let earlier = self.returned_structs.len();
+            match statement.kind {
+                StatementKind::If(..) | StatementKind::Loop(_) | StatementKind::Switch(_) => {
+                    self.as_block(statement.span, |emitter| emitter.statement(statement))
+                }
+                _ => self.statement(statement),
+            }
+            for returned in self.returned_structs.split_off(earlier).into_iter().rev() {
+                self.builder.end_early(returned, self.last_character(statement.span));
+            }
+        }
+    }
+
+    /// An `if`, a loop and their bodies are blocks even with no braces, which only a compound
+    /// literal can tell.
+    fn as_block(&mut self, span: Span, emit: impl FnOnce(&mut Self)) {
+        let earlier = self.compound_literals.len();
+        emit(self);
+        for literal in self.compound_literals.split_off(earlier).into_iter().rev() {
+            self.builder.end_early(literal, self.last_character(span));
+        }
+    }
+
+    fn controlled(&mut self, body: &[Statement]) {
+        if let Some(last) = body.last() {
+            self.as_block(last.span, |emitter| emitter.statements(body));
         }
     }
 
@@ -85,9 +110,13 @@ impl Emitter<'_, '_> {
 
     /// A scope ends at the `}` or `;` that ends its text.
     pub(super) fn close_scope(&mut self, span: Span) {
+        self.builder.close_scope(self.last_character(span));
+    }
+
+    fn last_character(&self, span: Span) -> Span {
         let ends_in_ascii =
             self.unit.program.sources.text(span).ends_with(|last: char| last.is_ascii());
-        self.builder.close_scope(Span { start: span.end - u32::from(ends_in_ascii), ..span });
+        Span { start: span.end - u32::from(ends_in_ascii), ..span }
     }
 
     fn declare(&mut self, index: LocalIndex, value: Option<&Initializer>, span: Span) {
@@ -138,14 +167,14 @@ impl Emitter<'_, '_> {
             let next = self.builder.label();
             self.builder.statement(condition.span);
             self.branch(condition, false, next);
-            self.statements(body);
+            self.controlled(body);
             let has_more = position + 1 < branches.len() || !otherwise.is_empty();
             if has_more && !ends_in_jump(body) {
                 self.builder.emit(Op::Jump { target: end }, condition.span);
             }
             self.builder.bind(next);
         }
-        self.statements(otherwise);
+        self.controlled(otherwise);
         self.builder.bind(end);
     }
 
@@ -156,7 +185,7 @@ impl Emitter<'_, '_> {
             self.builder.emit(Op::Jump { target: test }, condition.span);
         }
         self.builder.bind(top);
-        self.statements(&repeated.body);
+        self.controlled(&repeated.body);
         self.builder.bind(self.labels[repeated.next]);
         if let Some(step) = &repeated.step {
             self.builder.statement(step.span);

@@ -212,8 +212,12 @@ impl Emitter<'_, '_> {
                 self.fill(place, fill, span);
             }
             let Some(part) = value.parts.get(stored) else { break };
-            let place = moved(place.clone(), part.offset);
-            if part.bits.is_some() {
+            let place = Place { is_packed: true, ..moved(place.clone(), part.offset) };
+            if ty.is_const() && part.value.ty.is_record() {
+                // A call would write its result through a pointer, which a constant refuses.
+                let from = self.place(&part.value);
+                self.copy(place, from, self.size(&part.value.ty), span);
+            } else if part.bits.is_some() {
                 let src = self.value(&part.value);
                 self.store(place, part.bits, src, self.scalar(&part.value.ty), span);
             } else {

@@ -50,10 +50,17 @@ impl Emitter<'_, '_> {
             Kind::Dereference(_) | Kind::Element(..) | Kind::Member(..) => {
                 self.read(expression, dst)
             }
-            Kind::Address(object) => self.pointer_to(object, ty, dst, span),
+            Kind::Address(object) => self.pointer_to(object, dst, span),
             Kind::Convert(operand) if operand.ty.is_wide() => {
                 let value = self.parts(operand);
                 self.convert_parts(value, &operand.ty, ty, span)[0].1
+            }
+            // As in `memset(&s.first, 0, size)`, which may mean the members that follow too.
+            Kind::Convert(operand)
+                if ty.pointee().is_some_and(Type::is_void)
+                    && addressed_array(operand).is_some() =>
+            {
+                self.address(addressed_array(operand).unwrap_or(operand), dst, span)
             }
             Kind::Convert(operand) => {
                 let keeps_bits = self.keeps_bits(&operand.ty, ty);
@@ -228,11 +235,12 @@ impl Emitter<'_, '_> {
         span: Span,
     ) -> Operand {
         if self.keeps_bits(from, to) {
-            self.adopt(value, from, to, span);
-            return value;
+            return self.adopt(value, from, to, dst, span).unwrap_or(value);
         }
         if !to.is_bool() {
-            let value = self.convert_scalar(value, self.scalar(from), self.scalar(to), dst, span);
+            let (is_boolean, from, scalar) = (from.is_bool(), self.scalar(from), self.scalar(to));
+            let convert = |dst| Op::Convert { from, to: scalar, dst, src: value, is_boolean };
+            let value = if from == scalar { value } else { self.compute(dst, span, convert) };
             return self.wrapped(value, to, span);
         }
         let scalar = self.scalar(&from.promoted());
@@ -261,23 +269,32 @@ impl Emitter<'_, '_> {
         if from == to {
             src
         } else {
-            self.compute(dst, span, |dst| Op::Convert { from, to, dst, src })
+            self.compute(dst, span, |dst| Op::Convert { from, to, dst, src, is_boolean: false })
         }
     }
 
-    /// A `malloc` block takes the type of the first typed pointer that is made to it.
-    fn adopt(&mut self, value: Operand, from: &Type, to: &Type, span: Span) {
-        let Some(mut target) = to.pointee().filter(|_| from.pointee().is_some_and(Type::is_void))
-        else {
-            return;
-        };
+    /// A `malloc` block takes the type of the first typed pointer that is made to it, and a pointer
+    /// into a member may be going back to its struct.
+    fn adopt(
+        &mut self,
+        value: Operand,
+        from: &Type,
+        to: &Type,
+        dst: Option<Reg>,
+        span: Span,
+    ) -> Option<Operand> {
+        let (source, mut target) = from.pointee().zip(to.pointee())?;
+        let becomes_record = target.is_record() && source.tag() != target.tag();
         while let Some(element) = target.element().filter(|_| self.size(target) == 0) {
             target = element;
         }
-        if let (Operand::Reg(pointer), 1..) = (value, self.size(target)) {
+        let Operand::Reg(pointer) = value else { return None };
+        ((source.is_void() || becomes_record) && self.size(target) > 0).then(|| {
             let ty = self.unit.describe(&target.unqualified());
-            self.builder.emit(Op::Adopt { pointer, ty }, span);
-        }
+            // A variable that is cast keeps its own bounds.
+            let dst = Some(pointer).filter(|_| !becomes_record || dst == Some(pointer));
+            self.compute(dst, span, |dst| Op::Adopt { dst, pointer, ty })
+        })
     }
 
     pub(super) fn destination(&mut self, dst: Option<Reg>) -> Reg {
@@ -298,4 +315,10 @@ impl Emitter<'_, '_> {
 
 fn odd_width(ty: &Type) -> Option<u32> {
     if let Rank::Bits(width) = ty.as_integer()?.rank { Some(width.into()) } else { None }
+}
+
+/// The array in `&array`.
+fn addressed_array(pointer: &Expression) -> Option<&Expression> {
+    let Kind::Address(array) = &*pointer.kind else { return None };
+    (array.ty.is_array() && pointer.ty.pointee()?.parts == array.ty.parts).then_some(array)
 }

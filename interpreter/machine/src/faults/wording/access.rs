@@ -1,11 +1,11 @@
 //! Reads and writes that a pointer or an index has no right to.
 
-use stackbook_ir::Op;
+use stackbook_ir::{Op, Shape, TypeId};
 use stackbook_source::ErrorKind::*;
 use stackbook_source::{Diagnostic, counted};
 
 use super::Wording;
-use crate::faults::{BadAccess, Refusal};
+use crate::faults::{BadAccess, Object, Refusal};
 use crate::memory::Access;
 use crate::{Block, BlockKind, Fault};
 
@@ -28,6 +28,15 @@ impl Wording<'_> {
                 let message =
                     format!("{subject} {touches} address {address:#x}, where there is no object.");
                 say(OutOfBounds, message).into()
+            }
+            Refusal::Dead(object)
+                if object.block.kind == BlockKind::Local
+                    && object.block.name(self.program).is_none() =>
+            {
+                let message =
+                    format!("{subject} {touches} an unnamed object whose life has ended.");
+                let help = "A compound literal ends with its block, and a returned struct with its statement. Keep the value in a variable.";
+                self.about(say(DanglingPointer, message).help(help), object)
             }
             Refusal::Dead(object) if object.block.kind == BlockKind::Local => {
                 let name = self.name(&object.block, None);
@@ -72,8 +81,24 @@ impl Wording<'_> {
             Refusal::Constant(object) => {
                 let name = self.name(&object.block, None);
                 let message = format!("{subject} {touches} {name}, which is a constant.");
-                let help = "Define it with `var` or `let` if it needs to change.";
+                let help = match object.block.ty {
+                    TypeId::DYNAMIC => "Define it with `var` or `let` if it needs to change.",
+                    _ => {
+                        "A cast does not make it writable. Declare it without `const` if it needs to change."
+                    }
+                };
                 self.about(say(ReadOnly, message).help(help), object)
+            }
+            Refusal::Misaligned { object, address, align } => {
+                let (name, offset) = (
+                    self.name(&object.block, None),
+                    address.wrapping_sub(object.block.start) as i32,
+                );
+                let message = format!(
+                    "{subject} {touches} offset {offset} of {name}, but this type needs an address that is a multiple of {align}."
+                );
+                let help = "Some processors stop at a misaligned access. Use `memcpy`, or round the offset up.";
+                self.about(say(OutOfBounds, message).help(help), object)
             }
             Refusal::Outside { object, bounds, address, size } => {
                 let member =
@@ -86,15 +111,41 @@ impl Wording<'_> {
                 };
                 let (has, size) = (counted(bounds.size.into(), "byte"), counted(size, "byte"));
                 let help = format!("It has {has}, and this is {size} at offset {offset}.");
-                self.about(say(OutOfBounds, message).help(help), object)
+                self.about_small(say(OutOfBounds, message).help(help), object)
             }
             Refusal::Index { object, index, count } => {
                 let elements = counted(count.into(), "element");
                 let message = format!("Index {index} is outside this array of {elements}.");
-                self.about(with_valid_indices(say(OutOfBounds, message), count.into()), object)
+                self.about_small(
+                    with_valid_indices(say(OutOfBounds, message), count.into()),
+                    object,
+                )
             }
         };
         Fault { address, ..fault }
+    }
+
+    /// As [`Wording::about`], for an object that may have been given too little room.
+    fn about_small(&self, diagnostic: Diagnostic, object: Object) -> Fault {
+        let (program, block) = (self.program, object.block);
+        let mut fault = self.about(diagnostic, object);
+        if block.kind != BlockKind::Malloc
+            || matches!(program.ty(block.ty).shape, Shape::Pointer(_))
+        {
+            return fault;
+        }
+        let call = program.origin(block.born).span;
+        let mut sizes = program.function_at(block.born).pointer_sizes.iter();
+        if let Some(&size) =
+            sizes.find(|size| size.source == call.source && call.to(**size) == call)
+        {
+            let size = program.sources.quote(size).unwrap_or_else(|| "`sizeof`".into());
+            let bytes = program.layout.pointer_size;
+            fault.diagnostic.help.push(format!(
+                "{size} measured the pointer, which has {bytes} bytes, and not what it points at. For that, write `sizeof *pointer`."
+            ));
+        }
+        fault
     }
 
     /// The function whose return ended a variable, if that is what did.

@@ -84,6 +84,9 @@ impl Wording<'_> {
             CallFault::NegativeLength => {
                 self.say(OutOfBounds, "The length of an array cannot be negative.")
             }
+            CallFault::EmptyArray => self
+                .say(OutOfBounds, "This array has a length of 0.")
+                .help("C needs a variable-length array to have at least one element."),
             CallFault::EndlessCalls { callee, calls } => {
                 let name = name_of(callee);
                 let message = format!(

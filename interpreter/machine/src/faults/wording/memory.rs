@@ -71,7 +71,15 @@ impl Wording<'_> {
             {
                 return format!("`{}`", program.name(variable));
             }
-            self.name(&block, Some((address, size)))
+            // An address does not tell apart members that share their bytes, but the source does.
+            let is_shared = match self.op() {
+                Op::Load { place, .. } => {
+                    place.bits.is_some() || block.lies_in_union(program, address)
+                }
+                _ => false,
+            };
+            let written = is_shared.then(|| program.sources.quote(self.site())).flatten();
+            written.unwrap_or_else(|| self.name(&block, Some((address, size))))
         });
         let message = match *self.op() {
             Op::Native { native, .. } => {
@@ -86,6 +94,12 @@ impl Wording<'_> {
             && let (Initial::Unset, Some(advice)) = (&variable.initial, &variable.advice)
         {
             diagnostic = diagnostic.help(&**advice);
+        }
+        let is_bit_field = matches!(self.op(), Op::Load { place, .. } if place.bits.is_some());
+        let state = self.machine.memory.bytes(address, size).1;
+        if let set @ 1.. = state.iter().filter(|&&byte| byte != 0 && !is_bit_field).count() {
+            let help = format!("It has {size} bytes, and a value was given to only {set} of them.");
+            diagnostic = diagnostic.help(help);
         }
         let fault = self.about(diagnostic, object);
         Fault { address: Some(address), ..fault }

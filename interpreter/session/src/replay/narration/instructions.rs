@@ -162,6 +162,7 @@ fn destination(op: &Op) -> Option<(Reg, Scalar)> {
         | Op::Native { dst: Some((scalar, dst)), .. } => (dst, scalar),
         Op::Compare { scalar, dst, .. } => (dst, scalar.of_comparison()),
         Op::Offset { dst, .. } | Op::Narrow { dst, .. } => (dst, Scalar::Pointer),
+        Op::Adopt { dst, pointer, .. } if dst != pointer => (dst, Scalar::Pointer),
         Op::Text { dst, .. } => (dst, Scalar::Dynamic),
         _ => return None,
     })
