@@ -50,3 +50,11 @@ def test_names_that_look_alike_are_one_name(c):
     assert c.run(f"ﬂoat ﬁrst = 1.5, {decomposed} = 2; first + {composed}").value == "3.5"
     assert c.run(f"%%mini\nconﬆ ﬁrst = {{{decomposed} := 2}}; first.{composed}").value == "2"
     assert c.run('strlen("ﬂ")').value == "3"
+
+
+def test_a_won_sign_for_a_backslash_is_named(c):
+    for cell in ('printf("a₩n");', "char end = '₩0';", '%%mini\nprint("a¥tb");'):
+        assert "draw a backslash" in c.run(cell).stderr
+    price = c.run('puts("₩0, ₩1000 or 5₩");')
+    assert (price.stdout, price.stderr) == ("₩0, ₩1000 or 5₩\n", "")
+    assert "Type `\\` instead" in c.execute("#define TWO 1 + ₩\n  1\nTWO").report

@@ -28,8 +28,17 @@ pub fn plain_name(name: &str) -> Cow<'_, str> {
     if name.is_ascii() { name.into() } else { name.nfkc().collect::<String>().into() }
 }
 
-/// The warning for a literal in which a currency sign stands where an escape's backslash would.
-pub fn misdrawn_backslash(literal: &str, span: Span) -> Option<Diagnostic> {
+/// Warnings for the first few literals in which a currency sign stands where an escape's backslash
+/// would.
+pub fn misdrawn_backslashes<'a>(
+    literals: impl Iterator<Item = (&'a str, Span)>,
+) -> Vec<Diagnostic> {
+    const MOST: usize = 3;
+    let foreign = literals.filter(|(literal, _)| !literal.is_ascii());
+    foreign.filter_map(|(literal, span)| misdrawn_backslash(literal, span)).take(MOST).collect()
+}
+
+fn misdrawn_backslash(literal: &str, span: Span) -> Option<Diagnostic> {
     let (sign, letter) = literal.match_indices(MISDRAWN_BACKSLASHES).find_map(|(at, sign)| {
         let mut after = literal[at + sign.len()..].chars();
         // `"₩0"` may be a price, but `'₩0'` is not.

@@ -17,7 +17,7 @@ mod strings;
 mod substitute;
 mod token;
 
-use stackbook_source::{Diagnostic, Sources, Span};
+use stackbook_source::{Diagnostic, Sources, Span, misdrawn_backslashes};
 
 pub use lexer::is_unfinished;
 pub use macros::{Macros, Mode};
@@ -76,6 +76,8 @@ pub fn preprocess(
 ) -> Result<Preprocessed, Diagnostic> {
     let mut reader = reader::Reader::new(span, sources, macros, headers, include)?;
     let lexemes = reader.expand_all()?;
+    let literals = lexemes.iter().filter(|it| matches!(it.kind, lexer::LexemeKind::Quoted(_)));
+    reader.warnings.extend(misdrawn_backslashes(literals.map(|it| (it.text(), it.span))));
     let tokens = finish::tokens(&lexemes, span, &mut reader.warnings)?;
     Ok(Preprocessed { tokens, warnings: reader.warnings })
 }

@@ -5,7 +5,7 @@ mod literals;
 mod pairing;
 mod token;
 
-use stackbook_source::{Allowance, Diagnostic, Span, misdrawn_backslash, plain_name, syntax_error};
+use stackbook_source::{Allowance, Diagnostic, Span, plain_name, syntax_error};
 
 pub use characters::{continues_name, starts_name};
 use characters::{is_line_break, is_space};
@@ -45,7 +45,7 @@ pub fn misdrawn_backslashes(source: &str, span: Span) -> Vec<Diagnostic> {
     }
     let strings =
         tokenize(source, span).into_iter().flatten().filter(|it| it.kind == TokenKind::Text);
-    strings.filter_map(|it| misdrawn_backslash(&source[it.span.range()], it.span)).collect()
+    stackbook_source::misdrawn_backslashes(strings.map(|it| (&source[it.span.range()], it.span)))
 }
 
 struct Lexer<'a> {
