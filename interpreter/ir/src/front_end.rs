@@ -2,7 +2,7 @@
 
 use stackbook_source::{Diagnostic, Span};
 
-use crate::{FunctionId, LocalId, Program, TypeId, Value};
+use crate::{FunctionId, LocalId, Program, StaticId, TypeId, Value};
 
 /// A language and the names defined in it so far.
 ///
@@ -29,7 +29,8 @@ pub struct Request<'a> {
     /// The text to compile, in `program.sources`. It may be part of a cell.
     pub span: Span,
     /// If it is a cell's first part, the parts after the commands. The functions that they define
-    /// are defined now, and are passed over when their own part is compiled.
+    /// are defined now, and are passed over when their own part is compiled. If it is a
+    /// [`Mode::File`], the program's other files.
     pub later: &'a [Span],
     pub mode: Mode<'a>,
     /// Reads a file that the text includes, or says why it cannot.
@@ -78,6 +79,8 @@ pub struct Compiled {
     pub defines: bool,
     /// It defines `main` and runs it, so the library starts afresh.
     pub starts_program: bool,
+    /// The older statics that it gives an initial value again, or ends.
+    pub redeclared: Vec<StaticId>,
     /// One line on what earlier cells had defined that was compiled again.
     pub remark: Option<String>,
     pub warnings: Vec<Diagnostic>,

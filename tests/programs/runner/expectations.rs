@@ -8,6 +8,7 @@
 //! | `// value: TEXT`, `// no value` | The cell's value. |
 //! | `// error: Kind`, `// error: Kind: words` | The cell fails so, and its report has those words. After code, the report must point at that line. |
 //! | `// warning: words` | Some warning has those words. Every warning needs such a comment. |
+//! | `// remark: TEXT`, `// no remark` | The line on what was compiled again. |
 //! | `// exit: N` | The exit status. |
 //! | `// input: LINE` | The next line of input. |
 //! | `// reset` | The cell starts a fresh session. |
@@ -18,8 +19,19 @@ use stackbook_snapshot::Report;
 use crate::harness::Outcome;
 
 const CELL_MARKER: &str = "// %%";
-const DIRECTIVES: [&str; 9] =
-    ["expect:", "value:", "no value", "error:", "warning:", "exit:", "input:", "reset", "layout:"];
+const DIRECTIVES: [&str; 11] = [
+    "expect:",
+    "value:",
+    "no value",
+    "error:",
+    "warning:",
+    "remark:",
+    "no remark",
+    "exit:",
+    "input:",
+    "reset",
+    "layout:",
+];
 
 pub struct Cell<'a> {
     pub text: &'a str,
@@ -100,6 +112,10 @@ impl Comment<'_> {
         let (holds, found) = match self.directive {
             "value:" => (value == Some(self.argument), format!("{value:?}")),
             "no value" => (value.is_none(), format!("{value:?}")),
+            "remark:" | "no remark" => {
+                let remark = outcome.remark.as_deref().unwrap_or_default();
+                (remark == self.argument, format!("{remark:?}"))
+            }
             "exit:" => {
                 let status = finished.and_then(|finished| finished.exit);
                 (status.is_some_and(|it| it.to_string() == self.argument), format!("{status:?}"))
@@ -148,6 +164,7 @@ fn every_kind_of_wrong_expectation_is_noticed() {
         "1 // value: 2",
         "1 // no value",
         "1 // exit: 0",
+        "1 // remark: anything",
         "1 // warning: anything",
         "1 / 0",
         "1 // error: DivideByZero",

@@ -23,7 +23,7 @@ pub struct Setup {
 }
 
 pub struct Harness {
-    session: Session,
+    pub session: Session,
     language: Language,
     pub unchecked: bool,
 }
@@ -33,6 +33,8 @@ pub struct Outcome {
     pub result: Result<Finished, Failure>,
     pub printed: String,
     pub warnings: Vec<Report>,
+    /// What it said that it had compiled again.
+    pub remark: Option<String>,
     /// Of the newest cell that ran. Replay relies on both paths counting the same.
     pub ticks: u64,
 }
@@ -93,6 +95,7 @@ impl Harness {
             input: input.iter().map(|line| format!("{line}\n").into_bytes()).collect(),
             printed: Vec::new(),
             warnings: Vec::new(),
+            remark: None,
             started: Instant::now(),
         };
         self.session.begin_cell();
@@ -107,7 +110,7 @@ impl Harness {
         let result = complete(self.session.run(code, &mut host));
         let printed = String::from_utf8_lossy(&host.printed).into_owned();
         let ticks = self.session.machine().moment().ticks;
-        Outcome { result, printed, warnings: host.warnings, ticks }
+        Outcome { result, printed, warnings: host.warnings, remark: host.remark, ticks }
     }
 }
 
@@ -133,6 +136,7 @@ struct Recorder {
     input: VecDeque<Vec<u8>>,
     printed: Vec<u8>,
     warnings: Vec<Report>,
+    remark: Option<String>,
     started: Instant,
 }
 
@@ -143,6 +147,10 @@ impl Presenter for Recorder {
 
     fn warn(&mut self, warning: Report) {
         self.warnings.push(warning);
+    }
+
+    fn remark(&mut self, line: &str) {
+        self.remark = Some(line.into());
     }
 
     fn show(&mut self, _: &Machine, _: &Program) {}

@@ -9,3 +9,4 @@ mod harness;
 mod limits;
 mod messages;
 mod mini_limits;
+mod rerunning;

@@ -2,26 +2,28 @@
 
 use std::collections::HashSet;
 
-use stackbook_preprocessor::{Token, TokenKind};
+use stackbook_preprocessor::{Preprocessed, Token, TokenKind};
 
 use crate::Result;
 use crate::parser::Parser;
 use crate::syntax::{Statement, Unit};
 
 /// Parses the first part of a cell. If some part names a function that only a later one defines,
-/// the unit also gets the declarations of all the parts up to that one.
+/// the unit also gets the declarations of all the parts up to that one. Gives how many come from each.
 pub fn first_part<'a>(
     mut parser: Parser<'a>,
     first: &'a [Token],
-    later: &'a [Vec<Token>],
-) -> Result<Unit> {
+    later: &'a [Preprocessed],
+) -> Result<(Unit, Vec<usize>)> {
     let mut unit = parser.unit()?;
     let functions = unit.statements.iter().filter_map(Statement::function);
     // `main` runs where it is defined, so it stays there.
     let mut defined: HashSet<_> =
         functions.map(|it| it.name.text.clone()).chain(["main".into()]).collect();
     let (mut mentioned, mut previous, mut needed) = (HashSet::new(), first, 0);
-    for tokens in later {
+    let mut counts = Vec::new();
+    for Preprocessed { tokens, .. } in later {
+        let before = unit.later.len();
         mentioned.extend(previous.iter().filter_map(|token| match &token.kind {
             TokenKind::Identifier(name) => Some(name),
             _ => None,
@@ -34,11 +36,13 @@ pub fn first_part<'a>(
                 unit.later.push(statement);
             }
         }
+        counts.push(unit.later.len() - before);
         if is_needed {
-            needed = unit.later.len();
+            needed = counts.len();
         }
         previous = tokens;
     }
-    unit.later.truncate(needed);
-    Ok(unit)
+    counts.truncate(needed);
+    unit.later.truncate(counts.iter().sum());
+    Ok((unit, counts))
 }

@@ -6,14 +6,10 @@ use stackbook_c_headers::Kind;
 use stackbook_ir::{Word, WordKind};
 use stackbook_preprocessor::{KEYWORDS, Macros};
 
-use crate::environment::{Environment, Lasting};
+use crate::environment::{Environment, Lasting, Space};
 
 /// In alphabetical order. Of several meanings of a word, the one that a program would get wins.
-pub fn starting_with(
-    prefix: &str,
-    environment: &Environment,
-    macros: Option<&Macros>,
-) -> Vec<Word> {
+pub fn starting_with(prefix: &str, environment: &Environment, macros: &Macros) -> Vec<Word> {
     let mut words = BTreeMap::new();
     let mut offer = |text: &str, kind, detail: &dyn Fn() -> String| {
         if text.starts_with(prefix) && !text.contains(' ') {
@@ -30,10 +26,18 @@ pub fn starting_with(
         };
         offer(entry.name, kind, &|| format!("{}\n{}", entry.declaration(), entry.summary));
     }
-    for (tag, ty) in &environment.tags {
+    // What a loaded file keeps to itself comes last, since a cell means that by its name.
+    let aliases = |space| {
+        let of_space = environment.aliases.iter().filter(move |(key, _)| key.space == space);
+        of_space.map(|(key, alias)| (&key.name, &alias.stored.name))
+    };
+    let tags = aliases(Space::Tag).filter_map(|(tag, it)| Some((tag, environment.tags.get(it)?)));
+    let names =
+        aliases(Space::Name).filter_map(|(name, it)| Some((name, environment.names.get(it)?)));
+    for (tag, ty) in environment.tags.iter().chain(tags) {
         offer(tag, WordKind::Type, &|| ty.to_string());
     }
-    for (name, lasting) in &environment.names {
+    for (name, lasting) in environment.names.iter().chain(names) {
         match lasting {
             Lasting::Global(global) => {
                 let kind =
@@ -54,8 +58,8 @@ pub fn starting_with(
     for keyword in KEYWORDS {
         offer(keyword, WordKind::Keyword, &String::new);
     }
-    for name in macros.into_iter().flat_map(Macros::names) {
-        let spelled = || macros.and_then(|macros| macros.spelling(name)).unwrap_or_default();
+    for name in macros.names() {
+        let spelled = || macros.spelling(name).unwrap_or_default();
         offer(name, WordKind::Constant, &spelled);
     }
     words.into_iter().map(|(text, (kind, detail))| Word { text, kind, detail }).collect()

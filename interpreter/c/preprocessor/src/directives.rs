@@ -18,6 +18,8 @@ pub(crate) struct Conditional {
     /// Whether no later branch can be chosen.
     settled: bool,
     after_else: bool,
+    /// The name after its `#ifndef`.
+    guard: Option<Arc<str>>,
 }
 
 #[rustfmt::skip]
@@ -31,12 +33,13 @@ impl Reader<'_> {
     pub fn directive(&mut self, line: &[Lexeme]) -> Result<(), Diagnostic> {
         let [word, rest @ ..] = line else { return Ok(()) };
         let span = rest.last().map_or(word.span, |last| word.span.to(last.span));
+        self.cutter.macros_have_changed = true;
         match word.text() {
             "if" | "ifdef" | "ifndef" => self.open_conditional(word, rest)?,
             "elif" | "elifdef" | "elifndef" | "else" | "endif" => self.next_branch(word, rest)?,
             _ if self.file.is_skipping() => {}
             "define" => self.define(word, rest)?,
-            "undef" => self.macros.set(macro_name(word, rest)?.clone(), None),
+            "undef" => self.set_macro(macro_name(word, rest)?, None, span),
             "include" => self.include_named(rest, span)?,
             "error" => return Err(syntax_error(format!("#{}", spell(line)), span)),
             "warning" => self.warnings.push(syntax_error(format!("#{}", spell(line)), span)),
@@ -58,7 +61,10 @@ impl Reader<'_> {
         let skipping = self.file.is_skipping();
         let active = !skipping && self.holds(word, rest)?;
         let settled = skipping || active;
-        let conditional = Conditional { span: word.span, active, settled, after_else: false };
+        let guard =
+            rest.first().and_then(Lexeme::name).filter(|_| word.text() == "ifndef").cloned();
+        let conditional =
+            Conditional { span: word.span, active, settled, after_else: false, guard };
         self.file.conditionals.push(conditional);
         Ok(())
     }
@@ -82,7 +88,12 @@ impl Reader<'_> {
     fn holds(&mut self, word: &Lexeme, rest: &[Lexeme]) -> Result<bool, Diagnostic> {
         match word.text() {
             "ifdef" | "elifdef" => Ok(self.is_defined(macro_name(word, rest)?)),
-            "ifndef" | "elifndef" => Ok(!self.is_defined(macro_name(word, rest)?)),
+            "ifndef" | "elifndef" => {
+                let name = macro_name(word, rest)?;
+                // What a guard protects may have been edited since, so each cell reads it afresh.
+                let is_old = self.entry(name, true).is_some_and(|it| self.macros.is_old_guard(&it));
+                Ok(is_old || !self.is_defined(name))
+            }
             _ => crate::condition::evaluate(&self.expand_condition(rest, word.span)?, word.span),
         }
     }
@@ -90,15 +101,23 @@ impl Reader<'_> {
     fn define(&mut self, word: &Lexeme, rest: &[Lexeme]) -> Result<(), Diagnostic> {
         let name = macro_name(word, rest)?;
         let definition = Macro::parse(&rest[0], &rest[1..])?;
-        if let Some(Some(earlier)) = self.macros.get(name)
+        if let Some(earlier) = self.macros.get(name)
             && self.macros.mode() == Mode::File
             && !earlier.means_the_same(&definition)
         {
             let warning = syntax_error(format!("`{name}` is defined again."), definition.span);
             self.warnings.push(warning.label(earlier.span, "first defined here"));
         }
-        self.macros.set(name.clone(), Some(definition));
+        self.set_macro(name, Some(definition), word.span);
         Ok(())
+    }
+
+    pub fn set_macro(&mut self, name: &Arc<str>, definition: Option<Macro>, directive: Span) {
+        let is_guard =
+            self.file.conditionals.last().is_some_and(|it| it.guard.as_ref() == Some(name));
+        self.macros.set(name, definition, directive, is_guard);
+        self.cutter.note_setting(name);
+        self.cutter.macros_have_changed = true;
     }
 
     fn include_named(&mut self, rest: &[Lexeme], span: Span) -> Result<(), Diagnostic> {
@@ -132,9 +151,12 @@ impl Reader<'_> {
                 let Some(operand) = quoted.and_then(|text| text.strip_suffix('"')) else {
                     return Err(syntax_error(format!("Write `#pragma {name}(\"NAME\")`."), span));
                 };
-                match name {
-                    "push_macro" => self.macros.push(operand),
-                    _ => self.macros.pop(operand),
+                let operand = operand.into();
+                if name == "push_macro" {
+                    self.macros.push(&operand);
+                } else {
+                    self.macros.pop(&operand);
+                    self.cutter.note_setting(&operand);
                 }
             }
             _ => {}

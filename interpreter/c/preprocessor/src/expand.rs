@@ -24,6 +24,12 @@ pub(crate) struct Expansion {
     in_condition: bool,
 }
 
+impl Expansion {
+    pub fn is_idle(&self) -> bool {
+        self.pending.is_empty()
+    }
+}
+
 enum Pending {
     Lexeme(Lexeme),
     EndOf(Arc<str>),
@@ -38,7 +44,12 @@ impl Reader<'_> {
                     output.push(self.defined_operator(lexeme.span)?);
                 }
                 Some(name) if self.replace(name, &lexeme, output.last())? => {}
-                _ => output.push(Lexeme { packing: self.macros.pack.limit, ..lexeme }),
+                _ => {
+                    if self.expansion.depth == 0 && self.macros.mode() == Mode::Notebook {
+                        self.cut_after(&lexeme);
+                    }
+                    output.push(Lexeme { packing: self.macros.pack.limit, ..lexeme });
+                }
             }
         }
         Ok(output)
@@ -71,11 +82,11 @@ impl Reader<'_> {
         output
     }
 
-    pub fn is_defined(&self, name: &str) -> bool {
-        if let Some(definition) = self.macros.get(name) {
-            return definition.is_some();
+    pub fn is_defined(&mut self, name: &Arc<str>) -> bool {
+        if let Some(entry) = self.entry(name, true) {
+            return entry.definition.is_some();
         }
-        matches!(name, "__LINE__" | "__FILE__" | "__COUNTER__")
+        matches!(&**name, "__LINE__" | "__FILE__" | "__COUNTER__")
             || self.macros.predefined(name).is_some()
             || self.headers.find_macro(name, self.macros).is_some_and(|found| found.included)
     }
@@ -141,12 +152,12 @@ impl Reader<'_> {
         used: &Lexeme,
         previous: Option<&Lexeme>,
     ) -> Result<Option<Arc<Macro>>, Diagnostic> {
-        if let Some(definition) = self.macros.get(name) {
-            return Ok(definition.clone());
+        if let Some(entry) = self.entry(name, self.expansion.in_condition) {
+            return Ok(entry.definition);
         }
         let body = match self.predefined_body(name, used.span) {
             Some(body) => format!(" {body}"),
-            None => match self.header_definition(name, previous) {
+            None => match self.header_definition(name, used.span, previous) {
                 Some(definition) => definition[name.len()..].to_owned(),
                 None => return Ok(None),
             },
@@ -159,7 +170,10 @@ impl Reader<'_> {
         match name {
             "__LINE__" => Some((i64::from(self.sources.line(span)) + file.line_shift).to_string()),
             "__FILE__" => file.presumed_name.clone().or_else(|| Some(string_literal(&file.path))),
-            "__COUNTER__" => Some(self.macros.next_counter().to_string()),
+            "__COUNTER__" => {
+                self.cutter.macros_have_changed = true;
+                Some(self.macros.next_counter().to_string())
+            }
             _ => self.macros.predefined(name).map(str::to_owned),
         }
     }
@@ -167,6 +181,7 @@ impl Reader<'_> {
     fn header_definition(
         &mut self,
         name: &Arc<str>,
+        span: Span,
         previous: Option<&Lexeme>,
     ) -> Option<&'static str> {
         let found = self.headers.find_macro(name, self.macros)?;
@@ -180,7 +195,7 @@ impl Reader<'_> {
         let types = ["void", "char", "int", "long", "unsigned", "float", "double", "bool"];
         if !found.included && previous.is_some_and(|word| types.contains(&word.text())) {
             // The user is declaring this name, so from here on it is theirs.
-            self.macros.set(name.clone(), None);
+            self.set_macro(name, None, span);
             return None;
         }
         Some(found.definition)

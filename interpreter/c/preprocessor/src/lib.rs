@@ -12,6 +12,7 @@ mod lexer;
 mod macros;
 mod numbers;
 mod packing;
+mod passages;
 mod reader;
 mod strings;
 mod substitute;
@@ -21,8 +22,10 @@ use stackbook_source::{Diagnostic, Sources, Span, misdrawn_backslashes};
 
 pub use lexer::is_unfinished;
 pub use macros::{Macros, Mode};
-
+pub use passages::{Passage, Rereading};
 pub use token::{Encoding, IntegerLiteral, KEYWORDS, StringLiteral, Token, TokenKind};
+
+use reader::Reader;
 
 /// How many tokens the macros and included files of one cell or program may produce.
 pub const MAX_EXPANDED_TOKENS: usize = 2_000_000;
@@ -39,6 +42,8 @@ pub struct Preprocessed {
     /// Ends with [`TokenKind::End`].
     pub tokens: Vec<Token>,
     pub warnings: Vec<Diagnostic>,
+    /// The whole text, in order. Only a notebook's is cut into more than one.
+    pub passages: Vec<Passage>,
 }
 
 /// The built-in headers.
@@ -74,10 +79,28 @@ pub fn preprocess(
     headers: &dyn Headers,
     include: Include<'_>,
 ) -> Result<Preprocessed, Diagnostic> {
-    let mut reader = reader::Reader::new(span, sources, macros, headers, include)?;
+    macros.cell = span;
+    read(Reader::new(span, sources, macros, headers, include)?, span)
+}
+
+/// Turns a passage into tokens once more. Also gives the macros as its own directives leave them.
+pub fn preprocess_again(
+    passage: &Passage,
+    rereading: Rereading,
+    sources: &mut Sources,
+    headers: &dyn Headers,
+) -> Result<(Preprocessed, Macros), Diagnostic> {
+    let mut macros = Macros::clone(&passage.before);
+    let include = &mut |_: &str| Err("Its cell did not include it when it ran.".to_owned());
+    let mut reader = Reader::new(passage.span, sources, &mut macros, headers, include)?;
+    reader.rereading = Some(rereading);
+    Ok((read(reader, passage.span)?, macros))
+}
+
+fn read(mut reader: Reader, span: Span) -> Result<Preprocessed, Diagnostic> {
     let lexemes = reader.expand_all()?;
     let literals = lexemes.iter().filter(|it| matches!(it.kind, lexer::LexemeKind::Quoted(_)));
     reader.warnings.extend(misdrawn_backslashes(literals.map(|it| (it.text(), it.span))));
     let tokens = finish::tokens(&lexemes, span, &mut reader.warnings)?;
-    Ok(Preprocessed { tokens, warnings: reader.warnings })
+    Ok(Preprocessed { tokens, warnings: reader.warnings, passages: reader.cutter.finish() })
 }

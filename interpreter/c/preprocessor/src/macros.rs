@@ -16,28 +16,88 @@ pub enum Mode {
     Notebook,
 }
 
-/// `None` hides a built-in macro of the same name.
-type Definition = Option<Arc<Macro>>;
+type Map<V> = rpds::RedBlackTreeMapSync<Arc<str>, V>;
+
+/// What the last `#define` or `#undef` of a name made of it.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    /// `None` hides a built-in macro of the same name.
+    pub definition: Option<Arc<Macro>>,
+    /// The last definition that an earlier cell left.
+    pub former: Option<Arc<Macro>>,
+    pub directive: Span,
+    /// It was defined under its own `#ifndef`.
+    pub is_guard: bool,
+    /// A C file set it, so other files do not see it.
+    pub in_file: bool,
+    /// The text whose reading set it.
+    pub cell: Span,
+}
 
 /// Everything that directives have established. Cloning it copies nothing.
 #[derive(Clone, Debug)]
 pub struct Macros {
     mode: Mode,
     pointer_size: u32,
-    definitions: Arc<BTreeMap<Arc<str>, Definition>>,
+    entries: Map<Entry>,
     /// What `#pragma push_macro` has put aside for each name.
-    pushed: Arc<BTreeMap<Arc<str>, Vec<Option<Definition>>>>,
+    pushed: Arc<BTreeMap<Arc<str>, Vec<Option<Entry>>>>,
     included: Arc<BTreeSet<&'static str>>,
     /// Whether `NDEBUG` was defined when `<assert.h>` was last included.
     assertions_off: Option<bool>,
     counter: u32,
+    is_for_file: bool,
     pub(crate) pack: PackPragma,
+    /// By path, the text that each local file had when it was last included.
+    pub(crate) files: Map<Span>,
+    /// The text being read.
+    pub(crate) cell: Span,
 }
 
 impl Macros {
     pub fn new(mode: Mode, pointer_size: u32) -> Macros {
-        let (definitions, pushed, included, assertions_off, counter, pack) = Default::default();
-        Macros { mode, pointer_size, definitions, pushed, included, assertions_off, counter, pack }
+        Macros {
+            mode,
+            pointer_size,
+            entries: Map::default(),
+            pushed: Arc::default(),
+            included: Arc::default(),
+            assertions_off: None,
+            counter: 0,
+            is_for_file: false,
+            pack: PackPragma::default(),
+            files: Map::default(),
+            cell: Span::default(),
+        }
+    }
+
+    /// What a C file that a notebook loads starts with: the macros of cells, and of no file.
+    #[must_use]
+    pub fn for_file(&self) -> Macros {
+        let of_cells = self.entries.iter().filter(|(_, entry)| !entry.in_file);
+        let entries = of_cells.map(|(name, entry)| (name.clone(), entry.clone())).collect();
+        Macros { entries, is_for_file: true, ..self.clone() }
+    }
+
+    pub(crate) fn is_for_file(&self) -> bool {
+        self.is_for_file
+    }
+
+    /// Makes a name mean what it means in `other`.
+    pub fn copy_from(&mut self, other: &Macros, name: &Arc<str>) {
+        self.put(name, other.entry(name).cloned());
+    }
+
+    /// Counts as included the built-in headers that `other` has included.
+    pub fn include_headers_of(&mut self, other: &Macros) {
+        Arc::make_mut(&mut self.included).extend(other.included.iter());
+    }
+
+    pub fn agrees_with(&self, other: &Macros, name: &str) -> bool {
+        match (self.get(name), other.get(name)) {
+            (Some(own), Some(other)) => own.means_the_same(other),
+            (own, other) => own.is_none() && other.is_none(),
+        }
     }
 
     pub fn mode(&self) -> Mode {
@@ -46,17 +106,17 @@ impl Macros {
 
     /// The macros that the user has defined.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.definitions.iter().filter(|(_, found)| found.is_some()).map(|(name, _)| &**name)
+        self.entries.iter().filter(|(_, it)| it.definition.is_some()).map(|(name, _)| &**name)
     }
 
     /// Where the user defined a macro: the text after `#define`.
     pub fn definition(&self, name: &str) -> Option<Span> {
-        Some(self.definitions.get(name)?.as_ref()?.span)
+        Some(self.get(name)?.span)
     }
 
     /// The user's definition of a macro, as a `#define` line.
     pub fn spelling(&self, name: &str) -> Option<String> {
-        let definition = self.get(name)?.as_ref()?;
+        let definition = self.get(name)?;
         let parameters = definition.parameters.as_ref().map(Parameters::spelling);
         let (parameters, body) = (parameters.unwrap_or_default(), spell(&definition.body));
         Some(format!("#define {name}{parameters} {}", body.trim_start()).trim_end().to_owned())
@@ -78,7 +138,7 @@ impl Macros {
     pub fn explain(&self, error: Diagnostic, sources: &Sources) -> Diagnostic {
         let text = error.labels.first().map_or("", |label| sources.text(label.span));
         let name = text.split(['(', ' ']).next().unwrap_or_default();
-        let Some(Some(definition)) = self.get(name) else { return error };
+        let Some(definition) = self.get(name) else { return error };
         let error = error.label(definition.span, format!("`{name}` is this macro"));
         match &definition.body[..] {
             [first, ..] if first.is("=") => error.help("A `#define` takes no `=`."),
@@ -89,25 +149,48 @@ impl Macros {
         }
     }
 
-    pub(crate) fn get(&self, name: &str) -> Option<&Definition> {
-        self.definitions.get(name)
+    pub(crate) fn get(&self, name: &str) -> Option<&Arc<Macro>> {
+        self.entry(name)?.definition.as_ref()
     }
 
-    pub(crate) fn set(&mut self, name: Arc<str>, definition: Option<Macro>) {
-        Arc::make_mut(&mut self.definitions).insert(name, definition.map(Arc::new));
+    pub(crate) fn entry(&self, name: &str) -> Option<&Entry> {
+        self.entries.get(name)
     }
 
-    pub(crate) fn push(&mut self, name: &str) {
-        let current = self.get(name).cloned();
-        Arc::make_mut(&mut self.pushed).entry(name.into()).or_default().push(current);
+    pub(crate) fn set(
+        &mut self,
+        name: &Arc<str>,
+        definition: Option<Macro>,
+        directive: Span,
+        is_guard: bool,
+    ) {
+        let former = self.entry(name).and_then(|old| {
+            old.definition.clone().filter(|_| old.cell != self.cell).or(old.former.clone())
+        });
+        let (definition, in_file, cell) = (definition.map(Arc::new), self.is_for_file, self.cell);
+        self.put(name, Some(Entry { definition, former, directive, is_guard, in_file, cell }));
     }
 
-    pub(crate) fn pop(&mut self, name: &str) {
-        let definitions = Arc::make_mut(&mut self.definitions);
-        match Arc::make_mut(&mut self.pushed).get_mut(name).and_then(Vec::pop) {
-            Some(Some(definition)) => _ = definitions.insert(name.into(), definition),
-            Some(None) => _ = definitions.remove(name),
-            None => {}
+    /// Whether a name is defined only because an earlier cell read the text that it guards.
+    pub(crate) fn is_old_guard(&self, entry: &Entry) -> bool {
+        self.mode == Mode::Notebook && entry.is_guard && entry.cell != self.cell
+    }
+
+    pub(crate) fn push(&mut self, name: &Arc<str>) {
+        let current = self.entry(name).cloned();
+        Arc::make_mut(&mut self.pushed).entry(name.clone()).or_default().push(current);
+    }
+
+    pub(crate) fn pop(&mut self, name: &Arc<str>) {
+        if let Some(entry) = Arc::make_mut(&mut self.pushed).get_mut(name).and_then(Vec::pop) {
+            self.put(name, entry);
+        }
+    }
+
+    fn put(&mut self, name: &Arc<str>, entry: Option<Entry>) {
+        match entry {
+            Some(entry) => self.entries.insert_mut(name.clone(), entry),
+            None => _ = self.entries.remove_mut(name),
         }
     }
 

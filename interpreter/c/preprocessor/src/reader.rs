@@ -1,7 +1,9 @@
 //! Reads lexemes from the open files, obeying each directive on the way.
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use stackbook_source::{
     Diagnostic, ErrorKind, Source, Sources, Span, limit_exceeded, name_error, nearest_name,
@@ -11,6 +13,7 @@ use stackbook_source::{
 use crate::directives::Conditional;
 use crate::expand::Expansion;
 use crate::lexer::{Lexeme, lex};
+use crate::passages::{Cutter, Rereading};
 use crate::{Headers, MAX_EXPANDED_TOKENS, MAX_INCLUDE_DEPTH, Macros};
 
 pub(crate) struct Reader<'a> {
@@ -21,6 +24,9 @@ pub(crate) struct Reader<'a> {
     /// The file being read.
     pub file: OpenFile,
     pub expansion: Expansion,
+    pub cutter: Cutter,
+    /// Set if the text is a passage that has been read before.
+    pub rereading: Option<Rereading<'a>>,
     /// The files that have said `#pragma once`.
     pub once: HashSet<String>,
     include: &'a mut dyn FnMut(&str) -> Result<String, String>,
@@ -39,12 +45,13 @@ pub(crate) struct OpenFile {
     pub line_shift: i64,
     lexemes: Rc<Vec<Lexeme>>,
     next: usize,
+    words: OnceCell<HashSet<Arc<str>>>,
 }
 
 impl OpenFile {
     fn new(path: String, lexemes: Rc<Vec<Lexeme>>) -> OpenFile {
-        let conditionals = Vec::new();
-        OpenFile { path, conditionals, presumed_name: None, line_shift: 0, lexemes, next: 0 }
+        let (conditionals, presumed_name, words) = Default::default();
+        OpenFile { path, conditionals, presumed_name, line_shift: 0, lexemes, next: 0, words }
     }
 
     pub fn is_skipping(&self) -> bool {
@@ -63,6 +70,8 @@ impl<'a> Reader<'a> {
         let lexemes = Rc::new(lex(sources.text(span), span)?);
         Ok(Reader {
             file: OpenFile::new(sources.get(span.source).name.clone(), lexemes),
+            cutter: Cutter::new(span, macros),
+            rereading: None,
             sources,
             macros,
             headers,
@@ -98,6 +107,17 @@ impl<'a> Reader<'a> {
                 return Ok(Some(lexeme.clone()));
             }
         }
+    }
+
+    /// Whether reading is in the outermost text, and under no `#if`.
+    pub fn is_in_plain_text(&self) -> bool {
+        self.includers.is_empty() && self.file.conditionals.is_empty()
+    }
+
+    /// Whether a word stands anywhere in the text of the file being read.
+    pub fn is_written(&self, word: &str) -> bool {
+        let words = || self.file.lexemes.iter().filter_map(Lexeme::name).cloned().collect();
+        self.file.words.get_or_init(words).contains(word)
     }
 
     /// Counts produced lexemes against the limit. Long ones count more, since `#` and `##` can
@@ -141,7 +161,7 @@ impl<'a> Reader<'a> {
         }
         let lexemes = match self.loaded.get(&path) {
             Some(lexemes) => Rc::clone(lexemes),
-            None => match (self.include)(&path) {
+            None => match self.find_file(&path) {
                 Ok(text) => self.load(&path, text)?,
                 Err(_) if self.headers.names().contains(&name) => {
                     return self.include_header(name, span);
@@ -158,8 +178,20 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn load(&mut self, path: &str, text: String) -> Result<Rc<Vec<Lexeme>>, Diagnostic> {
-        let span = self.sources.add(Source::new(path, text));
+    /// A passage that is read again sees its files as they were when its cell ran.
+    fn find_file(&mut self, path: &str) -> Result<Span, String> {
+        let known = self.rereading.and_then(|it| it.cell_end.files.get(path));
+        if let Some(&known) = known {
+            return Ok(known);
+        }
+        let text = (self.include)(path)?;
+        let unchanged = self.macros.files.get(path).filter(|it| self.sources.text(**it) == text);
+        let span = unchanged.copied().unwrap_or_else(|| self.sources.add(Source::new(path, text)));
+        self.macros.files.insert_mut(path.into(), span);
+        Ok(span)
+    }
+
+    fn load(&mut self, path: &str, span: Span) -> Result<Rc<Vec<Lexeme>>, Diagnostic> {
         let lexemes = Rc::new(lex(self.sources.text(span), span)?);
         self.loaded.insert(path.to_owned(), Rc::clone(&lexemes));
         Ok(lexemes)

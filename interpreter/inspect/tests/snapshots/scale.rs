@@ -16,7 +16,7 @@ fn a_long_array_keeps_the_elements_that_changed_or_are_pointed_at() {
         c.look().capture(&Options { changes: Changes::Since(&delta), ..Options::default() });
     assert_eq!(
         outline(&snapshot),
-        ["static: a={0 0 0 0 0 0 0 0 +492 0 +6499 9* +992998 0} p=->a[500]"]
+        ["static: p=->a[500] a={0 0 0 0 0 0 0 0 +492 0 +6499 9* +992998 0}"]
     );
 }
 

@@ -95,12 +95,12 @@ fn a_malloc_block_has_the_type_of_its_first_typed_pointer() {
 }
 
 #[test]
-fn only_the_newest_variable_of_a_name_is_drawn_unless_an_older_is_pointed_at() {
+fn a_pointer_to_a_variable_that_a_newer_one_has_replaced_dangles() {
     let mut c = c("x86-64");
-    c.run("int x = 1, y = 2; int *p = &y; int count(void) { static int n; return ++n; }");
+    c.run("int x = 1, y = 2; int *p; p = &y; int count(void) { static int n; return ++n; }");
     assert_eq!(
         c.outline("double x = 0.5, y = 1.5; count();"),
-        ["static: y=2 p=->y count.n=1 x=0.5 y=1.5"]
+        ["static: y=2 p=~>y count.n=1 x=0.5 y=1.5"]
     );
     let mut mini = mini("x86-64");
     assert_eq!(mini.outline("function f() { return missing; } let g = f"), ["static: g=->f"]);

@@ -6,4 +6,4 @@ struct pair { int n; char c; } old = {1, 2};
 #pragma pack(1)
 // %%
 struct pair { int n; char c; };
-printf("%zu %zu\n", sizeof old, sizeof(struct pair)); // expect: 8 5
+printf("%zu %zu\n", sizeof old, sizeof(struct pair)); // expect: 5 5

@@ -55,9 +55,9 @@ impl Checker<'_, '_> {
             self.require_complete(&signature.result, span)?;
         }
         let (mut doom, mut is_generic) = (None, false);
-        if let Some(global) = callee.addressed_global().map(|index| &self.globals[index]) {
-            let is_known = global.defined
-                || global.name.as_ref().is_some_and(|it| self.hoisted.contains_key(it));
+        if let Some(global) = callee.addressed_global().map(|index| &self.linker.globals[index]) {
+            let is_known =
+                global.defined || global.name.as_ref().is_some_and(|it| self.hoisted(it).is_some());
             if global.role == Role::Library {
                 let entry = global.name.as_deref().and_then(stackbook_c_headers::find);
                 doom = entry.and_then(|entry| self.check_format(entry, &arguments).err());
@@ -130,7 +130,7 @@ impl Checker<'_, '_> {
             self.quote(callee.span)
         );
         let error = type_error(message, span);
-        match callee.addressed_global().map(|index| &self.globals[index]) {
+        match callee.addressed_global().map(|index| &self.linker.globals[index]) {
             Some(global) if global.role == Role::Library => error.help(format!(
                 "It is `{}`.",
                 global.ty.declaring(global.name.as_deref().unwrap_or_default())

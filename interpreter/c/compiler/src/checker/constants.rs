@@ -42,9 +42,9 @@ impl Checker<'_, '_> {
     pub(super) fn fold_variable(&self, index: GlobalIndex) -> Option<Kind> {
         let known = match self.folding {
             Folding::Nothing => None,
-            Folding::ConstVariables => self.globals[index].known,
+            Folding::ConstVariables => self.linker.globals[index].known,
             Folding::UntouchedVariables => {
-                self.globals[index].known.or(self.untouched.get(&index).copied())
+                self.linker.globals[index].known.or(self.untouched.get(&index).copied())
             }
         };
         Some(match known? {
@@ -185,7 +185,7 @@ impl Checker<'_, '_> {
         match &*object.kind {
             Kind::Member(whole, _) | Kind::Element(whole, _) => self.is_settled(whole),
             Kind::Global(index) => {
-                object.ty.is_const() && self.globals[*index].defined && self.at_file_scope()
+                object.ty.is_const() && self.linker.globals[*index].defined && self.at_file_scope()
             }
             _ => false,
         }
@@ -208,7 +208,7 @@ impl Checker<'_, '_> {
 
     /// gcc computes these itself, so it accepts `double root = sqrt(2);` outside a function.
     fn is_pure_function(&self, callee: &Expression) -> bool {
-        let global = callee.addressed_global().map(|index| &self.globals[index]);
+        let global = callee.addressed_global().map(|index| &self.linker.globals[index]);
         let entry = global
             .filter(|it| it.role == Role::Library)
             .and_then(|it| stackbook_c_headers::find(it.name.as_deref()?));

@@ -10,7 +10,7 @@ use super::Checker;
 use super::constants::Folding;
 use super::names::Symbol;
 use crate::Result;
-use crate::environment::{Global, Number, Role};
+use crate::environment::{Global, Key, Number, Role};
 use crate::syntax::{BaseType, Declaration, Declared, Specifiers, Storage};
 use crate::tree::{GlobalIndex, Initializer, Kind, Statement, StatementKind};
 use crate::types::Type;
@@ -38,6 +38,9 @@ impl Checker<'_, '_> {
         let base = self.base_type(specifiers)?;
         let least_align = self.least_align(&specifiers.attributes)?;
         for one in declared {
+            if self.is_superseded(Key::of_name(&one.name.text)) {
+                continue;
+            }
             let ty = self.derive(base.clone(), &one.declarator.derivations, one.declarator.span)?;
             let ty = ty.aligned(least_align.max(self.least_align(&one.declarator.attributes)?));
             out.append(&mut self.context.lengths);
@@ -58,13 +61,18 @@ impl Checker<'_, '_> {
         if !self.at_file_scope() || self.in_library {
             return;
         }
-        let own = match &declaration.specifiers.base {
-            BaseType::Record(record) => record.tag.as_ref(),
-            BaseType::Enum(it) => it.constants.iter().flatten().next().map(|(name, _)| name),
-            _ => None,
+        let (tag, constant) = match &declaration.specifiers.base {
+            BaseType::Record(record) => (record.tag.as_ref(), None),
+            BaseType::Enum(it) => {
+                (None, it.constants.iter().flatten().next().map(|(name, _)| name))
+            }
+            _ => (None, None),
         };
-        let owner = own.or(declaration.declared.first().map(|one| &one.name));
-        self.tag_owner = (owner.map_or(Arc::from(""), |name| name.text.clone()), 0);
+        let names = declaration.declared.iter().map(|one| &one.name).chain(constant);
+        let mut keys = (tag.map(|tag| Key::of_tag(&tag.text)).into_iter())
+            .chain(names.map(|name| Key::of_name(&name.text)));
+        let owner = keys.find(|key| !self.linker.is_superseded(key.clone()));
+        self.tag_owner = (owner.map_or(Arc::from(""), |key| self.linker.stored(key).name), 0);
     }
 
     fn declare(
@@ -135,17 +143,21 @@ impl Checker<'_, '_> {
     ) -> Result<Option<StatementKind>> {
         let index = self.declare_linked(&one.name, ty, storage)?;
         if one.initializer.is_none()
-            && (storage == Some(Storage::Extern) || self.has_definition_here(&one.name))
+            && (storage == Some(Storage::Extern) || self.linker.has_definition_here(&one.name))
         {
             return Ok(None);
         }
-        self.globals[index].defined = true;
-        self.globals[index].known = None;
+        self.linker.globals[index].defined = true;
+        self.linker.globals[index].known = None;
         if one.initializer.is_some() {
             self.give_definition(&one.name)?;
         }
         let mut value = self.static_value(index, one, self.is_file())?;
+        if self.linker.is_recompiling() {
+            self.require_complete(&self.linker.globals[index].ty, one.name.span)?;
+        }
         if matches!(self.setting.mode, Mode::Definitions)
+            && !self.linker.is_recompiling()
             && self.first_variable_part(&value).is_some()
         {
             value = Initializer::default();
@@ -155,11 +167,15 @@ impl Checker<'_, '_> {
 
     fn static_local(&mut self, one: &Declared, ty: Type, span: Span) -> Result<()> {
         let role = if self.in_library { Role::Hidden } else { Role::Within(self.context.function) };
-        let index =
-            self.add_global(Global::new(Some(one.name.text.clone()), ty, one.name.span, role));
+        let index = self.linker.add_global(Global::new(
+            Some(one.name.text.clone()),
+            ty,
+            one.name.span,
+            role,
+        ));
         self.bind(&one.name, Symbol::Global(index))?;
         let value = self.static_value(index, one, true)?;
-        self.require_complete(&self.globals[index].ty, one.name.span)?;
+        self.require_complete(&self.linker.globals[index].ty, one.name.span)?;
         self.preamble.push(Statement { kind: StatementKind::Initialize(index, value), span });
         Ok(())
     }
@@ -170,8 +186,11 @@ impl Checker<'_, '_> {
         one: &Declared,
         must_be_constant: bool,
     ) -> Result<Initializer> {
-        let Some(syntax) = &one.initializer else { return Ok(Initializer::default()) };
-        let ty = self.globals[index].ty.clone();
+        let Some(syntax) = &one.initializer else {
+            self.linker.globals[index].initial = Some(self.digest(&Initializer::default()));
+            return Ok(Initializer::default());
+        };
+        let ty = self.linker.globals[index].ty.clone();
         let was_static = std::mem::replace(&mut self.context.in_static_value, true);
         let checked =
             self.folding(Folding::ConstVariables, |checker| checker.initializer(&ty, syntax));
@@ -191,13 +210,17 @@ impl Checker<'_, '_> {
                     _ => None,
                 }
             });
-        if self.first_variable_part(&value).is_some() {
+        let is_constant = self.first_variable_part(&value).is_none();
+        if !is_constant {
             self.untouched = HashMap::new();
         }
+        self.linker.globals[index].initial =
+            (is_constant && !self.is_file()).then(|| self.digest(&value));
+        self.linker.globals[index].first_value = number;
         self.untouched.extend(number.map(|number| (index, number)));
-        self.globals[index].known = number.filter(|_| ty.constant);
-        self.globals[index].extent = self.extent(&ty, &value, one.name.span)?;
-        self.globals[index].ty = ty;
+        self.linker.globals[index].known = number.filter(|_| ty.constant);
+        self.linker.globals[index].extent = self.extent(&ty, &value, one.name.span)?;
+        self.linker.globals[index].ty = ty;
         Ok(value)
     }
 

@@ -186,11 +186,7 @@ impl Checker<'_, '_> {
             Kind::Function(_) => type_error("A function is not data, and has no size.", span)
                 .help("Use a pointer to a function."),
             Kind::Array(..) => type_error(format!("The length of this `{ty}` is not known."), span),
-            _ => {
-                let tagged = Type::basic(ty.kind.clone());
-                type_error(format!("`{tagged}` is not defined yet, so its size and members are unknown."), span)
-                    .help("Define it above this line. A struct can hold a pointer to itself, but not itself.")
-            }
+            _ => self.undefined_tag(ty, span),
         })
     }
 

@@ -1,13 +1,14 @@
 //! The top level of a unit: what runs, the call of `main`, and the value that it ends with.
 
 use stackbook_ir::{Mode, Visible};
+use stackbook_preprocessor::Macros;
 use stackbook_source::{Span, name_error, type_error};
 
 use super::Checker;
 use super::expressions::plain_string;
-use super::names::{Binding, Symbol};
 use crate::Result;
 use crate::environment::{Global, Role};
+use crate::linker::{Binding, Standing, Symbol};
 use crate::syntax::{self, Name};
 use crate::tree::{Expression, InitialValue, Initializer, Kind, Statement, StatementKind, Unit};
 use crate::types::{Length, Type};
@@ -15,63 +16,148 @@ use crate::types::{Length, Type};
 /// A larger array is shown by its address, since a cell's value is copied to its frame.
 const LARGEST_ARRAY_VALUE: u64 = 1 << 16;
 
-impl Checker<'_, '_> {
-    pub(super) fn unit(&mut self, written: &syntax::Unit) -> Result<Unit> {
+/// What the top level has so far.
+#[derive(Default)]
+pub struct TopLevel {
+    statements: Vec<Statement>,
+    value: Option<Expression>,
+    pub calls_main: bool,
+    pub completed_tags: Vec<u32>,
+}
+
+impl<'a> Checker<'a, '_> {
+    /// The statements that follow are of this cell or file.
+    pub fn begin_unit(&mut self, unit: &'a syntax::Unit, macros: &'a Macros, standing: Standing) {
+        (self.macros, self.linker.statement) = (macros, standing.clone());
+        let statements = unit.statements.iter().chain(&unit.later);
+        for function in statements.filter_map(syntax::Statement::function) {
+            let name = self.linker.stored_name(&function.name.text);
+            self.definitions.insert(name, (function, standing.clone()));
+        }
         if let Mode::Value(variables) | Mode::Address(variables) = self.setting.mode {
             self.declare_paused(variables);
         }
-        let mut statements = self.statements(&written.statements)?;
-        let mut value = written.value.as_ref().map(|value| self.final_value(value)).transpose()?;
-        // Their functions exist from the start. Their variables get values in their own turn.
-        self.statements(&written.later)?;
+    }
+
+    pub fn top_level_statement(&mut self, written: &syntax::Statement) -> Result<()> {
+        let checked = self.statements(std::slice::from_ref(written))?;
+        self.top_level.statements.extend(checked);
+        Ok(())
+    }
+
+    /// A declaration in a later part of the cell. Its functions exist from the start, and its
+    /// variables get their values in their own turn.
+    pub fn later_statement(&mut self, written: &syntax::Statement) -> Result<()> {
+        self.statement(written, &mut Vec::new())
+    }
+
+    pub fn final_value(&mut self, unit: &syntax::Unit) -> Result<()> {
+        self.top_level.value = unit.value.as_ref().map(|it| self.shown_value(it)).transpose()?;
+        Ok(())
+    }
+
+    /// Whether the text defines `main`, and so runs it.
+    pub fn starts_program(&self) -> bool {
+        matches!(self.setting.mode, Mode::Cell | Mode::File) && self.main().is_some()
+    }
+
+    /// `start` is where to say that `main` is missing.
+    pub fn finish(&mut self, start: Span) -> Result<Unit> {
         let mut main = None;
-        match self.setting.mode {
-            Mode::File => main = self.call_main()?,
-            Mode::Cell if !self.top_level_calls_main => main = self.call_main()?,
-            Mode::Definitions => {
-                statements
-                    .retain(|statement| matches!(statement.kind, StatementKind::Initialize(..)));
-                value = None;
-            }
-            _ => {}
+        if self.starts_program() && (self.is_file() || !self.top_level.calls_main) {
+            main = self.call_main()?;
+        }
+        let TopLevel { mut statements, mut value, completed_tags, .. } =
+            std::mem::take(&mut self.top_level);
+        if let Mode::Definitions = self.setting.mode {
+            statements.retain(|statement| matches!(statement.kind, StatementKind::Initialize(..)));
+            value = None;
         }
         self.finish_body(statements)?;
         self.finish_globals()?;
         if self.is_file() && main.is_none() {
-            return Err(name_error(
-                "This program has no `main` function to start at.",
-                written.start,
-            ));
+            return Err(name_error("This program has no `main` function to start at.", start));
         }
         Ok(Unit {
             status: main.map(|call| self.as_status(call)),
-            exported: self.keep_names(),
-            globals: std::mem::take(&mut self.globals),
+            exported: self.linker.keep_names(),
+            // A round of a notebook still looks at them afterwards.
+            globals: self.linker.globals.clone(),
             functions: std::mem::take(&mut self.functions),
-            completed_tags: std::mem::take(&mut self.completed_tags),
+            completed_tags,
             preamble: std::mem::take(&mut self.preamble),
             top_level: std::mem::take(&mut self.context.body),
             value,
         })
     }
 
+    /// Settles what could not be known before the end of the text.
+    fn finish_globals(&mut self) -> Result<()> {
+        for index in 0..self.linker.globals.len() {
+            let global = &self.linker.globals[index];
+            let is_new_variable = global.storage.is_none() && !global.ty.is_function();
+            if global.role != Role::TopLevel
+                || !global.defined
+                || global.same_as.is_some()
+                || !is_new_variable
+            {
+                continue;
+            }
+            // `int a[];` has one element if nothing else in the file gives it a length.
+            if let Some(element) = global.ty.element()
+                && global.ty.is_unsized_array()
+                && self.is_file()
+            {
+                let (ty, span) = (element.clone().array(Length::Known(1)), global.span);
+                self.linker.globals[index].ty = ty;
+                self.warn(type_error("This array has no length, so it has one element.", span));
+            }
+            let global = &self.linker.globals[index];
+            self.require_complete(&global.ty, global.span)?;
+        }
+        let missing = self.linker.awaited.iter().find(|(index, _)| {
+            let global = &self.linker.globals[*index];
+            let can_come_later = global.ty.is_function() || self.types().is_complete(&global.ty);
+            !global.defined && (self.is_file() || !can_come_later)
+        });
+        let Some(&(index, used)) = missing else { return Ok(()) };
+        let global = &self.linker.globals[index];
+        let name = global.name.as_deref().unwrap_or_default();
+        Err(name_error(format!("`{name}` is declared, but never defined."), used)
+            .label(global.span, "declared here"))
+    }
+
+    /// It ends the cell with a status, as it would end the `main` that it was copied from.
+    pub(super) fn return_from_cell(
+        &mut self,
+        value: Option<&syntax::Expression>,
+        span: Span,
+    ) -> Result<StatementKind> {
+        let value = value.map(|value| self.discarded(value)).transpose()?;
+        let status = self.as_status(value.unwrap_or(Expression::integer(0, Type::INT, span)));
+        Ok(StatementKind::Return(Some(status)))
+    }
+
+    fn main(&self) -> Option<&'a syntax::Function> {
+        Some(self.definitions.get(&self.linker.stored_name(&"main".into()))?.0)
+    }
+
     fn declare_paused(&mut self, variables: &[Visible]) {
         for variable in variables {
-            if let Some(ty) = self.environment.described_from.get(&variable.ty.0) {
+            if let Some(ty) = self.linker.environment.described_from.get(&variable.ty.0) {
                 let symbol = Symbol::Paused(variable.pointer, ty.clone());
-                self.file.insert(
-                    variable.name.as_str().into(),
-                    Binding { symbol, span: Span::default() },
-                );
+                let binding = Binding { symbol, span: Span::default() };
+                self.linker.tables.bindings.insert_mut(variable.name.as_str().into(), binding);
             }
         }
     }
 
-    fn final_value(&mut self, written: &syntax::Expression) -> Result<Expression> {
+    fn shown_value(&mut self, written: &syntax::Expression) -> Result<Expression> {
         if matches!(self.setting.mode, Mode::Address(_)) {
             return self.address_of(written, written.span);
         }
         let value = self.expression(written)?;
+        self.check_sequencing(&value);
         let size = self.types().size(&value.ty).filter(|_| value.ty.is_array());
         if size.is_some_and(|size| size <= LARGEST_ARRAY_VALUE) {
             Ok(value)
@@ -102,7 +188,7 @@ impl Checker<'_, '_> {
     }
 
     fn call_main(&mut self) -> Result<Option<Expression>> {
-        let Some(name) = self.definitions.get("main").map(|main| &main.name) else {
+        let Some(name) = self.main().map(|main| &main.name) else {
             return Ok(None);
         };
         let (main, span) = (self.name(name, true)?, name.span);
@@ -163,7 +249,7 @@ impl Checker<'_, '_> {
         value: Initializer,
         span: Span,
     ) -> Result<Expression> {
-        let index = self.add_global(Global::new(Some(name.into()), ty, span, Role::Hidden));
+        let index = self.linker.add_global(Global::new(Some(name.into()), ty, span, Role::Hidden));
         self.preamble.push(Statement { kind: StatementKind::Initialize(index, value), span });
         let array = self.global(index, span);
         self.read(array)

@@ -2,14 +2,13 @@
 
 use stackbook_ir::Binary;
 use stackbook_preprocessor::{Encoding, IntegerLiteral, StringLiteral};
-use stackbook_source::{Span, name_error};
+use stackbook_source::Span;
 
 use super::Checker;
-use super::names::Symbol;
 use crate::Result;
 use crate::operators::Infix;
-use crate::syntax::{self, ExpressionKind as Written, Name, Prefix, TypeOrExpression};
-use crate::tree::{Expression, GlobalIndex, Kind};
+use crate::syntax::{self, ExpressionKind as Written, Prefix, TypeOrExpression};
+use crate::tree::{Expression, Kind};
 use crate::types::{self, Length, Rank, Type};
 
 impl Checker<'_, '_> {
@@ -108,13 +107,6 @@ impl Checker<'_, '_> {
         expression
     }
 
-    pub(super) fn never_run<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
-        let awaited = self.awaited.len();
-        let checked = check(self);
-        self.awaited.truncate(awaited);
-        checked
-    }
-
     fn integer_literal(&self, literal: &IntegerLiteral, span: Span) -> Expression {
         let ranks = [Rank::Int, Rank::Long, Rank::LongLong].into_iter().skip(literal.longs.into());
         let fits = |ty: &Type| {
@@ -134,79 +126,8 @@ impl Checker<'_, '_> {
         )
     }
 
-    pub(super) fn name(&mut self, name: &Name, is_called: bool) -> Result<Expression> {
-        let span = name.span;
-        self.top_level_calls_main |=
-            is_called && !self.context.is_function() && &*name.text == "main";
-        if let Some(index) = self.defined_below(name, is_called)? {
-            return Ok(self.global(index, span));
-        }
-        match self.find(name)? {
-            Some(Symbol::Local(index)) => Ok(self.local(index, span)),
-            Some(Symbol::Global(index)) => {
-                let index = self.library_twin(index, name)?.unwrap_or(index);
-                Ok(self.global(index, span))
-            }
-            Some(Symbol::Constant(value, ty)) => Ok(Expression::integer(value, ty, span)),
-            Some(Symbol::Paused(address, ty)) => {
-                let pointer = Expression::new(Kind::Pointer(address), ty.clone().pointer(), span);
-                Ok(Expression::new(Kind::Dereference(pointer), ty, span))
-            }
-            Some(Symbol::Type(_)) => {
-                Err(name_error(format!("`{}` is a type, not a value.", name.text), span))
-            }
-            None if matches!(&*name.text, "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__") => {
-                Ok(plain_string(self.current_function_name(), span))
-            }
-            None => {
-                self.library_value(name)?.ok_or_else(|| self.undeclared(name, "is not declared"))
-            }
-        }
-    }
-
-    /// A function may be used above its definition. A file may do so only as far as gcc lets it.
-    fn defined_below(&mut self, name: &Name, is_called: bool) -> Result<Option<GlobalIndex>> {
-        let Some(&definition) = self.definitions.get(&name.text).filter(|_| !self.in_library)
-        else {
-            return Ok(None);
-        };
-        if self.is_declared_in_unit(&name.text) {
-            // After `int f();` only the definition tells what to pass.
-            if let Some(Symbol::Global(index)) = self.find(name)?
-                && self.globals[index].ty.signature().is_some_and(|it| !it.prototyped)
-                && !self.globals[index].defined
-            {
-                return self.hoist(definition).map(Some);
-            }
-            return Ok(None);
-        }
-        let index = self.hoist(definition)?;
-        let result = self.globals[index].ty.signature().map(|signature| &signature.result);
-        let fits_old_c =
-            result.is_some_and(|result| result.is_void() || result.matches(&Type::INT));
-        let in_library = stackbook_c_headers::find(&name.text).is_some();
-        if self.is_file() && !in_library && !(is_called && fits_old_c) {
-            let prototype = self.globals[index].ty.declaring(&name.text);
-            return Err(name_error(
-                format!("`{}` is used before it is declared.", name.text),
-                name.span,
-            )
-            .label(definition.name.span, "defined here")
-            .help(format!("Add the prototype `{prototype};` above this function.")));
-        }
-        Ok(Some(index))
-    }
-
     pub(super) fn local(&self, index: usize, span: Span) -> Expression {
         Expression::new(Kind::Local(index), self.context.body.locals[index].ty.clone(), span)
-    }
-
-    pub(super) fn global(&mut self, index: GlobalIndex, span: Span) -> Expression {
-        let global = &self.globals[index];
-        if !global.defined {
-            self.awaited.push((index, span));
-        }
-        Expression::new(Kind::Global(index), global.ty.clone(), span)
     }
 
     fn comma(

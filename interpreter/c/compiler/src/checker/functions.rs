@@ -8,6 +8,7 @@ use stackbook_source::{Span, syntax_error};
 use super::Checker;
 use super::labels::Labels;
 use crate::Result;
+use crate::linker::Standing;
 use crate::syntax::{self, Derivation, Name, Storage};
 use crate::tree::{
     Body, Expression, Function, GlobalIndex, Initializer, LabelIndex, Local, LocalIndex, Statement,
@@ -62,7 +63,9 @@ impl Checker<'_, '_> {
         let result = ty.signature().map_or(Type::INT, |signature| signature.result.clone());
         let global = self.declare_linked(&syntax.name, ty, syntax.specifiers.storage)?;
         self.give_definition(&syntax.name)?;
-        self.globals[global].defined = true;
+        let mut specifiers = self.sources.text(syntax.specifiers.span).split_whitespace();
+        self.linker.globals[global].is_inline = specifiers.any(|word| word == "inline");
+        self.linker.globals[global].defined = true;
 
         let context = Context { function: Some(global), ..Context::default() };
         let (parameters, context) = self.within(context, |checker| {
@@ -80,8 +83,8 @@ impl Checker<'_, '_> {
 
     /// The type as callers see it. The parameters are checked again for the body, as its locals.
     fn declared_function_type(&mut self, syntax: &syntax::Function) -> Result<Type> {
-        if let Some(index) = self.hoisted.get(&syntax.name.text).filter(|_| !self.in_library) {
-            return Ok(self.globals[*index].ty.clone());
+        if let Some(index) = self.hoisted(&syntax.name.text).filter(|_| !self.in_library) {
+            return Ok(self.linker.globals[index].ty.clone());
         }
         let base = self.base_type(&syntax.specifiers)?;
         let ty = self.derive(base, &syntax.declarator.derivations, syntax.declarator.span)?;
@@ -89,7 +92,7 @@ impl Checker<'_, '_> {
         // prototype says otherwise.
         let outermost = syntax.declarator.derivations.last();
         let is_old_style = matches!(outermost, Some(Derivation::Function(it)) if it.is_old_style);
-        let is_as_declared = self.linked_type(&syntax.name).is_some_and(|earlier| {
+        let is_as_declared = self.linker.linked_type(&syntax.name).is_some_and(|earlier| {
             earlier.signature().is_some_and(|it| it.prototyped) && ty.is_compatible(earlier)
         });
         Ok(match ty.signature().filter(|_| is_old_style && !is_as_declared) {
@@ -142,10 +145,10 @@ impl Checker<'_, '_> {
                     syntax.name.text
                 );
                 return Err(stackbook_source::type_error(message, span)
-                    .label(self.globals[global].span, "declared here"));
+                    .label(self.linker.globals[global].span, "declared here"));
             }
             if written.prototyped && !written.is_old_style {
-                self.globals[global].ty = ty;
+                self.linker.globals[global].ty = ty;
             }
         }
         for &parameter in &parameters {
@@ -177,20 +180,38 @@ impl Checker<'_, '_> {
         self.finish_labels()
     }
 
-    /// Declares a function that the unit defines further down, so that it can be used here.
-    pub(super) fn hoist(&mut self, syntax: &syntax::Function) -> Result<GlobalIndex> {
-        if let Some(&index) = self.hoisted.get(&syntax.name.text) {
-            return Ok(index);
-        }
-        // Its own parameter list may mention it, which must not start this again.
-        let pending = self.definitions.remove_entry(&syntax.name.text);
-        let (ty, _) = self.outside_blocks(|checker| {
-            checker.within(Context::default(), |checker| checker.declared_function_type(syntax))
+    /// Declares a function that the text defines further down, so that it can be used here.
+    pub(super) fn hoist(
+        &mut self,
+        syntax: &syntax::Function,
+        standing: Standing,
+    ) -> Result<GlobalIndex> {
+        let standing = std::mem::replace(&mut self.linker.statement, standing);
+        let name = self.linker.stored_name(&syntax.name.text);
+        let known = self.linker.tables.hoisted.get(&name).map(|&(index, _)| Ok(index));
+        let index = known.unwrap_or_else(|| {
+            // Its own parameter list may mention it, which must not start this again.
+            let pending = self.definitions.remove_entry(&name);
+            let outer_uses = self.linker.take_uses();
+            let (ty, _) = self.outside_blocks(|checker| {
+                checker.within(Context::default(), |checker| checker.declared_function_type(syntax))
+            });
+            self.definitions.extend(pending);
+            let uses = self.linker.take_uses();
+            self.linker.depend_on(outer_uses.into_iter().chain(uses.iter().cloned()));
+            let index = self.linker.link(&syntax.name, ty?, syntax.specifiers.storage)?;
+            self.linker.tables.hoisted.insert_mut(name, (index, uses));
+            Ok(index)
         });
-        self.definitions.extend(pending);
-        let index = self.link(&syntax.name, ty?, syntax.specifiers.storage)?;
-        self.hoisted.insert(syntax.name.text.clone(), index);
-        Ok(index)
+        self.linker.statement = standing;
+        index
+    }
+
+    /// A function that has been declared by its heading. The statement depends on what that uses.
+    pub(super) fn hoisted(&self, name: &Arc<str>) -> Option<GlobalIndex> {
+        let (index, uses) = self.linker.tables.hoisted.get(&self.linker.stored_name(name))?;
+        self.linker.depend_on(uses.iter().cloned());
+        Some(*index)
     }
 
     pub(super) fn within<T>(
@@ -204,13 +225,13 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn current_signature(&self) -> Option<&Arc<Signature>> {
-        self.globals[self.context.function?].ty.signature()
+        self.linker.globals[self.context.function?].ty.signature()
     }
 
     pub(super) fn current_function_name(&self) -> &str {
         self.context
             .function
-            .and_then(|index| self.globals[index].name.as_deref())
+            .and_then(|index| self.linker.globals[index].name.as_deref())
             .unwrap_or_default()
     }
 

@@ -9,15 +9,16 @@ use super::Checker;
 use super::functions::Context;
 use super::names::Symbol;
 use crate::Result;
-use crate::environment::{Environment, Lasting, Role, Storage};
+use crate::environment::{Environment, Key, Lasting, Role, Storage};
+use crate::linker::Scope;
 use crate::parser::Parser;
 use crate::syntax::Name;
 use crate::tree::{Expression, GlobalIndex};
 use crate::types::Type;
 
 /// Whether a name that the unit itself has not declared is a type.
-pub fn is_type_name(name: &str, environment: &Environment, macros: &Macros) -> bool {
-    match environment.names.get(name) {
+pub fn is_type_name(name: &str, scope: &Scope, environment: &Environment, macros: &Macros) -> bool {
+    match environment.names.get(&scope.stored(Key::of_name(&name.into()), environment).name) {
         Some(lasting) => matches!(lasting, Lasting::Type(_)),
         None => library_type(name).is_some_and(|entry| entry.is_visible(macros)),
     }
@@ -38,9 +39,8 @@ fn is_function(entry: &Entry) -> bool {
 impl Checker<'_, '_> {
     /// As with gcc, a function is found even if its header was not included.
     fn library_entry(&self, name: &str) -> Option<&'static Entry> {
-        stackbook_c_headers::find(name).filter(|entry| {
-            self.in_library || is_function(entry) || entry.is_visible(self.setting.macros)
-        })
+        stackbook_c_headers::find(name)
+            .filter(|entry| self.in_library || is_function(entry) || entry.is_visible(self.macros))
     }
 
     pub(super) fn find_in_library(&mut self, name: &Name) -> Result<Option<Symbol>> {
@@ -57,9 +57,11 @@ impl Checker<'_, '_> {
     }
 
     fn loaded(&mut self, name: &Arc<str>) -> Option<Symbol> {
-        match self.environment.library.get(name).cloned() {
-            Some(lasting) => Some(self.import(name, lasting, true)),
-            None => self.imported.get(&(true, name.clone())).copied().map(Symbol::Global),
+        match self.linker.environment.library.get(name).cloned() {
+            Some(lasting) => Some(self.linker.import(name, lasting, true)),
+            None => {
+                self.linker.tables.imported.get(&(true, name.clone())).copied().map(Symbol::Global)
+            }
         }
     }
 
@@ -90,10 +92,10 @@ impl Checker<'_, '_> {
         let Some(entry) = self.library_entry(&format!("{keyword} {name}")) else {
             return Ok(None);
         };
-        if !self.environment.library_tags.contains_key(name) {
+        if !self.linker.environment.library_tags.contains_key(name) {
             self.load(entry)?;
         }
-        Ok(self.environment.library_tags.get(name).cloned())
+        Ok(self.linker.environment.library_tags.get(name).cloned())
     }
 
     /// What the library has for a prototype or `extern` of the user's that has no definition.
@@ -102,9 +104,9 @@ impl Checker<'_, '_> {
         index: GlobalIndex,
         name: &Name,
     ) -> Result<Option<GlobalIndex>> {
-        let global = &self.globals[index];
+        let global = &self.linker.globals[index];
         let own = global.ty.clone();
-        if global.defined || self.definitions.contains_key(&name.text) {
+        if global.defined || self.linker.is_defined_elsewhere(global) {
             return Ok(None);
         }
         let found = self.find_in_library(name);
@@ -112,7 +114,7 @@ impl Checker<'_, '_> {
         let found =
             if self.is_file() && own.is_function() { found? } else { found.unwrap_or(None) };
         let Some(Symbol::Global(twin)) = found else { return Ok(None) };
-        let theirs = &self.globals[twin].ty;
+        let theirs = &self.linker.globals[twin].ty;
         let is_twin =
             own.signature().zip(theirs.signature()).map_or(own.matches(theirs), |(own, theirs)| {
                 !own.prototyped || own.parameters.len() == theirs.parameters.len()
@@ -125,18 +127,18 @@ impl Checker<'_, '_> {
             Symbol::Constant(value, ty) => Lasting::Constant(value, ty),
             Symbol::Type(ty) => Lasting::Type(ty),
             Symbol::Global(index) => {
-                let global = &mut self.globals[index];
+                let global = &mut self.linker.globals[index];
                 global.role = Role::Library;
                 global.defined = true;
                 global.storage = stackbook_c_headers::find(&name.text)
                     .and_then(Entry::native)
                     .map(Storage::Native);
-                self.imported.insert((true, name.text.clone()), index);
+                self.linker.tables.imported.insert_mut((true, name.text.clone()), index);
                 return;
             }
             Symbol::Local(_) | Symbol::Paused(..) => return,
         };
-        self.environment.library.insert_mut(name.text.clone(), lasting);
+        self.linker.environment.library.insert_mut(name.text.clone(), lasting);
     }
 
     fn load(&mut self, entry: &'static Entry) -> Result<()> {
@@ -148,7 +150,7 @@ impl Checker<'_, '_> {
     }
 
     fn tokens(&mut self, entry: &'static Entry) -> Result<Vec<Token>> {
-        entry.tokens(self.sources, self.environment.types.layout.pointer_size)
+        entry.tokens(self.sources, self.linker.environment.types.layout.pointer_size)
     }
 
     fn within_library<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {

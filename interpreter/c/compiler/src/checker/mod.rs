@@ -2,6 +2,7 @@
 //!
 //! It stops at the first error. Code that gcc 14 builds is no error: where gcc warns, so does this.
 
+mod again;
 mod arithmetic;
 mod assignments;
 mod builtins;
@@ -18,7 +19,6 @@ mod functions;
 mod initializers;
 mod labels;
 mod library;
-mod linkage;
 mod members;
 mod names;
 mod objects;
@@ -26,8 +26,9 @@ mod sequencing;
 mod statements;
 mod suspicions;
 mod tags;
+mod uses;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use stackbook_ir::Mode;
@@ -37,136 +38,77 @@ use stackbook_source::{Diagnostic, Sources, Span};
 pub use library::is_type_name;
 
 use self::constants::Folding;
+use self::entry::TopLevel;
 use self::functions::Context;
-use self::linkage::Linked;
-use self::names::{Binding, Namespaces};
-use crate::environment::{Environment, Global, Number};
+use self::names::Namespaces;
+use crate::environment::Number;
+use crate::linker::{Linker, Standing};
+use crate::syntax;
 use crate::tree::{self, GlobalIndex};
 use crate::types::Types;
-use crate::{Result, syntax};
-
-/// After this many rounds of finding changed types, every type that the cell defines is new.
-const MAX_ROUNDS: usize = 8;
 
 /// Everything about a unit but its text.
 pub struct Setting<'a> {
     pub mode: Mode<'a>,
-    pub macros: &'a Macros,
     pub arguments: &'a [String],
 }
 
-pub struct Checked {
-    pub unit: tree::Unit,
-    pub environment: Environment,
+/// Takes top-level statements one at a time, as `entry.rs` shows, and gives one [`tree::Unit`].
+pub struct Checker<'a, 's> {
+    setting: &'a Setting<'a>,
+    macros: &'a Macros,
+    pub sources: &'s mut Sources,
+    pub linker: Linker,
     pub warnings: Vec<Diagnostic>,
-}
 
-/// A cell may use a tag before it defines it again, and only that definition shows whether the old
-/// type still stands. So each round assumes that it does, and notes the tags where it did not.
-pub fn check<'a>(
-    unit: &'a syntax::Unit,
-    setting: &'a Setting<'a>,
-    environment: &Environment,
-    sources: &mut Sources,
-) -> Result<Checked> {
-    let mut environment = environment.clone();
-    let mut round = 0;
-    loop {
-        round += 1;
-        let mut checker = Checker::new(unit, setting, environment.clone(), sources);
-        let checked = checker.unit(unit);
-        let mut outdated = checker.changed_tags;
-        outdated.retain(|key| environment.tags.contains_key(key));
-        if outdated.is_empty() {
-            let Checker { environment, warnings, .. } = checker;
-            return Ok(Checked { unit: checked?, environment, warnings });
-        }
-        if round >= MAX_ROUNDS {
-            outdated.extend(checker.defined_tags);
-        }
-        for key in outdated {
-            environment.tags.remove_mut(&key);
-        }
-    }
-}
-
-struct Checker<'a, 's> {
-    setting: &'a Setting<'a>,
-    sources: &'s mut Sources,
-    environment: Environment,
-    warnings: Vec<Diagnostic>,
-
-    /// The unit's function definitions, which code above them may call.
-    definitions: HashMap<Arc<str>, &'a syntax::Function>,
-    file: HashMap<Arc<str>, Binding>,
+    /// The text's function definitions, which code above them may call.
+    definitions: HashMap<Arc<str>, (&'a syntax::Function, Standing)>,
     blocks: Namespaces,
     /// While a declaration from the library is being checked, the user's names are out of sight.
     in_library: bool,
-    /// The globals from earlier cells, and from the library, that the unit has used.
-    imported: HashMap<(bool, Arc<str>), GlobalIndex>,
-    linked: HashMap<Arc<str>, Linked>,
-    hoisted: HashMap<Arc<str>, GlobalIndex>,
-
-    defined_tags: HashSet<Arc<str>>,
-    changed_tags: HashSet<Arc<str>>,
-    completed_tags: Vec<u32>,
     /// The name being declared at the top level, and how many tagless types it has defined.
     tag_owner: (Arc<str>, usize),
-
-    globals: Vec<Global>,
-    /// Where each global that had no definition at the time was first used.
-    awaited: Vec<(GlobalIndex, Span)>,
-    functions: Vec<tree::Function>,
-    preamble: Vec<tree::Statement>,
     context: Context,
     folding: Folding,
     /// The variables that still hold the constant they were given, because no code has run since.
     /// A notebook may use them as the lengths of its arrays.
     untouched: HashMap<GlobalIndex, Number>,
-    top_level_calls_main: bool,
     case_count: usize,
+
+    functions: Vec<tree::Function>,
+    preamble: Vec<tree::Statement>,
+    top_level: TopLevel,
 }
 
 impl<'a, 's> Checker<'a, 's> {
-    fn new(
-        unit: &'a syntax::Unit,
+    pub fn new(
         setting: &'a Setting<'a>,
-        environment: Environment,
+        linker: Linker,
+        macros: &'a Macros,
         sources: &'s mut Sources,
     ) -> Self {
-        let definitions = (unit.statements.iter().chain(&unit.later))
-            .filter_map(syntax::Statement::function)
-            .map(|function| (function.name.text.clone(), function));
         Checker {
             setting,
+            macros,
             sources,
-            environment,
+            linker,
             warnings: Vec::new(),
-            definitions: definitions.collect(),
-            file: HashMap::new(),
+            definitions: HashMap::new(),
             blocks: Namespaces::default(),
             in_library: false,
-            imported: HashMap::new(),
-            linked: HashMap::new(),
-            hoisted: HashMap::new(),
-            defined_tags: HashSet::new(),
-            changed_tags: HashSet::new(),
-            completed_tags: Vec::new(),
             tag_owner: (Arc::from(""), 0),
-            globals: Vec::new(),
-            awaited: Vec::new(),
-            functions: Vec::new(),
-            preamble: Vec::new(),
             context: Context::default(),
             folding: Folding::Nothing,
             untouched: HashMap::new(),
-            top_level_calls_main: false,
             case_count: 0,
+            functions: Vec::new(),
+            preamble: Vec::new(),
+            top_level: TopLevel::default(),
         }
     }
 
     fn types(&self) -> &Types {
-        &self.environment.types
+        &self.linker.environment.types
     }
 
     fn is_file(&self) -> bool {

@@ -2,37 +2,22 @@
 
 use std::sync::Arc;
 
-use stackbook_ir::Value;
 use stackbook_source::{Diagnostic, Span, name_error, nearest_name};
 
 use super::Checker;
 use crate::Result;
-use crate::environment::{Global, Lasting};
+use crate::environment::{Global, Key, Role, written};
+use crate::linker::Linker;
+pub use crate::linker::{Binding, Symbol};
 use crate::scopes::Scopes;
-use crate::syntax::Name;
-use crate::tree::{GlobalIndex, LocalIndex};
+use crate::syntax::{Name, Storage};
+use crate::tree::GlobalIndex;
 use crate::types::Type;
 
 #[derive(Default)]
 pub struct Namespaces {
     pub names: Scopes<Binding>,
     pub tags: Scopes<Type>,
-}
-
-#[derive(Clone)]
-pub struct Binding {
-    pub symbol: Symbol,
-    pub span: Span,
-}
-
-#[derive(Clone)]
-pub enum Symbol {
-    Local(LocalIndex),
-    Global(GlobalIndex),
-    Constant(i64, Type),
-    Type(Type),
-    /// A variable of a paused call, by its address.
-    Paused(Value, Type),
 }
 
 impl Checker<'_, '_> {
@@ -61,44 +46,52 @@ impl Checker<'_, '_> {
         if let Some(binding) = self.blocks.names.find(&name.text) {
             return Ok(Some(binding.symbol.clone()));
         }
-        if !self.in_library {
-            if let Some(binding) = self.file.get(&name.text) {
-                return Ok(Some(binding.symbol.clone()));
-            }
-            if let Some(lasting) = self.environment.names.get(&name.text).cloned() {
-                return Ok(Some(self.import(&name.text, lasting, false)));
-            }
+        if !self.in_library
+            && let Some(symbol) = self.linker.find(name)?
+        {
+            return Ok(Some(symbol));
         }
         self.find_in_library(name)
     }
 
-    pub(super) fn is_declared_in_unit(&self, name: &str) -> bool {
-        self.blocks.names.find(name).is_some() || self.file.contains_key(name)
+    pub(super) fn is_declared_in_unit(&self, name: &Arc<str>) -> bool {
+        self.blocks.names.find(name).is_some() || self.linker.binding(name).is_some()
     }
 
-    pub(super) fn import(
+    /// Whether an earlier cell's declaration of a name is to be passed over, as it has a newer one.
+    pub(super) fn is_superseded(&self, key: Key) -> bool {
+        self.at_file_scope() && !self.in_library && self.linker.is_superseded(key)
+    }
+
+    pub(super) fn declare_linked(
         &mut self,
-        name: &Arc<str>,
-        lasting: Lasting,
-        from_library: bool,
-    ) -> Symbol {
-        match lasting {
-            Lasting::Constant(value, ty) => Symbol::Constant(value, ty),
-            Lasting::Type(ty) => Symbol::Type(ty),
-            Lasting::Global(global) => {
-                let index =
-                    self.imported.entry((from_library, name.clone())).or_insert_with(|| {
-                        self.globals.push(global);
-                        self.globals.len() - 1
-                    });
-                Symbol::Global(*index)
+        name: &Name,
+        ty: Type,
+        storage: Option<Storage>,
+    ) -> Result<GlobalIndex> {
+        let index = if self.in_library {
+            self.linker.add_global(Global::new(
+                Some(name.text.clone()),
+                ty,
+                name.span,
+                Role::Library,
+            ))
+        } else {
+            if !self.at_file_scope() {
+                self.linker.used(Key::of_name(&name.text));
             }
-        }
+            self.linker.link(name, ty, storage)?
+        };
+        self.bind(name, Symbol::Global(index))?;
+        Ok(index)
     }
 
     pub(super) fn add_global(&mut self, global: Global) -> GlobalIndex {
-        self.globals.push(global);
-        self.globals.len() - 1
+        self.linker.add_global(global)
+    }
+
+    pub(super) fn give_definition(&mut self, name: &Name) -> Result<()> {
+        if self.in_library { Ok(()) } else { self.linker.give_definition(name) }
     }
 
     /// Gives a name its meaning in the innermost scope, where it must not already have another.
@@ -107,8 +100,11 @@ impl Checker<'_, '_> {
             self.bind_in_library(name, symbol);
             return Ok(());
         }
+        if self.is_superseded(Key::of_name(&name.text)) {
+            return Ok(());
+        }
         let earlier = match self.at_file_scope() {
-            true => self.file.get(&name.text),
+            true => self.linker.binding(&name.text),
             false => self.blocks.names.find_innermost(&name.text),
         };
         match (earlier.map(|earlier| (&earlier.symbol, earlier.span)), &symbol) {
@@ -121,30 +117,11 @@ impl Checker<'_, '_> {
         }
         let binding = Binding { symbol, span: name.span };
         if self.at_file_scope() {
-            self.file.insert(name.text.clone(), binding);
+            self.linker.bind(&name.text, binding);
         } else {
             self.blocks.names.declare(&name.text, binding);
         }
         Ok(())
-    }
-
-    /// Leaves the unit's types and constants for later cells. Gives its globals, which follow once
-    /// they have storage.
-    pub(super) fn keep_names(&mut self) -> Vec<GlobalIndex> {
-        let mut exported = Vec::new();
-        for (name, binding) in self.file.drain() {
-            let lasting = match binding.symbol {
-                Symbol::Constant(value, ty) => Lasting::Constant(value, ty),
-                Symbol::Type(ty) => Lasting::Type(ty),
-                Symbol::Global(index) => {
-                    exported.push(index);
-                    continue;
-                }
-                Symbol::Local(_) | Symbol::Paused(..) => continue,
-            };
-            self.environment.names.insert_mut(name, lasting);
-        }
-        exported
     }
 
     pub(super) fn named_type(&mut self, name: &Name) -> Result<Type> {
@@ -159,18 +136,23 @@ impl Checker<'_, '_> {
     pub(super) fn undeclared(&self, name: &Name, complaint: &str) -> Diagnostic {
         let text = &*name.text;
         let error = name_error(format!("`{text}` {complaint}."), name.span);
-        if let Some(ty) = self.visible_tag(text) {
+        if let Some(ty) = self.visible_tag(&name.text) {
             return error.help(format!("Write `{ty}`, or give that type a name with `typedef`."));
         }
         if let Some(entry) = stackbook_c_headers::find(text) {
             return error.help(format!("Add `#include <{}>` at the top.", entry.header));
         }
-        let own = (self.blocks.names.visible().map(|(name, _)| name))
-            .chain(self.file.keys().chain(self.definitions.keys()).map(|name| &**name))
-            .chain(self.environment.names.keys().map(|name| &**name));
+        let Linker { tables, environment, .. } = &self.linker;
+        let stored =
+            tables.bindings.keys().chain(self.definitions.keys()).chain(environment.names.keys());
+        let is_visible = |stored: &&Arc<str>| {
+            !stored.contains(' ') || self.linker.stored_name(&written(stored).into()) == **stored
+        };
+        let own = self.blocks.names.visible().map(|(name, _)| name);
+        let own = own.chain(stored.filter(is_visible).map(|name| written(name)));
         let built_in = (stackbook_c_headers::entries().map(|entry| entry.name))
             .chain(stackbook_preprocessor::KEYWORDS.iter().copied());
-        let own = own.chain(self.setting.macros.names());
+        let own = own.chain(self.macros.names());
         let nearest_own = nearest_name(text, own);
         if let Some(advice) = counterpart(text).filter(|_| nearest_own.is_none()) {
             return error.help(advice);

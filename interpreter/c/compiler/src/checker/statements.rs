@@ -188,7 +188,7 @@ impl Checker<'_, '_> {
         self.count_cases((low..=high).size_hint().0, span)?;
         let label = self.add_label();
         let cases = innermost(&mut self.context.switches, "case", span)?;
-        let scalar = self.environment.types.scalar(&cases.ty);
+        let scalar = self.linker.environment.types.scalar(&cases.ty);
         for value in low..=high {
             if let Some((_, first)) =
                 cases.values.insert(scalar.extend(value as u64), (label, span))
@@ -229,7 +229,7 @@ impl Checker<'_, '_> {
     ) -> Result<StatementKind> {
         let Some(result) = self.current_signature().map(|signature| signature.result.clone())
         else {
-            return Err(syntax_error("`return` must be inside a function.", span));
+            return self.return_from_cell(value, span);
         };
         let name = self.current_function_name().to_string();
         let value = match value {

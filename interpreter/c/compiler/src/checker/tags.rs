@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use stackbook_source::{Span, limit_exceeded, name_error, type_error};
+use stackbook_source::{Diagnostic, Span, limit_exceeded, name_error, type_error};
 
 use super::Checker;
 use super::members::holding;
 use super::names::Symbol;
 use crate::Result;
+use crate::environment::Key;
 use crate::limits::MAX_TYPE_PARTS;
 use crate::syntax::{self, Name};
 use crate::types::{Definition, Integer, Kind, Type};
@@ -15,7 +16,9 @@ use crate::types::{Definition, Integer, Kind, Type};
 impl Checker<'_, '_> {
     pub(super) fn record_type(&mut self, record: &syntax::Record) -> Result<Type> {
         let keyword = if record.union { "union" } else { "struct" };
-        let Some(members) = &record.members else { return self.mention(keyword, &record.tag) };
+        let Some(members) = record.members.as_ref().filter(|_| !self.has_newer(&record.tag)) else {
+            return self.mention(keyword, &record.tag);
+        };
         let (ty, key) = self.begin_definition(keyword, &record.tag)?;
         let laid_out = self.lay_out(record, members)?;
         self.statements(&record.assertions)?;
@@ -31,7 +34,10 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn enum_type(&mut self, syntax: &syntax::Enum) -> Result<Type> {
-        let Some(constants) = &syntax.constants else { return self.mention("enum", &syntax.tag) };
+        let Some(constants) = syntax.constants.as_ref().filter(|_| !self.has_newer(&syntax.tag))
+        else {
+            return self.mention("enum", &syntax.tag);
+        };
         let (mut ty, key) = self.begin_definition("enum", &syntax.tag)?;
         let mut values: Vec<(Arc<str>, i64)> = Vec::new();
         for (name, value) in constants {
@@ -57,6 +63,10 @@ impl Checker<'_, '_> {
         Ok(ty)
     }
 
+    fn has_newer(&self, tag: &Option<Name>) -> bool {
+        tag.as_ref().is_some_and(|tag| self.is_superseded(Key::of_tag(&tag.text)))
+    }
+
     /// `struct name;` by itself, which hides any outer type with that tag.
     pub(super) fn declare_tag(&mut self, record: &syntax::Record) -> Result<()> {
         let keyword = if record.union { "union" } else { "struct" };
@@ -70,15 +80,40 @@ impl Checker<'_, '_> {
         self.mention(keyword, &record.tag).map(drop)
     }
 
-    pub(super) fn visible_tag(&self, name: &str) -> Option<&Type> {
-        self.blocks.tags.find(name).or_else(|| self.file_tag(name))
+    pub(super) fn visible_tag(&self, name: &Arc<str>) -> Option<&Type> {
+        self.blocks.tags.find(name).or_else(|| {
+            let used = || self.linker.used(Key::of_tag(name)).name;
+            self.file_tag(&if self.in_library { name.clone() } else { used() })
+        })
+    }
+
+    pub(super) fn undefined_tag(&self, ty: &Type, span: Span) -> Diagnostic {
+        let key =
+            ty.tag().and_then(|tag| tag.name.as_ref()).map(|it| self.linker.used(Key::of_tag(it)));
+        if let Some(error) = key.and_then(|key| self.linker.breakage(&key, span)) {
+            return error;
+        }
+        let tagged = Type::basic(ty.kind.clone());
+        let message =
+            format!("`{tagged}` is not defined yet, so its size and members are unknown.");
+        type_error(message, span).help(
+            "Define it above this line. A struct can hold a pointer to itself, but not itself.",
+        )
+    }
+
+    /// What a tag is kept under, if it is `lasting` or if it is a block's.
+    fn tag_key(&self, name: &Name, lasting: bool) -> Arc<str> {
+        match lasting && !self.in_library {
+            true => self.linker.stored(Key::of_tag(&name.text)).name,
+            false => name.text.clone(),
+        }
     }
 
     fn file_tag(&self, name: &str) -> Option<&Type> {
         if self.in_library {
-            self.environment.library_tags.get(name)
+            self.linker.environment.library_tags.get(name)
         } else {
-            self.environment.tags.get(name)
+            self.linker.environment.tags.get(name)
         }
     }
 
@@ -92,10 +127,15 @@ impl Checker<'_, '_> {
         if let Some(ty) = self.library_tag(keyword, &name.text)? {
             return Ok(ty);
         }
-        let ty = self.new_tagged(keyword, Some(name));
+        let upcoming = self.linker.upcoming_tags.get(&self.tag_key(name, true)).copied();
+        let ty = self.new_tagged(
+            upcoming.filter(|_| self.linker.is_recompiling()).unwrap_or(keyword),
+            Some(name),
+        );
+        self.require_keyword(&ty, keyword, name)?;
         // A prototype may mention a struct that a later line or cell defines.
         let lasting = self.at_file_scope() || !self.context.is_function();
-        self.bind_tag(&name.text, ty.clone(), lasting);
+        self.bind_tag(&self.tag_key(name, lasting), ty.clone(), lasting);
         Ok(ty)
     }
 
@@ -103,8 +143,10 @@ impl Checker<'_, '_> {
         if ty.tag().is_some_and(|tag| tag.keyword == keyword) {
             return Ok(());
         }
-        if self.at_file_scope() && !self.is_file() && !self.defined_tags.contains(&name.text) {
-            self.changed_tags.insert(name.text.clone());
+        let key = self.tag_key(name, true);
+        let is_earlier = !self.linker.tables.defined_tags.contains(&key);
+        if self.at_file_scope() && is_earlier && !self.linker.is_recompiling() {
+            self.linker.tables.changed_tags.insert_mut(key);
         }
         Err(type_error(
             format!("`{}` is the tag of `{ty}`, not of a {keyword}.", name.text),
@@ -120,18 +162,22 @@ impl Checker<'_, '_> {
     ) -> Result<(Type, Option<Arc<str>>)> {
         let lasting = self.at_file_scope();
         let key = match name {
-            Some(name) => name.text.clone(),
+            Some(name) => self.tag_key(name, lasting),
             None if lasting && !self.in_library => {
                 self.tag_owner.1 += 1;
                 format!("{keyword} {} {}", self.tag_owner.1, self.tag_owner.0).into()
             }
             None => return Ok((self.new_tagged(keyword, None), None)),
         };
+        if lasting && !self.in_library && name.is_some() {
+            // What is declared along with it follows a later definition.
+            self.linker.depend_on([Key::of_tag(&key)]);
+        }
         let earlier =
             if lasting { self.file_tag(&key) } else { self.blocks.tags.find_innermost(&key) };
         let ty = match (earlier.cloned(), name) {
             (Some(ty), Some(name)) => self.require_keyword(&ty, keyword, name).map(|()| ty)?,
-            (Some(ty), None) if !self.defined_tags.contains(&key) => ty,
+            (Some(ty), None) if !self.linker.tables.defined_tags.contains(&key) => ty,
             (Some(_), None) => return Ok((self.new_tagged(keyword, None), None)),
             (None, _) => self.new_tagged(keyword, name.as_ref()),
         };
@@ -148,21 +194,25 @@ impl Checker<'_, '_> {
     ) -> Result<()> {
         let Some(tag) = ty.tag() else { return Ok(()) };
         let key = key.filter(|_| self.at_file_scope() && !self.in_library);
-        let first_in_cell = key.filter(|key| self.defined_tags.insert(key.clone()));
+        let first_in_cell = key.filter(|key| !self.linker.tables.defined_tags.contains(key));
+        if let Some(key) = &first_in_cell {
+            self.linker.tables.defined_tags.insert_mut(key.clone());
+        }
         match (self.types().definition(tag), first_in_cell) {
             (Some(_), None) => return Err(name_error(format!("`{ty}` is defined twice."), span)),
             (Some(old), Some(key)) if !definition.is_unchanged_from(old) => {
-                self.changed_tags.insert(key);
+                self.linker.tables.changed_tags.insert_mut(key);
             }
             _ => {}
         }
-        self.environment.types.define(tag, definition);
-        self.completed_tags.push(tag.id);
+        self.linker.environment.types.define(tag, definition);
+        self.top_level.completed_tags.push(tag.id);
         Ok(())
     }
 
     fn new_tagged(&mut self, keyword: &'static str, name: Option<&Name>) -> Type {
-        let tag = self.environment.types.new_tag(keyword, name.map(|name| name.text.clone()));
+        let tag =
+            self.linker.environment.types.new_tag(keyword, name.map(|name| name.text.clone()));
         Type::basic(if keyword == "enum" {
             Kind::Enum(tag, Integer::INT)
         } else {
@@ -173,8 +223,8 @@ impl Checker<'_, '_> {
     fn bind_tag(&mut self, key: &Arc<str>, ty: Type, lasting: bool) {
         match (lasting, self.in_library) {
             (false, _) => self.blocks.tags.declare(key, ty),
-            (true, false) => self.environment.tags.insert_mut(key.clone(), ty),
-            (true, true) => self.environment.library_tags.insert_mut(key.clone(), ty),
+            (true, false) => self.linker.environment.tags.insert_mut(key.clone(), ty),
+            (true, true) => self.linker.environment.library_tags.insert_mut(key.clone(), ty),
         }
     }
 }

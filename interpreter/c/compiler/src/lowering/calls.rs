@@ -242,13 +242,7 @@ impl Emitter<'_, '_> {
         let function = match self.unit.globals[global].storage {
             Some(Storage::Code(function)) => function,
             Some(Storage::Native(native)) => self.unit.wrapper(native, global),
-            Some(Storage::Link(link)) => {
-                // A link starts with the address of the newest definition.
-                let (scalar, place) = (Scalar::U32, Base::Static(link).into());
-                let address =
-                    self.compute(None, span, |dst| Op::Load { scalar, dst, place, raw: true });
-                return self.convert_scalar(address, scalar, Scalar::Pointer, dst, span);
-            }
+            Some(Storage::Link(link)) => return self.linked_function(link, dst, span),
             Some(Storage::Static(_)) | None => return Value::i64(0).into(),
         };
         self.compute(dst, span, |dst| Op::Function { scalar: Scalar::Pointer, dst, function })

@@ -4,42 +4,42 @@ mod bit_fields;
 mod calls;
 mod conditions;
 mod descriptions;
+mod links;
 mod places;
 mod statements;
 mod stores;
 mod values;
 mod wide;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
 
 use stackbook_ir::{
-    Base, Builder, FunctionId, Home, Initial, Label, LocalId, Native, Op, Program, Scalar, Static,
+    Builder, Compiled, FunctionId, Home, Initial, Label, LocalId, Native, Program, Scalar, Static,
     StaticId, StaticRole, TypeId,
 };
 use stackbook_source::{Language, Span};
 
+pub use self::links::{Failing, Replacements};
 use crate::Result;
 use crate::environment::{Environment, Global, Lasting, Role, Storage};
 use crate::tree::{self, Body, GlobalIndex, LocalIndex};
 use crate::types::{Signature, Type, Types};
 
-/// A unit's top level, and the locals that hold its value and `main`'s.
-pub struct Lowered {
-    pub function: FunctionId,
-    pub result: Option<LocalId>,
-    pub status: Option<LocalId>,
-}
-
 /// Adds a unit to the program.
 ///
-/// Unless `is_file`, functions are called through links, so that a later cell can replace them.
+/// A notebook's cell comes with `replacements`, and its functions are called through links.
 pub fn lower(
     unit: tree::Unit,
+    replacements: Option<Replacements>,
     span: Span,
-    is_file: bool,
     program: &mut Program,
     environment: &mut Environment,
-) -> Result<Lowered> {
+) -> Result<Compiled> {
+    let is_file = replacements.is_none();
+    let Replacements { ended, redeclared, initial_values, unset, failing } =
+        replacements.unwrap_or_default();
+    ended.into_iter().for_each(|id| program.end_static(id));
     let cell = program.declare_function();
     let code = unit.functions.iter().map(|it| (it.global, program.declare_function())).collect();
     let unneeded = unit.functions.iter().flat_map(unneeded_arguments).collect();
@@ -54,15 +54,25 @@ pub fn lower(
         literals: HashMap::new(),
         without_members: Vec::new(),
         wanted_wrappers: Vec::new(),
+        installed: Vec::new(),
+        stubs: Vec::new(),
     };
     lowering.describe_completed(&unit.completed_tags);
-    lowering.give_storage(cell, is_file);
+    lowering.give_storage(cell, is_file, &unset);
+    for function in &unit.functions {
+        if let Global { storage: Some(Storage::Link(link)), span, .. } =
+            lowering.globals[function.global]
+        {
+            lowering.install(link, lowering.code[&function.global], span);
+        }
+    }
+    failing.into_iter().for_each(|it| lowering.install_failing(it));
     for function in &unit.functions {
         lowering.function(function)?;
     }
     let mut emitter =
         Emitter::new(&mut lowering, Builder::cell(Language::C, span), &unit.top_level, None);
-    emitter.install_functions(&unit.functions);
+    emitter.replace(&initial_values);
     emitter.builder.end_definitions();
     emitter.statements(&unit.preamble);
     emitter.body_statements();
@@ -70,9 +80,10 @@ pub fn lower(
     let result = unit.value.as_ref().and_then(|value| emitter.final_value(value));
     emitter.define(cell)?;
     lowering.define_wrappers()?;
+    lowering.define_stubs()?;
     lowering.describe_records();
     lowering.keep_globals(&unit.exported);
-    Ok(Lowered { function: cell, result, status })
+    Ok(Compiled { function: cell, result, status, redeclared, ..Compiled::default() })
 }
 
 /// The parameters that a function ignores or sets for itself, as if they were local variables.
@@ -97,6 +108,10 @@ struct Lowering<'a> {
     /// The structs that have been described only by name and size so far.
     without_members: Vec<(Type, TypeId)>,
     wanted_wrappers: Vec<(FunctionId, Native, GlobalIndex)>,
+    /// Each link that the cell points at new code.
+    installed: Vec<(StaticId, FunctionId, Span)>,
+    /// The functions that only fail, which are defined last.
+    stubs: Vec<(FunctionId, Builder)>,
 }
 
 /// Writes one function.
@@ -121,19 +136,27 @@ struct Emitter<'l, 'a> {
 }
 
 impl Lowering<'_> {
-    fn give_storage(&mut self, cell: FunctionId, is_file: bool) {
+    fn give_storage(
+        &mut self,
+        cell: FunctionId,
+        is_file: bool,
+        unset: &BTreeMap<GlobalIndex, Arc<str>>,
+    ) {
         // Variables go first, so that no link leaves a gap between their addresses.
         let mut order: Vec<GlobalIndex> = (0..self.globals.len()).collect();
         order.sort_by_key(|&index| {
-            (self.globals[index].ty.is_function(), self.globals[index].role == Role::Library)
+            let global = &self.globals[index];
+            (global.same_as.is_some(), global.ty.is_function(), global.role == Role::Library)
         });
         for index in order {
             let global = self.globals[index].clone();
             if global.storage.is_some() {
                 continue;
             }
-            self.globals[index].storage = if !global.ty.is_function() {
-                self.variable(&global, cell).map(Storage::Static)
+            self.globals[index].storage = if let Some(definition) = global.same_as {
+                self.globals[definition].storage
+            } else if !global.ty.is_function() {
+                self.variable(&global, cell, unset.get(&index)).map(Storage::Static)
             } else if is_file || global.role == Role::Library {
                 self.code.get(&index).copied().map(Storage::Code)
             } else {
@@ -142,7 +165,13 @@ impl Lowering<'_> {
         }
     }
 
-    fn variable(&mut self, global: &Global, cell: FunctionId) -> Option<StaticId> {
+    /// One with `advice` starts with no value.
+    fn variable(
+        &mut self,
+        global: &Global,
+        cell: FunctionId,
+        advice: Option<&Arc<str>>,
+    ) -> Option<StaticId> {
         let size = global.extent.or(self.environment.types.size(&global.ty))? as u32;
         let role = match global.role {
             Role::TopLevel => StaticRole::Global(Language::C),
@@ -153,26 +182,14 @@ impl Lowering<'_> {
         };
         let name = global.name.as_ref().map(|name| self.program.intern(name));
         let ty = self.describe(&global.ty);
-        let variable = Static::new(name, ty, size, global.span, role, Initial::Zero);
-        Some(self.program.add_static(Static { is_constant: global.ty.is_const(), ..variable }))
-    }
-
-    fn link(&mut self, global: &Global) -> Option<StaticId> {
-        let name = global.name.as_ref()?;
-        if let Some(&link) = self.environment.links.get(name) {
-            return Some(link);
-        }
-        let (interned, ty) = (Some(self.program.intern(name)), TypeId::DYNAMIC);
-        let size = self.program.ty(ty).size;
-        let link =
-            Static::new(interned, ty, size, global.span, StaticRole::Hidden, Initial::Undefined);
-        let link = self.program.add_static(link);
-        self.environment.links.insert_mut(name.clone(), link);
-        Some(link)
+        let initial = if advice.is_some() { Initial::Unset } else { Initial::Zero };
+        let variable = Static::new(name, ty, size, global.span, role, initial);
+        let (advice, is_constant) = (advice.cloned(), global.ty.is_const());
+        Some(self.program.add_static(Static { advice, is_constant, ..variable }))
     }
 
     fn function(&mut self, function: &tree::Function) -> Result<()> {
-        let Global { name, ty, span, .. } = self.globals[function.global].clone();
+        let Global { name, ty, span, storage, .. } = self.globals[function.global].clone();
         let Some(signature) = ty.signature() else { return Ok(()) };
         let id = self.code[&function.global];
         let passing = self.signature(signature, signature.parameters.iter());
@@ -183,6 +200,9 @@ impl Lowering<'_> {
             passing,
         );
         builder.result_type = Some(self.describe(&signature.result));
+        if let Some(Storage::Link(link)) = storage {
+            builder.link = Some(link);
+        }
         let mut emitter = Emitter::new(self, builder, &function.body, Some(function.global));
         emitter.parameters(signature, &function.parameters, span);
         emitter.body_statements();
@@ -191,14 +211,30 @@ impl Lowering<'_> {
     }
 
     fn keep_globals(self, exported: &[GlobalIndex]) {
-        let Environment { names, library, .. } = self.environment;
-        let keep = |table: &mut crate::Map<_, _>, global: &Global| {
-            if let Some(name) = &global.name {
+        let Environment { names, library, locals, .. } = self.environment;
+        let keep = |table: &mut crate::Map<_, _>, name: &Option<Arc<str>>, global: &Global| {
+            if let Some(name) = name {
                 table.insert_mut(name.clone(), Lasting::Global(global.clone()));
             }
         };
-        exported.iter().for_each(|&index| keep(names, &self.globals[index]));
-        self.globals.iter().filter(|it| it.role == Role::Library).for_each(|it| keep(library, it));
+        exported.iter().map(|&index| &self.globals[index]).for_each(|it| keep(names, &it.key, it));
+        let mut within: HashMap<_, _> = self.code.keys().map(|&it| (it, Vec::new())).collect();
+        for global in &self.globals {
+            match global.role {
+                Role::Library => keep(library, &global.name, global),
+                Role::Within(Some(function)) => {
+                    within.entry(function).or_default().push(global.clone())
+                }
+                _ => {}
+            }
+        }
+        for (function, statics) in within {
+            match &self.globals[function].key {
+                Some(key) if statics.is_empty() => _ = locals.remove_mut(key),
+                Some(key) => locals.insert_mut(key.clone(), statics.into()),
+                None => {}
+            }
+        }
     }
 }
 
@@ -271,22 +307,6 @@ impl<'l, 'a> Emitter<'l, 'a> {
 
     fn hidden_local(&mut self, ty: &Type, span: Span) -> LocalId {
         self.builder.storage(self.unit.describe(ty), span)
-    }
-
-    /// Points each function's link at its new code.
-    fn install_functions(&mut self, functions: &[tree::Function]) {
-        let scalar = Scalar::Dynamic;
-        for function in functions {
-            let Global { storage, span, .. } = self.unit.globals[function.global];
-            if let Some(Storage::Link(link)) = storage {
-                let function = self.unit.code[&function.global];
-                let src =
-                    self.builder.compute(span, |dst| Op::Function { scalar, dst, function }).into();
-                self.builder.emit(Op::Forget { size: 8, place: Base::Static(link).into() }, span);
-                self.builder
-                    .emit(Op::Store { scalar, place: Base::Static(link).into(), src }, span);
-            }
-        }
     }
 
     fn types(&self) -> &Types {

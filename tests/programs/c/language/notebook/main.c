@@ -30,3 +30,19 @@ int is_odd(int n) { return n == 0 ? 0 : is_even(n - 1); }
 is_even(10) + test(7) // value: 2
 // %%
 int main(double wrong) {} // error: TypeError: `int argc, char *argv[]`
+// %% each run starts the library afresh
+void bye(void) { puts("bye"); }
+int main(void) {
+    static int runs;
+    printf("%d %d %d\n", ++runs, rand(), errno); // expect: 1 1804289383 0
+    errno = EDOM;
+    atexit(bye);
+    _Exit(0);
+}
+// %%
+int main(void) {
+    static int runs;
+    printf("%d %d %d\n", ++runs, rand(), errno); // expect: 1 1804289383 0
+}
+// %% other cells go on from where it stopped
+rand() // value: 846930886

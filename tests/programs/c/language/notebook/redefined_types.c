@@ -1,4 +1,4 @@
-// An unchanged type keeps its identity. A changed one is new, and old objects keep the old one.
+// An unchanged type keeps its identity. A changed one is new, and all that uses it follows.
 typedef struct node Node;
 struct node { int value; Node *next; };
 typedef struct { int x, y; } Point;
@@ -12,15 +12,14 @@ typedef struct { int x, y; } Point;
 Node second = {2, &head};
 Point copy = origin;
 first(&second) + second.next->value + copy.y // value: 7
+// no remark
 // %% changed: the typedef above the definition means the new type too
 typedef struct node Node;
 struct node { char label; int value; Node *next; };
 Node fresh = {'f', 5, &fresh};
 fresh.next->label + 0 // value: 102
 // %%
-head.value + first(&head) // value: 2
-// %%
-first(&fresh) // error: TypeError: same name but different definitions
+head.label + first(&fresh) // value: 6
 // %% a type that points at a changed type changes with it
 struct owner { struct pet *pet; };
 struct pet { int legs; };
@@ -46,4 +45,16 @@ hidden = &kept;
 enum level { LOW, HIGH } level = HIGH;
 // %%
 enum level { LOW, MIDDLE, HIGH };
-level + HIGH // value: 3
+level + HIGH // value: 4
+// %% a constant that the enum has lost is gone
+enum level { LOW, HIGH };
+// %%
+MIDDLE // error: NameError
+// %% but one can be defined again by itself
+#define FIRST 1
+enum step { WALK = FIRST, RUN };
+// %%
+int WALK = 7;
+// %%
+#define FIRST 2
+WALK * 10 + RUN // value: 73

@@ -58,7 +58,13 @@ before = 2;
 before /= total - 10; // error: DivideByZero
 // %%
 before // value: 2
+// %% `return` ends the cell, as it would end the `main` that it came from
+puts("go"); // expect: go
+for (int i = 0; ; i++) if (i == 2) return i;
+puts("never");
+total // no value
 // %%
-return 1; // error: SyntaxError: must be inside a function
+return;
+int main(void) { puts("never"); }
 // %% show() needs no declaration
 show() // no value

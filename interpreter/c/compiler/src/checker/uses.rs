@@ -1,0 +1,106 @@
+//! A name used in an expression.
+
+use stackbook_source::{Span, name_error};
+
+use super::Checker;
+use super::expressions::plain_string;
+use super::names::Symbol;
+use crate::Result;
+use crate::environment::Key;
+use crate::syntax::Name;
+use crate::tree::{Expression, GlobalIndex, Kind};
+use crate::types::Type;
+
+impl Checker<'_, '_> {
+    pub(super) fn name(&mut self, name: &Name, is_called: bool) -> Result<Expression> {
+        let span = name.span;
+        self.top_level.calls_main |=
+            is_called && !self.context.is_function() && &*name.text == "main";
+        if let Some(index) = self.defined_below(name, is_called)? {
+            return Ok(self.global(index, span));
+        }
+        match self.find(name)? {
+            Some(Symbol::Local(index)) => Ok(self.local(index, span)),
+            Some(Symbol::Global(index)) => {
+                let index = self.library_twin(index, name)?.unwrap_or(index);
+                // An earlier cell's `int a[n];` took the value that `n` had just been given.
+                let first_value = self.linker.globals[index].first_value;
+                if let Some(value) = first_value.filter(|_| self.linker.is_recompiling()) {
+                    self.untouched.insert(index, value);
+                }
+                Ok(self.global(index, span))
+            }
+            Some(Symbol::Constant(value, ty)) => Ok(Expression::integer(value, ty, span)),
+            Some(Symbol::Paused(address, ty)) => {
+                let pointer = Expression::new(Kind::Pointer(address), ty.clone().pointer(), span);
+                Ok(Expression::new(Kind::Dereference(pointer), ty, span))
+            }
+            Some(Symbol::Type(_)) => {
+                Err(name_error(format!("`{}` is a type, not a value.", name.text), span))
+            }
+            None if matches!(&*name.text, "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__") => {
+                Ok(plain_string(self.current_function_name(), span))
+            }
+            None => {
+                self.library_value(name)?.ok_or_else(|| self.undeclared(name, "is not declared"))
+            }
+        }
+    }
+
+    /// A function may be used above its definition. A file may do so only as far as gcc lets it.
+    fn defined_below(&mut self, name: &Name, is_called: bool) -> Result<Option<GlobalIndex>> {
+        if self.in_library
+            || self
+                .blocks
+                .names
+                .find(&name.text)
+                .is_some_and(|it| !matches!(it.symbol, Symbol::Global(_)))
+        {
+            return Ok(None);
+        }
+        let stored = self.linker.used(Key::of_name(&name.text));
+        let Some((definition, standing)) = self.definitions.get(&stored.name).cloned() else {
+            return Ok(None);
+        };
+        if self.is_declared_in_unit(&name.text) {
+            // After `int f();` only the definition tells what to pass.
+            if let Some(Symbol::Global(index)) = self.find(name)?
+                && self.linker.globals[index].ty.signature().is_some_and(|it| !it.prototyped)
+                && !self.linker.globals[index].defined
+            {
+                return self.hoist(definition, standing).map(Some);
+            }
+            return Ok(None);
+        }
+        let index = self.hoist(definition, standing)?;
+        let result = self.linker.globals[index].ty.signature().map(|signature| &signature.result);
+        let fits_old_c =
+            result.is_some_and(|result| result.is_void() || result.matches(&Type::INT));
+        let in_library = stackbook_c_headers::find(&name.text).is_some();
+        if self.is_file() && !in_library && !(is_called && fits_old_c) {
+            let prototype = self.linker.globals[index].ty.declaring(&name.text);
+            return Err(name_error(
+                format!("`{}` is used before it is declared.", name.text),
+                name.span,
+            )
+            .label(definition.name.span, "defined here")
+            .help(format!("Add the prototype `{prototype};` above this function.")));
+        }
+        Ok(Some(index))
+    }
+
+    pub(super) fn global(&mut self, index: GlobalIndex, span: Span) -> Expression {
+        let global = &self.linker.globals[index];
+        if !global.defined {
+            self.linker.awaited.push((index, span));
+        }
+        Expression::new(Kind::Global(index), global.ty.clone(), span)
+    }
+
+    pub(super) fn never_run<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let awaited = self.linker.awaited.len();
+        let checked = check(self);
+        self.linker.awaited.truncate(awaited);
+        checked
+    }
+}
