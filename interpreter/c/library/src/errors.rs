@@ -1,6 +1,7 @@
 //! `errno`, and the ways for a program to end early.
 
-use stackbook_machine::{NativeCall, NativeFunction};
+use stackbook_ir::Scalar;
+use stackbook_machine::{NativeCall, NativeFunction, Stop};
 use stackbook_source::{Diagnostic, ErrorKind};
 
 use super::{NOTHING, Outcome, function, set_variable, write_string};
@@ -48,13 +49,34 @@ impl Errno {
     }
 }
 
+/// For a comparison the compiler adds its two sides, or the arguments and result of `strcmp`.
 fn assert_fail(call: &mut NativeCall) -> Outcome {
     let condition = String::from_utf8_lossy(call.string(call.value(0))?).into_owned();
-    Err(Diagnostic::new(
-        ErrorKind::AssertionFailed,
-        format!("The assertion `{condition}` is false."),
-    )
-    .into())
+    let sides = match call.arguments.len() {
+        3 => format!(": the left side is {} and the right is {}", number(call, 1), number(call, 2)),
+        4 => format!(": the strings are {} and {}", text(call, 1)?, text(call, 2)?),
+        _ => String::new(),
+    };
+    let message = format!("The assertion `{condition}` is false{sides}.");
+    Err(Diagnostic::new(ErrorKind::AssertionFailed, message).into())
+}
+
+fn number(call: &NativeCall, index: usize) -> String {
+    match call.arguments[index].0 {
+        Scalar::F32 => format!("{:?}", call.float(index) as f32),
+        Scalar::F64 => format!("{:?}", call.float(index)),
+        Scalar::U64 => (call.int(index) as u64).to_string(),
+        Scalar::Pointer if call.int(index) == 0 => "NULL".to_owned(),
+        Scalar::Pointer => format!("{:#010x}", call.int(index)),
+        _ => call.int(index).to_string(),
+    }
+}
+
+fn text(call: &mut NativeCall, index: usize) -> Result<String, Stop> {
+    const LONGEST: usize = 80;
+    let length = call.string_length(call.value(index), LONGEST as u64)?;
+    let start = String::from_utf8_lossy(call.peek(call.value(index), length));
+    Ok(format!("{start:?}{}", if length == LONGEST { "…" } else { "" }))
 }
 
 /// The text is the comment above the number in `errno.h`.

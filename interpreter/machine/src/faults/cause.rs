@@ -205,7 +205,7 @@ pub(crate) enum MiniFault {
     TextChanged,
     NegativeLength(i64),
     TooMuchText { limit: usize },
-    AssertionFailed { message: Option<String> },
+    AssertionFailed { message: Option<String>, sides: Option<[String; 2]> },
     InputEnded,
     InputNotInteger { word: String },
 }

@@ -35,13 +35,18 @@ fn assert(call: &mut NativeCall) -> Result<Value, Stop> {
     if expect(call.value(0), Tag::Boolean, Role::Assertion)?.bits != 0 {
         return Ok(Value::UNIT);
     }
+    const LONGEST_SIDE: usize = 80;
+    // A comparison passes its two sides before the message.
+    let is_comparison = call.arguments.len() > 2;
+    let side = |index| call.machine.display(call.program, call.value(index), LONGEST_SIDE);
+    let sides = is_comparison.then(|| [1, 2].map(side));
     let mut message = None;
-    if let Some(&(_, value)) = call.arguments.get(1) {
+    if let Some(&(_, value)) = call.arguments.get(if is_comparison { 3 } else { 1 }) {
         let mut text = Vec::new();
         call.machine.display_checked(call.program, value, &mut text)?;
         message = Some(String::from_utf8_lossy(&text).into_owned());
     }
-    Err(MiniFault::AssertionFailed { message }.into())
+    Err(MiniFault::AssertionFailed { message, sides }.into())
 }
 
 fn free(call: &mut NativeCall) -> Result<Value, Stop> {

@@ -3,7 +3,8 @@
 use stackbook_ir::{Argument, Call, Callee, Native, Op, Operand, Reg};
 use stackbook_source::{Span, counted, type_error};
 
-use super::{DYNAMIC, Lowering};
+use super::values::Operation;
+use super::{DYNAMIC, Lowering, UNIT};
 use crate::built_ins::{BuiltIn, Code, READ};
 use crate::resolver::Binding;
 use crate::syntax::{Effects, Expression, Form, Name};
@@ -17,6 +18,11 @@ impl<'a> Lowering<'a, '_> {
         span: Span,
     ) -> Operand {
         if let Some(built_in) = self.built_in(callee) {
+            if let Code::Native(native @ Native { name: "assert", .. }) = built_in.code
+                && built_in.arguments.contains(&arguments.len())
+            {
+                return self.assertion(native, &arguments[0], arguments.get(1), span);
+            }
             let arguments = self.values(arguments);
             return self.call_built_in(built_in, arguments, hint, span);
         }
@@ -26,6 +32,48 @@ impl<'a> Lowering<'a, '_> {
         let callee = self.callee(callee, arguments.len(), Effects::of(arguments));
         let arguments = self.values(arguments);
         self.emit_call(callee, arguments, false, hint, span)
+    }
+
+    /// `assert` gets its condition, then the two sides of a comparison so that a failure can show
+    /// them, then any message.
+    fn assertion(
+        &mut self,
+        native: Native,
+        condition: &'a Expression,
+        message: Option<&'a Expression>,
+        span: Span,
+    ) -> Operand {
+        let later = message.map_or(Effects::None, |message| message.effects);
+        let mut arguments = Vec::new();
+        if let Form::Chain(first, links) = &condition.form
+            && let Some((last, earlier)) = links.split_last()
+        {
+            match last.operator.into() {
+                // Each part of an `&&` is asserted by itself, if the message can be repeated.
+                Operation::StopAt(false)
+                    if message.is_none_or(|it| matches!(it.form, Form::Literal(_))) =>
+                {
+                    for part in std::iter::once(&**first).chain(links.iter().map(|it| &it.operand))
+                    {
+                        self.assertion(native, part, message, part.span);
+                    }
+                    return UNIT;
+                }
+                Operation::Compare(_) => {
+                    let left = self.chain(first, earlier, None);
+                    let left = self.kept(left, last.operand.effects.max(later), first.span);
+                    let right = self.value_before(&last.operand, later);
+                    let truth = self.operate(last.operator, [left, right], None, condition.span);
+                    arguments = vec![truth, left, right];
+                }
+                _ => {}
+            }
+        }
+        if arguments.is_empty() {
+            arguments.push(self.value_before(condition, later));
+        }
+        arguments.extend(message.map(|message| self.value(message)));
+        self.native(native, arguments, None, span)
     }
 
     pub(super) fn call_by_reference(

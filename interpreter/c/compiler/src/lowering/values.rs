@@ -137,6 +137,10 @@ impl Emitter<'_, '_> {
                 self.effects(right);
             }
             Kind::Conditional(condition, yes, no) => {
+                if let Some(failure) = self.as_assertion_failure(no) {
+                    self.assertion(condition, failure);
+                    return self.effects(yes);
+                }
                 self.choose(condition, |emitter, truth| {
                     emitter.effects(if truth { yes } else { no })
                 });

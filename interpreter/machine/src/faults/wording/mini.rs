@@ -42,11 +42,17 @@ impl Wording<'_> {
                 let message = format!("One value is limited to {} MiB of text.", limit >> 20);
                 self.say(LimitExceeded, message).help("Print its parts one at a time.")
             }
-            MiniFault::AssertionFailed { message: None } => {
-                self.say(AssertionFailed, "This assertion is false.")
-            }
-            MiniFault::AssertionFailed { message: Some(message) } => {
-                self.say(AssertionFailed, format!("This assertion is false: {message}"))
+            MiniFault::AssertionFailed { message, sides } => {
+                let sides = sides.as_ref().map(|[left, right]| {
+                    format!("the left side is {left} and the right is {right}")
+                });
+                let why = match (message, sides) {
+                    (None, None) => ".".to_owned(),
+                    (None, Some(sides)) => format!(": {sides}."),
+                    (Some(message), None) => format!(": {message}"),
+                    (Some(message), Some(sides)) => format!(": {message} ({sides})"),
+                };
+                self.say(AssertionFailed, format!("This assertion is false{why}"))
             }
             MiniFault::InputEnded => {
                 self.say(NoInput, "`read` needs an integer, but the input has ended.")
