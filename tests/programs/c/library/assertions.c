@@ -21,4 +21,4 @@ char name[] = "B4Emma\n";
 assert(strcmp(name, "B4:Emma") != 0);
 assert(strcmp(name, "B4:Emma") == 0); // error: AssertionFailed: the strings are "B4Emma\n" and "B4:Emma".
 // %%
-assert(2 + 2 == 5); // error: AssertionFailed: `2 + 2 == 5` is false.
+assert(sizeof(struct { char c; int i; }) == 5); // error: AssertionFailed: the left side is 8 and the right is 5.

@@ -5,8 +5,9 @@ use stackbook_source::{Diagnostic, Span, type_error};
 use super::Checker;
 use super::names::Symbol;
 use crate::Result;
-use crate::syntax::{self, Declared, Specifiers, TypeName};
-use crate::tree::{Expression, Initializer, StatementKind};
+use crate::operators::Infix;
+use crate::syntax::{self, Declared, ExpressionKind as Written, Specifiers, TypeName};
+use crate::tree::{Expression, Initializer, Kind, StatementKind};
 use crate::types::Type;
 
 impl Checker<'_, '_> {
@@ -41,6 +42,33 @@ impl Checker<'_, '_> {
     ) -> Result<Expression> {
         let is_known = self.unevaluated(value)?.truth().is_some();
         Ok(Expression::integer(is_known.into(), Type::INT, span))
+    }
+
+    /// The condition of a `?:`. In an `assert`, a false comparison of constants is not folded, so
+    /// that the failure can show its sides.
+    pub(super) fn asserted_condition(
+        &mut self,
+        written: &syntax::Expression,
+        otherwise: &syntax::Expression,
+    ) -> Result<Expression> {
+        let condition = self.condition(written)?;
+        if condition.truth() == Some(false)
+            && let Written::Call(callee, _) = &*otherwise.kind
+            && matches!(&*callee.kind, Written::Name(name) if &*name.text == "__assert_fail")
+            && let Written::Infix(Infix::Comparison(op), left, right) = &*written.kind
+        {
+            let sides = [self.unevaluated(left)?, self.unevaluated(right)?];
+            if sides.iter().all(|side| side.truth().is_some() && side.ty.is_arithmetic()) {
+                let ty = self.types().common(&sides[0].ty, &sides[1].ty);
+                let [left, right] = sides.map(|side| self.convert(side, &ty));
+                return Ok(Expression::new(
+                    Kind::Compare(*op, left, right),
+                    Type::INT,
+                    written.span,
+                ));
+            }
+        }
+        Ok(condition)
     }
 
     /// `__auto_type name = value;`

@@ -48,7 +48,8 @@ impl Checker<'_, '_> {
                 self.compound_assignment(*operator, target, value, span)
             }
             Written::Conditional(condition, Some(yes), no) => {
-                let (condition, yes) = (self.condition(condition)?, self.discarded(yes)?);
+                let condition = self.asserted_condition(condition, no)?;
+                let yes = self.discarded(yes)?;
                 self.conditional(condition, yes, no, span)
             }
             Written::Conditional(first, None, second) => self.first_true(first, second, span),
