@@ -4,17 +4,10 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use stackbook_notebook::{FILE_BYTES, HostFile, Limits, limits};
+use stackbook_notebook::{DecodedSource, FILE_BYTES, HostFile, Limits, limits};
 
-/// Reads a file that a program names. It must be a regular file that lies, once links are
-/// followed, under one of `folders`. The error is a sentence for the user.
-pub fn read_within(folders: &[&Path], path: &str) -> Result<String, String> {
-    let real = resolve_within(folders, path).map_err(|why| why.sentence(path))?;
-    require_regular(&real, path)?;
-    read_source(&real, path)
-}
-
-/// What a running program finds at a path, under the same rule as [`read_within`].
+/// What a program finds at a path. Only a regular file is read, and only if it lies, once links are
+/// followed, under one of `folders`.
 pub fn fetch_within(folders: &[&Path], path: &str) -> HostFile {
     let real = match resolve_within(folders, path) {
         Ok(real) => real,
@@ -26,7 +19,11 @@ pub fn fetch_within(folders: &[&Path], path: &str) -> HostFile {
     if real.is_dir() {
         return HostFile::Folder;
     }
-    let bytes = require_regular(&real, path).and_then(|()| read_bytes(&real, path, FILE_BYTES));
+    // Opening a pipe would wait for ever.
+    if !real.is_file() {
+        return HostFile::Refused(format!("`{path}` is not a regular file."));
+    }
+    let bytes = read_bytes(&real, path, FILE_BYTES);
     bytes.map_or_else(HostFile::Refused, |bytes| HostFile::File(bytes.into()))
 }
 
@@ -41,17 +38,10 @@ pub fn list(folder: &str) -> Vec<String> {
     names.collect()
 }
 
-/// Reads a file as text whose lines all end in `\n`. `name` is what the error calls it.
-pub fn read_source(path: &Path, name: &str) -> Result<String, String> {
-    let bytes = read_bytes(path, name, Limits::default().source_bytes)?;
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    if malformed {
-        let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
-        let line = before.matches('\n').count() + 1;
-        return Err(format!("`{name}` is not UTF-8 text (see line {line}). Save it as UTF-8."));
-    }
-    Ok(text)
+/// Reads the file that the command line names. `name` is what the error calls it.
+pub fn read_source(path: &Path, name: &str) -> Result<DecodedSource, String> {
+    let largest = Limits::default().source_bytes;
+    DecodedSource::new(name, &read_bytes(path, name, largest)?, largest)
 }
 
 fn read_bytes(path: &Path, name: &str, largest: usize) -> Result<Vec<u8>, String> {
@@ -63,11 +53,6 @@ fn read_bytes(path: &Path, name: &str, largest: usize) -> Result<Vec<u8>, String
         return Err(format!("`{name}` is larger than the limit of {}.", limits::bytes(largest)));
     }
     Ok(bytes)
-}
-
-/// Opening a pipe would wait for ever, so the kind of file is checked first.
-fn require_regular(real: &Path, name: &str) -> Result<(), String> {
-    if real.is_file() { Ok(()) } else { Err(format!("`{name}` is not a regular file.")) }
 }
 
 enum Unreachable {
@@ -116,33 +101,6 @@ mod tests {
 
     use super::*;
 
-    fn read_saved(bytes: &[u8]) -> Result<String, String> {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("a.c");
-        fs::write(&path, bytes).unwrap();
-        read_source(&path, "a.c")
-    }
-
-    #[test]
-    fn marked_encodings_give_the_same_text() {
-        let utf16: Vec<u8> = "\u{feff}합 1".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for bytes in ["합 1".as_bytes(), "\u{feff}합 1".as_bytes(), &utf16] {
-            assert_eq!(read_saved(bytes).unwrap(), "합 1");
-        }
-    }
-
-    #[test]
-    fn a_legacy_encoding_is_named_with_its_line() {
-        let error = read_saved(b"int x;\n// \xc7\xd5\n").unwrap_err();
-        assert_eq!(error, "`a.c` is not UTF-8 text (see line 2). Save it as UTF-8.");
-    }
-
-    #[test]
-    fn size_is_bounded() {
-        assert!(read_saved(&vec![b' '; 8 << 20]).is_ok());
-        assert!(read_saved(&vec![b' '; (8 << 20) + 1]).unwrap_err().contains("8 MiB"));
-    }
-
     #[cfg(unix)]
     #[test]
     fn only_regular_files_inside_the_folder_are_read() {
@@ -154,16 +112,17 @@ mod tests {
         std::os::unix::fs::symlink("../course.h", inner.join("out.h")).unwrap();
         std::os::unix::fs::symlink("week/in.h", inner.join("in.h")).unwrap();
         let _socket = std::os::unix::net::UnixListener::bind(inner.join("socket")).unwrap();
-        let read = |name: &str| read_within(&[&inner], inner.join(name).to_str().unwrap());
+        let read = |name: &str| fetch_within(&[&inner], inner.join(name).to_str().unwrap());
+        let is_refused =
+            |name, reason| matches!(read(name), HostFile::Refused(why) if why.contains(reason));
 
         for name in ["week/in.h", "in.h", "week/../in.h"] {
-            assert_eq!(read(name).unwrap(), "in");
+            assert_eq!(read(name), HostFile::File(b"in".to_vec().into()));
         }
         for name in ["../course.h", "out.h", "../absent.h"] {
-            assert!(read(name).unwrap_err().contains("not a file under the working directory"));
+            assert!(is_refused(name, "not a file under the working directory"), "{name}");
         }
-        for name in ["week", "socket"] {
-            assert!(read(name).unwrap_err().contains("not a regular file"));
-        }
+        assert!(is_refused("socket", "not a regular file"));
+        assert_eq!([read("week"), read("week/absent.h")], [HostFile::Folder, HostFile::Missing]);
     }
 }

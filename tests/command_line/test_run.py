@@ -73,9 +73,20 @@ def test_a_file_as_windows_saves_it(run, encoding):
     assert run("a.mini", source).stdout == "é\n"
 
 
-def test_an_unreadable_file_is_explained(run, tmp_path):
-    legacy = run("a.c", "// 합계".encode("cp949"))
-    assert (legacy.returncode, "Save it as UTF-8" in legacy.stderr) == (66, True)
+def test_an_older_encoding_runs_and_is_named_once(run, tmp_path):
+    (tmp_path / "a.h").write_bytes('#undef A\n#define A "résumé" /* déjà vu */'.encode("latin-1"))
+    source = '#include "a.h"\n#include "a.h"\nint main(void) { printf("합계를 구한다 " A); }'
+    result = run("a.c", source.encode("cp949"))
+    assert result.stdout == "합계를 구한다 résumé"
+    assert result.stderr.splitlines() == [
+        "`a.c` is not Unicode, and was read as EUC-KR.",
+        "`a.h` is not Unicode, and was read as windows-1252.",
+    ]
+    loaded = run("b.mini", b"%load a.c")
+    assert (loaded.stdout, loaded.stderr) == (result.stdout, result.stderr)
+
+
+def test_an_unreadable_file_is_explained(tmp_path):
     missing = stackbook("run", "absent.c", cwd=tmp_path)
     assert (missing.returncode, missing.stderr) == (66, "stackbook: There is no file `absent.c`.\n")
 

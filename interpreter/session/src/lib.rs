@@ -21,7 +21,9 @@ pub use debugging::{Debuggee, Debugger, Resume, StopReason};
 pub use drafts::Draft;
 pub use failure::{Failure, Stage};
 pub use history::Undone;
-pub use host::{Bundle, Host, Input, Limits, Medium, complete, end_slice, resume};
+pub use host::{
+    Bundle, DecodedSource, Host, Input, Limits, Medium, StoredInput, complete, end_slice, resume,
+};
 pub use replay::{Automatic, By, CallNode, CallTree, StackMoment, Why, Write};
 pub use running::{Code, Finished, Presenter};
 pub use session::Session;

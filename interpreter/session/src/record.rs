@@ -40,9 +40,16 @@ pub(crate) struct Start {
     /// How many statics the program had.
     pub statics: usize,
     pub unchecked: bool,
-    pub discards_input: bool,
+    pub input: InputSource,
     /// Since 1970.
     pub time: Duration,
+}
+
+/// Where a run's input comes from, and whether what an earlier run left unread comes first.
+#[derive(Clone, Copy)]
+pub(crate) enum InputSource {
+    Host { goes_on: bool },
+    Stored { goes_on: bool },
 }
 
 pub(crate) enum Ending {
@@ -84,8 +91,11 @@ impl LogPosition {
 impl Start {
     /// Readies a sealed machine to run.
     pub fn begin(&self, machine: &mut Machine, program: &Program) -> Result<(), Box<Fault>> {
-        if self.discards_input {
-            machine.discard_input();
+        match self.input {
+            InputSource::Host { goes_on: true } => machine.switch_to_hosts_input(),
+            InputSource::Host { goes_on: false } => machine.discard_input(),
+            InputSource::Stored { goes_on: true } => {}
+            InputSource::Stored { goes_on: false } => machine.switch_to_stored_input(),
         }
         if self.unchecked {
             machine.settings.unchecked = true;

@@ -26,7 +26,7 @@ impl Notebook {
     pub fn statement_lines(
         &mut self,
         text: &str,
-        read_file: &mut dyn FnMut(&str) -> Result<String, String>,
+        fetch: fn(&str) -> crate::HostFile,
     ) -> Option<BTreeSet<u32>> {
         let lines = self.ask(|notebook| {
             notebook.debuggee().statement_lines(text).or_else(|| {
@@ -40,7 +40,7 @@ impl Notebook {
                 });
                 let code: Vec<_> = code.collect();
                 script.mistake.is_none().then_some(())?;
-                session.statement_lines(language, text, &code, read_file)
+                session.statement_lines(language, text, &code, &mut |path| fetch(path).into())
             })
         });
         lines.ok().flatten()

@@ -23,5 +23,7 @@ pub use output::ErrorOutput;
 pub use stackbook_ir::{Completeness, Layout};
 pub use stackbook_machine::{FILE_BYTES, HostFile, Stream};
 pub use stackbook_pictures::{FontFile, FontFinder};
-pub use stackbook_session::{Bundle, Host, Input, Limits, Medium, Stage, complete, resume};
+pub use stackbook_session::{
+    Bundle, DecodedSource, Host, Input, Limits, Medium, Stage, complete, resume,
+};
 pub use stackbook_source::{ErrorKind, Language};

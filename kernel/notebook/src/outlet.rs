@@ -4,7 +4,7 @@ use stackbook_inspect::{Inspector, Options};
 use stackbook_ir::Program;
 use stackbook_machine::Machine;
 use stackbook_pictures::{Colour, Document, Figure, Formats, Renderer, traceback};
-use stackbook_session::{Automatic, By, Failure, Presenter};
+use stackbook_session::{Automatic, By, Failure, Presenter, StoredInput};
 use stackbook_snapshot::{Report, Snapshot};
 
 use crate::output::bundle;
@@ -25,6 +25,7 @@ pub struct Preferences {
 pub struct Outlet<'a> {
     pub host: &'a mut dyn Host,
     pub preferences: &'a mut Preferences,
+    pub stored_input: Option<StoredInput>,
     renderer: &'a mut Renderer,
     silent: bool,
     /// What `show()` last drew in this cell.
@@ -44,7 +45,7 @@ impl<'a> Outlet<'a> {
         preferences: &'a mut Preferences,
         silent: bool,
     ) -> Outlet<'a> {
-        Outlet { host, preferences, renderer, silent, shown: None }
+        Outlet { host, preferences, stored_input: None, renderer, silent, shown: None }
     }
 
     pub fn begin_cell(&mut self) {
@@ -160,6 +161,10 @@ impl Presenter for Outlet<'_> {
 
     fn warn(&mut self, warning: Report) {
         self.write_error(&traceback(&warning, Colour::Plain));
+    }
+
+    fn stored_input(&mut self) -> Option<&mut StoredInput> {
+        self.stored_input.as_mut()
     }
 
     fn remark(&mut self, line: &str) {

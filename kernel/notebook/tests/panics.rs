@@ -51,12 +51,15 @@ impl Host for Fragile {
         Duration::ZERO
     }
 
-    fn read_file(&mut self, path: &str) -> Result<String, String> {
+    fn fetch_file(&mut self, path: &str) -> Poll<stackbook_notebook::HostFile> {
         self.count_call();
-        Ok(match path {
-"cells.mini" => "// %%\nbox[0] := 8;\n// %%\n%undo 2\n// %%\n%redo\nvar box = 3; print(1);\n// %%\nprint(2);".into(),
-_ => "#define LOADED 1\n".into(),
-})
+        let text = match path {
+            "cells.mini" => {
+                "// %%\nbox[0] := 8;\n// %%\n%undo 2\n// %%\n%redo\nvar box = 3; print(1);\n// %%\nprint(2);"
+            }
+            _ => "#define LOADED 1\n",
+        };
+        Poll::Ready(stackbook_notebook::HostFile::File(Vec::from(text).into()))
     }
 }
 

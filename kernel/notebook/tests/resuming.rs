@@ -45,8 +45,8 @@ impl Host for Browser<'_> {
         Duration::ZERO
     }
 
-    fn read_file(&mut self, _: &str) -> Result<String, String> {
-        Ok("while (true) n++;".into())
+    fn fetch_file(&mut self, _: &str) -> Poll<stackbook_notebook::HostFile> {
+        Poll::Ready(stackbook_notebook::HostFile::File(b"while (true) n++;".to_vec().into()))
     }
 
     fn debugger(&mut self) -> Option<&mut dyn Debugger> {

@@ -39,8 +39,8 @@ impl Attendant {
     pub fn attend(&mut self, notebook: &mut Notebook) {
         while let Some(request) = self.next_question() {
             if request.command == "setBreakpoints" {
-                let read_file = &mut |path: &str| files::read_within(&[Path::new(".")], path);
-                self.set_breakpoints(&request, |text| notebook.statement_lines(text, read_file));
+                let fetch = |path: &str| files::fetch_within(&[Path::new(".")], path);
+                self.set_breakpoints(&request, |text| notebook.statement_lines(text, fetch));
             } else {
                 self.respond(&request, &notebook.debuggee());
             }

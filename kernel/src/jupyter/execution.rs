@@ -173,10 +173,6 @@ impl Host for Execution<'_> {
         system::now()
     }
 
-    fn read_file(&mut self, path: &str) -> Result<String, String> {
-        files::read_within(&[Path::new(".")], path)
-    }
-
     fn fetch_file(&mut self, path: &str) -> Poll<HostFile> {
         Poll::Ready(files::fetch_within(&[Path::new(".")], path))
     }

@@ -43,8 +43,8 @@ pub fn run(options: Options) -> Result<ExitCode> {
 
 fn run_here(options: &Options) -> Result<u8> {
     let path = Path::new(&options.file);
-    let text = match files::read_source(path, &options.file) {
-        Ok(text) => text,
+    let source = match files::read_source(path, &options.file) {
+        Ok(source) => source,
         Err(sentence) => {
             system::log(sentence);
             return Ok(UNREADABLE);
@@ -63,6 +63,7 @@ fn run_here(options: &Options) -> Result<u8> {
     let mut page = options.html.as_ref().map(|_| Page::new(&title));
     let mut terminal = Terminal::new(path.parent().unwrap_or(path), page.as_mut());
     terminal.saves_files = options.save_files.is_some();
+    let text = source.tell(&mut terminal);
     let file = SourceFile {
         path: &options.file,
         text: &text,

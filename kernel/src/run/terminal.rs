@@ -142,10 +142,6 @@ impl Host for Terminal<'_> {
         system::now()
     }
 
-    fn read_file(&mut self, path: &str) -> Result<String, String> {
-        files::read_within(&[Path::new("."), self.folder], path)
-    }
-
     fn fetch_file(&mut self, path: &str) -> Poll<HostFile> {
         Poll::Ready(files::fetch_within(&[Path::new("."), self.folder], path))
     }

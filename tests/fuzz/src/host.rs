@@ -51,8 +51,4 @@ impl Host for ImpatientHost {
     fn now(&self) -> Duration {
         Duration::from_secs(1_000_000_000)
     }
-
-    fn read_file(&mut self, path: &str) -> Result<String, String> {
-        Err(format!("There is no file `{path}`."))
-    }
 }

@@ -116,9 +116,12 @@ impl Files {
         self.contents_of(self.own.get(&*paths::normal(path).ok()?)?)
     }
 
-    /// Whether a program has removed the host's file of this name.
-    pub fn is_removed(&self, path: &str) -> bool {
-        paths::normal(path).is_ok_and(|path| self.own.get(&*path) == Some(&Node::Missing))
+    /// What a path means, unless that is for the host to say.
+    pub fn own(&self, path: &str) -> Option<HostFile> {
+        Some(match self.own.get(&*paths::normal(path).ok()?)? {
+            Node::Folder => HostFile::Folder,
+            node => self.contents_of(node).cloned().map_or(HostFile::Missing, HostFile::File),
+        })
     }
 
     /// The names of the files that were written since `earlier`, and of the host's that were

@@ -31,6 +31,8 @@ pub(crate) struct Input {
     pub ended: bool,
     /// Whether the last to consume any of it was `scanf`.
     pub is_after_scan: bool,
+    /// While this is a cell's stored input, what was unread of the host's.
+    set_aside: Option<Box<Input>>,
 }
 
 impl Input {
@@ -70,6 +72,20 @@ impl Machine {
     /// Drops unread input and reopens it, so that the next read asks afresh.
     pub fn discard_input(&mut self) {
         self.io.input = Input::default();
+    }
+
+    /// Starts on a cell's stored input. What is unread of the host's input waits.
+    pub fn switch_to_stored_input(&mut self) {
+        self.switch_to_hosts_input();
+        let set_aside = Some(Box::new(std::mem::take(&mut self.io.input)));
+        self.io.input = Input { set_aside, ..Input::default() };
+    }
+
+    /// Drops what is unread of a stored input, if there is one.
+    pub fn switch_to_hosts_input(&mut self) {
+        if let Some(set_aside) = self.io.input.set_aside.take() {
+            self.io.input = *set_aside;
+        }
     }
 
     /// The time since 1970, for the instruction that asked.

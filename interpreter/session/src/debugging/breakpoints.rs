@@ -1,12 +1,15 @@
 //! From lines with a breakpoint to the instructions to stop at.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::task::Poll;
 
 use stackbook_ir::{FunctionId, Mode, Program, Request};
+use stackbook_machine::HostFile;
 use stackbook_source::{Language, Source, SourceId, Span};
 
 use super::{Debuggee, Debugger};
 use crate::Session;
+use crate::host::Includes;
 
 #[derive(Default)]
 pub(super) struct Breakpoints {
@@ -67,10 +70,13 @@ impl Session {
         language: Language,
         text: &str,
         parts: &[Span],
-        read_file: &mut dyn FnMut(&str) -> Result<String, String>,
+        fetch: &mut dyn FnMut(&str) -> Poll<HostFile>,
     ) -> Option<BTreeSet<u32>> {
         self.settle();
         let mut languages = (*self.world.names.languages).clone();
+        let (files, remarks) = (self.world.machine.files(), &mut Vec::new());
+        let mut includes = Includes { files, fetch, remarks };
+        let read_file = &mut |path: &str| includes.read(path);
         let program = &mut self.world.program;
         let source = program.sources.add(Source::new("the cell", text)).source;
         let parts: Vec<Span> = parts.iter().map(|&part| Span { source, ..part }).collect();

@@ -3,6 +3,8 @@
 mod bundle;
 mod limits;
 mod resuming;
+mod sources;
+mod stored_input;
 
 use std::task::Poll;
 use std::time::Duration;
@@ -12,6 +14,9 @@ use stackbook_machine::{HostFile, Stream};
 pub use self::bundle::Bundle;
 pub use self::limits::Limits;
 pub use self::resuming::{complete, end_slice, resume};
+pub use self::sources::DecodedSource;
+pub(crate) use self::sources::Includes;
+pub use self::stored_input::StoredInput;
 use crate::Debugger;
 
 /// No method has to wait. One that gives `Pending` suspends the cell, and is called again when the
@@ -56,11 +61,13 @@ pub trait Host {
     /// The time since 1970. Within one process it never goes backwards.
     fn now(&self) -> Duration;
 
-    /// The text of a file for `%load` or `#include "…"`. A relative path starts at the working
-    /// directory. The error is a sentence that names the file and the cause.
-    fn read_file(&mut self, path: &str) -> Result<String, String>;
+    /// Nothing calls it.
+    fn read_file(&mut self, path: &str) -> Result<String, String> {
+        Err(path.into())
+    }
 
-    /// What a running program finds at a path. It may read the files that `%load` may.
+    /// What `%load`, `#include "…"` and running programs find at a path. A relative one starts at
+    /// the working directory. Only a compiler cannot wait for the answer.
     fn fetch_file(&mut self, _path: &str) -> Poll<HostFile> {
         Poll::Ready(HostFile::Missing)
     }

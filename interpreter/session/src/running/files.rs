@@ -1,48 +1,14 @@
-//! What a run is told of the files in memory, and what it says of them afterwards.
+//! What is said after a run of the files that it wrote, and of those that it left open.
 
 use stackbook_ir::Program;
 use stackbook_machine::{Files, LeftOpen};
 use stackbook_snapshot::{Excerpt, Highlight, Report, Severity};
 use stackbook_source::{counted, listed, quoted};
 
-use crate::{Host, Limits, Medium, Session};
+use crate::{Host, Medium};
 
 /// The most files that one line or report names.
 const MOST_NAMED: usize = 4;
-
-impl Session {
-    /// The text of a file for `%load`. One in memory comes before the host's.
-    pub fn read_source(&self, path: &str, host: &mut dyn Host) -> Result<String, String> {
-        match self.machine().files().find_made(path) {
-            Some(bytes) => as_source(path, bytes),
-            None => host.read_file(path),
-        }
-    }
-}
-
-/// As [`Session::read_source`], for `#include`. That looks beside the including file, whereas a
-/// file of cells makes its `%%file`s in the working directory, so those are tried last.
-pub(super) fn read_included(
-    path: &str,
-    files: &Files,
-    host: &mut dyn Host,
-) -> Result<String, String> {
-    let made = |name: &str| files.find_made(name).map(|bytes| as_source(name, bytes));
-    made(path).unwrap_or_else(|| {
-        host.read_file(path).or_else(|reason| {
-            let mut endings = path.match_indices('/').map(|(at, _)| &path[at + 1..]);
-            endings.find_map(made).unwrap_or(Err(reason))
-        })
-    })
-}
-
-fn as_source(name: &str, bytes: &[u8]) -> Result<String, String> {
-    let largest = Limits::default().source_bytes;
-    let text = std::str::from_utf8(bytes).ok().filter(|text| text.len() <= largest);
-    text.map(str::to_owned).ok_or_else(|| {
-        format!("{} is not UTF-8 text of at most {} MiB.", quoted(name), largest >> 20)
-    })
-}
 
 /// One line on the files that a run wrote or removed, none of which has reached the disk.
 pub(super) fn remark(now: &Files, before: &Files, host: &dyn Host) -> Option<String> {

@@ -153,14 +153,18 @@ impl<'a> Live<'a> {
             self.log.add_file(poll_fn(|_| self.presenter.host().fetch_file(path)).await);
             return Ok(());
         }
-        match poll_fn(|_| self.presenter.host().read_input()).await {
+        let input = match self.presenter.stored_input() {
+            Some(stored) => stored.next_line(),
+            None => poll_fn(|_| self.presenter.host().read_input()).await,
+        };
+        match input {
             Input::Bytes(bytes) => self.log.add_input(Some(bytes)),
             Input::EndOfFile => self.log.add_input(None),
             // A replay stops here by itself, when it finds that the log has no answer.
             Input::Interrupted => return Err(Ending::Fault(self.interruption())),
             Input::Unavailable => {
                 let message = "The program asks for input, but nobody is there to type it.";
-                let help = "Run the cell in a client that can prompt, such as JupyterLab.";
+                let help = "Give the cell its input with `%stdin \"…\"`, or run it in a client that can prompt, such as JupyterLab.";
                 let diagnostic = Diagnostic::new(ErrorKind::NoInput, message).help(help);
                 return Err(Ending::Fault(self.fault_here(diagnostic, "input is read here")));
             }

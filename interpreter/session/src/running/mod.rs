@@ -5,7 +5,7 @@ mod live;
 
 use stackbook_inspect::Inspector;
 use stackbook_ir::{BlockId, Compiled, Mode, Op, Program, Request};
-use stackbook_machine::{LeftOpen, Machine};
+use stackbook_machine::{LeftOpen, Machine, Stream};
 use stackbook_snapshot::Report;
 use stackbook_source::{Language, Span};
 
@@ -13,10 +13,11 @@ use crate::debugging::run_debugged;
 use crate::evaluation::run_quietly;
 use crate::failure::warning;
 use crate::history::Change;
+use crate::host::Includes;
 use crate::languages::Languages;
-use crate::record::{Effect, Ending, Run, Start};
+use crate::record::{Effect, Ending, InputSource, Run, Start};
 use crate::world::{Definition, World};
-use crate::{Failure, Host, Session, leaks};
+use crate::{Failure, Host, Session, StoredInput, leaks};
 pub(crate) use live::Live;
 
 /// Draws what running code has to show, since a session draws nothing, and gives it to the host.
@@ -28,6 +29,11 @@ pub trait Presenter {
 
     /// Something worth one quiet line, such as what was compiled again.
     fn remark(&mut self, _line: &str) {}
+
+    /// The input that the running cell brings with it, if it does.
+    fn stored_input(&mut self) -> Option<&mut StoredInput> {
+        None
+    }
 
     /// The program called `show()`.
     fn show(&mut self, machine: &Machine, program: &Program);
@@ -76,7 +82,7 @@ impl Session {
     pub fn check(&mut self, pieces: &[Code], host: &mut dyn Host) -> Result<(), Failure> {
         let mut languages = (*self.world.names.languages).clone();
         let checked = pieces.iter().try_for_each(|code| {
-            self.world.compile(&mut languages, code, code.mode(), host).map(drop)
+            self.world.compile(&mut languages, code, code.mode(), host, &mut Vec::new()).map(drop)
         });
         self.world.trim();
         checked
@@ -92,10 +98,10 @@ impl Session {
         let host = presenter.host();
         self.history.name_cell(code.span.source);
         let mut languages = (*self.world.names.languages).clone();
-        let compiled = self
-            .world
-            .compile(&mut languages, &code, code.mode(), host)
-            .inspect_err(|_| self.recover())?;
+        let mut remarks = Vec::new();
+        let compiled = self.world.compile(&mut languages, &code, code.mode(), host, &mut remarks);
+        remarks.iter().for_each(|line| host.write(Stream::Error, line.as_bytes()));
+        let compiled = compiled.inspect_err(|_| self.recover())?;
         let World { machine, program, .. } = &mut self.world;
         for diagnostic in &compiled.warnings {
             presenter.warn(warning(diagnostic, &program.sources));
@@ -104,6 +110,14 @@ impl Session {
             presenter.remark(line);
         }
         let is_first_run = self.history.runs_among(self.history.current_cell()).is_empty();
+        let input = match presenter.stored_input() {
+            Some(stored) => {
+                InputSource::Stored { goes_on: std::mem::replace(&mut stored.is_in_use, true) }
+            }
+            None => InputSource::Host {
+                goes_on: !is_first_run || presenter.host().medium().keeps_unread_input(),
+            },
+        };
         let start = Start {
             function: compiled.function,
             result: compiled.result,
@@ -112,7 +126,7 @@ impl Session {
             starts_program: compiled.starts_program,
             statics: program.size().statics,
             unchecked: code.unchecked,
-            discards_input: is_first_run && !presenter.host().medium().keeps_unread_input(),
+            input,
             time: presenter.host().now(),
         };
         let drive = async |live: &mut Live| match live.presenter.host().debugger() {
@@ -202,9 +216,9 @@ impl World {
         let code =
             Code { later: &definition.later, ..Code::cell(definition.language, definition.span) };
         let defined =
-            self.compile(&mut languages, &code, Mode::Definitions, host).and_then(|compiled| {
-                run_quietly(&mut self.machine, &self.program, &compiled, u64::MAX)
-            });
+            self.compile(&mut languages, &code, Mode::Definitions, host, &mut Vec::new()).and_then(
+                |compiled| run_quietly(&mut self.machine, &self.program, &compiled, u64::MAX),
+            );
         if defined.is_ok() {
             self.machine.end(&self.program);
             self.machine.seal();
@@ -216,15 +230,19 @@ impl World {
         defined
     }
 
+    /// `remarks` gets a line for each included file that is not Unicode.
     fn compile(
         &mut self,
         languages: &mut Languages,
         code: &Code,
         mode: Mode,
         host: &mut dyn Host,
+        remarks: &mut Vec<String>,
     ) -> Result<Compiled, Failure> {
         let World { program, machine, .. } = self;
-        let read_file = &mut |path: &str| files::read_included(path, machine.files(), host);
+        let fetch = &mut |path: &str| host.fetch_file(path);
+        let mut includes = Includes { files: machine.files(), fetch, remarks };
+        let read_file = &mut |path: &str| includes.read(path);
         let Code { span, later, arguments, .. } = *code;
         let request = Request { span, later, mode, read_file, arguments };
         let compiled = languages.compile(code.language, program, request);

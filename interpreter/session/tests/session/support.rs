@@ -132,10 +132,6 @@ impl Host for Script {
         Duration::from_secs(self.readings.get())
     }
 
-    fn read_file(&mut self, path: &str) -> Result<String, String> {
-        Err(format!("There is no file {path}."))
-    }
-
     fn debugger(&mut self) -> Option<&mut dyn Debugger> {
         self.debugger.as_deref_mut().map(|debugger| debugger as _)
     }

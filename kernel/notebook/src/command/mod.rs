@@ -1,6 +1,7 @@
 //! What the `%` commands are, and how their arguments are read. Nothing here runs one.
 
 mod arguments;
+mod stored;
 mod table;
 
 use std::ops::RangeInclusive;
@@ -12,6 +13,7 @@ use stackbook_session::By;
 use stackbook_source::{Diagnostic, ErrorKind, Language, Span, nearest_name, quoted, usage_error};
 
 pub use self::arguments::Arguments;
+pub use self::stored::InputPart;
 pub use self::table::COMMANDS;
 use crate::limits::Adjustable;
 use crate::syntax::Piece;
@@ -30,7 +32,9 @@ pub struct Command {
 pub enum Action {
     Line(fn(Arguments) -> Result<Order, Diagnostic>),
     Cell(fn(Arguments, &mut Options) -> Result<(), Diagnostic>),
-    /// It comes first too, and takes the rest of its cell as text.
+    /// It holds for its whole cell, wherever it stands.
+    Supply(fn(Arguments, &mut Options) -> Result<(), Diagnostic>),
+    /// It comes first, and takes the rest of its cell as text.
     Text(fn(Arguments, Span) -> Result<Order, Diagnostic>),
 }
 
@@ -85,6 +89,9 @@ pub struct Options {
     pub is_trial: bool,
     pub expected: Option<ErrorKind>,
     pub is_timed: bool,
+    pub input: Vec<InputPart>,
+    /// For `main`, without the program's name.
+    pub arguments: Option<Vec<String>>,
 }
 
 pub fn find(name: &str) -> Option<&'static Command> {

@@ -3,9 +3,9 @@
 use stackbook_ir::Layout;
 use stackbook_source::{ErrorKind, Language};
 
-use super::Action::{Cell, Line, Text};
+use super::Action::{Cell, Line, Supply, Text};
 use super::arguments::{ADJUSTABLE, COLLECTIONS, FORMATS, SHOWINGS, STEP_KINDS};
-use super::{Command, Offers, Order};
+use super::{Command, Offers, Order, stored};
 use crate::help;
 
 pub const COMMANDS: &[Command] = &[
@@ -235,6 +235,24 @@ pub const COMMANDS: &[Command] = &[
         example: "%load lists.mini",
         offers: Offers::Files,
         action: Line(|arguments| arguments.path().map(Order::Load)),
+    },
+    Command {
+        name: "%stdin",
+        arguments: "\"TEXT\"|< FILE",
+        summary: "Give this cell its input, so that nobody has to type it.",
+        details: "Several such lines add up, wherever they stand. After them comes the end of the input.",
+        example: "%stdin \"20 22\\n\"\nread + read",
+        offers: Offers::Nothing,
+        action: Supply(stored::input),
+    },
+    Command {
+        name: "%args",
+        arguments: "[WORD…]",
+        summary: "Give this cell's `main` its arguments.",
+        details: "They are split as a shell does it, so quotes keep words together.",
+        example: "%%c\n%args north \"two words\"\nint main(int argc, char *argv[]) { puts(argv[2]); }",
+        offers: Offers::Nothing,
+        action: Supply(stored::words),
     },
     Command {
         name: "%%file",

@@ -23,7 +23,7 @@ pub fn overview() -> Document {
     for (title, is_for_cell) in [("On a line of its own", false), ("At the top of a cell", true)] {
         table.section(title);
         for command in COMMANDS {
-            if matches!(command.action, Action::Cell(_)) == is_for_cell {
+            if matches!(command.action, Action::Cell(_) | Action::Text(_)) == is_for_cell {
                 table.row([command.usage(), command.summary.to_owned()]);
             }
         }

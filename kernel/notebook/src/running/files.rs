@@ -1,6 +1,6 @@
 //! Source files, whether run as a program or brought into a cell by `%load`.
 
-use stackbook_session::{Failure, Stage};
+use stackbook_session::{DecodedSource, Failure, Stage};
 use stackbook_source::{Language, Span, limit_exceeded, usage_error};
 
 use super::{Context, Outcome, Runner};
@@ -45,8 +45,10 @@ impl Runner<'_> {
             let error = limit_exceeded(message, line);
             return Err(self.reject(error.help("Does a file load itself?")));
         }
-        let text = self.session.read_source(path, self.outlet.host);
-        let text = text.map_err(|why| self.reject(usage_error(why, line)))?;
+        let bytes = self.read_file(path, line).await?;
+        let source = DecodedSource::new(path, &bytes, self.session.limits().source_bytes);
+        let text =
+            source.map_err(|why| self.reject(usage_error(why, line)))?.tell(self.outlet.host);
         let span = self.session.add_source(path, text.as_str());
         let language = file::language_of(path).unwrap_or(outer.language);
         let mut file = file::split(Piece { text: &text, span }, language);

@@ -1,12 +1,12 @@
-//! `%%file` and `%files`.
+//! The files that commands make and read: `%%file`, `%files` and `%stdin`.
 
-use std::future::poll_fn;
-
-use stackbook_machine::{ALL_FILE_BYTES, FileError, HostFile, MOST_FILES};
+use stackbook_machine::{ALL_FILE_BYTES, Contents, FILE_BYTES, FileError, MOST_FILES};
 use stackbook_pictures::Figure;
+use stackbook_session::StoredInput;
 use stackbook_source::{Span, limit_exceeded, nearest_name, quoted, usage_error, with_commas};
 
 use super::{Outcome, Runner};
+use crate::command::InputPart;
 use crate::{limits, views};
 
 impl Runner<'_> {
@@ -35,27 +35,45 @@ impl Runner<'_> {
     }
 
     pub(super) async fn show_files(&mut self, name: Option<&str>, line: Span) -> Outcome {
-        let files = self.session.machine().files();
-        let page = match name.map(|name| (name, files.find_made(name))) {
-            None => views::files(files),
-            Some((name, Some(contents))) => views::file(name, contents),
-            Some((name, None)) => match poll_fn(|_| self.outlet.host.fetch_file(name)).await {
-                HostFile::File(contents) if !files.is_removed(name) => views::file(name, &contents),
-                HostFile::Refused(sentence) => return Err(self.reject(usage_error(sentence, line))),
-                _ => {
-                    let error = usage_error(format!("There is no file {}.", quoted(name)), line);
-                    return Err(self.reject(
-                        match nearest_name(name, files.made().map(|it| it.0)) {
-                            Some(nearest) => {
-                                error.help(format!("Did you mean {}?", quoted(nearest)))
-                            }
-                            None => error.help("`%files` lists those in memory."),
-                        },
-                    ));
-                }
-            },
+        let page = match name {
+            Some(name) => views::file(name, &self.read_file(name, line).await?),
+            None => views::files(self.session.machine().files()),
         };
         self.outlet.draw(Figure::Document(&page));
         Ok(())
+    }
+
+    /// `line` is the command that names it.
+    pub(super) async fn read_file(&mut self, path: &str, line: Span) -> Outcome<Contents> {
+        self.session.read_file(path, self.outlet.host).await.map_err(|reason| {
+            let made = self.session.machine().files().made().map(|(name, _)| name);
+            let error = usage_error(reason, line);
+            self.reject(match nearest_name(path, made) {
+                Some(nearest) => error.help(format!("Did you mean {}?", quoted(nearest))),
+                None => error,
+            })
+        })
+    }
+
+    /// What a cell's `%stdin` lines add up to, if it has any.
+    pub(super) async fn gather_input(
+        &mut self,
+        parts: &[InputPart],
+    ) -> Outcome<Option<StoredInput>> {
+        let mut bytes = Vec::new();
+        for part in parts {
+            match part {
+                InputPart::Text(text) => bytes.extend(text.as_bytes()),
+                InputPart::File(path, line) => {
+                    bytes.extend_from_slice(&self.read_file(path, *line).await?);
+                    if bytes.len() > FILE_BYTES {
+                        let message =
+                            format!("A cell can store {} of input.", limits::bytes(FILE_BYTES));
+                        return Err(self.reject(limit_exceeded(message, *line)));
+                    }
+                }
+            }
+        }
+        Ok((!parts.is_empty()).then(|| StoredInput::new(bytes)))
     }
 }

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use stackbook_inspect::Inspector;
 use stackbook_pictures::Figure;
-use stackbook_session::{By, Code, Failure, Finished, Session, Stage, end_slice};
+use stackbook_session::{By, Code, Failure, Finished, Session, Stage, StoredInput, end_slice};
 use stackbook_snapshot::Report;
 use stackbook_source::{Diagnostic, ErrorKind, Language, Span};
 
@@ -77,7 +77,7 @@ impl<'a> Runner<'a> {
         self.outlet.begin_cell();
 
         let started = self.outlet.host.now();
-        let mut outcome = self.parts(&script, outer.within(options)).await;
+        let mut outcome = self.supplied_parts(&script, outer.within(options)).await;
         let taken = self.outlet.host.now().saturating_sub(started);
         if let Some(by) = options.trace {
             outcome = self.trace_cell(by, outcome).await;
@@ -103,10 +103,34 @@ impl<'a> Runner<'a> {
         outcome
     }
 
-    async fn parts(&mut self, script: &Script, context: Context) -> Outcome {
+    /// Runs the parts with the cell's own input and arguments, if it has any.
+    async fn supplied_parts(&mut self, script: &Script, context: Context) -> Outcome {
         if let Some(mistake) = &script.mistake {
             return Err(self.reject(mistake.clone()));
         }
+        let Options { input, arguments, .. } = &script.options;
+        if !(script.runs_code() || (input.is_empty() && arguments.is_none())) {
+            let message =
+                "`%stdin` and `%args` last only for their own cell, and this one runs no code.";
+            let error = Diagnostic::new(ErrorKind::UsageError, message);
+            return Err(self.reject(error.help("Put them in the cell that runs the program.")));
+        }
+        let input = self.gather_input(input).await?;
+        let outer_input = input.map(|input| self.outlet.stored_input.replace(input));
+        let outer_arguments = arguments.as_ref().map(|words| {
+            let name = self.arguments.first().map_or("main", String::as_str).to_owned();
+            std::mem::replace(&mut self.arguments, [&[name], &words[..]].concat())
+        });
+        let outcome = self.parts(script, context).await;
+        if let Some(mut input) = outer_input {
+            input.iter_mut().for_each(StoredInput::resume);
+            self.outlet.stored_input = input;
+        }
+        outer_arguments.into_iter().for_each(|arguments| self.arguments = arguments);
+        outcome
+    }
+
+    async fn parts(&mut self, script: &Script, context: Context) -> Outcome {
         if script.options.trace.is_some() && !script.runs_code() {
             let error = Diagnostic::new(ErrorKind::UsageError, "`%%trace` needs code under it.");
             return Err(self.reject(error.help("To step through the last cell, type `%trace`.")));

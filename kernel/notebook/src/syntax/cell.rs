@@ -130,6 +130,7 @@ impl Script {
         let arguments = Arguments { command, name: line.name.span, text };
         match command.action {
             Action::Line(read) => self.parts.push(Part::Order(read(arguments)?, arguments.span())),
+            Action::Supply(apply) => apply(arguments, &mut self.options)?,
             Action::Cell(apply) if self.parts.is_empty() => apply(arguments, &mut self.options)?,
             Action::Text(read) if self.parts.is_empty() => {
                 self.parts.push(Part::Order(read(arguments, rest)?, arguments.span()));
@@ -157,11 +158,7 @@ impl<'a> CommandLine<'a> {
         }
         let (name, rest) =
             line.split_at(signs.text.len() + after_signs.take_while(is_in_name).0.text.len());
-        let comment = rest.text.match_indices("//").map(|(at, _)| at).find(|&at| {
-            let before = &rest.text[..at];
-            before.is_empty() || before.ends_with(|last| last == ';' || is_space(last))
-        });
-        Some(CommandLine { name, rest: rest.split_at(comment.unwrap_or(rest.text.len())).0.trim() })
+        Some(CommandLine { name, rest: rest.split_at(start_of_comment(rest.text)).0.trim() })
     }
 
     /// After an operand, whether this line carries the expression on, as `% 3` and `%n;` do.
@@ -177,6 +174,25 @@ impl<'a> CommandLine<'a> {
                 || command::nearest(self.name.text).is_none()
         }
     }
+}
+
+/// Where a comment starts after a command, or else the end. None starts inside a quotation.
+fn start_of_comment(text: &str) -> usize {
+    let (mut quote, mut last) = (None, ' ');
+    for (at, character) in text.char_indices() {
+        match (quote, character) {
+            (None, '/') if text[at..].starts_with("//") && (last == ';' || is_space(last)) => {
+                return at;
+            }
+            // After a name, an apostrophe is Mini's prime.
+            (None, '"' | '\'') if character == '"' || is_space(last) => quote = Some(character),
+            (Some(open), _) if character == open && last != '\\' => quote = None,
+            _ => {}
+        }
+        // An escaped backslash escapes nothing.
+        last = if last == '\\' { '_' } else { character };
+    }
+    text.len()
 }
 
 #[cfg(test)]
