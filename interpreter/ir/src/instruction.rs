@@ -90,6 +90,13 @@ pub enum Op {
         pointer: Reg,
         ty: TypeId,
     },
+    /// Says how long the rows are of the `char` matrix that `pointer` is in, where its type does not:
+    /// no string may leave its row. `length` is a `U32`, and 0 makes the matrix one long row.
+    Rows {
+        dst: Reg,
+        pointer: Reg,
+        length: Operand,
+    },
     /// A cast to a pointer to `ty`. If `pointer` starts a `malloc` block that has no type yet, the
     /// block now holds `ty`s. If `ty` is the struct around a member, it undoes [`Op::Narrow`].
     Adopt {

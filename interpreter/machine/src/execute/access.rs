@@ -76,7 +76,7 @@ impl Machine {
         } else if access == Access::Write && block.read_only {
             Refusal::Constant(object)
         } else {
-            let bounds = *pointer.block().and_then(|id| self.memory.block(id)).unwrap_or(&block);
+            let bounds = *self.view_of(pointer).filter(|it| it.size < block.size).unwrap_or(&block);
             Refusal::Outside { object, bounds, address, size }
         }
     }

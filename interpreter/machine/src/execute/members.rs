@@ -1,10 +1,10 @@
-//! Bounds inside a larger object: an array that is a member of a struct, and a row of text.
+//! Bounds inside a larger object: an array that is a member of a struct.
 
 use stackbook_ir::{BlockId, Program, Shape, Type, TypeId, Value};
 
-use crate::faults::Refusal;
+use super::rows::row_length;
 use crate::memory::Access;
-use crate::{Block, BlockKind, Machine, Stop};
+use crate::{Block, BlockKind, Machine};
 
 impl Machine {
     /// Bounds a pointer to the array of type `ty` that it points at.
@@ -12,15 +12,14 @@ impl Machine {
         let size = program.ty(ty).size;
         let room = self.memory.blocks.room(pointer, Access::Read);
         let Some((owner, block)) = self.memory.owner(pointer) else { return pointer };
+        // A member that fills its struct needs no bounds of its own, unless it has rows.
+        let is_whole = room <= size && u64::from(block.start) == pointer.bits;
         // A pointer that is already bad keeps the provenance that will explain why.
-        if room == 0 || (room <= size && u64::from(block.start) == pointer.bits) {
+        if room == 0 || (is_whole && row_length(program, ty, false).is_none()) {
             return pointer;
         }
-        self.recycle_if_due(program);
-        self.memory.allocator.counts.disposable += 1;
-        let (start, born) = (pointer.bits as u32, self.registers.pc);
-        let view = Block::new(BlockKind::View, start, size.min(room), ty, owner.0, born);
-        pointer.within(self.memory.blocks.add(view))
+        let bounds = Block { start: pointer.bits as u32, size: size.min(room), ty, ..*block };
+        pointer.within(self.add_view(program, owner, bounds))
     }
 
     /// A pointer that is cast to a struct `ty`. At or before the start of its member, it is on its
@@ -53,49 +52,22 @@ impl Machine {
         (is_header || is_whole_struct).then(|| pointer.within(BlockId(view.number)))
     }
 
-    /// Refuses `size` bytes of a string that leave their row of a `char` matrix.
-    #[inline]
-    pub(crate) fn require_row(
-        &mut self,
-        program: &Program,
-        pointer: Value,
-        size: u64,
-        access: Access,
-    ) -> Result<(), Stop> {
-        let Some(row) = self.row_of(program, pointer) else { return Ok(()) };
-        let room = u64::from(row.end()) - pointer.bits;
-        match self.object_of(pointer).filter(|object| size > room && object.block.live) {
-            Some(object) => {
-                let refusal = Refusal::Outside { object, bounds: row, address: pointer.bits, size };
-                self.refuse(program, refusal, row.end().into(), size - room, access)
-            }
-            None => Ok(()),
-        }
+    /// `owner` is the whole object.
+    pub(super) fn add_view(&mut self, program: &Program, owner: BlockId, bounds: Block) -> BlockId {
+        self.recycle_if_due(program);
+        self.memory.allocator.counts.disposable += 1;
+        let Block { start, size, ty, .. } = bounds;
+        self.memory.blocks.add(Block::new(
+            BlockKind::View,
+            start,
+            size,
+            ty,
+            owner.0,
+            self.registers.pc,
+        ))
     }
 
-    #[inline]
-    fn row_of(&self, program: &Program, pointer: Value) -> Option<Block> {
-        let matrix = self.memory.block(pointer.block()?)?;
-        let (mut ty, mut is_repeated) = (program.ty(matrix.ty), matrix.kind.is_on_heap());
-        let size = loop {
-            (ty, is_repeated) = match &ty.shape {
-                Shape::Array { element, .. } => match program.ty(*element) {
-                    Type { shape: Shape::Character(_), .. } => break ty.size,
-                    element => (element, true),
-                },
-                // A member that fills its struct has no view of its own.
-                Shape::Struct(fields) if fields.len() == 1 => (program.ty(fields[0].ty), false),
-                _ => return None,
-            };
-        };
-        let offset = pointer.bits.wrapping_sub(matrix.start.into());
-        (is_repeated && size > 0 && offset < matrix.size.into()).then(|| {
-            let start = matrix.start + offset as u32 / size * size;
-            Block { kind: BlockKind::View, start, size, ..*matrix }
-        })
-    }
-
-    fn view_of(&self, pointer: Value) -> Option<&Block> {
+    pub(super) fn view_of(&self, pointer: Value) -> Option<&Block> {
         self.memory.block(pointer.block()?).filter(|block| block.kind == BlockKind::View)
     }
 }

@@ -8,6 +8,7 @@ mod fixed;
 mod members;
 mod places;
 mod provenance;
+mod rows;
 mod variables;
 
 pub(crate) use fixed::{FixedWatch, Overwrite};
@@ -59,6 +60,10 @@ impl Machine {
             }
             Op::Narrow { dst, pointer, ty } => {
                 (dst, Scalar::Pointer, self.narrow(program, self.register(pointer, word), ty))
+            }
+            Op::Rows { dst, pointer, length } => {
+                let (pointer, length) = (self.register(pointer, word), self.operand(length, 4));
+                (dst, Scalar::Pointer, self.in_rows_of(program, pointer, length.bits as u32))
             }
             Op::Adopt { dst, pointer, ty } => {
                 let adopted = self.adopt(program, self.register(pointer, word), ty);

@@ -62,6 +62,7 @@ fn computes(op: &Op, variables: &HashSet<Reg>) -> bool {
         Op::Move { dst, .. }
         | Op::Convert { dst, .. }
         | Op::Narrow { dst, .. }
+        | Op::Rows { dst, .. }
         | Op::Function { dst, .. }
         | Op::Text { dst, .. } => variables.contains(dst),
         Op::Load { .. }

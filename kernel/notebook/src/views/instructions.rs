@@ -84,6 +84,16 @@ impl<'a> Spelling<'a> {
                 let size = program.ty(*ty).size;
                 format!("{} bounded to {size} bytes", self.register(*pointer))
             }
+            Op::Rows { pointer, length: Operand::Const(_), .. } => {
+                format!("{} as one long row", self.register(*pointer))
+            }
+            Op::Rows { pointer, length, .. } => {
+                format!(
+                    "{} in rows of {} bytes",
+                    self.register(*pointer),
+                    self.operand(*length, Scalar::U32)
+                )
+            }
             Op::Adopt { dst, pointer, ty } if dst != pointer => {
                 format!("{} as a pointer to {}", self.register(*pointer), program.ty(*ty).name)
             }

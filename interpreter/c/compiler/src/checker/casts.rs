@@ -5,8 +5,8 @@ use stackbook_source::{Span, type_error};
 use super::Checker;
 use crate::Result;
 use crate::syntax::{self, TypeName};
-use crate::tree::{Expression, Initializer};
-use crate::types::{Rank, Type};
+use crate::tree::{Expression, Initializer, Kind};
+use crate::types::{Length, Rank, Type};
 
 impl Checker<'_, '_> {
     pub(super) fn cast(
@@ -22,6 +22,15 @@ impl Checker<'_, '_> {
         if ty.is_void() || from.matches(&ty) || (ty.is_scalar() && from.is_scalar() && !mixes) {
             self.suspect_address_size(&operand, &ty, span);
             self.suspect_unfit_real(&operand, &ty);
+            if let Some(byte) =
+                ty.pointee().filter(|it| it.is_character() && is_in_text_matrix(&operand))
+            {
+                // This takes the matrix as one array of bytes, of no stated length.
+                let bytes = byte.clone().array(Length::Unknown);
+                let pointer = self.convert(operand, &bytes.clone().pointer());
+                let bytes = Expression::new(Kind::Dereference(pointer), bytes, span);
+                return Ok(Expression::new(Kind::Address(bytes), ty, span));
+            }
             return Ok(Expression { span, ..self.convert(operand, &ty) });
         }
         let union = self.types().record(&ty).filter(|record| record.union);
@@ -44,4 +53,16 @@ impl Checker<'_, '_> {
             self.warn(warning.help("The integer type for addresses is `uintptr_t`."));
         }
     }
+}
+
+/// Whether a pointer is plainly to a row of a `char` matrix, or into one.
+fn is_in_text_matrix(pointer: &Expression) -> bool {
+    let mut elements = std::iter::successors(pointer.ty.pointee(), |ty| ty.element());
+    elements.any(Type::is_character)
+        && match &*pointer.kind {
+            _ if pointer.ty.pointee().is_some_and(Type::is_array) => true,
+            Kind::Address(row) => row.ty.is_array() && row.is_element(),
+            Kind::Convert(pointer) | Kind::Operate(_, pointer, _) => is_in_text_matrix(pointer),
+            _ => false,
+        }
 }

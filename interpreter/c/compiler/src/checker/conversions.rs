@@ -23,7 +23,9 @@ impl Checker<'_, '_> {
         if expression.ty.is_array() || expression.ty.is_function() {
             let ty = expression.ty.decayed();
             return Ok(match *expression.kind {
-                Kind::Dereference(pointer) => Expression { span, ..self.convert(pointer, &ty) },
+                Kind::Dereference(pointer) if !expression.ty.is_variable_array() => {
+                    Expression { span, ..self.convert(pointer, &ty) }
+                }
                 _ => Expression::new(Kind::Address(expression), ty, span),
             });
         }

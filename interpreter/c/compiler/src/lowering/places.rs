@@ -191,7 +191,23 @@ impl Emitter<'_, '_> {
         if object.ty.is_array() && lies_in_array_member(object) {
             return self.bounded_pointer(object, dst, span);
         }
-        self.address(object, dst, span)
+        let Some(length) = self.unknown_row_length(object) else {
+            return self.address(object, dst, span);
+        };
+        let row = self.address(object, None, span);
+        let pointer = self.builder.register(row, Scalar::Pointer, span);
+        self.compute(dst, span, |dst| Op::Rows { dst, pointer, length })
+    }
+
+    /// The length of a row of `char`, for [`Op::Rows`], if the machine cannot tell it by type.
+    fn unknown_row_length(&mut self, row: &Expression) -> Option<Operand> {
+        let types::Kind::Array(element, length) = &row.ty.kind else { return None };
+        match length {
+            _ if !(element.is_character() && row.is_element()) => None,
+            Length::Known(_) => None,
+            Length::Variable(length) => Some(self.slot(*length).reg().into()),
+            Length::Unknown => Some(Value::plain(0).into()),
+        }
     }
 
     /// A pointer to an array member, or to a row of one, that cannot leave that member.

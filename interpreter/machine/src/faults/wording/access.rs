@@ -17,6 +17,13 @@ impl Wording<'_> {
         };
         let subject = self.subject();
         let say = |kind, message: String| self.say_at(label, kind, message);
+        // An access that starts inside its object goes wrong where it leaves it.
+        let address = match &refusal {
+            Refusal::Outside { bounds, .. } => address.map(|it| {
+                if (bounds.start..bounds.end()).contains(&it) { bounds.end() } else { it }
+            }),
+            _ => address,
+        };
         let fault = match refusal {
             Refusal::Null => {
                 let message = format!("{subject} {touches} memory through a null pointer.");
@@ -103,7 +110,13 @@ impl Wording<'_> {
             Refusal::Outside { object, bounds, address, size } => {
                 let member =
                     (bounds.kind == BlockKind::View).then_some((bounds.start, bounds.size));
-                let name = self.name(&object.block, member);
+                let name = match bounds.stated_row_length() {
+                    Some(length) if length == bounds.size => {
+                        let row = (bounds.start - object.block.start) / length;
+                        format!("row {row} of {}", self.name(&object.block, None))
+                    }
+                    _ => self.name(&object.block, member),
+                };
                 let offset = address.wrapping_sub(bounds.start.into()) as i64;
                 let message = match offset {
                     ..0 => format!("{subject} {verb} before the start of {name}."),

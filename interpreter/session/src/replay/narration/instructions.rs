@@ -161,7 +161,9 @@ fn destination(op: &Op) -> Option<(Reg, Scalar)> {
         | Op::Convert { to: scalar, dst, .. }
         | Op::Native { dst: Some((scalar, dst)), .. } => (dst, scalar),
         Op::Compare { scalar, dst, .. } => (dst, scalar.of_comparison()),
-        Op::Offset { dst, .. } | Op::Narrow { dst, .. } => (dst, Scalar::Pointer),
+        Op::Offset { dst, .. } | Op::Narrow { dst, .. } | Op::Rows { dst, .. } => {
+            (dst, Scalar::Pointer)
+        }
         Op::Adopt { dst, pointer, .. } if dst != pointer => (dst, Scalar::Pointer),
         Op::Text { dst, .. } => (dst, Scalar::Dynamic),
         _ => return None,

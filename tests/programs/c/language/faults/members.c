@@ -60,6 +60,21 @@ strcpy(rows[1], "four"); // error: OutOfBounds: [1]`
 // %%
 struct { int count; char words[2][4]; } page;
 strcpy(page.words[0], "four"); // error: OutOfBounds: past the end of `page.words[0]`
+// %%
+struct { char words[2][4]; } only;
+strcpy(only.words[0], "four"); // error: OutOfBounds: past the end of `only.words[0]`
+// %%
+void enrol(int count, int width, char into[count][width]) {
+    for (char *at = into[0]; at < into[0] + count * width; at++) *at = 0;
+    strcpy(into[0], "abc");
+    strcpy(into[1], "four"); // error: OutOfBounds: past the end of row 1 of `class`
+}
+{ int width = 4; char class[3][width]; enrol(3, width, class); }
+// %% A cast to `char *` takes the matrix as one string.
+char *whole = (char *)full, *from_row = (char *)full[0];
+strcpy((char *)rows, "eleven long");
+printf("%s %s %s\n", whole, from_row, (char *)&rows[0][0]); // expect: abcd abcd eleven long
+strcpy(whole, "far too long"); // error: OutOfBounds: past the end of `full`
 // %% Bytes and pointers may walk a whole matrix.
 memcpy(names[0], "abcdefghijk", 12);
 printf("%.12s %d\n", names[0], memcmp(names[0], "abcdefgh", 8)); // expect: abcdefghijk 0
