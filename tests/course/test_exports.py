@@ -40,7 +40,7 @@ def test_with_no_styles_a_stepper_lists_whole_steps():
     text = BeautifulSoup(html, "html.parser").get_text(" ")
     steps = re.split(r"Step \d+ of 6:", text)[1:]
     assert len(steps) == 6
-    assert all(re.search('route.*"Park".*"Zoo"', step) for step in steps)
+    assert all(step.count('"Park"') == step.count('"Zoo"') == 1 for step in steps)
 
 
 def test_slides_keep_the_pictures_and_hold_answers_back():
