@@ -21,6 +21,24 @@ int __builtin_popcountl(unsigned long bits) {
 int __builtin_popcount(unsigned bits) {
     return __builtin_popcountll(bits);
 }
+// 1 if an odd number of bits are 1.
+#define __builtin_parity(bits) (__builtin_popcount(bits) & 1)
+// The place of the lowest 1 bit, counting from 1, or 0 if there is none.
+int __builtin_ffs(int bits) {
+    return bits ? __builtin_ctz(bits) + 1 : 0;
+}
+// A hint to the processor, which changes nothing here.
+#define __builtin_prefetch(address, ...) ((void)(address))
+// Stores the result, wrapped if need be, and gives whether it had to be.
+#define __builtin_add_overflow(a, b, result) __store_exact((__int128)(a) + (b), result)
+#define __builtin_sub_overflow(a, b, result) __store_exact((__int128)(a) - (b), result)
+#define __builtin_mul_overflow(a, b, result) __store_exact(__saturated_product(a, b), result)
+#define __store_exact(exact, result) ({ __int128 __exact = exact; (_Bool)((*(result) = __exact) != __exact); })
+// The product of two 64-bit integers, or a number past any such integer that has its low bits.
+__int128 __saturated_product(__int128 a, __int128 b) {
+    unsigned __int128 product = (unsigned __int128)a * b;
+    return a > 0 && b > 0 ? product << 1 >> 1 | product >> 127 << 126 : product;
+}
 // How many bits below the lowest 1 are 0.
 int __builtin_ctzll(unsigned long long bits) {
     if (!bits) __warn_of_no_bits();

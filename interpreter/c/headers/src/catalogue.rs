@@ -79,7 +79,7 @@ impl Catalogue {
     }
 
     pub fn is_included(&self, entry: &Entry, macros: &Macros) -> bool {
-        entry.header == "keywords.h"
+        matches!(entry.header, "keywords.h" | "builtins.h")
             || macros.included(entry.header)
             || is_offered(&self.also, entry, macros)
     }

@@ -5,13 +5,19 @@ use stackbook_machine::{BlockKind, NativeCall, NativeFunction};
 use stackbook_source::{Diagnostic, ErrorKind};
 
 use super::errors::Errno;
-use super::{NOTHING, NULL, Outcome, function, is_null, size};
+use super::{NOTHING, NULL, Outcome, function, integer_scalar, is_null, size};
 
 pub const NATIVES: &[NativeFunction] = &[
-    function("malloc", |call| Ok(allocate(call, size(call, 0)))),
+    function("malloc", |call| {
+        let size = asked(call, 0);
+        Ok(allocate(call, size))
+    }),
     function("free", |call| call.free(call.value(0)).and(NOTHING)),
     function("calloc", calloc),
-    function("realloc", |call| resize(call, call.value(0), size(call, 1))),
+    function("realloc", |call| {
+        let size = asked(call, 1);
+        resize(call, call.value(0), size)
+    }),
     function("reallocarray", |call| resize(call, call.value(0), product(call, 1))),
     function("aligned_alloc", aligned_alloc),
     function("__sorting_space", sorting_space),
@@ -38,6 +44,18 @@ pub fn product(call: &NativeCall, first: usize) -> u64 {
     size(call, first).saturating_mul(size(call, first + 1))
 }
 
+/// A size to allocate. One in the upper half of `size_t` was almost surely a negative number.
+#[inline]
+fn asked(call: &mut NativeCall, index: usize) -> u64 {
+    let size = size(call, index);
+    let signed = integer_scalar(call.pointer_size(), true).extend(size);
+    if signed < 0 {
+        let message = format!("{} is given {signed}, which as a size is {size}.", call.subject());
+        call.warn(Diagnostic::new(ErrorKind::Overflow, message));
+    }
+    size
+}
+
 fn or_no_memory(call: &mut NativeCall, block: Value) -> Value {
     if is_null(call, block) {
         Errno::NoMemory.set(call);
@@ -46,7 +64,7 @@ fn or_no_memory(call: &mut NativeCall, block: Value) -> Value {
 }
 
 fn calloc(call: &mut NativeCall) -> Outcome {
-    let size = product(call, 0);
+    let size = asked(call, 0).saturating_mul(asked(call, 1));
     let block = allocate(call, size);
     if !is_null(call, block) {
         call.fill(block, 0, size)?;

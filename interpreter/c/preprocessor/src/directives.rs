@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use stackbook_source::{Diagnostic, Span, nearest_name, syntax_error};
 
-use crate::Mode;
 use crate::finish::decode;
 use crate::lexer::{Lexeme, LexemeKind, spell};
 use crate::macros::Macro;
 use crate::reader::Reader;
+use crate::{MAX_WARNINGS, Mode};
 
 /// An `#if` whose `#endif` has not been reached.
 pub(crate) struct Conditional {
@@ -42,7 +42,8 @@ impl Reader<'_> {
             "undef" => self.set_macro(macro_name(word, rest)?, None, span),
             "include" => self.include_named(rest, span)?,
             "error" => return Err(syntax_error(format!("#{}", spell(line)), span)),
-            "warning" => self.warnings.push(syntax_error(format!("#{}", spell(line)), span)),
+            "ident" => {}
+            "warning" => self.warn(syntax_error(format!("#{}", spell(line)), span)),
             "pragma" => self.pragma(rest, span)?,
             "line" => self.renumber(rest, span)?,
             _ if matches!(word.kind, LexemeKind::Number(_)) => self.renumber(line, span)?,
@@ -55,6 +56,19 @@ impl Reader<'_> {
             }
         }
         Ok(())
+    }
+
+    fn warn(&mut self, warning: Diagnostic) {
+        if self.warnings.len() < MAX_WARNINGS {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// Warns of anything that stands after a directive's own words.
+    fn ignore(&mut self, extra: &[Lexeme]) {
+        if let Some((first, last)) = extra.first().zip(extra.last()) {
+            self.warn(syntax_error("The rest of this line is ignored.", first.span.to(last.span)));
+        }
     }
 
     fn open_conditional(&mut self, word: &Lexeme, rest: &[Lexeme]) -> Result<(), Diagnostic> {
@@ -72,6 +86,9 @@ impl Reader<'_> {
     fn next_branch(&mut self, word: &Lexeme, rest: &[Lexeme]) -> Result<(), Diagnostic> {
         let misplaced = |why| syntax_error(format!("This `#{}` {why}.", word.text()), word.span);
         let open = self.file.conditionals.pop().ok_or_else(|| misplaced("has no `#if`"))?;
+        if matches!(word.text(), "else" | "endif") && !self.file.is_skipping() {
+            self.ignore(rest);
+        }
         if word.text() == "endif" {
             return Ok(());
         }
@@ -106,7 +123,7 @@ impl Reader<'_> {
             && !earlier.means_the_same(&definition)
         {
             let warning = syntax_error(format!("`{name}` is defined again."), definition.span);
-            self.warnings.push(warning.label(earlier.span, "first defined here"));
+            self.warn(warning.label(earlier.span, "first defined here"));
         }
         self.set_macro(name, Some(definition), word.span);
         Ok(())
@@ -127,6 +144,8 @@ impl Reader<'_> {
         };
         let text = spell(&operand);
         let between = |open, close| Some(text.strip_prefix(open)?.split_once(close)?.0);
+        let last = operand.iter().position(|it| it.is(">") || it.text().starts_with('"'));
+        self.ignore(last.map_or(&[], |last| &operand[last + 1..]));
         if let Some(name) = between('"', '"') {
             self.include_file(name, span)
         } else if let Some(name) = between('<', '>') {

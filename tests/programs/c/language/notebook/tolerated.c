@@ -56,6 +56,13 @@ puts("\d"); // warning: `\d` means nothing
 // %%
 int *escape(void) { int local[2]; return &local[1]; } // warning: ends with the call
 int half(int n) { return n / 0; } // warning: divides by zero
+// %%
+#include <stdio.h>; // warning: The rest of this line is ignored
+#ident "version 1"
+// %%
+int count = -1;
+malloc(count * sizeof(int)) // warning: `malloc` is given -4
+// value: NULL
 // %% What can only go wrong faults when it is reached.
 int small(int count, ...) {
     va_list rest;

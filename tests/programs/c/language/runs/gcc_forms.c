@@ -28,6 +28,10 @@ int main(Nothing) {
     printf("%d %d\n", corner(n, square), (int)offsetof(struct point, row[n])); // expect: 0 16
     printf("%d %d", __builtin_types_compatible_p(int *, typeof(row)), __builtin_constant_p(2 * 3));
     printf(" %d\n", (int)sizeof __builtin_choose_expr(1, 'a', 1.5)); // expect: 0 1 4
+    unsigned long long most = -1, product;
+    printf("%d", __builtin_mul_overflow(most, most, &product));
+    printf(" %llu %d", product, __builtin_add_overflow(2147483647, n, row));
+    printf(" %d %d %d\n", row[0], __builtin_sub_overflow(n, 1, &product), __builtin_ffs(12)); // expect: 1 1 1 -2147483647 0 3
     for (static int turns = 2; turns; turns--) n++;
     if (n < 0) printf("%d\n", 1.5); // warning: For `double`, write `%f`
     printf("%d\n", n); // expect: 4
