@@ -31,6 +31,16 @@ impl<T> Scopes<T> {
         self.declared.is_empty()
     }
 
+    /// How many scopes are open, besides the outermost.
+    pub fn depth(&self) -> usize {
+        self.declared.len()
+    }
+
+    /// The [`Scopes::depth`] at which a name got the meaning that it has.
+    pub fn depth_of(&self, name: &str) -> Option<usize> {
+        self.meanings.get(name)?.last().map(|(depth, _)| *depth)
+    }
+
     pub fn declare(&mut self, name: &Arc<str>, meaning: T) {
         self.meanings.entry(name.clone()).or_default().push((self.declared.len(), meaning));
         if let Some(names) = self.declared.last_mut() {

@@ -1,12 +1,12 @@
 //! Turns expanded lexemes into the compiler's tokens.
 
 use stackbook_floats::Real;
-use stackbook_source::{Diagnostic, Span, syntax_error};
+use stackbook_source::{Diagnostic, Span, limit_exceeded, syntax_error};
 
 use crate::lexer::{Lexeme, LexemeKind};
 
 use crate::token::keyword;
-use crate::{MAX_WARNINGS, Token, TokenKind, attributes, numbers, strings};
+use crate::{MAX_NAME, MAX_WARNINGS, Token, TokenKind, attributes, numbers, strings};
 
 pub(crate) fn tokens(
     lexemes: &[Lexeme],
@@ -61,6 +61,9 @@ fn decode_joined(
     warnings: &mut Vec<String>,
 ) -> Result<TokenKind, Diagnostic> {
     let decoded = match &pieces[0].kind {
+        LexemeKind::Name(name) if name.len() > MAX_NAME => {
+            return Err(limit_exceeded(format!("A name is limited to {MAX_NAME} bytes."), span));
+        }
         LexemeKind::Name(name) => Ok(match &**name {
             // These have to be constants, and C has no literal for them.
             "__NAN__" => TokenKind::Float(Real::Float(f32::NAN)),

@@ -4,12 +4,16 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use stackbook_source::{
-    Diagnostic, Span, is_in_name, is_line_break, is_space, plain_name, starts_name, syntax_error,
+    Allowance, Diagnostic, ErrorKind, Span, is_in_name, is_line_break, is_space, plain_name,
+    starts_name, syntax_error,
 };
 
 /// Whether more lines must follow: a comment, bracket, `#if` or spliced line is still open.
 pub fn is_unfinished(text: &str) -> bool {
-    let Ok(lexemes) = lex(text, Span::default()) else { return true };
+    let lexemes = match lex(text, Span::default()) {
+        Ok(lexemes) => lexemes,
+        Err(error) => return error.kind == ErrorKind::SyntaxError,
+    };
     let (mut brackets, mut conditions, mut in_directive) = (0_i64, 0_i64, false);
     for (index, lexeme) in lexemes.iter().enumerate() {
         if lexeme.starts_line {
@@ -91,7 +95,7 @@ pub(crate) fn spell(lexemes: &[Lexeme]) -> String {
     text
 }
 
-/// Lexes `text`, which starts at `origin`. The only failure is a comment that never ends.
+/// Lexes `text`, which starts at `origin`. It fails on a comment that never ends, and on too many lexemes.
 pub(crate) fn lex(text: &str, origin: Span) -> Result<Vec<Lexeme>, Diagnostic> {
     let spliced = Spliced::new(text);
     let span = |start: usize, end: usize| {
@@ -113,6 +117,7 @@ pub(crate) fn lex(text: &str, origin: Span) -> Result<Vec<Lexeme>, Diagnostic> {
         } else {
             let (kind, length) = first_lexeme(rest, first);
             let lexeme = Lexeme::new(kind, span(at, at + length));
+            Allowance::admit_tokens(lexemes.len(), lexeme.span)?;
             lexemes.push(Lexeme { starts_line, space_before, ..lexeme });
             (at, starts_line, space_before) = (at + length, false, false);
             continue;

@@ -14,7 +14,7 @@ use crate::directives::Conditional;
 use crate::expand::Expansion;
 use crate::lexer::{Lexeme, lex};
 use crate::passages::{Cutter, Rereading};
-use crate::{Headers, MAX_EXPANDED_TOKENS, MAX_INCLUDE_DEPTH, Macros};
+use crate::{Headers, MAX_INCLUDE_DEPTH, Macros};
 
 pub(crate) struct Reader<'a> {
     pub sources: &'a mut Sources,
@@ -33,7 +33,6 @@ pub(crate) struct Reader<'a> {
     /// The files that wait for an `#include` to end, outermost first.
     includers: Vec<OpenFile>,
     loaded: HashMap<String, Rc<Vec<Lexeme>>>,
-    spent: usize,
 }
 
 pub(crate) struct OpenFile {
@@ -68,6 +67,7 @@ impl<'a> Reader<'a> {
         include: &'a mut dyn FnMut(&str) -> Result<String, String>,
     ) -> Result<Reader<'a>, Diagnostic> {
         let lexemes = Rc::new(lex(sources.text(span), span)?);
+        sources.allowance.spend_tokens(cost(&lexemes), span)?;
         Ok(Reader {
             file: OpenFile::new(sources.get(span.source).name.clone(), lexemes),
             cutter: Cutter::new(span, macros),
@@ -81,7 +81,6 @@ impl<'a> Reader<'a> {
             once: HashSet::new(),
             includers: Vec::new(),
             loaded: HashMap::new(),
-            spent: 0,
         })
     }
 
@@ -120,16 +119,9 @@ impl<'a> Reader<'a> {
         self.file.words.get_or_init(words).contains(word)
     }
 
-    /// Counts produced lexemes against the limit. Long ones count more, since `#` and `##` can
-    /// double a single lexeme.
+    /// Counts produced lexemes against the limit.
     pub fn spend(&mut self, lexemes: &[Lexeme], span: Span) -> Result<(), Diagnostic> {
-        self.spent += 1 + lexemes.iter().map(|lexeme| 1 + lexeme.text().len() / 16).sum::<usize>();
-        if self.spent <= MAX_EXPANDED_TOKENS {
-            return Ok(());
-        }
-        let message =
-            format!("Macros and included files expand to more than {MAX_EXPANDED_TOKENS} tokens.");
-        Err(limit_exceeded(message, span))
+        self.sources.allowance.spend_tokens(cost(lexemes), span)
     }
 
     /// `#include <name>`.
@@ -215,4 +207,9 @@ fn beside(includer: &str, name: &str) -> String {
         }
     }
     parts.join("/")
+}
+
+/// Long lexemes count more, since `#` and `##` can double a single one.
+fn cost(lexemes: &[Lexeme]) -> usize {
+    1 + lexemes.iter().map(|lexeme| 1 + lexeme.text().len() / 16).sum::<usize>()
 }

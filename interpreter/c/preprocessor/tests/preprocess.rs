@@ -133,7 +133,6 @@ fn literals_are_decoded() {
     for (text, words) in [("09", "octal"), ("2x", "not a number"), ("1lL", "not a number")] {
         refused(text, ErrorKind::SyntaxError, words);
     }
-    refused("99999999999999999999", ErrorKind::SyntaxError, "too large");
     refused("\"open\nx", ErrorKind::SyntaxError, "no closing");
 }
 

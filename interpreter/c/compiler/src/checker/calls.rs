@@ -22,13 +22,16 @@ impl Checker<'_, '_> {
         arguments: &[syntax::Expression],
         span: Span,
     ) -> Result<Expression> {
-        let callee = match &*callee.kind {
-            ExpressionKind::Name(name) => self.name(name, true)?,
-            _ => self.expression(callee)?,
+        let (callee, link) = match &*callee.kind {
+            ExpressionKind::Name(name) => (self.name(name, true)?, self.link_for(name)?),
+            _ => (self.expression(callee)?, None),
         };
         let arguments =
             arguments.iter().map(|argument| self.value(argument)).collect::<Result<_>>()?;
-        self.call_with(callee, arguments, span)
+        match link {
+            Some(link) => self.call_linked(callee, arguments, link, span),
+            None => self.call_with(callee, arguments, span),
+        }
     }
 
     pub(super) fn call_with(

@@ -102,7 +102,13 @@ impl Checker<'_, '_> {
             };
             self.require_within_limits(&ty, span)?;
         }
+        self.charge_for(&ty, span)?;
         Ok(ty)
+    }
+
+    /// One name can stand for a very large type, and each use of it is work on all its parts.
+    pub(super) fn charge_for(&mut self, ty: &Type, span: Span) -> Result<()> {
+        self.sources.allowance.spend_tokens(ty.parts as usize / 16, span)
     }
 
     /// A length that is not a constant goes to a hidden local, set where the type is written.

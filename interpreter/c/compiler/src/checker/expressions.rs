@@ -14,6 +14,11 @@ use crate::types::{self, Length, Rank, Type};
 impl Checker<'_, '_> {
     /// An expression as it stands: it may name an object, an array or a function.
     pub(super) fn expression(&mut self, written: &syntax::Expression) -> Result<Expression> {
+        let checked = self.expression_of_kind(written)?;
+        self.charge_for(&checked.ty, checked.span).map(|()| checked)
+    }
+
+    fn expression_of_kind(&mut self, written: &syntax::Expression) -> Result<Expression> {
         let span = written.span;
         match &*written.kind {
             Written::Integer(literal) => Ok(self.integer_literal(literal, span)),
@@ -177,6 +182,8 @@ impl Checker<'_, '_> {
                 ));
             }
         };
+        // It stands for `length * size`, which is code if the length is not a constant.
+        self.sources.allowance.spend_tokens(3 * usize::from(ty.is_variable_array()), span)?;
         let each = self.size_of(element, span)?;
         Ok(self.binary(Binary::Multiply, count, each, span))
     }

@@ -7,6 +7,7 @@ use stackbook_source::{Span, syntax_error};
 
 use super::Checker;
 use super::labels::Labels;
+use super::nested::Nesting;
 use crate::Result;
 use crate::linker::Standing;
 use crate::syntax::{self, Derivation, Name, Storage};
@@ -21,6 +22,8 @@ use crate::types::{Signature, Type};
 pub struct Context {
     pub function: Option<GlobalIndex>,
     pub body: Body,
+    /// For a function that is defined inside a block.
+    pub nesting: Option<Nesting>,
     /// Statements that set the lengths of variable-length arrays, waiting to be placed.
     pub lengths: Vec<Statement>,
     /// The parameters that are written as arrays, though they are pointers.
@@ -52,7 +55,11 @@ impl Checker<'_, '_> {
         &mut self,
         syntax: &syntax::Function,
         span: Span,
+        out: &mut Vec<Statement>,
     ) -> Result<()> {
+        if !self.at_file_scope() {
+            return self.nested_function(syntax, span, out);
+        }
         if !matches!(syntax.specifiers.storage, None | Some(Storage::Static | Storage::Extern)) {
             return Err(syntax_error(
                 "A function can only be `static` or `extern`.",
@@ -123,7 +130,7 @@ impl Checker<'_, '_> {
         Ok(statements)
     }
 
-    fn function_body(
+    pub(super) fn function_body(
         &mut self,
         syntax: &syntax::Function,
         global: GlobalIndex,

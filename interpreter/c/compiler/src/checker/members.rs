@@ -43,6 +43,8 @@ impl Checker<'_, '_> {
         if members.declared.is_empty() {
             let span = members.specifiers.span;
             if matches!(&members.specifiers.base, BaseType::Record(it) if it.tag.is_none()) {
+                let inherited = self.types().record(&base).map_or(0, |it| it.names().count());
+                self.sources.allowance.spend_tokens(inherited, span)?;
                 let (ty, packed) = (base.aligned(shared_align), is_packed.then_some(shared_align));
                 return (builder.add(self.types(), None, ty, None, packed))
                     .map_err(|name| twice(name, span));

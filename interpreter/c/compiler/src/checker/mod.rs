@@ -21,6 +21,7 @@ mod labels;
 mod library;
 mod members;
 mod names;
+mod nested;
 mod objects;
 mod sequencing;
 mod statements;

@@ -126,7 +126,7 @@ impl Checker<'_, '_> {
 
     pub(super) fn named_type(&mut self, name: &Name) -> Result<Type> {
         match self.find(name)? {
-            Some(Symbol::Type(ty)) => Ok(ty),
+            Some(Symbol::Type(ty)) => self.require_portable(name, &ty).map(|()| ty),
             Some(_) => Err(name_error(format!("`{}` is not a type.", name.text), name.span)
                 .help("If it ends a statement, a `;` is missing after it.")),
             None => Err(self.undeclared(name, "is not a known type")),

@@ -16,11 +16,14 @@ impl Checker<'_, '_> {
         let span = name.span;
         self.top_level.calls_main |=
             is_called && !self.context.is_function() && &*name.text == "main";
+        if let Some(function) = self.nested_function_named(name, is_called) {
+            return function;
+        }
         if let Some(index) = self.defined_below(name, is_called)? {
             return Ok(self.global(index, span));
         }
         match self.find(name)? {
-            Some(Symbol::Local(index)) => Ok(self.local(index, span)),
+            Some(Symbol::Local(index)) => self.variable(name, index),
             Some(Symbol::Global(index)) => {
                 let index = self.library_twin(index, name)?.unwrap_or(index);
                 // An earlier cell's `int a[n];` took the value that `n` had just been given.
@@ -39,6 +42,9 @@ impl Checker<'_, '_> {
                 Err(name_error(format!("`{}` is a type, not a value.", name.text), span))
             }
             None if matches!(&*name.text, "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__") => {
+                self.sources
+                    .allowance
+                    .spend_tokens(self.current_function_name().len() / 16, span)?;
                 Ok(plain_string(self.current_function_name(), span))
             }
             None => {

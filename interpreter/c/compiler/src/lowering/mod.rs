@@ -157,7 +157,7 @@ impl Lowering<'_> {
                 self.globals[definition].storage
             } else if !global.ty.is_function() {
                 self.variable(&global, cell, unset.get(&index)).map(Storage::Static)
-            } else if is_file || global.role == Role::Library {
+            } else if is_file || global.role != Role::TopLevel {
                 self.code.get(&index).copied().map(Storage::Code)
             } else {
                 self.link(&global).map(Storage::Link)

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use stackbook_preprocessor::{Mode, TokenKind};
-use stackbook_source::{Diagnostic, Span, syntax_error};
+use stackbook_source::{Allowance, Span, syntax_error};
 
 use super::Parser;
 use super::specifiers::number;
@@ -65,9 +65,9 @@ impl Parser<'_> {
                 }
                 if self.at("{") {
                     if !top_level {
-                        return Err(nested_function(&name));
+                        self.nested_function.get_or_insert(name.clone());
                     }
-                    return self.function(specifiers, name, declarator);
+                    return self.nested(|parser| parser.function(specifiers, name, declarator));
                 }
             }
             let initializer = self.accept("=").then(|| self.initializer()).transpose()?;
@@ -109,6 +109,7 @@ impl Parser<'_> {
             // Each parameter needs its own copy of the specifiers, so they are parsed once for each.
             let specifiers_start = self.position;
             let mut specifiers = self.type_specifiers("a type")?;
+            let length = self.position - specifiers_start;
             loop {
                 let (name, declarator) = self.named_declarator()?;
                 let Some(&position) = positions.get(&name.text) else {
@@ -119,6 +120,8 @@ impl Parser<'_> {
                 if !self.accept(",") {
                     break;
                 }
+                self.reread += length;
+                Allowance::admit_tokens(self.tokens.len() + self.reread, name.span)?;
                 let resume = std::mem::replace(&mut self.position, specifiers_start);
                 specifiers = self.type_specifiers("a type")?;
                 self.position = resume;
@@ -295,10 +298,4 @@ impl Parser<'_> {
             }
         }
     }
-}
-
-fn nested_function(name: &Name) -> Diagnostic {
-    let message = format!("The function `{}` is defined inside a block.", name.text);
-    syntax_error(message, name.span)
-        .help("Functions cannot nest. Check that the function above ends with its `}`.")
 }

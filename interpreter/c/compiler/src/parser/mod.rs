@@ -30,8 +30,12 @@ pub struct Parser<'a> {
     /// The same question, for names from earlier cells and the library.
     is_outer_type: &'a dyn Fn(&str) -> bool,
     nesting: usize,
+    /// How many tokens have been parsed a second time.
+    reread: usize,
     /// The operators met so far in the outermost open expression, if one is open.
     operators: Option<usize>,
+    /// The first function defined inside a block, which is where a `}` may be missing.
+    nested_function: Option<Name>,
 }
 
 impl<'a> Parser<'a> {
@@ -45,7 +49,9 @@ impl<'a> Parser<'a> {
             type_names,
             is_outer_type,
             nesting: 0,
+            reread: 0,
             operators: None,
+            nested_function: None,
         }
     }
 

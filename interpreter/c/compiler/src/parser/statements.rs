@@ -1,7 +1,7 @@
 //! Statements, and what may stand at the top level of a cell or a file.
 
 use stackbook_preprocessor::{Mode, TokenKind};
-use stackbook_source::{Span, syntax_error};
+use stackbook_source::{Diagnostic, Span, syntax_error};
 
 use super::Parser;
 use crate::Result;
@@ -39,11 +39,21 @@ impl Parser<'_> {
         let mut items = Vec::new();
         while !self.accept("}") {
             if self.at_end() {
-                return Err(syntax_error("This `{` is never closed with a `}`.", opening));
+                return Err(self.never_closed(opening));
             }
             items.push(self.block_item()?);
         }
         Ok(items)
+    }
+
+    fn never_closed(&self, opening: Span) -> Diagnostic {
+        let Some(name) = self.nested_function.as_ref().filter(|it| it.span.start > opening.start)
+        else {
+            return syntax_error("This `{` is never closed with a `}`.", opening);
+        };
+        syntax_error(format!("A `}}` is missing above the function `{}`.", name.text), name.span)
+            .label(opening, "this is still open")
+            .help("Check that the function above ends with its `}`.")
     }
 
     fn block_item(&mut self) -> Result<Statement> {

@@ -20,7 +20,8 @@ if (s.x++ < s.x) j = 0; // warning: `s.x` is changed
 i += same(i++, 0); // warning: in no set order
 // %%
 j = 1;
-int product = j++ * j++; // warning: `j` is changed
+j++ * j++ // warning: `j` is changed
+// value: 2
 // %% These have an order, or are different objects.
 i = j = 0, p = a;
 i = i + 1;
