@@ -85,6 +85,11 @@ def command(page: Page, name: str, **arguments: Any) -> None:
     )
 
 
+def start_command(page: Page, name: str) -> None:
+    """Starts a command that will wait for the test, as a cell that prompts does."""
+    page.evaluate("name => { window.jupyterapp.commands.execute(name); }", name)
+
+
 def cell_outputs(page: Page) -> list[list[dict[str, Any]]]:
     """The outputs of each code cell, as they would be saved."""
     cells = page.evaluate("() => window.jupyterapp.shell.currentWidget.model.toJSON().cells")
