@@ -7,17 +7,28 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand, ValueEnum};
 use stackbook_notebook::{Language, Layout};
 
+use crate::memory::Memory;
 use crate::{install, jupyter, run};
 
 pub fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
-        Command::Kernel { language, connection_file, .. } => {
-            jupyter::serve(&connection_file, language.into()).map(|()| ExitCode::SUCCESS)
+        Command::Kernel { language, connection_file, memory, .. } => {
+            jupyter::serve(&connection_file, language.into(), memory.limits())
+                .map(|()| ExitCode::SUCCESS)
         }
-        Command::Install(place) => install::install(&place).map(|()| ExitCode::SUCCESS),
+        Command::Install { place, memory } => {
+            install::install(&place, memory).map(|()| ExitCode::SUCCESS)
+        }
         Command::Uninstall(place) => install::uninstall(&place).map(|()| ExitCode::SUCCESS),
-        Command::Run { file, layout, html, save_files, arguments } => {
-            run::run(run::Options { file, layout, html, save_files, arguments })
+        Command::Run { file, layout, html, save_files, memory, arguments } => {
+            run::run(run::Options {
+                file,
+                layout,
+                html,
+                save_files,
+                limits: memory.limits(),
+                arguments,
+            })
         }
     };
     outcome.unwrap_or_else(|error| {
@@ -53,12 +64,19 @@ enum Command {
         /// Copy the files that the program writes, which otherwise stay in memory, into this folder
         #[arg(long, value_name = "DIR")]
         save_files: Option<PathBuf>,
+        #[command(flatten)]
+        memory: Memory,
         /// Arguments for the program's main
         #[arg(last = true, value_name = "ARGS")]
         arguments: Vec<String>,
     },
     /// Register the Mini and C kernels with Jupyter
-    Install(install::Place),
+    Install {
+        #[command(flatten)]
+        place: install::Place,
+        #[command(flatten)]
+        memory: Memory,
+    },
     /// Remove both kernels from Jupyter
     Uninstall(install::Place),
     /// Serve a connection file (Jupyter runs this)
@@ -69,6 +87,8 @@ enum Command {
         /// The connection file that Jupyter wrote
         #[arg(short = 'f', long, value_name = "FILE")]
         connection_file: PathBuf,
+        #[command(flatten)]
+        memory: Memory,
         /// `jupyter run` and `jupyter console` append their own arguments to a kernel's.
         #[arg(hide = true, trailing_var_arg = true, allow_hyphen_values = true)]
         _client_arguments: Vec<String>,

@@ -8,6 +8,8 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use jupyter_protocol::JupyterKernelspec;
 
+use crate::memory::Memory;
+
 /// Where the kernelspecs go.
 #[derive(clap::Args)]
 #[group(multiple = false)]
@@ -23,14 +25,14 @@ pub struct Place {
     prefix: Option<PathBuf>,
 }
 
-pub fn install(place: &Place) -> Result<()> {
+pub fn install(place: &Place, memory: Memory) -> Result<()> {
     let program = env::current_exe().context("cannot tell where this program is")?;
     let program = program.to_str().context("the path of this program is not UTF-8")?;
     let kernels = place.kernels_folder()?;
     for kernelspec in KERNELSPECS {
         let folder = kernels.join(kernelspec.name);
         kernelspec
-            .write(&folder, program)
+            .write(&folder, program, memory)
             .with_context(|| format!("cannot write {}", folder.display()))?;
         println!("Installed {} in {}", kernelspec.name, folder.display());
     }
@@ -83,9 +85,10 @@ macro_rules! kernelspec {
 const KERNELSPECS: &[Kernelspec] = &[kernelspec!("stackbook"), kernelspec!("stackbook-c")];
 
 impl Kernelspec {
-    fn write(&self, folder: &Path, program: &str) -> Result<()> {
+    fn write(&self, folder: &Path, program: &str, memory: Memory) -> Result<()> {
         let mut spec: JupyterKernelspec = serde_json::from_slice(self.json)?;
         spec.argv[0] = program.to_owned();
+        spec.argv.extend(memory.arguments());
         fs::create_dir_all(folder)?;
         // Going through a `Value` sorts the keys, so installing again gives the same bytes.
         fs::write(folder.join("kernel.json"), format!("{:#}\n", serde_json::to_value(spec)?))?;

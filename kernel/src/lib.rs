@@ -8,5 +8,6 @@ mod files;
 mod fonts;
 mod install;
 mod jupyter;
+mod memory;
 mod run;
 mod system;

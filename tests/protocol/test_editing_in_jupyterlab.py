@@ -20,7 +20,7 @@ LIST = [
 ]
 
 MENU = r"""int choice, sum = 0;
-while (printf("Choice: "), scanf("%d", &choice) != EOF) printf("Added %d\n", choice), sum += choice;
+while (printf("Add to %d: ", sum), scanf("%d", &choice) != EOF) puts("Added."), sum += choice;
 sum"""
 
 
@@ -69,12 +69,10 @@ def test_a_struct_is_edited_and_all_is_run_again(lab, page):
 def test_the_question_stays_in_sight_through_many_answers_until_input_is_ended(lab, page):
     lab.open(page, lab.new_notebook([MENU], "c"))
     page.locator(".jp-CodeCell .cm-content").press("Control+Enter")
-    box = page.locator(".jp-Stdin-input")
-    for answer in [*["2"] * 26, "^D"]:
-        expect(box).to_have_value("")
-        expect(page.locator(".jp-Stdin-prompt")).to_have_text("(^D ends input) Choice:")
-        box.fill(answer)
-        box.press("Enter")
+    for turn, answer in enumerate([*["2"] * 26, "^D"]):
+        prompt = page.locator(".jp-Stdin-prompt", has_text=f"(^D ends input) Add to {2 * turn}:")
+        prompt.locator("input").fill(answer)
+        page.keyboard.press("Enter")
     wait_for_run(page, 0, 1)
     (outputs,) = cell_outputs(page)
     assert [each["data"]["text/plain"] for each in outputs if "execution_count" in each] == ["52"]

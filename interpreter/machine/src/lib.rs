@@ -20,7 +20,7 @@ pub use files::{
     ALL_FILE_BYTES, Contents, Creation, FILE_BYTES, FileError, FileId, Files, HostFile, MOST_FILES,
     MOST_OPEN_FILES, OpenStream, Opening, Permissions, Status, StreamId, Target,
 };
-pub use memory::{Block, BlockKind, Marks, Memory, Reference, Segment};
+pub use memory::{Block, BlockKind, Loss, Marks, Memory, Reference, Segment};
 pub use native::{Library, NativeCall, NativeFunction};
 pub use process::{LeftOpen, PAGE_SIZE};
 pub use stack::{Frame, Link};

@@ -75,6 +75,7 @@ impl Session {
     ) -> Result<T, Failure> {
         self.settle();
         let World { machine, program, names, .. } = &mut self.world;
+        machine.limit_bytes(machine.bytes() + self.history.spare(machine, program));
         let question =
             Question { languages: &names.languages, language, text, wanted, visible: &[] };
         let answer = question.ask(machine, program, read);

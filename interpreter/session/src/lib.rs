@@ -3,6 +3,7 @@
 //! A cell always runs at full speed and records only what came from outside it. Every question
 //! about how it ran is answered afterwards, by going back to its checkpoint and running it again.
 
+mod budget;
 mod debugging;
 mod drafts;
 mod evaluation;

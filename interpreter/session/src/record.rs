@@ -1,8 +1,9 @@
 //! All that is needed to run code again exactly as it ran.
 
+use std::rc::Rc;
 use std::time::Duration;
 
-use stackbook_ir::{FunctionId, LocalId, Program};
+use stackbook_ir::{FunctionId, LocalId, Program, StaticId};
 use stackbook_machine::{Fault, HostFile, Machine, Moment, Pause};
 
 /// The work between two looks at the host: a few milliseconds on the machine's slowest path.
@@ -10,6 +11,8 @@ pub(crate) const FUEL: u64 = 50_000;
 /// The clock moves in steps of this many microseconds, so that a loop that does nothing but read
 /// it makes a short log.
 const CLOCK_STEP: u32 = 100;
+/// Its place in the list, and the least that an allocation takes.
+const BYTES_PER_INPUT: usize = 56;
 
 /// One finished run of a cell, or of its part between two commands.
 pub(crate) struct Run {
@@ -30,7 +33,7 @@ pub(crate) struct Effect {
     pub leaves_heap_alone: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct Start {
     pub function: FunctionId,
     pub result: Option<LocalId>,
@@ -39,6 +42,11 @@ pub(crate) struct Start {
     pub starts_program: bool,
     /// How many statics the program had.
     pub statics: usize,
+    /// The older ones that it declares again, if any of them holds a pointer.
+    pub redeclared: Rc<[StaticId]>,
+    pub is_first_of_cell: bool,
+    /// What the machine may grow to.
+    pub most_bytes: usize,
     pub unchecked: bool,
     pub input: InputSource,
     /// Since 1970.
@@ -100,6 +108,13 @@ impl Start {
         if self.unchecked {
             machine.settings.unchecked = true;
             machine.forget_warnings();
+        }
+        if self.is_first_of_cell {
+            machine.count_cell();
+        }
+        machine.limit_bytes(self.most_bytes);
+        if !self.redeclared.is_empty() {
+            machine.strand_blocks_of(program, &self.redeclared);
         }
         machine.begin(program, self.function, self.statics)?;
         if self.starts_program {
@@ -180,7 +195,7 @@ impl Log {
     /// About how much of the host's memory it takes.
     pub fn bytes(&self) -> usize {
         self.input_bytes
-            + size_of_val(&*self.inputs)
+            + self.inputs.len() * BYTES_PER_INPUT
             + size_of_val(&*self.files)
             + size_of_val(&*self.clocks)
     }

@@ -6,6 +6,7 @@ use stackbook_ir::{Layout, Program, ProgramSize, ProgramTail};
 use stackbook_machine::{Machine, Settings};
 use stackbook_source::{Language, Span};
 
+use crate::budget::code_bytes;
 use crate::languages::Languages;
 
 pub(crate) struct World {
@@ -80,7 +81,6 @@ impl World {
 
     /// About how much of the host's memory it takes.
     pub fn bytes(&self) -> usize {
-        const PER_INSTRUCTION: usize = 160;
-        self.machine.bytes() + self.program.size().code * PER_INSTRUCTION
+        self.machine.bytes() + code_bytes(&self.program)
     }
 }

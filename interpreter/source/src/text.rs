@@ -105,6 +105,11 @@ impl Sources {
         self.all.truncate(first.0 as usize);
     }
 
+    /// The length of them all.
+    pub fn bytes(&self) -> usize {
+        self.all.iter().map(|source| source.text.len()).sum()
+    }
+
     pub fn get(&self, id: SourceId) -> &Arc<Source> {
         &self.all[id.0 as usize]
     }

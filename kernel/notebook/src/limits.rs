@@ -44,6 +44,13 @@ impl Adjustable {
         *self.within(&mut limits.settings())
     }
 
+    pub fn largest(self, limits: &Limits) -> u32 {
+        match self {
+            Adjustable::Stack => limits.largest_stack(),
+            Adjustable::Heap => Settings::LARGEST_HEAP,
+        }
+    }
+
     pub fn allowed(self) -> RangeInclusive<u32> {
         const SMALLEST: u32 = 16;
         match self {
@@ -63,7 +70,7 @@ pub fn bytes(size: impl TryInto<u64>) -> String {
 }
 
 /// `K`, `KB` and `KiB` are all 1,024 bytes, in either case, and likewise for `M` and `G`.
-pub(crate) fn unit_named(name: &str) -> Option<u64> {
+pub fn unit_named(name: &str) -> Option<u64> {
     let name = name.to_ascii_uppercase();
     let initial = name.strip_suffix("IB").or(name.strip_suffix('B')).unwrap_or(&name);
     match UNITS.iter().find(|(unit, _)| unit[..1] == *initial) {
@@ -82,7 +89,7 @@ pub(crate) fn page(mut settings: Settings, limits: &Limits) -> Document {
     ] {
         let size = *limit.within(&mut settings);
         let tone = if size == limit.default_bytes(limits) { Tone::Plain } else { Tone::Marked };
-        let what = format!("{what} (can be set up to {})", bytes(*limit.allowed().end()));
+        let what = format!("{what} (can be set up to {})", bytes(limit.largest(limits)));
         table.toned_row(tone, [what, bytes(size), past.into()]);
     }
     for (section, rows) in fixed_limits(limits) {
@@ -106,6 +113,7 @@ fn fixed_limits(limits: &Limits) -> [(Option<&'static str>, Vec<Row>); 5] {
     const FOLDED: &str = "the rest are folded";
     let count = |count: usize| with_commas(count as u64);
     let running = vec![
+        ("Memory in all", bytes(limits.memory_bytes), "history is dropped; then `OutOfMemory`"),
         ("Static data", bytes(STATIC_LIMIT), REFUSED),
         ("A `printf` width or precision", count(stackbook_c_library::MAX_FIELD_WIDTH), REFUSED),
         ("The text of one `printf`", bytes(stackbook_c_library::MAX_FORMATTED_BYTES), REFUSED),

@@ -169,6 +169,10 @@ impl Host for Execution<'_> {
         self.inbox.is_interrupted()
     }
 
+    fn give_back_memory(&mut self) {
+        crate::memory::give_back();
+    }
+
     fn now(&self) -> Duration {
         system::now()
     }

@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use jupyter_protocol::ConnectionInfo;
-use stackbook_notebook::Language;
+use stackbook_notebook::{Language, Limits};
 use tokio::sync::mpsc::unbounded_channel;
 
 use self::control::Control;
@@ -30,14 +30,14 @@ use crate::messaging::wire::{self, Decoder, Signer};
 use crate::system;
 
 /// Serves a connection file until a client shuts the kernel down or its launcher is gone.
-pub fn serve(connection_file: &Path, language: Language) -> Result<()> {
+pub fn serve(connection_file: &Path, language: Language, limits: Limits) -> Result<()> {
     let connection = read_connection(connection_file)
         .with_context(|| format!("cannot use the connection file {}", connection_file.display()))?;
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .thread_keep_alive(Duration::from_millis(100))
         .build()?;
-    runtime.block_on(serve_connection(&connection, language))
+    runtime.block_on(serve_connection(&connection, language, limits))
 }
 
 fn read_connection(path: &Path) -> Result<ConnectionInfo> {
@@ -45,7 +45,11 @@ fn read_connection(path: &Path) -> Result<ConnectionInfo> {
     Ok(wire::parse_with_defaults(&fs::read(path)?, defaults)?)
 }
 
-async fn serve_connection(connection: &ConnectionInfo, language: Language) -> Result<()> {
+async fn serve_connection(
+    connection: &ConnectionInfo,
+    language: Language,
+    limits: Limits,
+) -> Result<()> {
     let signer = Signer::new(&connection.signature_scheme, connection.key.as_bytes())?;
     let (notebook_thread, inbox) = inbox::channel();
     process::forward_interrupt_signals(notebook_thread.clone())?;
@@ -60,7 +64,7 @@ async fn serve_connection(connection: &ConnectionInfo, language: Language) -> Re
     system::spawn_notebook_thread(move || {
         // However the thread ends, dropping this ends the kernel.
         let _stop: tokio::sync::mpsc::UnboundedSender<()> = stop;
-        Shell::new(language, inbox, outbox, attendant).serve();
+        Shell::new(language, limits, inbox, outbox, attendant).serve();
     })?;
 
     let mut launcher_gone = std::pin::pin!(process::launcher_gone());

@@ -32,9 +32,14 @@ pub struct Shell {
 type Outcome = Result<Value, ErrorOutput>;
 
 impl Shell {
-    pub fn new(language: Language, inbox: Inbox, outbox: Outbox, attendant: Attendant) -> Shell {
-        let notebook =
-            Notebook::new(language, Limits::default()).with_fonts(crate::fonts::system());
+    pub fn new(
+        language: Language,
+        limits: Limits,
+        inbox: Inbox,
+        outbox: Outbox,
+        attendant: Attendant,
+    ) -> Shell {
+        let notebook = Notebook::new(language, limits).with_fonts(crate::fonts::system());
         let (notebook, history) = (notebook.with_files(crate::files::list), History::default());
         Shell { language, notebook, history, inbox, outbox, attendant, bursts: Bursts::default() }
     }

@@ -30,6 +30,7 @@ pub struct Options {
     pub layout: &'static Layout,
     pub html: Option<PathBuf>,
     pub save_files: Option<PathBuf>,
+    pub limits: Limits,
     pub arguments: Vec<String>,
 }
 
@@ -58,7 +59,7 @@ fn run_here(options: &Options) -> Result<u8> {
     let is_c = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("c"));
     let language = if is_c { Language::C } else { Language::Mini };
     // The process ends soon after, which frees a large heap faster than dropping it would.
-    let mut notebook = ManuallyDrop::new(Notebook::new(language, Limits::default()));
+    let mut notebook = ManuallyDrop::new(Notebook::new(language, options.limits));
     let title = path.file_name().unwrap_or_default().to_string_lossy();
     let mut page = options.html.as_ref().map(|_| Page::new(&title));
     let mut terminal = Terminal::new(path.parent().unwrap_or(path), page.as_mut());

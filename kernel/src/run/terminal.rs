@@ -138,6 +138,10 @@ impl Host for Terminal<'_> {
         self.written.is_err()
     }
 
+    fn give_back_memory(&mut self) {
+        crate::memory::give_back();
+    }
+
     fn now(&self) -> Duration {
         system::now()
     }

@@ -2,7 +2,7 @@
 //! that no drawn pointer leads to, garbage among them.
 
 use stackbook_ir::{BlockId, Op, Program};
-use stackbook_machine::{Block, BlockKind};
+use stackbook_machine::{Block, BlockKind, Loss};
 use stackbook_snapshot::{
     self as snapshot, Aim, BlockState, Content, Ghost, Owner, Pointer, Role, Shape, Slot, caps,
 };
@@ -151,7 +151,8 @@ impl Capture<'_> {
 
     fn heap_block(&mut self, id: BlockId, block: &Block, variable: Variable) -> snapshot::Block {
         let look = self.look;
-        let is_garbage = block.leaked || (self.moment.is_whole() && self.moment.walk.misses(id));
+        let is_garbage = block.loss == Some(Loss::Dropped)
+            || (self.moment.is_whole() && self.moment.walk.misses(id));
         let state = match (block.live, is_garbage) {
             (false, _) => BlockState::Freed,
             (true, true) => BlockState::Garbage,

@@ -19,8 +19,11 @@ impl Machine {
         size: u64,
     ) -> Option<Value> {
         self.recycle_if_due(program);
-        let (id, start) =
-            self.memory.allocate(kind, ty, size, self.site(program), self.settings.heap_limit)?;
+        let (site, limit) = (self.site(program), self.settings.heap_limit);
+        let (id, start) = self.memory.allocate(kind, ty, size, site, limit).or_else(|| {
+            self.recycle_for_room(program, size)
+                .then(|| self.memory.allocate(kind, ty, size, site, limit))?
+        })?;
         self.memory.forget(start, size as u32);
         self.charge_bytes(size);
         Some(Value::pointer(id, start))

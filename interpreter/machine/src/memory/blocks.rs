@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use stackbook_ir::{BlockId, TypeId, Value};
 
-use super::Journaled;
+use super::{Journaled, Loss};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Access {
@@ -81,8 +81,9 @@ pub struct Block {
     pub live: bool,
     /// No pointer may write to it: a literal or a constant.
     pub(crate) read_only: bool,
-    /// Its leak has been reported.
-    pub leaked: bool,
+    /// How it went out of reach, once that has been noticed. While it lives, `died` says in which
+    /// cell.
+    pub loss: Option<Loss>,
 }
 
 impl Block {
@@ -107,7 +108,7 @@ impl Block {
             kind,
             live: true,
             read_only: false,
-            leaked: false,
+            loss: None,
         }
     }
 
@@ -214,6 +215,23 @@ impl Blocks {
         }
         *self.at(id) = Block::default();
         self.recycled.push(id);
+    }
+
+    /// Drops the unused entries at the end of the table, if they are most of a large one.
+    pub fn trim(&mut self) {
+        const SMALLEST_TRIMMED: usize = 1 << 16;
+        if self.recycled.len() < SMALLEST_TRIMMED.max(self.table.len() / 8 * 7) {
+            return;
+        }
+        let last = self.table.iter().rposition(|block| block.kind != BlockKind::Unused);
+        let len = last.map_or(0, |last| last + 1).max(SMALLEST_TRIMMED);
+        if len <= self.table.len() / 2 {
+            let kept: Vec<_> =
+                self.recycled.iter().filter(|id| (id.0 as usize) < len).copied().collect();
+            self.recycled.resize(0);
+            kept.into_iter().for_each(|id| self.recycled.push(id));
+            self.table.resize(len);
+        }
     }
 
     pub fn resize(&mut self, id: BlockId, size: u32) {

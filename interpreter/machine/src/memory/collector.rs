@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use stackbook_ir::{BlockId, Home, PLAIN_BYTE, Program};
 
+use super::room::ENTRY_BYTES;
 use super::{BlockKind, Memory};
 use crate::{Collection, Machine};
 
@@ -144,13 +145,26 @@ impl Machine {
 
     /// Everything that the program can still reach, dead blocks included.
     pub fn reachable(&self, program: &Program) -> Marks {
+        self.reachable_from(program, |_| true)
+    }
+
+    /// What can be reached from the roots whose first address is wanted.
+    pub(super) fn reachable_from(
+        &self,
+        program: &Program,
+        is_wanted: impl Fn(u32) -> bool,
+    ) -> Marks {
         let memory = &self.memory;
         let mut marks = Marks {
             reached: vec![false; memory.blocks.table.len()],
             pending: Vec::new(),
             scanned: 0,
         };
-        self.roots(program, |range| memory.scan(range, &mut marks));
+        self.roots(program, |range| {
+            if is_wanted(range.start) {
+                memory.scan(range, &mut marks);
+            }
+        });
         self.value_in_transit(program)
             .and_then(|value| value.block())
             .into_iter()
@@ -165,26 +179,6 @@ impl Machine {
         self.sweep(program, true);
         self.memory.allocator.counts.survivors = self.memory.heap_bytes();
         before - self.memory.heap_blocks()
-    }
-
-    /// The `malloc` blocks that nothing reaches and that no earlier call returned, oldest first.
-    pub fn take_leaks(&mut self, program: &Program) -> Vec<BlockId> {
-        if self.memory.allocator.counts.live_mallocs == 0 {
-            return Vec::new();
-        }
-        let marks = self.reachable(program);
-        let mut leaks: Vec<_> = (self.memory.blocks.iter())
-            .filter(|(id, block)| {
-                block.kind == BlockKind::Malloc
-                    && block.live
-                    && !block.leaked
-                    && !marks.contains(*id)
-            })
-            .map(|(id, block)| (block.number, id))
-            .collect();
-        leaks.sort_unstable();
-        leaks.iter().for_each(|&(_, id)| self.memory.blocks.at(id).leaked = true);
-        leaks.into_iter().map(|(_, id)| id).collect()
     }
 
     #[inline]
@@ -211,6 +205,25 @@ impl Machine {
         if self.is_recycling_due() {
             self.sweep(program, false);
         }
+    }
+
+    /// After a refusal for want of room: recycles table entries if that is worth its cost, and
+    /// gives whether it has.
+    #[cold]
+    pub(crate) fn recycle_for_room(&mut self, program: &Program, size: u64) -> bool {
+        let (counts, entries) = (self.memory.allocator.counts, self.memory.blocks.table.len());
+        let is_short = self.memory.excess(
+            usize::try_from(size)
+                .unwrap_or(usize::MAX)
+                .saturating_mul(2)
+                .saturating_add(ENTRY_BYTES),
+        ) > 0;
+        let sweeps =
+            is_short && counts.disposable as usize > entries / 256 && counts.sweep_cost != u32::MAX;
+        if sweeps {
+            self.sweep(program, false);
+        }
+        sweeps
     }
 
     fn sweep(&mut self, program: &Program, free_garbage: bool) {
@@ -245,6 +258,10 @@ impl Machine {
         }
         let table = marks.reached.len() as u64;
         let in_use = table - memory.blocks.recycled.len() as u64;
+        // A large table is worth keeping for the next blocks, unless its room may be needed.
+        if memory.excess(2 * self.settings.heap_limit as usize) > 0 {
+            memory.blocks.trim();
+        }
         let counts = &mut memory.allocator.counts;
         counts.disposable = 0;
         counts.sweep_cost = (in_use + marks.scanned / 64).max(table / 2).min(1 << 24) as u32;

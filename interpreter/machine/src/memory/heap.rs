@@ -3,6 +3,7 @@
 
 use stackbook_ir::{BlockId, TypeId};
 
+use super::room::ENTRY_BYTES;
 use super::{Block, BlockKind, HEAP_END, HEAP_START, Journaled, Memory};
 
 /// Blocks start at, and take up, multiples of this.
@@ -13,6 +14,9 @@ const SMALL_LISTS: usize = (LARGEST_SMALL / GRANULE) as usize;
 const LISTS: usize = list_for(HEAP_END - HEAP_START) + 1;
 /// How many gaps of about its own size a large block looks through before it splits a larger one.
 const GAPS_TRIED: usize = 16;
+/// A freed block leaves its table entry behind until a sweep. So that its gap can still be used when
+/// memory is full, entries for that may pass the limit by this much.
+const GRACE_BYTES: usize = 4 << 20;
 
 #[derive(Clone)]
 pub(crate) struct Allocator {
@@ -45,6 +49,8 @@ pub(crate) struct Counts {
     /// before another sweep is worth its cost.
     pub disposable: u32,
     pub sweep_cost: u32,
+    /// How many cells have run code.
+    pub cells: u32,
 }
 
 /// A `malloc` block larger than this takes up to a sixteenth more, so that it has room to grow.
@@ -80,6 +86,9 @@ impl Memory {
         limit: u32,
     ) -> Option<(BlockId, u32)> {
         if size.saturating_add(self.allocator.counts.live_bytes.into()) > u64::from(limit) {
+            return None;
+        }
+        if self.blocks.recycled.is_empty() && self.excess(0) > GRACE_BYTES {
             return None;
         }
         let room = footprint(kind, size as u32);
@@ -176,8 +185,10 @@ impl Memory {
         Some(())
     }
 
+    #[inline]
     fn set_end(&mut self, end: u32) -> Option<()> {
-        (end <= HEAP_END).then(|| {
+        let growth = 2 * end.saturating_sub(self.heap.end()) as usize;
+        (end <= HEAP_END && (growth == 0 || self.make_room(growth))).then(|| {
             self.allocator.counts.top = end - HEAP_START;
             self.heap.grow_to(end);
         })
@@ -198,11 +209,17 @@ impl Memory {
     }
 
     fn find_room(&mut self, room: u32) -> Option<u32> {
+        if self.blocks.recycled.is_empty() && self.excess(ENTRY_BYTES) > 0 {
+            return None;
+        }
         if let Some(start) = self.take_from_gaps(room, GAPS_TRIED) {
             return Some(start);
         }
         let counts = self.allocator.counts;
-        let is_full = counts.top + room > HEAP_END - HEAP_START;
+        let growth = 2 * (HEAP_START + counts.top + room).saturating_sub(self.heap.end()) as usize;
+        let is_over_budget =
+            growth > 0 && counts.freed_since_joining >= room && self.excess(growth) > 0;
+        let is_full = counts.top + room > HEAP_END - HEAP_START || is_over_budget;
         let is_sparse = counts.top > (1 << 20) + 2 * counts.live_bytes
             && counts.freed_since_joining > counts.top / 2;
         if is_sparse || (is_full && counts.freed_since_joining > 0) {
@@ -212,11 +229,7 @@ impl Memory {
             }
         }
         let start = HEAP_START + self.allocator.counts.top;
-        if start + room > HEAP_END {
-            return None;
-        }
-        self.allocator.counts.top += room;
-        self.heap.grow_to(start + room);
+        self.set_end(start + room)?;
         Some(start)
     }
 

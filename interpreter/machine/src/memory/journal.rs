@@ -7,6 +7,9 @@ use std::ops::{Deref, Range};
 
 /// Items in a page.
 pub(crate) const PAGE: usize = 1024;
+const BYTES_TO_LIST_PAGE: usize = 48;
+/// A vector that shrinks by this many bytes gives them back.
+const WORTH_GIVING_BACK: usize = 1 << 20;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Journaled<T> {
@@ -14,13 +17,31 @@ pub(crate) struct Journaled<T> {
     /// For each page that existed at the last seal, whether it has yet to be saved.
     unsaved: Vec<bool>,
     undo: Patch<T>,
+    /// The most bytes that the journal may take, if there is a limit.
+    room: Option<usize>,
+    /// The journal has been given up, so there is no going back to the last seal.
+    is_abandoned: bool,
+}
+
+/// What can be done to a journal whatever its vector holds.
+pub(crate) trait Journal {
+    fn saved_bytes(&self) -> usize;
+    /// What it would take if every page were saved.
+    fn most_bytes(&self) -> usize;
+    fn is_abandoned(&self) -> bool;
+    /// Past so many bytes, it abandons itself.
+    fn limit(&mut self, room: Option<usize>);
+    fn abandon(&mut self);
 }
 
 /// What turns a vector into an earlier or later state of itself.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Patch<T> {
     pub len: usize,
-    pub pages: BTreeMap<usize, Box<[T]>>,
+    /// Where each page lies in `store`. One large allocation goes back to the system when it is
+    /// dropped, which many small ones would not.
+    pages: BTreeMap<usize, Range<usize>>,
+    store: Vec<T>,
     /// Only a patch that leads back in time is ever looked into.
     leads_forward: bool,
     /// In place of pages, where the later state is much longer: all of it, and the patch that
@@ -30,13 +51,23 @@ pub(crate) struct Patch<T> {
 
 impl<T> Patch<T> {
     pub fn bytes(&self) -> usize {
-        self.pages.len() * PAGE * size_of::<T>()
+        let whole = self.whole.as_ref().map_or(0, |it| size_of_val(&*it.0) + it.1.bytes());
+        size_of_val(&*self.store) + self.pages.len() * BYTES_TO_LIST_PAGE + whole
+    }
+
+    pub fn page(&self, page: usize) -> Option<&[T]> {
+        self.store.get(self.pages.get(&page)?.clone())
+    }
+
+    /// In order.
+    pub fn pages(&self) -> impl Iterator<Item = (usize, &[T])> {
+        self.pages.iter().map(|(&page, place)| (page, &self.store[place.clone()]))
     }
 }
 
 impl<T: Default> From<Vec<T>> for Journaled<T> {
     fn from(items: Vec<T>) -> Self {
-        Journaled { items, unsaved: Vec::new(), undo: Patch::default() }
+        Journaled { items, ..Journaled::default() }
     }
 }
 
@@ -114,14 +145,23 @@ impl<T: Copy + Default> Journaled<T> {
         if len < self.items.len() {
             self.range(len..self.items.len());
         }
-        self.items.resize(len, T::default());
+        self.set_len(len);
+    }
+
+    /// What would go back to the last seal.
+    pub fn changes(&self) -> &Patch<T> {
+        &self.undo
     }
 
     /// Starts a new journal, and returns the patch that goes back to the previous seal.
     pub fn seal(&mut self) -> Patch<T> {
-        let patch = std::mem::take(&mut self.undo);
+        let mut patch = std::mem::take(&mut self.undo);
+        patch.store.shrink_to_fit();
         for &page in patch.pages.keys() {
             self.unsaved[page] = true;
+        }
+        if std::mem::take(&mut self.is_abandoned) {
+            self.unsaved.fill(true);
         }
         self.restart_journal();
         patch
@@ -137,7 +177,7 @@ impl<T: Copy + Default> Journaled<T> {
         }
         if !patch.leads_forward && self.items.len() > 2 * patch.len + PAGE {
             let mut earlier = self.items[..patch.len].to_vec();
-            for (page, items) in &patch.pages {
+            for (page, items) in patch.pages() {
                 earlier[page * PAGE..][..items.len()].copy_from_slice(items);
             }
             let later = std::mem::replace(&mut self.items, earlier);
@@ -145,25 +185,38 @@ impl<T: Copy + Default> Journaled<T> {
             return Patch { whole: Some(Box::new((later, patch))), ..Patch::default() };
         }
         self.resize(patch.len);
-        for (page, items) in patch.pages {
-            self.range(page * PAGE..page * PAGE + items.len()).copy_from_slice(&items);
+        for (page, items) in patch.pages() {
+            self.range(page * PAGE..page * PAGE + items.len()).copy_from_slice(items);
         }
         Patch { leads_forward: !patch.leads_forward, ..self.seal() }
     }
 
-    /// Goes back to the last seal.
-    pub fn rewind(&mut self) {
-        let patch = std::mem::take(&mut self.undo);
-        self.items.resize(patch.len, T::default());
-        for (page, items) in patch.pages {
-            self.items[page * PAGE..][..items.len()].copy_from_slice(&items);
-            self.unsaved[page] = true;
+    /// As [`Journaled::apply`] with a patch that leads back, but for good, which takes no memory.
+    pub fn revert(&mut self, patch: Patch<T>) {
+        self.set_len(patch.len);
+        for (page, items) in patch.pages() {
+            self.items[page * PAGE..][..items.len()].copy_from_slice(items);
         }
         self.restart_journal();
     }
 
+    /// Goes back to the last seal.
+    pub fn rewind(&mut self) {
+        let patch = self.seal();
+        self.revert(patch);
+    }
+
+    #[inline]
+    fn set_len(&mut self, len: usize) {
+        let dropped = self.items.len().saturating_sub(len) * size_of::<T>();
+        self.items.resize(len, T::default());
+        if dropped >= WORTH_GIVING_BACK {
+            self.items.shrink_to_fit();
+        }
+    }
+
     fn restart_journal(&mut self) {
-        self.undo.len = self.items.len();
+        (self.undo.len, self.room) = (self.items.len(), None);
         self.unsaved.resize(self.items.len().div_ceil(PAGE), true);
         if self.items.capacity() > 4 * self.items.len() + 64 * PAGE {
             self.items.shrink_to_fit();
@@ -188,7 +241,38 @@ impl<T: Copy + Default> Journaled<T> {
     fn save(&mut self, page: usize) {
         self.unsaved[page] = false;
         let end = ((page + 1) * PAGE).min(self.undo.len);
-        self.undo.pages.insert(page, self.items[page * PAGE..end].into());
+        let Patch { pages, store, .. } = &mut self.undo;
+        let start = store.len();
+        store.extend_from_slice(&self.items[page * PAGE..end]);
+        pages.insert(page, start..store.len());
+        if self.room.is_some_and(|room| self.undo.bytes() > room) {
+            self.abandon();
+        }
+    }
+}
+
+impl<T: Default> Journal for Journaled<T> {
+    fn saved_bytes(&self) -> usize {
+        self.undo.bytes()
+    }
+
+    fn most_bytes(&self) -> usize {
+        self.undo.len * size_of::<T>() + self.unsaved.len() * BYTES_TO_LIST_PAGE
+    }
+
+    fn is_abandoned(&self) -> bool {
+        self.is_abandoned
+    }
+
+    fn limit(&mut self, room: Option<usize>) {
+        self.room = room;
+    }
+
+    fn abandon(&mut self) {
+        if !std::mem::replace(&mut self.is_abandoned, true) {
+            self.unsaved.fill(false);
+            self.undo = Patch { len: self.undo.len, ..Patch::default() };
+        }
     }
 }
 
@@ -232,9 +316,10 @@ mod tests {
         *vector.at(3) = 2;
         let (back, storage) = (vector.seal(), vector.as_ptr());
         let forward = vector.apply(back);
-        assert_eq!((&*vector, forward.bytes()), (&[1; 10][..], 0));
+        assert_eq!(&*vector, [1; 10]);
+        assert!(forward.bytes() > 1 << 20);
         let back = vector.apply(forward);
-        assert_eq!((vector.as_ptr(), vector[3], back.pages[&0][3]), (storage, 2, 1));
+        assert_eq!((vector.as_ptr(), vector[3], back.page(0).unwrap()[3]), (storage, 2, 1));
     }
 
     #[test]
@@ -243,6 +328,19 @@ mod tests {
         vector.resize(1 << 20);
         vector.seal();
         *vector.at(5000) = 1;
-        assert_eq!(vector.seal().bytes(), PAGE);
+        assert_eq!(vector.seal().bytes(), PAGE + BYTES_TO_LIST_PAGE);
+    }
+
+    #[test]
+    fn a_journal_that_outgrows_its_room_is_given_up_and_the_next_one_works() {
+        let mut vector = Journaled::from(vec![1u8; 10 * PAGE]);
+        vector.seal();
+        vector.limit(Some(3 * PAGE));
+        vector.range(0..10 * PAGE).fill(2);
+        assert!(vector.is_abandoned() && vector.saved_bytes() == 0);
+        vector.seal();
+        vector.range(0..10 * PAGE).fill(3);
+        vector.rewind();
+        assert_eq!(&*vector, [2; 10 * PAGE]);
     }
 }

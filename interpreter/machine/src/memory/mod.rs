@@ -8,8 +8,10 @@ mod blocks;
 mod collector;
 mod heap;
 mod journal;
+mod losses;
 mod names;
 mod planes;
+mod room;
 
 use std::ops::Range;
 
@@ -17,7 +19,8 @@ pub(crate) use blocks::{Access, Blocks};
 pub use blocks::{Block, BlockKind};
 pub use collector::{Marks, Reference};
 pub(crate) use heap::{Allocator, Counts};
-pub(crate) use journal::{Journaled, PAGE, Patch};
+pub(crate) use journal::{Journal, Journaled, PAGE, Patch};
+pub use losses::Loss;
 pub(crate) use planes::{Planes, PlanesPatch, value_of};
 
 use stackbook_ir::{BlockId, PLAIN_BYTE, STATIC_START, Value};
@@ -55,6 +58,7 @@ pub struct Memory {
     pub(crate) allocator: Allocator,
     /// The block of each static that has been loaded.
     pub(crate) static_blocks: Journaled<BlockId>,
+    pub(crate) room: room::Room,
     /// What the current instruction wrote, while the machine is being stepped.
     pub(crate) writes: Option<Vec<Range<u32>>>,
 }
@@ -68,6 +72,7 @@ impl Memory {
             blocks: Blocks::default(),
             allocator: Allocator::default(),
             static_blocks: Journaled::default(),
+            room: room::Room::default(),
             writes: None,
         }
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Journaled, PAGE, Patch};
-use stackbook_ir::{PLAIN, Value};
+use stackbook_ir::{PLAIN, PLAIN_BYTE, Value};
 
 #[derive(Clone, Default)]
 pub(crate) struct Planes {
@@ -103,6 +103,20 @@ impl Planes {
 
     pub fn apply(&mut self, patch: PlanesPatch) -> PlanesPatch {
         PlanesPatch { data: self.data.apply(patch.data), state: self.state.apply(patch.state) }
+    }
+
+    pub fn revert(&mut self, patch: PlanesPatch) {
+        self.data.revert(patch.data);
+        self.state.revert(patch.state);
+    }
+
+    /// Whether a pointer that an earlier state plane has is gone or different now.
+    pub fn has_dropped_pointers(&self, earlier: &Patch<u8>) -> bool {
+        earlier.pages().any(|(page, old)| {
+            let new = self.state.get(page * PAGE..).unwrap_or_default();
+            let pairs = old.iter().zip(new);
+            pairs.fold(false, |any, (old, new)| any | (*old > PLAIN_BYTE && old != new))
+        })
     }
 
     pub fn rewind(&mut self) {

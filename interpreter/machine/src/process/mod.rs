@@ -12,7 +12,7 @@ pub use pages::PAGE_SIZE;
 use stackbook_ir::{Program, TypeId, Value};
 
 use crate::faults::Interruption;
-use crate::{BlockKind, FileError, Files, HostFile, Machine, NativeCall, Stop, StreamId};
+use crate::{BlockKind, FileError, Files, HostFile, Loss, Machine, NativeCall, Stop, StreamId};
 
 #[derive(Clone, Default)]
 pub(crate) struct Process {
@@ -74,7 +74,9 @@ impl Machine {
             self.files().streams().filter(|(_, it)| !it.is_reported).filter_map(|(id, it)| {
                 let (owner, block) = self.memory.owner(it.block?)?;
                 let left = LeftOpen { name: it.name.clone(), opened_at: block.born };
-                (block.number > after || !marks.contains(owner)).then_some((id, left))
+                (block.loss != Some(Loss::Stranded)
+                    && (block.number > after || !marks.contains(owner)))
+                .then_some((id, left))
             });
         let (ids, left): (Vec<_>, _) = left.unzip();
         for id in ids {

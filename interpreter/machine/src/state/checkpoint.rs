@@ -9,7 +9,7 @@ use super::io::{Input, Io};
 use crate::memory::{Counts, HEAP_START, PAGE, Patch, Planes, PlanesPatch};
 use crate::process::Process;
 use crate::{Block, Files, Machine, Memory, Segment, Settings};
-use stackbook_ir::{BlockId, PLAIN_BYTE, STATIC_START, Value};
+use stackbook_ir::{BlockId, STATIC_START, Value};
 
 /// What turns the machine into the state on the other side of one cell.
 #[derive(Clone)]
@@ -23,6 +23,8 @@ pub struct Delta {
     rest: Unjournaled,
     /// What the files on the other side take, beyond those on this one.
     file_bytes: usize,
+    /// [`Machine::bytes`] before its cell and after it.
+    sizes: [usize; 2],
 }
 
 /// The state that is small enough to copy whole.
@@ -34,6 +36,7 @@ pub(crate) struct Unjournaled {
     input: Input,
     process: Process,
     warned: Arc<BTreeSet<u32>>,
+    bytes: usize,
 }
 
 impl Machine {
@@ -41,7 +44,9 @@ impl Machine {
     /// that leads back to the previous such point.
     pub fn seal(&mut self) -> Delta {
         let file_bytes = self.sealed.process.bytes_apart_from(&self.process);
+        let sizes = [self.sealed.bytes, self.bytes()];
         let memory = &mut self.memory;
+        memory.room.with_journal = None;
         let now = Unjournaled {
             settings: self.settings,
             counts: memory.allocator.counts,
@@ -49,6 +54,7 @@ impl Machine {
             input: self.io.input.clone(),
             process: self.process.clone(),
             warned: self.warned.clone(),
+            bytes: sizes[1],
         };
         Delta {
             statics: memory.statics.seal(),
@@ -58,6 +64,7 @@ impl Machine {
             static_blocks: memory.static_blocks.seal(),
             gaps: memory.allocator.gaps.iter_mut().map(|list| list.seal()).collect(),
             file_bytes,
+            sizes,
             rest: std::mem::replace(&mut self.sealed, now),
         }
     }
@@ -72,6 +79,7 @@ impl Machine {
         memory.static_blocks.rewind();
         memory.allocator.gaps.iter_mut().for_each(|list| list.rewind());
 
+        memory.room.with_journal = None;
         memory.blocks.by_address = None;
         self.restore_unjournaled();
     }
@@ -90,17 +98,37 @@ impl Machine {
             static_blocks: memory.static_blocks.apply(delta.static_blocks),
             gaps: gaps.map(|(list, patch)| list.apply(patch)).collect(),
             file_bytes: self.sealed.process.bytes_apart_from(&delta.rest.process),
+            sizes: delta.sizes,
             rest: std::mem::replace(&mut self.sealed, delta.rest),
         };
         self.restore_unjournaled();
         reverse
     }
 
-    /// About how much of the host's memory it takes.
-    pub fn bytes(&self) -> usize {
-        let Memory { statics, heap, stack, blocks, .. } = &self.memory;
-        let planes = statics.data.len() + heap.data.len() + stack.data.len();
-        2 * planes + size_of_val(&*blocks.table) + self.files().bytes()
+    /// As [`Machine::apply`] with a delta that leads back, but for good, which takes no memory.
+    pub fn revert(&mut self, delta: Delta) {
+        let memory = &mut self.memory;
+        memory.blocks.by_address = None;
+        memory.statics.revert(delta.statics);
+        memory.heap.revert(delta.heap);
+        memory.blocks.table.revert(delta.table);
+        memory.blocks.recycled.revert(delta.recycled);
+        memory.static_blocks.revert(delta.static_blocks);
+        let gaps = memory.allocator.gaps.iter_mut().zip(delta.gaps);
+        gaps.for_each(|(list, patch)| list.revert(patch));
+        self.sealed = delta.rest;
+        self.restore_unjournaled();
+    }
+
+    /// Whether any block can have gone out of reach since the last seal. Finding out which visits
+    /// the whole heap.
+    pub fn may_have_lost_blocks(&self) -> bool {
+        let (memory, before) = (&self.memory, &self.sealed.counts);
+        let drops_pointers = |planes: &Planes| planes.has_dropped_pointers(planes.state.changes());
+        (before.last_label, before.live_labelled) != (memory.last_label(), memory.heap_blocks())
+            || self.has_abandoned_journal()
+            || drops_pointers(&memory.statics)
+            || drops_pointers(&memory.heap)
     }
 
     fn restore_unjournaled(&mut self) {
@@ -126,14 +154,23 @@ impl Delta {
         2 * planes + lists + tables + self.rest.input.unread().len() + self.file_bytes + 2048
     }
 
+    /// How much its cell added to [`Machine::bytes`], which running that cell again adds again.
+    pub fn growth(&self) -> usize {
+        self.sizes[1].saturating_sub(self.sizes[0])
+    }
+
+    /// The most memory that going back across it adds, for as long as it can be crossed again.
+    pub fn bytes_to_cross(&self) -> usize {
+        self.growth().min(self.sizes[0])
+    }
+
     /// What up to eight bytes of static data or heap hold on the other side. `now` is this side.
     pub fn read(&self, now: &Memory, address: u32, size: u32) -> Value {
         let Some((patch, base)) = self.patch_for(address) else { return now.read(address, size) };
         let (mut data, mut state) = (Vec::new(), Vec::new());
         for address in address..address + size {
             let offset = (address - base) as usize;
-            let saved =
-                |patch: &Patch<u8>| patch.pages.get(&(offset / PAGE))?.get(offset % PAGE).copied();
+            let saved = |patch: &Patch<u8>| patch.page(offset / PAGE)?.get(offset % PAGE).copied();
             let current =
                 if offset < patch.data.len { now.read(address, 1) } else { Value::UNINITIALIZED };
             data.push(saved(&patch.data).unwrap_or(current.bits as u8));
@@ -151,9 +188,8 @@ impl Delta {
                 let grown = address(patch.data.len)..planes.end();
                 let pages = patch
                     .data
-                    .pages
-                    .keys()
-                    .map(move |page| address(page * PAGE)..address((page + 1) * PAGE));
+                    .pages()
+                    .map(move |(page, _)| address(page * PAGE)..address((page + 1) * PAGE));
                 pages.chain((!grown.is_empty()).then_some(grown))
             },
         )
@@ -162,7 +198,7 @@ impl Delta {
     /// A table entry as it is on the other side. `now` is this side.
     pub fn block(&self, now: &Memory, id: BlockId) -> Option<Block> {
         let index = id.0 as usize;
-        let block = match self.table.pages.get(&(index / PAGE)) {
+        let block = match self.table.page(index / PAGE) {
             Some(page) => page.get(index % PAGE),
             None => now.blocks.table.get(index).filter(|_| index < self.table.len),
         };
@@ -171,7 +207,7 @@ impl Delta {
 
     /// Whether any block began, ended or was given a type.
     pub fn touches_blocks(&self, now: &Memory) -> bool {
-        !self.table.pages.is_empty() || self.table.len != now.blocks.table.len()
+        self.table.pages().next().is_some() || self.table.len != now.blocks.table.len()
     }
 
     /// [`Memory::last_label`] on the other side.
@@ -196,15 +232,8 @@ impl Delta {
 
     /// Whether a pointer that exists on the other side is gone or different on this one.
     pub fn drops_pointers(&self, now: &Memory) -> bool {
-        [(&self.statics, &now.statics), (&self.heap, &now.heap)].into_iter().any(
-            |(patch, planes)| {
-                patch.state.pages.iter().any(|(page, old)| {
-                    let new = planes.state.get(page * PAGE..).unwrap_or_default();
-                    let pairs = old.iter().zip(new);
-                    pairs.fold(false, |any, (old, new)| any | (*old > PLAIN_BYTE && old != new))
-                })
-            },
-        )
+        now.statics.has_dropped_pointers(&self.statics.state)
+            || now.heap.has_dropped_pointers(&self.heap.state)
     }
 
     fn patch_for(&self, address: u32) -> Option<(&PlanesPatch, u32)> {

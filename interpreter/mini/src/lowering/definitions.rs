@@ -127,6 +127,7 @@ impl<'a> Lowering<'a, '_> {
             Binding::Global { location, .. } => {
                 // Only a name that is defined may be stored to. This makes it defined, but unset.
                 self.forget(Base::Static(location), span);
+                self.unit.redeclared.push(location);
                 if value != UNSET {
                     self.store(Target::Memory(Base::Static(location)), value, span);
                 }

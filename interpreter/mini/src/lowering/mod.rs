@@ -44,6 +44,7 @@ pub fn lower(
         met: HashSet::new(),
         pending: Vec::new(),
         guarded: HashSet::new(),
+        redeclared: Vec::new(),
     };
     let mut lowering = Lowering::new(&mut unit, Builder::cell(Language::Mini, span));
     let result = match mode {
@@ -56,8 +57,9 @@ pub fn lower(
     if !unit.guarded.is_empty() {
         unit.program.guard_writes(&unit.guarded);
     }
+    let redeclared = unit.redeclared;
     let defines = cell.items.iter().any(Expression::is_definition);
-    Ok(Compiled { function, result, opens_scopes, defines, ..Compiled::default() })
+    Ok(Compiled { function, result, opens_scopes, defines, redeclared, ..Compiled::default() })
 }
 
 /// What all the functions of one cell share.
@@ -73,6 +75,8 @@ struct Unit<'a> {
     pending: Vec<(FunctionId, Pending<'a>)>,
     /// The top-level constants that it defines, and that some function may assign to.
     guarded: HashSet<StaticId>,
+    /// The top-level names that the cell defines.
+    redeclared: Vec<StaticId>,
 }
 
 /// One function, while it is being written.

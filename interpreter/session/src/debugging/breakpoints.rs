@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::task::Poll;
 
-use stackbook_ir::{FunctionId, Mode, Program, Request};
+use stackbook_ir::{FunctionId, Mode, Program, Request, StaticRole};
 use stackbook_machine::HostFile;
 use stackbook_source::{Language, Source, SourceId, Span};
 
@@ -98,9 +98,18 @@ type Lines = BTreeMap<u32, Vec<(u32, u32)>>;
 
 fn statements_by_line(program: &Program) -> HashMap<SourceId, Lines> {
     let mut sources: HashMap<SourceId, Lines> = HashMap::new();
+    // A function's `static` gets its first value at the start of the cell, not in the function.
+    let statics: BTreeSet<(u32, u32)> = (program.statics().iter())
+        .filter(|it| matches!(it.role, StaticRole::Within(id) if !program.function(id).is_cell))
+        .map(|it| (it.span.source.0, it.span.start))
+        .collect();
+    let declares_static = |span: &Span| {
+        statics.range((span.source.0, span.start)..(span.source.0, span.end)).next().is_some()
+    };
     for function in program.functions().iter().filter(|function| !function.built_in) {
         for pc in function.code.clone() {
-            if let Some(span) = program.origin(pc).statement {
+            let statement = program.origin(pc).statement;
+            if let Some(span) = statement.filter(|it| !(function.is_cell && declares_static(it))) {
                 let lines = sources.entry(span.source).or_default();
                 lines.entry(program.sources.line(span)).or_default().push((pc, span.start));
             }

@@ -5,9 +5,10 @@ use stackbook_ir::{LocalId, Program, StaticRole, Value, Visible};
 use stackbook_machine::{Frame, Machine};
 use stackbook_source::{Language, Span};
 
+use crate::budget::code_bytes;
 use crate::evaluation::{Question, Wanted};
 use crate::languages::Languages;
-use crate::{Failure, Session};
+use crate::{Failure, Limits, Session};
 
 #[derive(Clone, Copy)]
 pub struct Debuggee<'a> {
@@ -16,13 +17,18 @@ pub struct Debuggee<'a> {
     pub(crate) languages: &'a Languages,
     /// The language of expressions.
     pub language: Language,
+    /// What is left of the budget.
+    pub(crate) spare_bytes: usize,
+    pub(crate) limits: &'a Limits,
 }
 
 impl Session {
     /// The session between cells: it has variables, but no frames.
     pub fn debuggee(&self, language: Language) -> Debuggee<'_> {
         let languages = &self.world.names.languages;
-        Debuggee { machine: self.machine(), program: self.program(), languages, language }
+        let (machine, program, limits) = (self.machine(), self.program(), &self.limits);
+        let spare_bytes = self.history.spare(machine, program);
+        Debuggee { machine, program, languages, language, spare_bytes, limits }
     }
 }
 
@@ -51,7 +57,15 @@ impl<'a> Debuggee<'a> {
         text: &str,
         read: impl FnOnce(Inspector, &Variable) -> T,
     ) -> Result<T, Failure> {
+        let copy = self.machine.bytes() + self.machine.journal_bytes() + code_bytes(self.program);
+        // The copy keeps a journal of its own.
+        let Some(room) = self.spare_bytes.checked_sub(copy + self.machine.most_journal_bytes())
+        else {
+            let refusal = self.limits.too_much("Working this out on a copy of memory");
+            return Err(Failure::rejected(&refusal, &self.program.sources));
+        };
         let (mut machine, mut program) = (self.machine.clone(), self.program.clone());
+        machine.limit_bytes(machine.bytes() + room);
         let mut visible = Vec::new();
         if let Some(frame) = frame {
             for (it, &block) in program.statics().iter().zip(machine.memory.static_blocks()) {

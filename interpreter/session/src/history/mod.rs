@@ -18,7 +18,7 @@ use crate::world::{Names, World};
 
 #[derive(Default)]
 pub(crate) struct History {
-    limits: Limits,
+    pub limits: Limits,
     entries: VecDeque<Entry>,
     /// How many entries have happened. Any others are of a cell that was tried and taken back.
     present: usize,
@@ -55,8 +55,9 @@ pub(crate) struct Entry {
     /// Whether the user would say that anything changed.
     matters: bool,
     cell: Cell,
-    /// Of its change.
+    /// Of its change, as it lies now and as it was recorded.
     bytes: usize,
+    journal_bytes: usize,
 }
 
 /// What lies on the other side of an entry.
@@ -91,6 +92,16 @@ impl Change {
         match self {
             Change::World(world) => world.bytes(),
             memory => memory.delta().map_or(0, Delta::bytes),
+        }
+    }
+
+    /// Goes back across it for good, which needs no memory.
+    fn revert(&mut self, world: &mut World) {
+        match self {
+            Change::Memory { delta, .. } => {
+                delta.take().into_iter().for_each(|it| world.machine.revert(*it))
+            }
+            Change::World(other) => world.exchange(other),
         }
     }
 
@@ -134,7 +145,14 @@ impl History {
     pub fn record(&mut self, change: Change, run: Option<Run>, matters: bool) {
         self.forget_tried();
         let bytes = change.bytes();
-        self.entries.push_back(Entry { change, run, matters, cell: self.cell, bytes });
+        self.entries.push_back(Entry {
+            change,
+            run,
+            matters,
+            cell: self.cell,
+            bytes,
+            journal_bytes: bytes,
+        });
         (self.present, self.position) = (self.entries.len(), self.entries.len());
         self.shrink_to(self.limits.history_bytes);
     }
@@ -146,7 +164,8 @@ impl History {
     }
 
     /// Drops what has been undone and then the oldest cells, but nothing of the current cell.
-    fn shrink_to(&mut self, most_bytes: usize) {
+    pub fn shrink_to(&mut self, most_bytes: usize) {
+        self.forget_tried();
         if self.bytes() > most_bytes && self.moves.is_empty() {
             self.shelves.clear();
         }
@@ -157,6 +176,43 @@ impl History {
             let count = self.entries.iter().take_while(|it| it.cell.number == oldest).count();
             self.drop_oldest(count);
         }
+    }
+
+    /// Drops every checkpoint, those of the current cell too.
+    pub fn forget_all(&mut self) {
+        self.forget_tried();
+        self.forget_undone();
+        self.drop_oldest(self.entries.len());
+    }
+
+    /// In place of recording a change that has no checkpoint. There is no way back across it.
+    pub fn record_gap(&mut self) {
+        self.forget_all();
+        (self.has_forgotten, self.is_outermost_cut) = (true, true);
+    }
+
+    pub fn current_cell_bytes(&self) -> usize {
+        self.entries.range(self.current_cell()).map(Entry::bytes).sum()
+    }
+
+    /// Whether there is room to go to just before an entry and back, and also for `more`.
+    pub fn can_reach(&self, world: &World, index: usize, more: usize) -> bool {
+        let crossed = self.entries.range(index.min(self.position)..self.position);
+        let deltas = crossed.filter_map(|entry| entry.change.delta());
+        let (lasting, passing) = deltas.fold((0, 0), |(lasting, passing), delta| {
+            (lasting + delta.bytes_to_cross(), delta.bytes().max(passing))
+        });
+        // Small cells can be undone and replayed however full memory is.
+        const ALWAYS_SPARE: usize = 4 << 20;
+        let needed = lasting + passing.max(more);
+        needed <= ALWAYS_SPARE || needed <= self.spare(&world.machine, &world.program)
+    }
+
+    /// Whether there is room to run an entry again.
+    pub fn can_replay(&self, world: &World, index: usize) -> bool {
+        let entry = &self.entries[index];
+        let growth = entry.change.delta().map_or(0, Delta::growth);
+        self.can_reach(world, index, growth + entry.journal_bytes)
     }
 
     fn drop_oldest(&mut self, count: usize) {
@@ -174,6 +230,13 @@ impl History {
     /// Moves the world to just before an entry. Only its machine is to be trusted there: the
     /// program and the names stay those of the present, which hold all the older code.
     pub fn seek(&mut self, world: &mut World, index: usize) {
+        if world.machine.has_abandoned_journal() {
+            // A run was cut short, by a panic or by its host, in a state that cannot be left.
+            world.exchange(&mut World::new(world.program.layout, world.machine.settings));
+            world.machine.settings.unchecked = false;
+            world.machine.seal();
+            return self.record_gap();
+        }
         world.machine.rewind();
         while self.position != index {
             let crossed = if self.position < index { self.position } else { self.position - 1 };

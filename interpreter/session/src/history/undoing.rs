@@ -64,8 +64,9 @@ impl History {
             idle.dedup_by_key(|cell| cell.number);
             undone.passed_over.extend(idle.into_iter().map(|cell| cell.name(world)));
             undone.cells.push(changer.name(world));
-            self.shelve(world, self.cell_ending_at(index).start);
-            self.moves.push(Move::Undid);
+            if self.shelve(world, self.cell_ending_at(index).start) {
+                self.moves.push(Move::Undid);
+            }
         }
         // The cells of a file all go by its name.
         undone.passed_over.retain(|name| !undone.cells.contains(name));
@@ -97,10 +98,11 @@ impl History {
             world.trim();
             return;
         }
-        self.tried = can_replay.then(|| Rc::new(world.program.clone()));
-        self.go_back(world, start);
-        if self.tried.is_none() {
-            self.forget_tried();
+        if can_replay && self.can_reach(world, start, 0) {
+            self.tried = Some(Rc::new(world.program.clone()));
+            self.go_back(world, start);
+        } else {
+            self.discard_from(world, self.dropped + start);
         }
     }
 
@@ -139,11 +141,19 @@ impl History {
         }
     }
 
-    fn shelve(&mut self, world: &mut World, start: usize) {
+    /// Undoes the entries from `start` on. False if there is no room to keep them for redoing.
+    fn shelve(&mut self, world: &mut World, start: usize) -> bool {
         self.forget_tried();
+        if !self.can_reach(world, start, 0) {
+            self.discard_from(world, self.dropped + start);
+            self.forget_undone();
+            self.is_outermost_cut = true;
+            return false;
+        }
         let (names, trimmed) = self.go_back(world, start);
         let entries = self.entries.drain(start..).zip(names.into_iter().rev()).collect();
         self.shelves.push(Shelf { start: self.dropped + start, entries, trimmed });
+        true
     }
 
     /// Reverses the last shelving, in place of whatever has happened since. Gives the entries.
@@ -162,8 +172,15 @@ impl History {
     }
 
     fn discard_from(&mut self, world: &mut World, place: usize) {
-        self.go_back(world, self.index_of(place));
         self.forget_tried();
+        for mut entry in self.entries.split_off(self.index_of(place)).into_iter().rev() {
+            entry.change.revert(world);
+            if let Change::Memory { names_before, .. } = entry.change {
+                world.names = names_before;
+            }
+        }
+        (self.present, self.position) = (self.entries.len(), self.entries.len());
+        world.trim();
     }
 
     /// The entry that is nearest to a place which counts those that have been dropped.

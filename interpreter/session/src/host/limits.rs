@@ -4,12 +4,15 @@ use stackbook_machine::Settings;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
+    /// The most that everything takes together: the program, the checks on it, history, replays
+    /// and the compiler.
+    pub memory_bytes: usize,
     /// What the stack and the heap may grow to, until `%limits` says otherwise.
     pub stack_bytes: u32,
     pub heap_bytes: u32,
     /// The largest cell or source file.
     pub source_bytes: usize,
-    /// The most that checkpoints take. The newest cell's is kept even if it alone is larger.
+    /// The most that checkpoints take. The newest cell's may be larger, until the next cell runs.
     pub history_bytes: usize,
     /// The most cells that checkpoints are kept for.
     pub history_cells: u64,
@@ -25,22 +28,37 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Limits {
+        Limits::for_memory(1536 << 20)
+    }
+}
+
+impl Limits {
+    /// Less than this leaves a program next to nothing.
+    pub const SMALLEST_MEMORY: usize = 128 << 20;
+
+    /// The usual limits, with those made smaller that would take too much of this budget.
+    pub fn for_memory(memory_bytes: usize) -> Limits {
         let Settings { stack_limit, heap_limit, .. } = Settings::default();
+        let share = |parts: usize, most: usize| most.min((memory_bytes / parts) >> 20 << 20);
         Limits {
-            stack_bytes: stack_limit,
+            memory_bytes,
+            stack_bytes: share(48, stack_limit as usize) as u32,
             heap_bytes: heap_limit,
             source_bytes: 8 << 20,
-            history_bytes: 256 << 20,
+            history_bytes: share(6, 256 << 20),
             history_cells: 1000,
-            log_bytes: 64 << 20,
+            log_bytes: share(24, 64 << 20),
             head_bytes: 1 << 20,
             tail_bytes: 32 << 10,
             head_pictures: 100,
         }
     }
-}
 
-impl Limits {
+    /// The most that the stack's limit can be set to. All of it is set aside in the budget.
+    pub fn largest_stack(&self) -> u32 {
+        ((self.memory_bytes / 12) >> 20 << 20).min(Settings::LARGEST_STACK as usize) as u32
+    }
+
     /// What a new machine starts with.
     pub fn settings(&self) -> Settings {
         let (stack_limit, heap_limit) = (self.stack_bytes, self.heap_bytes);

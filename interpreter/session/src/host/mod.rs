@@ -82,6 +82,9 @@ pub trait Host {
         Poll::Ready(())
     }
 
+    /// Much has just been freed, which the allocator should not hold on to.
+    fn give_back_memory(&mut self) {}
+
     /// The debugger, while one is attached.
     fn debugger(&mut self) -> Option<&mut dyn Debugger> {
         None

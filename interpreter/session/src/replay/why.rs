@@ -75,6 +75,11 @@ impl Session {
         host: &mut dyn Host,
     ) -> Replayed<()> {
         for index in (0..self.history.present()).rev() {
+            self.world.machine.rewind();
+            if !self.history.can_reach(&self.world, index + 1, 0) {
+                why.more = true;
+                return Ok(());
+            }
             self.history.seek(&mut self.world, index + 1);
             let (entry, memory) = (self.history.entry(index), &self.world.machine.memory);
             if matches!(entry.change, Change::World(_)) || !watched.exists(&self.world.machine) {
@@ -86,6 +91,11 @@ impl Session {
                 entry.change.delta().is_some_and(|it| it.block(memory, watched.id).is_none());
             drop(touched);
             if entry.run.is_some() && (is_touched || is_new) {
+                // With nothing found yet, the replay's own refusal says why.
+                if !why.writes.is_empty() && !self.history.can_replay(&self.world, index) {
+                    why.more = true;
+                    return Ok(());
+                }
                 // One more than fits shows whether there are more.
                 let room = MOST_WRITES + 1 - why.writes.len();
                 let writes = self
@@ -99,7 +109,10 @@ impl Session {
                 return Ok(());
             }
         }
-        self.history.seek(&mut self.world, 0);
+        self.world.machine.rewind();
+        if self.history.can_reach(&self.world, 0, 0) {
+            self.history.seek(&mut self.world, 0);
+        }
         why.more = watched.exists(&self.world.machine) && self.history.has_forgotten();
         Ok(())
     }

@@ -7,6 +7,7 @@ use stackbook_ir::Program;
 use stackbook_machine::{Fault, Machine, Pause};
 use stackbook_source::{Diagnostic, ErrorKind};
 
+use crate::budget::Steward;
 use crate::failure::warning;
 use crate::record::{Effect, Ending, FUEL, Log, LogPosition, Run, Start};
 use crate::{Input, Presenter, end_slice};
@@ -20,7 +21,7 @@ pub(crate) struct Live<'a> {
     pub presenter: &'a mut dyn Presenter,
     start: Start,
     log: Log,
-    most_log_bytes: usize,
+    pub steward: Steward<'a>,
     position: LogPosition,
     /// What the program has given out, and what the host has received. The first is behind only
     /// after a debugger has gone back, and until it catches up the host is told nothing.
@@ -42,28 +43,19 @@ impl<'a> Live<'a> {
         machine: &'a mut Machine,
         program: &'a Program,
         start: Start,
-        most_log_bytes: usize,
+        steward: Steward<'a>,
         presenter: &'a mut dyn Presenter,
         drive: impl AsyncFnOnce(&mut Live) -> Ending,
     ) -> Run {
         let (log, position, made, delivered) = Default::default();
-        let mut live = Live {
-            machine,
-            program,
-            presenter,
-            start,
-            log,
-            most_log_bytes,
-            position,
-            made,
-            delivered,
-        };
+        let mut live =
+            Live { machine, program, presenter, start, log, steward, position, made, delivered };
         let ending = match live.begin() {
             Ok(()) => drive(&mut live).await,
             Err(ending) => ending,
         };
         let last_moment = live.machine.moment();
-        Run { start, log: live.log, ending, last_moment, effect: Effect::default() }
+        Run { start: live.start, log: live.log, ending, last_moment, effect: Effect::default() }
     }
 
     pub async fn run_to_end(&mut self) -> Ending {
@@ -89,11 +81,14 @@ impl<'a> Live<'a> {
     }
 
     pub fn can_restart(&self) -> bool {
-        !self.log.is_incomplete
+        !self.log.is_incomplete && !self.machine.has_abandoned_journal()
     }
 
     /// Goes back to the start of the run.
     pub fn restart(&mut self) -> Result<(), Ending> {
+        if self.machine.has_abandoned_journal() {
+            return Err(self.out_of_memory());
+        }
         self.machine.rewind();
         (self.position, self.made) = Default::default();
         self.begin()
@@ -120,6 +115,9 @@ impl<'a> Live<'a> {
                 return Ok(());
             }
         }
+        if !self.prepare_slice() {
+            return Err(self.out_of_memory());
+        }
         let asked = self.machine.take_sleep().as_micros() as u64;
         let (made, delivered) = (&mut self.made, &mut self.delivered);
         let new = advance(&mut made.microseconds_slept, &mut delivered.microseconds_slept, asked);
@@ -140,11 +138,22 @@ impl<'a> Live<'a> {
     }
 
     fn begin(&mut self) -> Result<(), Ending> {
+        self.machine.limit_bytes(self.start.most_bytes);
+        self.prepare_slice();
         self.start.begin(self.machine, self.program).map_err(Ending::Fault)
     }
 
+    fn prepare_slice(&mut self) -> bool {
+        self.steward.prepare_slice(
+            self.machine,
+            self.program,
+            self.log.bytes(),
+            self.presenter.host(),
+        )
+    }
+
     async fn ask_host(&mut self, pause: &Pause) -> Result<(), Ending> {
-        self.log.make_room(&mut self.position, self.most_log_bytes);
+        self.log.make_room(&mut self.position, self.steward.limits().log_bytes);
         if let Pause::NeedsClock = pause {
             self.log.add_clock(self.presenter.host().now());
             return Ok(());
@@ -185,6 +194,11 @@ impl<'a> Live<'a> {
                 self.presenter.warn(warning(&diagnostic, &self.program.sources));
             }
         }
+    }
+
+    fn out_of_memory(&self) -> Ending {
+        let refusal = self.steward.limits().too_much("This cell");
+        Ending::Interrupted(self.fault_here(refusal, "it had got this far"))
     }
 
     fn interruption(&self) -> Box<Fault> {

@@ -2,22 +2,23 @@
 
 mod files;
 mod live;
+mod recording;
 
 use stackbook_inspect::Inspector;
-use stackbook_ir::{BlockId, Compiled, Mode, Op, Program, Request};
-use stackbook_machine::{LeftOpen, Machine, Stream};
+use stackbook_ir::{Compiled, Mode, Op, Program, Request};
+use stackbook_machine::{Machine, Stream};
 use stackbook_snapshot::Report;
 use stackbook_source::{Language, Span};
 
+use crate::budget::Steward;
 use crate::debugging::run_debugged;
 use crate::evaluation::run_quietly;
 use crate::failure::warning;
-use crate::history::Change;
 use crate::host::Includes;
 use crate::languages::Languages;
-use crate::record::{Effect, Ending, InputSource, Run, Start};
+use crate::record::{Ending, InputSource, Run, Start};
 use crate::world::{Definition, World};
-use crate::{Failure, Host, Session, StoredInput, leaks};
+use crate::{Failure, Host, Session, StoredInput};
 pub(crate) use live::Live;
 
 /// Draws what running code has to show, since a session draws nothing, and gives it to the host.
@@ -51,6 +52,8 @@ pub struct Code<'a> {
     pub is_file: bool,
     /// Memory faults become warnings.
     pub unchecked: bool,
+    /// Its cell will be taken back, so there must be room for that.
+    pub is_trial: bool,
     /// What `main` receives, starting with the program's name.
     pub arguments: &'a [String],
 }
@@ -69,7 +72,15 @@ pub struct Finished {
 
 impl Code<'_> {
     pub fn cell(language: Language, span: Span) -> Self {
-        Code { language, span, later: &[], is_file: false, unchecked: false, arguments: &[] }
+        Code {
+            language,
+            span,
+            later: &[],
+            is_file: false,
+            unchecked: false,
+            is_trial: false,
+            arguments: &[],
+        }
     }
 
     fn mode(&self) -> Mode<'static> {
@@ -80,9 +91,11 @@ impl Code<'_> {
 impl Session {
     /// Whether these pieces of code would compile, one after another. Nothing changes.
     pub fn check(&mut self, pieces: &[Code], host: &mut dyn Host) -> Result<(), Failure> {
-        let mut languages = (*self.world.names.languages).clone();
-        let checked = pieces.iter().try_for_each(|code| {
-            self.world.compile(&mut languages, code, code.mode(), host, &mut Vec::new()).map(drop)
+        let checked = self.with_room_to_compile(host, |world, host| {
+            let mut languages = (*world.names.languages).clone();
+            pieces.iter().try_for_each(|code| {
+                world.compile(&mut languages, code, code.mode(), host, &mut Vec::new()).map(drop)
+            })
         });
         self.world.trim();
         checked
@@ -95,21 +108,32 @@ impl Session {
         code: Code<'_>,
         presenter: &mut dyn Presenter,
     ) -> Result<Finished, Failure> {
-        let host = presenter.host();
         self.history.name_cell(code.span.source);
-        let mut languages = (*self.world.names.languages).clone();
         let mut remarks = Vec::new();
-        let compiled = self.world.compile(&mut languages, &code, code.mode(), host, &mut remarks);
-        remarks.iter().for_each(|line| host.write(Stream::Error, line.as_bytes()));
-        let compiled = compiled.inspect_err(|_| self.recover())?;
+        let compiled = self.with_room_to_compile(presenter.host(), |world, host| {
+            let mut languages = (*world.names.languages).clone();
+            remarks.clear();
+            Ok((world.compile(&mut languages, &code, code.mode(), host, &mut remarks)?, languages))
+        });
+        remarks.iter().for_each(|line| presenter.host().write(Stream::Error, line.as_bytes()));
+        let (compiled, languages) = compiled.inspect_err(|_| self.recover())?;
+        let is_first_run = self.history.runs_among(self.history.current_cell()).is_empty();
         let World { machine, program, .. } = &mut self.world;
+        let steward = match Steward::new(&mut self.history, machine, program, code.is_trial) {
+            Ok(steward) => steward,
+            Err(refusal) => {
+                let failure = Failure::rejected(&refusal, &program.sources);
+                self.recover();
+                return Err(failure);
+            }
+        };
         for diagnostic in &compiled.warnings {
             presenter.warn(warning(diagnostic, &program.sources));
         }
         if let Some(line) = &compiled.remark {
             presenter.remark(line);
         }
-        let is_first_run = self.history.runs_among(self.history.current_cell()).is_empty();
+        let holds_blocks = machine.holds_blocks(program, &compiled.redeclared);
         let input = match presenter.stored_input() {
             Some(stored) => {
                 InputSource::Stored { goes_on: std::mem::replace(&mut stored.is_in_use, true) }
@@ -125,83 +149,26 @@ impl Session {
             opens_scopes: compiled.opens_scopes,
             starts_program: compiled.starts_program,
             statics: program.size().statics,
+            redeclared: if holds_blocks { &compiled.redeclared[..] } else { &[] }.into(),
+            is_first_of_cell: is_first_run,
+            most_bytes: steward.for_program,
             unchecked: code.unchecked,
             input,
             time: presenter.host().now(),
         };
+        let last_label = machine.memory.last_label();
         let drive = async |live: &mut Live| match live.presenter.host().debugger() {
             Some(_) => run_debugged(live, &languages, code.language).await,
             None => live.run_to_end().await,
         };
-        let run = Live::run(machine, program, start, self.limits.log_bytes, presenter, drive).await;
+        let run = Live::run(machine, program, start, steward, presenter, drive).await;
         let outcome = outcome(&run, code.is_file, Inspector::new(program, machine));
-        // What the frames still hold at `exit` is not the program's mistake.
-        let has_exited = matches!(run.ending, Ending::Exited(_));
-        let lost_before_exit = has_exited.then(|| machine.take_leaks(program));
+        let reports = recording::end_run(&run, machine, program, last_label);
         let Code { language, span, later, .. } = code;
         let definition = || Definition { language, span, later: later.into() };
-        let (lost, left_open) =
-            self.record(run, languages, compiled.defines.then(definition), presenter);
-        let lost = lost_before_exit.unwrap_or(lost);
-        if outcome.is_ok() {
-            let leaked = leaks::report(&lost, self.machine(), self.program());
-            let unclosed = files::report_left_open(&left_open, self.program());
-            leaked.into_iter().chain(unclosed).for_each(|report| presenter.warn(report));
-        }
+        self.record(run, languages, compiled.defines.then(definition), presenter);
+        reports.into_iter().for_each(|report| presenter.warn(report));
         outcome
-    }
-
-    /// Pops the frames of a run, adds it to the history, and gives the blocks that it leaked and
-    /// the streams that it left open.
-    fn record(
-        &mut self,
-        run: Run,
-        languages: Languages,
-        definition: Option<Definition>,
-        presenter: &mut dyn Presenter,
-    ) -> (Vec<BlockId>, Vec<LeftOpen>) {
-        let World { machine, program, .. } = &mut self.world;
-        machine.end(program);
-        machine.settings.unchecked = false;
-        let delta = machine.seal();
-        let look = Inspector::new(program, machine);
-        let effect = Effect {
-            changes_lasting_memory: look.changed_lasting_memory(&delta),
-            leaves_heap_alone: look.left_heap_alone(&delta),
-            changes_heap_blocks: delta.heap_blocks() != machine.memory.heap_blocks(),
-        };
-        let could_have_leaked = leaks::could_have_leaked(&delta, machine);
-        let lost = if could_have_leaked { machine.take_leaks(program) } else { Vec::new() };
-        let other_files = delta.other_files(machine);
-        let host = presenter.host();
-        if let Some(line) = other_files.and_then(|it| files::remark(machine.files(), it, host)) {
-            presenter.remark(&line);
-        }
-        // A program's end is the last chance to close its streams, whatever still points to them.
-        let ended_after = if run.start.starts_program { delta.last_label() } else { u32::MAX };
-        let left_open = if could_have_leaked {
-            machine.take_left_open(program, ended_after)
-        } else {
-            Vec::new()
-        };
-        // The blocks are now marked as reported, and that too has to be undone with the cell.
-        let marking = (!lost.is_empty() || !left_open.is_empty()).then(|| machine.seal());
-
-        let matters = definition.is_some()
-            || effect.changes_lasting_memory
-            || effect.changes_heap_blocks
-            || other_files.is_some()
-            || Inspector::new(program, machine).changed_library_state(&delta);
-        let names_before = self.world.adopt(languages, definition);
-        self.history.record(
-            Change::memory(delta, names_before),
-            Some(Run { effect, ..run }),
-            matters,
-        );
-        if let Some(delta) = marking {
-            self.history.record(Change::memory(delta, self.world.names.clone()), None, false);
-        }
-        (lost, left_open)
     }
 }
 

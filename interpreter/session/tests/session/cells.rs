@@ -146,3 +146,29 @@ fn evaluating_changes_nothing_and_always_ends() {
     assert_eq!((notebook.memory(), notebook.session.program().size()), (before, size));
     assert_eq!(notebook.host.output, "");
 }
+
+#[test]
+fn declaring_a_variable_again_strands_its_blocks_but_hides_no_leak() {
+    let mut notebook = Notebook::c(&["void **a = malloc(8); *a = malloc(1); void *b = malloc(2);"]);
+    notebook.value("void *kept; kept = *a; void **a = malloc(16);");
+    notebook.value("char a[3];");
+    assert!(notebook.host.warnings.is_empty());
+    for (cell, leak) in [
+        ("char *a = 0; b = 0;", "2 bytes in 1 block"),
+        ("kept = 0;", "1 byte in 1 block"),
+        ("char *a = malloc(5); a = 0;", "5 bytes in 1 block"),
+    ] {
+        notebook.value(cell);
+        let reports: Vec<_> = notebook.host.warnings.drain(..).map(|it| it.message).collect();
+        assert!(reports.len() == 1 && reports[0].starts_with(leak), "{cell}: {reports:?}");
+    }
+}
+
+#[test]
+fn what_an_interrupt_strands_is_no_leak() {
+    let mut notebook = Notebook::c(&[]);
+    notebook.host.interrupt_after = Some(1);
+    assert_eq!(notebook.error("{ int *p = malloc(4); for (;;) malloc(1); }"), "Interrupted");
+    notebook.value("int *later = malloc(4);");
+    assert!(notebook.host.warnings.is_empty());
+}

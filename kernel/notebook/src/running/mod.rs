@@ -190,8 +190,16 @@ impl<'a> Runner<'a> {
         is_file: bool,
         context: Context,
     ) -> Outcome<Finished> {
-        let Context { language, unchecked, .. } = context;
-        let code = Code { language, span, later, is_file, unchecked, arguments: &self.arguments };
+        let Context { language, unchecked, is_trial, .. } = context;
+        let code = Code {
+            language,
+            span,
+            later,
+            is_file,
+            unchecked,
+            is_trial,
+            arguments: &self.arguments,
+        };
         self.outlet.preferences.step_kind = By::Line;
         let mut finished = self.session.run(code, &mut self.outlet).await?;
         self.exit = finished.exit;

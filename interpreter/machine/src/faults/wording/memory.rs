@@ -56,8 +56,15 @@ impl Wording<'_> {
             MemoryFault::HeapFull { size } => {
                 let message = format!("The heap has no room for {} more.", counted(size, "byte"));
                 let used = self.machine.memory.heap_bytes();
-                let limit = counted(self.machine.settings.heap_limit.into(), "byte");
-                let help = format!("{used} of its {limit} are in use.");
+                let limit = u64::from(self.machine.settings.heap_limit);
+                let help = if size.saturating_add(used.into()) > limit {
+                    format!("{used} of its {} are in use.", counted(limit, "byte"))
+                } else {
+                    let blocks = counted(self.machine.memory.heap_blocks().into(), "block");
+                    format!(
+                        "It holds {blocks}. With what it takes to check them, that is all the memory that this kernel may use."
+                    )
+                };
                 self.say(OutOfMemory, message).help(help).into()
             }
         }

@@ -1,0 +1,129 @@
+//! How much of the host's memory a machine takes, and keeping that within what the host gives.
+//!
+//! What the program may have is a fixed number, so that it meets the same refusals when it is
+//! replayed. The journal gets whatever else there is room for, and is given up when it needs more.
+
+use stackbook_ir::Program;
+
+use super::{Block, Journal, Memory};
+use crate::Machine;
+
+/// An entry of the block table, and the most that comes with it: a gap and a place among the
+/// recycled when it is freed, and a mark and a place in a list while the heap is looked over. So
+/// freeing never needs room.
+pub(super) const ENTRY_BYTES: usize = size_of::<Block>() + 24;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Room {
+    /// The most for [`Machine::bytes`], and for that together with the journal.
+    pub for_program: Option<usize>,
+    pub with_journal: Option<usize>,
+    /// What the files took when room was last asked for them.
+    file_bytes: usize,
+}
+
+impl Machine {
+    /// About how much of the host's memory it takes, apart from its stack and its journal.
+    pub fn bytes(&self) -> usize {
+        self.memory.bytes_taken() + self.files().bytes()
+    }
+
+    /// What the statics that the next run loads will add to that.
+    pub fn bytes_to_load(&self, program: &Program) -> usize {
+        let new = program.statics().get(self.memory.static_blocks.len()..).unwrap_or_default();
+        let end = new.iter().map(|it| it.end()).max().unwrap_or(0);
+        2 * end.saturating_sub(self.memory.statics.end()) as usize + new.len() * ENTRY_BYTES
+    }
+
+    /// From now on, whatever would take [`Machine::bytes`] past this is refused.
+    pub fn limit_bytes(&mut self, most: usize) {
+        let file_bytes = self.files().bytes();
+        self.memory.room = Room { for_program: Some(most), file_bytes, ..self.memory.room };
+    }
+
+    /// Ask before the files grow by so much.
+    pub fn has_room_for(&mut self, bytes: usize) -> bool {
+        self.memory.room.file_bytes = self.files().bytes();
+        let has_room = self.memory.make_room(bytes);
+        self.memory.room.file_bytes += if has_room { bytes } else { 0 };
+        has_room
+    }
+
+    /// What has been saved since the last seal.
+    pub fn journal_bytes(&self) -> usize {
+        self.memory.journals().map(Journal::saved_bytes).sum()
+    }
+
+    /// What the journal would take if this cell changed everything.
+    pub fn most_journal_bytes(&self) -> usize {
+        self.memory.journals().filter(|it| !it.is_abandoned()).map(Journal::most_bytes).sum()
+    }
+
+    /// Until the next seal, gives up the journal rather than let it and [`Machine::bytes`] take
+    /// more than this. Each part of memory gets a share of what is left, so call it often.
+    pub fn limit_journal(&mut self, most: usize) {
+        let (saved, potential) = (self.journal_bytes(), self.most_journal_bytes());
+        // Most cells could change everything and grow as far as they may, and still have room.
+        let is_tight =
+            self.memory.room.for_program.is_none_or(|it| it.saturating_add(potential) > most);
+        self.memory.room.with_journal = is_tight.then_some(most);
+        let left = most.saturating_sub(self.bytes() + saved);
+        if self.has_abandoned_journal() || (left == 0 && saved > 0) {
+            return self.memory.journals_mut().for_each(Journal::abandon);
+        }
+        let share = left as f64 / (potential - saved).max(1) as f64;
+        for journal in self.memory.journals_mut() {
+            let unsaved = journal.most_bytes() - journal.saved_bytes();
+            let room = || journal.saved_bytes() + (unsaved as f64 * share) as usize;
+            journal.limit((share < 1.0).then(room));
+        }
+    }
+
+    /// If so, [`Machine::rewind`] must not be called, and the next seal's delta leads nowhere.
+    pub fn has_abandoned_journal(&self) -> bool {
+        self.memory.journals().any(Journal::is_abandoned)
+    }
+}
+
+impl Memory {
+    #[inline]
+    fn bytes_taken(&self) -> usize {
+        2 * (self.statics.data.len() + self.heap.data.len()) + self.blocks.table.len() * ENTRY_BYTES
+    }
+
+    /// How far [`Machine::bytes`] would be past its limit after growing by so much.
+    #[inline]
+    pub(crate) fn excess(&self, growth: usize) -> usize {
+        let after = (self.bytes_taken() + self.room.file_bytes).saturating_add(growth);
+        self.room.for_program.map_or(0, |most| after.saturating_sub(most))
+    }
+
+    /// Whether the program may grow by so much. The journal makes way for that if it has to.
+    pub(super) fn make_room(&mut self, growth: usize) -> bool {
+        if self.excess(growth) > 0 {
+            return false;
+        }
+        let Some(most) = self.room.with_journal else { return true };
+        let saved = self.journals().map(Journal::saved_bytes).sum::<usize>();
+        if saved > 0 && self.bytes_taken() + self.room.file_bytes + growth + saved > most {
+            self.journals_mut().for_each(Journal::abandon);
+        }
+        true
+    }
+
+    fn journals(&self) -> impl Iterator<Item = &(dyn Journal + 'static)> {
+        let Memory { statics, heap, blocks, allocator, .. } = self;
+        let planes = [&statics.data, &statics.state, &heap.data, &heap.state];
+        (planes.into_iter().map(|it| it as &dyn Journal))
+            .chain([&blocks.table as _, &blocks.recycled as _])
+            .chain(allocator.gaps.iter().map(|it| it as _))
+    }
+
+    fn journals_mut(&mut self) -> impl Iterator<Item = &mut (dyn Journal + 'static)> {
+        let Memory { statics, heap, blocks, allocator, .. } = self;
+        let planes = [&mut statics.data, &mut statics.state, &mut heap.data, &mut heap.state];
+        (planes.into_iter().map(|it| it as &mut dyn Journal))
+            .chain([&mut blocks.table as _, &mut blocks.recycled as _])
+            .chain(allocator.gaps.iter_mut().map(|it| it as _))
+    }
+}
