@@ -3,7 +3,7 @@
 //! Nothing is buffered, so a stream's position is that of its descriptor.
 
 use stackbook_ir::{Scalar, Value};
-use stackbook_machine::{NativeCall, OpenStream, Stop, StreamId, Target};
+use stackbook_machine::{NativeCall, OpenStream, Stop, Stream, StreamId, Target};
 use stackbook_source::{Diagnostic, ErrorKind, quoted};
 
 use crate::file_errors::settle;
@@ -39,13 +39,16 @@ pub fn standard_at(address: u64) -> Option<StreamId> {
 
 #[inline]
 pub fn standard(call: &NativeCall, id: StreamId) -> Result<StreamId, Stop> {
-    if call.files().stream(id).is_some() {
-        return Ok(id);
-    }
+    let is_open = call.files().is_untouched(id) || call.files().stream(id).is_some();
+    if is_open { Ok(id) } else { Err(closed(call, id)) }
+}
+
+#[cold]
+fn closed(call: &NativeCall, id: StreamId) -> Stop {
     let name = StreamId::STANDARD_NAMES[id.0];
     let message = format!("{} uses `{name}`, which has been closed.", call.subject());
     let help = "It stays closed until `freopen` opens it, or until a run of `main` starts or ends.";
-    Err(Diagnostic::new(ErrorKind::UseAfterFree, message).help(help).into())
+    Diagnostic::new(ErrorKind::UseAfterFree, message).help(help).into()
 }
 
 #[cold]
@@ -92,7 +95,13 @@ impl StreamAccess for StreamId {
 
     #[inline]
     fn target(self, call: &NativeCall) -> Option<Target> {
-        call.files().opening(self.descriptor(call)).ok().map(|opening| opening.target)
+        match self {
+            StreamId::INPUT if call.files().is_untouched(self) => Some(Target::Input),
+            StreamId::OUTPUT if call.files().is_untouched(self) => {
+                Some(Target::Console(Stream::Output))
+            }
+            _ => call.files().opening(self.descriptor(call)).ok().map(|opening| opening.target),
+        }
     }
 
     fn change(self, call: &mut NativeCall, change: impl FnOnce(&mut OpenStream)) {
@@ -101,6 +110,9 @@ impl StreamAccess for StreamId {
 
     #[inline]
     fn unread<'a>(self, call: &'a NativeCall) -> &'a [u8] {
+        if self == StreamId::INPUT && call.files().is_untouched(self) {
+            return call.input();
+        }
         match ahead(self, call) {
             [] => descriptors::unread(call, self.descriptor(call)),
             ahead => ahead,
@@ -126,6 +138,10 @@ impl StreamAccess for StreamId {
 
     #[inline]
     fn consume(self, call: &mut NativeCall, count: usize) -> Result<(), Stop> {
+        if self == StreamId::INPUT && call.files().is_untouched(self) {
+            call.consume_input(count);
+            return Ok(());
+        }
         if ahead(self, call).is_empty() {
             descriptors::consume(call, self.descriptor(call), count);
         } else {
@@ -136,15 +152,11 @@ impl StreamAccess for StreamId {
 
     #[inline]
     fn write(self, call: &mut NativeCall, bytes: &[u8]) -> Result<bool, Stop> {
-        if !ahead(self, call).is_empty() {
-            self.seek(call, 0, 1)?;
+        if self == StreamId::OUTPUT && call.files().is_untouched(self) {
+            call.print(Stream::Output, bytes);
+            return Ok(true);
         }
-        let written = descriptors::write(call, self.descriptor(call), bytes);
-        if settle(call, written)?.is_none() {
-            fail(self, call, true);
-            return Ok(false);
-        }
-        self.show_position(call).and(Ok(true))
+        write_to_descriptor(self, call, bytes)
     }
 
     #[inline]
@@ -176,6 +188,19 @@ impl StreamAccess for StreamId {
         let position = Value::plain(position(self, call).unwrap_or(0));
         call.store(block.offset(POSITION_OFFSET as i64), Scalar::I64, position)
     }
+}
+
+#[inline(never)]
+fn write_to_descriptor(id: StreamId, call: &mut NativeCall, bytes: &[u8]) -> Result<bool, Stop> {
+    if !ahead(id, call).is_empty() {
+        id.seek(call, 0, 1)?;
+    }
+    let written = descriptors::write(call, id.descriptor(call), bytes);
+    if settle(call, written)?.is_none() {
+        fail(id, call, true);
+        return Ok(false);
+    }
+    id.show_position(call).and(Ok(true))
 }
 
 /// `None` if it is not in a file.

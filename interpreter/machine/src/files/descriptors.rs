@@ -1,6 +1,8 @@
 //! Open files, by the numbers that `read` and `write` take.
 
-use super::{Attempt, FileError, FileId, Files, MOST_OPEN_FILES, put_at, put_in_first_gap};
+use super::{
+    Attempt, FileError, FileId, Files, MOST_OPEN_FILES, StreamId, put_at, put_in_first_gap,
+};
 use crate::Stream;
 
 /// One opening of a file. Descriptors that `dup` made share it.
@@ -121,6 +123,7 @@ impl Files {
 
     /// Closes a descriptor, if it is open.
     pub(super) fn release(&mut self, descriptor: usize) {
+        self.is_redirected |= descriptor < StreamId::STANDARD_NAMES.len();
         let Some(index) = self.descriptors.get_mut(descriptor).and_then(Option::take) else {
             return;
         };

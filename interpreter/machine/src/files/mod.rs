@@ -40,6 +40,8 @@ pub struct Files {
     /// For each descriptor, an index into `openings`.
     descriptors: Vec<Option<usize>>,
     streams: Vec<Option<OpenStream>>,
+    /// False only while the standard streams surely lead where they did at first.
+    is_redirected: bool,
 }
 
 /// What the host has at a path.
@@ -98,8 +100,17 @@ impl Default for Files {
     fn default() -> Files {
         let (own, fetched, newest_fetched, files, total, openings, descriptors, streams) =
             Default::default();
-        let mut new =
-            Files { own, fetched, newest_fetched, files, total, openings, descriptors, streams };
+        let mut new = Files {
+            own,
+            fetched,
+            newest_fetched,
+            files,
+            total,
+            openings,
+            descriptors,
+            streams,
+            is_redirected: true,
+        };
         new.restore_standard_streams();
         new
     }

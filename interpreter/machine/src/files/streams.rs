@@ -37,6 +37,13 @@ impl Files {
         self.streams.get(id.0)?.as_ref()
     }
 
+    /// Whether a standard stream surely leads where it did at first. It spares most calls of
+    /// `printf` and `scanf` the way through the tables.
+    #[inline]
+    pub fn is_untouched(&self, id: StreamId) -> bool {
+        !self.is_redirected && id.0 < STANDARD_TARGETS.len()
+    }
+
     #[inline]
     pub fn stream_mut(&mut self, id: StreamId) -> Option<&mut OpenStream> {
         self.streams.get_mut(id.0)?.as_mut()
@@ -101,6 +108,7 @@ impl Files {
             let stream = OpenStream { name, descriptor, ..OpenStream::default() };
             put_at(&mut self.streams, descriptor, stream);
         }
+        self.is_redirected = false;
     }
 }
 
