@@ -239,6 +239,19 @@ char *__write_digits(long long n, char *to, int base) {
 }
 // Stops the program if needed is more than size, or than the array holds.
 void __require_fit(const void *array, size_t size, size_t needed);
+// The larger or the smaller of two numbers, for Visual Studio's max and min.
+long long __signed_extreme(int is_max, long long a, long long b) {
+    return (a > b) == is_max ? a : b;
+}
+unsigned long long __unsigned_extreme(int is_max, unsigned long long a, unsigned long long b) {
+    return (a > b) == is_max ? a : b;
+}
+double __real_extreme(int is_max, double a, double b) {
+    return (is_max ? a > b : a < b) ? a : b;
+}
+long double __wide_extreme(int is_max, long double a, long double b) {
+    return (is_max ? a > b : a < b) ? a : b;
+}
 // The number of elements in an array.
 #define _countof(array) (sizeof(array) / sizeof((array)[0]))
 // The type of a size in Microsoft's `_s` functions.

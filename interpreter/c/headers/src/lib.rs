@@ -101,19 +101,16 @@ impl Entry {
         }
     }
 
-    /// The error for using an unsupported name.
-    pub fn refusal(&self, span: stackbook_source::Span) -> Diagnostic {
-        let message = format!("`{}` is not supported.", self.name);
-        Diagnostic::new(stackbook_source::ErrorKind::Unsupported, message)
-            .at(span)
-            .help(self.summary)
+    /// What a variable holds when a program starts, unless that is zero. Only an `int` has one.
+    pub fn initial_value(&self) -> Option<i32> {
+        self.text.strip_suffix(';')?.split_once(" = ")?.1.parse().ok()
     }
 
     /// For a function whose extra arguments follow a format, its family and the format's index.
     pub fn format(&self) -> Option<(Family, usize)> {
         let before = self.declaration().strip_suffix("const char *format, ...)")?;
         let family = match self.name.split_once("scanf") {
-            Some((_, "_s")) => return None,
+            Some((_, "_s")) => Family::SizedScanf,
             Some(_) => Family::Scanf,
             None => Family::Printf,
         };

@@ -23,11 +23,15 @@ impl Checker<'_, '_> {
         span: Span,
     ) -> Result<Expression> {
         let (callee, link) = match &*callee.kind {
-            ExpressionKind::Name(name) => (self.name(name, true)?, self.link_for(name)?),
+            ExpressionKind::Name(name) => match self.name(name, true) {
+                Ok(callee) => (callee, self.link_for(name)?),
+                Err(error) => return self.extreme(name, arguments, span)?.ok_or(error),
+            },
             _ => (self.expression(callee)?, None),
         };
-        let arguments =
+        let mut arguments =
             arguments.iter().map(|argument| self.value(argument)).collect::<Result<_>>()?;
+        self.supply_size(&callee, &mut arguments);
         match link {
             Some(link) => self.call_linked(callee, arguments, link, span),
             None => self.call_with(callee, arguments, span),
@@ -134,10 +138,12 @@ impl Checker<'_, '_> {
         );
         let error = type_error(message, span);
         match callee.addressed_global().map(|index| &self.linker.globals[index]) {
-            Some(global) if global.role == Role::Library => error.help(format!(
-                "It is `{}`.",
-                global.ty.declaring(global.name.as_deref().unwrap_or_default())
-            )),
+            Some(global) if global.role == Role::Library => {
+                let entry = global.name.as_deref().and_then(stackbook_c_headers::find);
+                let helps =
+                    entry.map(|it| [format!("It is `{}`.", it.declaration()), it.summary.into()]);
+                helps.into_iter().flatten().fold(error, Diagnostic::help)
+            }
             Some(global) => error.label(global.span, "declared here"),
             None => error,
         }

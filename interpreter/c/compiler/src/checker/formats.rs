@@ -38,9 +38,10 @@ impl Checker<'_, '_> {
                 return Ok(());
             }
         };
-        for (index, expected) in expected.iter().enumerate() {
+        let mut arguments = arguments.iter().peekable();
+        for expected in &expected {
             let directive = String::from_utf8_lossy(&text[expected.range.clone()]);
-            let Some(argument) = arguments.get(index) else {
+            let Some(argument) = arguments.next() else {
                 let message = format!("There is no argument for the `{directive}` in this format.");
                 let error = type_error(message, format.span);
                 return Err(match directive.starts_with("% ") {
@@ -50,10 +51,16 @@ impl Checker<'_, '_> {
             };
             match family {
                 Family::Printf => self.check_printed(&directive, expected, argument)?,
-                Family::Scanf => self.check_scanned(entry.name, &directive, expected, argument)?,
+                _ => self.check_scanned(entry.name, &directive, expected, argument)?,
+            }
+            let is_text = matches!(expected.class, Class::String | Class::Character);
+            let is_size = |size: &&Expression| size.ty.is_integer();
+            if family == Family::SizedScanf && is_text && arguments.next_if(is_size).is_none() {
+                // The call itself says that the size is missing, and whether it can go on.
+                return Ok(());
             }
         }
-        if let Some(extra) = arguments.get(expected.len()) {
+        if let Some(extra) = arguments.next() {
             self.warn(type_error(
                 "The format has no `%` for this argument, so it is ignored.",
                 extra.span,

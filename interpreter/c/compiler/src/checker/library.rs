@@ -32,23 +32,16 @@ fn is_library_type(name: &str) -> bool {
     library_type(name).is_some()
 }
 
-fn is_function(entry: &Entry) -> bool {
-    matches!(entry.kind, Kind::Native | Kind::Defined | Kind::Unsupported)
-}
-
 impl Checker<'_, '_> {
-    /// As with gcc, a function is found even if its header was not included.
     fn library_entry(&self, name: &str) -> Option<&'static Entry> {
         stackbook_c_headers::find(name)
-            .filter(|entry| self.in_library || is_function(entry) || entry.is_visible(self.macros))
+            .filter(|entry| self.in_library || entry.is_visible(self.macros))
     }
 
     pub(super) fn find_in_library(&mut self, name: &Name) -> Result<Option<Symbol>> {
         let Some(entry) = self.library_entry(&name.text) else { return Ok(None) };
-        match entry.kind {
-            Kind::Unsupported => return Err(entry.refusal(name.span)),
-            Kind::Constant | Kind::Macro => return Ok(None),
-            Kind::Type | Kind::Variable | Kind::Native | Kind::Defined => {}
+        if matches!(entry.kind, Kind::Constant | Kind::Macro) {
+            return Ok(None);
         }
         if self.loaded(&name.text).is_none() {
             self.load(entry)?;
@@ -109,15 +102,12 @@ impl Checker<'_, '_> {
         if global.defined || self.linker.is_defined_elsewhere(global) {
             return Ok(None);
         }
-        let found = self.find_in_library(name);
-        // A notebook may be about to define a function of its own with a name such as `remove`.
-        let found =
-            if self.is_file() && own.is_function() { found? } else { found.unwrap_or(None) };
-        let Some(Symbol::Global(twin)) = found else { return Ok(None) };
+        let Some(Symbol::Global(twin)) = self.find_in_library(name)? else { return Ok(None) };
         let theirs = &self.linker.globals[twin].ty;
         let is_twin =
             own.signature().zip(theirs.signature()).map_or(own.matches(theirs), |(own, theirs)| {
-                !own.prototyped || own.parameters.len() == theirs.parameters.len()
+                !(own.prototyped && theirs.prototyped)
+                    || own.parameters.len() == theirs.parameters.len()
             });
         Ok(is_twin.then_some(twin))
     }

@@ -28,6 +28,7 @@ mod statements;
 mod suspicions;
 mod tags;
 mod uses;
+mod visual_studio;
 
 use std::collections::HashMap;
 use std::sync::Arc;

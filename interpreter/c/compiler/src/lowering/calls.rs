@@ -130,6 +130,11 @@ impl Emitter<'_, '_> {
                     self.right_to_left(arguments, |emitter, _, it| emitter.parts(it)).concat();
                 arguments
                     .extend(result.map(|it| (Scalar::Pointer, self.address_of(it, None, span))));
+                if original(native) == "setjmp" {
+                    // A pointer to this tells `longjmp` whether the frame is still there.
+                    let marker = Base::Local(self.hidden_local(&Type::CHAR, span)).into();
+                    arguments.push((Scalar::Pointer, self.address_of(marker, None, span)));
+                }
                 let first = arguments.first().map(|&(_, first)| first);
                 let id = self.unit.program.import(native);
                 self.builder.emit(Op::Native { native: id, arguments, dst }, span);
@@ -192,9 +197,9 @@ impl Emitter<'_, '_> {
         result: Option<Reg>,
         span: Span,
     ) {
-        let pointer = match (native.name, first, result) {
+        let pointer = match (original(native), first, result) {
             ("strdup" | "strndup", _, Some(result)) => result,
-            ("getline" | "getdelim" | "asprintf", Some(Operand::Reg(holder)), _) => {
+            ("getline" | "getdelim" | "asprintf" | "vasprintf", Some(Operand::Reg(holder)), _) => {
                 let (scalar, place) = (Scalar::Pointer, Base::Pointer(holder).into());
                 self.builder.compute(span, |dst| Op::Load { scalar, dst, place, raw: false })
             }
@@ -247,4 +252,9 @@ impl Emitter<'_, '_> {
         };
         self.compute(dst, span, |dst| Op::Function { scalar: Scalar::Pointer, dst, function })
     }
+}
+
+/// The function that a native is another name for.
+fn original(native: Native) -> &'static str {
+    stackbook_c_headers::find(native.name).map_or(native.name, |entry| entry.original)
 }

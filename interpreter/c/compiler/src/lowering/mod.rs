@@ -182,7 +182,14 @@ impl Lowering<'_> {
         };
         let name = global.name.as_ref().map(|name| self.program.intern(name));
         let ty = self.describe(&global.ty);
-        let initial = if advice.is_some() { Initial::Unset } else { Initial::Zero };
+        // The library's variables go back to this whenever a program starts.
+        let entry = global.name.as_deref().filter(|_| global.role == Role::Library);
+        let initial = match entry.and_then(|name| stackbook_c_headers::find(name)?.initial_value())
+        {
+            Some(value) => Initial::Bytes(value.to_le_bytes().into()),
+            None if advice.is_some() => Initial::Unset,
+            None => Initial::Zero,
+        };
         let variable = Static::new(name, ty, size, global.span, role, initial);
         let (advice, is_constant) = (advice.cloned(), global.ty.is_const());
         Some(self.program.add_static(Static { advice, is_constant, ..variable }))

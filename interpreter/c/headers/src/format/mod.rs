@@ -12,6 +12,8 @@ pub use scanning::scanf_arguments;
 pub enum Family {
     Printf,
     Scanf,
+    /// `scanf_s`, in which the place for text is followed by its size.
+    SizedScanf,
 }
 
 /// An argument that a format asks for. `scanf` wants a pointer to such a value.
