@@ -51,7 +51,7 @@ impl Inspector<'_> {
         lines
     }
 
-    /// A call with what its parameters hold now: `factorial(3)`.
+    /// The call that was made: `factorial(3)`.
     pub fn title(self, frame: Frame) -> String {
         let function = self.program.function(frame.function);
         let name = self.function_name(frame.function);
@@ -64,10 +64,27 @@ impl Inspector<'_> {
         let mut parameters = (function.locals.iter().zip(0..))
             .take_while(|(local, _)| local.is_parameter)
             .filter(|(local, _)| local.name.is_some())
-            .map(|(_, index)| self.brief(&self.local(frame, LocalId(index))));
+            .map(|(_, index)| self.argument(frame, LocalId(index)));
         let mut arguments: Vec<_> = parameters.by_ref().take(ARGUMENTS).collect();
         arguments.extend(parameters.next().map(|_| "…".into()));
         format!("{name}({})", arguments.join(", "))
+    }
+
+    /// What a parameter was given, or `…` if that is no longer known.
+    fn argument(self, frame: Frame, id: LocalId) -> String {
+        let function = self.program.function(frame.function);
+        let slot = self.slot_of_local(frame, id);
+        let has_begun = frame.pc >= function.body.start;
+        if !(has_begun && function.frame.overwritten.contains(&function.local(id).offset)) {
+            return self.brief(&slot);
+        }
+        match self.machine.argument(self.program, slot.address, slot.size) {
+            _ if !self.is_scalar(&slot) => "{…}".into(),
+            given if given.is_initialized() && slot.size <= 8 => {
+                self.brief_value(given, self.shape(&slot))
+            }
+            _ => "…".into(),
+        }
     }
 
     /// What the innermost call is returning, once it has reached its epilogue.

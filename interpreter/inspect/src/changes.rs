@@ -74,6 +74,16 @@ impl Inspector<'_> {
             && !delta.drops_pointers(memory)
     }
 
+    /// The first few words of static data and of the heap that differ across `delta`.
+    pub fn first_changes(self, delta: &Delta) -> Vec<Range<u32>> {
+        const MOST: usize = 32;
+        let touched: Vec<_> = delta.touched(self.memory()).collect();
+        let from = |start| self.first_change(delta, &touched, start..u32::MAX).map(|it| it / 4 * 4);
+        let lasting = |it: &u32| Segment::of(*it) != Segment::Stack;
+        let changes = std::iter::successors(from(0), |&last| from(last + 4));
+        changes.take(MOST).filter(lasting).map(|start| start..start + 4).collect()
+    }
+
     /// Whether the heap differs in no more than a few strings, as it does after most printing.
     fn wrote_only_strings(self, delta: &Delta, touched: &[Range<u32>]) -> bool {
         let first = touched.iter().find(|range| Segment::of(range.start) == Segment::Heap);

@@ -49,7 +49,10 @@ impl<'a> Inspector<'a> {
                 ty: local.ty,
                 address: it.address,
                 size: it.size,
-                form: Form::One,
+                form: self
+                    .memory()
+                    .owner(self.value(&slot))
+                    .map_or(Form::One, |it| self.form_of(it.1)),
                 ..slot
             },
             None => slot,

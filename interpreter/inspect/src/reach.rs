@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use stackbook_ir::{BlockId, Value};
-use stackbook_machine::{Block, Marks, Reference};
+use stackbook_machine::{Block, BlockKind, Marks};
 use stackbook_snapshot::BlockState;
 
+use crate::Inspector;
 use crate::names::is_labelled;
-use crate::{Inspector, Variable};
 
 /// A walk gives up after this many blocks, or bytes. It does not start on a deeper stack.
 const BLOCKS: usize = 2048;
@@ -41,8 +41,8 @@ pub(crate) struct Walk {
 pub(crate) struct Edge {
     pub to: BlockId,
     /// The block that holds the pointer, unless a root does, and the pointer's address.
-    from: Option<BlockId>,
-    address: u32,
+    pub from: Option<BlockId>,
+    pub address: u32,
 }
 
 impl Walk {
@@ -57,6 +57,11 @@ impl Walk {
     /// Whether any of so many live blocks can be shown to be out of reach.
     pub fn may_miss_some(&self, live_blocks: u32) -> bool {
         self.marks.is_some() || (!self.gave_up && self.edges.len() < live_blocks as usize)
+    }
+
+    /// How many live blocks can be reached, if it came to them all.
+    pub fn reached(&self) -> Option<usize> {
+        (!self.gave_up).then_some(self.edges.len())
     }
 
     fn is_first_sight(&mut self, id: BlockId) -> bool {
@@ -88,30 +93,38 @@ impl<'a> Inspector<'a> {
         let memory = self.memory();
         let reached = |edge: &Edge| {
             let number = memory.block(edge.to).filter(|it| numbers.contains(&it.number))?.number;
-            let size = self.pointer_size();
-            let through = match edge.from.and_then(|id| memory.block(id)) {
-                Some(holder) => {
-                    Some(self.block_name(holder) + &self.path(holder, edge.address, size))
-                }
-                None => self.place_name(edge.address, size),
-            };
-            Some(Reached { number, through, is_from_root: edge.from.is_none() })
+            Some(Reached {
+                number,
+                through: self.holder_name(edge),
+                is_from_root: edge.from.is_none(),
+            })
         };
         self.walk(false).edges.iter().filter_map(reached).collect()
     }
 
-    /// How many live blocks some variables reach. It reads them all.
-    pub(crate) fn count_reached(self, variables: &[Variable]) -> usize {
-        let mut walk = Walk::default();
-        let mut ranges: Vec<_> = variables.iter().map(Variable::addresses).collect();
-        while let Some(range) = ranges.pop() {
-            for Reference { block, address } in self.memory().references(range) {
-                self.arrive(Edge { to: block, from: None, address }, &mut walk);
-            }
-            let blocks = walk.edges.drain(..).filter_map(|edge| self.memory().block(edge.to));
-            ranges.extend(blocks.map(|block| block.start..block.end()));
+    /// How many blocks can be reached, unless they are too many to count quickly.
+    pub fn count_reachable(self) -> Option<u64> {
+        self.walk(false).reached().map(|count| count as u64)
+    }
+
+    /// What the pointer that an edge stands for is called.
+    pub(crate) fn holder_name(self, edge: &Edge) -> Option<String> {
+        let size = self.pointer_size();
+        match edge.from.and_then(|id| self.memory().block(id)) {
+            Some(holder) => Some(self.block_name(holder) + &self.path(holder, edge.address, size)),
+            None => self.place_name(edge.address, size),
         }
-        walk.seen.iter().filter(|&&seen| seen).count()
+    }
+
+    /// The addresses in a range that hold pointers. A Mini string is not drawn as one.
+    pub(crate) fn pointers_in(self, range: Range<u32>) -> impl Iterator<Item = u32> {
+        let is_drawn = move |&address: &u32| {
+            let value = self.read_word(address);
+            let owner = self.memory().owner(value);
+            owner.is_some_and(|(_, block)| block.kind != BlockKind::Text)
+                && !(value.is_tagged() && value.tag() == stackbook_ir::Tag::Text)
+        };
+        self.memory().references(range).map(|reference| reference.address).filter(is_drawn)
     }
 
     /// A `thorough` walk that runs out of budget asks the collector, which reads the whole heap.

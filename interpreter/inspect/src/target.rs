@@ -70,6 +70,9 @@ impl<'a> Inspector<'a> {
     /// The steps, such as `[1].next`, from a block to its part of `size` bytes at `address`.
     pub(crate) fn path(self, block: &Block, address: u32, size: u32) -> String {
         let offset = address.wrapping_sub(block.start);
+        if let Form::Rows(rows) = self.form_of(block) {
+            return self.path_in_rows(block, rows, offset, size);
+        }
         match block.kind {
             BlockKind::Closure => (self.captured_names(block).get(offset as usize / 8))
                 .map_or_else(String::new, |name| format!(".{name}")),

@@ -31,6 +31,8 @@ pub(crate) enum Form {
     One,
     /// As many of the type as fit.
     Repeated,
+    /// A variable-length array of arrays: the size of its rows, then of theirs, and then zeros.
+    Rows([u32; 3]),
     /// A bit-field's lowest bit and width.
     Bits(u8, u8),
     /// It has no type, only a kind of scalar: a temporary, a result, a raw byte.
@@ -87,7 +89,11 @@ impl Variable {
 
     pub(crate) fn element(&self, element: TypeId, stride: u32, index: u32) -> Variable {
         let address = self.address.wrapping_add(index.wrapping_mul(stride));
-        let form = if element == TypeId::UNKNOWN { Form::Untyped(Scalar::U8) } else { Form::One };
+        let form = match self.form {
+            Form::Rows([_, row @ 1..=u32::MAX, rest]) => Form::Rows([row, rest, 0]),
+            _ if element == TypeId::UNKNOWN => Form::Untyped(Scalar::U8),
+            _ => Form::One,
+        };
         Variable { form, ..Variable::new(format!("[{index}]"), element, address, stride) }
     }
 }
@@ -268,7 +274,7 @@ impl<'a> Inspector<'a> {
             }
             _ => None,
         };
-        let form = if repeats { Form::Repeated } else { Form::One };
+        let form = if repeats { Form::Repeated } else { self.form_of(block) };
         let name = self.block_name(block);
         Variable { form, declaration, ..Variable::new(name, ty, block.start, block.size) }
     }
@@ -297,6 +303,9 @@ impl<'a> Inspector<'a> {
     /// Empty for a dynamic variable.
     pub(crate) fn declared_type(self, variable: &Variable) -> String {
         let name = &self.program.ty(variable.ty).name;
+        if let Form::Rows(_) = variable.form {
+            return name.replacen("[]", &self.lengths(variable), 1);
+        }
         if variable.form != Form::Repeated || name.is_empty() {
             return name.clone();
         }
@@ -322,6 +331,13 @@ impl<'a> Inspector<'a> {
             let is_cut = variable.size < self.program.ty(variable.ty).size;
             &fields[..fields.partition_point(|field| !is_cut || field.offset < variable.size)]
         };
+        if let Form::Rows([stride, ..]) = variable.form {
+            return Structure::Elements {
+                element: variable.ty,
+                stride,
+                count: variable.size / stride,
+            };
+        }
         match self.shape(variable) {
             _ if variable.form == Form::Repeated => elements(variable.ty),
             Shape::Array { element, .. } => elements(*element),

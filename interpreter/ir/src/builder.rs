@@ -88,6 +88,11 @@ impl Builder {
         id
     }
 
+    /// See [`Local::lengths`].
+    pub fn set_lengths(&mut self, array: LocalId, lengths: Vec<crate::Length>) {
+        self.locals[array.0 as usize].lengths = lengths;
+    }
+
     /// Has reads of a parameter checked, because callers pass it as bytes that may be unset.
     pub fn may_arrive_unset(&mut self, parameter: LocalId) {
         self.unset_parameters.push(parameter);
@@ -108,6 +113,7 @@ impl Builder {
             size: 0,
             scope: 0..0,
             declared: self.here(),
+            lengths: Vec::new(),
         });
         LocalId(self.locals.len() as u32 - 1)
     }

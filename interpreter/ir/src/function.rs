@@ -81,6 +81,14 @@ pub struct Local {
     pub scope: Range<u32>,
     /// The first instruction after its declaration.
     pub declared: u32,
+    /// For a variable-length array of arrays, the lengths after the first that its type lacks.
+    pub lengths: Vec<Length>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Length {
+    Known(u32),
+    HeldIn(LocalId),
 }
 
 /// Where a variable's value is. In all but `Frame`, its slot holds a pointer to the value.
@@ -122,6 +130,8 @@ pub struct FrameShape {
     pub fixed_fp: Option<u32>,
     /// The slots of the [`Home::Outer`] locals.
     pub captures: Vec<i32>,
+    /// The slots of the parameters that the function may overwrite, oldest first.
+    pub overwritten: Vec<i32>,
     /// Some local has its address taken or is pushed, so it needs a block.
     pub has_blocks: bool,
     pub has_pushed_arrays: bool,

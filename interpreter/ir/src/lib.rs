@@ -13,6 +13,7 @@ mod layout;
 mod mentions;
 mod program;
 mod revision;
+mod showing;
 mod statics;
 mod text;
 mod types;
@@ -20,6 +21,7 @@ mod value;
 
 pub use builder::Builder;
 pub use layout::{Growth, Header, HeaderSlot, Layout};
+pub use showing::{Passing, Shown};
 pub use {
     front_end::*, function::*, instruction::*, mentions::*, program::*, revision::*, statics::*,
     types::*, value::*,

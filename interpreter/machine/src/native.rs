@@ -282,6 +282,7 @@ impl NativeCall<'_> {
     /// Draws memory once this call has finished.
     pub fn show(&mut self) {
         self.machine.io.show = true;
+        self.machine.shown = self.arguments.iter().map(|&(_, value)| value).collect();
         self.machine.deadline = 0;
     }
 

@@ -67,9 +67,9 @@ pub static BUILT_INS: [BuiltIn; 7] = [
     BuiltIn {
         name: "show",
         code: Code::Native(native("show")),
-        arguments: 0..=0,
+        arguments: 0..=usize::MAX,
         parameters: 0,
-        summary: "show() draws memory as it is now.",
+        summary: "show() draws memory as it is now, and show(a, b, \"caption\") only what a and b reach.",
     },
 ];
 
@@ -80,6 +80,8 @@ pub const LOOP_BOUND: Native = native("for");
 
 impl BuiltIn {
     pub fn named(name: &str) -> Option<&'static BuiltIn> {
+        // As in C, a user's own definition does not hide this spelling.
+        let name = name.strip_prefix("__builtin_").unwrap_or(name);
         BUILT_INS.iter().find(|built_in| built_in.name == name)
     }
 }

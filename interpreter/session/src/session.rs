@@ -1,5 +1,6 @@
 //! The session itself, and the changes to it that are not code.
 
+use stackbook_inspect::{Inspector, Lens};
 use stackbook_ir::{Completeness, Layout, Program, Word};
 use stackbook_machine::{Files, Machine};
 use stackbook_snapshot::Report;
@@ -13,6 +14,7 @@ pub struct Session {
     pub(crate) world: World,
     pub(crate) history: History,
     pub(crate) limits: Limits,
+    pub(crate) lens: Lens,
 }
 
 impl Session {
@@ -22,11 +24,20 @@ impl Session {
 
     pub fn with_limits(layout: &'static Layout, limits: Limits) -> Session {
         let world = World::new(layout, limits.settings());
-        Session { world, history: History::new(limits), limits }
+        Session { world, history: History::new(limits), limits, lens: Lens::default() }
     }
 
     pub fn limits(&self) -> &Limits {
         &self.limits
+    }
+
+    /// Sets how every picture from now on is drawn. It is no part of the history.
+    pub fn set_lens(&mut self, lens: Lens) {
+        self.lens = lens;
+    }
+
+    pub fn look(&self) -> Inspector<'_> {
+        Inspector::new(self.program(), self.machine()).through(&self.lens)
     }
 
     pub fn machine(&self) -> &Machine {

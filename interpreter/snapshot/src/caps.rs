@@ -7,13 +7,13 @@ pub const FRAMES: usize = 12;
 /// What is left of a deeper stack: its [`OUTER_FRAMES`] oldest, and the rest from the newest.
 pub const KEPT_FRAMES: usize = 7;
 pub const OUTER_FRAMES: usize = 3;
-/// Heap blocks. Keep them breadth first from the roots, then garbage.
+/// Heap blocks. Keep those that changed, then the rest breadth first from the roots, then garbage.
 pub const BLOCKS: usize = 32;
 /// A heap of more blocks than this is not drawn again after a cell that left it as it was.
 pub const REDRAWN_HEAP: u32 = 1000;
 /// Variables of one frame or of static data, and fields of one record.
 pub const VARIABLES: usize = 24;
-/// Elements of one array. A longer one keeps its head, its last and any that is pointed at.
+/// Elements of one array. A longer one keeps those that matter, and folds runs of equal ones.
 pub const ELEMENTS: usize = 12;
 /// Characters of a `char` array, which are drawn narrower than other elements.
 pub const CHARACTERS: usize = 24;

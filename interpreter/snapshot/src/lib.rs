@@ -8,11 +8,13 @@ mod memory;
 mod report;
 mod slot;
 mod stepper;
+mod style;
 
 pub use memory::{
     Address, Block, BlockState, Collection, Decimal, Frame, Function, Ghost, Growth, Layout,
     Snapshot, StackEntry,
 };
 pub use report::{Call, Excerpt, Report, Severity};
-pub use slot::{Aim, Content, Owner, Pointer, Role, Shape, Slot};
+pub use slot::{Aim, Content, Indirect, Owner, Pointer, Role, Shape, Slot};
 pub use stepper::{Highlight, Step, Stepper};
+pub use style::{Limits, Style, View};

@@ -1,14 +1,16 @@
 //! The segments of memory and what they hold.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::Slot;
+use crate::{Owner, Slot, Style};
 
 pub type Address = u64;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Snapshot {
     pub layout: Layout,
+    pub style: Style,
     /// Absent when there is no stack, or nothing on it.
     pub sp: Option<Address>,
     pub fp: Option<Address>,
@@ -16,6 +18,10 @@ pub struct Snapshot {
     pub stack_limit: Option<Address>,
     /// The functions of the code segment. Given only when it should be drawn, as in `%memory`.
     pub code: Vec<Function>,
+    /// The source of the procedures that values refer to, by address, if the view draws it.
+    pub sources: BTreeMap<Address, String>,
+    /// What the picture was asked to show, if that is not a variable: `p->next`, `pool as long[4]`.
+    pub expressions: Vec<Slot>,
     /// Top-level variables and C's `static` locals.
     pub statics: Vec<Slot>,
     /// String literals that something points at: read-only static data.
@@ -34,6 +40,11 @@ pub struct Snapshot {
     pub heap: Vec<Block>,
     /// How many more blocks the heap holds.
     pub folded_blocks: u64,
+    /// How many of those are known to be unreachable, and how many earlier cells left so.
+    pub folded_garbage: u64,
+    pub left_over: u64,
+    /// For each drawn block that only a folded pointer leads to, that pointer.
+    pub folded_pointers: Vec<Slot>,
     /// The highest label given so far, whether or not its block is here.
     pub last_label: u64,
 }
@@ -91,6 +102,8 @@ pub struct Frame {
     pub slots: Vec<Slot>,
     /// The value it is returning, between `return` and the pop, if no slot holds it.
     pub returning: Option<String>,
+    /// What its saved FP holds.
+    pub saved_fp: Option<Address>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -143,6 +156,7 @@ impl Snapshot {
     /// Whether there is nothing to draw.
     pub fn is_empty(&self) -> bool {
         self.code.is_empty()
+            && self.expressions.is_empty()
             && self.statics.is_empty()
             && self.stack.is_empty()
             && self.heap.is_empty()
@@ -157,6 +171,41 @@ impl Snapshot {
             StackEntry::Frame(frame) => Some(frame),
             StackEntry::Folded { .. } => None,
         })
+    }
+
+    /// The slots of everything that holds values, variables before blocks.
+    pub fn tables(&self) -> impl Iterator<Item = (Owner, &[Slot])> {
+        let top_level = self.top_level.iter().map(|it| (Owner::TopLevel, &it.slots[..]));
+        [(Owner::Expression, &self.expressions[..]), (Owner::Static, &self.statics[..])]
+            .into_iter()
+            .chain(top_level)
+            .chain(self.frames().map(|it| (Owner::Frame(it.depth), &it.slots[..])))
+            .chain(self.heap.iter().map(|it| (Owner::Block(it.number), &it.slots[..])))
+    }
+
+    pub fn tables_mut(&mut self) -> impl Iterator<Item = (Owner, &mut Vec<Slot>)> {
+        let top_level = self.top_level.iter_mut().map(|it| (Owner::TopLevel, &mut it.slots));
+        let frames = self.stack.iter_mut().filter_map(|entry| match entry {
+            StackEntry::Frame(it) => Some((Owner::Frame(it.depth), &mut it.slots)),
+            StackEntry::Folded { .. } => None,
+        });
+        [(Owner::Expression, &mut self.expressions), (Owner::Static, &mut self.statics)]
+            .into_iter()
+            .chain(top_level)
+            .chain(frames)
+            .chain(self.heap.iter_mut().map(|it| (Owner::Block(it.number), &mut it.slots)))
+    }
+
+    /// Every slot of those tables that has no parts.
+    pub fn leaves(&self) -> impl Iterator<Item = &Slot> {
+        self.tables().flat_map(|(_, slots)| slots).flat_map(Slot::leaves)
+    }
+
+    /// Visits every slot of those tables, each before its parts.
+    pub fn change_slots(&mut self, mut change: impl FnMut(Owner, &mut Slot)) {
+        for (owner, slots) in self.tables_mut() {
+            slots.iter_mut().for_each(|slot| slot.change(&mut |slot| change(owner, slot)));
+        }
     }
 }
 
@@ -180,6 +229,10 @@ impl Layout {
 impl Block {
     pub fn label(&self) -> String {
         format!("H{}", self.number)
+    }
+
+    pub fn is_closure(&self) -> bool {
+        self.type_name.starts_with("closure ")
     }
 }
 

@@ -22,6 +22,24 @@ pub struct Slot {
     pub faulting: bool,
     /// Its frame has room for it, but its scope has not begun or has ended.
     pub out_of_scope: bool,
+    /// Its frame has room for it, but the program has not come to its declaration.
+    pub undeclared: bool,
+    /// Given if the slot only points at the variable's value.
+    pub indirect: Option<Indirect>,
+    /// What an uninitialised slot would read as, in a run that would let it be read.
+    pub stale: String,
+    /// What each of the elements of a fold holds, if they are all the same.
+    pub each: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Indirect {
+    /// A closure or a pointer may outlast the frame, so the value has a heap cell.
+    OwnCell,
+    /// It belongs to an enclosing function.
+    Captured,
+    /// It is the caller's variable.
+    Reference,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,6 +76,13 @@ pub enum Content {
     /// Stands for this many elements, fields or variables (by the slot's role) that are left out.
     /// The slot's address and size cover them, so that a pointer to one of them arrives here.
     Folded(u64),
+    /// Where a faulting access landed, outside the object that it belongs to.
+    Outside,
+    /// A value that a quiz asks for: the spellings that are right, and the room to write one in.
+    Blank {
+        answers: Vec<String>,
+        columns: usize,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,6 +117,7 @@ pub enum Owner {
     Nowhere,
     /// A function. It gets an arrow when the code segment is drawn.
     Code,
+    Expression,
     Static,
     Literal,
     TopLevel,
@@ -131,9 +157,57 @@ impl Slot {
             _ => &[],
         }
     }
+
+    /// The slots with no parts inside this one, or else itself.
+    pub fn leaves(&self) -> impl Iterator<Item = &Slot> {
+        let mut waiting = vec![self];
+        std::iter::from_fn(move || {
+            loop {
+                let slot = waiting.pop()?;
+                if slot.parts().is_empty() {
+                    return Some(slot);
+                }
+                waiting.extend(slot.parts().iter().rev());
+            }
+        })
+    }
+
+    pub fn pointer(&self) -> Option<&Pointer> {
+        match &self.content {
+            Content::Pointer(pointer) => Some(pointer),
+            _ => None,
+        }
+    }
+
+    /// Its note, or else why it only points at its value.
+    pub fn remark(&self) -> &str {
+        match self.indirect {
+            Some(Indirect::OwnCell) => "its own cell",
+            Some(Indirect::Captured) => "from the closure",
+            Some(Indirect::Reference) => "by reference",
+            None => &self.note,
+        }
+    }
+
+    pub fn is_fold(&self) -> bool {
+        matches!(self.content, Content::Folded(_))
+    }
+
+    /// Visits it, and then its parts.
+    pub fn change(&mut self, change: &mut impl FnMut(&mut Slot)) {
+        change(self);
+        if let Content::Group { slots, .. } = &mut self.content {
+            slots.iter_mut().for_each(|part| part.change(change));
+        }
+    }
 }
 
 impl Role {
+    /// Whether the machine keeps such a slot for itself, and the program has no name for it.
+    pub fn is_machinery(self) -> bool {
+        matches!(self, Role::ReturnAddress | Role::SavedFp | Role::Result | Role::Temporary)
+    }
+
     /// Its name in JSON.
     pub fn name(self) -> &'static str {
         match self {

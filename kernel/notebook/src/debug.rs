@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use stackbook_inspect::Options;
-pub use stackbook_inspect::{Inspector, Variable};
+pub use stackbook_inspect::{Inspector, Subject, Variable};
 pub use stackbook_machine::Frame;
 use stackbook_pictures::{Figure, Renderer};
 pub use stackbook_session::{Debuggee, Debugger, Resume, StopReason};
@@ -52,7 +52,8 @@ pub fn picture(debuggee: &Debuggee, name: &str) -> Bundle {
     let look = debuggee.look();
     let mut reach = if debuggee.machine.is_running() { Vec::new() } else { look.globals() };
     reach.retain(|variable| variable.name == name);
-    let snapshot = look.capture(&Options { reach: &reach, ..Options::default() });
+    let subjects = &reach.into_iter().map(Subject::Variable).collect::<Vec<_>>();
+    let snapshot = look.capture(&Options { subjects, ..Options::default() });
     bundle(Renderer::default().render(Figure::Picture(&snapshot), READABLE))
 }
 

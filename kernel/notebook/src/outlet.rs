@@ -86,7 +86,7 @@ impl<'a> Outlet<'a> {
     /// Leaves out whichever picture would only repeat the one that `show()` last drew.
     pub fn automatic_picture(
         &mut self,
-        Automatic { mut after, mut deepest }: Automatic,
+        Automatic { mut after, fullest: mut deepest, .. }: Automatic,
         look: Inspector,
     ) {
         if let Some(shown) = self.shown.take() {

@@ -20,7 +20,7 @@ pub struct ErrorOutput {
     pub report: Vec<String>,
 }
 
-pub(crate) fn bundle(Rendering { html, png, text, json }: Rendering) -> Bundle {
+pub(crate) fn bundle(Rendering { html, svg, png, text, json }: Rendering) -> Bundle {
     let mut bundle = Bundle::default();
     if let Some(png) = &png {
         bundle
@@ -30,6 +30,7 @@ pub(crate) fn bundle(Rendering { html, png, text, json }: Rendering) -> Bundle {
     let renderings = [
         ("text/plain", text.map(Value::from)),
         ("text/html", html.map(Value::from)),
+        ("image/svg+xml", svg.map(Value::from)),
         ("image/png", png.map(|png| BASE64_STANDARD.encode(png.bytes).into())),
         ("application/json", json),
     ];

@@ -8,7 +8,7 @@ use stackbook_snapshot::{Report, Snapshot, Stepper};
 use crate::png::Fonts;
 use crate::scene::{self, Scene};
 use crate::shortening::Limit;
-use crate::{Document, FontFinder, Png, html, json, png, text};
+use crate::{Document, FontFinder, Png, Quiz, html, json, png, svg, text};
 
 /// The most HTML or text for one picture, step or document.
 const MOST_BYTES: usize = 100_000;
@@ -31,6 +31,8 @@ pub enum Figure<'a> {
         picture: &'a Snapshot,
     },
     Stepper(&'a Stepper),
+    /// Only HTML and JSON hold its answer.
+    Quiz(&'a Quiz),
     /// A report and its picture, as ordinary output rather than as an error.
     Report(&'a Report),
     Document(&'a Document),
@@ -39,6 +41,7 @@ pub enum Figure<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Formats {
     pub html: bool,
+    pub svg: bool,
     pub png: bool,
     pub text: bool,
     pub json: bool,
@@ -47,9 +50,28 @@ pub struct Formats {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Rendering {
     pub html: Option<String>,
+    pub svg: Option<String>,
     pub png: Option<Png>,
     pub text: Option<String>,
     pub json: Option<Value>,
+}
+
+/// A kind of file that a figure can be saved as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Image {
+    Svg,
+    Png,
+}
+
+impl Image {
+    /// The kind that a file's name asks for.
+    pub fn named(path: &str) -> Option<Image> {
+        match path.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+            "svg" => Some(Image::Svg),
+            "png" => Some(Image::Png),
+            _ => None,
+        }
+    }
 }
 
 /// Keep one for a whole session: it holds the fonts and glyphs that PNGs have needed so far.
@@ -59,13 +81,15 @@ pub struct Renderer {
 }
 
 impl Formats {
-    pub const TEXT: Formats = Formats { html: false, png: false, text: true, json: false };
-    pub const ALL: Formats = Formats { html: true, png: true, text: true, json: true };
+    pub const NONE: Formats =
+        Formats { html: false, svg: false, png: false, text: false, json: false };
+    pub const TEXT: Formats = Formats { text: true, ..Formats::NONE };
+    pub const ALL: Formats = Formats { html: true, svg: true, png: true, text: true, json: true };
 }
 
 impl Default for Formats {
     fn default() -> Formats {
-        Formats { html: true, png: true, text: true, json: false }
+        Formats { html: true, png: true, ..Formats::TEXT }
     }
 }
 
@@ -77,13 +101,31 @@ impl Renderer {
 
     pub fn render(&mut self, figure: Figure<'_>, formats: Formats) -> Rendering {
         let mut draw = |shown: Figure<'_>, room| self.render_within(shown, formats, room);
-        let room = MOST_BYTES * figure.picture_count();
+        let room = MOST_BYTES
+            * figure
+                .pictures()
+                .iter()
+                .map(|it| it.style.limits.scale().pow(2))
+                .sum::<usize>()
+                .max(1);
         let drawn = draw(figure, room)
             .or_else(|| LIMITS.iter().find_map(|limit| limit.apply(figure, |it| draw(it, room))))
             // Its rows alone are too many, so nothing is won by making them hard to read.
             .or_else(|| LIMITS[0].apply(figure, |shown| draw(shown, usize::MAX)));
         // Tools get every name in full.
         Rendering { json: formats.json.then(|| figure.json()), ..drawn.unwrap_or_default() }
+    }
+
+    /// A figure as a file. With a `step`, counted from a stepper's first, it is only that step, in
+    /// the geometry that all its steps share.
+    pub fn image(&mut self, figure: Figure<'_>, step: Option<usize>, kind: Image) -> Vec<u8> {
+        let scenes = figure.scenes();
+        let scene = step.and_then(|step| scenes.get(step).cloned());
+        let scene = scene.unwrap_or_else(|| figure.printed(&scenes));
+        match kind {
+            Image::Svg => svg::draw(&scene).into_bytes(),
+            Image::Png => png::draw(&scene, &mut self.fonts).bytes,
+        }
     }
 
     /// All but the JSON, unless the HTML or the text takes more than `room` bytes.
@@ -98,31 +140,29 @@ impl Renderer {
         let text = formats.text.then(|| figure.text());
         html.iter().chain(&text).all(|it| it.len() <= room).then(|| {
             let png = formats.png.then(|| png::draw(&figure.printed(&scenes), &mut self.fonts));
-            Rendering { html, png, text, json: None }
+            let svg = formats.svg.then(|| svg::draw(&figure.printed(&scenes)));
+            Rendering { html, svg, png, text, json: None }
         })
     }
 }
 
-impl Figure<'_> {
-    fn picture_count(self) -> usize {
+impl<'a> Figure<'a> {
+    fn pictures(self) -> Vec<&'a Snapshot> {
         match self {
-            Figure::Stepper(stepper) => stepper.steps.len().max(1),
-            Figure::PictureWithFolded { .. } => 2,
-            _ => 1,
+            Figure::Picture(picture) | Figure::Captioned { picture, .. } => vec![picture],
+            Figure::PictureWithFolded { picture, folded, .. } => vec![picture, folded],
+            Figure::Stepper(stepper) => stepper.steps.iter().map(|step| &step.snapshot).collect(),
+            Figure::Quiz(quiz) => vec![&quiz.question, &quiz.answer],
+            Figure::Report(report) => report.snapshot.iter().collect(),
+            Figure::Document(_) => Vec::new(),
         }
     }
 
-    /// The geometry that HTML and PNG share: one scene, or one for each step.
+    /// The geometry that HTML, SVG and PNG share: one scene, or one for each step.
     fn scenes(self) -> Vec<Scene> {
         match self {
-            Figure::Picture(picture)
-            | Figure::PictureWithFolded { picture, .. }
-            | Figure::Captioned { picture, .. } => {
-                vec![scene::picture(picture)]
-            }
             Figure::Stepper(stepper) => scene::steps(stepper),
-            Figure::Report(report) => report.snapshot.iter().map(scene::picture).collect(),
-            Figure::Document(_) => Vec::new(),
+            _ => self.pictures().into_iter().take(1).map(scene::picture).collect(),
         }
     }
 
@@ -134,6 +174,7 @@ impl Figure<'_> {
                 pictures() + &html::folded(summary, &html::picture(&scene::picture(folded)))
             }
             Figure::Captioned { caption, .. } => html::document(caption) + &pictures(),
+            Figure::Quiz(quiz) => html::quiz(quiz, scenes),
             Figure::Stepper(stepper) => html::stepper(stepper),
             Figure::Report(report) => html::report(report) + &pictures(),
             Figure::Document(document) => html::document(document),
@@ -145,6 +186,10 @@ impl Figure<'_> {
             Figure::Picture(_) | Figure::PictureWithFolded { .. } => Scene::stacked(scenes),
             Figure::Captioned { caption, .. } => {
                 Scene::stacked(std::iter::once(&scene::document(caption)).chain(scenes))
+            }
+            Figure::Quiz(quiz) => {
+                let picture = scenes.iter().filter(|_| !quiz.question.is_empty());
+                Scene::stacked(std::iter::once(&scene::document(&quiz.prompt())).chain(picture))
             }
             Figure::Stepper(stepper) => scene::printed_steps(stepper, scenes),
             Figure::Report(report) => {
@@ -164,6 +209,10 @@ impl Figure<'_> {
             Figure::Captioned { caption, picture } => {
                 [text::document(caption), text::picture(picture)].join("\n\n")
             }
+            Figure::Quiz(quiz) if quiz.question.is_empty() => text::document(&quiz.prompt()),
+            Figure::Quiz(quiz) => {
+                Figure::Captioned { caption: &quiz.prompt(), picture: &quiz.question }.text()
+            }
             Figure::Stepper(stepper) => text::stepper(stepper),
             Figure::Report(report) => text::report(report),
             Figure::Document(document) => text::document(document),
@@ -176,6 +225,12 @@ impl Figure<'_> {
             Figure::PictureWithFolded { picture, folded, .. } => {
                 let mut json = json::picture(picture);
                 json["folded"] = json::picture(folded);
+                json
+            }
+            Figure::Quiz(quiz) => {
+                let mut json = json::picture(&quiz.question);
+                json["answer"] = json::picture(&quiz.answer);
+                json["answer"]["output"] = quiz.output.as_str().into();
                 json
             }
             Figure::Stepper(stepper) => json::stepper(stepper),

@@ -29,7 +29,7 @@ pub fn picture(snapshot: &Snapshot) -> Value {
             "size": addresses.end.saturating_sub(addresses.start),
         })
     });
-    json!({
+    let mut json = json!({
         "layout": layout.name,
         "sp": number(snapshot.sp),
         "fp": number(snapshot.fp),
@@ -45,7 +45,13 @@ pub fn picture(snapshot: &Snapshot) -> Value {
         "literals": slots(&snapshot.literals, layout),
         "heap": Value::from_iter(snapshot.heap.iter().map(|heap| block(heap, layout))),
         "folded_blocks": snapshot.folded_blocks,
-    })
+        "folded_garbage": snapshot.folded_garbage,
+        "expressions": slots(&snapshot.expressions, layout),
+    });
+    if let Some(outside) = snapshot.leaves().find(|slot| slot.content == Content::Outside) {
+        json["overrun"] = json!({"name": outside.name, "address": number(outside.address)});
+    }
+    json
 }
 
 pub fn stepper(stepper: &Stepper) -> Value {
@@ -75,6 +81,7 @@ pub fn document(document: &Document) -> Value {
 fn frame(frame: &Frame, layout: &Layout) -> Value {
     json!({
         "function": frame.function,
+        "call": frame.title,
         "depth": frame.depth,
         "slots": slots(&frame.slots, layout),
         "returning": frame.returning,
@@ -101,14 +108,16 @@ fn block(block: &Block, layout: &Layout) -> Value {
 }
 
 fn slots<'a>(slots: impl IntoIterator<Item = &'a Slot>, layout: &Layout) -> Value {
-    let held = slots.into_iter().filter(|slot| slot.content != Content::Padding);
+    let held = slots
+        .into_iter()
+        .filter(|slot| !matches!(slot.content, Content::Padding | Content::Outside));
     held.map(|held| slot(held, layout)).collect()
 }
 
 fn slot(slot: &Slot, layout: &Layout) -> Value {
     let unnamed = slot.name.is_empty() && !matches!(slot.role, Role::Field | Role::Element);
     let mut json = json!({
-        "name": if unnamed { slot.role.name() } else { &slot.name },
+        "name": if unnamed { slot.role.name() } else if slot.is_fold() { "" } else { &slot.name },
         "role": slot.role.name(),
         "address": slot.address.map(|address| layout.number(address)),
         "size": slot.size,
@@ -128,11 +137,17 @@ fn slot(slot: &Slot, layout: &Layout) -> Value {
             json["slots"] = slots(parts, layout);
         }
         Content::Folded(count) => json["folded"] = (*count).into(),
-        Content::Uninitialized | Content::Padding | Content::Gone => {}
+        Content::Blank { .. } => json["blank"] = true.into(),
+        Content::Uninitialized | Content::Padding | Content::Gone | Content::Outside => {}
     }
-    for (key, text) in [("type", &slot.type_name), ("note", &slot.note)] {
+    for (key, text) in [
+        ("type", &*slot.type_name),
+        ("note", slot.remark()),
+        ("each", &slot.each),
+        ("stale", &slot.stale),
+    ] {
         if !text.is_empty() {
-            json[key] = text.as_str().into();
+            json[key] = text.into();
         }
     }
     let flags = [

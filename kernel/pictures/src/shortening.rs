@@ -3,7 +3,7 @@
 use stackbook_snapshot::{Call, Content, Frame, Report, Slot, Snapshot, StackEntry, Stepper};
 
 use crate::document::{Passage, TableRow};
-use crate::{Document, Figure, Node};
+use crate::{Document, Figure, Node, Quiz};
 
 /// A line of prose or code may hold this many names of the greatest length.
 const NAMES_IN_A_LINE: usize = 12;
@@ -28,6 +28,10 @@ impl Limit {
             }
             Figure::Captioned { caption, picture: it } => {
                 draw(Figure::Captioned { caption: &document(caption), picture: &picture(it) })
+            }
+            Figure::Quiz(it) => {
+                let (question, answer) = (picture(&it.question), picture(&it.answer));
+                draw(Figure::Quiz(&Quiz { question, answer, output: self.prose(&it.output) }))
             }
             Figure::Stepper(it) => draw(Figure::Stepper(&self.copy(it, Limit::stepper))),
             Figure::Report(it) => draw(Figure::Report(&self.copy(it, Limit::report))),
@@ -71,7 +75,13 @@ impl Limit {
 
     fn snapshot(self, snapshot: &mut Snapshot) {
         snapshot.code.iter_mut().for_each(|function| self.cut(&mut function.name));
-        for slots in [&mut snapshot.statics, &mut snapshot.literals, &mut snapshot.link_stack] {
+        for slots in [
+            &mut snapshot.statics,
+            &mut snapshot.expressions,
+            &mut snapshot.folded_pointers,
+            &mut snapshot.literals,
+            &mut snapshot.link_stack,
+        ] {
             self.slots(slots);
         }
         snapshot
@@ -104,8 +114,8 @@ impl Limit {
     }
 
     fn slots(self, slots: &mut [Slot]) {
-        for Slot { name, type_name, note, content, .. } in slots {
-            [name, type_name, note].into_iter().for_each(|text| self.cut(text));
+        for Slot { name, type_name, note, each, content, .. } in slots {
+            [name, type_name, note, each].into_iter().for_each(|text| self.cut(text));
             match content {
                 Content::Value(text) => self.cut(text),
                 Content::Pointer(pointer) => self.cut(&mut pointer.target),

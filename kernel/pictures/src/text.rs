@@ -10,7 +10,6 @@ use tabled::settings::{Alignment, Span, Style};
 
 use crate::document::{ColumnKind, Passage, TableRow};
 use crate::scene::panels::{self, Panel, Zone};
-use crate::scene::rows::Aims;
 use crate::scene::{self, Cell, Fill, Row, Run, Strip, listing};
 use crate::words::{self, clean};
 use crate::{Colour, Document, Node, Table, traceback};
@@ -19,19 +18,19 @@ const PROSE_COLUMNS: usize = 100;
 const CELL_COLUMNS: usize = 56;
 
 pub fn picture(snapshot: &Snapshot) -> String {
-    let panels = panels::panels(snapshot, &Aims::default());
+    let (viewed, mut across) = panels::viewed(&[snapshot]);
+    across.is_text = true;
+    let snapshot = &viewed[0];
+    let panels = panels::panels(snapshot, &across);
     let sections = panels::zones(snapshot, &panels).into_iter().map(|zone| {
         let mut lines = vec![Run::joined(&zone.heading(snapshot, &panels))];
-        match zone {
-            Zone::Heap => {
-                let blocks = panels.iter().filter(|panel| panel.zone == zone).enumerate();
-                lines.extend(blocks.map(|(index, panel)| block(snapshot, index, panel)));
-            }
-            _ => lines.extend(zone_table(snapshot, &panels, zone)),
-        }
+        let here: Vec<_> = panels.iter().filter(|panel| panel.zone == zone).collect();
+        // Each block has a table to itself, but frames share their columns.
+        lines
+            .extend(here.chunks(if zone == Zone::Heap { 1 } else { usize::MAX }).map(panels_table));
         lines.join("\n")
     });
-    let sections: Vec<_> = sections.collect();
+    let sections: Vec<_> = sections.chain(scene::remark(snapshot)).collect();
     if sections.is_empty() { scene::EMPTY.to_owned() } else { sections.join("\n\n") }
 }
 
@@ -100,7 +99,7 @@ impl Grid {
         self.ruled.push(self.rows.len());
     }
 
-    fn add_panel(&mut self, panel: &Panel, marker: impl Fn(usize) -> &'static str) {
+    fn add_panel(&mut self, panel: &Panel) {
         self.rule();
         for (index, line) in panel.lines.iter().enumerate() {
             if index > 0 && panel.lines[index - 1].row.heading && !line.row.heading {
@@ -108,7 +107,7 @@ impl Grid {
             }
             let mut cells = cells(&line.row);
             if cells.len() > 1 {
-                cells.insert(0, marker(index).to_owned());
+                cells.insert(0, line.row.registers.to_owned());
             }
             self.rows.push(cells);
         }
@@ -146,31 +145,9 @@ impl Grid {
     }
 }
 
-fn zone_table(snapshot: &Snapshot, panels: &[Panel], zone: Zone) -> Option<String> {
-    let markers = panels::markers(snapshot, panels);
+fn panels_table(panels: &[&Panel]) -> String {
     let mut grid = Grid::default();
-    for (index, panel) in panels.iter().enumerate().filter(|(_, panel)| panel.zone == zone) {
-        grid.add_panel(panel, |line| {
-            let here = markers.iter().find(|marker| (marker.panel, marker.line) == (index, line));
-            here.map_or("", |marker| marker.text)
-        });
-    }
-    grid.drop_empty_columns();
-    (!grid.rows.is_empty()).then(|| grid.draw().to_string())
-}
-
-fn block(snapshot: &Snapshot, index: usize, panel: &Panel) -> String {
-    let mut grid = Grid::default();
-    grid.add_panel(panel, |_| "");
-    if let Some(block) = snapshot.heap.get(index) {
-        let address = grid.rows.remove(1).concat();
-        // A block with no type is already headed by its size.
-        if !block.type_name.is_empty() {
-            grid.rows[0][0] += &format!(", {}", counted(block.size, "byte"));
-        }
-        grid.rows[0][0] += &format!(", at {address}");
-        grid.ruled = vec![1];
-    }
+    panels.iter().for_each(|panel| grid.add_panel(panel));
     grid.drop_empty_columns();
     grid.draw().to_string()
 }
@@ -190,18 +167,19 @@ fn cell(cell: &Cell) -> String {
 
 /// An element has no room for a remark, so a changed one is starred and the faulting one crossed.
 fn strip(strip: &Strip) -> String {
-    let width = (strip.pitch / scene::GRID) as usize + 2;
-    let element = |cell: &Cell| {
-        let text = match (Run::joined(&cell.runs), cell.fill) {
+    let element = |(cell, width): (&Cell, &i32)| {
+        let width = (width / scene::GRID) as usize + 2;
+        let text = match (Run::joined(&cell.runs) + &cell.spoken.replace("→ ", "→"), cell.fill)
+        {
             (index, _) if !strip.boxed && !index.is_empty() => format!("[{index}]"),
             (value, Some(Fill::Changed)) => value + "*",
-            (value, Some(Fill::Fault)) => value + "✗",
+            (value, Some(Fill::Fault)) if value != "✗" => value + "✗",
             (value, _) => value,
         };
-        let padding = " ".repeat(width.saturating_sub(words::columns(&text)));
+        let padding = " ".repeat(width.saturating_sub(words::columns(&text)).max(1));
         text + &padding
     };
-    let text: String = strip.cells.iter().map(element).collect();
+    let text: String = strip.cells.iter().zip(&strip.widths).map(element).collect();
     let starred = strip.cells.iter().any(|cell| cell.fill == Some(Fill::Changed));
     text.trim_end().to_owned() + if starred { "  (* changed)" } else { "" }
 }

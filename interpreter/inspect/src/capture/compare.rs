@@ -1,8 +1,9 @@
 //! Marks the slots that differ from those of the previous step.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
-use stackbook_snapshot::{Address, Content, Owner, Role, Slot, Snapshot, StackEntry};
+use stackbook_snapshot::{Address, BlockState, Content, Owner, Role, Slot, Snapshot, StackEntry};
 
 /// The leaves of the previous step.
 #[derive(Default)]
@@ -10,14 +11,14 @@ struct Before<'a> {
     contents: HashMap<(Owner, Option<Address>, &'a str), &'a Content>,
     /// The tables in which something was folded, so that a missing slot need not be new.
     incomplete: HashSet<Owner>,
+    written: &'a [Range<u32>],
+    last_label: u64,
 }
 
-pub(super) fn mark_changes(snapshot: &mut Snapshot, previous: &Snapshot) {
-    let mut before = Before::default();
-    before.note(Owner::Static, &previous.statics);
-    previous.top_level.iter().for_each(|frame| before.note(Owner::TopLevel, &frame.slots));
-    previous.frames().for_each(|frame| before.note(Owner::Frame(frame.depth), &frame.slots));
-    previous.heap.iter().for_each(|block| before.note(Owner::Block(block.number), &block.slots));
+/// `written` tells of the changes to slots that were folded away in the `previous` snapshot.
+pub fn mark_changes(snapshot: &mut Snapshot, previous: &Snapshot, written: &[Range<u32>]) {
+    let mut before = Before { written, last_label: previous.last_label, ..Before::default() };
+    previous.tables().for_each(|(owner, slots)| before.note(owner, slots));
 
     before.mark(Owner::Static, &mut snapshot.statics, true);
     if let Some(frame) = &mut snapshot.top_level {
@@ -32,6 +33,7 @@ pub(super) fn mark_changes(snapshot: &mut Snapshot, previous: &Snapshot) {
         }
     }
     for block in &mut snapshot.heap {
+        block.fresh = block.number > previous.last_label && block.state != BlockState::Freed;
         before.mark(Owner::Block(block.number), &mut block.slots, false);
     }
 }
@@ -63,7 +65,12 @@ impl<'a> Before<'a> {
                 (Content::Value(new), Some(Content::Value(old))) => new != old,
                 (Content::Value(_) | Content::Pointer(_), Some(_)) => true,
                 (Content::Value(_) | Content::Pointer(_), None) => {
-                    may_be_new && !(slot.role == Role::Element && self.incomplete.contains(&owner))
+                    let address = slot.address.unwrap_or_default() as u32;
+                    let was_folded = self.incomplete.contains(&owner) && slot.role == Role::Element;
+                    let is_written = self.written.iter().any(|range| range.contains(&address));
+                    let is_old_block =
+                        !matches!(owner, Owner::Block(number) if number > self.last_label);
+                    (may_be_new && !was_folded) || (is_written && is_old_block)
                 }
                 _ => false,
             };

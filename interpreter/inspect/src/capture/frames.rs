@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use stackbook_ir::{FunctionId, Growth, HeaderSlot, Home, LocalId, Program, Shape, Temporary};
+use stackbook_ir::{FunctionId, Growth, HeaderSlot, Program, Temporary};
 use stackbook_machine::{Block, Frame};
 use stackbook_snapshot::{self as snapshot, Content, Owner, Role, Slot, StackEntry, caps};
 
@@ -17,22 +17,14 @@ impl<'a> Capture<'a> {
         self.snapshot.top_level =
             stack.cell.map(|cell| self.frame(cell, 0)).filter(|it| !it.slots.is_empty());
         let calls = self.drawn_calls();
-        let folded = if calls.len() > self.detail.frames {
-            let kept = caps::KEPT_FRAMES.min(self.detail.frames - 1);
-            caps::OUTER_FRAMES..caps::OUTER_FRAMES + calls.len() - kept
-        } else {
-            calls.len()..calls.len()
-        };
-        for depth in (0..folded.start).chain(folded.end..calls.len()) {
-            if depth == folded.end {
-                let function = look.common_function(&calls[folded.clone()]);
-                self.snapshot
-                    .stack
-                    .push(StackEntry::Folded { count: folded.len() as u64, function });
-            }
-            let frame = self.frame(calls[depth], depth);
-            self.snapshot.stack.push(StackEntry::Frame(frame));
+        if self.moment.reach.is_some() {
+            let reached =
+                (0..calls.len()).filter(|&depth| !self.shown_locals(calls[depth]).is_empty());
+            let reached: Vec<_> = reached.collect();
+            let frames: Vec<_> = reached.iter().map(|&depth| calls[depth]).collect();
+            return self.read_calls(&frames, |index| reached[index]);
         }
+        self.read_calls(&calls, |depth| depth);
         let has_frames = !calls.is_empty() || self.snapshot.top_level.is_some();
         if has_frames && look.program.layout.has_stack() {
             let shown = |address| Some(self.shown_register(address).into());
@@ -45,12 +37,35 @@ impl<'a> Capture<'a> {
             self.read_link_stack();
         }
         let is_wanted = !calls.is_empty() || look.machine.is_running() || self.moment.options.code;
-        if is_wanted && !look.program.layout.has_stack() && self.moment.options.reach.is_empty() {
+        if is_wanted && !look.program.layout.has_stack() {
             let is_idle = |id: &FunctionId| calls.iter().all(|call| call.function != *id);
             let newest = look.functions().into_iter().rev().filter(is_idle);
             let room = self.detail.frames.saturating_sub(calls.len());
             let idle = newest.filter_map(|id| self.idle_frame(id)).take(room).collect();
             self.snapshot.idle_frames = idle;
+        }
+    }
+
+    /// Of too many calls, the oldest and the newest are kept.
+    fn read_calls(&mut self, calls: &[Frame], depth: impl Fn(usize) -> usize) {
+        let room = self.detail.frames;
+        let folded = if calls.len() > room {
+            let kept = (room - 1)
+                .min(caps::KEPT_FRAMES.max(room.saturating_sub(caps::FRAMES - caps::KEPT_FRAMES)));
+            let oldest = caps::OUTER_FRAMES.min(kept / 2 + 1).min(kept - 1);
+            oldest..oldest + calls.len() - kept
+        } else {
+            calls.len()..calls.len()
+        };
+        for index in (0..folded.start).chain(folded.end..calls.len()) {
+            if index == folded.end {
+                let function = self.look.common_function(&calls[folded.clone()]);
+                self.snapshot
+                    .stack
+                    .push(StackEntry::Folded { count: folded.len() as u64, function });
+            }
+            let frame = self.frame(calls[index], depth(index));
+            self.snapshot.stack.push(StackEntry::Frame(frame));
         }
     }
 
@@ -125,10 +140,11 @@ impl<'a> Capture<'a> {
     fn frame(&mut self, frame: Frame, depth: usize) -> snapshot::Frame {
         let (look, layout) = (self.look, self.look.program.layout);
         let function = look.program.function(frame.function);
-        let mut slots = self.header(frame, depth);
+        let is_whole = self.moment.reach.is_none();
+        let mut slots = if is_whole { self.header(frame, depth) } else { Vec::new() };
         if !function.built_in {
             slots.extend(self.locals(frame));
-            slots.extend(self.saved_temporaries(frame));
+            slots.extend(if is_whole { self.saved_temporaries(frame) } else { Vec::new() });
         }
         let grows_down = layout.growth == Growth::Down;
         // In the prologue and the epilogue, what lies past SP is not yet, or no longer, a slot.
@@ -141,7 +157,7 @@ impl<'a> Capture<'a> {
             Some(address) => address as i64,
             None => i64::MAX,
         });
-        if function.frame.has_pushed_arrays {
+        if function.frame.has_pushed_arrays && is_whole && !look.hides_any() {
             slots = with_gaps_shown(slots);
         }
         let has_result_slot = function.frame.result.is_some();
@@ -149,6 +165,7 @@ impl<'a> Capture<'a> {
             depth: depth as u64,
             function: look.function_name(frame.function).into(),
             title: look.title(frame),
+            saved_fp: self.saved_fp(frame),
             slots,
             returning: if frame.in_call || has_result_slot { None } else { look.returning() },
         }
@@ -167,9 +184,8 @@ impl<'a> Capture<'a> {
         }
         let saves_fp = depth > 0 || !look.program.layout.counts_from_base;
         if let Some(address) = shape.saved_fp.map(at).filter(|_| saves_fp) {
-            let saved = look.read_word(address).bits;
-            let shown = u32::try_from(saved).map_or(saved, |it| self.shown_register(it).into());
-            let content = Content::Value(self.snapshot.layout.show(shown));
+            let content =
+                Content::Value(self.snapshot.layout.show(self.saved_fp(frame).unwrap_or(0)));
             slots.push(Slot::new("", Role::SavedFp, content).at(address.into(), word.into()));
         }
         self.leaves += slots.len();
@@ -179,6 +195,12 @@ impl<'a> Capture<'a> {
         slots
     }
 
+    fn saved_fp(&self, frame: Frame) -> Option<u64> {
+        let offset = self.look.program.function(frame.function).frame.saved_fp?;
+        let saved = self.look.read_word(frame.fp.wrapping_add_signed(offset)).bits;
+        Some(u32::try_from(saved).map_or(saved, |it| self.shown_register(it).into()))
+    }
+
     fn return_address(&self, address: u64) -> Slot {
         let content = Content::Value(format!("{address:#010x}"));
         let note = match self.look.program.pc_at(address) {
@@ -186,83 +208,6 @@ impl<'a> Capture<'a> {
             None => "no code is there".into(),
         };
         Slot { note, ..Slot::new("", Role::ReturnAddress, content) }
-    }
-
-    fn locals(&mut self, frame: Frame) -> Vec<Slot> {
-        let function = self.look.program.function(frame.function);
-        let mut ids = Vec::new();
-        for (local, index) in function.locals.iter().zip(0..) {
-            let is_visible = local.is_visible_at(frame.pc);
-            let is_shown = if local.name.is_some() || local.is_parameter {
-                is_visible || !function.is_cell
-            } else {
-                self.has_left_out |= local.address_taken;
-                let addresses = self.look.slot_of_local(frame, LocalId(index)).addresses();
-                is_visible && self.wanted.range(addresses).next().is_some()
-            };
-            ids.extend(is_shown.then_some(LocalId(index)));
-        }
-        let mut slots = Vec::new();
-        if ids.len() > self.detail.variables {
-            ids.sort_by_cached_key(|&id| {
-                let addresses = self.look.local(frame, id).addresses();
-                let is_wanted = self.wanted.range(addresses).next().is_some();
-                (!is_wanted, !function.local(id).is_visible_at(frame.pc))
-            });
-            slots.push(self.fold(Role::Local, ids.len() + 1 - self.detail.variables));
-            ids.truncate(self.detail.variables - 1);
-        }
-        slots.extend(ids.into_iter().map(|id| self.local(frame, id)));
-        slots
-    }
-
-    fn local(&mut self, frame: Frame, id: LocalId) -> Slot {
-        let look = self.look;
-        let function = look.program.function(frame.function);
-        let local = function.local(id);
-        let role = if local.is_parameter { Role::Parameter } else { Role::Local };
-        let mut variable = look.slot_of_local(frame, id);
-        if local.is_parameter && local.name.is_none() {
-            let is_untyped = |ty| matches!(look.program.ty(ty).shape, Shape::Opaque);
-            match look.program.ty(local.ty).shape {
-                _ if id.0 == 0 && look.record_returned(function).is_some() => {
-                    variable.name = "result address".into();
-                }
-                // What it points at has no types, so it is not drawn.
-                Shape::Pointer(ty) if is_untyped(ty) => {
-                    let content =
-                        Content::Value(look.address_text(look.value(&variable).bits as u32));
-                    let slot = Slot::new("...", role, content);
-                    let slot = slot.at(variable.address.into(), variable.size.into());
-                    return Slot { note: "where the rest are".into(), ..slot };
-                }
-                _ => {}
-            }
-        }
-        let is_in_header = local.is_parameter && frame.pc > function.body.end;
-        let has_entered = local.is_parameter || frame.pc >= function.body.start;
-        if is_in_header {
-            // The collector no longer counts it, so a pointer in it may name anything.
-            let mut slot = self.empty_slot(&variable, role);
-            slot.content = Content::Value(look.brief(&variable));
-            return slot;
-        }
-        if !(has_entered && local.is_visible_at(frame.pc)) {
-            // Its bytes are leftovers, and a pointer among them is not to be followed.
-            let mut slot = self.slot(&variable, role, Reading::GONE);
-            clear(&mut slot);
-            return Slot { out_of_scope: !local.scope.contains(&frame.pc), ..slot };
-        }
-        if local.home == Home::Pushed {
-            return self.slot(&look.local(frame, id), role, Reading::LIVE);
-        }
-        let note = match local.home {
-            _ if !look.is_elsewhere(frame, id) => "",
-            Home::Reference => "by reference",
-            Home::Outer => "from the closure",
-            _ => "its own cell",
-        };
-        Slot { note: note.into(), ..self.slot(&variable, role, Reading::LIVE) }
     }
 
     /// What a caller has put by until its call returns, each with the expression that gave it.
@@ -312,14 +257,4 @@ fn with_gaps_shown(slots: Vec<Slot>) -> Vec<Slot> {
         shown.push(slot);
     }
     shown
-}
-
-/// Turns a slot that was read as gone into one that has yet to be given a value.
-fn clear(slot: &mut Slot) {
-    slot.faulting = false;
-    match &mut slot.content {
-        Content::Group { slots, .. } => slots.iter_mut().for_each(clear),
-        content @ Content::Gone => *content = Content::Uninitialized,
-        _ => {}
-    }
 }

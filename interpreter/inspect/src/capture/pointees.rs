@@ -4,7 +4,8 @@
 use stackbook_ir::{BlockId, Op, Program};
 use stackbook_machine::{Block, BlockKind, Loss};
 use stackbook_snapshot::{
-    self as snapshot, Aim, BlockState, Content, Ghost, Owner, Pointer, Role, Shape, Slot, caps,
+    self as snapshot, Aim, BlockState, Content, Ghost, Owner, Pointer, Role, Shape, Slot, View,
+    caps,
 };
 
 use super::slots::Reading;
@@ -13,10 +14,8 @@ use crate::Variable;
 use crate::names::is_labelled;
 use crate::target::Target;
 
-/// The blocks that live ones leave to garbage, if there is that much.
-const GARBAGE_BLOCKS: usize = 8;
-/// The garbage that is looked at to find the newest.
-const GARBAGE_CONSIDERED: usize = 4096;
+/// The most of a procedure's source that a snapshot holds.
+const SOURCE_CHARACTERS: usize = 600;
 
 impl Capture<'_> {
     /// `is_news` if the cell made this pointer, so that what it leads to is drawn first.
@@ -24,7 +23,13 @@ impl Capture<'_> {
         let object = match target {
             Target::Object(object) => object,
             Target::Function(id) => {
-                let address = Program::address_of(self.look.program.function(id).code.start);
+                let function = self.look.program.function(id);
+                let address = Program::address_of(function.code.start);
+                if self.snapshot.style.view == View::Environment && !function.built_in {
+                    let source = self.look.program.sources.text(function.span);
+                    let source = source.chars().take(SOURCE_CHARACTERS).collect();
+                    self.snapshot.sources.insert(address.into(), source);
+                }
                 return Pointer {
                     target: self.look.function_name(id).into(),
                     owner: Owner::Code,
@@ -33,13 +38,16 @@ impl Capture<'_> {
                 };
             }
         };
+        if let Some(pointer) = self.pointer_into_subject(&object) {
+            return pointer;
+        }
         let block = object.block;
         let owner = match block.kind {
             _ if object.aim.is_none() => Owner::Nowhere,
             BlockKind::Local if block.live => self.owner_of_local(block),
             BlockKind::Local => Owner::Ghost(object.id.0.into()),
             _ if self.moment.options.stack_only => Owner::Nowhere,
-            BlockKind::Static => Owner::Static,
+            BlockKind::Static if block.live => Owner::Static,
             BlockKind::Literal => Owner::Literal,
             _ if is_labelled(block) => Owner::Block(block.number.into()),
             _ => Owner::Nowhere,
@@ -65,15 +73,14 @@ impl Capture<'_> {
     }
 
     pub(super) fn read_pointees(&mut self) {
-        let garbage = self.garbage();
-        let spared = garbage.len().min(GARBAGE_BLOCKS);
+        let garbage = &self.moment.garbage;
+        let spared = garbage.drawn.len().min(self.snapshot.style.limits.blocks / 4);
         self.visit_waiting(spared);
-        // A block may be held by a temporary, or by a pointer that was folded away.
-        for edge in &self.moment.walk.edges {
-            self.visit_later(edge.to, false);
+        for id in self.moment.held_without_a_name() {
+            self.visit_later(id, false);
         }
         self.visit_waiting(spared);
-        for id in garbage {
+        for &id in &garbage.drawn {
             self.visit_later(id, false);
             self.visit_waiting(0);
         }
@@ -82,40 +89,35 @@ impl Capture<'_> {
         snapshot.statics.sort_by_key(|slot| slot.address);
         snapshot.literals.sort_by_key(|slot| slot.address);
         snapshot.ghosts.sort_by_key(|ghost| ghost.number);
-        let live = match (self.moment.options.stack_only, self.moment.options.reach) {
-            (true, _) => 0,
-            (false, []) => self.look.memory().heap_blocks() as usize,
-            (false, named) => self.look.count_reached(named),
+        let live = match &self.moment.reach {
+            _ if self.moment.options.stack_only => 0,
+            None => self.look.memory().heap_blocks() as usize,
+            Some(reach) => reach.heap_blocks,
         };
-        let drawn = snapshot.heap.iter().filter(|it| it.state != BlockState::Freed).count();
-        snapshot.folded_blocks = live.saturating_sub(drawn) as u64;
-    }
-
-    /// The blocks known to be out of reach, newest first.
-    fn garbage(&self) -> Vec<BlockId> {
-        let (memory, walk) = (self.look.memory(), &self.moment.walk);
-        if !(self.moment.is_whole() && walk.may_miss_some(memory.heap_blocks())) {
-            return Vec::new();
-        }
-        let garbage =
-            memory.blocks().filter(|&(id, it)| it.live && is_labelled(it) && walk.misses(id));
-        let mut garbage: Vec<_> =
-            garbage.take(GARBAGE_CONSIDERED).map(|(id, it)| (it.number, id)).collect();
-        garbage.sort_unstable();
-        garbage.into_iter().rev().take(caps::BLOCKS).map(|(_, id)| id).collect()
+        let drawn = |state| snapshot.heap.iter().filter(|it| it.state == state).count();
+        let (drawn_live, drawn_garbage) = (drawn(BlockState::Live), drawn(BlockState::Garbage));
+        snapshot.folded_blocks = live.saturating_sub(drawn_live + drawn_garbage) as u64;
+        snapshot.folded_garbage = garbage.total.saturating_sub(drawn_garbage) as u64;
+        snapshot.left_over = garbage.left_over as u64;
     }
 
     /// Leaves room for `spared` more blocks.
     fn visit_waiting(&mut self, spared: usize) {
         while let Some(id) = self.urgent.pop_front().or_else(|| self.waiting.pop_front()) {
             let Some(block) = self.look.memory().block(id) else { continue };
-            let is_full = self.snapshot.heap.len() + spared >= caps::BLOCKS
-                || (self.leaves + 2 * spared >= caps::SLOTS && self.snapshot.heap.len() >= 4);
+            let drawn = self.snapshot.heap.len();
+            let is_full = drawn + spared >= self.snapshot.style.limits.blocks
+                || (self.leaves + 2 * spared >= self.moment.slots && drawn >= 4);
             let is_ghost = block.kind == BlockKind::Local && !block.live;
             let is_excluded = self.moment.options.stack_only && !is_ghost;
-            if is_excluded || (is_labelled(block) && is_full) || !self.known.insert(id) {
+            if is_excluded || self.known.contains(&id) {
                 continue;
             }
+            if is_labelled(block) && is_full {
+                self.is_full = true;
+                continue;
+            }
+            self.known.insert(id);
             self.visit(id, block);
         }
     }
@@ -124,15 +126,16 @@ impl Capture<'_> {
         let look = self.look;
         let variable = look.block_variable(block);
         match block.kind {
+            BlockKind::Static if !block.live || look.hides("", &variable.name) => {}
             BlockKind::Static if self.snapshot.statics.len() < caps::VARIABLES + caps::EXTRAS => {
-                let slot = self.slot(&variable, Role::Global, Reading::LIVE);
-                self.snapshot.statics.push(slot);
+                let slots = self.object(&variable, Role::Global, Reading::LIVE);
+                self.snapshot.statics.extend(slots);
             }
             BlockKind::Literal if self.snapshot.literals.len() < caps::EXTRAS => {
                 let variable = Variable { name: String::new(), ..variable };
-                let slot =
-                    self.slot(&variable, Role::Global, Reading { is_fresh: true, ..Reading::LIVE });
-                self.snapshot.literals.push(slot);
+                let reading = Reading { is_fresh: true, ..Reading::LIVE };
+                let slots = self.object(&variable, Role::Global, reading);
+                self.snapshot.literals.extend(slots);
             }
             BlockKind::Local if !block.live && self.snapshot.ghosts.len() < caps::EXTRAS => {
                 let name = block.name(look.program).unwrap_or_default();
@@ -171,7 +174,9 @@ impl Capture<'_> {
             address: block.start.into(),
             size: block.size.into(),
             state,
-            leaked: state == BlockState::Garbage && block.kind == BlockKind::Malloc,
+            leaked: state == BlockState::Garbage
+                && block.kind == BlockKind::Malloc
+                && block.loss != Some(Loss::Stranded),
             fresh: fresh && block.live,
             site: look.site(block.born),
             collection: None,
@@ -199,9 +204,11 @@ impl Capture<'_> {
             Op::NewCell { name: Some(name), .. } => look.program.name(*name).into(),
             _ => String::new(),
         };
-        match self.slot(&Variable { name, ..variable }, Role::Field, reading) {
-            Slot { content: Content::Group { shape: Shape::Struct, slots, .. }, .. } => slots,
-            slot => vec![slot],
+        let mut slots = self.object(&Variable { name, ..variable }, Role::Field, reading);
+        if let Content::Group { shape: Shape::Struct, slots: fields, .. } = &mut slots[0].content {
+            let fields = std::mem::take(fields);
+            slots.splice(..1, fields);
         }
+        slots
     }
 }

@@ -1,11 +1,13 @@
 //! A variable as a slot, with slots for as many of its parts as are worth showing.
 
-use std::collections::BTreeSet;
+use std::ops::Range;
 
-use stackbook_ir::{Field, TypeId};
-use stackbook_machine::Segment;
+use stackbook_ir::{Base, Field, Mention, TypeId, Value};
+use stackbook_machine::{Fault, Segment};
 use stackbook_snapshot::{Content, Role, Shape, Slot, caps};
+use stackbook_source::ErrorKind;
 
+use super::elements::{self, Array};
 use super::{Capture, Changes};
 use crate::variable::Structure;
 use crate::{Inspector, Variable};
@@ -26,6 +28,25 @@ impl Reading {
 }
 
 impl Capture<'_> {
+    /// A whole variable or block, and beside it the place where a faulting access overran it.
+    pub(super) fn object(
+        &mut self,
+        variable: &Variable,
+        role: Role,
+        reading: Reading,
+    ) -> Vec<Slot> {
+        let mut slot = self.slot(variable, role, reading);
+        let fault = self
+            .moment
+            .options
+            .fault
+            .filter(|it| self.overrun_object(it) == Some(variable.address));
+        let landing =
+            fault.and_then(|it| it.address).filter(|it| !variable.addresses().contains(it));
+        let outside = landing.and_then(|address| elements::mark_overrun(&mut slot, address));
+        [slot].into_iter().chain(outside).collect()
+    }
+
     pub(super) fn slot(&mut self, variable: &Variable, role: Role, reading: Reading) -> Slot {
         let mut slot = self.empty_slot(variable, role);
         if let Some((lowest, width)) = variable.bits() {
@@ -67,12 +88,7 @@ impl Capture<'_> {
     fn read_scalar(&mut self, variable: &Variable, reading: Reading, slot: &mut Slot) {
         let (look, options) = (self.look, &self.moment.options);
         self.leaves += 1;
-        // A dead block and a live one may share an address, and the fault is about one of them.
-        slot.faulting = options.fault.is_some_and(|fault| {
-            let block = fault.block.and_then(|id| look.memory().block(id));
-            fault.address.is_some_and(|address| variable.addresses().contains(&address))
-                && block.is_some_and(|block| !block.live) == reading.is_gone
-        });
+        slot.faulting = self.is_faulting(variable.addresses(), reading);
         if reading.is_gone {
             slot.content = Content::Gone;
             return;
@@ -92,7 +108,13 @@ impl Capture<'_> {
             Some(target) => {
                 Content::Pointer(self.pointer(target, slot.changed || reading.is_fresh))
             }
-            None if !value.is_initialized() => Content::Uninitialized,
+            None if !value.is_initialized() => {
+                let is_readable = look.machine.settings.unchecked && variable.size <= 8;
+                if is_readable && variable.ty != TypeId::DYNAMIC {
+                    slot.stale = look.brief_value(Value::plain(value.bits), shape);
+                }
+                Content::Uninitialized
+            }
             None => Content::Value(look.text(variable, caps::VALUE_CHARACTERS)),
         };
     }
@@ -105,25 +127,25 @@ impl Capture<'_> {
     ) -> Content {
         let look = self.look;
         let inner = Reading { depth: reading.depth + 1, ..reading };
-        let (shape, role) = match structure {
-            Structure::Elements { element, .. } if look.is_character(element) => {
-                (Shape::Characters, Role::Element)
+        let array = match structure {
+            Structure::Elements { element, stride, count } => {
+                Some(Array { whole: variable, element, stride, count })
             }
-            Structure::Fields { is_union: true, .. } => (Shape::Union, Role::Field),
-            Structure::Fields { .. } => (Shape::Struct, Role::Field),
-            _ => (Shape::Array, Role::Element),
+            _ => None,
         };
-        let slots = match structure {
-            _ if inner.depth > self.detail.depth || self.leaves > caps::SLOTS => {
+        let (shape, role) = match (array, structure) {
+            (Some(array), _) => (self.shape_of(array), Role::Element),
+            (_, Structure::Fields { is_union: true, .. }) => (Shape::Union, Role::Field),
+            _ => (Shape::Struct, Role::Field),
+        };
+        let slots = match (array, structure) {
+            _ if inner.depth > self.detail.depth || self.leaves > self.moment.slots => {
                 let fold = self.fold(role, look.part_count(variable) as usize);
                 vec![fold.at(variable.address.into(), variable.size.into())]
             }
-            Structure::Fields { fields, .. } => self.fields(variable, fields, inner),
-            Structure::Elements { element, stride, count } => {
-                let kept = self.kept_elements(variable, element, stride, count);
-                self.elements(variable, element, stride, kept, inner)
-            }
-            Structure::Scalar => Vec::new(),
+            (Some(array), _) => self.elements(array, shape, inner),
+            (_, Structure::Fields { fields, .. }) => self.fields(variable, fields, inner),
+            _ => Vec::new(),
         };
         let summary = if reading.is_gone {
             String::new()
@@ -134,88 +156,54 @@ impl Capture<'_> {
     }
 
     fn fields(&mut self, holder: &Variable, fields: &[Field], reading: Reading) -> Vec<Slot> {
-        let shown = if fields.len() > self.detail.variables {
-            self.detail.variables - 1
-        } else {
-            fields.len()
-        };
-        let padding = |start: u32, end: u32| {
-            let slot = Slot::new("", Role::Field, Content::Padding);
-            (start < end).then(|| slot.at(start.into(), (end - start).into()))
-        };
-        let (mut slots, mut end) = (Vec::new(), holder.address);
-        for field in &fields[..shown] {
-            let field = self.look.field(holder, field);
-            slots.extend(padding(end, field.address));
-            end = end.max(field.end());
-            slots.push(self.slot(&field, Role::Field, reading));
+        let fields: Vec<_> = fields.iter().map(|field| self.look.field(holder, field)).collect();
+        let mut kept: Vec<_> = (0..fields.len()).collect();
+        if kept.len() > self.detail.variables {
+            kept.sort_by_cached_key(|&index| self.relevance(fields[index].addresses()));
+            kept.truncate(self.detail.variables - 1);
+            kept.sort_unstable();
         }
-        if shown < fields.len() {
-            let fold = self.fold(Role::Field, fields.len() - shown);
-            slots.push(fold.at(end.into(), holder.end().saturating_sub(end).into()));
-        } else {
-            slots.extend(padding(end, holder.end()));
+        let (mut slots, mut next, mut end) = (Vec::new(), 0, holder.address);
+        for index in kept.into_iter().chain([fields.len()]) {
+            let field = fields.get(index);
+            let start = field.map_or(holder.end(), |field| field.address);
+            let between = match index - next {
+                0 => (end < start).then(|| Slot {
+                    faulting: self.is_faulting(end..start, reading),
+                    ..Slot::new("", Role::Field, Content::Padding)
+                }),
+                skipped => Some(self.fold(Role::Field, skipped)),
+            };
+            slots.extend(between.map(|it| it.at(end.into(), start.saturating_sub(end).into())));
+            slots.extend(field.map(|field| self.slot(field, Role::Field, reading)));
+            (next, end) = (index + 1, end.max(field.map_or(0, Variable::end)));
         }
         slots
     }
 
-    /// The head of an array, its last element, and some of those that are wanted.
-    fn kept_elements(
-        &self,
-        array: &Variable,
-        element: TypeId,
-        stride: u32,
-        count: u32,
-    ) -> BTreeSet<u32> {
-        let look = self.look;
-        let is_character = look.is_character(element);
-        let room = if is_character {
-            self.detail.characters
-        } else if look.is_scalar(&array.element(element, stride, 0)) {
-            self.detail.elements
-        } else {
-            self.detail.rows
-        };
-        if count as usize <= room {
-            return (0..count).collect();
+    /// Where the object starts that a fault went outside of.
+    fn overrun_object(&self, fault: &Fault) -> Option<u32> {
+        let (program, machine) = (self.look.program, self.look.machine);
+        (fault.diagnostic.kind == ErrorKind::OutOfBounds).then_some(())?;
+        if let Some(id) = fault.block {
+            return Some(machine.memory.owner(Value::pointer(id, 0))?.1.start);
         }
-        let index = |address: u32| (address - array.address) / stride;
-        let wanted = self.wanted_in(array.addresses()).map(index).filter(|&index| index < count);
-        let mut kept: BTreeSet<u32> = wanted.take(room / 2).chain([0, count - 1]).collect();
-        // What follows a string's terminator is of little interest.
-        let head = look.memory().bytes(array.address, room as u32).0;
-        let terminator = head.iter().position(|&byte| byte == 0).filter(|_| is_character);
-        for index in 0..terminator.map_or(count, |at| at as u32 + 2) {
-            if kept.len() + 1 >= room {
-                break;
+        // A variable whose address is never taken has no block, but the instruction names it.
+        let (frame, mut start) = (machine.frames(program).next()?, None);
+        program.op(frame.pc).mentions(program, |mention| {
+            if let Mention::Touches(Base::Local(id), _) = mention {
+                start = Some(self.look.slot_of_local(frame, id).address);
             }
-            kept.insert(index);
-        }
-        kept
+        });
+        start
     }
 
-    fn elements(
-        &mut self,
-        array: &Variable,
-        element: TypeId,
-        stride: u32,
-        kept: BTreeSet<u32>,
-        reading: Reading,
-    ) -> Vec<Slot> {
-        let (mut slots, mut next) = (Vec::new(), 0);
-        for index in kept {
-            let first = array.element(element, stride, next);
-            match index - next {
-                0 => {}
-                1 => slots.push(self.slot(&first, Role::Element, reading)),
-                skipped => {
-                    let fold = self.fold(Role::Element, skipped as usize);
-                    slots.push(fold.at(first.address.into(), u64::from(skipped * stride)));
-                }
-            }
-            slots.push(self.slot(&array.element(element, stride, index), Role::Element, reading));
-            next = index + 1;
-        }
-        slots
+    /// A dead block and a live one may share an address, and the fault is about one of them.
+    fn is_faulting(&self, addresses: Range<u32>, reading: Reading) -> bool {
+        self.moment.options.fault.is_some_and(|fault| {
+            let block = fault.block.and_then(|id| self.look.memory().block(id));
+            fault.address.is_some_and(|address| addresses.contains(&address))
+                && block.is_some_and(|block| !block.live) == reading.is_gone
+        })
     }
 }

@@ -136,6 +136,8 @@ fn slots(slots_in_order: &[Slot]) -> String {
             }
             Content::Group { slots: parts, .. } => format!("{{{}}}", slots(parts)),
             Content::Padding => format!("pad {}", slot.size),
+            Content::Outside => "outside".into(),
+            Content::Blank { .. } => unreachable!("only a quiz has blanks"),
             Content::Gone => "gone".into(),
             Content::Folded(count) => format!("+{count}"),
         };

@@ -1,4 +1,4 @@
-use stackbook_inspect::Options;
+use stackbook_inspect::{Options, Subject};
 use stackbook_source::Language;
 
 use crate::harness::{c, mini, outline};
@@ -46,6 +46,7 @@ fn names_can_narrow_a_picture_to_what_they_reach() {
     let mut mini = mini("x86-64");
     mini.run("let a = {v := [1]}; let b = {v := 2}; [3];");
     let reach = &[mini.look().global("a", Language::Mini).unwrap()];
-    let snapshot = mini.look().capture(&Options { reach, ..Options::default() });
+    let subjects = &reach.clone().map(Subject::Variable);
+    let snapshot = mini.look().capture(&Options { subjects, ..Options::default() });
     assert_eq!(outline(&snapshot), ["static: a=->H2", "H1 array: {1}", "H2 record: v=->H1"]);
 }

@@ -14,10 +14,7 @@ fn a_long_array_keeps_the_elements_that_changed_or_are_pointed_at() {
     let delta = c.run("a[7000] = 9;");
     let snapshot =
         c.look().capture(&Options { changes: Changes::Since(&delta), ..Options::default() });
-    assert_eq!(
-        outline(&snapshot),
-        ["static: p=->a[500] a={0 0 0 0 0 0 0 0 +492 0 +6499 9* +992998 0}"]
-    );
+    assert_eq!(outline(&snapshot), ["static: p=->a[500] a={+500 0 +6499 9* +992999}"]);
 }
 
 #[test]

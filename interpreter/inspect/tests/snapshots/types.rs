@@ -100,7 +100,7 @@ fn a_pointer_to_a_variable_that_a_newer_one_has_replaced_dangles() {
     c.run("int x = 1, y = 2; int *p; p = &y; int count(void) { static int n; return ++n; }");
     assert_eq!(
         c.outline("double x = 0.5, y = 1.5; count();"),
-        ["static: y=2 p=~>y count.n=1 x=0.5 y=1.5"]
+        ["static: p=~>y count.n=1 x=0.5 y=1.5"]
     );
     let mut mini = mini("x86-64");
     assert_eq!(mini.outline("function f() { return missing; } let g = f"), ["static: g=->f"]);

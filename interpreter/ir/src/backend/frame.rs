@@ -13,7 +13,8 @@ use stackbook_source::{Diagnostic, ErrorKind};
 use super::temporaries::{self, Life};
 use crate::layout::Cursor;
 use crate::{
-    Builder, FrameShape, Home, Initial, Mention, Op, Program, Static, StaticRole, Temporary, TypeId,
+    Base, Builder, FrameShape, Home, Initial, Mention, Op, Program, Static, StaticRole, Temporary,
+    Touch, TypeId,
 };
 
 const TEMPORARY_SIZE: u32 = 8;
@@ -25,6 +26,7 @@ pub(super) fn arrange(
     calls: &[Vec<usize>],
 ) -> Result<FrameShape, Diagnostic> {
     let mut frame = place_locals(program, body);
+    frame.overwritten = overwritten_parameters(program, body);
     let offsets = place_temporaries(program, body, calls, &mut frame);
     if frame.extent >= Cursor::LARGEST_FRAME {
         let message = format!("One frame is limited to {} MiB.", Cursor::LARGEST_FRAME >> 20);
@@ -53,6 +55,27 @@ pub(super) fn arrange(
         frame.fixed_fp = Some(program.static_(storage).address);
     }
     Ok(frame)
+}
+
+fn overwritten_parameters(program: &Program, body: &mut Builder) -> Vec<i32> {
+    let is_users = !program.sources.get(body.span.source).built_in;
+    let parameters = body.locals.iter().take_while(|local| local.is_parameter && is_users);
+    let mut is_written = vec![false; parameters.count()];
+    for line in &mut body.lines {
+        line.op.mentions_mut(program, |mention| {
+            let index = match mention {
+                Mention::Writes(reg, _) if temporaries::index(*reg).is_none() => reg.0 as usize,
+                Mention::Touches(_, Touch::Reads | Touch::Requires) => return,
+                Mention::Touches(Base::Local(local), _) => local.0 as usize,
+                _ => return,
+            };
+            is_written.iter_mut().skip(index).take(1).for_each(|it| *it = true);
+        });
+    }
+    let written = body.locals.iter().zip(is_written).filter(|(it, is)| *is && it.name.is_some());
+    let mut offsets: Vec<_> = written.map(|(local, _)| local.offset).collect();
+    offsets.sort_by_key(|&offset| offset * program.layout.onwards(1));
+    offsets
 }
 
 fn place_locals(program: &Program, body: &mut Builder) -> FrameShape {

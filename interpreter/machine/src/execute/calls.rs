@@ -98,6 +98,7 @@ impl Machine {
             (Op::SetFp, _) => self.registers.fp = registers.transit_fp,
             (Op::Reserve, _) => {
                 self.clear_locals(program, function);
+                self.note_arguments(program, function);
                 let closure =
                     self.memory.owner(registers.carried).map_or(0, |(_, block)| block.start);
                 for (&slot, address) in function.frame.captures.iter().zip((closure..).step_by(8)) {

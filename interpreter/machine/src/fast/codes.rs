@@ -52,6 +52,7 @@ codes! {
     Constant4 => p::constant(m, 4),
     Constant8 => p::constant(m, 8),
     ForgetFrame => p::forget_frame(m),
+    NoteArgument => p::note_argument(m),
 
     LoadStatic1 => p::load(m, Mode::Static, 1),
     LoadStatic2 => p::load(m, Mode::Static, 2),

@@ -62,6 +62,14 @@ pub(super) fn forget_frame(m: &mut Core<'_>) -> Option<()> {
     m.next()
 }
 
+/// All eight bytes are noted, and whoever reads them knows how many belong to the parameter.
+#[inline(always)]
+pub(super) fn note_argument(m: &mut Core<'_>) -> Option<()> {
+    let (address, value) = (m.fp().wrapping_add_signed(m.now().a.0), m.get(m.now().a, 8));
+    m.with_machine(|machine| machine.note_argument(address, value));
+    m.next()
+}
+
 #[inline(always)]
 fn index(m: &Core<'_>, slot: Slot, is_wide: bool) -> u64 {
     if is_wide { m.bits(slot, 8) } else { m.bits(slot, 4) as i32 as u64 }

@@ -187,6 +187,9 @@ impl Translator<'_> {
                 ..Instruction::new(Code::ForgetFrame)
             });
         }
+        for &slot in &frame.overwritten {
+            self.emit(Instruction { a: Slot(slot), ..Instruction::new(Code::NoteArgument) });
+        }
         for (&slot, x) in frame.captures.iter().zip((0..).step_by(8)) {
             self.emit(Instruction { dst: Slot(slot), x, ..Instruction::new(Code::Capture) });
         }

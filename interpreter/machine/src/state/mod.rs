@@ -3,6 +3,7 @@
 //! A cell's life is [`Machine::begin`], [`Machine::run`] until it is over, [`Machine::end`] and
 //! [`Machine::seal`]. Given the same input and clock, it always goes through the same states.
 
+mod arguments;
 mod checkpoint;
 mod io;
 mod statics;
@@ -34,6 +35,9 @@ pub struct Machine {
     /// The blocks of the variables that are in scope, oldest first.
     pub(crate) scoped: Vec<Scoped>,
     pub(crate) fixed: FixedWatch,
+    pub(crate) arguments: arguments::Arguments,
+    /// What the latest `show` was passed.
+    pub(crate) shown: Vec<Value>,
     pub(crate) io: io::Io,
     pub(crate) process: Process,
     /// Work done in this cell: one tick for each call and jump taken, and more for long operations.
@@ -152,6 +156,8 @@ impl Machine {
             links: Vec::new(),
             scoped: Vec::new(),
             fixed: FixedWatch::default(),
+            arguments: arguments::Arguments::default(),
+            shown: Vec::new(),
             io: io::Io::default(),
             process: Process::default(),
             ticks: 0,
@@ -201,7 +207,7 @@ impl Machine {
         (self.is_running, self.ticks) = (true, 0);
         (self.characters, self.copied_by_realloc) = Default::default();
         self.links.clear();
-        self.fixed = FixedWatch::default();
+        (self.fixed, self.arguments) = Default::default();
         if !self.reserve_stack(program, origin, function.frame.size, function.frame.extent) {
             return Err(self.word(program, CallFault::FrameTooLarge.into()));
         }

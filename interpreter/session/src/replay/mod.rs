@@ -3,22 +3,24 @@
 //! A replay uses the session's own machine, moved back across the history, so it costs what the
 //! cell changed and not what memory holds. It asks for no input and repeats no output.
 
+mod at_line;
+mod automatic;
 mod calls;
-mod deepest;
+mod fullest;
 mod narration;
 mod stops;
 mod trace;
 mod why;
 
-use stackbook_inspect::{Inspector, Variable};
+use stackbook_inspect::{Inspector, Lens, Variable};
 use stackbook_ir::Program;
 use stackbook_machine::{Counter, Machine, Moment, Pause};
 use stackbook_source::ErrorKind;
 
 use crate::record::{Ending, FUEL, LogPosition, Run};
 use crate::{Failure, Host, Session, end_slice};
+pub use automatic::{Automatic, StackMoment};
 pub use calls::{CallNode, CallTree};
-pub use deepest::{Automatic, StackMoment};
 pub use stops::By;
 pub use why::{Why, Write};
 
@@ -30,6 +32,7 @@ type Replayed<T> = Result<T, Failure>;
 struct Replay<'a> {
     machine: &'a mut Machine,
     program: &'a Program,
+    lens: &'a Lens,
     run: &'a Run,
     host: &'a mut dyn Host,
     position: LogPosition,
@@ -72,6 +75,7 @@ impl Session {
             machine: &mut self.world.machine,
             program: tried.as_deref().unwrap_or(&self.world.program),
             run: self.history.entry(index).run.as_ref().expect("only runs are replayed"),
+            lens: &self.lens,
             host,
             position: LogPosition::default(),
             next_attention: 0,
@@ -103,7 +107,7 @@ impl Session {
 
 impl Replay<'_> {
     fn look(&self) -> Inspector<'_> {
-        Inspector::new(self.program, self.machine)
+        Inspector::new(self.program, self.machine).through(self.lens)
     }
 
     fn restart(&mut self) {

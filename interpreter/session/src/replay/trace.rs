@@ -190,7 +190,7 @@ impl Walk<'_> {
 }
 
 fn step(replay: &mut Replay, narrator: &mut Narrator, options: Options, is_end: bool) -> Step {
-    let output = output_text(replay);
+    let (output, written) = (output_text(replay), &narrator.written().to_vec());
     let (span, sentence) =
         if is_end { narrator.tell_ending(replay) } else { narrator.tell(replay) };
     let fault = replay.run.ending.fault().filter(|_| is_end);
@@ -199,7 +199,7 @@ fn step(replay: &mut Replay, narrator: &mut Narrator, options: Options, is_end: 
         sentence,
         output,
         fault: fault.is_some(),
-        snapshot: replay.look().capture(&Options { fault, ..options }),
+        snapshot: replay.look().capture(&Options { fault, written, ..options }),
     }
 }
 

@@ -186,7 +186,7 @@ impl<'a> Live<'a> {
         for (stream, bytes) in self.machine.take_output() {
             let new = advance(&mut made.bytes, &mut delivered.bytes, bytes.len() as u64) as usize;
             if new > 0 {
-                self.presenter.host().write(stream, &bytes[bytes.len() - new..]);
+                self.presenter.write(stream, &bytes[bytes.len() - new..]);
             }
         }
         for diagnostic in self.machine.take_warnings() {

@@ -25,6 +25,11 @@ pub(crate) use live::Live;
 pub trait Presenter {
     fn host(&mut self) -> &mut dyn Host;
 
+    /// What the program printed.
+    fn write(&mut self, stream: Stream, bytes: &[u8]) {
+        self.host().write(stream, bytes);
+    }
+
     /// A warning from the compiler or the machine, or a leak.
     fn warn(&mut self, warning: Report);
 
@@ -162,7 +167,8 @@ impl Session {
             None => live.run_to_end().await,
         };
         let run = Live::run(machine, program, start, steward, presenter, drive).await;
-        let outcome = outcome(&run, code.is_file, Inspector::new(program, machine));
+        let outcome =
+            outcome(&run, code.is_file, Inspector::new(program, machine).through(&self.lens));
         let reports = recording::end_run(&run, machine, program, last_label);
         let Code { language, span, later, .. } = code;
         let definition = || Definition { language, span, later: later.into() };

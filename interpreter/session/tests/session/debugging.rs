@@ -133,11 +133,11 @@ fn going_back_repeats_no_output_and_asks_for_no_input() {
 fn a_fault_stops_with_its_frames_and_can_be_backed_out_of() {
     let mut notebook = Notebook::mini(&["function f(n) {\n  n--;\n  return 1 / n;\n}"]);
     let expected = [
-        "DivideByZero f(0):3 0",
-        "Step f(0):3 0",
+        "DivideByZero f(1):3 0",
+        "Step f(1):3 0",
         "Step f(1):2 1",
         "Step top level:1 -",
-        "DivideByZero f(0):3 0",
+        "DivideByZero f(1):3 0",
     ];
     assert_eq!(stops(&mut notebook, "f(1)", "n", &[StepBack; 3]), expected);
 }

@@ -29,7 +29,7 @@ fn each_kind_of_cell_gets_its_pictures() {
     ] {
         let pictures = drawn(&mut notebook, cell);
         assert_eq!(
-            (pictures.after.is_some(), pictures.deepest.is_some()),
+            (pictures.after.is_some(), pictures.fullest.is_some()),
             (after, deepest),
             "{cell}"
         );
@@ -40,7 +40,7 @@ fn each_kind_of_cell_gets_its_pictures() {
 fn the_deepest_call_is_shown_as_it_returns() {
     let pictures =
         drawn(&mut Notebook::mini(&[]), &format!("{FACTORIAL}\nfactorial(3) + factorial(3 - 1)"));
-    let deepest = pictures.deepest.unwrap();
+    let deepest = pictures.fullest.unwrap();
     assert!(pictures.after.is_none());
     assert_eq!(titles(&deepest), ["factorial(3)", "factorial(2)", "factorial(1)"]);
     let innermost = deepest.frames().last().unwrap();
@@ -50,16 +50,16 @@ fn the_deepest_call_is_shown_as_it_returns() {
 #[test]
 fn the_first_of_the_deepest_scopes_is_shown_as_it_ends() {
     let cell = "let a = 1 in (let b = 2 in b := 20); (let c = 3 in a := c); a";
-    let slots = drawn(&mut Notebook::mini(&[]), cell).deepest.unwrap().top_level.unwrap().slots;
+    let slots = drawn(&mut Notebook::mini(&[]), cell).fullest.unwrap().top_level.unwrap().slots;
     assert_eq!(["a", "b", "c"].map(|name| held(&slots, name)), ["1", "20", "(absent)"]);
 }
 
 #[test]
 fn library_calls_are_not_depth_and_main_is_shown_filled_in() {
     let mut notebook = Notebook::c(&["int row[2] = {1, 2};"]);
-    assert!(drawn(&mut notebook, "qsort(row, 0, sizeof(int), 0);").deepest.is_none());
+    assert!(drawn(&mut notebook, "qsort(row, 0, sizeof(int), 0);").fullest.is_none());
     let cell = "int main(void) { int a; for (int i = 0; i < 2; i++) a = i; a = 7; return 0; }";
-    let deepest = drawn(&mut notebook, cell).deepest.unwrap();
+    let deepest = drawn(&mut notebook, cell).fullest.unwrap();
     assert_eq!(held(&deepest.frames().next().unwrap().slots, "a"), "7");
 }
 
@@ -106,9 +106,11 @@ fn a_large_heap_is_drawn_again_only_where_a_cell_had_to_do_with_it() {
     ]);
     let after = drawn(&mut notebook, "x = 1;").after.unwrap();
     assert_eq!((after.heap.len(), after.folded_blocks), (0, 5000));
-    assert!(drawn(&mut notebook, "id(1)").deepest.unwrap().heap.is_empty());
-    assert!(!drawn(&mut notebook, "id(list)").deepest.unwrap().heap.is_empty());
-    for cell in ["var second = list.next;", "list.value = 0;", "list = null; second = null;"] {
+    assert!(drawn(&mut notebook, "id(1)").fullest.unwrap().heap.is_empty());
+    assert!(!drawn(&mut notebook, "id(list)").fullest.unwrap().heap.is_empty());
+    for cell in ["var second = list.next;", "list.value = 0;"] {
         assert!(!drawn(&mut notebook, cell).after.unwrap().heap.is_empty(), "{cell}");
     }
+    let after = drawn(&mut notebook, "list = null; second = null;").after.unwrap();
+    assert_eq!((after.heap.len(), after.folded_garbage), (0, 5000));
 }

@@ -22,8 +22,9 @@ pub const STEP_KINDS: [(&str, By); 4] = [
     ("expression", By::Expression),
     ("instruction", By::Instruction),
 ];
-pub const FORMATS: [(&str, AddFormat); 4] = [
+pub const FORMATS: [(&str, AddFormat); 5] = [
     ("html", |formats| formats.html = true),
+    ("svg", |formats| formats.svg = true),
     ("png", |formats| formats.png = true),
     ("text", |formats| formats.text = true),
     ("json", |formats| formats.json = true),
@@ -98,8 +99,7 @@ impl<'a> Arguments<'a> {
     pub fn formats(self) -> Read<Order> {
         let mut chosen = None;
         for word in self.text.words(&[',']) {
-            let none = Formats { html: false, png: false, text: false, json: false };
-            self.choose(word, &FORMATS)?(chosen.get_or_insert(none));
+            self.choose(word, &FORMATS)?(chosen.get_or_insert(Formats::NONE));
         }
         Ok(Order::Formats(chosen))
     }

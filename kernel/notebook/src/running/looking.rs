@@ -11,9 +11,15 @@ use crate::{assist, help, views};
 impl Runner<'_> {
     pub(super) fn memory(&mut self, names: &[Span], language: Language) -> Outcome {
         let reach = names.iter().map(|&name| self.variable(name, language));
-        let reach = reach.collect::<Outcome<Vec<_>>>()?;
-        let options =
-            Options { reach: &reach, code: reach.is_empty(), thorough: true, ..Options::default() };
+        let reach = reach
+            .map(|it| it.map(stackbook_inspect::Subject::Variable))
+            .collect::<Outcome<Vec<_>>>()?;
+        let options = Options {
+            subjects: &reach,
+            code: reach.is_empty(),
+            thorough: true,
+            ..Options::default()
+        };
         let picture = self.look().capture(&options);
         self.outlet.draw(Figure::Picture(&picture));
         Ok(())
@@ -81,7 +87,7 @@ impl Runner<'_> {
     }
 
     fn look(&self) -> Inspector<'_> {
-        Inspector::new(self.session.program(), self.session.machine())
+        self.session.look()
     }
 
     /// A top-level variable of the cell's language or, failing that, of the other.

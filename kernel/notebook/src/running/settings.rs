@@ -64,8 +64,8 @@ impl Runner<'_> {
             self.outlet.preferences.formats = formats;
             return;
         }
-        let Formats { html, png, text, json } = self.outlet.preferences.formats;
-        let all = [(html, "html"), (png, "png"), (text, "text"), (json, "json")];
+        let Formats { html, svg, png, text, json } = self.outlet.preferences.formats;
+        let all = [(html, "html"), (svg, "svg"), (png, "png"), (text, "text"), (json, "json")];
         let chosen: Vec<_> =
             all.iter().filter(|(is_on, _)| *is_on).map(|(_, name)| *name).collect();
         self.outlet.note(format!("Pictures carry: {}", chosen.join(" ")));

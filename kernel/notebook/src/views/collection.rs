@@ -40,7 +40,9 @@ pub fn collection(look: Inspector<'_>) -> Stepper {
         story.tell("The heap is empty, so there is nothing to collect.".into());
     } else {
         let before = story.now.heap.clone();
+        let folded_garbage = std::mem::take(&mut story.now.folded_garbage);
         story.mark(look, kept);
+        story.now.folded_garbage = folded_garbage;
         story.find_garbage(&before, swept.blocks + leaked.blocks);
         story.sweep(swept);
         story.tell(ending(kept, swept, leaked));
@@ -106,6 +108,7 @@ impl Story {
         }
         if let Some(others @ 1..) = swept.blocks.checked_sub(drawn.len() as u64) {
             self.now.folded_blocks = self.now.folded_blocks.saturating_sub(others);
+            self.now.folded_garbage = self.now.folded_garbage.saturating_sub(others);
             self.tell(format!("Sweep {} in the same way.", counted(others, "more block")));
         }
         self.now.heap.retain(|block| !is_swept(block));

@@ -23,8 +23,8 @@ pub fn heap(look: Inspector<'_>) -> Document {
         document = document.table(table(look, &blocks, left_out));
     }
     // Tools get the same JSON as from a picture.
-    let snapshot = look.capture(&Options::default());
-    let formats = Formats { html: false, png: false, text: false, json: true };
+    let snapshot = look.capture(&Options { thorough: true, ..Options::default() });
+    let formats = Formats { json: true, ..Formats::NONE };
     let json = Renderer::default().render(Figure::Picture(&snapshot), formats).json;
     document.json(json.unwrap_or_default())
 }

@@ -3,11 +3,13 @@
 //! Notebook style sheets give rows a background and cells padding and alignment, so each row and
 //! cell must set its own. Whatever can be inherited is left out, since a stepper has many.
 
-use super::{BLUE, LINE_COLOUR, NO_QUARTO, RED, em, escape, fill, tinted};
+use super::{BLUE, LINE_COLOUR, NO_QUARTO, RED, em, escape, fill, quiz, tinted};
 use crate::scene::{
-    Arrow, Border, Cell, Direction, HEAD, Ink, Item, Label, Point, ROW, Rect, Row, Run, Strip,
-    Table,
+    Arrow, Border, Cell, Direction, GRID, HEAD, Ink, Item, Label, Point, ROW, Rect, Row, Run,
+    Strip, Table,
 };
+
+const SMALL: &str = "font-size:.83em";
 
 pub fn item(item: &Item) -> String {
     match item {
@@ -58,58 +60,73 @@ fn table(table: &Table) -> String {
         html += &format!(r#"<col style="border-left:{inner}">"#);
     }
     for (index, it) in table.rows.iter().enumerate() {
-        let line = (index > 0 && !it.joined).then_some(inner.as_str());
-        html += &row(it, table.columns.len(), line);
+        html += &row(it, table.columns.len(), &inner, index == 0);
     }
     html + "</table>"
 }
 
-fn row(row: &Row, columns: usize, line: Option<&str>) -> String {
-    let line = line.map(|line| format!(";border-top:{line}")).unwrap_or_default();
-    let background = row.fill.map_or("none", fill);
-    let mut html = format!(r#"<tr style="height:{};background:{background}{line}">"#, em(ROW));
+fn row(row: &Row, columns: usize, line: &str, is_first: bool) -> String {
+    let mut style =
+        format!("height:{};background:{}", em(row.height), row.fill.map_or("none", fill));
+    if !(is_first || row.joined) {
+        style += &format!(";border-top:{line}");
+    }
+    if row.height < ROW {
+        style += ";line-height:1";
+    }
+    let middle = if row.height == ROW { "" } else { ";vertical-align:middle" };
     let spans = row.cells.len() < columns;
     let colspan = if spans { format!(r#" colspan="{columns}""#) } else { String::new() };
+    let mut html = format!(r#"<tr style="{style}">"#);
     for (index, it) in row.cells.iter().enumerate() {
+        let registers = if index == 0 { row.registers } else { "" };
         html += &match &row.strip {
-            Some(cells) if index + 1 == row.cells.len() => strip(cells),
-            _ if row.heading && !row.joined => cell(it, "th", &colspan, ";font-weight:400"),
-            _ => cell(it, "td", &colspan, ""),
+            Some(cells) if index + 1 == row.cells.len() => strip(cells, row, line),
+            _ if row.heading && !row.joined => {
+                cell(it, "th", &colspan, ";font-weight:400", registers)
+            }
+            _ => cell(it, "td", &colspan, middle, registers),
         };
     }
     html + "</tr>"
 }
 
-fn cell(cell: &Cell, tag: &str, attributes: &str, style: &str) -> String {
-    if cell.fill.is_none() && Run::columns(&cell.runs) == 0 {
-        return r#"<td style="padding:0"></td>"#.to_owned();
+fn cell(cell: &Cell, tag: &str, attributes: &str, style: &str, registers: &str) -> String {
+    let (own, text) = styled(cell);
+    let text = unseen(registers) + &text;
+    if own.is_empty() && text.is_empty() {
+        return format!(r#"<td{attributes} style="padding:0"></td>"#);
     }
     let mut characters = cell.runs.iter().flat_map(|run| run.text.bytes());
     let can_wrap = !characters.all(|byte| byte.is_ascii_alphanumeric());
     let keep = if can_wrap { ";white-space:pre" } else { "" };
-    let (own, text) = styled(cell);
     format!(
         r#"<{tag}{attributes} style="padding:0 .5em;text-align:left{keep}{style}{own}">{text}</{tag}>"#
     )
 }
 
-fn strip(strip: &Strip) -> String {
-    let cells = strip.cells.iter().enumerate().map(|(index, cell)| {
+fn strip(strip: &Strip, row: &Row, line: &str) -> String {
+    let mut used = 0;
+    let cells = strip.cells.iter().zip(&strip.widths).map(|(cell, width)| {
         let (mut own, text) = match strip.boxed {
             true => styled(cell),
             false => (String::new(), escape(&Run::joined(&cell.runs))),
         };
-        if strip.boxed && index + 1 < strip.shares {
-            own += &format!(";border-right:{}", border(Border::Solid));
+        used += width;
+        if strip.boxed && used < strip.whole {
+            own += &format!(";border-right:{line}");
         }
-        format!(r#"<span style="flex:1{own}">{text}</span> "#)
+        format!(r#"<span style="flex:{};min-width:0{own}">{text}</span> "#, width / GRID)
     });
+    let cells: String = cells.collect();
+    let text = match strip.boxed {
+        true => format!("line-height:{}", em(row.height - 1)),
+        false => format!("{SMALL};line-height:1;opacity:.7"),
+    };
     format!(
-        r#"<td style="padding:0"><div style="display:flex;width:{}%;line-height:{};text-align:center;white-space:pre{}">{}</div></td>"#,
-        100 * strip.cells.len() / strip.shares,
-        em(ROW - 1),
-        if strip.boxed { "" } else { ";font-size:.84em;opacity:.7" },
-        cells.collect::<String>(),
+        r#"<td style="padding:0;vertical-align:middle{}"><div style="display:flex;width:{}%;{text};text-align:center;white-space:pre">{cells}</div></td>"#,
+        if row.joined { format!(";border-top:{line}") } else { String::new() },
+        100 * used / strip.whole,
     )
 }
 
@@ -117,15 +134,24 @@ fn strip(strip: &Strip) -> String {
 fn styled(cell: &Cell) -> (String, String) {
     let background = cell.fill.map(|it| format!(";background:{}", fill(it)));
     match cell.runs.as_slice() {
-        [only] if background.is_none() => (style(only), escape(&only.text)),
-        all => (background.unwrap_or_default(), runs(all)),
+        _ if !cell.answers.is_empty() => (String::new(), quiz::blank(&cell.answers, "100%")),
+        [only] if background.is_none() && !only.small => (style(only), escape(&only.text)),
+        all => (background.unwrap_or_default(), runs(all) + &unseen(&cell.spoken)),
+    }
+}
+
+/// Text for screen readers, and for pages that strip styles and so lose the arrows.
+fn unseen(text: &str) -> String {
+    match text {
+        "" => String::new(),
+        text => format!(r#"<span style="font-size:0">{} </span>"#, escape(text)),
     }
 }
 
 fn runs(runs: &[Run]) -> String {
     let run = |run: &Run| match (style(run), escape(&run.text)) {
         (style, text) if style.is_empty() || text.is_empty() => text,
-        (_, text) if run.bold && run.ink == Ink::Plain && run.mark.is_none() => {
+        (_, text) if run.bold && !run.small && run.ink == Ink::Plain && run.mark.is_none() => {
             format!("<b>{text}</b>")
         }
         (style, text) => format!(r#"<span style="{}">{text}</span>"#, &style[1..]),
@@ -142,6 +168,9 @@ fn style(run: &Run) -> String {
         Ink::Red => format!(";{}", tinted(RED)),
         Ink::Unseen => ";color:transparent".to_owned(),
     };
+    if run.small {
+        style += &format!(";{SMALL}");
+    }
     if run.bold {
         style += ";font-weight:700";
     }
@@ -162,12 +191,17 @@ fn label(label: &Label) -> String {
     style.extend(label.fill.map(|it| format!(";background:{}", fill(it))));
     style.extend(label.border.map(|it| format!(";outline:{}", border(it))));
     let lines: Vec<_> = label.lines.iter().map(|line| runs(line)).collect();
-    format!(r#"<div style="{style}">{}</div>"#, lines.join("<br>"))
+    let hidden = if label.is_unspoken { " inert" } else { "" };
+    format!(r#"<div{hidden} style="{style}">{}</div>"#, lines.join("<br>"))
 }
 
-/// Each element draws two legs of the shaft, with two of its borders, and the last the head.
+/// Each element draws two legs of the shaft, with two of its borders.
 fn arrow(arrow: &Arrow) -> String {
-    let (colour, dashes) = if arrow.dangling { (RED, "dashed") } else { (BLUE, "solid") };
+    let (colour, dashes) = match arrow.ink {
+        Ink::Red => (RED, "dashed"),
+        Ink::Dim => (LINE_COLOUR, "solid"),
+        _ => (BLUE, "solid"),
+    };
     let (tip, direction, shaft) = arrow.head_and_shaft();
     let mut html = String::new();
     for start in (0..shaft.len().saturating_sub(1)).step_by(2) {
@@ -189,15 +223,32 @@ fn arrow(arrow: &Arrow) -> String {
             widths.join(" "),
         );
     }
+    html.extend(arrow.dots.iter().map(|&dot| {
+        let style = format!("margin:-3px;border:3px solid {colour};border-radius:3px");
+        format!(r#"<i style="{};{style}"></i>"#, placed(dot))
+    }));
+    html.extend(arrow.has_head.then(|| head(tip, direction, colour)));
+    html
+}
+
+/// A pile of ever shorter bars. The usual triangle is a box with transparent sides, and a reader's
+/// forced colours paint those too.
+fn head(tip: Point, direction: Direction, colour: &str) -> String {
     let half = HEAD / 2;
-    let (side, corner) = match direction {
-        Direction::Right => ("left", Point { x: -HEAD, y: -half }),
-        Direction::Down => ("top", Point { x: -half, y: -HEAD }),
-        Direction::Left => ("right", Point { x: -half, y: -half }),
-        Direction::Up => ("bottom", Point { x: -half, y: -half }),
+    let (flow, up, back) = match direction {
+        Direction::Right => ("row", half, HEAD),
+        Direction::Down => ("column", HEAD, half),
+        Direction::Left => ("row-reverse", half, 0),
+        Direction::Up => ("column-reverse", 0, half),
     };
-    html + &format!(
-        r#"<i style="{};border:{half}px solid transparent;border-{side}:{HEAD}px solid {colour}"></i>"#,
-        placed(tip.plus(corner)),
+    let padding = |long: i32| match flow.starts_with("row") {
+        true => format!("{long}px 0"),
+        false => format!("0 {long}px"),
+    };
+    let bar = |long| format!(r#"<i style="border:1px solid;padding:{}"></i>"#, padding(long));
+    format!(
+        r#"<i style="{};margin:-{up}px -{back}px;display:flex;flex-direction:{flow};align-items:center;color:{colour}">{}</i>"#,
+        placed(tip),
+        (0..half).rev().map(bar).collect::<String>(),
     )
 }

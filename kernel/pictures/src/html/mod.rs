@@ -8,9 +8,11 @@ mod document;
 mod embedding;
 mod fitting;
 mod items;
+mod quiz;
 mod stepper;
 
 pub use document::{document, report};
+pub use quiz::quiz;
 pub use stepper::stepper;
 
 use crate::scene::{Fill, Scene};
@@ -60,7 +62,7 @@ fn prose(text: &str) -> String {
 }
 
 /// Escapes clean text. Exporters pass HTML through Markdown, so its signs are escaped too.
-fn escape(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {
         match character {

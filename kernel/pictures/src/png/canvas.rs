@@ -1,38 +1,13 @@
 //! An image of sixteen colours. So few keep the file small and quick to compress.
 
 use super::fonts::Glyph;
-use crate::scene::{Fill, Ink, Point, Rect};
+use crate::painting::{PALETTE, Paint};
+use crate::scene::{Ink, Point, Rect};
 
 /// Dots to a CSS pixel.
 pub const SCALE: i32 = 2;
 /// The largest side, in CSS pixels. What lies beyond is cut off.
 const LARGEST: i32 = 8000;
-
-/// An index into [`PALETTE`].
-#[derive(Clone, Copy)]
-pub enum Paint {
-    White,
-    StackFill,
-    HeapFill,
-    GreyFill,
-    ChangedFill,
-    FaultFill,
-    Faint,
-    Line,
-    Dim,
-    Black,
-    FaintBlue,
-    Blue,
-    FaintRed,
-    Red,
-    Amber,
-    Green,
-}
-
-const PALETTE: [u32; 16] = [
-    0xffffff, 0xd6e6f8, 0xd4eee0, 0xededed, 0xffedb8, 0xfbe1e0, 0xc4c4c4, 0x8c8c8c, 0x5c5c5c,
-    0x1a1a1a, 0x9cc0e8, 0x1f6fc5, 0xeaa29e, 0xcc2f29, 0xe09a00, 0x28a060,
-];
 
 pub struct Canvas {
     /// In CSS pixels.
@@ -48,18 +23,6 @@ impl Paint {
     /// Two dots of it, side by side.
     fn pair(self) -> u8 {
         self as u8 * 0x11
-    }
-}
-
-impl From<Fill> for Paint {
-    fn from(fill: Fill) -> Paint {
-        match fill {
-            Fill::Stack => Paint::StackFill,
-            Fill::Heap => Paint::HeapFill,
-            Fill::Grey => Paint::GreyFill,
-            Fill::Changed => Paint::ChangedFill,
-            Fill::Fault => Paint::FaultFill,
-        }
     }
 }
 

@@ -12,7 +12,7 @@ const REGULAR: &[u8] = include_bytes!("../../fonts/regular.ttf");
 const BOLD: &[u8] = include_bytes!("../../fonts/bold.ttf");
 /// The size of an em in CSS pixels. A wide character has two columns to fill.
 const EM: f32 = 12.0;
-const SMALL_EM: f32 = 9.5;
+const SMALL_EM: f32 = 10.0;
 const WIDE_EM: f32 = 13.5;
 /// A search of the system's fonts is slow, so one that keeps failing is given up.
 const MOST_FAILED_SEARCHES: usize = 8;
@@ -30,7 +30,7 @@ pub struct FontFile {
 pub enum Face {
     Regular,
     Bold,
-    /// For an array's indices.
+    /// For captions, such as an array's indices.
     Small,
 }
 

@@ -3,12 +3,11 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::RangeInclusive;
 
-use stackbook_snapshot::{Content, Owner};
+use stackbook_snapshot::{Address, Owner, Role};
 
+use super::fields::{self, Branch};
 use super::panels::{HEAP_FOLD, Panel, Zone};
-
-/// Fields that by custom lead back to where one came from, and so shape nothing.
-const BACKWARD: [&str; 7] = ["prev", "previous", "pred", "parent", "back", "up", "before"];
+use super::rows::Link;
 
 /// Every block of any step, by number.
 #[derive(Debug, Default)]
@@ -20,19 +19,26 @@ pub struct Forest {
 pub struct Node {
     /// The first and last step at which it exists.
     pub steps: RangeInclusive<usize>,
-    /// The names of its fields. Blocks with the same are of one kind.
-    pub fields: Vec<String>,
+    kind: String,
     pub parent: Option<u64>,
-    /// In the order of their rows.
+    /// In the order of their fields.
     pub children: Vec<Edge>,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Edge {
     pub child: u64,
-    pub row: usize,
-    /// A later row is a link too, so this one is the left of a pair.
-    pub leans_left: bool,
+    /// Where the pointer lies.
+    pub address: Address,
+    pub branch: Branch,
+}
+
+/// A pointer into the heap: its line of its panel, and the block or fold that it leads to.
+#[derive(Clone, Copy)]
+pub struct Lead<'a> {
+    pub line: usize,
+    pub link: Link<'a>,
+    pub block: u64,
 }
 
 impl Forest {
@@ -40,45 +46,43 @@ impl Forest {
         let mut forest = Forest::default();
         for (step, panels) in steps.iter().enumerate() {
             for (number, panel) in blocks(panels) {
-                let slots = panel.lines.iter().filter_map(|line| line.slot);
                 let node = forest.nodes.entry(number).or_insert_with(|| Node {
                     steps: step..=step,
-                    fields: Vec::new(),
+                    kind: String::new(),
                     parent: None,
                     children: Vec::new(),
                 });
                 node.steps = *node.steps.start()..=step;
-                if panel.lines.len() > node.fields.len() {
-                    node.fields = slots.map(|slot| slot.name.clone()).collect();
-                }
+                node.kind = panel.block.map(fields::kind).unwrap_or_default();
             }
         }
         // The step with the most links shows the structure best, so it chooses first.
         let mut by_links: Vec<_> = steps.iter().collect();
         by_links.sort_by_cached_key(|panels| {
-            let links = blocks(panels).flat_map(|(_, panel)| targets(panel, panels));
+            let links = blocks(panels).flat_map(|(_, panel)| leads(panel, panels));
             std::cmp::Reverse(links.count())
         });
         by_links.into_iter().for_each(|panels| forest.link(panels));
-        forest.nodes.values_mut().for_each(|node| node.children.sort_by_key(|edge| edge.row));
+        forest.nodes.values_mut().for_each(|node| {
+            node.children.sort_by_key(|edge| (edge.branch != Branch::Left, edge.address));
+        });
         forest
     }
 
     /// The children that are of the same kind as their parent, as a list's next node is.
     pub fn kin(&self, number: u64) -> impl Iterator<Item = &Edge> {
         let node = &self.nodes[&number];
-        node.children
-            .iter()
-            .filter(|edge| edge.child == HEAP_FOLD || self.nodes[&edge.child].fields == node.fields)
+        node.children.iter().filter(move |edge| {
+            [number, edge.child].contains(&HEAP_FOLD) || self.nodes[&edge.child].kind == node.kind
+        })
     }
 
-    /// Whether its kin branch, or hang from different fields, anywhere below it.
+    /// Whether its kin branch, or could, anywhere below it.
     pub fn is_tree(&self, mut number: u64) -> bool {
-        let mut row = None;
         loop {
             let mut kin = self.kin(number);
             let Some(edge) = kin.next() else { return false };
-            if kin.next().is_some() || *row.get_or_insert(edge.row) != edge.row {
+            if kin.next().is_some() || (edge.branch != Branch::None && edge.child != HEAP_FOLD) {
                 return true;
             }
             number = edge.child;
@@ -87,25 +91,26 @@ impl Forest {
 
     /// Adopts blocks breadth first: from each variable in turn, and then from the garbage.
     fn link(&mut self, panels: &[Panel]) {
-        let mut unvisited: BTreeMap<_, _> = blocks(panels).collect();
-        let into_fold = blocks(panels).flat_map(|(_, panel)| targets(panel, panels));
-        let fold_is_shared = into_fold.filter(|&(_, target)| target == HEAP_FOLD).count() > 1;
+        let all: BTreeMap<_, _> = blocks(panels).collect();
+        let mut unvisited = all.clone();
+        let into_fold = blocks(panels).flat_map(|(_, panel)| leads(panel, panels));
+        // A list with its middle folded leads into the fold, out again, and back in at its end.
+        let ends = 1 + all.get(&HEAP_FOLD).map_or(0, |fold| leads(fold, panels).count());
+        let fold_is_shared = into_fold.filter(|lead| lead.block == HEAP_FOLD).count() > ends;
         let variables = panels.iter().filter(|panel| panel.zone != Zone::Heap);
-        let roots = variables.flat_map(|panel| targets(panel, panels)).map(|(_, target)| target);
+        let roots = variables.flat_map(|panel| leads(panel, panels)).map(|lead| lead.block);
         for start in roots.chain(blocks(panels).map(|(number, _)| number)) {
             let mut queue = VecDeque::from([start]);
             while let Some(parent) = queue.pop_front() {
                 let Some(panel) = unvisited.remove(&parent) else { continue };
-                for (row, child) in targets(panel, panels) {
-                    let name = panel.lines[row].slot.map(|slot| slot.name.to_lowercase());
-                    let backward = name.is_some_and(|name| BACKWARD.contains(&name.as_str()));
-                    let answered =
-                        blocks(panels).filter(|&(number, _)| number == child).any(|(_, other)| {
-                            targets(other, panels).any(|(_, target)| target == parent)
-                        });
-                    if !(backward && answered || child == HEAP_FOLD && fold_is_shared) {
-                        let leans_left = has_link_after(panel, row);
-                        self.adopt(parent, Edge { child, row, leans_left });
+                for Lead { link, block: child, .. } in leads(panel, panels) {
+                    let is_answered = || leads(all[&child], panels).any(|it| it.block == parent);
+                    let is_backward = fields::leads_back(&link.slot.name) && is_answered();
+                    if !(is_backward || child == HEAP_FOLD && fold_is_shared) {
+                        let branch =
+                            panel.block.map_or(Branch::None, |it| fields::branch(it, link.slot));
+                        let address = link.slot.address.unwrap_or(child);
+                        self.adopt(parent, Edge { child, address, branch });
                         queue.push_back(child);
                     }
                 }
@@ -115,8 +120,8 @@ impl Forest {
 
     fn adopt(&mut self, parent: u64, edge: Edge) {
         let mut ancestors = std::iter::successors(Some(parent), |above| self.nodes[above].parent);
-        let rival =
-            self.nodes[&parent].children.iter().find(|other| other.row == edge.row).copied();
+        let children = &self.nodes[&parent].children;
+        let rival = children.iter().find(|other| other.address == edge.address).copied();
         if self.nodes[&edge.child].parent.is_some()
             || rival.is_some_and(|rival| rival.child != HEAP_FOLD)
             || ancestors.any(|ancestor| ancestor == edge.child)
@@ -128,10 +133,17 @@ impl Forest {
             self.nodes.entry(HEAP_FOLD).and_modify(|fold| fold.parent = None);
         }
         self.nodes.entry(parent).and_modify(|node| {
-            node.children.retain(|other| other.row != edge.row);
+            node.children.retain(|other| other.address != edge.address);
             node.children.push(edge);
         });
         self.nodes.entry(edge.child).and_modify(|node| node.parent = Some(parent));
+    }
+}
+
+impl Lead<'_> {
+    /// Whether it is one row of an array of pointers, as the buckets of a hash table are.
+    pub fn is_bucket(&self) -> bool {
+        self.link.slot.role == Role::Element && self.link.cell.is_none()
     }
 }
 
@@ -142,22 +154,11 @@ pub fn blocks<'p, 'a>(panels: &'p [Panel<'a>]) -> impl Iterator<Item = (u64, &'p
     })
 }
 
-/// The rows of a panel that point into the heap, each with the block or fold that it leads to.
-pub fn targets(panel: &Panel, panels: &[Panel]) -> impl Iterator<Item = (usize, u64)> {
-    panel.lines.iter().enumerate().filter_map(|(row, line)| {
-        let Owner::Block(wanted) = line.pointer()?.owner else { return None };
+pub fn leads<'a>(panel: &Panel<'a>, panels: &[Panel]) -> impl Iterator<Item = Lead<'a>> {
+    panel.links().filter_map(|(line, link)| {
+        let Owner::Block(wanted) = link.pointer.owner else { return None };
         // The fold comes last, so it is found only if the block is not.
         let found = blocks(panels).find(|&(number, _)| number == wanted || number == HEAP_FOLD);
-        Some((row, found?.0))
-    })
-}
-
-fn has_link_after(panel: &Panel, row: usize) -> bool {
-    let mut later = panel.lines[row + 1..].iter().filter_map(|line| line.slot);
-    later.any(|slot| match &slot.content {
-        _ if BACKWARD.contains(&slot.name.as_str()) => false,
-        Content::Pointer(_) => true,
-        Content::Value(text) => ["NULL", "null", "()", "{}"].contains(&text.as_str()),
-        _ => false,
+        Some(Lead { line, link, block: found?.0 })
     })
 }

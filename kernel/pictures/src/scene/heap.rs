@@ -2,18 +2,56 @@
 
 use std::collections::BTreeMap;
 
+use stackbook_snapshot::Address;
+
+use super::fields::Branch;
 use super::forest::{Edge, Forest};
-use super::{GRID, Point, Rect, snap};
+use super::panels::Panel;
+use super::placing::Placed;
+use super::{GRID, Point, ROW, Rect, snap};
 
 /// Up to this many structures that variables point at, or links with little room, get a line each.
 const OWN_LINES: usize = 6;
 
 pub struct HeapLayout<'a> {
     pub forest: &'a Forest,
-    /// The largest width and height that each block has at any step.
-    pub sizes: &'a BTreeMap<u64, Point>,
+    pub measures: &'a BTreeMap<u64, Measures>,
     /// The room for arrows between neighbours.
     pub gap: i32,
+}
+
+/// A block's size and landmarks, from its own corner.
+#[derive(Default)]
+pub struct Measures {
+    /// The largest that it is at any step.
+    size: Point,
+    /// The middle of its top, and the level at which an arrow best reaches its left side.
+    door: Point,
+    /// The middle of each pointer, by address.
+    exits: BTreeMap<Address, Point>,
+}
+
+/// A block that a variable points at, and the level of that pointer.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub block: u64,
+    pub level: i32,
+    pub is_bucket: bool,
+}
+
+impl Measures {
+    pub fn include(&mut self, panel: &Panel, placed: &Placed) {
+        let bounds = placed.rows.iter().copied().fold(Rect::default(), Rect::union);
+        self.size = Point { x: bounds.width, y: self.size.y.max(bounds.height) };
+        self.door = match panel.is_node() {
+            true => placed.value(panel, 1, None).centre(),
+            false => Point { x: bounds.width / 2, y: ROW / 2 },
+        };
+        for (line, link) in panel.links() {
+            let exit = placed.value(panel, line, link.cell).centre();
+            self.exits.insert(link.slot.address.unwrap_or_default(), exit);
+        }
+    }
 }
 
 /// Blocks placed relative to each other. The first is the one that the others hang from.
@@ -29,30 +67,40 @@ struct Shelves {
 }
 
 impl HeapLayout<'_> {
-    /// `entries` are the blocks that variables point at, each with the height of its pointer. Each
-    /// structure is moved down towards its pointer as far as `height` leaves room for.
-    pub fn arrange(&self, entries: &[(u64, i32)], width: i32, height: i32) -> Shape {
+    /// Each structure is moved down towards its entry as far as `height` leaves room for, and a
+    /// bucket's chain all the way.
+    pub fn arrange(&self, entries: &[Entry], width: i32, height: i32) -> Shape {
         let (roots, lodgers) = self.roots();
         let mut shapes: Vec<_> = roots
             .into_iter()
             .map(|root| {
-                let shape = self.shape(root, width);
+                let at_root = entries.iter().find(|entry| entry.block == root);
+                let shape = match at_root {
+                    Some(entry) if entry.is_bucket => self.beside_bucket(root, width),
+                    _ => self.shape(root, width),
+                };
                 let holds = |block: u64| shape.0.iter().any(|&(number, _)| number == block);
-                let entry = (entries.iter().find(|entry| entry.0 == root))
-                    .or_else(|| entries.iter().find(|entry| holds(entry.0)));
-                (entry.map(|entry| entry.1), shape)
+                let within = || entries.iter().find(|entry| holds(entry.block));
+                let entry =
+                    at_root.copied().or_else(|| Some(Entry { is_bucket: false, ..*within()? }));
+                (entry, shape)
             })
             .collect();
-        shapes.sort_by_key(|(entry, _)| entry.unwrap_or(i32::MAX));
-        let entered = shapes.iter().filter(|(entry, _)| entry.is_some()).count();
+        shapes.sort_by_key(|(entry, _)| entry.map_or(i32::MAX, |entry| entry.level));
+        let entered =
+            shapes.iter().filter(|(entry, _)| entry.is_some_and(|it| !it.is_bucket)).count();
         let mut to_come: i32 = shapes.iter().map(|(_, shape)| shape.size().y + self.gap).sum();
         let mut shelves = Shelves::new(width, self.gap);
         for (entry, shape) in shapes {
             let needs = shape.size().y + self.gap;
-            let own_line = entry.filter(|_| entered <= OWN_LINES);
-            if let Some(pointer) = own_line {
+            let own_line = entry.filter(|entry| entry.is_bucket || entered <= OWN_LINES);
+            if let Some(Entry { level, is_bucket, .. }) = own_line {
                 shelves.new_line();
-                shelves.next.y = shelves.next.y.max(pointer.min(snap(height + self.gap - to_come)));
+                let wanted = self.top_for(&shape, level);
+                shelves.next.y = match is_bucket {
+                    true => wanted.max(shelves.next.y - self.gap + 2 * GRID).max(0),
+                    false => shelves.next.y.max(wanted.min(snap(height + self.gap - to_come))),
+                };
             }
             shelves.put(shape);
             if own_line.is_some() {
@@ -72,9 +120,9 @@ impl HeapLayout<'_> {
         let (mut roots, mut lodgers) = (Vec::new(), Vec::new());
         let mut last_used: Vec<(u64, usize)> = Vec::new();
         for (&number, node) in self.forest.nodes.iter().filter(|(_, node)| node.parent.is_none()) {
-            let size = self.sizes[&number];
+            let size = self.size(number);
             let vacant = last_used.iter_mut().find(|(host, until)| {
-                let room = self.sizes[host];
+                let room = self.size(*host);
                 until < node.steps.start() && size.x <= room.x && size.y <= room.y
             });
             match vacant {
@@ -92,7 +140,27 @@ impl HeapLayout<'_> {
         (roots, lodgers)
     }
 
-    fn shape(&self, root: u64, width: i32) -> Shape {
+    /// Where the top of a shape must be for an arrow at `level` to run straight to its first block.
+    fn top_for(&self, shape: &Shape, level: i32) -> i32 {
+        let door = shape.0.first().map_or(0, |(first, rect)| rect.y + self.measures[first].door.y);
+        (level.div_euclid(GRID) - door / GRID) * GRID
+    }
+
+    /// A bucket's chain stays on the bucket's line, even if the picture must then scroll.
+    fn beside_bucket(&self, root: u64, width: i32) -> Shape {
+        self.shape(root, width.max(4 * (self.size(root).x + self.gap)))
+    }
+
+    fn size(&self, number: u64) -> Point {
+        self.measures[&number].size
+    }
+
+    /// The room between a block and one under it, for an arrow to turn in.
+    fn drop(&self) -> i32 {
+        (self.gap - GRID).max(5 * GRID)
+    }
+
+    pub fn shape(&self, root: u64, width: i32) -> Shape {
         if self.forest.is_tree(root) {
             let tree = self.tree(root, width);
             // A tree is worth a little scrolling; past that, it is laid on its side.
@@ -108,7 +176,7 @@ impl HeapLayout<'_> {
     }
 
     fn alone(&self, number: u64) -> Shape {
-        let size = self.sizes[&number];
+        let size = self.size(number);
         Shape(vec![(number, Rect::new(Point::default(), size.x, size.y))])
     }
 
@@ -120,7 +188,7 @@ impl HeapLayout<'_> {
         let parent = self.forest.nodes[&number].parent;
         let in_list = parent.is_some_and(|it| self.forest.kin(it).any(|edge| edge.child == number));
         let next = match self.children(number) {
-            [only] if !in_list => Some(only),
+            [only] if !in_list && only.branch != Branch::Below => Some(only),
             _ => self.forest.kin(number).next(),
         };
         next.map(|edge| edge.child).filter(|&next| !self.forest.is_tree(next))
@@ -131,14 +199,14 @@ impl HeapLayout<'_> {
         let links: Vec<_> =
             std::iter::successors(Some(first), |&link| self.next_in_chain(link)).collect();
         // Lines of only two links zigzag, so a short chain is then better off as one column.
-        let three: i32 = links.iter().take(3).map(|link| self.sizes[link].x + self.gap).sum();
+        let three: i32 = links.iter().take(3).map(|link| self.size(*link).x + self.gap).sum();
         let is_column = three - self.gap > width && links.len() <= OWN_LINES;
         let mut shelves = Shelves::new(if is_column { 0 } else { width }, self.gap);
         for link in links {
             let next = self.next_in_chain(link);
             let mut unit = self.alone(link);
             for edge in self.children(link).iter().filter(|edge| Some(edge.child) != next) {
-                let below = Point { x: 0, y: unit.size().y + self.gap - GRID };
+                let below = Point { x: 0, y: unit.size().y + self.drop() };
                 unit.add(self.shape(edge.child, width), below);
             }
             shelves.put(unit);
@@ -146,20 +214,33 @@ impl HeapLayout<'_> {
         shelves.whole
     }
 
-    /// Children in a column: to the right, as a hash table's buckets are, or else indented below.
+    /// Children in a column: to the right, each level with its pointer as a hash table's chains
+    /// are, or else indented below.
     fn fan(&self, parent: u64, width: i32) -> Shape {
         let mut whole = self.alone(parent);
         let (size, children) = (whole.size(), self.children(parent));
-        let channel = self.gap + GRID * (children.len() as i32 - 1).clamp(0, 8);
-        let widest = children.iter().map(|edge| self.sizes[&edge.child].x).max().unwrap_or(0);
+        let winding = children.iter().filter(|edge| edge.branch != Branch::Below).count();
+        let channel = self.gap + GRID * (winding as i32 - 1).clamp(0, 8);
+        let widest = children.iter().map(|edge| self.size(edge.child).x).max().unwrap_or(0);
         let is_over_tree = matches!(children, [only] if self.forest.is_tree(only.child));
         let mut at = match size.x + channel {
             _ if is_over_tree => Point { x: 0, y: size.y + self.gap },
-            beside if beside + widest <= width => Point { x: beside, y: 0 },
+            beside if beside + widest <= width || winding == 0 => Point { x: beside, y: 0 },
             _ => Point { x: channel, y: size.y + self.gap },
         };
         for edge in children {
-            whole.add_and_descend(self.shape(edge.child, width - at.x), &mut at, self.gap - GRID);
+            if edge.branch == Branch::Below {
+                let chain = self.beside_bucket(edge.child, width - at.x);
+                let exit = self.measures[&parent].exits.get(&edge.address);
+                at.y = at.y.max(exit.map_or(0, |exit| self.top_for(&chain, exit.y)));
+                whole.add_and_descend(chain, &mut at, 2 * GRID);
+            } else {
+                whole.add_and_descend(
+                    self.shape(edge.child, width - at.x),
+                    &mut at,
+                    self.gap - GRID,
+                );
+            }
         }
         whole
     }
@@ -167,11 +248,11 @@ impl HeapLayout<'_> {
     /// A tree with its root on the left.
     fn sideways(&self, parent: u64) -> Shape {
         let (mut beside, mut tops) = (Shape::default(), Vec::new());
-        let mut at = Point { x: self.sizes[&parent].x + self.gap, y: 0 };
+        let mut at = Point { x: self.size(parent).x + self.gap, y: 0 };
         for edge in self.children(parent) {
             let child = self.sideways(edge.child);
             tops.extend(child.0.first().map(|(_, root)| at.y + root.y));
-            beside.add_and_descend(child, &mut at, self.gap - 4 * GRID);
+            beside.add_and_descend(child, &mut at, (self.gap - 4 * GRID).max(2 * GRID));
         }
         let middle = tops.first().zip(tops.last()).map_or(0, |(first, last)| (first + last) / 2);
         let mut whole = Shape::default();
@@ -189,21 +270,25 @@ impl HeapLayout<'_> {
             let child =
                 if is_kin { self.tree(edge.child, width) } else { self.shape(edge.child, width) };
             let x = below.clearance(&child, apart);
-            centres.extend(child.0.first().map(|(_, top)| x + top.x + top.width / 2));
+            let top = child.0.first();
+            centres.extend(top.map(|(top, rect)| x + rect.x + self.measures[top].door.x));
             below.add(child, Point { x, y: 0 });
         }
-        let size = self.sizes[&parent];
+        let Measures { size, door, exits } = &self.measures[&parent];
         let lean = (size.x + apart) / 2;
         let centre = match (self.children(parent), centres.as_slice()) {
-            ([only], [centre]) if only.leans_left => centre + lean,
-            (_, [centre]) => centre - lean,
+            ([only], [centre]) => match only.branch {
+                Branch::Left => centre + lean,
+                Branch::Below => centre + door.x - exits.get(&only.address).unwrap_or(door).x,
+                Branch::Right | Branch::None => centre - lean,
+            },
             (_, [first, .., last]) => (first + last) / 2,
-            _ => size.x / 2,
+            _ => door.x,
         };
-        let left = snap(centre - size.x / 2 - GRID / 2);
+        let left = (centre / GRID - door.x / GRID) * GRID;
         let mut whole = Shape::default();
         whole.add(self.alone(parent), Point { x: left.max(0), y: 0 });
-        whole.add(below, Point { x: (-left).max(0), y: size.y + apart });
+        whole.add(below, Point { x: (-left).max(0), y: size.y + self.drop() });
         whole
     }
 }

@@ -1,6 +1,7 @@
 //! What a scene is made of. All text in it is already clean.
 
-use super::{GRID, HEAD, LINE, PADDING, ROW, text_width};
+use super::geometry::Direction;
+use super::{GRID, HEAD, LINE, PADDING, Point, ROW, Rect, SMALL_COLUMN, text_width};
 use crate::words;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,7 +32,7 @@ pub struct Table {
     pub border: Border,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Row {
     /// One for each column, or a single one across them all.
     pub cells: Vec<Cell>,
@@ -41,15 +42,18 @@ pub struct Row {
     /// It continues the row above, with no line between.
     pub joined: bool,
     pub heading: bool,
+    pub height: i32,
+    /// The registers that point at it, for readers who cannot see their label beside it.
+    pub registers: &'static str,
 }
 
 /// Elements of an array, or their indices, side by side.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Strip {
-    /// The least width of a cell.
-    pub pitch: i32,
-    /// How many cells share the column's width: more than there are, on a long array's last line.
-    pub shares: usize,
+    /// The least width of each cell. In a wider column they all grow alike.
+    pub widths: Vec<i32>,
+    /// The width that fills the column: more than the cells have, on a long array's last line.
+    pub whole: i32,
     pub cells: Vec<Cell>,
     pub boxed: bool,
 }
@@ -58,6 +62,10 @@ pub struct Strip {
 pub struct Cell {
     pub runs: Vec<Run>,
     pub fill: Option<Fill>,
+    /// What a cell with only an arrow in it means, for plain text and for screen readers.
+    pub spoken: String,
+    /// If there are any, it is a quiz's blank, and these are right.
+    pub answers: Vec<String>,
 }
 
 /// Lines of text outside any table. With a fill or a border, it is padded as a cell is.
@@ -67,6 +75,8 @@ pub struct Label {
     pub lines: Vec<Vec<Run>>,
     pub fill: Option<Fill>,
     pub border: Option<Border>,
+    /// Screen readers pass over it, since a table says the same.
+    pub is_unspoken: bool,
 }
 
 /// Text in one style.
@@ -75,15 +85,21 @@ pub struct Run {
     pub text: String,
     pub ink: Ink,
     pub bold: bool,
+    pub small: bool,
     /// Shaded and underlined, as the running part of a listing is.
     pub mark: Option<Fill>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Arrow {
-    /// From the edge of the pointer's row to the tip, each level with or above or below the last.
+    /// From the pointer to the tip, each level with or above or below the last.
     pub points: Vec<Point>,
-    pub dangling: bool,
+    /// Where it starts, if that is inside a cell, and where it joins another.
+    pub dots: Vec<Point>,
+    /// Blue for a pointer, red for a dangling one, and dim for a saved FP.
+    pub ink: Ink,
+    /// False if it ends in the head of an arrow that it has joined.
+    pub has_head: bool,
     /// The same for two arrows of a scene exactly when they have the same target.
     pub target: usize,
 }
@@ -115,28 +131,6 @@ pub enum Border {
     Dashed,
     Dotted,
     Heavy,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Point {
-    pub x: i32,
-    pub y: i32,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Rect {
-    pub x: i32,
-    pub y: i32,
-    pub width: i32,
-    pub height: i32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
-    Right,
-    Down,
-    Left,
-    Up,
 }
 
 impl Scene {
@@ -181,7 +175,9 @@ impl Item {
         match &mut self {
             Item::Table(Table { at, .. }) | Item::Label(Label { at, .. }) => *at = at.plus(by),
             Item::Outline(rect, _) => *rect = rect.moved(by),
-            Item::Arrow(arrow) => arrow.points.iter_mut().for_each(|at| *at = at.plus(by)),
+            Item::Arrow(Arrow { points, dots, .. }) => {
+                points.iter_mut().chain(dots).for_each(|at| *at = at.plus(by));
+            }
         }
         self
     }
@@ -189,11 +185,23 @@ impl Item {
 
 impl Table {
     pub fn bounds(&self) -> Rect {
-        Rect::new(self.at, self.columns.iter().sum(), self.rows.len() as i32 * ROW)
+        Rect::new(self.at, self.columns.iter().sum(), self.rows.iter().map(|row| row.height).sum())
+    }
+}
+
+impl Default for Row {
+    fn default() -> Row {
+        let (cells, strip, fill) = Default::default();
+        Row { cells, strip, fill, joined: false, heading: false, height: ROW, registers: "" }
     }
 }
 
 impl Row {
+    /// Its last cell, or one of its strip's.
+    pub fn value(&self, cell: Option<usize>) -> Option<&Cell> {
+        cell.map_or(self.cells.last(), |index| self.strip.as_ref()?.cells.get(index))
+    }
+
     /// The fills of its cells, and its own if that is a sign of change.
     pub fn fills(&self) -> impl Iterator<Item = Fill> {
         let cells = self.cells.iter().chain(self.strip.iter().flat_map(|strip| &strip.cells));
@@ -204,7 +212,8 @@ impl Row {
 impl Strip {
     /// Where one of its cells lies in its column.
     pub fn cell(&self, index: usize, column: Rect) -> Rect {
-        let edge = |index: usize| column.x + column.width * index as i32 / self.shares as i32;
+        let before = |index: usize| self.widths[..index].iter().sum::<i32>();
+        let edge = |index| column.x + column.width * before(index) / self.whole;
         Rect { x: edge(index), width: edge(index + 1) - edge(index), ..column }
     }
 }
@@ -227,14 +236,14 @@ impl Label {
 
 impl Cell {
     pub fn new(runs: Vec<Run>) -> Cell {
-        Cell { runs, fill: None }
+        Cell { runs, ..Cell::default() }
     }
 
     /// The width it needs; none if it is empty.
     pub fn width(&self) -> i32 {
-        match Run::columns(&self.runs) {
-            0 => 0,
-            columns => text_width(columns) + 2 * PADDING + 1,
+        match Run::width(&self.runs) {
+            0 if self.spoken.is_empty() => 0,
+            width => width + 2 * PADDING + 1,
         }
     }
 }
@@ -257,6 +266,17 @@ impl Run {
         Run { bold: true, ..self }
     }
 
+    #[must_use]
+    pub fn small(self) -> Run {
+        Run { small: true, ..self }
+    }
+
+    pub fn width(runs: &[Run]) -> i32 {
+        let small = runs.iter().filter(|run| run.small).map(|run| words::columns(&run.text));
+        let small: usize = small.sum();
+        text_width(Run::columns(runs) - small) + SMALL_COLUMN * small as i32
+    }
+
     pub fn columns(runs: &[Run]) -> usize {
         runs.iter().map(|run| words::columns(&run.text)).sum()
     }
@@ -274,91 +294,7 @@ impl Arrow {
             return (Point::default(), Direction::Right, Vec::new());
         };
         let (tip, direction) = (*end, Direction::between(*before, *end));
-        *end = tip.step(direction, 1 - HEAD);
+        *end = tip.step(direction, -HEAD / 2);
         (tip, direction, shaft)
-    }
-}
-
-impl Point {
-    #[must_use]
-    pub fn plus(self, other: Point) -> Point {
-        Point { x: self.x + other.x, y: self.y + other.y }
-    }
-
-    #[must_use]
-    pub fn step(self, direction: Direction, length: i32) -> Point {
-        match direction {
-            Direction::Right => Point { x: self.x + length, ..self },
-            Direction::Down => Point { y: self.y + length, ..self },
-            Direction::Left => Point { x: self.x - length, ..self },
-            Direction::Up => Point { y: self.y - length, ..self },
-        }
-    }
-}
-
-impl Rect {
-    pub fn new(at: Point, width: i32, height: i32) -> Rect {
-        Rect { x: at.x, y: at.y, width, height }
-    }
-
-    /// The smallest rectangle with these points in it or on its edge.
-    pub fn around(points: &[Point]) -> Rect {
-        let dots = points.iter().map(|&point| Rect::new(point, 0, 0));
-        dots.reduce(Rect::union).unwrap_or_default()
-    }
-
-    pub fn corner(self) -> Point {
-        Point { x: self.x, y: self.y }
-    }
-
-    pub fn right(self) -> i32 {
-        self.x + self.width
-    }
-
-    pub fn bottom(self) -> i32 {
-        self.y + self.height
-    }
-
-    #[must_use]
-    pub fn moved(self, by: Point) -> Rect {
-        Rect { x: self.x + by.x, y: self.y + by.y, ..self }
-    }
-
-    #[must_use]
-    pub fn grown(self, by: i32) -> Rect {
-        Rect::new(
-            Point { x: self.x - by, y: self.y - by },
-            self.width + 2 * by,
-            self.height + 2 * by,
-        )
-    }
-
-    #[must_use]
-    pub fn union(self, other: Rect) -> Rect {
-        let at = Point { x: self.x.min(other.x), y: self.y.min(other.y) };
-        Rect::new(
-            at,
-            self.right().max(other.right()) - at.x,
-            self.bottom().max(other.bottom()) - at.y,
-        )
-    }
-}
-
-impl Direction {
-    pub const ALL: [Direction; 4] =
-        [Direction::Right, Direction::Down, Direction::Left, Direction::Up];
-
-    pub fn between(from: Point, to: Point) -> Direction {
-        match (to.x - from.x, to.y - from.y) {
-            (1.., _) => Direction::Right,
-            (..=-1, _) => Direction::Left,
-            (_, 1..) => Direction::Down,
-            _ => Direction::Up,
-        }
-    }
-
-    #[must_use]
-    pub fn opposite(self) -> Direction {
-        Direction::ALL[(self as usize + 2) % 4]
     }
 }

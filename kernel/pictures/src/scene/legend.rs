@@ -4,6 +4,7 @@ use super::panels::Panel;
 use super::{Border, Cell, Fill, Ink, Item, LINE, Label, Point, Run, Scene};
 
 pub const EMPTY: &str = "Memory is empty.";
+const STALE: &str = "?42";
 /// A legend may be this wide even under a narrower picture.
 const LEAST_WIDTH: i32 = 340;
 
@@ -45,6 +46,10 @@ impl Sign {
         if self.fill == Some(Fill::Changed) {
             return cell.fill == self.fill;
         }
+        if self.sample.text == STALE {
+            let is_stale = |run: &Run| run.text.len() > 1 && run.text.starts_with('?');
+            return cell.fill == self.fill && cell.runs.iter().any(is_stale);
+        }
         let Run { text, ink, bold, .. } = &self.sample;
         cell.runs
             .iter()
@@ -52,12 +57,13 @@ impl Sign {
     }
 }
 
-fn signs() -> [Sign; 7] {
+fn signs() -> [Sign; 8] {
     let sign = |sample, fill, border, meaning| Sign { sample, fill, border, meaning };
     let red = |text| Run::new(text, Ink::Red);
     [
         sign(Run::plain("bold").bold(), Some(Fill::Changed), Border::Solid, "just changed"),
         sign(Run::dim("?"), Some(Fill::Grey), Border::Solid, "uninitialised"),
+        sign(Run::dim(STALE), Some(Fill::Grey), Border::Solid, "uninitialised, with a stale value"),
         sign(Run::plain("✓ marked").bold(), Some(Fill::Heap), Border::Heavy, "reached from a root"),
         sign(Run::plain("garbage").bold(), Some(Fill::Grey), Border::Dashed, "unreachable"),
         sign(red("leaked").bold(), Some(Fill::Grey), Border::Dashed, "unreachable, never freed"),

@@ -1,18 +1,24 @@
 //! The picture of memory, for one snapshot or for a whole run of them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
-use stackbook_snapshot::{Growth, Owner, Snapshot};
+use stackbook_snapshot::{Owner, Snapshot, View};
 use stackbook_source::counted;
 
-use super::panels::{self, Panel, Zone};
-use super::plan::{Placed, Plan};
+use super::panels::{self, Panel};
+use super::placing::Placed;
+use super::plan::Plan;
 use super::router::Router;
-use super::rows::Aims;
-use super::{Border, Fill, GRID, Ink, Item, Label, Point, Rect, Run, Scene, legend, wires};
+use super::wires::{self, MOST_ARROWS};
+use super::{
+    Border, Fill, GRID, Item, LINE, Label, Point, Rect, Run, SMALL_COLUMN, Scene, arrows, blocks,
+    legend, registers,
+};
+use crate::words::clip;
 
-/// The room between tables that is tried in turn, until every arrow finds a way.
-const GAPS: [i32; 3] = [6 * GRID, 9 * GRID, 13 * GRID];
+/// The room between tables that is tried in turn, until every arrow finds a way. Only the simple
+/// view starts with the first.
+const GAPS: [i32; 4] = [4 * GRID, 6 * GRID, 9 * GRID, 13 * GRID];
 
 pub fn picture(snapshot: &Snapshot) -> Scene {
     let picture = pictures(&[snapshot]).pop().filter(|scene| !scene.items.is_empty());
@@ -25,8 +31,9 @@ pub fn picture(snapshot: &Snapshot) -> Scene {
 
 /// Scenes of one size, in which whatever stays in memory stays in its place.
 pub fn pictures(snapshots: &[&Snapshot]) -> Vec<Scene> {
-    let aims = Aims::of(snapshots);
-    let steps: Vec<_> = snapshots.iter().map(|snapshot| panels::panels(snapshot, &aims)).collect();
+    let (snapshots, across) = panels::viewed(snapshots);
+    let Some(first) = snapshots.first() else { return Vec::new() };
+    let steps: Vec<_> = snapshots.iter().map(|it| panels::panels(it, &across)).collect();
     let mut headings = BTreeMap::new();
     for (snapshot, panels) in snapshots.iter().zip(&steps) {
         for zone in panels::zones(snapshot, panels) {
@@ -35,8 +42,9 @@ pub fn pictures(snapshots: &[&Snapshot]) -> Vec<Scene> {
         }
     }
     let mut drawings = Vec::new();
-    for gap in GAPS {
-        let (plan, mut router) = (Plan::new(&steps, &headings, gap), Router::default());
+    for &gap in &GAPS[usize::from(first.style.view == View::Machine)..] {
+        let plan = Plan::new(&steps, &headings, gap, panels::is_flipped(first));
+        let mut router = Router::default();
         let each = snapshots.iter().zip(&steps);
         drawings =
             each.map(|(snapshot, panels)| draw(snapshot, panels, &plan, &mut router)).collect();
@@ -50,48 +58,70 @@ pub fn pictures(snapshots: &[&Snapshot]) -> Vec<Scene> {
 struct Drawing {
     items: Vec<Item>,
     focus: Option<Rect>,
+    remark: Option<String>,
     unrouted: usize,
     too_many: usize,
 }
 
 fn draw(snapshot: &Snapshot, panels: &[Panel], plan: &Plan, router: &mut Router) -> Drawing {
-    let placed = plan.place(panels);
-    let falling = snapshot.layout.growth == Growth::Down;
-    let (wires, too_many) = wires::wires(panels, &placed, falling);
-    let mut markers: Vec<_> = panels::markers(snapshot, panels)
-        .into_iter()
-        .map(|marker| {
-            let row = placed[marker.panel].rows[marker.line];
-            let label = Label::new(row.corner(), vec![Run::plain(marker.text).bold()]);
-            let by = Point { x: -label.bounds().width - 3, y: 2 };
-            Item::Label(label).moved(by)
-        })
-        .collect();
+    let mut placed = plan.place(panels);
+    let mut wires = wires::wires(panels, &placed, panels::is_falling(snapshot));
+    let too_many = wires.len().saturating_sub(MOST_ARROWS * snapshot.style.limits.scale());
+    wires.truncate(wires.len() - too_many);
+    let heading = |(zone, &at): (&panels::Zone, &Point)| {
+        Item::Label(Label::new(at, zone.heading(snapshot, panels)))
+    };
+    let headings: Vec<_> = plan.headings.iter().map(heading).collect();
+    let registers = registers::items(snapshot, panels, &placed);
+    let tables = placed.iter().flat_map(|it| &it.tables).map(|table| table.bounds());
+    let others = headings.iter().chain(&registers).cloned().chain(placed.iter().flat_map(ties));
+    let obstacles: Vec<_> = tables.chain(others.map(|item| item.bounds())).collect();
+    let routed = router.route(&obstacles, wires);
+    let drawn: HashSet<_> =
+        routed.iter().filter(|(_, route)| route.is_some()).map(|(wire, _)| wire.source).collect();
+    for (index, (panel, placed)) in panels.iter().zip(&mut placed).enumerate() {
+        for (line, link) in panel.links().filter(|(at, it)| !drawn.contains(&(index, *at, it.cell)))
+        {
+            name_target(panel, placed, line, link.cell);
+        }
+    }
     let focus = focus(panels, &placed);
     let mut items = Vec::new();
     let mut placed = panels.iter().zip(placed).peekable();
-    for (&zone, &at) in &plan.headings {
-        items.push(Item::Label(Label::new(at, zone.heading(snapshot, panels))));
-        while let Some((_, Placed { tables, .. })) = placed.next_if(|(panel, _)| panel.zone == zone)
-        {
-            // A line down the side shows that the pieces of an opened table belong together.
-            let ties = tables.windows(2).map(|pair| {
-                let (upper, lower) = (pair[0].bounds(), pair[1].bounds());
-                let at = Point { x: upper.x, y: upper.bottom() };
-                Item::Outline(Rect::new(at, 1, lower.y - at.y), Border::Solid)
-            });
-            items.extend(ties);
-            items.extend(tables.into_iter().map(Item::Table));
-        }
-        if zone == Zone::Stack {
-            items.append(&mut markers);
+    for (&zone, heading) in plan.headings.keys().zip(headings) {
+        items.push(heading);
+        while let Some((_, placed)) = placed.next_if(|(panel, _)| panel.zone == zone) {
+            items.extend(ties(&placed));
+            items.extend(placed.tables.into_iter().map(Item::Table));
         }
     }
-    let wanted = wires.len();
-    let arrows = router.route(&items.iter().map(Item::bounds).collect::<Vec<_>>(), wires);
-    let unrouted = wanted - arrows.len();
-    items.extend(arrows.into_iter().map(Item::Arrow));
-    Drawing { items, focus, unrouted, too_many }
+    items.extend(registers.into_iter().chain(arrows::arrows(routed).into_iter().map(Item::Arrow)));
+    let remark = blocks::remark(snapshot);
+    Drawing { items, focus, remark, unrouted: routed.len() - drawn.len(), too_many }
+}
+
+/// A line down the side shows that the pieces of an opened table belong together.
+fn ties(placed: &Placed) -> impl Iterator<Item = Item> {
+    placed.tables.windows(2).map(|pair| {
+        let (upper, lower) = (pair[0].bounds(), pair[1].bounds());
+        let at = Point { x: upper.x, y: upper.bottom() };
+        Item::Outline(Rect::new(at, 1, lower.y - at.y), Border::Solid)
+    })
+}
+
+/// Writes a pointer's target in the cell that was left empty for its arrow, which has no way.
+fn name_target(panel: &Panel, placed: &mut Placed, line: usize, cell: Option<usize>) {
+    let width = placed.value(panel, line, cell).width - if cell.is_some() { 0 } else { GRID };
+    let row = placed.tables.iter_mut().flat_map(|table| &mut table.rows).nth(line);
+    let cell = row.and_then(|row| match cell {
+        Some(index) => row.strip.as_mut()?.cells.get_mut(index),
+        None => row.cells.last_mut(),
+    });
+    if let Some(cell) = cell.filter(|cell| !cell.spoken.is_empty()) {
+        let target = std::mem::take(&mut cell.spoken).replacen("→ ", "→", 1);
+        let text = clip(&target, (width / SMALL_COLUMN) as usize);
+        cell.runs = vec![Run::new(text, super::Ink::Blue).small()];
+    }
 }
 
 fn focus(panels: &[Panel], placed: &[Placed]) -> Option<Rect> {
@@ -107,17 +137,11 @@ fn focus(panels: &[Panel], placed: &[Placed]) -> Option<Rect> {
     filled(Fill::Fault).or_else(|| filled(Fill::Changed)).or(newest)
 }
 
-/// Crops all the drawings alike, and puts one legend under them.
+/// Crops all the drawings alike, and puts one legend under them, and then each one's remarks.
 fn finish(drawings: Vec<Drawing>, steps: &[Vec<Panel>]) -> Vec<Scene> {
     let everything = drawings.iter().flat_map(|drawing| &drawing.items);
     let bounds = everything.map(Item::bounds).reduce(Rect::union).unwrap_or_default();
-    let mut legend = legend::legend(steps.iter().flatten(), bounds.width);
-    let missing = drawings.iter().map(|drawing| drawing.unrouted + drawing.too_many).max();
-    if let Some(missing @ 1..) = missing {
-        let text = format!("No room for the arrows of {}.", counted(missing as u64, "pointer"));
-        let at = Point { x: 0, y: legend.height };
-        legend.push(Item::Label(Label::new(at, vec![Run::new(text, Ink::Dim)])));
-    }
+    let legend = legend::legend(steps.iter().flatten(), bounds.width);
     let scene = |drawing: Drawing| {
         let by = Point { x: 1 - bounds.x, y: -bounds.y };
         let items = drawing.items.into_iter().map(|item| item.moved(by)).collect();
@@ -126,7 +150,20 @@ fn finish(drawings: Vec<Drawing>, steps: &[Vec<Panel>]) -> Vec<Scene> {
         if !legend.items.is_empty() {
             scene.add(legend.clone(), Point { x: 1, y: bounds.height + 2 * GRID });
         }
+        let missing = Some((drawing.unrouted + drawing.too_many) as u64).filter(|&it| it > 0);
+        let missing =
+            missing.map(|it| format!("No room for the arrows of {}.", counted(it, "pointer")));
+        let top = scene.height + GRID;
+        for (remark, y) in
+            drawing.remark.into_iter().chain(missing).zip((top..).step_by(LINE as usize))
+        {
+            scene.push(Item::Label(Label::new(Point { x: 1, y }, vec![Run::dim(remark)])));
+        }
         scene
     };
-    drawings.into_iter().map(scene).collect()
+    let mut scenes: Vec<_> = drawings.into_iter().map(scene).collect();
+    let largest = |side: fn(&Scene) -> i32| scenes.iter().map(side).max().unwrap_or(0);
+    let size = (largest(|scene| scene.width), largest(|scene| scene.height));
+    scenes.iter_mut().for_each(|scene| (scene.width, scene.height) = size);
+    scenes
 }

@@ -1,29 +1,38 @@
 //! Geometry: where every table, label and arrow goes, in CSS pixels.
 //!
-//! A snapshot becomes panels (`panels`, `rows`, `strips`), which a plan gives their places
-//! (`plan`, `forest`, `heap`), between which arrows are routed (`wires`, `router`).
+//! A snapshot, as its view has it (`simple`, `environment`), becomes panels (`panels`, `blocks`,
+//! `rows`, `strips`), which a plan gives their places (`plan`, `forest`, `heap`, `placing`),
+//! between which arrows are routed (`wires`, `router`, `arrows`).
 
+mod across;
+mod arrows;
+mod blocks;
 mod document;
+mod environment;
+mod fields;
 mod forest;
 mod frontier;
+mod geometry;
 mod heap;
 mod items;
 mod legend;
 pub(crate) mod listing;
 mod memory;
 pub(crate) mod panels;
+mod placing;
 mod plan;
+mod registers;
 mod router;
-pub(crate) mod rows;
+mod rows;
+mod simple;
 mod stepper;
 mod strips;
 mod wires;
 
+pub(crate) use blocks::remark;
 pub(crate) use document::{document, report};
-pub use items::{
-    Arrow, Border, Cell, Direction, Fill, Ink, Item, Label, Point, Rect, Row, Run, Scene, Strip,
-    Table,
-};
+pub use geometry::{Direction, Point, Rect};
+pub use items::{Arrow, Border, Cell, Fill, Ink, Item, Label, Row, Run, Scene, Strip, Table};
 pub(crate) use legend::EMPTY;
 pub use memory::picture;
 pub use stepper::steps;
@@ -35,6 +44,10 @@ pub(crate) use stepper::{
 pub const GRID: i32 = 7;
 /// The height of a table's row: three tracks, so that several arrows can meet one row.
 pub const ROW: i32 = 3 * GRID;
+/// The height of a row of small text.
+pub const CAPTION: i32 = 2 * GRID;
+/// The width of a column of small text.
+pub const SMALL_COLUMN: i32 = 6;
 /// The height of a line of a label.
 pub const LINE: i32 = 18;
 /// The space between a cell's edge and its text.

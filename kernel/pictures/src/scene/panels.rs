@@ -1,17 +1,20 @@
 //! A snapshot as panels: the tables of a picture, before they have places.
 
+use std::borrow::Cow;
+
 use stackbook_snapshot::{
-    Address, Block, BlockState, Collection, Frame, Ghost, Growth, Owner, Slot, Snapshot, StackEntry,
+    Block, Frame, Ghost, Growth, Owner, Slot, Snapshot, StackEntry, Style, View,
 };
 use stackbook_source::counted;
 
-use super::rows::{Aims, Line, Place, Rows};
-use super::{Border, Cell, Fill, Ink, Run, listing};
+use super::across::Across;
+use super::rows::{Line, Link, Place, Rows};
+use super::{Border, Cell, Fill, Ink, Run, blocks, environment, listing, registers, simple};
 use crate::words::{self, clip};
 
 /// The number under which the heap's fold is placed as if it were a block.
 pub const HEAP_FOLD: u64 = u64::MAX;
-const TITLE_COLUMNS: usize = 44;
+pub const TITLE_COLUMNS: usize = 44;
 
 #[derive(Clone, Debug)]
 pub struct Panel<'a> {
@@ -20,6 +23,7 @@ pub struct Panel<'a> {
     pub owner: Owner,
     /// It stands for the frames or blocks that are left out.
     pub is_fold: bool,
+    pub block: Option<&'a Block>,
     pub lines: Vec<Line<'a>>,
     pub border: Border,
 }
@@ -29,62 +33,110 @@ pub struct Panel<'a> {
 pub enum Zone {
     Code,
     Static,
+    Expressions,
     Literals,
+    /// In the environment view, the names of every scope.
     Stack,
     Ghosts,
     Link,
+    /// The environment view's locations.
+    Memory,
     Heap,
 }
 
-/// SP, FP or both, and the row that they point at.
-pub struct Marker {
-    pub panel: usize,
-    pub line: usize,
-    pub text: &'static str,
+/// The steps of a run as their view shows them, and what holds across them.
+pub fn viewed<'a>(snapshots: &[&'a Snapshot]) -> (Vec<Cow<'a, Snapshot>>, Across) {
+    let across = Across::steps(snapshots);
+    if snapshots.iter().all(|snapshot| snapshot.style.view != View::Simple) {
+        return (snapshots.iter().map(|&it| Cow::Borrowed(it)).collect(), across);
+    }
+    let simple: Vec<_> = snapshots.iter().map(|it| simple::simplified(it, &across)).collect();
+    let across = Across::steps(&simple.iter().collect::<Vec<_>>());
+    (simple.into_iter().map(Cow::Owned).collect(), across)
 }
 
 /// In reading order.
-pub fn panels<'a>(snapshot: &'a Snapshot, aims: &Aims) -> Vec<Panel<'a>> {
+pub fn panels<'a>(snapshot: &'a Snapshot, across: &Across) -> Vec<Panel<'a>> {
+    let view = snapshot.style.view;
     let rows = |owner| {
         let on_stack = matches!(owner, Owner::TopLevel | Owner::Frame(_) | Owner::Ghost(_));
-        let falling = on_stack && snapshot.layout.growth == Growth::Down;
-        Rows { layout: &snapshot.layout, aims, owner, falling }
+        let falling = on_stack && is_falling(snapshot);
+        Rows { layout: &snapshot.layout, view, across, owner, falling }
     };
+    if view == View::Environment {
+        return environment::panels(snapshot, rows(Owner::Nowhere));
+    }
     let bare = |zone, owner, slots: &'a [Slot]| Panel::new(zone, owner, rows(owner).lines(slots));
-    let mut panels = vec![code(snapshot), bare(Zone::Static, Owner::Static, &snapshot.statics)];
+    let mut panels = vec![
+        code(snapshot),
+        bare(Zone::Static, Owner::Static, &snapshot.statics),
+        bare(Zone::Expressions, Owner::Expression, &snapshot.expressions),
+    ];
     let literals = snapshot.literals.chunks(1);
     panels.extend(literals.map(|literal| bare(Zone::Literals, Owner::Literal, literal)));
-    let top_level = snapshot.top_level.iter().filter(|frame| !frame.slots.is_empty());
-    panels.extend(top_level.map(|top| frame(top, rows(Owner::TopLevel))));
-    let first_call = panels.len();
-    panels.extend(snapshot.stack.iter().map(|entry| match entry {
-        StackEntry::Frame(call) => frame(call, rows(Owner::Frame(call.depth))),
-        StackEntry::Folded { count, function } => {
-            let text = words::folded_frames(*count, function.as_deref());
-            fold(Zone::Stack, Owner::Nowhere, &text)
+    let first_frame = panels.len();
+    let is_reversed = view == View::Machine && is_flipped(snapshot);
+    panels.extend(stack(snapshot, |owner, frame| {
+        let mut slots: Vec<_> = frame.slots.iter().collect();
+        if is_reversed {
+            slots.reverse();
         }
+        rows(owner).lines(slots)
     }));
-    if snapshot.layout.growth == Growth::Fixed {
+    if snapshot.layout.growth == Growth::Fixed && view == View::Machine {
         panels.extend(snapshot.idle_frames.iter().map(|frame| idle(frame, rows(Owner::Nowhere))));
         let address = |panel: &Panel| panel.lines.iter().find_map(|line| line.slot?.address);
-        panels[first_call..].sort_by_key(address);
+        panels[first_frame..].sort_by_key(|it| (it.owner != Owner::TopLevel, address(it)));
     }
-    panels.extend(stack_end(snapshot, &panels));
+    panels.extend(registers::stack_end(snapshot, &panels));
+    if is_flipped(snapshot) {
+        panels[first_frame..].reverse();
+    }
     panels.extend(snapshot.ghosts.iter().map(|left| ghost(left, rows(Owner::Ghost(left.number)))));
     panels.push(bare(Zone::Link, Owner::Nowhere, &snapshot.link_stack));
-    panels.extend(snapshot.heap.iter().map(|heap| block(heap, rows(Owner::Block(heap.number)))));
-    if snapshot.folded_blocks > 0 {
-        let text = words::folded(snapshot.folded_blocks, "block");
-        panels.push(fold(Zone::Heap, Owner::Block(HEAP_FOLD), &text));
-    }
+    let heap = snapshot.heap.iter();
+    panels.extend(heap.map(|block| blocks::block(block, rows(Owner::Block(block.number)))));
+    panels.extend(blocks::fold(snapshot, rows(Owner::Block(HEAP_FOLD))));
     panels.retain(|panel| !panel.lines.is_empty());
+    registers::mark(snapshot, &mut panels);
     panels
+}
+
+/// A panel for each frame, oldest first, with the lines that `body` gives it.
+pub fn stack<'a>(
+    snapshot: &'a Snapshot,
+    body: impl Fn(Owner, &'a Frame) -> Vec<Line<'a>>,
+) -> Vec<Panel<'a>> {
+    let panel = |owner, frame| {
+        Panel::new(Zone::Stack, owner, [vec![title(frame)], body(owner, frame)].concat())
+    };
+    let top_level = snapshot.top_level.iter().filter(|frame| !frame.slots.is_empty());
+    let calls = snapshot.stack.iter().map(|entry| match entry {
+        StackEntry::Frame(call) => panel(Owner::Frame(call.depth), call),
+        StackEntry::Folded { count, function } => {
+            let text = words::folded_frames(*count, function.as_deref());
+            Panel::fold(Zone::Stack, Owner::Nowhere, &text)
+        }
+    });
+    top_level.map(|frame| panel(Owner::TopLevel, frame)).chain(calls).collect()
+}
+
+/// Fixed frames have no newest end to turn upwards.
+pub fn is_flipped(snapshot: &Snapshot) -> bool {
+    let Style { is_flipped, view, .. } = snapshot.style;
+    is_flipped && (snapshot.layout.growth != Growth::Fixed || view != View::Machine)
+}
+
+/// Whether the stack's addresses fall down the page.
+pub fn is_falling(snapshot: &Snapshot) -> bool {
+    snapshot.style.view == View::Machine
+        && (snapshot.layout.growth == Growth::Down) != is_flipped(snapshot)
 }
 
 /// The zones that get a heading. With the code segment, all four segments do, even if empty.
 pub fn zones(snapshot: &Snapshot, panels: &[Panel]) -> Vec<Zone> {
     let mut zones: Vec<_> = panels.iter().map(|panel| panel.zone).collect();
-    if !snapshot.code.is_empty() {
+    if zones.contains(&Zone::Code) && !snapshot.code.is_empty() {
         zones.extend([Zone::Static, Zone::Stack, Zone::Heap]);
     }
     zones.sort();
@@ -92,54 +144,55 @@ pub fn zones(snapshot: &Snapshot, panels: &[Panel]) -> Vec<Zone> {
     zones
 }
 
-pub fn markers(snapshot: &Snapshot, panels: &[Panel]) -> Vec<Marker> {
-    let row = |register: Option<Address>| stack_row(panels, register?);
-    let marker = |(panel, line), text| Marker { panel, line, text };
-    match (row(snapshot.fp), row(snapshot.sp)) {
-        (Some(fp), Some(sp)) if fp == sp => vec![marker(fp, "FP SP ►")],
-        (fp, sp) => {
-            let each = [fp.map(|fp| marker(fp, "FP ►")), sp.map(|sp| marker(sp, "SP ►"))];
-            each.into_iter().flatten().collect()
-        }
-    }
-}
-
 impl<'a> Panel<'a> {
-    fn new(zone: Zone, owner: Owner, lines: Vec<Line<'a>>) -> Panel<'a> {
-        Panel { zone, owner, is_fold: false, lines, border: Border::Solid }
+    pub fn new(zone: Zone, owner: Owner, lines: Vec<Line<'a>>) -> Panel<'a> {
+        Panel { zone, owner, is_fold: false, block: None, lines, border: Border::Solid }
+    }
+
+    pub fn fold(zone: Zone, owner: Owner, text: &str) -> Panel<'a> {
+        let runs = listing::prose(&clip(text, 2 * TITLE_COLUMNS), usize::MAX).concat();
+        let lines = vec![Line::across(runs, None)];
+        Panel { is_fold: true, border: Border::Dotted, ..Panel::new(zone, owner, lines) }
+    }
+
+    /// Its pointers, each with its line.
+    pub fn links(&self) -> impl Iterator<Item = (usize, Link<'a>)> {
+        let lines = self.lines.iter().enumerate();
+        lines.flat_map(|(at, line)| line.links.iter().map(move |&link| (at, link)))
+    }
+
+    /// Whether it is a block drawn as one row of boxes, with its label before them.
+    pub fn is_node(&self) -> bool {
+        self.lines.first().is_some_and(|line| line.row.heading && line.row.strip.is_some())
     }
 }
 
 impl Zone {
     /// Its name, and a remark that goes beside it.
     pub fn heading(self, snapshot: &Snapshot, panels: &[Panel]) -> Vec<Run> {
-        let (name, remark) = match (self, snapshot.layout.growth) {
-            (Zone::Code, _) => ("Code", ""),
-            (Zone::Static, _) => ("Static data", ""),
-            (Zone::Literals, _) => ("String literals", "read-only"),
-            (Zone::Stack, Growth::Down) => ("Stack", "grows to lower addresses ↓"),
-            (Zone::Stack, Growth::Up) => ("Stack", "grows to higher addresses ↓"),
-            (Zone::Stack, Growth::Fixed) => ("Frames", "one per function, at fixed addresses"),
-            (Zone::Ghosts, _) => ("No longer on the stack", ""),
-            (Zone::Link, _) => ("Link stack", ""),
-            (Zone::Heap, _) => ("Heap", ""),
+        let way = if is_flipped(snapshot) { '↑' } else { '↓' };
+        let grows = |addresses| format!("grows to {addresses} addresses {way}");
+        let (name, remark) = match (self, snapshot.style.view, snapshot.layout.growth) {
+            (Zone::Code, ..) => ("Code", String::new()),
+            (Zone::Static, View::Machine, _) => ("Static data", String::new()),
+            (Zone::Static, ..) => ("Globals", String::new()),
+            (Zone::Expressions, ..) => ("Expressions", String::new()),
+            (Zone::Literals, ..) => ("String literals", "read-only".into()),
+            (Zone::Stack, View::Environment, _) => ("Environment", String::new()),
+            (Zone::Stack, View::Simple, _) => ("Stack", String::new()),
+            (Zone::Stack, _, Growth::Down) => ("Stack", grows("lower")),
+            (Zone::Stack, _, Growth::Up) => ("Stack", grows("higher")),
+            (Zone::Stack, ..) => ("Frames", "one per function, at fixed addresses".into()),
+            (Zone::Ghosts, ..) => ("No longer on the stack", String::new()),
+            (Zone::Link, ..) => ("Link stack", String::new()),
+            (Zone::Memory, ..) => ("Memory", String::new()),
+            (Zone::Heap, View::Environment, _) => ("Closures", String::new()),
+            (Zone::Heap, ..) => ("Heap", String::new()),
         };
-        let remark = if panels.iter().any(|panel| panel.zone == self) { remark } else { "empty" };
+        let remark = if panels.iter().any(|panel| panel.zone == self) { &remark } else { "empty" };
         let remark = (!remark.is_empty()).then(|| Run::dim(format!("  {remark}")));
         std::iter::once(Run::plain(name).bold()).chain(remark).collect()
     }
-}
-
-fn heading<'a>(runs: Vec<Run>, fill: Fill) -> Line<'a> {
-    let mut line = Line::across(runs, Some(fill));
-    line.row.heading = true;
-    line
-}
-
-fn fold<'a>(zone: Zone, owner: Owner, text: &str) -> Panel<'a> {
-    let line =
-        Line::across(listing::prose(&clip(text, 2 * TITLE_COLUMNS), usize::MAX).concat(), None);
-    Panel { is_fold: true, border: Border::Dotted, ..Panel::new(zone, owner, vec![line]) }
 }
 
 fn code<'a>(snapshot: &Snapshot) -> Panel<'a> {
@@ -159,7 +212,7 @@ fn code<'a>(snapshot: &Snapshot) -> Panel<'a> {
     Panel::new(Zone::Code, Owner::Code, lines.collect())
 }
 
-fn frame<'a>(frame: &'a Frame, rows: Rows) -> Panel<'a> {
+fn title<'a>(frame: &Frame) -> Line<'a> {
     let names = [&frame.title, &frame.function];
     let title = names.into_iter().find(|name| !name.is_empty()).map_or("top level", |name| name);
     let mut runs = vec![Run::plain(clip(title, TITLE_COLUMNS)).bold()];
@@ -167,14 +220,12 @@ fn frame<'a>(frame: &'a Frame, rows: Rows) -> Panel<'a> {
         let result = Run::plain(format!("returns {}", clip(result, TITLE_COLUMNS)));
         runs.extend([Run::plain("  "), Run { mark: Some(Fill::Changed), ..result }]);
     }
-    let mut lines = vec![heading(runs, Fill::Stack)];
-    lines.extend(rows.lines(&frame.slots));
-    Panel::new(Zone::Stack, rows.owner, lines)
+    Line::heading(runs, Fill::Stack)
 }
 
 fn idle<'a>(frame: &'a Frame, rows: Rows) -> Panel<'a> {
     let title = Run::dim(clip(&frame.function, TITLE_COLUMNS)).bold();
-    let mut lines = vec![heading(vec![title, Run::dim("  not running")], Fill::Grey)];
+    let mut lines = vec![Line::heading(vec![title, Run::dim("  not running")], Fill::Grey)];
     lines.extend(rows.lines(&frame.slots));
     Panel::new(Zone::Stack, rows.owner, lines)
 }
@@ -182,76 +233,7 @@ fn idle<'a>(frame: &'a Frame, rows: Rows) -> Panel<'a> {
 fn ghost<'a>(ghost: &'a Ghost, rows: Rows) -> Panel<'a> {
     let name = if ghost.function.is_empty() { "top level" } else { &ghost.function };
     let title = vec![Run::dim(clip(name, TITLE_COLUMNS)).bold(), Run::new(" gone", Ink::Red)];
-    let mut lines = vec![heading(title, Fill::Grey)];
+    let mut lines = vec![Line::heading(title, Fill::Grey)];
     lines.extend(rows.lines(&ghost.slots));
     Panel { border: Border::Dotted, ..Panel::new(Zone::Ghosts, rows.owner, lines) }
-}
-
-fn block<'a>(block: &'a Block, rows: Rows) -> Panel<'a> {
-    let (status, border, fill) = match (block.collection, block.state) {
-        (Some(Collection::Marked), _) => (Run::plain("✓ marked"), Border::Heavy, Fill::Heap),
-        (Some(Collection::Swept), _) => (Run::new("swept", Ink::Red), Border::Dotted, Fill::Fault),
-        (_, BlockState::Freed) => (Run::new("freed", Ink::Red), Border::Dotted, Fill::Fault),
-        _ if block.leaked => (Run::new("leaked", Ink::Red), Border::Dashed, Fill::Grey),
-        (_, BlockState::Garbage) => (Run::plain("garbage"), Border::Dashed, Fill::Grey),
-        _ if block.fresh => (Run::plain("new"), Border::Solid, Fill::Changed),
-        _ => (Run::default(), Border::Solid, Fill::Heap),
-    };
-    let size = counted(block.size, "byte");
-    let kind =
-        clip(if block.type_name.is_empty() { &size } else { &block.type_name }, TITLE_COLUMNS);
-    let title = vec![Run::plain(block.label()).bold(), Run::plain(format!(" {kind}"))];
-    let mut address = vec![Run::dim(rows.layout.show(block.address))];
-    if !status.text.is_empty() {
-        address.push(Run { text: format!(" {}", status.text), ..status }.bold());
-    }
-    let mut lines = vec![heading(title, fill), heading(address, fill)];
-    lines[1].row.joined = true;
-    lines.extend(rows.lines(&block.slots));
-    Panel { border, ..Panel::new(Zone::Heap, rows.owner, lines) }
-}
-
-/// What lies past the newest frame: the place that SP points at if no slot is there, and the limit.
-fn stack_end<'a>(snapshot: &Snapshot, panels: &[Panel]) -> Option<Panel<'a>> {
-    let line = |address, what: Run| {
-        let shown = Cell::new(vec![Run::dim(snapshot.layout.show(address))]);
-        Line {
-            places: vec![Place { address, size: 1, cell: None, past_end: false }],
-            ..Line::of([shown, Cell::new(vec![what]), Cell::default()])
-        }
-    };
-    let mut lines = Vec::new();
-    let places = || stack_places(panels).map(|(_, place)| place);
-    let beyond = snapshot.sp.filter(|_| places().next().is_some()).and_then(|sp| {
-        match snapshot.layout.growth {
-            Growth::Down if places().all(|place| place.address > sp) => Some((sp, "top of stack")),
-            Growth::Up if places().all(|place| place.address + place.size <= sp) => {
-                Some((sp, "free"))
-            }
-            _ => None,
-        }
-    });
-    lines.extend(beyond.map(|(sp, what)| line(sp, Run::dim(what))));
-    if let Some(limit) = snapshot.stack_limit {
-        let mut limit = line(limit, Run::new("stack limit", Ink::Red).bold());
-        limit.row.fill = Some(Fill::Fault);
-        limit.places.clear();
-        lines.push(limit);
-    }
-    let panel = Panel { border: Border::Dotted, ..Panel::new(Zone::Stack, Owner::Nowhere, lines) };
-    (!panel.lines.is_empty()).then_some(panel)
-}
-
-/// The innermost row of the stack that holds an address. Of two alike, the newer frame's wins.
-fn stack_row(panels: &[Panel], address: Address) -> Option<(usize, usize)> {
-    let holding = stack_places(panels).filter(|(_, place)| place.holds(address));
-    holding.min_by_key(|&(row, place)| (place.size, std::cmp::Reverse(row))).map(|(row, _)| row)
-}
-
-fn stack_places(panels: &[Panel]) -> impl Iterator<Item = ((usize, usize), Place)> {
-    let stack = panels.iter().enumerate().filter(|(_, panel)| panel.zone == Zone::Stack);
-    stack.flat_map(|(at, panel)| {
-        let lines = panel.lines.iter().enumerate();
-        lines.flat_map(move |(row, line)| line.places.iter().map(move |&place| ((at, row), place)))
-    })
 }

@@ -4,63 +4,62 @@ use std::collections::BTreeMap;
 
 use stackbook_snapshot::Owner;
 
-use super::forest::{self, Forest};
-use super::heap::HeapLayout;
+use super::forest::{self, Forest, Lead};
+use super::heap::{Entry, HeapLayout, Measures};
 use super::panels::{Panel, Zone};
-use super::{GRID, PAGE, Point, ROW, Rect, Table, snap};
+use super::placing::{Columns, Heights, Placed};
+use super::{GRID, PAGE, Point, ROW, Rect, snap};
 
 /// Room around everything for markers and arrows. What they leave unused is cropped.
 pub const MARGIN: i32 = 12 * GRID;
 /// From the top of a zone's heading to the top of its first table.
 const HEADING: i32 = ROW;
+/// A bucket's row grows to the height of its chain, up to this.
+const TALLEST_BUCKET: i32 = 17 * GRID;
+/// The zones that stand one under another on the left.
+const COLUMN: [Zone; 6] =
+    [Zone::Code, Zone::Static, Zone::Expressions, Zone::Literals, Zone::Stack, Zone::Ghosts];
 
+#[derive(Default)]
 pub struct Plan {
     /// Where each zone's heading goes.
     pub headings: BTreeMap<Zone, Point>,
+    /// The room that each zone but the heap takes at its largest, its heading included.
+    sizes: BTreeMap<Zone, Point>,
     columns: BTreeMap<Zone, Columns>,
     blocks: BTreeMap<u64, (Point, Columns)>,
+    heights: Heights,
     gap: i32,
-}
-
-/// A panel in its place: one table, or several if it is open below some rows.
-pub struct Placed {
-    pub tables: Vec<Table>,
-    /// One for each of its lines.
-    pub rows: Vec<Rect>,
-}
-
-/// The widths that address, name and value need, and that rows across all three need.
-#[derive(Clone, Copy, Debug, Default)]
-struct Columns {
-    each: [i32; 3],
-    across: i32,
+    is_flipped: bool,
 }
 
 impl Plan {
     /// `headings` has the zones of all steps, each with its heading's width. `gap` is the room
     /// for arrows between neighbouring tables.
-    pub fn new(steps: &[Vec<Panel>], headings: &BTreeMap<Zone, i32>, gap: i32) -> Plan {
-        let mut plan = Plan {
-            headings: BTreeMap::new(),
-            columns: BTreeMap::new(),
-            blocks: BTreeMap::new(),
-            gap,
-        };
+    pub fn new(
+        steps: &[Vec<Panel>],
+        headings: &BTreeMap<Zone, i32>,
+        gap: i32,
+        is_flipped: bool,
+    ) -> Plan {
+        let heights = Heights { opening: (gap - GRID).max(4 * GRID), ..Heights::default() };
+        let mut plan = Plan { heights, gap, is_flipped, ..Plan::default() };
         for panel in steps.iter().flatten() {
             match panel.owner {
                 Owner::Block(number) => plan.blocks.entry(number).or_default().1.widen(panel),
                 _ => plan.columns.entry(panel.zone).or_default().widen(panel),
             }
         }
-        let mut sizes = BTreeMap::new();
+        let forest = Forest::new(steps);
+        plan.stretch_buckets(steps, &forest);
         for (&zone, &heading) in headings.iter().filter(|(zone, _)| **zone != Zone::Heap) {
             let width = plan.columns.get(&zone).map_or(0, |columns| columns.width());
             let height = steps.iter().map(|panels| plan.zone_height(zone, panels)).max();
-            sizes.insert(zone, Point { x: width.max(snap(heading)), y: height.unwrap_or(0) });
+            plan.sizes.insert(zone, Point { x: width.max(snap(heading)), y: height.unwrap_or(0) });
         }
-        let room = plan.place_zones(&sizes, steps);
+        let room = plan.place_zones(steps);
         if headings.contains_key(&Zone::Heap) {
-            plan.place_heap(room, steps);
+            plan.place_heap(room, steps, &forest);
         }
         plan
     }
@@ -68,102 +67,139 @@ impl Plan {
     /// The panels of one step in their places, in the same order.
     pub fn place(&self, panels: &[Panel]) -> Vec<Placed> {
         let mut next = self.headings.clone();
+        // A stack that grows up the page stands on its foot.
+        if let Some(top) = next.get_mut(&Zone::Stack).filter(|_| self.is_flipped) {
+            top.y += self.sizes[&Zone::Stack].y - self.zone_height(Zone::Stack, panels);
+        }
         let place = |panel: &Panel| {
             if let Owner::Block(number) = panel.owner {
                 let (at, columns) = self.blocks[&number];
-                return self.tables(panel, at, columns);
+                return Placed::new(panel, at, columns, &self.heights);
             }
             let top = next.entry(panel.zone).or_default();
             let at = Point { y: top.y + HEADING, ..*top };
-            top.y += self.height(panel) + self.space_after(panel);
-            self.tables(panel, at, self.columns[&panel.zone])
+            top.y += self.heights.panel(panel) + self.heights.space_after(panel);
+            Placed::new(panel, at, self.columns[&panel.zone], &self.heights)
         };
         panels.iter().map(place).collect()
     }
 
-    /// Places all zones but the heap, and returns the room that is left for it.
-    fn place_zones(&mut self, sizes: &BTreeMap<Zone, Point>, steps: &[Vec<Panel>]) -> Rect {
-        let corner = Point { x: MARGIN, y: MARGIN };
-        let has_stack = self.columns.contains_key(&Zone::Stack);
-        let sized = |zones: &[Zone]| {
-            zones.iter().filter_map(|zone| Some((*zone, *sizes.get(zone)?))).collect::<Vec<_>>()
-        };
-        let (band, column) = if has_stack {
-            (
-                sized(&[Zone::Code, Zone::Static, Zone::Literals]),
-                sized(&[Zone::Stack, Zone::Ghosts]),
-            )
-        } else {
-            (
-                Vec::new(),
-                sized(&[Zone::Code, Zone::Static, Zone::Literals, Zone::Stack, Zone::Ghosts]),
-            )
-        };
-        let between = self.gap - 2 * GRID;
-        let (mut at, mut top) = (corner, corner.y);
-        for (zone, size) in band {
-            if at.x > corner.x && at.x + size.x > corner.x + PAGE {
-                at = Point { x: corner.x, y: top };
-            }
-            self.headings.insert(zone, at);
-            at.x += size.x + self.gap + GRID;
-            top = top.max(at.y + size.y + between);
-        }
-        let mut left = Rect::new(Point { x: corner.x, y: top }, 0, 0);
-        at = left.corner();
-        for (zone, size) in column {
-            self.headings.insert(zone, at);
-            left = left.union(Rect::new(at, size.x, size.y));
-            at.y += size.y + between;
-        }
-        let outside_heap = |panels: &Vec<Panel>| {
-            let variables = panels.iter().filter(|panel| panel.zone != Zone::Heap);
-            variables.flat_map(|panel| &panel.lines).filter(|line| line.pointer().is_some()).count()
-        };
-        let pointers = steps.iter().map(outside_heap).max().unwrap_or(0).min(6) as i32;
-        let channel = if left.width == 0 { 0 } else { self.gap + GRID * pointers };
-        let mut room = Point { x: left.right() + channel, y: top };
-        if let Some(link) = sizes.get(&Zone::Link) {
-            self.headings.insert(Zone::Link, room);
-            room.y += link.y + between;
-        }
-        let markers = if has_stack { 5 * GRID } else { 4 * GRID };
-        Rect::new(room, corner.x + PAGE - markers - room.x, left.bottom() - room.y)
-    }
-
-    fn place_heap(&mut self, room: Rect, steps: &[Vec<Panel>]) {
-        let mut sizes: BTreeMap<u64, Point> = BTreeMap::new();
-        let mut entries = BTreeMap::new();
+    /// Makes each row of an array of pointers as tall as what hangs from it.
+    fn stretch_buckets(&mut self, steps: &[Vec<Panel>], forest: &Forest) {
+        let measures = self.measure(steps);
+        let layout = HeapLayout { forest, measures: &measures, gap: self.gap };
         for panels in steps {
-            for (number, panel) in forest::blocks(panels) {
-                let size = sizes.entry(number).or_default();
-                *size =
-                    Point { x: self.blocks[&number].1.width(), y: size.y.max(self.height(panel)) };
-            }
-            let variables = &panels[..panels.partition_point(|panel| panel.zone != Zone::Heap)];
-            for (panel, placed) in variables.iter().zip(self.place(variables)) {
-                for (row, block) in forest::targets(panel, panels) {
-                    entries.entry(block).or_insert(placed.rows[row].y - room.y - HEADING);
+            for panel in panels {
+                let holder = panel.block.map(|block| block.number);
+                let hangs_here =
+                    |it: &Lead| it.is_bucket() && forest.nodes[&it.block].parent == holder;
+                let mut buckets: Vec<_> = forest::leads(panel, panels).filter(hangs_here).collect();
+                buckets.retain(|lead| lead.block != super::panels::HEAP_FOLD);
+                let is_table = buckets.len() > 1 && !holder.is_some_and(|it| forest.is_tree(it));
+                for Lead { link, block, .. } in buckets.into_iter().filter(|_| is_table) {
+                    let row = (panel.owner, link.slot.address.unwrap_or_default());
+                    self.heights.buckets.entry(row).or_insert_with(|| {
+                        let tracks = layout.shape(block, PAGE).size().y / GRID + 2;
+                        ((tracks | 1) * GRID).min(TALLEST_BUCKET)
+                    });
                 }
             }
         }
-        let mut entries: Vec<_> = entries.into_iter().collect();
-        entries.sort_by_key(|&(_, height)| height);
-        let layout = HeapLayout { forest: &Forest::new(steps), sizes: &sizes, gap: self.gap };
+    }
+
+    fn measure(&self, steps: &[Vec<Panel>]) -> BTreeMap<u64, Measures> {
+        let mut all: BTreeMap<u64, Measures> = BTreeMap::new();
+        for (number, panel) in steps.iter().flat_map(|panels| forest::blocks(panels)) {
+            let placed =
+                Placed::new(panel, Point::default(), self.blocks[&number].1, &self.heights);
+            all.entry(number).or_default().include(panel, &placed);
+        }
+        all
+    }
+
+    /// Places all zones but the heap, and returns the room that is left for it: to the right of
+    /// the stack, and of all that points into the heap.
+    fn place_zones(&mut self, steps: &[Vec<Panel>]) -> Rect {
+        let between = (self.gap - 2 * GRID).max(3 * GRID);
+        let leads = |panels: &[Panel], zone| -> Vec<bool> {
+            let variables = panels.iter().filter(|panel| panel.zone == zone);
+            variables.flat_map(|it| forest::leads(it, panels)).map(|it| it.is_bucket()).collect()
+        };
+        let is_neighbour = |zone| {
+            zone == Zone::Stack && self.columns.contains_key(&zone)
+                || steps.iter().any(|panels| !leads(panels, zone).is_empty())
+        };
+        let column: Vec<_> = COLUMN.into_iter().filter(|it| self.sizes.contains_key(it)).collect();
+        let first_neighbour = column.iter().position(|&zone| is_neighbour(zone)).unwrap_or(0);
+        let mut at = Point { x: MARGIN, y: MARGIN };
+        let mut left = Rect::new(at, 0, 0);
+        for (index, &zone) in column.iter().enumerate() {
+            let rect = Rect::new(at, self.sizes[&zone].x, self.sizes[&zone].y);
+            left = if index == first_neighbour { rect } else { left.union(rect) };
+            self.headings.insert(zone, at);
+            at.y = rect.bottom() + if self.columns.contains_key(&zone) { between } else { GRID };
+        }
+        if let Some(&size) = self.sizes.get(&Zone::Memory) {
+            let at = Point { x: left.right() + between, y: left.y };
+            self.headings.insert(Zone::Memory, at);
+            left = left.union(Rect::new(at, size.x, size.y));
+        }
+        let winding = |panels: &Vec<Panel>| {
+            let all = COLUMN.into_iter().chain([Zone::Memory]).flat_map(|zone| leads(panels, zone));
+            all.filter(|&is_bucket| !is_bucket).count()
+        };
+        let pointers = steps.iter().map(winding).max().unwrap_or(0).min(6) as i32;
+        let channel = if left.width == 0 { 0 } else { self.gap + GRID * pointers };
+        let mut room = Point { x: left.right() + channel, y: left.y };
+        if let Some(link) = self.sizes.get(&Zone::Link) {
+            self.headings.insert(Zone::Link, room);
+            room.y += link.y + between;
+        }
+        Rect::new(room, MARGIN + PAGE - 8 * GRID - room.x, left.bottom() - room.y)
+    }
+
+    fn place_heap(&mut self, room: Rect, steps: &[Vec<Panel>], forest: &Forest) {
+        let mut entries = BTreeMap::new();
+        for panels in steps {
+            let variables = &panels[..panels.partition_point(|panel| panel.zone != Zone::Heap)];
+            for (panel, placed) in variables.iter().zip(self.place(variables)) {
+                for lead in forest::leads(panel, panels) {
+                    let level = placed.rows[lead.line].centre().y - room.y - HEADING;
+                    let entry = Entry { block: lead.block, level, is_bucket: lead.is_bucket() };
+                    let known = entries.entry(lead.block).or_insert(entry);
+                    if entry.is_bucket && !known.is_bucket {
+                        *known = entry;
+                    }
+                }
+            }
+        }
+        let mut entries: Vec<_> = entries.into_values().collect();
+        entries.sort_by_key(|entry| entry.level);
+        let measures = self.measure(steps);
+        let layout = HeapLayout { forest, measures: &measures, gap: self.gap };
         let mut at = room.corner();
         let mut shape = layout.arrange(&entries, room.width, room.height - HEADING);
         // With no stack to stand beside, the heap may have the whole width under the static data.
-        if !self.columns.contains_key(&Zone::Stack) && room.height > 0 {
+        let has_buckets = entries.iter().any(|entry| entry.is_bucket);
+        if !self.columns.contains_key(&Zone::Stack) && room.height > 0 && !has_buckets {
             let under = layout.arrange(&entries, PAGE - 3 * GRID, 0);
             let (wide, narrow) = (under.size(), shape.size());
             let fits_better = narrow.x > room.width && MARGIN + wide.x < room.x + narrow.x;
-            if fits_better || room.height + self.gap + wide.y < narrow.y {
-                at = Point { x: MARGIN, y: room.bottom() + self.gap - 2 * GRID };
+            // A map of all the segments is one column, in the order of their addresses.
+            let empty_stack = self.headings.get_mut(&Zone::Stack);
+            if empty_stack.is_some() || fits_better || room.height + self.gap + wide.y < narrow.y {
+                let between = (self.gap - 2 * GRID).max(3 * GRID);
+                at = Point { x: MARGIN, y: room.bottom() + between };
+                if let Some(stack) = empty_stack {
+                    let is_last = stack.y + HEADING >= room.bottom();
+                    at.y = if is_last { stack.y } else { at.y };
+                    let end = at.y + HEADING + if wide.y > 0 { wide.y + between } else { 0 };
+                    stack.y = if is_last { end } else { stack.y };
+                }
                 shape = under;
             }
         }
-        let top = shape.0.iter().map(|(_, rect)| rect.y).min().unwrap_or(0);
-        self.headings.insert(Zone::Heap, Point { y: at.y + top, ..at });
+        self.headings.insert(Zone::Heap, at);
         at.y += HEADING;
         for (number, rect) in shape.0 {
             self.blocks.entry(number).or_default().0 = rect.corner().plus(at);
@@ -172,67 +208,7 @@ impl Plan {
 
     fn zone_height(&self, zone: Zone, panels: &[Panel]) -> i32 {
         let panels = panels.iter().filter(|panel| panel.zone == zone);
-        HEADING + panels.map(|panel| self.height(panel) + self.space_after(panel)).sum::<i32>()
-            - GRID
-    }
-
-    fn height(&self, panel: &Panel) -> i32 {
-        let openings = panel.lines.iter().rev().skip(1).filter(|line| line.open_below).count();
-        panel.lines.len() as i32 * ROW + openings as i32 * self.opening()
-    }
-
-    fn space_after(&self, panel: &Panel) -> i32 {
-        if panel.lines.last().is_some_and(|line| line.open_below) { self.opening() } else { GRID }
-    }
-
-    fn opening(&self) -> i32 {
-        self.gap - GRID
-    }
-
-    fn tables(&self, panel: &Panel, mut at: Point, columns: Columns) -> Placed {
-        let widths = columns.widths();
-        let mut placed = Placed { tables: Vec::new(), rows: Vec::new() };
-        for piece in panel.lines.split_inclusive(|line| line.open_below) {
-            let used = widths.into_iter().filter(|&width| width > 0).collect();
-            let mut table = Table { at, columns: used, rows: Vec::new(), border: panel.border };
-            for line in piece {
-                let mut row = line.row.clone();
-                if row.cells.len() > 1 {
-                    let mut widths = widths.iter();
-                    row.cells.retain(|_| widths.next() != Some(&0));
-                }
-                table.rows.push(row);
-                placed.rows.push(Rect::new(at, columns.width(), ROW));
-                at.y += ROW;
-            }
-            placed.tables.push(table);
-            at.y += self.opening();
-        }
-        placed
-    }
-}
-
-impl Columns {
-    fn widen(&mut self, panel: &Panel) {
-        for row in panel.lines.iter().map(|line| &line.row) {
-            if let [cell] = row.cells.as_slice() {
-                self.across = self.across.max(snap(cell.width()));
-                continue;
-            }
-            for (width, cell) in self.each.iter_mut().zip(&row.cells) {
-                *width = snap(cell.width()).max(*width);
-            }
-            let strip = row.strip.as_ref().map_or(0, |strip| strip.pitch * strip.shares as i32);
-            self.each[2] = self.each[2].max(strip);
-        }
-    }
-
-    fn widths(self) -> [i32; 3] {
-        let [address, name, value] = self.each;
-        [address, name, value.max(self.across - address - name).max(6 * GRID)]
-    }
-
-    fn width(self) -> i32 {
-        self.widths().iter().sum()
+        let each = panels.map(|panel| self.heights.panel(panel) + self.heights.space_after(panel));
+        HEADING + each.sum::<i32>() - GRID
     }
 }

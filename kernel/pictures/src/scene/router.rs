@@ -5,12 +5,12 @@
 
 use super::frontier::{Candidate, Frontier};
 use super::plan::MARGIN;
-use super::{Arrow, Direction, GRID, Point, Rect};
+use super::{Direction, GRID, Point, Rect};
 
 /// What things cost, where running along a track that already leads to the target costs 1.
 const STEP: u32 = 2;
 const BEND: u32 = 18;
-const CROSSING: u32 = 44;
+const CROSSING: u32 = 20;
 const HUGGING: u32 = 2;
 
 /// A cell that is more steps than this from the goal is made to look dearer than it is. A search
@@ -24,6 +24,8 @@ const MOST_VISITS: usize = 3_000_000;
 /// One arrow that is wanted.
 #[derive(Clone, Debug)]
 pub struct Wire {
+    /// The panel, the line and the cell of a strip that it leaves from.
+    pub source: (usize, usize, Option<usize>),
     pub exits: Vec<Port>,
     pub entries: Vec<Port>,
     pub target: usize,
@@ -36,6 +38,8 @@ pub struct Port {
     pub cell: Point,
     pub outward: Direction,
     pub cost: u32,
+    /// The cell inside the table at which the arrow starts, if it starts with a dot.
+    pub dot: Option<Point>,
 }
 
 /// Remembers the routes of the step before, so that an arrow whose ends stay put stays put.
@@ -46,7 +50,7 @@ pub struct Router {
 }
 
 /// Every cell from port to port.
-type Route = Vec<Point>;
+pub type Route = Vec<Point>;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Ground {
@@ -63,7 +67,7 @@ struct Grid {
     height: i32,
     ground: Vec<Ground>,
     /// For each cell's level and upright track, the target that it belongs to.
-    tracks: Vec<[Option<u8>; 2]>,
+    tracks: Vec<[Option<u16>; 2]>,
 }
 
 /// The search's records, for each cell and heading, kept from arrow to arrow to save allocating.
@@ -82,10 +86,10 @@ impl Router {
         self.search.visits > MOST_VISITS
     }
 
-    /// An arrow for each wire for which there is a way.
-    pub fn route(&mut self, obstacles: &[Rect], wires: Vec<Wire>) -> Vec<Arrow> {
+    /// Each wire with its route, if there is a way.
+    pub fn route(&mut self, obstacles: &[Rect], wires: Vec<Wire>) -> &[(Wire, Option<Route>)] {
         if wires.is_empty() {
-            return Vec::new();
+            return &[];
         }
         let mut grid = Grid::new(obstacles);
         grid.reserve(&wires);
@@ -113,10 +117,7 @@ impl Router {
             routes[index].iter().for_each(|route| grid.claim(route, &wires[index]));
         }
         self.previous = wires.into_iter().zip(routes).collect();
-        self.previous
-            .iter()
-            .filter_map(|(wire, route)| Some(arrow(route.as_ref()?, wire)))
-            .collect()
+        &self.previous
     }
 }
 
@@ -157,7 +158,7 @@ impl Grid {
             && self.ground[self.index(cell)] < Ground::Edge
     }
 
-    fn track(&self, cell: Point, heading: Direction) -> Option<u8> {
+    fn track(&self, cell: Point, heading: Direction) -> Option<u16> {
         self.tracks[self.index(cell)][heading as usize % 2]
     }
 
@@ -192,7 +193,7 @@ impl Grid {
     fn claim(&mut self, route: &[Point], wire: &Wire) {
         for (cell, heading) in tracks(route) {
             let index = self.index(cell);
-            self.tracks[index][heading as usize % 2] = Some(wire.target as u8);
+            self.tracks[index][heading as usize % 2] = Some(wire.target as u16);
         }
     }
 
@@ -207,7 +208,7 @@ impl Grid {
         if self.track(next, heading).is_some() {
             return Some(1);
         }
-        let across = Direction::ALL[(heading as usize + 1) % 4];
+        let across = heading.turned();
         // Having met an arrow to the same target, it is better to join it than to go on alone.
         let joins = |at| self.track(at, across).map(|target| usize::from(target) == wire.target);
         let is_open = self.ground[self.index(cell)] == Ground::Open;
@@ -305,20 +306,4 @@ fn estimate(from: Point, goal: Rect) -> u32 {
     let down = (goal.y - from.y).max(from.y - goal.bottom()).max(0) as u32;
     let bend = if across > 0 && down > 0 { BEND } else { 0 };
     STEP * (across + down) + bend + (across + down).saturating_sub(FAR)
-}
-
-/// The route's corners in pixels, with its ends drawn out to the edges of their tables.
-fn arrow(route: &[Point], wire: &Wire) -> Arrow {
-    let centre = |cell: Point| Point { x: cell.x * GRID + 4, y: cell.y * GRID + 4 };
-    let edge = |port: Point, doorstep: Point| match Direction::between(doorstep, port) {
-        inward @ (Direction::Right | Direction::Down) => centre(port).step(inward, GRID - 4),
-        inward => centre(port).step(inward, 4),
-    };
-    let turns = route.windows(3).filter(|cells| {
-        Direction::between(cells[0], cells[1]) != Direction::between(cells[1], cells[2])
-    });
-    let mut points = vec![edge(route[0], route[1])];
-    points.extend(turns.map(|cells| centre(cells[1])));
-    points.push(edge(route[route.len() - 1], route[route.len() - 2]));
-    Arrow { points, dangling: wire.dangling, target: wire.target }
 }

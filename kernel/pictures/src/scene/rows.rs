@@ -1,18 +1,15 @@
 //! Slots as rows of address, name and value.
 
-use std::collections::BTreeSet;
-
-use stackbook_snapshot::{
-    Address, Aim, Content, Layout, Owner, Pointer, Role, Shape, Slot, Snapshot,
-};
+use stackbook_snapshot::{Address, Content, Layout, Owner, Pointer, Role, Shape, Slot, View};
 use stackbook_source::counted;
 
-use super::{Cell, Fill, Ink, Row, Run, strips};
+use super::across::Across;
+use super::{CAPTION, Cell, Fill, Ink, Row, Run, strips};
 use crate::words::{self, clip};
 
 const NAME_COLUMNS: usize = 32;
 const TYPE_COLUMNS: usize = 20;
-const VALUE_COLUMNS: usize = 56;
+pub const VALUE_COLUMNS: usize = 56;
 
 /// A row, with what arrows and the stack registers need to know about it.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +19,8 @@ pub struct Line<'a> {
     pub slot: Option<&'a Slot>,
     /// The memory that an arrow can point at here.
     pub places: Vec<Place>,
+    /// The pointers whose arrows leave from here.
+    pub links: Vec<Link<'a>>,
     /// The table breaks after this row, so that arrows can reach its strip from below.
     pub open_below: bool,
 }
@@ -36,15 +35,20 @@ pub struct Place {
     pub past_end: bool,
 }
 
-/// Where pointers lead at any step, so that an array is drawn the same way at every step.
-#[derive(Debug, Default)]
-pub struct Aims(BTreeSet<(Owner, Address, u64, bool)>);
+#[derive(Clone, Copy, Debug)]
+pub struct Link<'a> {
+    pub slot: &'a Slot,
+    pub pointer: &'a Pointer,
+    /// Which cell of the row's strip, if not the whole row.
+    pub cell: Option<usize>,
+}
 
 /// Turns the slots of one owner into lines.
 #[derive(Clone, Copy)]
 pub struct Rows<'s> {
     pub layout: &'s Layout,
-    pub aims: &'s Aims,
+    pub view: View,
+    pub across: &'s Across,
     pub owner: Owner,
     /// Addresses fall down the page, so the parts of a slot are listed last first.
     pub falling: bool,
@@ -59,15 +63,14 @@ impl<'a> Line<'a> {
         }
     }
 
-    pub fn of(cells: [Cell; 3]) -> Line<'a> {
-        Line { row: Row { cells: cells.into(), ..Row::default() }, ..Line::default() }
+    pub fn heading(runs: Vec<Run>, fill: Fill) -> Line<'a> {
+        let mut line = Line::across(runs, Some(fill));
+        line.row.heading = true;
+        line
     }
 
-    pub fn pointer(&self) -> Option<&'a Pointer> {
-        match &self.slot?.content {
-            Content::Pointer(pointer) => Some(pointer),
-            _ => None,
-        }
+    pub fn of(cells: [Cell; 3]) -> Line<'a> {
+        Line { row: Row { cells: cells.into(), ..Row::default() }, ..Line::default() }
     }
 }
 
@@ -81,93 +84,128 @@ impl Place {
     }
 }
 
-impl Aims {
-    pub fn of(snapshots: &[&Snapshot]) -> Aims {
-        let mut aims = Aims::default();
-        for snapshot in snapshots {
-            let frames = snapshot.top_level.iter().chain(snapshot.frames());
-            frames.for_each(|frame| aims.collect(&frame.slots));
-            snapshot.heap.iter().for_each(|block| aims.collect(&block.slots));
-            aims.collect(&snapshot.statics);
-        }
-        aims
-    }
-
-    /// Whether a pointer leads to this slot or into it, rather than to something around it.
-    pub fn lead_into(&self, owner: Owner, slot: &Slot) -> bool {
-        let Some(start) = slot.address else { return false };
-        let within = (owner, start, 0, false)..(owner, start + slot.size, 0, false);
-        self.0.range(within).any(|&(.., size, past_end)| !past_end && size <= slot.size)
-    }
-
-    pub fn past_end(&self, owner: Owner, end: Address) -> bool {
-        self.0.range((owner, end, 0, false)..=(owner, end, u64::MAX, true)).any(|aim| aim.3)
-    }
-
-    fn collect(&mut self, slots: &[Slot]) {
-        for slot in slots {
-            if let Content::Pointer(to) = &slot.content
-                && !(to.aim == Aim::Whole && matches!(to.owner, Owner::Block(_)))
-            {
-                self.0.insert((to.owner, to.address, to.size, to.aim == Aim::PastEnd));
-            }
-            self.collect(slot.parts());
-        }
+impl<'a> Link<'a> {
+    pub fn of(slot: &'a Slot, cell: Option<usize>) -> Option<Link<'a>> {
+        Some(Link { slot, pointer: slot.pointer()?, cell })
     }
 }
 
 impl Rows<'_> {
-    pub fn lines<'a>(self, slots: &'a [Slot]) -> Vec<Line<'a>> {
+    pub fn lines<'a>(self, slots: impl IntoIterator<Item = &'a Slot>) -> Vec<Line<'a>> {
         let mut lines = Vec::new();
-        slots.iter().for_each(|slot| self.add(slot, "", &mut lines));
+        slots.into_iter().for_each(|slot| self.add(slot, "", &mut lines));
         lines
+    }
+
+    pub fn shows_machine(self) -> bool {
+        self.view == View::Machine
+    }
+
+    /// Whether parts go side by side, and a pointer is only a dot with an arrow.
+    pub fn is_compact(self) -> bool {
+        self.view == View::Simple && !self.across.is_text
+    }
+
+    pub fn in_block(self) -> bool {
+        matches!(self.owner, Owner::Block(_))
     }
 
     /// A block's heading gives its address and type, so its rows stay narrow without them.
     pub fn address(self, slot: &Slot) -> Cell {
-        let shown = slot.address.filter(|_| !self.in_block());
+        let shown = slot.address.filter(|_| self.shows_machine() && !self.in_block());
         Cell::new(shown.iter().map(|&address| Run::dim(self.layout.show(address))).collect())
     }
 
     pub fn name(self, slot: &Slot, indent: &str) -> Cell {
-        let by_role = match slot.role {
-            Role::Temporary if slot.content == Content::Padding => "spare room",
-            _ if slot.content == Content::Padding => "padding",
-            Role::ReturnAddress => "return address",
-            Role::SavedFp => "saved FP",
-            Role::Result => "result",
-            Role::Temporary => "temporary",
+        // Brackets tell the one-word roles from variables of the same name.
+        let by_role = match (slot.role, &slot.content) {
+            (Role::Temporary, Content::Padding) => "spare room",
+            (_, Content::Padding) => "padding",
+            (Role::ReturnAddress, _) => "return address",
+            (Role::SavedFp, _) => "saved FP",
+            (Role::Result, _) => "(result)",
+            (Role::Temporary, _) => "(temporary)",
+            (_, Content::Group { shape: Shape::Union, .. }) if slot.name.is_empty() => "union",
             _ => "",
         };
-        let dim = slot.out_of_scope || !by_role.is_empty();
+        let dim = slot.out_of_scope || !by_role.is_empty() || slot.is_fold();
         let name = if slot.name.is_empty() { by_role } else { &slot.name };
-        let dot = if slot.role == Role::Field && !indent.is_empty() && !dim { "." } else { "" };
-        let text = format!("{indent}{dot}{}", clip(name, NAME_COLUMNS));
+        let is_member = slot.role == Role::Field && !indent.is_empty() && !name.is_empty();
+        let text = format!(
+            "{indent}{}{}",
+            if is_member && !dim { "." } else { "" },
+            clip(name, NAME_COLUMNS)
+        );
         let mut runs = vec![Run::new(text, if dim { Ink::Dim } else { Ink::Plain })];
         let is_group = matches!(slot.content, Content::Group { .. });
         let typed = if self.in_block() { is_group } else { slot.role != Role::Element };
-        if typed && !slot.name.is_empty() && !slot.type_name.is_empty() {
-            runs.push(Run::dim(format!(": {}", clip(&slot.type_name, TYPE_COLUMNS))));
+        let is_spelled = slot.name.ends_with(&format!(" as {}", slot.type_name));
+        if typed && self.shows_machine() && !(slot.name.is_empty() || is_spelled) {
+            let type_name = Some(clip(&slot.type_name, TYPE_COLUMNS)).filter(|it| !it.is_empty());
+            runs.extend(type_name.map(|it| Run::dim(format!(": {it}"))));
         }
         Cell::new(runs)
     }
 
-    fn in_block(self) -> bool {
-        matches!(self.owner, Owner::Block(_))
+    /// A slot's value, with what is to be said about it.
+    pub fn value(self, slot: &Slot) -> Cell {
+        let mut cell = if self.is_compact() { dotted_value(slot) } else { bare_value(slot) };
+        if !cell.spoken.is_empty() {
+            return cell;
+        }
+        for run in cell.runs.iter_mut().filter(|run| run.ink == Ink::Blue && self.across.is_crowded)
+        {
+            run.ink = Ink::Plain;
+        }
+        let number = self.number(slot).filter(|_| self.across.is_text || !self.in_block());
+        let when = |applies: bool, note| if applies { note } else { "" };
+        let notes = [
+            (when(slot.pointer().is_some_and(|pointer| pointer.dangling), "(dangling)"), Ink::Red),
+            (number.as_deref().unwrap_or_default(), Ink::Dim),
+            (slot.remark(), Ink::Dim),
+            (when(!slot.stale.is_empty(), "stale"), Ink::Dim),
+            (when(slot.out_of_scope, "out of scope"), Ink::Dim),
+            (when(slot.faulting, "✗ fault"), Ink::Red),
+        ];
+        for (note, ink) in notes.into_iter().filter(|(note, _)| !note.is_empty()) {
+            cell.runs.push(Run::new(format!(" {}", clip(note, VALUE_COLUMNS)), ink));
+        }
+        cell
+    }
+
+    /// The number that a pointer is.
+    fn number(self, slot: &Slot) -> Option<String> {
+        let pointer = slot.pointer().filter(|_| self.shows_machine() && slot.address.is_some())?;
+        Some(format!("= {}", self.layout.show(pointer.address)))
     }
 
     fn add<'a>(self, slot: &'a Slot, indent: &str, lines: &mut Vec<Line<'a>>) {
         if strips::add(self, slot, indent, lines) {
             return;
         }
-        let mut line = Line::of([self.address(slot), self.name(slot, indent), value(slot)]);
+        let mut line = Line::of([self.address(slot), self.name(slot, indent), self.value(slot)]);
         line.slot = Some(slot);
         line.places.extend(Place::of(slot, None));
-        let Content::Group { slots: parts, .. } = &slot.content else {
-            return lines.push(line);
+        line.links.extend(Link::of(slot, None));
+        let Content::Group { slots: parts, shape, .. } = &slot.content else {
+            lines.push(line);
+            // Beside a node's pointer, its number would double the node's width.
+            let is_field = self.shows_machine() && self.in_block() && slot.role != Role::Element;
+            let has_room = !(self.across.is_text || self.across.is_crowded);
+            if is_field
+                && has_room
+                && slot.address.is_some()
+                && self.across.ever_points(self.owner, slot)
+            {
+                let number = self.number(slot).map(|number| Run::dim(number).small());
+                let mut line = Line::across(number.into_iter().collect(), None);
+                (line.row.joined, line.row.height) = (true, CAPTION);
+                lines.push(line);
+            }
+            return;
         };
         let mut indent = indent.to_owned();
-        if !(slot.name.is_empty() && self.in_block()) {
+        if !slot.name.is_empty() || *shape == Shape::Union || !self.in_block() {
             line.row.cells[0] = Cell::default();
             line.row.fill = Some(Fill::Grey);
             lines.push(line);
@@ -181,27 +219,29 @@ impl Rows<'_> {
     }
 }
 
-/// A slot's value, with what is to be said about it.
-pub fn value(slot: &Slot) -> Cell {
-    let mut cell = bare_value(slot);
-    let dangling = matches!(&slot.content, Content::Pointer(pointer) if pointer.dangling);
-    let notes = [
-        (dangling, "(dangling)", Ink::Red),
-        (!slot.note.is_empty(), &slot.note, Ink::Dim),
-        (slot.out_of_scope, "out of scope", Ink::Dim),
-        (slot.faulting, "✗ fault", Ink::Red),
-    ];
-    for (_, note, ink) in notes.into_iter().filter(|&(applies, ..)| applies) {
-        cell.runs.push(Run::new(format!(" {}", clip(note, VALUE_COLUMNS)), ink));
+/// As [`bare_value`], but a pointer's cell is left empty for the dot of its arrow.
+pub fn dotted_value(slot: &Slot) -> Cell {
+    let cell = bare_value(slot);
+    match slot.pointer() {
+        Some(pointer) if !matches!(pointer.owner, Owner::Nowhere | Owner::Code) => {
+            let dangling = if pointer.dangling { " (dangling)" } else { "" };
+            Cell { spoken: Run::joined(&cell.runs) + dangling, runs: Vec::new(), ..cell }
+        }
+        _ => cell,
     }
-    cell
 }
 
 pub fn bare_value(slot: &Slot) -> Cell {
     let mut run = match &slot.content {
-        Content::Uninitialized => Run::dim("?"),
+        Content::Uninitialized if slot.stale.is_empty() => Run::dim("?"),
+        Content::Uninitialized => Run::dim(format!("?{}", clip(&slot.stale, VALUE_COLUMNS))),
         Content::Gone => Run::dim("—"),
+        Content::Outside => Run::new("outside", Ink::Red),
         Content::Value(text) => Run::plain(clip(text, VALUE_COLUMNS)),
+        Content::Blank { answers, columns } => {
+            let answers = answers.iter().map(|answer| words::clean(answer)).collect();
+            return Cell { answers, ..Cell::new(vec![Run::plain("_".repeat(*columns))]) };
+        }
         Content::Pointer(pointer) => {
             let ink = match pointer.dangling {
                 true => Ink::Red,
@@ -216,6 +256,9 @@ pub fn bare_value(slot: &Slot) -> Cell {
         }
         Content::Group { .. } => Run::default(),
         Content::Padding => Run::dim(counted(slot.size, "byte")),
+        Content::Folded(_) if !slot.each.is_empty() => {
+            Run::dim(format!("all {}", clip(&slot.each, VALUE_COLUMNS)))
+        }
         Content::Folded(count) => Run::dim(words::folded(
             *count,
             match slot.role {
@@ -237,5 +280,5 @@ pub fn bare_value(slot: &Slot) -> Cell {
         _ => None,
     };
     run.bold = matches!(fill, Some(Fill::Changed | Fill::Fault));
-    Cell { runs: vec![run], fill }
+    Cell { fill, ..Cell::new(vec![run]) }
 }

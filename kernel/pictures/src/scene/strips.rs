@@ -1,162 +1,292 @@
-//! Arrays of plain values, drawn with their elements side by side under their indices.
+//! Parts drawn side by side under their indices or names: arrays, matrices and small records.
 
-use stackbook_snapshot::{Content, Owner, Shape, Slot};
+use stackbook_snapshot::{Content, Owner, Role, Shape, Slot};
 
-use super::rows::{self, Line, Place, Rows};
-use super::{Cell, Run, Strip, snap, text_width};
+use super::rows::{self, Line, Link, Place, Rows};
+use super::{CAPTION, Cell, GRID, Run, Strip, fields, snap, text_width};
+use crate::words::{self, clip};
 
 /// The widest strip beside an address and a name, and the widest in a block of its own.
 const BESIDE: i32 = 336;
 const ALONE: i32 = 420;
 /// Longer elements get a row each.
 const ELEMENT_COLUMNS: usize = 12;
+/// A record that would be wider than this gets a row for each field.
+const WIDEST_RECORD: i32 = 308;
 
-/// Adds `array` as strips and returns true, unless it is anything but a 1-D or 2-D array of short
-/// values. An array of pointers is not one: each of its arrows needs a row to leave from.
-pub fn add<'a>(rows: Rows, array: &'a Slot, indent: &str, lines: &mut Vec<Line<'a>>) -> bool {
-    let is_matrix = is_array(array)
-        && array.parts().iter().any(is_flat)
-        && array.parts().iter().all(|row| is_flat(row) || is_fold(row));
-    if !is_matrix && !is_flat(array) {
-        return false;
-    }
-    let heading = Line {
-        slot: Some(array),
-        places: Place::of(array, None).into_iter().collect(),
-        ..Line::of([Cell::default(), rows.name(array, indent), Cell::default()])
-    };
+/// One cell of a strip, and what is written over it.
+struct Part<'a> {
+    slot: &'a Slot,
+    caption: String,
+    cell: Cell,
+}
+
+/// Adds `slot` as strips and returns true, unless it is better as rows. An array of pointers is:
+/// each of its arrows leaves from a row, level with what it points at.
+pub fn add<'a>(rows: Rows, slot: &'a Slot, indent: &str, lines: &mut Vec<Line<'a>>) -> bool {
     let first = lines.len();
-    if is_matrix {
-        matrix(rows, array, heading, indent, lines);
+    if is_flat(slot) {
+        flat(rows, slot, elements(slot), indent, lines);
+    } else if let Some(each_row) = matrix_rows(rows, slot) {
+        matrix(rows, slot, each_row, indent, lines);
     } else {
-        flat(rows, array, heading, lines);
+        return false;
     }
     let strips: Vec<_> =
         lines[first..].iter_mut().filter_map(|line| line.row.strip.as_mut()).collect();
-    let longest = strips.iter().map(|strip| strip.cells.len()).max().unwrap_or(1);
-    strips.into_iter().for_each(|strip| strip.shares = longest);
+    let widest = strips.iter().map(|strip| strip.widths.iter().sum()).max().unwrap_or(1);
+    strips.into_iter().for_each(|strip| strip.whole = widest);
     true
 }
 
-fn flat<'a>(rows: Rows, array: &'a Slot, heading: Line<'a>, lines: &mut Vec<Line<'a>>) {
-    let pitch = pitch(array.parts());
-    let widest =
-        if matches!(rows.owner, Owner::Block(_) | Owner::Literal) { ALONE } else { BESIDE };
-    let chunks: Vec<_> = array.parts().chunks((widest / pitch).max(1) as usize).collect();
-    let mut heading = Some(heading);
-    for (number, &elements) in chunks.iter().enumerate() {
-        let mut above = heading.take().unwrap_or_else(|| Line::of(Default::default()));
-        above.row.strip = Some(indices(elements, pitch));
-        let mut line = values(rows, elements, pitch);
-        if number + 1 == chunks.len() {
-            add_end(rows, array, &mut line);
-        }
-        lines.extend([above, line]);
+/// A block as one row of boxes under their captions, as textbooks draw a node, if it is that small.
+pub fn node<'a>(rows: Rows, slots: &'a [Slot]) -> Option<[Line<'a>; 2]> {
+    if let [whole] = slots
+        && whole.name.is_empty()
+        && !whole.parts().is_empty()
+    {
+        let mut lines = Vec::new();
+        (is_flat(whole) && add(rows, whole, "", &mut lines)).then_some(())?;
+        return lines.try_into().ok();
     }
+    let mut parts = record(slots)?;
+    if let Some(at) = parts.iter().position(|part| fields::leads_left(&part.slot.name)) {
+        parts[..=at].rotate_right(1);
+    }
+    let widths: Vec<_> = parts.iter().map(width).collect();
+    let mut line = values(rows, &parts, &widths);
+    line.open_below = true;
+    Some([captions(rows, &parts, &widths), line])
+}
+
+fn flat<'a>(
+    rows: Rows,
+    array: &'a Slot,
+    parts: Vec<Part<'a>>,
+    indent: &str,
+    lines: &mut Vec<Line<'a>>,
+) {
+    let pitch = pitch(&parts);
+    let is_alone = matches!(rows.owner, Owner::Block(_) | Owner::Literal) || rows.is_compact();
+    let room = if is_alone { ALONE } else { BESIDE };
+    let (first, mut rest) = (lines.len(), &parts[..]);
+    while !rest.is_empty() {
+        let (mut widths, mut used) = (Vec::new(), 0);
+        for width in rest.iter().map(|part| width(part).max(pitch)) {
+            used += width;
+            if used > room && !widths.is_empty() {
+                break;
+            }
+            widths.push(width);
+        }
+        let parts;
+        (parts, rest) = rest.split_at(widths.len());
+        lines.extend([captions(rows, parts, &widths), values(rows, parts, &widths)]);
+    }
+    if let [.., above, last] = &mut lines[first..] {
+        add_end(rows, array, above, last);
+    }
+    // With no address before them, the name goes beside the values themselves.
+    name(rows, array, indent, &mut lines[first + usize::from(rows.is_compact())]);
 }
 
 fn matrix<'a>(
     rows: Rows,
     array: &'a Slot,
-    mut heading: Line<'a>,
+    each_row: Vec<Vec<Part<'a>>>,
     indent: &str,
     lines: &mut Vec<Line<'a>>,
 ) {
-    let pitch = array.parts().iter().map(|row| pitch(row.parts())).max().unwrap_or(0);
-    let mut above = array.parts().first().map(|row| indices(row.parts(), pitch));
-    heading.row.strip.clone_from(&above);
+    let is_of_numbers = array.parts().iter().any(is_flat);
+    let pitch = each_row.iter().map(|parts| pitch(parts)).max().filter(|_| is_of_numbers);
+    let mut widths = vec![pitch.unwrap_or(0); each_row.iter().map(Vec::len).max().unwrap_or(0)];
+    for parts in &each_row {
+        widths.iter_mut().zip(parts).for_each(|(most, part)| *most = width(part).max(*most));
+    }
+    let mut heading = Line::of(Default::default());
+    let first = each_row.iter().find(|parts| !parts.is_empty());
+    heading.row.strip = first.and_then(|parts| captions(rows, parts, &widths).row.strip);
+    name(rows, array, indent, &mut heading);
+    let mut above = heading.row.strip.clone();
     lines.push(heading);
-    for row in array.parts() {
-        let mut line = Line::of([rows.address(row), Cell::default(), rows::value(row)]);
-        if !is_fold(row) {
+    for (row, parts) in array.parts().iter().zip(&each_row) {
+        let mut line = Line::of([rows.address(row), Cell::default(), rows.value(row)]);
+        if !parts.is_empty() {
             // Rows may be folded at different elements, and then each needs its own indices.
-            let own = Some(indices(row.parts(), pitch));
-            if own != above {
-                let mut indices = Line::of(Default::default());
-                indices.row.strip.clone_from(&own);
-                lines.push(indices);
-                above = own;
+            let own = captions(rows, parts, &widths);
+            if own.row.strip != above {
+                above.clone_from(&own.row.strip);
+                lines.push(own);
             }
-            line = values(rows, row.parts(), pitch);
-            line.row.cells[1] = rows.name(row, &format!("{indent} "));
+            line = values(rows, parts, &widths);
         }
+        line.row.cells[1] = rows.name(row, &format!("{indent} "));
         line.places.extend(Place::of(row, None));
         lines.push(line);
     }
 }
 
-fn values<'a>(rows: Rows, elements: &[Slot], pitch: i32) -> Line<'a> {
-    let address = elements.first().map(|first| rows.address(first)).unwrap_or_default();
-    let mut line = Line::of([address, Cell::default(), Cell::default()]);
-    line.row.strip = Some(Strip {
-        pitch,
-        shares: 0,
-        cells: elements.iter().map(element).collect(),
-        boxed: true,
-    });
-    let places = elements.iter().enumerate().filter_map(|(at, slot)| Place::of(slot, Some(at)));
-    line.places = places.collect();
-    line.open_below = elements.iter().any(|element| rows.aims.lead_into(rows.owner, element));
+/// The parts of each row of a 2-D array or, in the simple view, of an array of small records.
+fn matrix_rows<'a>(rows: Rows, array: &'a Slot) -> Option<Vec<Vec<Part<'a>>>> {
+    let parts = |row: &'a Slot| match &row.content {
+        Content::Folded(_) | Content::Outside => Some(Vec::new()),
+        Content::Group { shape: Shape::Struct, slots, .. } if rows.is_compact() => {
+            let only_last_points = |parts: &Vec<Part>| {
+                parts.iter().rev().skip(1).all(|part| part.slot.pointer().is_none())
+            };
+            record(slots).filter(only_last_points)
+        }
+        _ => is_flat(row).then(|| elements(row)),
+    };
+    let each: Vec<_> = elements_of(array).iter().map(parts).collect::<Option<_>>()?;
+    each.iter().any(|parts| !parts.is_empty()).then_some(each)
+}
+
+fn name<'a>(rows: Rows, array: &'a Slot, indent: &str, line: &mut Line<'a>) {
+    line.slot = Some(array);
+    line.places.extend(Place::of(array, None));
+    line.row.cells[1] = rows.name(array, indent);
+}
+
+fn captions<'a>(rows: Rows, parts: &[Part], widths: &[i32]) -> Line<'a> {
+    let caption = |part: &Part| Cell::new(vec![Run::dim(&part.caption).small()]);
+    let mut line = Line::of(Default::default());
+    line.row.strip = Some(strip(parts.iter().map(caption).collect(), widths, false));
+    if rows.is_compact() {
+        line.row.height = CAPTION;
+    }
     line
 }
 
+fn values<'a>(rows: Rows, parts: &[Part<'a>], widths: &[i32]) -> Line<'a> {
+    let address = parts.first().map(|first| rows.address(first.slot)).unwrap_or_default();
+    let mut line = Line::of([address, Cell::default(), Cell::default()]);
+    line.row.strip = Some(strip(parts.iter().map(|it| it.cell.clone()).collect(), widths, true));
+    for (at, Part { slot, .. }) in parts.iter().enumerate() {
+        line.places.extend(Place::of(slot, Some(at)));
+        line.links.extend(Link::of(slot, Some(at)));
+        let is_inner_pointer =
+            slot.pointer().is_some() && (at + 1 < parts.len() || !rows.is_compact());
+        line.open_below |= is_inner_pointer || rows.across.leads_into(rows.owner, slot);
+    }
+    line
+}
+
+fn strip(cells: Vec<Cell>, widths: &[i32], boxed: bool) -> Strip {
+    let widths = widths[..cells.len()].to_vec();
+    Strip { whole: widths.iter().sum(), widths, cells, boxed }
+}
+
 /// Gives a pointer one past the end of the array a cell to point at.
-fn add_end(rows: Rows, array: &Slot, line: &mut Line) {
+fn add_end(rows: Rows, array: &Slot, above: &mut Line, line: &mut Line) {
     let end = array.address.map(|start| start + array.size);
-    if let (Some(address), Some(strip)) = (end, &mut line.row.strip)
-        && rows.aims.past_end(rows.owner, address)
+    if let (Some(address), Some(captions), Some(strip)) =
+        (end, &mut above.row.strip, &mut line.row.strip)
+        && rows.across.leads_past(rows.owner, address)
     {
         line.places.push(Place { address, size: 0, cell: Some(strip.cells.len()), past_end: true });
-        strip.cells.push(Cell::new(vec![Run::dim("end")]));
         line.open_below = true;
-    }
-}
-
-fn indices(elements: &[Slot], pitch: i32) -> Strip {
-    Strip { pitch, shares: 0, cells: elements.iter().map(index).collect(), boxed: false }
-}
-
-fn index(element: &Slot) -> Cell {
-    let index = if is_fold(element) { "" } else { element.name.trim_matches(['[', ']']) };
-    Cell::new(vec![Run::dim(crate::words::clip(index, ELEMENT_COLUMNS))])
-}
-
-fn element(slot: &Slot) -> Cell {
-    let mut cell = rows::bare_value(slot);
-    for run in &mut cell.runs {
-        let unquoted = run.text.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\''));
-        match unquoted {
-            _ if is_fold(slot) => run.text = "…".to_owned(),
-            Some(" ") => run.text = "␣".to_owned(),
-            Some(character) => run.text = character.to_owned(),
-            None => {}
+        for (strip, text) in [(captions, ""), (strip, "end")] {
+            strip.cells.push(Cell::new(vec![Run::dim(text)]));
+            strip.widths.push(5 * GRID);
         }
     }
-    cell
 }
 
-fn pitch(elements: &[Slot]) -> i32 {
-    let cells = elements.iter().flat_map(|slot| [index(slot), element(slot)]);
-    let columns = cells.map(|cell| Run::columns(&cell.runs)).max().unwrap_or(0);
-    let is_text = elements
-        .iter()
-        .any(|it| matches!(&it.content, Content::Value(text) if text.starts_with('\'')));
-    snap(text_width(columns.max(2)) + if is_text { 6 } else { 8 })
+fn elements<'a>(array: &'a Slot) -> Vec<Part<'a>> {
+    // Without its quotes, the character `'1'` could not be told from the number.
+    let is_number =
+        |slot: &Slot| matches!(&slot.content, Content::Value(it) if !it.starts_with('\''));
+    let keeps_quotes = array.parts().iter().any(is_number);
+    let part = |slot: &'a Slot| {
+        let mut part = part(slot, slot.name.trim_matches(['[', ']']));
+        for run in part.cell.runs.iter_mut().filter(|_| !keeps_quotes) {
+            match run.text.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')) {
+                Some(" ") => run.text = "␣".to_owned(),
+                Some(character) => run.text = character.to_owned(),
+                None => {}
+            }
+        }
+        part
+    };
+    array.parts().iter().map(part).collect()
 }
 
-fn is_array(slot: &Slot) -> bool {
-    matches!(slot.content, Content::Group { shape: Shape::Array | Shape::Characters, .. })
+/// Every value in a record under its path, such as `next[3]`, if they all fit in one row.
+fn record(slots: &[Slot]) -> Option<Vec<Part<'_>>> {
+    fn add<'a>(slots: &'a [Slot], holder: &str, parts: &mut Vec<Part<'a>>) -> Option<()> {
+        // Between the pointers of a node's array, runs of nulls are told by one fold at its end.
+        let has_pointers = slots.iter().any(|slot| slot.pointer().is_some());
+        let is_gap = |slot: &&Slot| has_pointers && fields::is_null(slot);
+        let is_array = slots.iter().any(|slot| slot.name.starts_with('['));
+        let has_gaps = is_array && slots.iter().any(|slot| slot.is_fold() && is_gap(&slot));
+        for slot in slots.iter().filter(|slot| !(has_gaps && is_gap(slot))) {
+            let dot = if holder.is_empty() || is_array { "" } else { "." };
+            let is_all = is_array && slots.len() == 1 && slot.is_fold();
+            let path = if is_all { holder.into() } else { format!("{holder}{dot}{}", slot.name) };
+            match &slot.content {
+                Content::Group { shape: Shape::Union, .. } => return None,
+                Content::Group { slots, .. } => add(slots, &path, parts)?,
+                _ => parts.push(part(slot, &path)),
+            }
+        }
+        if let Some(gap) = slots.iter().rfind(|slot| has_gaps && slot.is_fold() && is_gap(slot)) {
+            parts.push(Part { cell: Cell::new(vec![Run::dim("…")]), ..part(gap, "") });
+        }
+        Some(())
+    }
+    let mut parts = Vec::new();
+    add(slots, "", &mut parts)?;
+    let width: i32 = parts.iter().map(width).sum();
+    (width > 0 && (width <= WIDEST_RECORD || parts.len() == 1)).then_some(parts)
 }
 
-fn is_fold(slot: &Slot) -> bool {
-    matches!(slot.content, Content::Folded(_))
+fn part<'a>(slot: &'a Slot, caption: &str) -> Part<'a> {
+    let mut cell = rows::dotted_value(slot);
+    for run in &mut cell.runs {
+        match slot.content {
+            Content::Folded(_) => run.text = clip(&slot.each, ELEMENT_COLUMNS) + "…",
+            Content::Outside => run.text = "✗".to_owned(),
+            _ if fields::is_null(slot) && slot.role == Role::Field => run.small = true,
+            _ => {}
+        }
+    }
+    Part { slot, caption: clip(caption, 2 * ELEMENT_COLUMNS), cell }
+}
+
+/// A pointer's cell is an odd number of tracks wide, so that its dot lies on the middle one.
+fn width(part: &Part) -> i32 {
+    let is_character = matches!(&part.slot.content, Content::Value(it) if it.starts_with('\''));
+    let value = Run::width(&part.cell.runs).max(text_width(2)) + if is_character { 6 } else { 8 };
+    let width = snap(value.max(text_width(words::columns(&part.caption)) - 2));
+    if part.cell.spoken.is_empty() && !fields::is_null(part.slot) {
+        width
+    } else {
+        ((width / GRID) | 1) * GRID
+    }
+}
+
+/// The width of an array's elements, which are all alike but for the folds.
+fn pitch(parts: &[Part]) -> i32 {
+    parts.iter().filter(|part| !part.slot.is_fold()).map(width).max().unwrap_or(0)
+}
+
+fn elements_of(slot: &Slot) -> &[Slot] {
+    match &slot.content {
+        Content::Group { shape: Shape::Array | Shape::Characters, slots, .. } => slots,
+        _ => &[],
+    }
 }
 
 fn is_flat(slot: &Slot) -> bool {
+    let elements = elements_of(slot);
+    let is_of_bytes =
+        elements.iter().any(|it| it.size == 1 || it.content == Content::Folded(it.size));
     let is_short = |element: &Slot| match &element.content {
-        Content::Value(text) => crate::words::columns(text) <= ELEMENT_COLUMNS,
-        Content::Pointer(_) | Content::Group { .. } => false,
+        Content::Value(text) => words::columns(text) <= ELEMENT_COLUMNS,
+        Content::Pointer(_) => is_of_bytes,
+        Content::Group { .. } => false,
         _ => true,
     };
-    is_array(slot) && !slot.parts().is_empty() && slot.parts().iter().all(is_short)
+    !elements.is_empty() && elements.iter().all(is_short)
 }

@@ -2,13 +2,15 @@
 
 use stackbook_snapshot::{Aim, Owner, Pointer};
 
+use super::fields::{self, Branch};
 use super::panels::{Panel, Zone};
-use super::plan::Placed;
+use super::placing::Placed;
 use super::router::{Port, Wire};
-use super::{Direction, GRID, Point, ROW, Rect};
+use super::rows::Link;
+use super::{Direction, GRID, Point, Rect};
 
 /// More arrows than this would be a thicket, and too many bytes. The rest are shown in words only.
-const MOST_ARROWS: usize = 80;
+pub const MOST_ARROWS: usize = 72;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Target {
@@ -28,27 +30,62 @@ enum Landing {
     End,
 }
 
-/// The wires to route, and how many pointers are left without one for want of room.
-pub fn wires(panels: &[Panel], placed: &[Placed], falling: bool) -> (Vec<Wire>, usize) {
+/// A wire for each pointer whose target is drawn, in reading order.
+pub fn wires(panels: &[Panel], placed: &[Placed], falling: bool) -> Vec<Wire> {
     let (mut wires, mut targets) = (Vec::new(), Vec::new());
-    for (panel, place) in panels.iter().zip(placed) {
-        for (line, row) in panel.lines.iter().zip(&place.rows) {
-            let Some(target) = line.pointer().and_then(|pointer| find(pointer, panels)) else {
-                continue;
-            };
+    for (index, (panel, place)) in panels.iter().zip(placed).enumerate() {
+        for (line, link) in panel.links() {
+            let Some(target) = find(link.pointer, panels) else { continue };
             let known = targets.iter().position(|other| *other == target);
+            let mut entries =
+                entries(target, &panels[target.panel], &placed[target.panel], falling);
+            // A child hangs by the middle of its top, unless its tree lies on its side.
+            let hangs = placed[target.panel].rows[0].y > place.rows[line].bottom();
+            if is_branch(panel, link) && target.part == Landing::Whole && hangs && panel.is_node() {
+                entries
+                    .iter_mut()
+                    .filter(|it| it.outward != Direction::Up || it.cost > 4)
+                    .for_each(|it| it.cost += 90);
+            }
             wires.push(Wire {
-                exits: sides(*row, 1, 0).into(),
-                entries: entries(target, &panels[target.panel], &placed[target.panel], falling),
+                source: (index, line, link.cell),
+                exits: exits(panel, place, line, link),
+                entries,
                 target: known.unwrap_or(targets.len()),
                 dangling: target.dangling,
             });
             targets.extend(known.is_none().then_some(target));
         }
     }
-    let left_out = wires.len().saturating_sub(MOST_ARROWS);
-    wires.truncate(MOST_ARROWS);
-    (wires, left_out)
+    wires
+}
+
+/// An arrow leaves a row of text by either end. From a dot it must cross no other cell.
+fn exits(panel: &Panel, placed: &Placed, at: usize, link: Link) -> Vec<Port> {
+    let (line, row) = (&panel.lines[at], placed.rows[at]);
+    let [right, left] = sides(row, 0, 0);
+    if line.row.value(link.cell).is_none_or(|cell| cell.spoken.is_empty()) && link.cell.is_none() {
+        return vec![right, left];
+    }
+    let cell = placed.value(panel, at, link.cell);
+    let middle = if link.cell.is_some() { cell.centre().x } else { cell.x + 5 * GRID / 2 };
+    let track = Point { x: middle / GRID, y: cell.centre().y / GRID };
+    let has_dot = line.row.value(link.cell).is_some_and(|cell| !cell.spoken.is_empty());
+    let dot = has_dot.then_some(track);
+    let below = Point { y: row.bottom() / GRID, ..track };
+    let down = Port { cell: below, outward: Direction::Down, cost: 0, dot };
+    // Both children of a node hang from its foot, so that a tree is symmetrical.
+    let right =
+        Port { dot, cost: if is_branch(panel, link) && line.open_below { 40 } else { 0 }, ..right };
+    let ports = [
+        (cell.right() == row.right(), right),
+        (line.open_below || link.cell.is_some() && cell.right() < row.right(), down),
+    ];
+    ports.into_iter().filter_map(|(is_open, port)| is_open.then_some(port)).collect()
+}
+
+fn is_branch(panel: &Panel, link: Link) -> bool {
+    panel.block.is_some_and(|block| fields::branch(block, link.slot) != Branch::None)
 }
 
 fn find(pointer: &Pointer, panels: &[Panel]) -> Option<Target> {
@@ -100,50 +137,66 @@ fn find(pointer: &Pointer, panels: &[Panel]) -> Option<Target> {
 
 fn entries(target: Target, panel: &Panel, placed: &Placed, falling: bool) -> Vec<Port> {
     let row = placed.rows[target.line];
-    let any_side = || [sides(row, 1, 0), sides(row, 0, 4), sides(row, 2, 4)].concat();
+    let any_side = || [sides(row, 0, 0), sides(row, -1, 4), sides(row, 1, 4)].concat();
     match target.part {
+        // At the far end of a strip, an arrow would seem to mean its last element.
+        Landing::Row if panel.lines[target.line].row.strip.is_some() => {
+            let dearer = |it: Port| Port {
+                cost: it.cost + 60 * u32::from(it.outward == Direction::Right),
+                ..it
+            };
+            any_side().into_iter().map(dearer).collect()
+        }
         Landing::Row => any_side(),
         Landing::Whole if panel.zone != Zone::Heap => any_side(),
-        Landing::Whole => {
-            // Structures read to the right and downwards, so arrows are best coming that way.
-            let [right, left] = sides(row, 1, 0);
-            let mut ports = vec![left, Port { cost: 20, ..right }];
-            ports.extend(along(row, Direction::Up, 1));
-            let headings = placed.rows.iter().zip(&panel.lines).filter(|(_, line)| line.row.joined);
-            ports.extend(headings.flat_map(|(row, _)| sides(*row, 1, 24)));
-            // From below, an arrow would seem to mean one element of a strip.
-            let last = placed.rows.last().zip(panel.lines.last());
-            let last = last.filter(|(_, line)| line.row.strip.is_none());
-            ports.extend(last.into_iter().flat_map(|(row, _)| along(*row, Direction::Down, 16)));
-            ports
-        }
+        Landing::Whole => heading(panel, placed),
         Landing::End => {
             let on_stack = matches!(panel.zone, Zone::Stack | Zone::Ghosts);
-            sides(row, if falling && on_stack { 0 } else { 2 }, 0).into()
+            sides(row, if falling && on_stack { -1 } else { 1 }, 0).into()
         }
         Landing::Cell(index) => {
-            let width =
-                placed.tables.first().and_then(|table| table.columns.last()).map_or(0, |&it| it);
-            let column = Rect { x: row.right() - width, width, ..row };
-            let strip = panel.lines[target.line].row.strip.as_ref();
-            along(strip.map_or(column, |strip| strip.cell(index, column)), Direction::Down, 0)
+            along(placed.value(panel, target.line, Some(index)), Direction::Down, 0)
         }
     }
 }
 
-/// The two ends of one of a row's three tracks.
+/// Around a block's heading. Structures read to the right and downwards, so arrows are best
+/// coming that way.
+fn heading(panel: &Panel, placed: &Placed) -> Vec<Port> {
+    let top = placed.rows[0];
+    let [right, left] = sides(top, 0, 0);
+    let mut ports = vec![Port { cost: 12, ..right }];
+    if panel.is_node() {
+        let (row, fields) = (placed.rows[1], placed.value(panel, 1, None));
+        ports.extend([sides(row, 0, 0)[1], Port { cost: 2, ..left }]);
+        ports.extend(along(Rect { y: top.y, ..fields }, Direction::Up, 1));
+        ports.extend(along(Rect { width: fields.x - row.x, ..row }, Direction::Down, 6));
+        ports.extend(along(Rect { width: fields.x - row.x, ..top }, Direction::Up, 6));
+        return ports;
+    }
+    ports.push(left);
+    ports.extend(along(top, Direction::Up, 1));
+    let later = placed.rows.iter().zip(&panel.lines).skip(1).filter(|(_, line)| line.row.heading);
+    ports.extend(later.flat_map(|(row, _)| sides(*row, 0, 12)));
+    ports
+}
+
+/// The two ends of a row's middle track, or of the one above or below that.
 fn sides(row: Rect, track: i32, cost: u32) -> [Port; 2] {
-    let y = row.y / GRID + track;
-    [
-        Port { cell: Point { x: row.right() / GRID, y }, outward: Direction::Right, cost },
-        Port { cell: Point { x: row.x / GRID - 1, y }, outward: Direction::Left, cost },
-    ]
+    let y = row.centre().y / GRID + track;
+    let port = |x, outward| Port { cell: Point { x, y }, outward, cost, dot: None };
+    [port(row.right() / GRID, Direction::Right), port(row.x / GRID - 1, Direction::Left)]
 }
 
 /// Ports along the top or bottom of a box, best at its middle.
 fn along(rect: Rect, outward: Direction, cost: u32) -> Vec<Port> {
-    let y = if outward == Direction::Up { rect.y / GRID - 1 } else { (rect.y + ROW) / GRID };
-    let middle = (rect.x + rect.width / 2) / GRID;
-    let port = |x: i32| Port { cell: Point { x, y }, outward, cost: cost + 3 * x.abs_diff(middle) };
-    (rect.x / GRID + 1..rect.right() / GRID - 1).map(port).collect()
+    let y = if outward == Direction::Up { rect.y / GRID - 1 } else { rect.bottom() / GRID };
+    let middle = rect.centre().x / GRID;
+    let port = |x: i32| Port {
+        cell: Point { x, y },
+        outward,
+        cost: cost + 3 * x.abs_diff(middle),
+        dot: None,
+    };
+    ((rect.x / GRID + 1).min(middle)..(rect.right() / GRID - 1).max(middle + 1)).map(port).collect()
 }

@@ -71,7 +71,7 @@ pub fn push(snapshot: &mut Snapshot, title: &str, variables: Vec<(&str, Content)
     (snapshot.sp, snapshot.fp) = (Some(sp), slots[1].address);
     let (depth, variables) = (snapshot.stack.len() as u64, slots[2..].to_vec());
     let function = title.split('(').next().unwrap_or_default().to_owned();
-    let frame = Frame { depth, function, title: title.to_owned(), slots, returning: None };
+    let frame = Frame { depth, function, title: title.to_owned(), slots, ..Frame::default() };
     snapshot.stack.push(StackEntry::Frame(frame));
     variables
 }

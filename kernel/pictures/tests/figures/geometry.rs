@@ -1,7 +1,7 @@
 //! Where tables and arrows go.
 
 use fastrand::Rng;
-use stackbook_pictures::scene::{self, Arrow, Item, PAGE, Point, ROW, Rect, Run, Scene, Table};
+use stackbook_pictures::scene::{self, Arrow, Item, PAGE, Point, Rect, Run, Scene, Table};
 use stackbook_snapshot::{Content, Owner, Shape, Slot, Snapshot, StackEntry};
 
 use crate::build::{array, block, push, statics, to_block, to_slot, value};
@@ -133,11 +133,18 @@ fn text_at_tip(scene: &Scene, arrow: &Arrow) -> String {
     let table =
         tables(scene).find(|table| overlap(table.bounds(), Rect { x, y, width: 1, height: 1 }));
     let table = table.expect("the arrow ends at a table");
-    let row = &table.rows[((y - table.at.y) / ROW) as usize];
-    let width = table.columns[table.columns.len() - 1];
-    let last_column = table.bounds().right() - width;
+    let mut bottom = table.at.y;
+    let row = table.rows.iter().find(|row| {
+        bottom += row.height;
+        y < bottom
+    });
+    let (row, width) = (row.expect("the tip is in a row"), table.columns[table.columns.len() - 1]);
+    let column = Rect { x: table.bounds().right() - width, width, ..table.bounds() };
     let cell = match &row.strip {
-        Some(strip) => &strip.cells[(x - last_column) as usize * strip.shares / width as usize],
+        Some(strip) => {
+            &strip.cells
+                [(0..).find(|&index| x < strip.cell(index, column).right()).expect("a cell")]
+        }
         None => &row.cells[row.cells.len().saturating_sub(2)],
     };
     Run::joined(&cell.runs).trim_start_matches([' ', '.']).to_owned()

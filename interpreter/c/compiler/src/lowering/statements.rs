@@ -60,6 +60,23 @@ impl Emitter<'_, '_> {
         }
     }
 
+    /// The lengths that the description of a variable-length array of arrays leaves out.
+    fn inner_lengths(&mut self, mut ty: &crate::types::Type) -> Vec<stackbook_ir::Length> {
+        use crate::types::{Kind, Length};
+        let mut lengths = Vec::new();
+        while let Kind::Array(row, _) = &ty.kind
+            && let Kind::Array(_, length) = &row.kind
+            && row.is_variable_array()
+        {
+            lengths.push(match *length {
+                Length::Variable(local) => stackbook_ir::Length::HeldIn(self.slot(local)),
+                _ => stackbook_ir::Length::Known(row.known_length().unwrap_or(0) as u32),
+            });
+            ty = row;
+        }
+        lengths
+    }
+
     fn statement(&mut self, statement: &Statement) {
         let span = statement.span;
         match &statement.kind {
@@ -73,7 +90,9 @@ impl Emitter<'_, '_> {
                 let bytes = self.value(size);
                 let size =
                     self.convert_scalar(bytes, self.scalar(&size.ty), Scalar::U64, None, span);
+                let lengths = self.inner_lengths(&self.body.locals[*local].ty);
                 let local = self.slot(*local);
+                self.builder.set_lengths(local, lengths);
                 self.builder.emit(Op::PushArray { local, size }, span);
                 if *is_zeroed {
                     let (first, zero) = (local.reg().into(), Value::i64(0).into());

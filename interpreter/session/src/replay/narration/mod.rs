@@ -157,6 +157,11 @@ impl Narrator {
         Ok(true)
     }
 
+    /// What has been written since the last stop.
+    pub fn written(&self) -> &[Range<u32>] {
+        &self.since.writes
+    }
+
     /// What to highlight and what to say at a stop.
     pub fn tell(&mut self, replay: &mut Replay) -> (Span, String) {
         let told = self.account(replay);

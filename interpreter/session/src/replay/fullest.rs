@@ -1,0 +1,128 @@
+//! Finding the moment of a run at which most is live.
+
+use std::collections::HashMap;
+
+use stackbook_ir::{Op, Program};
+use stackbook_machine::Moment;
+
+use super::{Replay, Replayed};
+
+/// A block counts for this many calls, so that no deep recursion that frees a structure is fuller
+/// than the structure was.
+const BLOCK_WEIGHT: u64 = 2;
+/// The blocks that a search may visit in all, to tell garbage from what is live.
+const MOST_VISITS: u64 = 200_000;
+
+/// Calls and live blocks count before variables.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Fullness {
+    level: u64,
+    variables: usize,
+}
+
+/// The last instant of a stay at the greatest fullness, when its values are filled in. That is the
+/// first such stay if the run made no blocks, and else the last, by when they have been linked.
+/// Each step by line uses up one of `steps`, and the search gives up when none is left.
+pub(super) async fn find_fullest(
+    replay: &mut Replay<'_>,
+    steps: &mut u64,
+    counts_blocks: bool,
+) -> Replayed<Option<(Fullness, Moment)>> {
+    let program = replay.program;
+    let mut variables = VariableCounts::default();
+    let mut heap = counts_blocks.then(|| LiveBlocks::new(replay));
+    let (mut best, mut moment) = (Fullness::default(), None);
+    let (mut calls, mut level) = (0u64, 0);
+    let opens_scopes = replay.run.start.opens_scopes;
+    // Whether this is the chosen stay at the greatest level, and at the most variables within it.
+    let (mut is_staying, mut is_in_scope) = (opens_scopes, false);
+    while !replay.is_over && *steps > 0 {
+        let pc = replay.machine.pc();
+        let (op, origin) = (program.op(pc), program.origin(pc));
+        let is_users = || !program.function(origin.function).built_in;
+        let is_release = matches!(op, Op::Release) && is_users();
+        *steps -= u64::from(is_release || (origin.statement.is_some() && is_users()));
+        if is_staying && level == best.level && is_users() {
+            let visible = variables.at(program, pc);
+            // A function that goes on after a block has more to show than the block had.
+            let goes_on = calls > 0 && origin.statement.is_some();
+            is_in_scope =
+                visible > best.variables || goes_on || (is_in_scope && visible == best.variables);
+            if is_in_scope {
+                (best.variables, moment) = (visible, Some(replay.machine.moment()));
+            }
+        }
+        if is_release {
+            is_staying = false;
+            calls = calls.saturating_sub(1);
+        }
+        calls += u64::from(replay.step().await? && matches!(op, Op::Reserve) && is_users());
+        let needed = best.level.saturating_sub(calls).div_ceil(BLOCK_WEIGHT);
+        let blocks = heap.as_mut().map_or(0, |heap| heap.gained(replay, needed));
+        let before = std::mem::replace(&mut level, calls + BLOCK_WEIGHT * blocks);
+        let is_fullest = level > best.level || (level == best.level && blocks > 0);
+        if level > before && is_fullest && (calls > 0 || opens_scopes) {
+            (best, is_staying, is_in_scope) = (Fullness { level, variables: 0 }, true, true);
+        } else if level < before {
+            is_staying = false;
+        }
+    }
+    Ok(moment.map(|moment| (best, moment)))
+}
+
+/// Counts the blocks that a run has made and can still reach.
+struct LiveBlocks {
+    at_start: u64,
+    /// As they were when they were last counted.
+    blocks: u64,
+    garbage: u64,
+    visits_left: u64,
+}
+
+impl LiveBlocks {
+    fn new(replay: &Replay) -> LiveBlocks {
+        let mut heap = LiveBlocks { at_start: 0, blocks: 0, garbage: 0, visits_left: MOST_VISITS };
+        heap.at_start = heap.gained(replay, 0);
+        heap
+    }
+
+    /// Garbage is looked for only when there are new blocks, and `needed` might be reached.
+    fn gained(&mut self, replay: &Replay, needed: u64) -> u64 {
+        let blocks = u64::from(replay.machine.memory.heap_blocks());
+        let gained = |garbage: u64| blocks.saturating_sub(garbage + self.at_start);
+        let may_be_wrong =
+            if blocks > self.blocks { gained(self.garbage) >= needed } else { self.garbage > 0 };
+        if blocks != self.blocks && may_be_wrong && self.visits_left > 0 {
+            let reached = replay.look().count_reachable();
+            self.visits_left = reached.map_or(0, |it| self.visits_left.saturating_sub(it + 1));
+            self.garbage = reached.map_or(self.garbage, |reached| blocks.saturating_sub(reached));
+        }
+        self.blocks = blocks;
+        gained(self.garbage)
+    }
+}
+
+/// How many named variables are visible at each instruction, worked out a function at a time.
+#[derive(Default)]
+struct VariableCounts(HashMap<u32, Vec<usize>>);
+
+impl VariableCounts {
+    fn at(&mut self, program: &Program, pc: u32) -> usize {
+        let function = program.function_at(pc);
+        let start = function.code.start;
+        let counts = self.0.entry(start).or_insert_with(|| {
+            let mut changes = vec![0isize; function.code.len() + 1];
+            let named = function.locals.iter().filter(|local| local.name.is_some());
+            for local in named.filter(|local| local.declared < local.scope.end) {
+                changes[(local.declared - start) as usize] += 1;
+                changes[(local.scope.end.min(function.code.end) - start) as usize] -= 1;
+            }
+            let running_total = |count: &mut usize, change| {
+                *count = count.saturating_add_signed(change);
+                Some(*count)
+            };
+            changes.into_iter().scan(0, running_total).collect()
+        });
+        counts[(pc - start) as usize]
+    }
+}

@@ -1,0 +1,127 @@
+//! A picture with what a cell changed left blank, and the answer to it.
+
+use stackbook_snapshot::{BlockState, Content, Owner, Slot, Snapshot, StackEntry, View};
+
+use crate::{Document, Locations, words};
+
+/// The fewest and the most characters that a blank has room for.
+const BLANK_COLUMNS: std::ops::RangeInclusive<usize> = 4..=12;
+
+#[derive(Clone, Debug)]
+pub struct Quiz {
+    pub question: Snapshot,
+    /// With the values that were asked for marked.
+    pub answer: Snapshot,
+    /// All that the cell printed, and its value.
+    pub output: String,
+}
+
+impl Quiz {
+    /// Asks for the slots that are marked as changed, and for those of new blocks and of frames,
+    /// which the cell has made too.
+    pub fn new(mut answer: Snapshot, output: String) -> Quiz {
+        let fresh = answer.heap.iter().filter(|block| block.fresh && !block.is_closure());
+        let fresh: Vec<_> = fresh.map(|block| Owner::Block(block.number)).collect();
+        answer.change_slots(|owner, slot| {
+            let is_new =
+                fresh.contains(&owner) || matches!(owner, Owner::Frame(_) | Owner::TopLevel);
+            let is_value = matches!(slot.content, Content::Value(_) | Content::Pointer(_));
+            let is_users = !slot.role.is_machinery() && slot.indirect.is_none();
+            slot.changed = is_value && is_users && (slot.changed || is_new);
+        });
+        let mut locations = Locations::default();
+        locations.add(&answer);
+        let spellings = |slot: &Slot| spellings(slot, &answer, &locations);
+        // All the blanks are alike, so that none gives its answer's length away.
+        let asked = answer.leaves().filter(|slot| slot.changed);
+        let longest = asked
+            .filter_map(|slot| spellings(slot).iter().map(|it| words::columns(it)).min())
+            .max();
+        let columns = longest.unwrap_or(0).clamp(*BLANK_COLUMNS.start(), *BLANK_COLUMNS.end());
+        let mut question = answer.clone();
+        question.change_slots(|_, slot| {
+            if slot.changed {
+                (slot.content, slot.changed) =
+                    (Content::Blank { answers: spellings(slot), columns }, false);
+            } else if slot.leaves().any(|leaf| leaf.changed)
+                && let Content::Group { summary, .. } = &mut slot.content
+            {
+                summary.clear();
+            }
+        });
+        for block in &mut question.heap {
+            block.fresh = false;
+            if block.state == BlockState::Garbage {
+                (block.state, block.leaked) = (BlockState::Live, false);
+            }
+        }
+        for entry in &mut question.stack {
+            if let StackEntry::Frame(frame) = entry {
+                (frame.title, frame.returning) = (frame.function.clone(), None);
+                frame.slots.retain(|slot| !slot.role.is_machinery() || is_linkage(slot));
+            }
+        }
+        Quiz { question, answer, output }
+    }
+
+    pub fn blanks(&self) -> usize {
+        self.answer.leaves().filter(|slot| slot.changed).count()
+    }
+
+    pub fn prompt(&self) -> Document {
+        let has_pointers =
+            self.answer.leaves().any(|slot| slot.changed && slot.pointer().is_some());
+        Document::default().paragraph(match (self.blanks(), self.question.style.view) {
+            (0, _) => "What does this cell give?",
+            _ if !has_pointers => "Fill in the blanks.",
+            (_, View::Environment) => "Fill in the blanks. For a pointer, give its location.",
+            _ => "Fill in the blanks. For a pointer, give the name or label of its target.",
+        })
+    }
+
+    /// What goes above the answer's picture.
+    pub fn key(&self) -> Document {
+        match self.output.trim_end() {
+            "" => Document::default(),
+            output => Document::default().listing(output),
+        }
+    }
+}
+
+/// A result or a temporary would give values away, but these two do not.
+fn is_linkage(slot: &Slot) -> bool {
+    use stackbook_snapshot::Role;
+    matches!(slot.role, Role::ReturnAddress | Role::SavedFp)
+}
+
+/// The ways to write what a slot holds. The script also forgives spaces, and an arrow or `&`.
+fn spellings(slot: &Slot, snapshot: &Snapshot, locations: &Locations) -> Vec<String> {
+    match &slot.content {
+        Content::Pointer(pointer) => {
+            let mut all = vec![pointer.target.clone()];
+            if let (Owner::Frame(_), Some((_, name))) =
+                (pointer.owner, pointer.target.split_once('.'))
+            {
+                all.push(name.to_owned());
+            }
+            let cell = crate::locations::block(snapshot, pointer.owner);
+            all.extend(cell.and_then(|it| it.type_name.strip_prefix("cell ")).map(str::to_owned));
+            match snapshot.style.view {
+                View::Machine => all.push(snapshot.layout.show(pointer.address)),
+                View::Environment => all.push(locations.referent(snapshot, pointer)),
+                View::Simple => {}
+            }
+            all
+        }
+        Content::Value(text) if text.eq_ignore_ascii_case("null") => {
+            vec!["NULL".into(), "null".into()]
+        }
+        Content::Value(text) => {
+            let unquoted =
+                ['"', '\''].iter().find_map(|&it| text.strip_prefix(it)?.strip_suffix(it));
+            let others = unquoted.filter(|it| !it.trim().is_empty()).or(text.strip_suffix(".0"));
+            [text.as_str()].into_iter().chain(others).map(str::to_owned).collect()
+        }
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,62 @@
+//! What holds across all the steps of a run, so that each thing is drawn the same way at each.
+
+use std::collections::BTreeSet;
+
+use stackbook_snapshot::{Address, Aim, Owner, Slot, Snapshot};
+
+use crate::Locations;
+
+/// With more pointers than this, there is no room for their numbers in blocks, or for their colour.
+const CROWD: usize = 48;
+
+#[derive(Debug, Default)]
+pub struct Across {
+    /// Where pointers lead: owner, address, size, and whether it is past the end.
+    aims: BTreeSet<(Owner, Address, u64, bool)>,
+    /// The slots that hold a pointer at some step.
+    holders: BTreeSet<(Owner, Option<Address>)>,
+    pub is_crowded: bool,
+    pub locations: Locations,
+    /// Plain text has no arrows, so it spells out what they would show.
+    pub is_text: bool,
+}
+
+impl Across {
+    pub fn steps(snapshots: &[&Snapshot]) -> Across {
+        let mut across = Across::default();
+        for snapshot in snapshots {
+            let pointers: Vec<_> = snapshot.leaves().filter_map(Slot::pointer).collect();
+            across.is_crowded |= pointers.len() > CROWD * snapshot.style.limits.scale();
+            let into_slots = pointers
+                .iter()
+                .filter(|to| !(to.aim == Aim::Whole && matches!(to.owner, Owner::Block(_))));
+            across.aims.extend(
+                into_slots.map(|to| (to.owner, to.address, to.size, to.aim == Aim::PastEnd)),
+            );
+            for (owner, slots) in snapshot.tables() {
+                let holders =
+                    slots.iter().flat_map(Slot::leaves).filter(|it| it.pointer().is_some());
+                across.holders.extend(holders.map(|slot| (owner, slot.address)));
+            }
+            if snapshot.style.view == stackbook_snapshot::View::Environment {
+                across.locations.add(snapshot);
+            }
+        }
+        across
+    }
+
+    /// Whether a pointer leads to this slot or into it, rather than to something around it.
+    pub fn leads_into(&self, owner: Owner, slot: &Slot) -> bool {
+        let Some(start) = slot.address else { return false };
+        let within = (owner, start, 0, false)..(owner, start + slot.size, 0, false);
+        self.aims.range(within).any(|&(.., size, past_end)| !past_end && size <= slot.size)
+    }
+
+    pub fn ever_points(&self, owner: Owner, slot: &Slot) -> bool {
+        self.holders.contains(&(owner, slot.address))
+    }
+
+    pub fn leads_past(&self, owner: Owner, end: Address) -> bool {
+        self.aims.range((owner, end, 0, false)..=(owner, end, u64::MAX, true)).any(|aim| aim.3)
+    }
+}

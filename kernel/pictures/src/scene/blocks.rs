@@ -1,0 +1,90 @@
+//! Heap blocks as panels, and the fold that stands for those that are left out.
+
+use stackbook_snapshot::{Block, BlockState, Collection, Owner, Snapshot};
+use stackbook_source::counted;
+
+use super::panels::{HEAP_FOLD, Panel, TITLE_COLUMNS, Zone};
+use super::rows::{Line, Rows};
+use super::{Border, Cell, Fill, Ink, Run, strips};
+use crate::words::{self, clip};
+
+pub fn block<'a>(block: &'a Block, rows: Rows) -> Panel<'a> {
+    let (status, border, fill) = status(block);
+    let lines = match rows.is_compact().then(|| strips::node(rows, &block.slots)).flatten() {
+        Some([mut captions, mut values]) => {
+            (captions.row.heading, captions.row.fill) = (true, Some(fill));
+            captions.row.cells[1] = Cell::new(vec![status.small()]);
+            let label = Cell::new(vec![Run::dim(block.label()).small()]);
+            values.row.cells[1] = Cell { fill: Some(fill), ..label };
+            values.row.joined = true;
+            vec![captions, values]
+        }
+        None => [heading(block, rows), rows.lines(&block.slots)].concat(),
+    };
+    Panel { border, block: Some(block), ..Panel::new(Zone::Heap, rows.owner, lines) }
+}
+
+pub fn heading<'a>(block: &Block, rows: Rows) -> Vec<Line<'a>> {
+    let (status, _, fill) = status(block);
+    let size = counted(block.size, "byte");
+    let kind = match block.type_name.as_str() {
+        _ if rows.is_compact() => "",
+        "" => &size,
+        name => name,
+    };
+    let mut title = vec![Run::plain(block.label()).bold()];
+    title.extend((!kind.is_empty()).then(|| Run::plain(format!(" {}", clip(kind, TITLE_COLUMNS)))));
+    let status =
+        (!status.text.is_empty()).then(|| Run { text: format!(" {}", status.text), ..status });
+    if !rows.shows_machine() {
+        return vec![Line::heading(title.into_iter().chain(status).collect(), fill)];
+    }
+    let address = rows.layout.show(block.address);
+    if rows.across.is_text {
+        // A block with no type is already headed by its size.
+        title.extend((!block.type_name.is_empty()).then(|| Run::plain(format!(", {size}"))));
+        title.push(Run::plain(format!(", at {address}")));
+        return vec![Line::heading(title.into_iter().chain(status).collect(), fill)];
+    }
+    let mut second = Line::heading([Run::dim(address)].into_iter().chain(status).collect(), fill);
+    second.row.joined = true;
+    vec![Line::heading(title, fill), second]
+}
+
+pub fn status(block: &Block) -> (Run, Border, Fill) {
+    let (status, border, fill) = match (block.collection, block.state) {
+        (Some(Collection::Marked), _) => (Run::plain("✓ marked"), Border::Heavy, Fill::Heap),
+        (Some(Collection::Swept), _) => (Run::new("swept", Ink::Red), Border::Dotted, Fill::Fault),
+        (_, BlockState::Freed) => (Run::new("freed", Ink::Red), Border::Dotted, Fill::Fault),
+        _ if block.leaked => (Run::new("leaked", Ink::Red), Border::Dashed, Fill::Grey),
+        (_, BlockState::Garbage) => (Run::plain("garbage"), Border::Dashed, Fill::Grey),
+        _ if block.fresh => (Run::plain("new"), Border::Solid, Fill::Changed),
+        _ => (Run::default(), Border::Solid, Fill::Heap),
+    };
+    (status.bold(), border, fill)
+}
+
+/// The live blocks that are left out, with the pointers among them to blocks that are drawn.
+pub fn fold<'a>(snapshot: &'a Snapshot, rows: Rows) -> Option<Panel<'a>> {
+    let count = snapshot.folded_blocks.saturating_sub(snapshot.folded_garbage);
+    let text = match count {
+        0 if snapshot.folded_pointers.is_empty() => return None,
+        0 => "… folded away".to_owned(),
+        count => words::folded(count, "block"),
+    };
+    let mut panel = Panel::fold(Zone::Heap, Owner::Block(HEAP_FOLD), &text);
+    panel.lines.extend(rows.lines(&snapshot.folded_pointers));
+    Some(panel)
+}
+
+/// One line for the garbage that is left out.
+pub fn remark(snapshot: &Snapshot) -> Option<String> {
+    let blocks = counted(snapshot.folded_garbage, "unreachable block");
+    match snapshot.folded_garbage {
+        0 => None,
+        all if all == snapshot.left_over => {
+            Some(format!("Not drawn: {blocks} from earlier cells."))
+        }
+        _ => Some(format!("Not drawn: {blocks}.")),
+    }
+}

@@ -1,0 +1,130 @@
+//! The environment view: names and their locations, locations and their values, and each closure
+//! as its code and the environment that it keeps.
+
+use stackbook_snapshot::{Block, BlockState, Collection, Owner, Slot, Snapshot};
+
+use super::panels::{self, Panel, Zone};
+use super::rows::{Line, Link, Rows, VALUE_COLUMNS};
+use super::{Cell, Fill, Ink, Run, blocks};
+use crate::locations::{self, Location};
+use crate::words::{self, clip};
+
+const CODE_LINES: usize = 6;
+
+pub fn panels<'a>(snapshot: &'a Snapshot, rows: Rows) -> Vec<Panel<'a>> {
+    let bindings = |owner, slots: &'a [Slot]| -> Vec<Line<'a>> {
+        let bound = slots.iter().filter(|slot| locations::is_bound(slot));
+        let line = |slot: &Slot| match slot.address.is_some() && !slot.is_fold() {
+            true => binding(rows, slot, &rows.across.locations.place(snapshot, owner, slot)),
+            false => Line::of([Cell::default(), rows.name(slot, ""), value(snapshot, rows, slot)]),
+        };
+        bound.map(line).collect()
+    };
+    let mut panels = Vec::new();
+    for (title, owner, slots) in [
+        ("globals", Owner::Static, &snapshot.statics),
+        ("expressions", Owner::Expression, &snapshot.expressions),
+    ] {
+        let heading = vec![Line::heading(vec![Run::plain(title).bold()], Fill::Stack)];
+        let lines = [heading, bindings(owner, slots)].concat();
+        panels.extend((!slots.is_empty()).then(|| Panel::new(Zone::Stack, owner, lines)));
+    }
+    panels.extend(panels::stack(snapshot, |owner, frame| bindings(owner, &frame.slots)));
+    if panels::is_flipped(snapshot) {
+        panels.reverse();
+    }
+    let all = rows.across.locations.all(snapshot);
+    let mut memory: Vec<_> = all.iter().map(|it| location(snapshot, rows, it)).collect();
+    if let folded @ 1.. = snapshot.folded_blocks.saturating_sub(snapshot.folded_garbage) {
+        memory.push(Line::across(vec![Run::dim(words::folded(folded, "heap block"))], None));
+    }
+    panels.extend((!memory.is_empty()).then(|| Panel::new(Zone::Memory, Owner::Nowhere, memory)));
+    let closures = snapshot.heap.iter().filter(|block| block.is_closure());
+    panels.extend(closures.map(|block| closure(snapshot, rows, block)));
+    panels
+}
+
+fn binding<'a>(rows: Rows, slot: &Slot, place: &str) -> Line<'a> {
+    Line::of([Cell::default(), rows.name(slot, ""), Cell::new(vec![maps_to(place)])])
+}
+
+fn maps_to(place: &str) -> Run {
+    Run::new(clip(place, VALUE_COLUMNS), Ink::Blue)
+}
+
+fn location<'a>(snapshot: &Snapshot, rows: Rows, location: &Location<'a>) -> Line<'a> {
+    let Location { label, slot, block, .. } = location;
+    let mut cell = value(snapshot, rows, slot);
+    if let Some(block) = block {
+        let is_told =
+            block.state == BlockState::Garbage || block.collection == Some(Collection::Marked);
+        let status = blocks::status(block).0;
+        cell.runs.extend(is_told.then(|| Run { text: format!("  {}", status.text), ..status }));
+        cell.fill = cell.fill.or(block.fresh.then_some(Fill::Changed));
+    }
+    let mut line = Line::of([Cell::default(), Cell::new(vec![maps_to(label)]), cell]);
+    line.links.extend(Link::of(slot, None).filter(|link| is_closure(snapshot, link.pointer.owner)));
+    line
+}
+
+fn value(snapshot: &Snapshot, rows: Rows, slot: &Slot) -> Cell {
+    let mut cell = rows.value(slot);
+    if let (Some(pointer), Some(run)) = (slot.pointer(), cell.runs.first_mut())
+        && !pointer.dangling
+    {
+        let source =
+            snapshot.sources.get(&pointer.address).filter(|_| pointer.owner == Owner::Code);
+        let text = match source {
+            // A procedure that captures nothing is a closure with an empty environment.
+            Some(code) => format!("({}, {{}})", clip(&one_line(code), VALUE_COLUMNS - 6)),
+            None if is_closure(snapshot, pointer.owner) => format!("closure {}", pointer.target),
+            None => rows.across.locations.referent(snapshot, pointer),
+        };
+        run.text = clip(&text, VALUE_COLUMNS);
+    }
+    cell
+}
+
+fn closure<'a>(snapshot: &Snapshot, rows: Rows, block: &'a Block) -> Panel<'a> {
+    let mut lines = blocks::heading(block, rows);
+    let [function, captured @ ..] = &block.slots[..] else {
+        return Panel::new(Zone::Heap, Owner::Block(block.number), lines);
+    };
+    let source = function.pointer().and_then(|code| snapshot.sources.get(&code.address));
+    let mut add = |title: &str, texts: Vec<Run>| {
+        for (index, text) in texts.into_iter().enumerate() {
+            let title = Cell::new(vec![Run::dim(if index == 0 { title } else { "" })]);
+            let mut line = Line::of([Cell::default(), title, Cell::new(vec![text])]);
+            line.row.joined = index > 0;
+            lines.push(line);
+        }
+    };
+    add("code", listed(source.map_or("", |it| it)));
+    let kept = captured.iter().map(|slot| match slot.pointer() {
+        Some(cell) => format!("{} ↦ {}", slot.name, rows.across.locations.referent(snapshot, cell)),
+        None => "…".to_owned(),
+    });
+    add("env", kept.map(|binding| maps_to(&binding)).collect());
+    let panel = Panel::new(Zone::Heap, Owner::Block(block.number), lines);
+    Panel { border: blocks::status(block).1, block: Some(block), ..panel }
+}
+
+/// The first lines of some code, without the indentation that its later lines share.
+fn listed(code: &str) -> Vec<Run> {
+    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let later = code.lines().skip(1).filter(|line| !line.trim().is_empty());
+    let shared = later.map(indent).min().unwrap_or(0);
+    let line = |(index, line): (usize, &str)| match index {
+        CODE_LINES => Run::dim("…"),
+        _ => Run::plain(clip(&line[shared.min(indent(line))..], VALUE_COLUMNS)),
+    };
+    code.lines().take(CODE_LINES + 1).enumerate().map(line).collect()
+}
+
+fn one_line(code: &str) -> String {
+    code.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn is_closure(snapshot: &Snapshot, owner: Owner) -> bool {
+    locations::block(snapshot, owner).is_some_and(Block::is_closure)
+}
