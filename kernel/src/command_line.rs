@@ -20,9 +20,10 @@ pub fn main() -> ExitCode {
             install::install(&place, memory).map(|()| ExitCode::SUCCESS)
         }
         Command::Uninstall(place) => install::uninstall(&place).map(|()| ExitCode::SUCCESS),
-        Command::Run { file, layout, html, save_files, memory, arguments } => {
+        Command::Run { sources, layout, html, save_files, memory, arguments } => {
+            sources.check().unwrap_or_else(|error| error.exit());
             run::run(run::Options {
-                file,
+                sources,
                 layout,
                 html,
                 save_files,
@@ -47,13 +48,13 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Run a source file: C if its name ends in .c, else Mini
+    /// Run a program: C if its files end in .c or .cpp, else Mini
     #[command(after_help = "Lines that start with `// %%` separate cells.\n\n\
         The exit status is the program's own, 65 if it was rejected, 66 if it could not be read,\n\
         or 70 if it faulted.")]
     Run {
-        /// The source file
-        file: String,
+        #[command(flatten)]
+        sources: run::SourceOptions,
         /// How stack frames are laid out
         #[arg(long, value_name = "NAME", default_value = Layout::DEFAULT.name)]
         #[arg(value_parser = layout_parser())]

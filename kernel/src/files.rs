@@ -30,7 +30,16 @@ pub fn fetch_within(folders: &[&Path], path: &str) -> HostFile {
 /// What a folder under the working directory holds, but for hidden files. Folders end in `/`.
 pub fn list(folder: &str) -> Vec<String> {
     let real = resolve_within(&[Path::new(".")], if folder.is_empty() { "." } else { folder });
-    let entries = real.ok().and_then(|real| real.read_dir().ok()).into_iter().flatten().flatten();
+    real.map(|real| entries(&real)).unwrap_or_default()
+}
+
+/// As [`list`], of any folder. What it holds must still pass [`fetch_within`] to be read or named.
+pub fn list_anywhere(folder: &str) -> Vec<String> {
+    entries(&Path::new(".").join(folder))
+}
+
+fn entries(folder: &Path) -> Vec<String> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
     let names = entries.filter_map(|entry| {
         let name = entry.file_name().into_string().ok().filter(|name| !name.starts_with('.'))?;
         Some(if entry.path().is_dir() { name + "/" } else { name })

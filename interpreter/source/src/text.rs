@@ -90,6 +90,10 @@ pub struct Sources {
     all: Vec<Arc<Source>>,
     /// What is left for the cell or file that is being compiled.
     pub allowance: Allowance,
+    /// Where C's `#include` also looks.
+    pub include_folders: Vec<String>,
+    /// The `#define`s that come before all C text.
+    pub predefined: Option<Span>,
 }
 
 impl Sources {

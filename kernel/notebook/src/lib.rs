@@ -18,7 +18,7 @@ mod views;
 
 pub use assist::Completions;
 pub use bounded_output::{BoundedOutput, Output};
-pub use notebook::{Cell, FileLister, Notebook, SourceFile};
+pub use notebook::{Build, Cell, FileLister, Notebook, SourceFile};
 pub use output::ErrorOutput;
 pub use stackbook_ir::{Completeness, Layout};
 pub use stackbook_machine::{FILE_BYTES, HostFile, Stream};
@@ -27,3 +27,4 @@ pub use stackbook_session::{
     Bundle, DecodedSource, Host, Input, Limits, Medium, Stage, complete, resume,
 };
 pub use stackbook_source::{ErrorKind, Language};
+pub use stackbook_source::{FileKind, is_translation_unit};

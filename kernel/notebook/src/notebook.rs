@@ -46,6 +46,18 @@ pub struct SourceFile<'a> {
     pub text: &'a str,
     pub arguments: &'a [String],
     pub layout: &'static Layout,
+    pub build: Build<'a>,
+}
+
+/// What else a C compiler's command line says.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Build<'a> {
+    /// The path and text of each of the program's other files.
+    pub other_files: &'a [(&'a str, String)],
+    /// From `-I`.
+    pub include_folders: &'a [String],
+    /// From `-D`.
+    pub definitions: &'a [String],
 }
 
 impl Notebook {
@@ -66,7 +78,7 @@ impl Notebook {
         Notebook { renderer: Renderer::new(finder), ..self }
     }
 
-    /// Lets the argument of `%load` be completed.
+    /// Lets the argument of `%load` be completed, and a report name a file nearby.
     #[must_use]
     pub fn with_files(self, files: FileLister) -> Notebook {
         Notebook { files, ..self }
@@ -138,13 +150,17 @@ impl Notebook {
         work: impl AsyncFnOnce(&mut Runner) -> Result<T, Failure>,
     ) -> Result<T, ErrorOutput> {
         let before = self.preferences;
-        let Notebook { session, renderer, preferences, .. } = self;
+        let Notebook { session, renderer, preferences, files, .. } = self;
         session.begin_cell();
         let outcome = {
             let mut running = pin!(async {
                 let outlet = Outlet::new(host, renderer, preferences, silent);
                 let mut runner = Runner::new(session, outlet);
-                work(&mut runner).await.map_err(|failure| runner.outlet.fail(&failure))
+                let failure = match work(&mut runner).await {
+                    Ok(result) => return Ok(result),
+                    Err(failure) => runner.name_defining_file(failure, *files).await,
+                };
+                Err(runner.outlet.fail(&failure))
             });
             poll_fn(|context| match catching_panics(|| running.as_mut().poll(context)) {
                 Ok(progress) => progress.map(Ok),

@@ -2,6 +2,7 @@
 
 mod page;
 mod saving;
+mod sources;
 mod terminal;
 
 use std::fs;
@@ -12,10 +13,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use stackbook_notebook::{
-    ErrorOutput, Language, Layout, Limits, Notebook, SourceFile, Stage, complete,
+    Build, ErrorOutput, Layout, Limits, Notebook, SourceFile, Stage, complete,
 };
 
 use self::page::Page;
+pub use self::sources::SourceOptions;
 use self::terminal::Terminal;
 use crate::{files, system};
 
@@ -26,7 +28,7 @@ const FAULTED: u8 = 70;
 const OUTPUT_CLOSED: u8 = 141;
 
 pub struct Options {
-    pub file: String,
+    pub sources: SourceOptions,
     pub layout: &'static Layout,
     pub html: Option<PathBuf>,
     pub save_files: Option<PathBuf>,
@@ -43,33 +45,43 @@ pub fn run(options: Options) -> Result<ExitCode> {
 }
 
 fn run_here(options: &Options) -> Result<u8> {
-    let path = Path::new(&options.file);
-    let source = match files::read_source(path, &options.file) {
-        Ok(source) => source,
+    let sources = &options.sources;
+    let decoded = match sources.read() {
+        Ok(decoded) => decoded,
         Err(sentence) => {
             system::log(sentence);
             return Ok(UNREADABLE);
         }
     };
-    if let Some(existing) = options.html.as_ref().and_then(|html| html.canonicalize().ok()) {
-        let is_source = path.canonicalize().is_ok_and(|source| source == existing);
-        ensure!(!is_source, "--html would overwrite {}, the file being run", options.file);
+    if let Some(html) = &options.html {
+        ensure!(
+            !sources.names(html),
+            "--html would overwrite {}, a file being run",
+            html.display()
+        );
     }
 
-    let is_c = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("c"));
-    let language = if is_c { Language::C } else { Language::Mini };
+    let paths = sources.compiled();
+    let notebook =
+        Notebook::new(sources.language(), options.limits).with_files(files::list_anywhere);
     // The process ends soon after, which frees a large heap faster than dropping it would.
-    let mut notebook = ManuallyDrop::new(Notebook::new(language, options.limits));
-    let title = path.file_name().unwrap_or_default().to_string_lossy();
+    let mut notebook = ManuallyDrop::new(notebook);
+    let title = Path::new(paths[0]).file_name().unwrap_or_default().to_string_lossy();
     let mut page = options.html.as_ref().map(|_| Page::new(&title));
-    let mut terminal = Terminal::new(path.parent().unwrap_or(path), page.as_mut());
+    let mut terminal = Terminal::new(sources.folders(), page.as_mut());
     terminal.saves_files = options.save_files.is_some();
-    let text = source.tell(&mut terminal);
+    let texts = decoded.into_iter().map(|source| source.tell(&mut terminal));
+    let texts: Vec<_> = paths.into_iter().zip(texts).collect();
     let file = SourceFile {
-        path: &options.file,
-        text: &text,
+        path: texts[0].0,
+        text: &texts[0].1,
         arguments: &options.arguments,
         layout: options.layout,
+        build: Build {
+            other_files: &texts[1..],
+            include_folders: &sources.include_folders,
+            definitions: &sources.definitions,
+        },
     };
     let outcome = complete(notebook.run_file(file, &mut terminal));
     let written = terminal.finish();
@@ -85,7 +97,7 @@ fn run_here(options: &Options) -> Result<u8> {
         Err(failure) => report(&failure),
     };
     if let Some(folder) = &options.save_files {
-        saving::save(folder, notebook.made_files(), path)?;
+        saving::save(folder, notebook.made_files(), sources)?;
     }
     match written {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(OUTPUT_CLOSED),

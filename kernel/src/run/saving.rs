@@ -6,20 +6,21 @@ use std::path::{Component, Path};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::SourceOptions;
 use crate::system;
 
-/// Saves every file that it can, and fails if there was one that it could not. `source` is the
-/// file being run, which is never replaced.
+/// Saves every file that it can, and fails if there was one that it could not. The files being
+/// run are never replaced.
 pub fn save<'a>(
     folder: &Path,
     files: impl Iterator<Item = (&'a str, &'a [u8])>,
-    source: &Path,
+    sources: &SourceOptions,
 ) -> Result<()> {
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
     let mut are_all_saved = true;
     // A program's temporary files have absolute names, and are no part of its result.
     for (name, bytes) in files.filter(|(name, _)| !name.starts_with('/')) {
-        if let Err(error) = save_one(folder, name, bytes, source) {
+        if let Err(error) = save_one(folder, name, bytes, sources) {
             system::log(format_args!("cannot save {}: {error:#}", name.escape_debug()));
             are_all_saved = false;
         }
@@ -28,7 +29,7 @@ pub fn save<'a>(
     Ok(())
 }
 
-fn save_one(folder: &Path, name: &str, bytes: &[u8], source: &Path) -> Result<()> {
+fn save_one(folder: &Path, name: &str, bytes: &[u8], sources: &SourceOptions) -> Result<()> {
     let mut path = folder.to_owned();
     let mut parts = Path::new(name).components().peekable();
     while let Some(part) = parts.next() {
@@ -43,7 +44,7 @@ fn save_one(folder: &Path, name: &str, bytes: &[u8], source: &Path) -> Result<()
             (None, false) => {}
             (Some(kind), true) if kind.is_dir() => {}
             (Some(kind), false) if kind.is_file() => {
-                ensure!(path.canonicalize()? != source.canonicalize()?, "it is the file being run");
+                ensure!(!sources.names(&path), "it is a file being run");
                 // Writing into it would also change whatever it is a hard link to.
                 fs::remove_file(&path)?;
             }

@@ -20,21 +20,21 @@ pub struct Terminal<'a> {
     written: io::Result<()>,
     at_line_start: bool,
     flush_timer: FlushTimer,
-    /// The folder of the file being run, which it may read besides the working directory.
-    folder: &'a Path,
+    /// Where the program may read.
+    folders: Vec<&'a Path>,
     page: Option<&'a mut Page>,
     pub saves_files: bool,
 }
 
 impl<'a> Terminal<'a> {
-    pub fn new(folder: &'a Path, page: Option<&'a mut Page>) -> Terminal<'a> {
+    pub fn new(folders: Vec<&'a Path>, page: Option<&'a mut Page>) -> Terminal<'a> {
         Terminal {
             input: BufReader::with_capacity(BUFFER_BYTES, io::stdin().lock()),
             output: BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock()),
             written: Ok(()),
             at_line_start: true,
             flush_timer: FlushTimer::start(),
-            folder,
+            folders,
             page,
             saves_files: false,
         }
@@ -147,7 +147,7 @@ impl Host for Terminal<'_> {
     }
 
     fn fetch_file(&mut self, path: &str) -> Poll<HostFile> {
-        Poll::Ready(files::fetch_within(&[Path::new("."), self.folder], path))
+        Poll::Ready(files::fetch_within(&self.folders, path))
     }
 
     fn saves_files(&self) -> bool {

@@ -15,6 +15,7 @@ mod operators;
 mod parser;
 mod program;
 mod scopes;
+mod survey;
 mod syntax;
 mod tree;
 mod types;
@@ -28,6 +29,7 @@ use stackbook_source::{Diagnostic, Source, Sources};
 pub use limits::{
     MAX_ALIGNMENT, MAX_CASES, MAX_NESTING, MAX_OBJECT_SIZE, MAX_OPERATORS, MAX_TYPE_PARTS,
 };
+pub use survey::{Linkage, definition_in};
 
 use environment::Environment;
 use linker::Scope;
@@ -47,10 +49,12 @@ pub struct C {
 impl FrontEnd for C {
     fn compile(&mut self, program: &mut Program, request: Request<'_>) -> Result<Compiled> {
         self.environment.types.layout = program.layout;
-        match request.mode {
+        let texts = [&[request.span], request.later].concat();
+        let compiled = match request.mode {
             Mode::File => program::compile(request, &mut self.environment, program),
             _ => self.notebook.compile(request, &mut self.environment, program),
-        }
+        };
+        compiled.map_err(|error| survey::explain_language(error, &texts, &program.sources))
     }
 
     fn words(&self, prefix: &str) -> Vec<Word> {

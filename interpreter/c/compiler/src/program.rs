@@ -5,7 +5,7 @@ use std::sync::Arc;
 use stackbook_c_headers::Library;
 use stackbook_ir::{Compiled, Mode, Program, Request};
 use stackbook_preprocessor::{self as preprocessor, Macros, preprocess};
-use stackbook_source::{Diagnostic, Sources, Span};
+use stackbook_source::{Diagnostic, FileKind, Sources, Span};
 
 use crate::checker::{self, Checker, Setting};
 use crate::declared::declared_by;
@@ -27,12 +27,10 @@ pub fn compile(
     program: &mut Program,
 ) -> Result<Compiled> {
     let (sources, mut warnings) = (&mut program.sources, Vec::new());
-    let spans = [&[request.span], request.later].concat();
-    let read = |&span| read(span, &mut request, environment, sources, &mut warnings);
-    let files: Vec<_> = spans.iter().map(read).collect::<Result<_>>()?;
+    let macros = first_macros(preprocessor::Mode::File, environment, sources)?;
+    let files = read_all(&mut request, &macros, environment, sources, &mut warnings)?;
     let setting = Setting { mode: Mode::File, arguments: request.arguments };
-    let mut checker =
-        Checker::new(&setting, Linker::new(environment.clone()), &files[0].macros, sources);
+    let mut checker = Checker::new(&setting, Linker::new(environment.clone()), &macros, sources);
     let has_main = |file: &&File| {
         file.unit
             .statements
@@ -50,15 +48,61 @@ pub fn compile(
     Ok(Compiled { defines: true, starts_program: true, warnings, ..lowered })
 }
 
+/// What linking says of files that a notebook loads together. Any other mistake is left for the
+/// loading of each to report, since it may use what cells have defined.
+pub fn check_links(
+    request: &mut Request,
+    macros: &Macros,
+    environment: &Environment,
+    sources: &mut Sources,
+) -> Result<Vec<Diagnostic>> {
+    let mut empty = Environment::default();
+    empty.types.layout = environment.types.layout;
+    let files = read_all(request, macros, &empty, sources, &mut Vec::new()).unwrap_or_default();
+    let setting = Setting { mode: Mode::Definitions, arguments: &[] };
+    let mut checker = Checker::new(&setting, Linker::new(empty), macros, sources);
+    check(&files, &mut checker)
+        .map_or(Ok(Vec::new()), |()| checker.linker.link_units(checker.sources))
+}
+
+/// The macros before any text has been read: those of the command line.
+pub fn first_macros(
+    dialect: preprocessor::Mode,
+    environment: &Environment,
+    sources: &mut Sources,
+) -> Result<Macros> {
+    let mut macros = Macros::new(dialect, environment.types.layout.pointer_size);
+    if let Some(span) = sources.predefined {
+        preprocess(span, sources, &mut macros, &Library, &mut |_| Err(String::new()))?;
+    }
+    Ok(macros)
+}
+
+fn read_all(
+    request: &mut Request,
+    macros: &Macros,
+    environment: &Environment,
+    sources: &mut Sources,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Vec<File>> {
+    let spans = [&[request.span], request.later].concat();
+    let read = |&span| read(span, request, macros.clone(), environment, sources, warnings);
+    spans.iter().map(read).collect()
+}
+
 fn read(
     span: Span,
     request: &mut Request,
+    mut macros: Macros,
     environment: &Environment,
     sources: &mut Sources,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<File> {
-    let dialect = preprocessor::Mode::File;
-    let mut macros = Macros::new(dialect, environment.types.layout.pointer_size);
+    let dialect = macros.mode();
+    // The C that is saved as C++ takes `bool` for granted.
+    if FileKind::of(&sources.get(span.source).name) == Some(FileKind::CPlusPlus) {
+        macros.include("stdbool.h");
+    }
     let source = preprocess(span, sources, &mut macros, &Library, request.read_file)?;
     warnings.extend(source.warnings);
     let scope = match request.later {

@@ -17,6 +17,7 @@ mod reader;
 mod strings;
 mod substitute;
 mod token;
+mod words;
 
 use stackbook_source::{Diagnostic, Sources, Span, misdrawn_backslashes};
 
@@ -24,6 +25,7 @@ pub use lexer::is_unfinished;
 pub use macros::{Macros, Mode};
 pub use passages::{Passage, Rereading};
 pub use token::{Encoding, IntegerLiteral, KEYWORDS, StringLiteral, Token, TokenKind};
+pub use words::{Word, words};
 
 use reader::Reader;
 

@@ -88,6 +88,12 @@ impl Macros {
         self.put(name, other.entry(name).cloned());
     }
 
+    /// As an `#undef` at the start of the text at `cell` would.
+    pub fn undefine(&mut self, name: &Arc<str>, cell: Span) {
+        self.cell = cell;
+        self.set(name, None, cell, false);
+    }
+
     /// Counts as included the built-in headers that `other` has included.
     pub fn include_headers_of(&mut self, other: &Macros) {
         Arc::make_mut(&mut self.included).extend(other.included.iter());
@@ -194,7 +200,8 @@ impl Macros {
         }
     }
 
-    pub(crate) fn include(&mut self, header: &'static str) {
+    /// Includes a built-in header.
+    pub fn include(&mut self, header: &'static str) {
         Arc::make_mut(&mut self.included).insert(header);
         if header == "assert.h" {
             self.assertions_off = Some(self.definition("NDEBUG").is_some());

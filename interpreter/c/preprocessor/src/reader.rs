@@ -124,10 +124,17 @@ impl<'a> Reader<'a> {
         self.sources.allowance.spend_tokens(cost(lexemes), span)
     }
 
-    /// `#include <name>`.
+    /// `#include <name>`: in a folder that `-I` names, or else a built-in header.
     pub fn include_header(&mut self, name: &str, span: Span) -> Result<(), Diagnostic> {
+        for folder in self.sources.include_folders.clone() {
+            if self.enter(beside(&format!("{folder}/"), name), span)?.is_ok() {
+                return Ok(());
+            }
+        }
         let names = self.headers.names();
-        if let Some(header) = names.iter().find(|header| **header == name) {
+        // As on Windows, where a course may write `<Windows.h>` or `<sys\stat.h>`.
+        let portable = name.replace('\\', "/");
+        if let Some(header) = names.iter().find(|header| header.eq_ignore_ascii_case(&portable)) {
             self.macros.include(header);
             return Ok(());
         }
@@ -140,11 +147,21 @@ impl<'a> Reader<'a> {
         Err(Diagnostic::new(ErrorKind::Unsupported, message).at(span).help(help))
     }
 
-    /// `#include "name"`: beside the including file, or else a built-in header.
+    /// `#include "name"`: beside the including file, or else as `<name>`.
     pub fn include_file(&mut self, name: &str, span: Span) -> Result<(), Diagnostic> {
-        let path = beside(&self.file.path, name);
+        let Err(reason) = self.enter(beside(&self.file.path, name), span)? else { return Ok(()) };
+        self.include_header(name, span).map_err(|error| match error.kind {
+            ErrorKind::Unsupported => {
+                name_error(format!("`{name}` cannot be included."), span).help(reason)
+            }
+            _ => error,
+        })
+    }
+
+    /// Goes on reading in another file, or says why there is none at the path.
+    fn enter(&mut self, path: String, span: Span) -> Result<Result<(), String>, Diagnostic> {
         if self.once.contains(&path) {
-            return Ok(());
+            return Ok(Ok(()));
         }
         if self.includers.len() >= MAX_INCLUDE_DEPTH {
             let message = format!("`#include`s are nested more than {MAX_INCLUDE_DEPTH} deep.");
@@ -155,19 +172,13 @@ impl<'a> Reader<'a> {
             Some(lexemes) => Rc::clone(lexemes),
             None => match self.find_file(&path) {
                 Ok(text) => self.load(&path, text)?,
-                Err(_) if self.headers.names().contains(&name) => {
-                    return self.include_header(name, span);
-                }
-                Err(reason) => {
-                    let message = format!("`{name}` cannot be included.");
-                    return Err(name_error(message, span).help(reason));
-                }
+                Err(reason) => return Ok(Err(reason)),
             },
         };
         self.spend(&lexemes, span)?;
         let includer = std::mem::replace(&mut self.file, OpenFile::new(path, lexemes));
         self.includers.push(includer);
-        Ok(())
+        Ok(Ok(()))
     }
 
     /// A passage that is read again sees its files as they were when its cell ran.

@@ -6,7 +6,7 @@ use std::task::Poll;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::UTF_8;
 use stackbook_machine::{Contents, Files, HostFile, Stream};
-use stackbook_source::quoted;
+use stackbook_source::{Source, quoted};
 
 use crate::{Host, Limits, Session};
 
@@ -52,6 +52,20 @@ impl DecodedSource {
 }
 
 impl Session {
+    /// Takes what C's `-I` and `-D` give: folders, and `NAME` or `NAME=VALUE`.
+    pub fn configure_preprocessor(&mut self, include_folders: &[String], definitions: &[String]) {
+        let line = |definition: &String| {
+            let first_line = definition.lines().next().unwrap_or_default();
+            let (name, value) = first_line.split_once('=').unwrap_or((first_line, "1"));
+            format!("#define {name} {value}\n")
+        };
+        let text: String = definitions.iter().map(line).collect();
+        let sources = &mut self.world.program.sources;
+        sources.include_folders = include_folders.into();
+        sources.predefined =
+            (!text.is_empty()).then(|| sources.add(Source::new("the command line", text)));
+    }
+
     /// A file in memory, or else the host's. The error is a sentence for the user.
     pub async fn read_file(&self, path: &str, host: &mut dyn Host) -> Result<Contents, String> {
         poll_fn(|_| find(path, self.machine().files(), &mut |path| host.fetch_file(path))).await

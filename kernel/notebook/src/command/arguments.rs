@@ -7,7 +7,9 @@ use stackbook_machine::Collection;
 use stackbook_pictures::Formats;
 use stackbook_session::By;
 use stackbook_snapshot::caps;
-use stackbook_source::{Diagnostic, ErrorKind, Language, Span, nearest_name, quoted, usage_error};
+use stackbook_source::{
+    Diagnostic, ErrorKind, FileKind, Language, Span, nearest_name, quoted, usage_error,
+};
 
 use super::{Command, Options, Order};
 use crate::limits::{self, Adjustable};
@@ -85,6 +87,13 @@ impl<'a> Arguments<'a> {
         let path = self.required("the name of a file")?;
         let unquoted = |quote| path.strip_prefix(quote)?.strip_suffix(quote);
         Ok(unquoted('"').or(unquoted('\'')).unwrap_or(&path).to_owned())
+    }
+
+    /// Several only if each is plainly a source file, so that one name may hold spaces.
+    pub fn paths(self) -> Read<Vec<String>> {
+        let words = shlex::split(&self.text.text.replace('\\', "\\\\")).unwrap_or_default();
+        let are_sources = words.len() > 1 && words.iter().all(|it| FileKind::of(it).is_some());
+        if are_sources { Ok(words) } else { self.path().map(|path| vec![path]) }
     }
 
     pub fn optional_choice<T: Copy>(self, choices: &[(&str, T)]) -> Read<Option<T>> {

@@ -69,7 +69,7 @@ pub enum Order {
     Redo(usize),
     Show(Option<bool>),
     Formats(Option<Formats>),
-    Load(String),
+    Load(Vec<String>),
     /// Its name and its text.
     MakeFile(String, Span),
     Files(Option<String>),

@@ -228,13 +228,14 @@ pub const COMMANDS: &[Command] = &[
     },
     Command {
         name: "%load",
-        arguments: "FILE",
-        summary: "Run a source file from under the working directory.",
-        details: "A `.c` or `.h` file is C, a `.mini` file is Mini, and any other is in the cell's \
-            language. Lines that start with `// %%` divide it into cells.",
+        arguments: "FILE…",
+        summary: "Run source files from under the working directory.",
+        details: "A `.c`, `.cpp` or `.h` file is C, a `.mini` file is Mini, and any other is in the \
+            cell's language. Lines that start with `// %%` divide it into cells. Each `.c` file \
+            has its own macros and `static`s, and those that are named together are linked.",
         example: "%load lists.mini",
         offers: Offers::Files,
-        action: Line(|arguments| arguments.path().map(Order::Load)),
+        action: Line(|arguments| arguments.paths().map(Order::Load)),
     },
     Command {
         name: "%stdin",

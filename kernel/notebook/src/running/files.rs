@@ -1,25 +1,36 @@
 //! Source files, whether run as a program or brought into a cell by `%load`.
 
 use stackbook_session::{DecodedSource, Failure, Stage};
-use stackbook_source::{Language, Span, limit_exceeded, usage_error};
+use stackbook_source::{
+    FileKind, Language, Span, is_translation_unit, limit_exceeded, usage_error,
+};
 
 use super::{Context, Outcome, Runner};
 use crate::command;
 use crate::syntax::cell::CommandLine;
 use crate::syntax::{Piece, file};
-use crate::{SourceFile, limits};
+use crate::{Build, SourceFile, limits};
 
 impl Runner<'_> {
     /// Gives the exit status.
     pub async fn program(&mut self, source: SourceFile<'_>, language: Language) -> Outcome<i32> {
         self.stops_at_exit = true;
         self.arguments = [&[source.path.to_owned()], source.arguments].concat();
+        let Build { other_files, include_folders, definitions } = source.build;
+        self.session.configure_preprocessor(include_folders, definitions);
+        self.program_files = vec![source.path.to_owned()];
+        self.program_files.extend(other_files.iter().map(|(path, _)| path.to_string()));
         let span = self.session.add_source(source.path, source.text);
         let file = file::split(Piece { text: source.text, span }, language);
         let context = Context::outermost(file.language);
-        if file.language == Language::C && !file.has_markers {
+        if file.language == Language::C && !(file.has_markers && other_files.is_empty()) {
             self.outlet.host.begin_cell(source.text);
-            self.code(span, &[], true, context).await.map_err(explain_command_in_plain_c)?;
+            let mut others = Vec::new();
+            for (path, text) in other_files {
+                self.outlet.host.begin_cell(text);
+                others.push(self.session.add_source(*path, text));
+            }
+            self.code(span, &others, true, context).await.map_err(explain_command_in_plain_c)?;
             self.draw_automatically().await;
             return Ok(self.exit.unwrap_or(self.status));
         }
@@ -39,18 +50,47 @@ impl Runner<'_> {
         Ok(self.exit.unwrap_or(self.status))
     }
 
-    pub(super) async fn load(&mut self, path: &str, line: Span, outer: Context) -> Outcome {
+    /// Of several, the C files are linked, and come after the others.
+    pub(super) async fn load(&mut self, paths: &[String], line: Span, outer: Context) -> Outcome {
         if outer.depth == limits::LOAD_DEPTH {
             let message = format!("Files load one another more than {} deep.", limits::LOAD_DEPTH);
             let error = limit_exceeded(message, line);
             return Err(self.reject(error.help("Does a file load itself?")));
         }
+        let (units, others): (Vec<_>, Vec<_>) =
+            paths.iter().partition(|path| paths.len() > 1 && is_translation_unit(path));
+        for (index, path) in others.iter().enumerate() {
+            let gives_value = outer.gives_value && index + 1 == paths.len();
+            self.load_cells(path, line, Context { gives_value, ..outer }).await?;
+        }
+        let mut spans = Vec::new();
+        for path in units {
+            let (text, span) = self.read_source(path, line).await?;
+            spans.push((stackbook_c::definition_in(&text, "main").is_some(), span));
+        }
+        // `main` runs where it is defined, and needs all the rest by then.
+        spans.sort_by_key(|&(has_main, _)| has_main);
+        let spans: Vec<_> = spans.into_iter().map(|(_, span)| span).collect();
+        let context = Context { language: Language::C, gives_value: false, ..outer };
+        for (index, &span) in spans.iter().enumerate() {
+            let later = if index == 0 { &spans[1..] } else { &[] };
+            self.code(span, later, false, context).await?;
+        }
+        Ok(())
+    }
+
+    async fn read_source(&mut self, path: &str, line: Span) -> Outcome<(String, Span)> {
         let bytes = self.read_file(path, line).await?;
         let source = DecodedSource::new(path, &bytes, self.session.limits().source_bytes);
         let text =
             source.map_err(|why| self.reject(usage_error(why, line)))?.tell(self.outlet.host);
         let span = self.session.add_source(path, text.as_str());
-        let language = file::language_of(path).unwrap_or(outer.language);
+        Ok((text, span))
+    }
+
+    async fn load_cells(&mut self, path: &str, line: Span, outer: Context) -> Outcome {
+        let (text, span) = self.read_source(path, line).await?;
+        let language = FileKind::of(path).map_or(outer.language, FileKind::language);
         let mut file = file::split(Piece { text: &text, span }, language);
         if file.has_markers && outer.is_trial {
             let message = "`%%try` puts back one cell, and this file holds cells of its own.";

@@ -4,6 +4,7 @@ mod files;
 mod looking;
 mod looking_back;
 mod made_files;
+mod missing;
 mod settings;
 
 use std::time::Duration;
@@ -31,6 +32,8 @@ pub struct Runner<'a> {
     status: i32,
     /// Whether exiting ends all that follows, as it does in a file that is run as a program.
     stops_at_exit: bool,
+    /// The files that the command line names.
+    program_files: Vec<String>,
 }
 
 /// What a cell hands down to its parts, and to the files that it loads.
@@ -56,6 +59,7 @@ impl<'a> Runner<'a> {
             exit: None,
             status: 0,
             stops_at_exit: false,
+            program_files: Vec::new(),
         }
     }
 
@@ -230,7 +234,7 @@ impl<'a> Runner<'a> {
             Order::Why(place) => self.why(place, language).await?,
             Order::Undo(count) => self.undo(*count),
             Order::Redo(count) => self.redo(*count),
-            Order::Load(path) => self.load(path, line, context).await?,
+            Order::Load(paths) => self.load(paths, line, context).await?,
             Order::MakeFile(name, text) => self.make_file(name, *text, line)?,
             Order::Files(name) => self.show_files(name.as_deref(), line).await?,
             Order::SetCollection(collection) => self.set_collection(*collection),

@@ -19,15 +19,6 @@ pub struct FileCell<'a> {
     pub is_prose: bool,
 }
 
-/// The language that a file's name implies.
-pub fn language_of(path: &str) -> Option<Language> {
-    match path.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
-        "c" | "h" => Some(Language::C),
-        "mini" => Some(Language::Mini),
-        _ => None,
-    }
-}
-
 /// `language` holds unless jupytext's header names one of our kernels.
 pub fn split(file: Piece, language: Language) -> File {
     let (header, body) = split_header(file);

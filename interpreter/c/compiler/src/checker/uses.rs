@@ -9,7 +9,7 @@ use crate::Result;
 use crate::environment::Key;
 use crate::syntax::Name;
 use crate::tree::{Expression, GlobalIndex, Kind};
-use crate::types::Type;
+use crate::types::{Signature, Type};
 
 impl Checker<'_, '_> {
     pub(super) fn name(&mut self, name: &Name, is_called: bool) -> Result<Expression> {
@@ -20,6 +20,9 @@ impl Checker<'_, '_> {
             return function;
         }
         if let Some(index) = self.defined_below(name, is_called)? {
+            return Ok(self.global(index, span));
+        }
+        if is_called && let Some(index) = self.defined_in_other_file(name)? {
             return Ok(self.global(index, span));
         }
         match self.find(name)? {
@@ -93,6 +96,36 @@ impl Checker<'_, '_> {
             .help(format!("Add the prototype `{prototype};` above this function.")));
         }
         Ok(Some(index))
+    }
+
+    /// Old C takes a function that is called with no declaration for an `int f()`.
+    fn defined_in_other_file(&mut self, name: &Name) -> Result<Option<GlobalIndex>> {
+        let is_in_header =
+            || stackbook_c_headers::find(&name.text).is_some_and(|it| it.is_visible(self.macros));
+        if !self.is_file()
+            || self.in_library
+            || self.is_declared_in_unit(&name.text)
+            || !self.linker.upcoming.contains(&name.text)
+            || self.linker.statement.scope.path().is_none()
+            || is_in_header()
+        {
+            return Ok(None);
+        }
+        if self.linker.linked_type(name).is_none() {
+            let message =
+                format!("`{}` is in another file, and is not declared in this one.", name.text);
+            self.warn(
+                name_error(message, name.span)
+                    .help("Put its prototype in a header that both include."),
+            );
+        }
+        let signature = Signature {
+            result: Type::INT,
+            parameters: Vec::new(),
+            variadic: false,
+            prototyped: false,
+        };
+        self.linker.link(name, Type::function(signature), None).map(Some)
     }
 
     pub(super) fn global(&mut self, index: GlobalIndex, span: Span) -> Expression {

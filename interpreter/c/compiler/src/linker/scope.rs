@@ -28,6 +28,13 @@ pub struct Alias {
 }
 
 impl Scope {
+    pub fn path(&self) -> Option<&str> {
+        match self {
+            Scope::Shared => None,
+            Scope::Loaded { path, .. } | Scope::Unit { path } => Some(path),
+        }
+    }
+
     pub fn is_private(&self, key: &Key) -> bool {
         match self {
             Scope::Shared => false,

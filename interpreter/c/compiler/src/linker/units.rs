@@ -108,7 +108,9 @@ fn agree(types: &Types, a: &Type, b: &Type, assumed: &mut HashSet<(u32, u32)>) -
         }
         (Kind::Function(a), Kind::Function(b)) => {
             let mut pairs = a.parameters.iter().zip(&b.parameters);
-            agree(types, &a.result, &b.result, assumed)
+            // A call with no declaration in sight takes any function for an `int f()`.
+            let is_implicit = !a.prototyped && a.result == Type::INT && b.result.is_void();
+            (is_implicit || agree(types, &a.result, &b.result, assumed))
                 && (!(a.prototyped && b.prototyped)
                     || (a.variadic, a.parameters.len()) == (b.variadic, b.parameters.len())
                         && pairs.all(|(a, b)| agree(types, a, b, assumed)))

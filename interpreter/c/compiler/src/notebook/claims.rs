@@ -25,7 +25,7 @@ pub struct Claims {
     pub upcoming: HashSet<Arc<str>>,
     /// The names that are other macros now, or that stand for another file's.
     pub changed: Keys,
-    /// The constants that an enum has lost.
+    /// The constants that an enum has lost, and the definitions that a file has.
     pub gone: Keys,
     pub stale: BTreeSet<EntryId>,
 }
@@ -75,6 +75,7 @@ impl Notebook {
             }
         }
 
+        claims.gone.extend(self.left_out_of_file(&text.scope, claims.first, environment, sources));
         let ledger = &self.ledger;
         let dependants =
             |keys: &Keys| keys.iter().flat_map(|key| ledger.dependants(key)).collect::<Vec<_>>();
@@ -85,7 +86,13 @@ impl Notebook {
         claims
             .stale
             .extend(dependants(&defined).into_iter().filter(|&id| ledger.get(id).is_failing));
-        claims.gone.iter().for_each(|key| _ = self.ledger.release(key));
+        for key in &claims.gone {
+            self.ledger.release(key);
+            let written = Key { name: key.written().into(), ..*key };
+            if environment.aliases.get(&written).is_some_and(|alias| alias.stored == *key) {
+                environment.aliases.remove_mut(&written);
+            }
+        }
         claims.changed.extend(text.changed_macros.iter().cloned());
         claims
     }
@@ -98,13 +105,14 @@ impl Notebook {
         for &(id, position) in &claims.entries {
             let (passage, statements) = &text.passages[position];
             let uses = uses_of(statements).chain(passage.uses.iter().map(Key::of_name));
-            self.ledger.set_uses(id, uses.collect(), false);
+            self.ledger.set_uses(id, uses.chain(file_key(&text.scope)).collect(), false);
         }
         let failing: BTreeSet<_> = findings.failures.iter().map(|it| it.passage).collect();
         stale.gone.iter().for_each(|key| _ = self.ledger.release(key));
         for (&id, reread) in &stale.passages {
             let mut uses = reread.macros_used.clone();
             uses.extend(findings.stale_uses.get(&id).into_iter().flatten().cloned());
+            uses.extend(file_key(&self.ledger.get(id).text.scope));
             if failing.contains(&id) {
                 // The checker stopped at the first error, and did not see the rest.
                 uses.extend(self.ledger.get(id).uses.iter().cloned());
@@ -116,6 +124,26 @@ impl Notebook {
                 }
             }
         }
+    }
+
+    /// What a file defined when it was last loaded, and its new text has not claimed. What its
+    /// headers define stays, since other files may include them.
+    fn left_out_of_file(
+        &self,
+        scope: &Scope,
+        first: EntryId,
+        environment: &Environment,
+        sources: &Sources,
+    ) -> Vec<Key> {
+        let old = file_key(scope).into_iter().flat_map(|key| self.ledger.dependants(&key));
+        let is_written_there = |key: &&Key| {
+            let global =
+                environment.global(&key.name).filter(|it| it.defined && key.space == Space::Name);
+            let place = global.map(|it| &*sources.get(it.span.source).name);
+            key.written() != &*key.name || place == scope.path()
+        };
+        let names = old.filter(|&id| id < first).flat_map(|id| self.owned_names(id));
+        names.filter(is_written_there).cloned().collect()
     }
 
     /// A prototype or `extern` declaration does not supersede the definition that it is of.
@@ -143,6 +171,11 @@ impl Notebook {
         let keys = constants.iter().map(|(name, _)| scope.stored(Key::of_name(name), environment));
         keys.filter(|key| self.ledger.owner(key) == Some(owner)).collect()
     }
+}
+
+/// What all the passages of a loaded file depend on, so that they can be found.
+fn file_key(scope: &Scope) -> Option<Key> {
+    scope.path().map(|path| Key::of_macro(&path.into()))
 }
 
 /// Makes cells mean this declaration by its name, unless it is a file's `static` and they have

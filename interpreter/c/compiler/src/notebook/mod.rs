@@ -6,6 +6,7 @@
 
 mod claims;
 mod ledger;
+mod macros;
 mod reading;
 mod remark;
 mod rounds;
@@ -15,19 +16,18 @@ mod storage;
 use std::sync::Arc;
 
 use stackbook_ir::{Compiled, Program, Request};
-use stackbook_preprocessor::{Macros, Mode, Passage};
+use stackbook_preprocessor::{Macros, Passage};
 use stackbook_source::{Diagnostic, Sources, Span};
 
 use self::claims::Claims;
 use self::ledger::Ledger;
 use self::reading::Text;
-use self::remark::Remark;
 use self::rounds::{Findings, Round};
 use self::stale::{Present, Stale};
 use crate::checker::{Checker, Setting};
-use crate::environment::{Environment, Key, Lasting, Space};
+use crate::environment::{Environment, Key};
 use crate::linker::{Keys, Linker, Scope};
-use crate::lowering::{self, Replacements};
+use crate::lowering;
 use crate::{Result, tree};
 
 /// After this many rounds, every type that is compiled again counts as changed.
@@ -43,8 +43,9 @@ pub struct Notebook {
     hoisted: rpds::HashTrieSetSync<Span>,
     /// The warnings that have been given, which compiling again does not repeat.
     warned: rpds::HashTrieSetSync<(Option<Span>, String)>,
-    /// The current cell's parts after its first, and the macros as the last will leave them.
+    /// The current cell's parts, or the files of its `%load`, that are still to come.
     later_parts: Arc<[Span]>,
+    /// The macros as its last part will leave them.
     cell_end: Option<Arc<Macros>>,
 }
 
@@ -68,11 +69,6 @@ struct Checked {
 }
 
 impl Notebook {
-    pub fn macros(&self, environment: &Environment) -> Macros {
-        let pointer_size = environment.types.layout.pointer_size;
-        self.macros.clone().unwrap_or_else(|| Macros::new(Mode::Notebook, pointer_size))
-    }
-
     /// After an error, neither this nor the environment is fit for use.
     pub fn compile(
         &mut self,
@@ -88,7 +84,7 @@ impl Notebook {
             .map_err(|error| text.cell_end.explain(error, sources))?;
         let Checked { unit, findings, changed, environment: after, .. } = &mut checked;
         let replacements = storage::replace(unit, findings, changed, (environment, after), sources);
-        let remark = self.remark(&checked, &replacements, sources).line();
+        let remark = self.remark(&checked, &replacements, sources);
         self.record(&text, &claims, &checked);
 
         let Checked { unit, starts_program, warnings, .. } = checked;
@@ -163,49 +159,5 @@ impl Notebook {
             outdated.extend(found);
         }
         unreachable!("each round adds to the outdated names, which are finite")
-    }
-
-    fn remark(&self, checked: &Checked, replacements: &Replacements, sources: &Sources) -> Remark {
-        let Checked { unit, environment, findings, stale, changed, .. } = checked;
-        let failed: Keys = findings.failures.iter().flat_map(|it| it.keys.clone()).collect();
-        // The others were compiled again only in case, and came out the same.
-        let is_affected = |id| self.ledger.get(id).uses.iter().any(|key| changed.contains(key));
-        let quoted = |key| format!("`{}`", environment.spelling(key));
-        let mut remark = Remark::default();
-        for (&id, reread) in &stale.passages {
-            let has_changed = is_affected(id) || self.ledger.get(id).is_failing;
-            for definition in &reread.definitions {
-                let is_function = definition.statement.function().is_some();
-                let is_type = |key: &Key| {
-                    key.space == Space::Tag
-                        || matches!(environment.names.get(&key.name), Some(Lasting::Type(_)))
-                };
-                let updated = definition.keys.iter().filter(|key| {
-                    !failed.contains(key)
-                        && if is_type(key) {
-                            changed.contains(key)
-                        } else {
-                            is_function && has_changed
-                        }
-                });
-                remark.updated.extend(updated.map(quoted));
-            }
-        }
-        for failure in &findings.failures {
-            if is_affected(failure.passage) || !self.ledger.get(failure.passage).is_failing {
-                let place = &sources.get(failure.span.source).name;
-                remark
-                    .failing
-                    .extend(failure.keys.last().map(|key| format!("{} ({place})", quoted(key))));
-            }
-        }
-        let name =
-            |index: usize| format!("`{}`", unit.globals[index].name.as_deref().unwrap_or_default());
-        remark.restarted.extend(replacements.initial_values.iter().map(|&(index, ..)| name(index)));
-        for &index in replacements.unset.keys() {
-            remark.unset.push(name(index));
-            remark.cells_to_run.push(sources.get(unit.globals[index].span.source).name.clone());
-        }
-        remark
     }
 }

@@ -6,19 +6,19 @@ use std::sync::Arc;
 
 use stackbook_c_headers::Library;
 use stackbook_ir::Request;
-use stackbook_preprocessor::{
-    Macros, Mode, Passage, Preprocessed, Rereading, TokenKind, preprocess, preprocess_again,
-};
-use stackbook_source::{Diagnostic, Sources, Span};
+use stackbook_preprocessor::{Macros, Mode, Passage, Preprocessed, TokenKind, preprocess};
+use stackbook_source::{Diagnostic, ErrorKind, Sources, Span, is_in_name, is_translation_unit};
 
-use super::ledger::EntryId;
-use super::{MAX_ROUNDS, Notebook};
+use super::Notebook;
 use crate::declared::{Kind, declared_by};
-use crate::environment::{Environment, Key, Space};
+use crate::environment::Environment;
 use crate::linker::{Keys, Scope};
 use crate::parser::Parser;
 use crate::syntax::{Statement, Unit};
-use crate::{Result, checker, hoisting};
+use crate::{Result, checker, hoisting, program};
+
+/// How many of the macros on the line of a syntax error are tried as names that it defines again.
+const MOST_SUSPECTS: usize = 4;
 
 /// A cell, or its part between two commands.
 pub struct Text {
@@ -48,11 +48,49 @@ impl Notebook {
         environment: &Environment,
         sources: &mut Sources,
     ) -> Result<Text> {
+        if self.macros.is_none() {
+            self.macros = Some(program::first_macros(Mode::Notebook, environment, sources)?);
+        }
+        let (before, macros) = (self.clone(), self.macros(environment));
+        let error = match self.parse(request, None, environment, sources) {
+            Err(error) if error.kind == ErrorKind::SyntaxError => error,
+            outcome => return outcome,
+        };
+        // `#define N 5` may have been edited into `const int N = 5;`, which takes its place.
+        let place = error.labels.first().map_or(request.span, |label| label.span);
+        let source = sources.get(place.source).clone();
+        let line = &source.text[source.line_range(source.line_of(place.start))];
+        let suspects =
+            line.split(|it| !is_in_name(it)).filter(|it| macros.definition(it).is_some());
+        for name in suspects.take(MOST_SUSPECTS) {
+            *self = before.clone();
+            let defines = |it: &Statement| declared_by(it).iter().any(|it| &*it.name.text == name);
+            match self.parse(request, Some(name), environment, sources) {
+                Ok(text) if text.statements().any(defines) => return Ok(text),
+                _ => {}
+            }
+        }
+        Err(error)
+    }
+
+    fn parse(
+        &mut self,
+        request: &mut Request,
+        dropped_macro: Option<&str>,
+        environment: &Environment,
+        sources: &mut Sources,
+    ) -> Result<Text> {
         let is_file = is_whole_file(request.span, sources);
+        let mut warnings = Vec::new();
+        if is_file && !request.later.is_empty() {
+            let macros = self.macros(environment).for_file();
+            warnings = program::check_links(request, &macros, environment, sources)?;
+        }
         let (source, mut macros, changed_macros) =
-            self.obey_directives(request, environment, sources)?;
+            self.obey_directives(request, dropped_macro, environment, sources)?;
         let part = |&part| preprocess(part, sources, &mut macros, &Library, request.read_file);
-        let later: Vec<_> = request.later.iter().map(part).collect::<Result<_>>()?;
+        let later: Vec<_> =
+            request.later.iter().filter(|_| !is_file).map(part).collect::<Result<_>>()?;
         // Until a file is parsed, it is not known which names it keeps to itself.
         let outer = match is_file {
             true => Scope::Loaded { path: "".into(), private: Default::default() },
@@ -79,90 +117,27 @@ impl Notebook {
             passages.extend(grouped);
             start += length;
         }
-        if !self.later_parts.contains(&request.span) {
-            (self.later_parts, self.cell_end) =
-                (request.later.into(), Some(Arc::new(macros.clone())));
-        }
-        let cell_end = self.cell_end.clone().unwrap_or_else(|| Arc::new(macros));
-        let (scope, warnings) = (Arc::new(scope), source.warnings);
-        Ok(Text { unit, passages, cell_end, scope, changed_macros, defines, warnings })
-    }
-
-    /// Gives the text's tokens, the macros at its end, and those that it changes. An earlier cell's
-    /// `#if` may choose other macros because of them, and the text must then be read with those.
-    fn obey_directives(
-        &mut self,
-        request: &mut Request,
-        environment: &Environment,
-        sources: &mut Sources,
-    ) -> Result<(Preprocessed, Macros, Keys)> {
-        let (before, is_file) = (self.macros(environment), is_whole_file(request.span, sources));
-        let (mut start, mut derived, mut round) = (before.clone(), BTreeSet::new(), 0);
-        loop {
-            round += 1;
-            let mut own = if is_file { start.for_file() } else { start.clone() };
-            let source = preprocess(request.span, sources, &mut own, &Library, request.read_file)?;
-            let set: BTreeSet<_> = source.passages.iter().flat_map(|it| it.sets.clone()).collect();
-            let mut newest = own.clone();
-            if is_file {
-                newest = start.clone();
-                newest.include_headers_of(&own);
-                set.iter().for_each(|name| newest.copy_from(&own, name));
-            }
-            let changed = set.union(&derived).filter(|name| !newest.agrees_with(&before, name));
-            let changed: Keys = changed.map(Key::of_name).collect();
-            let mut is_settled = true;
-            let choosers: BTreeSet<_> =
-                (changed.iter().flat_map(|key| self.ledger.dependants(key)))
-                    .filter(|&id| self.ledger.get(id).text.passage.has_conditions)
-                    .collect();
-            for id in choosers {
-                let Ok((again, end)) = self.reread(id, &newest, environment, sources) else {
-                    continue;
-                };
-                let owned = self.ledger.owned(id).filter(|key| key.space == Space::Macro);
-                let unowned = (again.passages.iter().flat_map(|it| &it.sets))
-                    .filter(|name| self.ledger.owner(&Key::of_macro(name)).is_none());
-                for name in owned.map(|key| &key.name).chain(unowned) {
-                    if !set.contains(name) && !end.agrees_with(&newest, name) {
-                        start.copy_from(&end, name);
-                        derived.insert(name.clone());
-                        is_settled = false;
-                    }
-                }
-            }
-            if is_settled || round == MAX_ROUNDS {
-                self.macros = Some(newest);
-                return Ok((source, own, changed));
-            }
-        }
-    }
-
-    /// The tokens of an earlier passage under the newest macros, and the macros at its end.
-    pub(super) fn reread(
-        &self,
-        id: EntryId,
-        newest: &Macros,
-        environment: &Environment,
-        sources: &mut Sources,
-    ) -> Result<(Preprocessed, Macros)> {
-        let entry = self.ledger.get(id);
-        let means_top_level_name = &|name: &str| {
-            let key = Key::of_name(&name.into());
-            let owner = self.ledger.owner(&key);
-            entry.uses.contains(&key)
-                && owner != Some(id)
-                && (owner.is_some() || environment.has(&key))
-        };
-        let rereading = Rereading { cell_end: &entry.text.cell_end, newest, means_top_level_name };
-        preprocess_again(&entry.text.passage, rereading, sources, &Library)
+        let position = self.later_parts.iter().position(|part| *part == request.span);
+        self.later_parts = position.map_or(request.later, |it| &self.later_parts[it + 1..]).into();
+        let cell_end = self.cell_end.take().filter(|_| position.is_some() && !is_file);
+        let cell_end = self.cell_end.insert(cell_end.unwrap_or_else(|| Arc::new(macros))).clone();
+        warnings.extend(source.warnings);
+        Ok(Text {
+            unit,
+            passages,
+            cell_end,
+            scope: Arc::new(scope),
+            changed_macros,
+            defines,
+            warnings,
+        })
     }
 }
 
 /// Whether text is a translation unit: all of a source file that has no cells and is no header.
-fn is_whole_file(span: Span, sources: &Sources) -> bool {
+pub fn is_whole_file(span: Span, sources: &Sources) -> bool {
     let source = sources.get(span.source);
-    source.name.ends_with(".c") && sources.text(span).trim().len() == source.text.trim().len()
+    is_translation_unit(&source.name) && sources.text(span).trim().len() == source.text.trim().len()
 }
 
 /// A loaded file keeps to itself its `static`s, and the types and prototypes that are written in

@@ -1,30 +1,86 @@
 //! The one line that says what a cell has brought up to date.
 
-use stackbook_source::with_commas;
+use stackbook_source::{Sources, listed};
+
+use super::{Checked, Notebook};
+use crate::environment::{Key, Lasting, Space};
+use crate::linker::Keys;
+use crate::lowering::Replacements;
 
 /// The most names that one sentence lists.
 const MOST_NAMES: usize = 6;
 
 /// Each name is in backticks already.
 #[derive(Default)]
-pub struct Remark {
-    pub updated: Vec<String>,
+struct Remark {
+    updated: Vec<String>,
     /// The variables that were given their initial value again.
-    pub restarted: Vec<String>,
+    restarted: Vec<String>,
     /// The variables that lost their value, and the cells that give them one.
-    pub unset: Vec<String>,
-    pub cells_to_run: Vec<String>,
-    pub failing: Vec<String>,
+    unset: Vec<String>,
+    cells_to_run: Vec<String>,
+    failing: Vec<String>,
+}
+
+impl Notebook {
+    pub(super) fn remark(
+        &self,
+        checked: &Checked,
+        replacements: &Replacements,
+        sources: &Sources,
+    ) -> Option<String> {
+        let Checked { unit, environment, findings, stale, changed, .. } = checked;
+        let failed: Keys = findings.failures.iter().flat_map(|it| it.keys.clone()).collect();
+        // The others were compiled again only in case, and came out the same.
+        let is_affected = |id| self.ledger.get(id).uses.iter().any(|key| changed.contains(key));
+        let quoted = |key| format!("`{}`", environment.spelling(key));
+        let mut remark = Remark::default();
+        for (&id, reread) in &stale.passages {
+            let has_changed = is_affected(id) || self.ledger.get(id).is_failing;
+            for definition in &reread.definitions {
+                let is_function = definition.statement.function().is_some();
+                let is_type = |key: &Key| {
+                    key.space == Space::Tag
+                        || matches!(environment.names.get(&key.name), Some(Lasting::Type(_)))
+                };
+                let updated = definition.keys.iter().filter(|key| {
+                    !failed.contains(key)
+                        && if is_type(key) {
+                            changed.contains(key)
+                        } else {
+                            is_function && has_changed
+                        }
+                });
+                remark.updated.extend(updated.map(quoted));
+            }
+        }
+        for failure in &findings.failures {
+            if is_affected(failure.passage) || !self.ledger.get(failure.passage).is_failing {
+                let place = &sources.get(failure.span.source).name;
+                remark
+                    .failing
+                    .extend(failure.keys.last().map(|key| format!("{} ({place})", quoted(key))));
+            }
+        }
+        let name =
+            |index: usize| format!("`{}`", unit.globals[index].name.as_deref().unwrap_or_default());
+        remark.restarted.extend(replacements.initial_values.iter().map(|&(index, ..)| name(index)));
+        for &index in replacements.unset.keys() {
+            remark.unset.push(name(index));
+            remark.cells_to_run.push(sources.get(unit.globals[index].span.source).name.clone());
+        }
+        remark.line()
+    }
 }
 
 impl Remark {
-    pub fn line(mut self) -> Option<String> {
+    fn line(mut self) -> Option<String> {
         self.updated.dedup();
         self.cells_to_run.dedup();
-        let cells = listed(&self.cells_to_run);
+        let cells = first_few(&self.cells_to_run);
         let sentence = |names: &[String], one: &str, several: &str| {
             let rest = if names.len() == 1 { one } else { several };
-            (!names.is_empty()).then(|| format!("{} {rest}.", listed(names)))
+            (!names.is_empty()).then(|| format!("{} {rest}.", first_few(names)))
         };
         let sentences = [
             sentence(&self.updated, "up to date", "up to date").map(|it| format!("Brought {it}")),
@@ -45,16 +101,6 @@ impl Remark {
     }
 }
 
-fn listed(names: &[String]) -> String {
-    match names {
-        [] => String::new(),
-        [only] => only.clone(),
-        [others @ .., last] if names.len() <= MOST_NAMES => {
-            format!("{} and {last}", others.join(", "))
-        }
-        _ => {
-            let (named, more) = names.split_at(MOST_NAMES - 1);
-            format!("{} and {} more", named.join(", "), with_commas(more.len() as u64))
-        }
-    }
+fn first_few(names: &[String]) -> String {
+    listed(names.iter().take(MOST_NAMES).cloned(), names.len())
 }

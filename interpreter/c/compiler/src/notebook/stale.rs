@@ -65,6 +65,11 @@ impl Notebook {
             if id >= present.first_new || stale.passages.contains_key(&id) {
                 continue;
             }
+            // A file that the same `%load` is about to replace.
+            let path = self.ledger.get(id).text.scope.path();
+            if self.later_parts.iter().any(|it| Some(&*sources.get(it.source).name) == path) {
+                continue;
+            }
             let reread = (self.parse_again(id, present, sources))
                 .unwrap_or_else(|error| Reread { error: Some(error), ..Reread::default() });
             let defined: Keys = reread.definitions.iter().flat_map(|it| it.keys.clone()).collect();

@@ -48,7 +48,7 @@ pub fn replace(
         let is_broken = after.broken.contains_key(key);
         let new =
             exported.get(&old.key).copied().or(after.global(&key.name).filter(|_| !is_broken));
-        let is_function = new.is_some_and(|new| new.ty.is_function());
+        let is_function = new.is_some_and(|new| new.ty.is_function() && new.defined);
         if let Some(id) = static_of(old).filter(|&id| new.and_then(static_of) != Some(id)) {
             replacements.ended.push(id);
             if let Some(Lasting::Global(broken)) = after.names.get_mut(&key.name) {
@@ -56,7 +56,7 @@ pub fn replace(
             }
         }
         if old.ty.is_function() && old.defined && !is_function {
-            let message = format!("`{}` is no longer a function.", key.written());
+            let message = format!("`{}` is no longer defined as a function.", key.written());
             failing.insert(key, (old, old.span, name_error(message, old.span)));
         }
     }

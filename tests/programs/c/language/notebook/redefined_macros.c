@@ -110,3 +110,18 @@ const char *names[] = { PETS };
 // %%
 #define PETS X(cat) X(fox) X(dog)
 printf("%d %s\n", PET_COUNT, names[fox]); // expect: 3 fox
+// %% a macro is edited into a constant, or a function
+// reset
+#define RATE 2
+#define larger(a, b) ((a) > (b) ? (a) : (b))
+int pay(int hours) { return larger(hours, 1) * RATE; }
+// %%
+const int RATE = 3;
+pay(2) // value: 6
+// %%
+int larger(int a, int b) { return 10; }
+pay(2) // value: 30
+// %% a use that is merely wrong is still an error
+#define HALF 0.5
+// %%
+int n = 1 HALF; // error: SyntaxError

@@ -8,8 +8,10 @@ twice(1) + through_pointer(2) // value: 120
 // %% they are compiled again for another signature
 double step(double x) { return x + 0.5; }
 twice(1) // value: 2
+// warning: `double (*)(double)`
 // %% a call that no longer fits fails when it runs
 double step(double x, double y) { return x + y; }
+// warning: `double (*)(double, double)`
 // %%
 twice(1)
 // error: TypeError
@@ -48,6 +50,7 @@ int *taken; taken = &count;
 double count = 0.5;
 int list[] = {7, 8, 9};
 count + *at_list // value: 7.5
+// warning: `double *`
 // %%
 *taken // error: DanglingPointer: an old `count`, which a newer definition has replaced
 // %% nothing may use the old one, even above the new
@@ -70,7 +73,7 @@ sum + (table[0] == one) + (table[1] == promised) // value: 47
 // %%
 int one = 1;
 table[0]()
-// error: NameError: `one` is no longer a function
+// error: NameError: `one` is no longer defined as a function
 // %% a definition takes the place of the library's function
 int distance_of(int n) { return abs(n); }
 // %%

@@ -1,0 +1,6 @@
+struct plugin {
+    const char *name;
+    int (*apply)(int);
+};
+
+int unrelated(int);
