@@ -3,7 +3,16 @@
 import argparse
 import sys
 
-from benchmarks import commands, extremes, large_heap, latency, pictures, whole_programs
+from benchmarks import (
+    commands,
+    extremes,
+    large_heap,
+    latency,
+    pictures,
+    redefinition,
+    several_files,
+    whole_programs,
+)
 from benchmarks.measuring import WrongResult
 
 SECTIONS = {
@@ -13,6 +22,8 @@ SECTIONS = {
     "pictures": pictures.measure,
     "large-heap": large_heap.measure,
     "commands": commands.measure,
+    "redefinition": redefinition.measure,
+    "several-files": several_files.measure,
     "extremes": extremes.measure,
 }
 
