@@ -29,6 +29,10 @@ int __builtin_ffs(int bits) {
 }
 // A hint to the processor, which changes nothing here.
 #define __builtin_prefetch(address, ...) ((void)(address))
+// FP in this call or, past level 0, in one of its callers.
+void *__builtin_frame_address(unsigned level);
+// Where this call or, past level 0, one of its callers will return to.
+void *__builtin_return_address(unsigned level);
 // Stores the result, wrapped if need be, and gives whether it had to be.
 #define __builtin_add_overflow(a, b, result) __store_exact((__int128)(a) + (b), result)
 #define __builtin_sub_overflow(a, b, result) __store_exact((__int128)(a) - (b), result)

@@ -72,6 +72,7 @@ fn read<T>(
         number = attempt(call.string(text)?).0;
     } else {
         call.string_length(text, seen as u64)?;
+        call.require_row_for_reading(text, seen as u64)?;
     }
     let (number, out_of_range) = number;
     if !is_null(call, end_out) {

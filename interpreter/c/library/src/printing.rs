@@ -98,12 +98,10 @@ impl Printer<'_, '_> {
 
     /// As in glibc, what is not a conversion is printed as it stands.
     fn no_conversion(&mut self, conversion: &Conversion, text: &[u8]) -> Result<(), Stop> {
+        if let Some(message) = conversion.refusal() {
+            return Err(Diagnostic::new(ErrorKind::Unsupported, message).into());
+        }
         match conversion.letter {
-            b'$' => {
-                let message =
-                    format!("Numbered arguments such as {} are not supported.", quoted(text));
-                return Err(Diagnostic::new(ErrorKind::Unsupported, message).into());
-            }
             b'%' => self.out.push(b'%'),
             0 => {}
             _ => self.out.extend_from_slice(text),

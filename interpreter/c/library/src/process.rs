@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use stackbook_ir::Value;
+use stackbook_ir::{Program, Value};
 use stackbook_machine::{NativeCall, NativeFunction, Stop};
 use stackbook_source::{Diagnostic, ErrorKind, quoted};
 
@@ -18,6 +18,13 @@ pub const NATIVES: &[NativeFunction] = &[
     function("setjmp", |call| call.mark_return(call.value(0), call.value(1)).and(NOTHING)),
     function("__unwind", |call| call.unwind_to(call.value(0), call.int(1) as i32).and(NOTHING)),
     function("__name_program", name_program),
+    function("__builtin_frame_address", |call| {
+        Ok(Value::plain(call.frame(call.int(0) as usize).map_or(0, |it| it.fp.into())))
+    }),
+    function("__builtin_return_address", |call| {
+        let caller = call.frame(call.int(0) as usize + 1);
+        Ok(Value::plain(caller.map_or(0, |it| Program::address_of(it.pc + 1).into())))
+    }),
     function("show", |call| {
         call.show();
         NOTHING

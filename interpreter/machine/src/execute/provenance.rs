@@ -1,12 +1,15 @@
 //! Which block a pointer belongs to after it has been an integer.
 //!
 //! An integer as wide as a pointer keeps the pointer's block, and so does a result that is still an
-//! address in or near that block. Any other integer becomes a pointer to whatever lives at its
-//! address.
+//! address in or near that block, or such an address scaled, as on the way to `(p / 16 + 1) * 16`.
+//! Any other integer becomes a pointer to whatever lives at its address.
 
 use stackbook_ir::{Binary, Scalar, Value};
 
 use crate::Machine;
+
+/// Tags, and the steps that round a scaled address, are less than this.
+const SMALL: u32 = 256;
 
 impl Machine {
     /// The result of integer arithmetic, with the block of the operand that it is an address in.
@@ -24,6 +27,16 @@ impl Machine {
                 holder.or((op == Subtract).then_some(a))
             }
             (Add | Subtract | And | Or, Some(only), None) | (Add | And | Or, None, Some(only)) => {
+                let address = if self.memory.owner(a).is_some() { a } else { b };
+                let is_nudged = (address.bits as u32).abs_diff(result.bits as u32) < SMALL;
+                (only.1.is_near(result) || is_nudged).then_some(only)
+            }
+            (Divide | ShiftRight, Some(only), None) => {
+                (result.bits as u32 >= SMALL).then_some(only)
+            }
+            // A short shift makes room for a tag.
+            (ShiftLeft, Some(only), None) if b.bits as u32 <= SMALL.ilog2() => Some(only),
+            (Multiply | ShiftLeft, Some(only), None) | (Multiply, None, Some(only)) => {
                 only.1.is_near(result).then_some(only)
             }
             // A list that links by `previous ^ next` leads to other blocks, which may be next door.

@@ -179,6 +179,11 @@ impl NativeCall<'_> {
         Ok(now.saturating_sub(*self.machine.process.began.get_or_insert(now)))
     }
 
+    /// The running call at level 0, and past that its callers.
+    pub fn frame(&self, level: usize) -> Option<crate::Frame> {
+        self.machine.frames(self.program).nth(level)
+    }
+
     /// The name of the source that the run started in.
     pub fn program_name(&self) -> &str {
         let outermost = self.machine.frames(self.program).last();

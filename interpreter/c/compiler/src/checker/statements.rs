@@ -155,6 +155,7 @@ impl Checker<'_, '_> {
             return Err(Diagnostic::new(ErrorKind::Unsupported, message).at(value.span));
         }
         self.context.body.has_jump_targets = true;
+        let written_type = value.ty.clone();
         let (value, end) = (self.promote(value), self.add_label());
         self.context.switches.push(Cases {
             ty: value.ty.clone(),
@@ -166,6 +167,7 @@ impl Checker<'_, '_> {
         self.context.breaks.pop();
         let found = self.context.switches.pop();
         let default = found.as_ref().and_then(|it| it.default).map_or(end, |(label, _)| label);
+        self.suspect_switch(&written_type, &body, found.iter().flat_map(|it| &it.values));
         let cases = found
             .into_iter()
             .flat_map(|it| it.values)

@@ -7,7 +7,7 @@ use super::Checker;
 use super::formats::literal_text;
 use super::names::Symbol;
 use crate::syntax::{self, BaseType, ExpressionKind, StatementKind, Storage, TypeOrExpression};
-use crate::tree::{Expression, Kind, Operation};
+use crate::tree::{self, Expression, Kind, LabelIndex, Operation};
 use crate::types::{BitField, Type};
 
 impl Checker<'_, '_> {
@@ -34,6 +34,27 @@ impl Checker<'_, '_> {
         {
             let warning = syntax_error("This `;` is all that the `if` controls.", body.span);
             self.warn(warning.help("Remove it, or the code after it always runs."));
+        }
+    }
+
+    /// Code above a `switch`'s first label, and a case that a narrow value cannot have.
+    pub(super) fn suspect_switch<'c>(
+        &mut self,
+        ty: &Type,
+        body: &[tree::Statement],
+        mut cases: impl Iterator<Item = (&'c i64, &'c (LabelIndex, Span))>,
+    ) {
+        use tree::StatementKind::{Block, Declare, Evaluate};
+        if let [tree::Statement { kind: Block(items), .. }] = body
+            && let Some(first) = items.iter().find(|it| !matches!(it.kind, Declare(_, None)))
+            && matches!(first.kind, Declare(..) | Evaluate(_))
+        {
+            let message = "This never runs, because the `switch` jumps straight to a `case`.";
+            self.warn(syntax_error(message, first.span));
+        }
+        let scalar = self.types().scalar(ty);
+        if let Some((value, (_, span))) = cases.find(|&(&it, _)| scalar.extend(it as u64) != it) {
+            self.warn(type_error(format!("A value of type `{ty}` is never {value}."), *span));
         }
     }
 

@@ -126,8 +126,11 @@ impl Emitter<'_, '_> {
         let callee = match global.zip(global.and_then(|index| self.unit.globals[index].storage)) {
             Some((_, Storage::Native(native))) => {
                 let dst = dst.map(|dst| (self.scalar(&signature.result), dst));
-                let mut arguments =
-                    self.right_to_left(arguments, |emitter, _, it| emitter.parts(it)).concat();
+                let evaluate = |emitter: &mut Self, _, it: &Expression| {
+                    let member = native.name.contains("scanf").then(|| emitter.scanned_member(it));
+                    member.flatten().unwrap_or_else(|| emitter.parts(it))
+                };
+                let mut arguments = self.right_to_left(arguments, evaluate).concat();
                 arguments
                     .extend(result.map(|it| (Scalar::Pointer, self.address_of(it, None, span))));
                 if original(native) == "setjmp" {
@@ -175,6 +178,13 @@ impl Emitter<'_, '_> {
         let signature = self.unit.signature(signature, fixed.iter().map(|argument| &argument.ty));
         let arguments = result.into_iter().chain(passed).chain(packed).collect();
         self.builder.emit(Call::op(callee, signature, arguments, dst), span);
+    }
+
+    /// `&s.grade` for `scanf` means that member alone, though for `memset` it may mean more.
+    fn scanned_member(&mut self, argument: &Expression) -> Option<Parts> {
+        let Kind::Address(member) = &*argument.kind else { return None };
+        (matches!(*member.kind, Kind::Member(..)) && member.ty.is_scalar())
+            .then(|| vec![(Scalar::Pointer, self.bounded_pointer(member, None, argument.span))])
     }
 
     /// Calls a native that the source does not name.

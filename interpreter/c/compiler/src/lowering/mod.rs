@@ -15,8 +15,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use stackbook_ir::{
-    Builder, Compiled, FunctionId, Home, Initial, Label, LocalId, Native, Program, Scalar, Static,
-    StaticId, StaticRole, TypeId,
+    Base, Builder, Compiled, FunctionId, Home, Initial, Label, LocalId, Native, Op, Program,
+    Scalar, Static, StaticId, StaticRole, TypeId,
 };
 use stackbook_source::{Language, Span};
 
@@ -214,6 +214,13 @@ impl Lowering<'_> {
         emitter.parameters(signature, &function.parameters, span);
         emitter.body_statements();
         emitter.builder.statement(function.closing_brace);
+        // Running off the end must not seem to give the struct that was there before.
+        if let Some(pointer) = emitter.result_pointer
+            && !tree::ends_in_jump(&function.body.statements)
+        {
+            let (size, place) = (emitter.size(&signature.result), Base::Pointer(pointer.reg()));
+            emitter.builder.emit(Op::Forget { size, place: place.into() }, function.closing_brace);
+        }
         emitter.define(id)
     }
 

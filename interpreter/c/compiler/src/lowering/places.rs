@@ -210,8 +210,13 @@ impl Emitter<'_, '_> {
         }
     }
 
-    /// A pointer to an array member, or to a row of one, that cannot leave that member.
-    fn bounded_pointer(&mut self, array: &Expression, dst: Option<Reg>, span: Span) -> Operand {
+    /// A pointer to a member, or to a row of one, that cannot leave that member.
+    pub(super) fn bounded_pointer(
+        &mut self,
+        array: &Expression,
+        dst: Option<Reg>,
+        span: Span,
+    ) -> Operand {
         let size = self.size(&array.ty);
         if let Kind::Element(matrix, row) = &*array.kind {
             let (first, index) = (self.bounded_pointer(matrix, None, span), self.value(row));

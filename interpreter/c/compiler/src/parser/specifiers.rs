@@ -19,6 +19,8 @@ fn built_in_type(name: &str) -> Option<BaseType> {
     Some(match name {
         "__builtin_va_list" => BaseType::VariadicList,
         "__auto_type" => BaseType::Inferred,
+        "_Float32" => BaseType::Float(Precision::Float),
+        "_Float64" => BaseType::Float(Precision::Double),
         "__int128_t" => BaseType::Integer(Integer { rank: Rank::Int128, signed: true }),
         "__uint128_t" => BaseType::Integer(Integer { rank: Rank::Int128, signed: false }),
         _ => return None,

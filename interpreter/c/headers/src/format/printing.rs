@@ -13,7 +13,11 @@ pub fn printf_arguments(format: &[u8]) -> Result<Vec<Expected>, String> {
         if conversion.letter == b'%' {
             continue;
         }
-        let class = conversion.class().ok_or_else(|| not_a_conversion(&format[range.clone()]))?;
+        let complaint = || {
+            (conversion.refusal().map(str::to_owned))
+                .unwrap_or_else(|| not_a_conversion(&format[range.clone()]))
+        };
+        let class = conversion.class().ok_or_else(complaint)?;
         for _ in [conversion.width, conversion.precision].iter().filter(|&&it| it == Amount::Star) {
             let (class, length) = (Class::Signed, Length::Plain);
             expected.push(Expected { range: range.clone(), class, length });
@@ -81,6 +85,15 @@ impl Conversion {
 
     pub fn class(&self) -> Option<Class> {
         Class::of(self.letter)
+    }
+
+    /// A sentence on a conversion that glibc has and this library lacks.
+    pub fn refusal(&self) -> Option<&'static str> {
+        match self.letter {
+            b'$' => Some("Numbered arguments such as `%1$d` are not supported."),
+            b'm' => Some("`%m` is not supported. Write `%s` with `strerror(errno)`."),
+            _ => None,
+        }
     }
 }
 

@@ -107,3 +107,13 @@ two[-1].used = 1; // error: OutOfBounds: Index -1 is outside this array of 2 ele
 // %% `sizeof` of the wrong thing.
 struct block *several = malloc(4 * sizeof(struct block *));
 several[1].next = NULL; // error: OutOfBounds: measured the pointer
+// %% `scanf` stays in a member that is no array, too.
+struct { char grade; short year; int marks; } pupil = {0};
+sscanf("A 1999", "%c %hd", &pupil.grade, &pupil.year); pupil.year // value: 1999
+// %%
+sscanf("abc", "%s", &pupil.grade); // error: OutOfBounds: past the end of `pupil.grade`
+// %% A number is a string like any other.
+char digits[2][3] = {"123", "45"};
+atoi(digits[1]) // value: 45
+// %%
+atoi(digits[0]) // error: OutOfBounds: past the end of `digits[0]`

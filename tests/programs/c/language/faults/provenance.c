@@ -68,3 +68,14 @@ struct { int a[2], b[2]; } pair;
 (pair.b - pair.a) + ((char *)first - (char *)0 != 0) // value: 3
 // %%
 first - second != 0 // warning: subtracts a pointer into `second` from a pointer into `first`
+// %% Aligning by dividing or shifting, and a tag that is shifted in.
+uintptr_t divided = ((uintptr_t)malloc(100) / 16 + 1) * 16, shifted = (uintptr_t)malloc(8) >> 2 << 2;
+unsigned long long boxed = (unsigned long long)(uintptr_t)malloc(8) << 1 | 1;
+*(char *)divided = *(char *)(uintptr_t)(boxed >> 1) = 1;
+// %%
+free((void *)shifted); int *tenant = malloc(8); *tenant = 1;
+*(int *)shifted // error: UseAfterFree
+// %%
+_Alignas(16) char arena[64], next_door[64];
+char *limit = (char *)((uintptr_t)(arena + 64) / 16 * 16);
+limit[-1] = 3; arena[63] // value: 3

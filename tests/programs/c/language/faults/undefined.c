@@ -106,3 +106,8 @@ union { void *pointer; struct { unsigned low : 4, rest : 28; }; } address = {byt
 address.low // value: 0
 // %% The member of a union that is partly set.
 { union { char low; int whole; } cell; cell.low = 1; cell.whole; } // error: Uninitialized: `cell.whole`
+// %% A struct that was never returned is not the one from before.
+struct pair sometimes(int does) { if (does) return make(); }
+{ struct pair got = sometimes(1); got = sometimes(0); got.a[0] + 1; } // error: Uninitialized
+// %%
+abs(lowest); // warning: stays negative

@@ -16,7 +16,7 @@ for (int i = 0; i < 2; i++) {
 }
 // %% a jump may skip an initial value
 switch (1) {
-    int skipped = 5;
+    int skipped = 5; // warning: never runs
 case 1:
     printf("%d", skipped); // error: Uninitialized
 }

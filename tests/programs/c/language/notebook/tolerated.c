@@ -73,3 +73,9 @@ small(0) // value: 0
 // %%
 small(1, 'a')
 // error: TypeError: `char` is passed through `...` as `int`
+// %%
+char letter = 'a';
+switch (letter) {
+    int skipped = 1; // warning: This never runs
+case 200: break; // warning: `char` is never 200
+}
