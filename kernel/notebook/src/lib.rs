@@ -8,6 +8,7 @@ mod bounded_output;
 mod command;
 pub mod debug;
 mod help;
+pub mod jupyter;
 pub mod limits;
 mod notebook;
 mod outlet;

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use serde_json::{Value, json};
-use stackbook_notebook::Language;
+use stackbook_notebook::{Language, jupyter};
 
 use crate::messaging::content;
 use crate::messaging::inbox::NotebookThread;
@@ -28,7 +28,7 @@ impl Control {
         let reply = |content: Value| self.outbox.reply(Channel::Control, request, &content);
         self.outbox.while_busy(request, || {
             match request.message_type.as_str() {
-                "kernel_info_request" => reply(content::kernel_info(self.language)),
+                "kernel_info_request" => reply(jupyter::kernel_info(self.language, true)),
                 "interrupt_request" => {
                     self.notebook_thread.interrupt();
                     reply(json!({"status": "ok"}));

@@ -6,11 +6,11 @@ use std::task::Poll;
 use std::thread;
 use std::time::Duration;
 
-use anstream::adapter::strip_str;
-use jupyter_protocol::{ExecuteRequest, InputReply, StreamContent};
+use jupyter_protocol::{ExecuteRequest, InputReply};
 use serde_json::json;
 use stackbook_notebook::debug::{Debuggee, Debugger, Resume, Source, StopReason};
-use stackbook_notebook::{BoundedOutput, Bundle, Host, HostFile, Input, Output, Stream};
+use stackbook_notebook::jupyter::{self, Channel, Publisher};
+use stackbook_notebook::{Bundle, Host, HostFile, Input, Limits, Stream};
 
 use crate::debugger::Attendant;
 use crate::files;
@@ -23,21 +23,14 @@ use crate::system::{self, FlushTimer};
 const PROMPT_ATTEMPTS: u32 = 50;
 const PAUSE_BETWEEN_PROMPTS: Duration = Duration::from_millis(20);
 
-/// What `jupyter console` sends for Ctrl-D, and what to type where that key is not passed on.
-const ENDS_OF_INPUT: [&str; 3] = ["\u{4}", "^D", "^d"];
-const HOW_TO_END_INPUT: &str = "(^D ends input) ";
-
 pub struct Execution<'a> {
     request: &'a Request,
     inbox: &'a mut Inbox,
     outbox: &'a Outbox,
     attendant: &'a mut Attendant,
-    count: u32,
-    silent: bool,
     allow_stdin: bool,
-    output: BoundedOutput,
+    output: Publisher<'a>,
     flush_timer: FlushTimer,
-    value: Option<String>,
 }
 
 impl<'a> Execution<'a> {
@@ -50,68 +43,34 @@ impl<'a> Execution<'a> {
         attendant: &'a mut Attendant,
     ) -> Execution<'a> {
         attendant.begin_cell();
+        let channel: Channel = Box::new(|kind, content| outbox.publish(request, kind, &content));
         Execution {
             request,
             inbox,
             outbox,
             attendant,
-            count,
-            silent: options.silent,
             allow_stdin: options.allow_stdin,
-            output: BoundedOutput::default(),
+            output: Publisher::new((!options.silent).then_some(channel), count, Limits::default()),
             flush_timer: FlushTimer::start(),
-            value: None,
         }
     }
 
-    /// Sends the rest of the cell's output and gives the text of its value. Whatever runs on this
-    /// host afterwards is silent.
-    pub fn finish_cell(&mut self) -> Option<String> {
+    /// Sends the rest of the cell's output and gives the text of its value.
+    pub fn finish_cell(self) -> Option<String> {
         self.attendant.end_cell();
-        self.release();
-        self.silent = true;
-        self.value.take()
-    }
-
-    fn release(&mut self) {
-        self.output.release();
-        self.flush();
-    }
-
-    fn flush(&mut self) {
-        for output in self.output.take_ready() {
-            match output {
-                Output::Text(Stream::Output, text) => {
-                    self.publish("stream", &StreamContent::stdout(&text));
-                }
-                Output::Text(Stream::Error, text) => {
-                    self.publish("stream", &StreamContent::stderr(&text));
-                }
-                Output::Display(bundle) => self.publish("display_data", &bundle.into_json()),
-            }
-        }
-    }
-
-    fn publish(&self, message_type: &'static str, content: &impl serde::Serialize) {
-        if !self.silent {
-            self.outbox.publish(self.request, message_type, content);
-        }
+        self.output.finish()
     }
 
     fn wait_for_input(&mut self) -> Input {
         if !self.allow_stdin {
             return Input::Unavailable;
         }
-        self.release();
         if let Err(refusal) = self.prompt() {
             return refusal;
         }
         while let Some(message) = self.inbox.next_input() {
             match (message.message_type.as_str(), message.content::<InputReply>(json!({}))) {
-                ("input_reply", Ok(reply)) if ENDS_OF_INPUT.contains(&reply.value.trim()) => {
-                    return Input::EndOfFile;
-                }
-                ("input_reply", Ok(reply)) => return Input::Bytes((reply.value + "\n").into()),
+                ("input_reply", Ok(reply)) => return jupyter::typed(&reply.value),
                 _ => system::log("ignored a message that does not answer the prompt"),
             }
         }
@@ -119,9 +78,7 @@ impl<'a> Execution<'a> {
     }
 
     fn prompt(&mut self) -> Result<(), Input> {
-        // JupyterLab folds a long output away, and the question with it, but never the prompt.
-        let question = strip_str(&self.output.take_question()).to_string();
-        let prompt = format!("{HOW_TO_END_INPUT}{question}");
+        let prompt = self.output.prompt();
         self.inbox.discard_stale_input();
         for _ in 0..PROMPT_ATTEMPTS {
             if self.inbox.is_interrupted() {
@@ -142,20 +99,15 @@ impl Host for Execution<'_> {
     }
 
     fn wants_picture(&mut self) -> bool {
-        !self.silent && self.output.wants_picture()
+        self.output.wants_picture()
     }
 
     fn display(&mut self, bundle: Bundle) {
         self.output.display(bundle);
-        self.flush();
     }
 
     fn result(&mut self, bundle: Bundle) {
-        self.release();
-        self.value = bundle.text().map(str::to_owned);
-        let mut result = bundle.into_json();
-        result["execution_count"] = self.count.into();
-        self.publish("execute_result", &result);
+        self.output.result(bundle);
     }
 
     fn read_input(&mut self) -> Poll<Input> {
@@ -164,7 +116,7 @@ impl Host for Execution<'_> {
 
     fn interrupted(&mut self) -> bool {
         if self.flush_timer.is_due() {
-            self.flush();
+            self.output.flush();
         }
         self.inbox.is_interrupted()
     }
@@ -187,7 +139,7 @@ impl Host for Execution<'_> {
     }
 
     fn debugger(&mut self) -> Option<&mut dyn Debugger> {
-        (!self.silent && self.attendant.is_attached()).then_some(self)
+        (!self.output.is_silent() && self.attendant.is_attached()).then_some(self)
     }
 }
 
@@ -209,7 +161,7 @@ impl Debugger for Execution<'_> {
     }
 
     fn stopped(&mut self, reason: StopReason, debuggee: &Debuggee) -> Poll<Resume> {
-        self.release();
+        self.output.release();
         Poll::Ready(self.attendant.hold(reason, debuggee, self.request, self.inbox))
     }
 }

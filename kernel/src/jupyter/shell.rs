@@ -4,9 +4,8 @@ use jupyter_protocol::{
     CommId, CompleteRequest, ExecuteRequest, HistoryRequest, InspectRequest, IsCompleteRequest,
 };
 use serde_json::{Value, json};
-use stackbook_notebook::{
-    Bundle, Cell, Completeness, ErrorOutput, Language, Limits, Notebook, Stage, complete,
-};
+use stackbook_notebook::jupyter::{self, Outcome};
+use stackbook_notebook::{Cell, ErrorOutput, Language, Limits, Notebook, Stage, complete};
 
 use super::bursts::Bursts;
 use super::execution::Execution;
@@ -28,8 +27,6 @@ pub struct Shell {
     attendant: Attendant,
     bursts: Bursts,
 }
-
-type Outcome = Result<Value, ErrorOutput>;
 
 impl Shell {
     pub fn new(
@@ -71,7 +68,7 @@ impl Shell {
             "history_request" => Shell::history,
             "comm_info_request" => |_, _| Ok(json!({"comms": {}})),
             "is_complete_request" => return Some(self.completeness(request)),
-            "kernel_info_request" => return Some(content::kernel_info(self.language)),
+            "kernel_info_request" => return Some(jupyter::kernel_info(self.language, true)),
             "shutdown_request" => return Some(content::shutdown_reply(request)),
             "comm_open" => {
                 self.refuse_comm(request);
@@ -83,7 +80,7 @@ impl Shell {
                 return None;
             }
         };
-        let mut reply = content::reply(catching_panics(|| handler(self, request)));
+        let mut reply = jupyter::reply(catching_panics(|| handler(self, request)));
         if request.is_cell() {
             reply["execution_count"] = self.history.count().into();
         }
@@ -122,36 +119,23 @@ impl Shell {
             if options.stop_on_error {
                 self.bursts.fail(request, &mut self.inbox);
             }
-            self.outbox.publish(request, "error", &content::error(failure));
+            self.outbox.publish(request, "error", &jupyter::error(failure));
             return Err(failure.clone());
         }
         outcome?;
 
-        let values = options.user_expressions.iter().flatten().map(|(name, expression)| {
-            let value = notebook.evaluate(expression);
-            (name.clone(), content::reply(value.map(Bundle::into_json)))
-        });
-        Ok(json!({"payload": [], "user_expressions": Value::from_iter(values)}))
+        let expressions = options.user_expressions.iter().flatten();
+        Ok(jupyter::executed(notebook, expressions.map(|(name, it)| (name.as_str(), it.as_str()))))
     }
 
     fn complete(&mut self, request: &Request) -> Outcome {
         let CompleteRequest { code, cursor_pos } = parse(request, cursor_at_end())?;
-        let found = self.notebook.complete(&code, byte_offset(&code, cursor_pos))?;
-        Ok(json!({
-            "matches": found.matches,
-            "cursor_start": code[..found.replace.start].chars().count(),
-            "cursor_end": code[..found.replace.end].chars().count(),
-            "metadata": {},
-        }))
+        jupyter::completions(&mut self.notebook, &code, cursor_pos)
     }
 
     fn inspect(&mut self, request: &Request) -> Outcome {
         let InspectRequest { code, cursor_pos, .. } = parse(request, cursor_at_end())?;
-        let found = self.notebook.inspect(&code, byte_offset(&code, cursor_pos))?;
-        let is_found = found.is_some();
-        let mut reply = found.unwrap_or_default().into_json();
-        reply["found"] = is_found.into();
-        Ok(reply)
+        jupyter::inspection(&mut self.notebook, &code, cursor_pos)
     }
 
     fn history(&mut self, request: &Request) -> Outcome {
@@ -163,16 +147,9 @@ impl Shell {
     fn completeness(&self, request: &Request) -> Value {
         let answer = catching_panics(|| {
             let IsCompleteRequest { code } = parse(request, json!({}))?;
-            Ok(self.notebook.completeness(&code))
+            Ok(jupyter::completeness(&self.notebook, &code))
         });
-        match answer {
-            Ok((Completeness::Complete, _)) => json!({"status": "complete"}),
-            Ok((Completeness::Incomplete, indent)) => {
-                json!({"status": "incomplete", "indent": indent})
-            }
-            Ok((Completeness::Invalid, _)) => json!({"status": "invalid"}),
-            Err(_) => json!({"status": "unknown"}),
-        }
+        answer.unwrap_or_else(|_| json!({"status": "unknown"}))
     }
 
     /// The kernel has no comm targets, and the protocol asks that it say so at once.
@@ -187,7 +164,7 @@ impl Shell {
 /// It has no `execution_count`, which a client would put in the prompt of a cell that never ran.
 fn skipped() -> Value {
     let message = "This cell was not run, because an earlier one failed.";
-    content::reply(Err(ErrorOutput::new(Stage::Rejected, "ExecutionAborted", message)))
+    jupyter::reply(Err(ErrorOutput::new(Stage::Rejected, "ExecutionAborted", message)))
 }
 
 fn comm_defaults() -> Value {
@@ -196,9 +173,4 @@ fn comm_defaults() -> Value {
 
 fn cursor_at_end() -> Value {
     json!({"cursor_pos": u32::MAX})
-}
-
-/// Jupyter counts a cursor's place in code points.
-fn byte_offset(code: &str, cursor: usize) -> usize {
-    code.char_indices().nth(cursor).map_or(code.len(), |(offset, _)| offset)
 }

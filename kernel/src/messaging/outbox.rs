@@ -9,8 +9,8 @@ use chrono::{SecondsFormat, Utc};
 use jupyter_protocol::{InputRequest, Status};
 use serde::Serialize;
 use serde_json::json;
+use stackbook_notebook::jupyter::PROTOCOL_VERSION;
 
-use super::content::PROTOCOL_VERSION;
 use super::sockets::{Channel, Sender};
 use super::wire::{DELIMITER, Request, Signer};
 
