@@ -14,6 +14,7 @@ mod languages;
 mod leaks;
 mod record;
 mod replay;
+mod retelling;
 mod running;
 mod session;
 mod world;
@@ -25,6 +26,10 @@ pub use history::Undone;
 pub use host::{
     Bundle, DecodedSource, Host, Input, Limits, Medium, StoredInput, complete, end_slice, resume,
 };
-pub use replay::{Automatic, By, CallNode, CallTree, StackMoment, Why, Write};
+pub use replay::{
+    Automatic, By, CallNode, CallTree, Provenance, StackMoment, TimedWrite, Timeline, Visit, Why,
+    Write,
+};
+pub use retelling::RetoldCell;
 pub use running::{Code, Finished, Presenter};
 pub use session::Session;

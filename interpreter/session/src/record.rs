@@ -149,6 +149,10 @@ impl Log {
         self.inputs.push(input);
     }
 
+    pub fn inputs(&self) -> &[Option<Vec<u8>>] {
+        &self.inputs
+    }
+
     pub fn add_file(&mut self, file: HostFile) {
         self.input_bytes += match &file {
             HostFile::File(contents) => contents.len(),

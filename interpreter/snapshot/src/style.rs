@@ -8,6 +8,8 @@ pub struct Style {
     /// The newest frame is on top.
     pub is_flipped: bool,
     pub limits: Limits,
+    /// In HTML, each value says where it lies, so that a page can ask about it.
+    pub is_pickable: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -8,7 +8,9 @@ mod automatic;
 mod calls;
 mod fullest;
 mod narration;
+mod provenance;
 mod stops;
+mod timeline;
 mod trace;
 mod why;
 
@@ -21,7 +23,9 @@ use crate::record::{Ending, FUEL, LogPosition, Run};
 use crate::{Failure, Host, Session, end_slice};
 pub use automatic::{Automatic, StackMoment};
 pub use calls::{CallNode, CallTree};
+pub use provenance::{Provenance, TimedWrite};
 pub use stops::By;
+pub use timeline::{Timeline, Visit};
 pub use why::{Why, Write};
 
 /// How much of the end of the output a replay keeps.

@@ -13,12 +13,12 @@ use crate::{Failure, Host, Session};
 const MOST_STEPS: u64 = caps::STEPS as u64;
 
 /// One run of the cell, counted.
-struct CountedRun {
-    entry: usize,
-    marked: Vec<bool>,
-    milestones: Vec<Milestone>,
+pub(super) struct CountedRun {
+    pub entry: usize,
+    pub marked: Vec<bool>,
+    pub milestones: Vec<Milestone>,
     /// One for each stop, and one for the end.
-    steps: u64,
+    pub steps: u64,
     has_faulted: bool,
     /// The end of what it printed.
     output: String,
@@ -27,7 +27,7 @@ struct CountedRun {
 impl Session {
     /// A stepper over the start of the last cell that ran code or, if it faulted, over its end.
     pub async fn trace_cell(&mut self, by: By, host: &mut dyn Host) -> Result<Stepper, Failure> {
-        let parts = self.count_steps(by, host).await?;
+        let parts = self.count_steps(self.last_runs()?, by, host).await?;
         let has_faulted = parts.last().is_some_and(|part| part.has_faulted);
         let skipped = if has_faulted { total(&parts).saturating_sub(MOST_STEPS) } else { 0 };
         self.stepper(by, &parts, skipped + 1..=skipped + MOST_STEPS, host).await
@@ -41,7 +41,7 @@ impl Session {
         window: RangeInclusive<u64>,
         host: &mut dyn Host,
     ) -> Result<Stepper, Failure> {
-        let parts = self.count_steps(by, host).await?;
+        let parts = self.count_steps(self.last_runs()?, by, host).await?;
         let first = (*window.start()).max(1);
         if first > total(&parts).min(*window.end()) {
             let steps = counted(total(&parts), "step");
@@ -52,12 +52,12 @@ impl Session {
         self.stepper(by, &parts, first..=(*window.end()).min(first + MOST_STEPS - 1), host).await
     }
 
-    async fn count_steps(
+    pub(super) async fn count_steps(
         &mut self,
+        runs: Vec<usize>,
         by: By,
         host: &mut dyn Host,
     ) -> Result<Vec<CountedRun>, Failure> {
-        let runs = self.last_runs()?;
         self.travel(async |session| {
             let mut parts = Vec::new();
             for entry in runs {
@@ -69,7 +69,7 @@ impl Session {
         .await
     }
 
-    async fn stepper(
+    pub(super) async fn stepper(
         &mut self,
         by: By,
         parts: &[CountedRun],
@@ -211,7 +211,7 @@ fn output_text(replay: &mut Replay) -> String {
     text.trim_start_matches(|it| is_cut && it == char::REPLACEMENT_CHARACTER).to_owned()
 }
 
-fn total(parts: &[CountedRun]) -> u64 {
+pub(super) fn total(parts: &[CountedRun]) -> u64 {
     parts.iter().map(|part| part.steps).sum()
 }
 

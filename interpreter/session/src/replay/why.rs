@@ -14,8 +14,8 @@ use crate::evaluation::Wanted;
 use crate::history::Change;
 use crate::{Failure, Host, Session};
 
-const MOST_WRITES: usize = 20;
-const LONGEST_VALUE: usize = 60;
+pub(super) const MOST_WRITES: usize = 20;
+pub(super) const LONGEST_VALUE: usize = 60;
 
 #[derive(Clone, Debug, Default)]
 pub struct Why {

@@ -93,7 +93,8 @@ fn row(row: &Row, columns: usize, line: &str, is_first: bool) -> String {
 
 fn cell(cell: &Cell, tag: &str, attributes: &str, style: &str, registers: &str) -> String {
     let (own, text) = styled(cell);
-    let text = unseen(registers) + &text;
+    let (text, attributes) =
+        (unseen(registers) + &text, attributes.to_owned() + &whereabouts(cell));
     if own.is_empty() && text.is_empty() {
         return format!(r#"<td{attributes} style="padding:0"></td>"#);
     }
@@ -116,7 +117,8 @@ fn strip(strip: &Strip, row: &Row, line: &str) -> String {
         if strip.boxed && used < strip.whole {
             own += &format!(";border-right:{line}");
         }
-        format!(r#"<span style="flex:{};min-width:0{own}">{text}</span> "#, width / GRID)
+        let at = whereabouts(cell);
+        format!(r#"<span{at} style="flex:{};min-width:0{own}">{text}</span> "#, width / GRID)
     });
     let cells: String = cells.collect();
     let text = match strip.boxed {
@@ -128,6 +130,10 @@ fn strip(strip: &Strip, row: &Row, line: &str) -> String {
         if row.joined { format!(";border-top:{line}") } else { String::new() },
         100 * used / strip.whole,
     )
+}
+
+fn whereabouts(cell: &Cell) -> String {
+    cell.at.map(|(address, size)| format!(r#" data-at="{address}:{size}""#)).unwrap_or_default()
 }
 
 /// The style that a cell's own element needs, and its content.

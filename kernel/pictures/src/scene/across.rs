@@ -16,6 +16,7 @@ pub struct Across {
     /// The slots that hold a pointer at some step.
     holders: BTreeSet<(Owner, Option<Address>)>,
     pub is_crowded: bool,
+    pub is_pickable: bool,
     pub locations: Locations,
     /// Plain text has no arrows, so it spells out what they would show.
     pub is_text: bool,
@@ -27,6 +28,7 @@ impl Across {
         for snapshot in snapshots {
             let pointers: Vec<_> = snapshot.leaves().filter_map(Slot::pointer).collect();
             across.is_crowded |= pointers.len() > CROWD * snapshot.style.limits.scale();
+            across.is_pickable |= snapshot.style.is_pickable;
             let into_slots = pointers
                 .iter()
                 .filter(|to| !(to.aim == Aim::Whole && matches!(to.owner, Owner::Block(_))));

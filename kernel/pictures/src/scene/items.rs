@@ -66,6 +66,8 @@ pub struct Cell {
     pub spoken: String,
     /// If there are any, it is a quiz's blank, and these are right.
     pub answers: Vec<String>,
+    /// The address and the size of its value, if a page may ask about that.
+    pub at: Option<(u64, u64)>,
 }
 
 /// Lines of text outside any table. With a fill or a border, it is padded as a cell is.

@@ -150,6 +150,7 @@ impl Rows<'_> {
     /// A slot's value, with what is to be said about it.
     pub fn value(self, slot: &Slot) -> Cell {
         let mut cell = if self.is_compact() { dotted_value(slot) } else { bare_value(slot) };
+        cell.at = self.pickable(slot);
         if !cell.spoken.is_empty() {
             return cell;
         }
@@ -171,6 +172,14 @@ impl Rows<'_> {
             cell.runs.push(Run::new(format!(" {}", clip(note, VALUE_COLUMNS)), ink));
         }
         cell
+    }
+
+    pub fn pickable(self, slot: &Slot) -> Option<(Address, u64)> {
+        let has_value = matches!(slot.content, Content::Value(_) | Content::Pointer(_));
+        let is_living =
+            !(slot.out_of_scope || matches!(self.owner, Owner::Ghost(_) | Owner::Literal));
+        let is_pickable = self.across.is_pickable && has_value && is_living;
+        slot.address.filter(|_| is_pickable && !slot.role.is_machinery()).map(|at| (at, slot.size))
     }
 
     /// The number that a pointer is.

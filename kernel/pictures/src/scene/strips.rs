@@ -161,7 +161,8 @@ fn captions<'a>(rows: Rows, parts: &[Part], widths: &[i32]) -> Line<'a> {
 fn values<'a>(rows: Rows, parts: &[Part<'a>], widths: &[i32]) -> Line<'a> {
     let address = parts.first().map(|first| rows.address(first.slot)).unwrap_or_default();
     let mut line = Line::of([address, Cell::default(), Cell::default()]);
-    line.row.strip = Some(strip(parts.iter().map(|it| it.cell.clone()).collect(), widths, true));
+    let cell = |part: &Part| Cell { at: rows.pickable(part.slot), ..part.cell.clone() };
+    line.row.strip = Some(strip(parts.iter().map(cell).collect(), widths, true));
     for (at, Part { slot, .. }) in parts.iter().enumerate() {
         line.places.extend(Place::of(slot, Some(at)));
         line.links.extend(Link::of(slot, Some(at)));

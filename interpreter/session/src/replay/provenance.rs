@@ -1,0 +1,137 @@
+//! The writes behind a value at some step. Unlike [`Session::why`], this reaches into frames.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use stackbook_inspect::Variable;
+use stackbook_snapshot::Highlight;
+
+use super::trace::CountedRun;
+use super::why::{LONGEST_VALUE, MOST_WRITES};
+use super::{By, Replay, Replayed, Timeline, held_text};
+use crate::{Failure, Host, Session};
+
+#[derive(Clone, Debug)]
+pub struct Provenance {
+    /// Such as `count`, `row[2]` or `H1.next`.
+    pub name: String,
+    pub value: String,
+    /// Newest first, back to when the place last held nothing.
+    pub writes: Vec<TimedWrite>,
+    pub more: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct TimedWrite {
+    /// The first step that shows it.
+    pub step: u64,
+    pub highlight: Highlight,
+    pub value: String,
+}
+
+/// A search backwards from a step.
+struct Search<'a> {
+    variable: &'a Variable,
+    by: By,
+    step: u64,
+    writes: Vec<TimedWrite>,
+    has_reached_birth: bool,
+}
+
+impl Session {
+    /// Nothing if no variable, field or element lies at these addresses at that step.
+    pub async fn provenance(
+        &mut self,
+        timeline: &Timeline,
+        step: u64,
+        addresses: Range<u32>,
+        host: &mut dyn Host,
+    ) -> Result<Option<Provenance>, Failure> {
+        let mut parts = timeline.numbered_parts();
+        parts.retain(|&(before, _)| before < step);
+        let (Some(&(before, part)), by) = (parts.last(), timeline.by) else { return Ok(None) };
+        self.travel(async |session| {
+            let find = async |replay: &mut Replay| {
+                let end = part.milestone_after(step - before);
+                let is_earlier = |it: &Replay, passed| before + part.shown(it, by, passed) <= step;
+                part.scan(replay, end - 1..end, is_earlier).await?;
+                let found = replay.look().place_at(addresses.start, addresses.len() as u32);
+                Ok(found.map(|it| (held_text(replay.look(), &it, LONGEST_VALUE), it)))
+            };
+            let Some((value, variable)) = session.replay(part.entry, host, find).await? else {
+                return Ok(None);
+            };
+            let variable = &variable;
+            let mut search =
+                Search { variable, by, step, writes: Vec::new(), has_reached_birth: false };
+            while let Some((before, part)) = parts.pop().filter(|_| !search.is_done()) {
+                let go_back = async |replay: &mut Replay| search.run(replay, before, part).await;
+                session.replay(part.entry, host, go_back).await?;
+            }
+            let more = search.writes.len() > MOST_WRITES;
+            search.writes.truncate(MOST_WRITES);
+            Ok(Some(Provenance { name: variable.name.clone(), value, writes: search.writes, more }))
+        })
+        .await
+    }
+}
+
+impl CountedRun {
+    /// The milestone that ends the stretch in which a step of this run lies.
+    fn milestone_after(&self, step: u64) -> usize {
+        self.milestones[..self.milestones.len() - 1].partition_point(|it| it.count < step)
+    }
+}
+
+impl Search<'_> {
+    fn is_done(&self) -> bool {
+        self.has_reached_birth || self.writes.len() > MOST_WRITES
+    }
+
+    /// Stepping is slow, so it goes back through ever more stretches only until it has enough.
+    async fn run(
+        &mut self,
+        replay: &mut Replay<'_>,
+        before: u64,
+        part: &CountedRun,
+    ) -> Replayed<()> {
+        let (mut end, mut batch) = (part.milestone_after(self.step - before), 2_usize);
+        while end > 0 && !self.is_done() {
+            let start = end.saturating_sub(batch);
+            let (mut found, mut last) = (VecDeque::new(), None);
+            part.scan(replay, start..end, |replay, passed| {
+                if let Some((site, step)) = last {
+                    self.note_write(replay, site, step, &mut found);
+                }
+                let step = before + part.shown(replay, self.by, passed);
+                last = Some((replay.machine.site(replay.program), step));
+                step <= self.step
+            })
+            .await?;
+            self.writes.extend(found);
+            (end, batch) = (start, batch.saturating_mul(16));
+        }
+        Ok(())
+    }
+
+    fn note_write(
+        &mut self,
+        replay: &Replay,
+        site: u32,
+        step: u64,
+        newest_first: &mut VecDeque<TimedWrite>,
+    ) {
+        let (machine, place) = (&replay.machine, self.variable.addresses());
+        let overlaps = |it: &Range<u32>| it.start < place.end && place.start < it.end;
+        if !machine.memory.read(place.start, 1).is_initialized() {
+            self.has_reached_birth = true;
+            newest_first.clear();
+        } else if machine.writes().iter().any(overlaps) {
+            let span = replay.program.origin(site).span;
+            let highlight = Highlight::new(&replay.program.sources, span);
+            let value = held_text(replay.look(), self.variable, LONGEST_VALUE);
+            newest_first.truncate(MOST_WRITES);
+            newest_first.push_front(TimedWrite { step, highlight, value });
+        }
+    }
+}
