@@ -6,7 +6,7 @@ from harness.program import stackbook
 
 def test_as_visual_studios_users_write(c):
     outcome = c.run(r"""%stdin "7 Kim\n"
-#include <windows.h>
+#include <Windows.h>
 #include <conio.h>
 int main(void) {
     int n; char name[8];

@@ -25,6 +25,7 @@ int putch(int c) {
 int _cputs(const char *text) {
     return fputs(text, stdout) == EOF;
 }
+#alias cputs
 // Does nothing, because output here has no screen, cursor or colour.
 void clrscr(void) {
 }
@@ -32,3 +33,4 @@ void gotoxy(int column, int row) {
 }
 void textcolor(int colour) {
 }
+#alias textbackground

@@ -66,3 +66,25 @@ char *__ask(char *line, size_t size, const char *format, va_list arguments) {
     return __read_answer(line, size);
 }
 void *__read_answer(char *line, size_t size);
+// As the get_ functions were called until 2016: with no prompt, and a string that the caller frees.
+string GetString(void) {
+    string line = __read_answer(NULL, 0);
+    return line ? strdup(line) : NULL;
+}
+char GetChar(void) {
+    return get_char(NULL);
+}
+int GetInt(void) {
+    return get_int(NULL);
+}
+long long GetLongLong(void) {
+    return get_long_long(NULL);
+}
+float GetFloat(void) {
+    return get_float(NULL);
+}
+double GetDouble(void) {
+    return get_double(NULL);
+}
+// Prints to stderr, after the file's name and the line's number.
+#define eprintf(...) (fprintf(stderr, "%s:%d: ", __FILE__, __LINE__), fprintf(stderr, __VA_ARGS__))

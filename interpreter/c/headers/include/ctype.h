@@ -26,8 +26,10 @@ int isupper(int c);
 int isxdigit(int c);
 // The lower-case form of a letter. Anything else is unchanged.
 int tolower(int c);
+#alias _tolower
 // The upper-case form of a letter. Anything else is unchanged.
 int toupper(int c);
+#alias _toupper
 // The low seven bits.
 int toascii(int c) {
     return c & 0x7f;

@@ -16,6 +16,16 @@
 #define O_SYNC 04010000
 #define O_CLOEXEC 02000000
 #define O_BINARY 0
+#define O_TEXT 0
+// Visual Studio's name for a flag of open.
+#define _O_RDONLY O_RDONLY
+#define _O_WRONLY O_WRONLY
+#define _O_RDWR O_RDWR
+#define _O_CREAT O_CREAT
+#define _O_TRUNC O_TRUNC
+#define _O_APPEND O_APPEND
+#define _O_BINARY O_BINARY
+#define _O_TEXT O_TEXT
 // Opens a file, and gives the lowest descriptor that is free, or -1.
 int open(const char *path, int flags, ...);
 #alias _open
@@ -23,5 +33,8 @@ int open(const char *path, int flags, ...);
 int creat(const char *path, mode_t permissions) {
     return open(path, O_WRONLY | O_CREAT | O_TRUNC);
 }
+// An order to fcntl.
+#define F_GETFL 3
+#define F_SETFL 4
 // A descriptor here has no flags or locks to change.
-#unsupported fcntl flock ioctl
+#unsupported fcntl flock lockf _setmode

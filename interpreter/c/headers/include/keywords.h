@@ -9,4 +9,6 @@
 #define __cdecl /**/
 #define __stdcall /**/
 #define __fastcall /**/
+#define WINAPI /**/
 #define __declspec(what)
+#define __pragma(what)

@@ -1,1 +1,1 @@
-#also malloc calloc realloc free alloca size_t NULL
+#also malloc calloc realloc free alloca memalign malloc_usable_size size_t NULL

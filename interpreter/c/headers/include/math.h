@@ -36,12 +36,25 @@ int __classify(double x);
 #define isnormal(x) (fpclassify(x) == 4)
 // Nonzero if x is not a number.
 int isnan(double x);
+#alias _isnan
 // 1 for positive infinity, -1 for negative infinity, and otherwise 0.
 int isinf(double x);
 // Nonzero unless x is infinite or not a number.
 int isfinite(double x);
+#alias finite _finite
+#called finite
 // Nonzero if x has a minus sign, as -0.0 does.
 int signbit(double x);
+// A comparison that is false if either side is not a number.
+#define isgreater(x, y) ((x) > (y))
+#define isgreaterequal(x, y) ((x) >= (y))
+#define isless(x, y) ((x) < (y))
+#define islessequal(x, y) ((x) <= (y))
+// Nonzero if either is not a number.
+#define isunordered(x, y) (isnan(x) | isnan(y))
+// The type in which arithmetic on a float, or on a double, is done.
+typedef float float_t;
+typedef double double_t;
 // A value that is not a number.
 double nan(const char *tag);
 // The sine of an angle in radians.
@@ -137,3 +150,5 @@ double nan(const char *tag);
 // The gamma function, and the logarithm of its size.
 #real double tgamma(double x);
 #real double lgamma(double x);
+// It is not implemented.
+#unsupported remquo exp10 fesetround fegetround feclearexcept fetestexcept

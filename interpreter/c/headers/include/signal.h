@@ -37,5 +37,45 @@ struct sigaction {
     sigset_t sa_mask;
     int sa_flags;
 };
-// A program here receives no signals. A bad pointer stops it with a report instead.
-#unsupported *signal raise kill sigaction sigemptyset sigfillset sigaddset sigprocmask
+// A function that handles a signal.
+typedef void (*sighandler_t)(int);
+sighandler_t __signal_handlers[32];
+// Sets what raise does with a signal, and gives what it did. A fault or an interrupt calls no handler.
+sighandler_t signal(int number, sighandler_t handler) {
+    if (number < 1 || number > 31 || number == SIGKILL || number == SIGSTOP) return errno = EINVAL, SIG_ERR;
+    sighandler_t old = __signal_handlers[number];
+    __signal_handlers[number] = handler;
+    return old;
+}
+// As signal, with the handler in a struct. Its mask and its flags are ignored.
+int sigaction(int number, const struct sigaction *new, struct sigaction *old) {
+    sighandler_t handler = signal(number, new ? new->sa_handler : SIG_DFL);
+    if (handler == SIG_ERR) return -1;
+    if (!new) signal(number, handler);
+    if (old) *old = (struct sigaction){handler};
+    return 0;
+}
+// Calls a signal's handler. With none, most signals end the program, with the status that a shell shows.
+int raise(int number) {
+    if (number < 0 || number > 31) return errno = EINVAL, -1;
+    sighandler_t handler = __signal_handlers[number];
+    if (handler == SIG_DFL && number && number != SIGCHLD && number != SIGCONT) _Exit(128 + number);
+    if (handler != SIG_DFL && handler != SIG_IGN) handler(number);
+    return 0;
+}
+// As raise, for the program's own number. There is no other process.
+int kill(pid_t process, int number) {
+    return process == getpid() ? raise(number) : (errno = ESRCH, -1);
+}
+// Empties or fills a set of signals, or adds one to it.
+int sigemptyset(sigset_t *set) {
+    return *set = 0;
+}
+int sigfillset(sigset_t *set) {
+    return *set = -1, 0;
+}
+int sigaddset(sigset_t *set, int number) {
+    return number < 1 || number > 64 ? (errno = EINVAL, -1) : (*set |= 1ULL << (number - 1), 0);
+}
+// A program here receives only the signals that it raises itself, and at once.
+#unsupported sigprocmask sigsuspend sigpending sigdelset sigismember *strsignal psignal

@@ -19,6 +19,8 @@ typedef long long fpos_t;
 #define BUFSIZ 8192
 #define FILENAME_MAX 4096
 #define L_tmpnam 20
+// How many names tmpnam can give.
+#define TMP_MAX 238328
 // How many streams can surely be open at once.
 #define FOPEN_MAX 16
 // A kind of buffering, for setvbuf.
@@ -83,6 +85,9 @@ long ftell(FILE *stream);
 #alias ftello _ftelli64
 // Moves a stream to its start. On typed input, it drops the rest of the line.
 void rewind(FILE *stream);
+// Drops the rest of the line that is being read from typed input.
+int fpurge(FILE *stream);
+#alias __fpurge
 // Stores a stream's position.
 int fgetpos(FILE *stream, fpos_t *position) {
     return (*position = ftell(stream)) < 0 ? -1 : 0;
@@ -93,7 +98,7 @@ int fsetpos(FILE *stream, const fpos_t *position) {
 }
 // Prints the format, with each % conversion replaced by an argument.
 int printf(const char *format, ...);
-#alias printf_s
+#alias printf_s cprintf _cprintf
 // As printf, to a stream.
 int fprintf(FILE *stream, const char *format, ...);
 #alias fprintf_s
@@ -106,6 +111,15 @@ int snprintf(char *to, size_t size, const char *format, ...);
 #alias _snprintf
 // As printf, into size bytes. Text that does not fit stops the program.
 int sprintf_s(char *to, size_t size, const char *format, ...);
+// As sprintf_s, but it cuts the text at count characters, or _TRUNCATE, and then gives -1.
+int _snprintf_s(char *to, size_t size, size_t count, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    if (count != _TRUNCATE && count >= size) return vsprintf_s(to, size, format, arguments);
+    size_t room = count == _TRUNCATE ? size : count + 1;
+    int length = vsnprintf(to, room, format, arguments);
+    return (size_t)length < room ? length : -1;
+}
 // As printf, into a new block that the caller frees.
 int asprintf(char **to, const char *format, ...);
 // As the function without the v, with its arguments in a va_list.
@@ -137,8 +151,9 @@ int fscanf_s(FILE *stream, const char *format, ...);
 int sscanf_s(const char *text, const char *format, ...);
 // Prints a character.
 int putchar(int c);
-#alias putchar_unlocked
+#alias putchar_unlocked fputchar _fputchar
 int putc(int c, FILE *stream);
+#alias putc_unlocked
 int fputc(int c, FILE *stream);
 // Prints a string and a line break.
 int puts(const char *text);
@@ -197,6 +212,13 @@ void clearerr(FILE *stream);
 int fflush(FILE *stream);
 void setbuf(FILE *stream, char *buffer);
 int setvbuf(FILE *stream, char *buffer, int kind, size_t size);
+void setlinebuf(FILE *stream) {
+    setbuf(stream, NULL);
+}
+int _flushall(void) {
+    return 0;
+}
+#alias flushall
 // A program here cannot start other programs.
 #unsupported *popen pclose *_popen _pclose
 // A stream here leads to a file. Use tmpfile, or snprintf and sscanf.

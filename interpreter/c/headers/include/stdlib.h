@@ -15,6 +15,7 @@ void *realloc(void *block, size_t size);
 void *reallocarray(void *block, size_t count, size_t size);
 // As malloc, at an address that is a multiple of the alignment.
 void *aligned_alloc(size_t alignment, size_t size);
+#alias memalign
 // As aligned_alloc, but it stores the block and gives 0, or else the value of errno.
 int posix_memalign(void **block, size_t alignment, size_t size) {
     if (alignment % sizeof *block) return EINVAL;
@@ -22,6 +23,9 @@ int posix_memalign(void **block, size_t alignment, size_t size) {
     if (new) *block = new;
     return new ? 0 : errno;
 }
+// The size of a block from malloc.
+size_t malloc_usable_size(void *block);
+#alias _msize
 // An uninitialised block on the stack, which ends when the calling function returns.
 #unsupported *alloca
 // Gives a block back. Every pointer to it becomes unusable.
@@ -105,6 +109,14 @@ int rand_r(unsigned *seed) {
         bits = bits << 10 ^ (*seed >> 16) % (part ? 1024 : 2048);
     }
     return bits;
+}
+// 32 pseudo-random bits, the same in every run.
+uint32_t arc4random(void) {
+    return __next_48_bits() >> 16;
+}
+// A pseudo-random number from 0 up to a limit, the same in every run.
+uint32_t arc4random_uniform(uint32_t limit) {
+    return (uint64_t)arc4random() * limit >> 32;
 }
 // A pseudo-random number from 0 up to 1.
 double drand48(void) {
@@ -215,6 +227,10 @@ char *ltoa(long n, char *to, int base) {
     return __write_digits(n, to, base);
 }
 #alias _ltoa
+char *ultoa(unsigned long n, char *to, int base) {
+    return base == 10 ? (sprintf(to, "%lu", n), to) : __write_digits(n, to, base);
+}
+#alias _ultoa
 char *_i64toa(long long n, char *to, int base) {
     return __write_digits(n, to, base);
 }
@@ -225,6 +241,12 @@ errno_t _itoa_s(int n, char *to, size_t size, int base) {
     strcpy(to, digits);
     return 0;
 }
+// Writes a number with at most this many significant digits.
+char *gcvt(double x, int digits, char *to) {
+    sprintf(to, "%.*g", digits < 17 ? digits : 17, x);
+    return to;
+}
+#alias _gcvt
 char *__write_digits(long long n, char *to, int base) {
     char digits[66], *first = digits + 65;
     int has_sign = base == 10 && n < 0;
@@ -261,8 +283,51 @@ typedef size_t rsize_t;
 // The longest path on Windows.
 #define _MAX_PATH 260
 // A program here has no environment variables.
-#unsupported setenv putenv unsetenv _putenv
+#unsupported setenv putenv unsetenv clearenv _putenv _putenv_s _dupenv_s getenv_s
 // A program here does not learn where its folder is.
 #unsupported *realpath
-// Text here is bytes. To print wide text, use printf with %ls or %lc.
-#unsupported mblen mbtowc wctomb mbstowcs wcstombs
+// The most bytes in a character of UTF-8.
+#define MB_CUR_MAX ((size_t)4)
+// How many bytes the first character of UTF-8 text takes: 0 for the terminator, -1 if it is none.
+int mblen(const char *text, size_t limit) {
+    return mbtowc(NULL, text, limit);
+}
+// As mblen, and unless to is NULL it stores the character.
+int mbtowc(wchar_t *to, const char *text, size_t limit) {
+    if (!text) return 0;
+    int c = limit ? (unsigned char)*text : 0x80, length = 1 + (c >= 0xc0) + (c >= 0xe0) + (c >= 0xf0);
+    if ((c >= 0x80 && c < 0xc2) || c > 0xf4 || length > limit) return errno = EILSEQ, -1;
+    if (length > 1) c &= 0x7f >> length;
+    for (int i = 1; i < length; i++) {
+        if ((text[i] & 0xc0) != 0x80) return errno = EILSEQ, -1;
+        c = c << 6 | (text[i] & 0x3f);
+    }
+    if (to) *to = c;
+    return c ? length : 0;
+}
+// Stores a wide character as UTF-8, with no terminator, and gives its length.
+int wctomb(char *to, wchar_t c) {
+    char bytes[5];
+    int length = to ? sprintf(bytes, "%lc", c) : 0;
+    if (to) memcpy(to, bytes, length);
+    return length;
+}
+// Turns UTF-8 into at most size wide characters, and gives their number. With NULL it only counts.
+size_t mbstowcs(wchar_t *to, const char *text, size_t size) {
+    size_t count = 0;
+    for (int length; !to || count < size; count++, text += length)
+        if ((length = mbtowc(to ? to + count : NULL, text, 4)) <= 0) return length ? -1 : count;
+    return count;
+}
+// Turns wide text into at most size bytes of UTF-8, and gives their number. With NULL it only counts.
+size_t wcstombs(char *to, const wchar_t *text, size_t size) {
+    size_t count = 0;
+    for (char bytes[4]; !to || count < size; text++) {
+        int length = wctomb(bytes, *text);
+        if (to && count + length > size) break;
+        if (to) memcpy(to + count, bytes, length);
+        if (!*text) break;
+        count += length;
+    }
+    return count;
+}

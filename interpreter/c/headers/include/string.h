@@ -10,6 +10,10 @@ char *strcpy(char *to, const char *from);
 char *stpcpy(char *to, const char *from);
 // Fills exactly size bytes from a string. If the string is that long, it adds no terminator.
 char *strncpy(char *to, const char *from, size_t size);
+// As strncpy, but gives the end of the copy.
+char *stpncpy(char *to, const char *from, size_t size) {
+    return strncpy(to, from, size) + strnlen(from, size);
+}
 // Appends a string to one whose array must be large enough.
 char *strcat(char *to, const char *from);
 // Appends at most limit characters, and a terminator.
@@ -26,8 +30,15 @@ int strcoll(const char *a, const char *b);
 int strncmp(const char *a, const char *b, size_t limit);
 // The first place where a character occurs, or NULL.
 char *strchr(const char *text, int c);
+#alias index
+#called index
+// As strchr, but gives the terminator's place if the character does not occur.
+char *strchrnul(const char *text, int c) {
+    return (char *)text + strcspn(text, (char[]){c, 0});
+}
 // The last place where a character occurs, or NULL.
 char *strrchr(const char *text, int c);
+#alias rindex
 // The first place where a part occurs, or NULL.
 char *strstr(const char *text, const char *part);
 // As strstr, but upper and lower case are equal.
@@ -66,8 +77,21 @@ void *memmove(void *to, const void *from, size_t size);
 void *memset(void *to, int byte, size_t size);
 // As strcmp, on exactly size bytes.
 int memcmp(const void *a, const void *b, size_t size);
+#alias bcmp
 // The first place in size bytes that holds a value, or NULL.
 void *memchr(const void *bytes, int byte, size_t size);
+// The last such place, or NULL.
+void *memrchr(const void *bytes, int byte, size_t size) {
+    while (size--)
+        if (((const unsigned char *)bytes)[size] == (unsigned char)byte) return (char *)bytes + size;
+    return NULL;
+}
+// The first place in size bytes where a part occurs, or NULL.
+void *memmem(const void *bytes, size_t size, const void *part, size_t length) {
+    for (size_t at = 0; length <= size - at && at <= size; at++)
+        if (!memcmp((const char *)bytes + at, part, length)) return (char *)bytes + at;
+    return NULL;
+}
 // As memcpy, but gives the end of the copy.
 void *mempcpy(void *to, const void *from, size_t size) {
     return (char *)memcpy(to, from, size) + size;
@@ -129,6 +153,9 @@ errno_t strncat_s(char *to, size_t size, const char *from, size_t count) {
 errno_t strerror_s(char *to, size_t size, int number) {
     strlcpy(to, strerror(number), size);
     return 0;
+}
+int strerror_r(int number, char *to, size_t size) {
+    return strlcpy(to, strerror(number), size) < size ? 0 : ERANGE;
 }
 // Reverses a string in place.
 char *strrev(char *text) {

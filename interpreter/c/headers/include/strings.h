@@ -7,6 +7,7 @@ int strncasecmp(const char *a, const char *b, size_t limit);
 #alias strnicmp _strnicmp
 // Sets size bytes to zero.
 void bzero(void *to, size_t size);
+#alias explicit_bzero
 // As memmove, with the source first.
 void bcopy(const void *from, void *to, size_t size) {
     memmove(to, from, size);

@@ -61,6 +61,11 @@ struct tm *gmtime_r(const time_t *when, struct tm *out);
 struct tm *localtime_r(const time_t *when, struct tm *out);
 // The time of a date. It also brings the date's members into range and sets its weekday.
 time_t mktime(struct tm *date);
+#alias timegm
+// Does nothing, because the time zone is always UTC.
+void tzset(void) {
+}
+#alias _tzset
 // Writes a date as the format says. Gives the length, or 0 if it does not fit.
 size_t strftime(char *to, size_t size, const char *format, const struct tm *date);
 // A date as a line of text, in one array that every call reuses.
@@ -72,6 +77,20 @@ char *ctime(const time_t *when) {
     return asctime(gmtime(when));
 }
 char __date_text[40];
+// As the function without the _r, into the caller's array of 26 bytes.
+char *asctime_r(const struct tm *date, char *to) {
+    return asctime_s(to, 26, date), to;
+}
+char *ctime_r(const time_t *when, char *to) {
+    return ctime_s(to, 26, when), to;
+}
+// Writes the time of day as HH:MM:SS, or the date as MM/DD/YY.
+char *_strtime(char *to) {
+    return strftime(to, 9, "%T", gmtime(&(time_t){time(NULL)})), to;
+}
+char *_strdate(char *to) {
+    return strftime(to, 9, "%D", gmtime(&(time_t){time(NULL)})), to;
+}
 // As the function without the _s, into the caller's struct or array. Gives 0.
 errno_t localtime_s(struct tm *out, const time_t *when) {
     return gmtime_r(when, out) ? 0 : EINVAL;
@@ -92,3 +111,5 @@ int nanosleep(const struct timespec *wanted, struct timespec *left) {
     return 0;
 }
 void __wait(double seconds);
+// It is not implemented. Use sscanf.
+#unsupported *strptime

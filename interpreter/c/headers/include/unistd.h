@@ -1,5 +1,5 @@
 #also size_t ssize_t off_t pid_t intptr_t NULL SEEK_SET SEEK_CUR SEEK_END
-#also optarg optind opterr optopt
+#also optarg optind opterr optopt uid_t gid_t
 // The descriptor of a standard stream.
 #define STDIN_FILENO 0
 #define STDOUT_FILENO 1
@@ -35,6 +35,12 @@ int dup(int descriptor);
 int dup2(int descriptor, int wanted);
 // Cuts a file, or fills it with zeros, to a length.
 int ftruncate(int descriptor, off_t length);
+int truncate(const char *path, off_t length) {
+    int descriptor = open(path, O_WRONLY), result = descriptor < 0 ? -1 : ftruncate(descriptor, length);
+    if (descriptor >= 0) close(descriptor);
+    return result;
+}
+#called truncate
 // Does nothing, because files are only in memory.
 int fsync(int descriptor) {
     return __measure_open(descriptor) == -1 ? -1 : 0;
@@ -86,19 +92,28 @@ int brk(void *end) {
 int getpagesize(void) {
     return 4096;
 }
-// What sysconf is asked for the size of a page.
+// What sysconf is asked for: the size of a page, or how far times counts in a second.
+#define _SC_CLK_TCK 2
 #define _SC_PAGESIZE 30
 #define _SC_PAGE_SIZE 30
-// The size of a page for _SC_PAGESIZE, and -1 for anything else.
+// The answer for _SC_PAGESIZE or _SC_CLK_TCK, and -1 for anything else.
 long sysconf(int name) {
-    return name == _SC_PAGESIZE ? getpagesize() : (errno = EINVAL, -1);
+    return name == _SC_PAGESIZE ? getpagesize() : name == _SC_CLK_TCK ? 100 : (errno = EINVAL, -1);
 }
 // A program here stays in its folder, and does not learn where that is.
 #unsupported chdir *getcwd _chdir *_getcwd
+// The number of this process, which is always the same.
+pid_t getpid(void) {
+    return 1000;
+}
+#alias _getpid
 // Files here have no links, owners or permissions.
-#unsupported symlink readlink chown chmod fchmod umask
-// A program here cannot start or name processes.
-#unsupported fork vfork execl execlp execle execv execvp execve pipe mkfifo wait waitpid
-#unsupported getpid _getpid getppid getuid geteuid getgid
-// A program here receives no signals.
+#unsupported link symlink readlink chown fchown chmod fchmod utime sync
+// A program here cannot start or name other processes, and has no user.
+#unsupported fork vfork execl execlp execle execv execvp execve pipe mkfifo wait waitpid nice setsid
+#unsupported setpgid getpgid getpgrp getppid getuid geteuid getgid getegid setuid *getlogin gethostname
+#called link sync nice
+// A program here receives only the signals that it raises itself.
 #unsupported pause alarm
+// It is not implemented.
+#unsupported *crypt *getpass

@@ -22,6 +22,12 @@ typedef void *LPVOID;
 typedef void *HANDLE;
 typedef char *LPSTR;
 typedef const char *LPCSTR;
+typedef const char *LPCTSTR;
+typedef wchar_t WCHAR;
+typedef size_t SIZE_T;
+typedef void *PVOID;
+typedef void *HWND;
+typedef DWORD *LPDWORD;
 // A value of BOOL.
 #define FALSE 0
 #define TRUE 1
@@ -35,6 +41,8 @@ typedef const char *LPCSTR;
 void Sleep(DWORD milliseconds) {
     __wait(milliseconds / 1e3);
 }
+#alias _sleep delay
+#called delay
 // A count of milliseconds.
 DWORD GetTickCount(void) {
     return __nanoseconds_run() / 1000000;
@@ -83,6 +91,10 @@ typedef struct {
 #define STD_INPUT_HANDLE ((DWORD)-10)
 #define STD_OUTPUT_HANDLE ((DWORD)-11)
 #define STD_ERROR_HANDLE ((DWORD)-12)
+// What stands for no handle.
+#define INVALID_HANDLE_VALUE ((HANDLE)-1)
+// A time that never ends.
+#define INFINITE 0xffffffff
 // A part of a colour.
 #define FOREGROUND_BLUE 0x1
 #define FOREGROUND_GREEN 0x2
@@ -95,13 +107,24 @@ typedef struct {
 // The code page of UTF-8.
 #define CP_UTF8 65001
 // The number of a key.
+#define VK_LBUTTON 0x01
+#define VK_BACK 0x08
+#define VK_TAB 0x09
 #define VK_RETURN 0x0d
+#define VK_SHIFT 0x10
+#define VK_CONTROL 0x11
 #define VK_ESCAPE 0x1b
 #define VK_SPACE 0x20
 #define VK_LEFT 0x25
 #define VK_UP 0x26
 #define VK_RIGHT 0x27
 #define VK_DOWN 0x28
+// An option of PlaySound, or of MessageBox.
+#define SND_ASYNC 0x1
+#define SND_NODEFAULT 0x2
+#define SND_LOOP 0x8
+#define SND_FILENAME 0x20000
+#define MB_OK 0
 // What stands for a standard stream in the console's functions.
 HANDLE GetStdHandle(DWORD which) {
     return which == STD_INPUT_HANDLE ? stdin : which == STD_OUTPUT_HANDLE ? stdout : stderr;
@@ -134,9 +157,26 @@ BOOL SetConsoleOutputCP(UINT page) {
     return 1;
 }
 #alias SetConsoleCP
+BOOL SetConsoleScreenBufferSize(HANDLE console, COORD size) {
+    return 1;
+}
+BOOL SetConsoleWindowInfo(HANDLE console, BOOL is_absolute, const SMALL_RECT *window) {
+    return 1;
+}
+BOOL FillConsoleOutputCharacter(HANDLE console, int what, DWORD count, COORD start, DWORD *filled) {
+    *filled = count;
+    return 1;
+}
+#alias FillConsoleOutputCharacterA FillConsoleOutputAttribute
+BOOL PlaySound(const void *sound, void *module, DWORD options) {
+    return 1;
+}
+#alias PlaySoundA
 BOOL Beep(DWORD pitch, DWORD milliseconds) {
     return 1;
 }
 // A program here has no window, keyboard or threads of its own. getch reads one key.
 #unsupported GetAsyncKeyState GetKeyState MessageBox MessageBoxA *GetConsoleWindow *CreateThread
-#unsupported WaitForSingleObject CloseHandle
+#unsupported WaitForSingleObject CloseHandle _beginthread _beginthreadex GetCursorPos GetLastError
+#unsupported GetConsoleMode SetConsoleMode *CreateConsoleScreenBuffer SetConsoleActiveScreenBuffer
+#unsupported WriteFile WriteConsole ReadConsoleInput ShowWindow MoveWindow mciSendString

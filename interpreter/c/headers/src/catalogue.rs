@@ -7,6 +7,8 @@
 //! - `#lends` lists those that only Visual Studio's header does. They are not macros, so that a
 //!   program may declare its own;
 //! - `#alias` lists other names for the function above it;
+//! - `#called` lists functions above it whose names are more often a variable's, such as `index`.
+//!   They are found only where they are called;
 //! - `#real` declares a function of `double`s along with its `f` and `l` forms;
 //! - `#unsupported` lists functions that fault when they are called, for the reason in the comment
 //!   above. They take any arguments and give an `int` or, after a `*`, a pointer.
@@ -30,7 +32,7 @@ const HEADERS: &[(&str, &str)] = headers! {
     "sys/stat.h" "sys/wait.h" "sys/mman.h" "sys/resource.h" "sys/timeb.h" "sys/param.h"
     "sys/socket.h" "arpa/inet.h" "semaphore.h" "dirent.h" "termios.h" "libgen.h" "getopt.h"
     "error.h" "err.h" "cs50.h" "conio.h" "windows.h" "tchar.h" "crtdbg.h" "builtins.h" "keywords.h"
-    "stackbook.h"
+    "sys/times.h" "sysexits.h" "byteswap.h" "endian.h" "stackbook.h"
 };
 
 /// Headers that only lead to another. Programs often include one that they make no use of.
@@ -42,10 +44,18 @@ const OTHER_HEADERS: &[(&str, &str)] = &[
     ("winsock2.h", "windows.h"), ("mmsystem.h", "windows.h"), ("wincon.h", "windows.h"),
     ("wctype.h", "wchar.h"), ("io.h", "size_t"), ("direct.h", "size_t"), ("process.h", "size_t"),
     ("dos.h", "size_t"), ("search.h", "size_t"), ("features.h", "size_t"), ("crypt.h", "size_t"),
-    ("sys/ioctl.h", "size_t"), ("sys/select.h", "sys/time.h"), ("sys/times.h", "clock_t"),
+    ("sys/ioctl.h", "termios.h"), ("sys/select.h", "sys/time.h"), ("termio.h", "termios.h"),
     ("sys/uio.h", "size_t"), ("sys/ipc.h", "sys/types.h"), ("sys/shm.h", "sys/types.h"),
     ("sys/sem.h", "sys/types.h"), ("sys/msg.h", "sys/types.h"), ("pwd.h", "sys/types.h"),
     ("grp.h", "sys/types.h"), ("sched.h", "time.h"), ("poll.h", "size_t"), ("fenv.h", "size_t"),
+    ("stdio_ext.h", "stdio.h"), ("syslog.h", "size_t"), ("regex.h", "size_t"), ("glob.h", "size_t"),
+    ("execinfo.h", "size_t"), ("dlfcn.h", "size_t"), ("utime.h", "time_t"), ("omp.h", "size_t"),
+    ("sys/utsname.h", "size_t"), ("sys/syscall.h", "size_t"), ("sys/cdefs.h", "size_t"),
+    ("sys/un.h", "sys/socket.h"), ("sys/dir.h", "dirent.h"), ("linux/limits.h", "limits.h"),
+    ("winsock.h", "windows.h"), ("winuser.h", "windows.h"), ("winbase.h", "windows.h"),
+    ("corecrt.h", "size_t"), ("corecrt_math.h", "math.h"), ("corecrt_math_defines.h", "math.h"),
+    ("corecrt_malloc.h", "stdlib.h"), ("corecrt_search.h", "stdlib.h"), ("sal.h", "size_t"),
+    ("vcruntime.h", "size_t"), ("sdkddkver.h", "size_t"), ("mem.h", "string.h"),
 ];
 
 pub(crate) static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(Catalogue::new);
@@ -97,7 +107,16 @@ impl Catalogue {
                 let last = entries.last().map_or(("", ""), |entry| (entry.name, entry.text));
                 let mut add = |(name, kind), text, original: Option<_>| {
                     let original = original.unwrap_or(name);
-                    entries.push(Entry { name, original, header, text, summary, kind });
+                    let must_be_called = false;
+                    entries.push(Entry {
+                        name,
+                        original,
+                        header,
+                        text,
+                        summary,
+                        kind,
+                        must_be_called,
+                    });
                 };
                 match item.split_once(' ').unwrap_or_default() {
                     ("//", comment) => summary = comment,
@@ -109,6 +128,12 @@ impl Catalogue {
                                 last.1.replacen(&format!("{}(", last.0), &format!("{alias}("), 1);
                             let text = &*text.leak();
                             add(declared(text), text, Some(last.0));
+                        }
+                    }
+                    ("#called", names) => {
+                        for name in names.split(' ') {
+                            let entry = entries.iter_mut().rfind(|entry| entry.name == name);
+                            entry.into_iter().for_each(|entry| entry.must_be_called = true);
                         }
                     }
                     ("#unsupported", names) => {

@@ -43,6 +43,8 @@ pub struct Entry {
     /// What it is for or, if it is unsupported, why.
     pub summary: &'static str,
     pub kind: Kind,
+    /// Its name means it only in a call, since elsewhere that is more likely a slip.
+    pub must_be_called: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,9 +71,10 @@ impl Entry {
     pub fn is_visible(&self, macros: &Macros) -> bool {
         let is_function = matches!(self.kind, Kind::Native | Kind::Defined | Kind::Unsupported);
         let is_offered = is_function || macros.mode() == Mode::Notebook;
-        (is_offered && !catalogue::must_be_included(self.header))
+        let is_found = (is_offered && !catalogue::must_be_included(self.header))
             || CATALOGUE.is_included(self, macros)
-            || CATALOGUE.is_lent(self, macros)
+            || CATALOGUE.is_lent(self, macros);
+        is_found && !self.must_be_called
     }
 
     /// Its text as tokens, untouched by the user's macros. They may mention other entries.

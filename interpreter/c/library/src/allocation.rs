@@ -5,7 +5,7 @@ use stackbook_machine::{BlockKind, NativeCall, NativeFunction};
 use stackbook_source::{Diagnostic, ErrorKind};
 
 use super::errors::Errno;
-use super::{NOTHING, NULL, Outcome, function, integer_scalar, is_null, size};
+use super::{NOTHING, NULL, Outcome, count, function, integer_scalar, is_null, size};
 
 pub const NATIVES: &[NativeFunction] = &[
     function("malloc", |call| {
@@ -20,6 +20,7 @@ pub const NATIVES: &[NativeFunction] = &[
     }),
     function("reallocarray", |call| resize(call, call.value(0), product(call, 1))),
     function("aligned_alloc", aligned_alloc),
+    function("malloc_usable_size", usable_size),
     function("__sorting_space", sorting_space),
 ];
 
@@ -80,6 +81,15 @@ fn aligned_alloc(call: &mut NativeCall) -> Outcome {
     }
     let block = call.allocate_aligned(BlockKind::Malloc, size(call, 1), alignment).unwrap_or(NULL);
     Ok(or_no_memory(call, block))
+}
+
+fn usable_size(call: &mut NativeCall) -> Outcome {
+    let block = call.value(0);
+    let size = call.rest_of_object(block).0.len();
+    if size == 0 && !is_null(call, block) {
+        call.require_readable(block, 1)?;
+    }
+    count(size)
 }
 
 /// Checks the array that `qsort` was given, and finds room for a copy of it.

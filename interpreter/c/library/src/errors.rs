@@ -12,6 +12,10 @@ pub const NATIVES: &[NativeFunction] = &[
         Err(Diagnostic::new(ErrorKind::AssertionFailed, "The program called `abort`.").into())
     }),
     function("__assert_fail", assert_fail),
+    function("__wait_for_lock", |_| {
+        let message = "This lock is already taken, and there is no other thread to give it back.";
+        Err(Diagnostic::new(ErrorKind::NeverReturns, message).into())
+    }),
     function("__describe_error", describe_error),
     function("__warn_of_no_bits", |call| {
         let message =

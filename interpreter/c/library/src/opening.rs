@@ -33,6 +33,7 @@ pub const NATIVES: &[NativeFunction] = &[
     }),
     function("ftell", ftell),
     function("rewind", rewind),
+    function("fpurge", |call| stream(call, 0).map(|id| drop_typed_line(call, id)).and(NOTHING)),
 ];
 
 struct Mode {
@@ -203,13 +204,17 @@ fn ftell(call: &mut NativeCall) -> Outcome {
 /// On what is typed it drops the rest of the line, which is what Visual Studio's users call it for.
 fn rewind(call: &mut NativeCall) -> Outcome {
     let id = stream(call, 0)?;
+    drop_typed_line(call, id);
+    id.seek(call, 0, 0)?;
+    clear(call, id);
+    NOTHING
+}
+
+fn drop_typed_line(call: &mut NativeCall, id: StreamId) {
     if id.target(call) == Some(Target::Input) && call.is_within_line() {
         let rest = call.input().split_inclusive(|&byte| byte == b'\n').next();
         call.consume_input(rest.map_or(0, <[u8]>::len));
     }
-    id.seek(call, 0, 0)?;
-    clear(call, id);
-    NOTHING
 }
 
 fn clear(call: &mut NativeCall, id: StreamId) {

@@ -1,11 +1,11 @@
 #define _CRT_SECURE_NO_WARNINGS
 #pragma warning(disable : 4996)
 #pragma comment(lib, "winmm.lib")
-#include <stdio.h>
+#include <Stdio.h>
 #include <stdlib.h>
-#include <windows.h>
+#include <Windows.h>
 #include "conio.h"
-#include <sys/stat.h>
+#include <sys\stat.h>
 #include <process.h>
 
 int calls;

@@ -25,13 +25,20 @@ impl Checker<'_, '_> {
         let (callee, link) = match &*callee.kind {
             ExpressionKind::Name(name) => match self.name(name, true) {
                 Ok(callee) => (callee, self.link_for(name)?),
-                Err(error) => return self.extreme(name, arguments, span)?.ok_or(error),
+                Err(error) if self.hoisted(&name.text).is_some() || self.find(name)?.is_some() => {
+                    return Err(error);
+                }
+                Err(error) => match self.found_only_in_calls(name)? {
+                    Some(callee) => (callee, None),
+                    None => return self.extreme(name, arguments, span)?.ok_or(error),
+                },
             },
             _ => (self.expression(callee)?, None),
         };
         let mut arguments =
             arguments.iter().map(|argument| self.value(argument)).collect::<Result<_>>()?;
         self.supply_size(&callee, &mut arguments);
+        self.supply_prompt(&callee, &mut arguments, span);
         match link {
             Some(link) => self.call_linked(callee, arguments, link, span),
             None => self.call_with(callee, arguments, span),

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use stackbook_c_headers::{Entry, Kind};
 use stackbook_preprocessor::{Macros, Mode, Token};
+use stackbook_source::{Span, type_error};
 
 use super::Checker;
 use super::functions::Context;
@@ -13,7 +14,7 @@ use crate::environment::{Environment, Key, Lasting, Role, Storage};
 use crate::linker::Scope;
 use crate::parser::Parser;
 use crate::syntax::Name;
-use crate::tree::{Expression, GlobalIndex};
+use crate::tree::{self, Expression, GlobalIndex};
 use crate::types::Type;
 
 /// Whether a name that the unit itself has not declared is a type.
@@ -47,6 +48,35 @@ impl Checker<'_, '_> {
             self.load(entry)?;
         }
         Ok(self.loaded(&name.text))
+    }
+
+    /// A function such as `index`, for a call of a name that means nothing else.
+    pub(super) fn found_only_in_calls(&mut self, name: &Name) -> Result<Option<Expression>> {
+        if !stackbook_c_headers::find(&name.text).is_some_and(|entry| entry.must_be_called) {
+            return Ok(None);
+        }
+        Ok(match self.within_library(|checker| checker.find_in_library(name))? {
+            Some(Symbol::Global(index)) => Some(self.global(index, name.span)),
+            _ => None,
+        })
+    }
+
+    /// Older versions of `cs50.h` had `get_int()` and its kin with no prompt.
+    pub(super) fn supply_prompt(
+        &mut self,
+        callee: &Expression,
+        arguments: &mut Vec<Expression>,
+        span: Span,
+    ) {
+        let tree::Kind::Global(index) = *callee.kind else { return };
+        let entry = Some(&self.linker.globals[index])
+            .filter(|function| function.role == Role::Library && arguments.is_empty())
+            .and_then(|function| stackbook_c_headers::find(function.name.as_deref()?));
+        if let Some(entry) = entry.filter(|it| it.header == "cs50.h" && it.format().is_some()) {
+            let message = format!("Today's `{}` needs a prompt, which may be `\"\"`.", entry.name);
+            self.warn(type_error(message, span));
+            arguments.push(Expression::integer(0, Type::INT, span));
+        }
     }
 
     fn loaded(&mut self, name: &Arc<str>) -> Option<Symbol> {

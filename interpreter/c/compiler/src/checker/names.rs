@@ -139,7 +139,7 @@ impl Checker<'_, '_> {
         if let Some(ty) = self.visible_tag(&name.text) {
             return error.help(format!("Write `{ty}`, or give that type a name with `typedef`."));
         }
-        if let Some(entry) = stackbook_c_headers::find(text) {
+        if let Some(entry) = stackbook_c_headers::find(text).filter(|entry| !entry.must_be_called) {
             return error.help(format!("Add `#include <{}>` at the top.", entry.header));
         }
         let Linker { tables, environment, .. } = &self.linker;
@@ -150,7 +150,8 @@ impl Checker<'_, '_> {
         };
         let own = self.blocks.names.visible().map(|(name, _)| name);
         let own = own.chain(stored.filter(is_visible).map(|name| written(name)));
-        let built_in = (stackbook_c_headers::entries().map(|entry| entry.name))
+        let built_in = (stackbook_c_headers::entries().filter(|it| !it.must_be_called))
+            .map(|entry| entry.name)
             .chain(stackbook_preprocessor::KEYWORDS.iter().copied());
         let own = own.chain(self.macros.names());
         let nearest_own = nearest_name(text, own);

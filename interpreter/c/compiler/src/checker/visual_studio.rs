@@ -27,9 +27,6 @@ impl Checker<'_, '_> {
         else {
             return Ok(None);
         };
-        if self.hoisted(&name.text).is_some() || self.find(name)?.is_some() {
-            return Ok(None);
-        }
         let (a, b) = (self.value(a)?, self.value(b)?);
         if !(a.ty.is_arithmetic() && b.ty.is_arithmetic()) {
             return Ok(None);

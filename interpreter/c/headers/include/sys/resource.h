@@ -12,3 +12,11 @@ int getrusage(int who, struct rusage *out) {
     *out = (struct rusage){{now / 1000000, now % 1000000}};
     return 0;
 }
+// A limit on something, and which.
+struct rlimit {
+    unsigned long rlim_cur, rlim_max;
+};
+#define RLIMIT_STACK 3
+#define RLIMIT_NOFILE 7
+// A program here does not see or change its limits.
+#unsupported getrlimit setrlimit

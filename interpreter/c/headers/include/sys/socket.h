@@ -24,4 +24,4 @@ struct sockaddr_in {
 };
 // A program here reaches no network.
 #unsupported socket bind listen accept connect send recv sendto recvfrom shutdown setsockopt
-#unsupported inet_addr inet_aton inet_pton *inet_ntop *gethostbyname
+#unsupported inet_addr inet_aton inet_pton *inet_ntop *inet_ntoa *gethostbyname

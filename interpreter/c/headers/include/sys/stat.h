@@ -41,6 +41,10 @@ struct stat {
 #define S_IROTH 04
 #define S_IWOTH 02
 #define S_IXOTH 01
+#define S_IREAD 0400
+#define S_IWRITE 0200
+#define _S_IREAD 0400
+#define _S_IWRITE 0200
 // Stores a file's kind and size. Gives 0, or -1 if there is no such file.
 int stat(const char *path, struct stat *out) {
     return __describe_file(__measure(path), out);
@@ -64,3 +68,7 @@ long long __measure_open(int descriptor);
 // Makes a folder. Its permissions, which Windows does not take, are ignored.
 int mkdir(const char *path, ...);
 #alias _mkdir
+// Does nothing, because files here have no permissions. Gives the usual mask.
+mode_t umask(mode_t mask) {
+    return 022;
+}
