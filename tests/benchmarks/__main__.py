@@ -8,6 +8,7 @@ from benchmarks import (
     extremes,
     large_heap,
     latency,
+    memory,
     pictures,
     redefinition,
     several_files,
@@ -25,6 +26,7 @@ SECTIONS = {
     "redefinition": redefinition.measure,
     "several-files": several_files.measure,
     "extremes": extremes.measure,
+    "memory": memory.measure,
 }
 
 

@@ -13,6 +13,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
+import psutil
 import zmq
 from jupyter_client.connect import write_connection_file
 
@@ -68,6 +69,14 @@ class Kernel:
 
     def resident_bytes(self) -> int:
         return 1024 * int(process("ps", "-o", "rss=", "-p", str(self._process.pid)).output)
+
+    def peak_bytes(self) -> int:
+        status = Path(f"/proc/{self._process.pid}/status").read_text()
+        return 1024 * int(status.partition("VmHWM:")[2].split()[0])
+
+    def processor_seconds(self) -> float:
+        times = psutil.Process(self._process.pid).cpu_times()
+        return times.user + times.system
 
     def run(self, code: str, error: str | None = None) -> Timed:
         """From sending a cell to `idle`. Its output is all that it showed as plain text."""

@@ -25,6 +25,8 @@ const LEFT_TO_HISTORY: usize = 64 << 20;
 const OVERDRAFT: usize = 8 << 20;
 /// However full memory is, a short cell must compile, if only to free some.
 const LEFT_TO_COMPILER: usize = 24 << 20;
+/// A source that is no longer than this is taken however much has run before it.
+const SHORT_SOURCE: usize = 16 << 10;
 /// Compiling this many instructions has used memory that is worth giving back.
 const MUCH_CODE: usize = 10_000;
 
@@ -76,6 +78,20 @@ impl History {
 }
 
 impl Session {
+    /// Ask before adding a cell or a file of so many bytes.
+    pub fn admit_source(&self, bytes: usize) -> Result<(), Diagnostic> {
+        let most = self.limits.all_source_bytes;
+        if bytes <= SHORT_SOURCE || self.program().sources.bytes() + bytes <= most {
+            return Ok(());
+        }
+        let message = format!(
+            "With this, the cells and files that have run would come to more than {} MiB.",
+            most >> 20
+        );
+        Err(Diagnostic::new(ErrorKind::LimitExceeded, message)
+            .help("Short cells still run. For longer ones, restart the kernel."))
+    }
+
     pub(crate) fn give_compiler_what_is_spare(&mut self) {
         let World { machine, program, .. } = &mut self.world;
         program.sources.allowance.room =

@@ -31,6 +31,7 @@ impl Session {
         read: impl FnOnce(Draft) -> T,
     ) -> Result<T, Option<usize>> {
         self.settle();
+        self.give_compiler_what_is_spare();
         let (program, mut languages) =
             (&mut self.world.program, (*self.world.names.languages).clone());
         let (span, first) = (program.sources.add(Source::new("", text)), program.size().functions);

@@ -109,9 +109,9 @@ impl Sources {
         self.all.truncate(first.0 as usize);
     }
 
-    /// The length of them all.
+    /// What they all take.
     pub fn bytes(&self) -> usize {
-        self.all.iter().map(|source| source.text.len()).sum()
+        self.all.iter().map(|it| it.text.len() + size_of_val(&*it.line_starts)).sum()
     }
 
     pub fn get(&self, id: SourceId) -> &Arc<Source> {

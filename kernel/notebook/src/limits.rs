@@ -124,6 +124,13 @@ fn fixed_limits(limits: &Limits) -> [(Option<&'static str>, Vec<Row>); 5] {
     ];
     let source = vec![
         ("A cell or file", bytes(limits.source_bytes), "it is refused"),
+        (
+            "All cells and files that have run",
+            bytes(limits.all_source_bytes),
+            "long ones are refused",
+        ),
+        ("Tokens in a cell or file", count(stackbook_source::MAX_TOKENS), REFUSED),
+        ("Instructions from a cell or file", count(stackbook_source::MAX_INSTRUCTIONS), REFUSED),
         ("A message from a client", bytes(MESSAGE_BYTES), "its connection is closed"),
         ("Instructions in all cells", with_commas(CODE_LIMIT.into()), REFUSED),
         ("Depth of `%load`", count(LOAD_DEPTH), REFUSED),
@@ -136,7 +143,6 @@ fn fixed_limits(limits: &Limits) -> [(Option<&'static str>, Vec<Row>); 5] {
         ("C: `case` values", count(stackbook_c::MAX_CASES), REFUSED),
         ("C: depth of `#include`", count(stackbook_preprocessor::MAX_INCLUDE_DEPTH), REFUSED),
         ("C: depth of macro calls", count(stackbook_preprocessor::MAX_NESTING), REFUSED),
-        ("C: tokens from macros", count(stackbook_preprocessor::MAX_EXPANDED_TOKENS), REFUSED),
     ];
     let output = vec![
         ("Text from its start", bytes(limits.head_bytes), "the middle is left out"),

@@ -1,20 +1,31 @@
 //! The cells that this kernel has run, for `history_request`. Nothing outlives the process.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 
 use jupyter_protocol::HistoryRequest;
 use serde_json::{Value, json};
 use wildmatch::WildMatch;
 
 const SESSION: i32 = 1;
+/// Past this, the oldest cells are forgotten.
+const MOST_BYTES: usize = 4 << 20;
 
-/// A cell's execution count is its place here, counting from 1.
 #[derive(Default)]
-pub struct History(Vec<Entry>);
+pub struct History {
+    count: u32,
+    newest: VecDeque<Entry>,
+    bytes: usize,
+}
 
 struct Entry {
     code: String,
     value: Option<String>,
+}
+
+impl Entry {
+    fn bytes(&self) -> usize {
+        size_of::<Entry>() + self.code.len() + self.value.as_ref().map_or(0, String::len)
+    }
 }
 
 impl History {
@@ -28,15 +39,22 @@ impl History {
 
     /// The execution count of the latest cell.
     pub fn count(&self) -> u32 {
-        self.0.len() as u32
+        self.count
     }
 
     pub fn record(&mut self, code: String, value: Option<String>) {
-        self.0.push(Entry { code, value });
+        let entry = Entry { code, value };
+        (self.count, self.bytes) = (self.count + 1, self.bytes + entry.bytes());
+        self.newest.push_back(entry);
+        while self.bytes > MOST_BYTES
+            && let Some(oldest) = self.newest.pop_front()
+        {
+            self.bytes -= oldest.bytes();
+        }
     }
 
     pub fn look_up(&self, request: &HistoryRequest) -> Vec<Value> {
-        let newest_first = (1..self.0.len() as i32 + 1).zip(&self.0).rev();
+        let newest_first = (1..=self.count as i32).rev().zip(self.newest.iter().rev());
         let at_most = |n: i32| usize::try_from(n).unwrap_or(0);
         let (found, with_values): (Vec<_>, _) = match *request {
             HistoryRequest::Tail { n, output, .. } => {

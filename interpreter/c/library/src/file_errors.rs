@@ -43,6 +43,10 @@ fn fail(call: &mut NativeCall, error: FileError) -> Result<(), Stop> {
         FileError::TooLarge => {
             (Errno::TooLarge, limit(format!("A file can hold {} MiB.", FILE_BYTES >> 20)))
         }
+        FileError::NoMemory => {
+            let sentence = "Files are kept in memory, and this kernel may use no more.";
+            (Errno::NoSpace, Some((ErrorKind::OutOfMemory, sentence.into())))
+        }
         FileError::NoRoom => (
             Errno::NoSpace,
             limit(format!("All files together can hold {} MiB.", ALL_FILE_BYTES >> 20)),

@@ -36,6 +36,8 @@ pub fn formatted_for<const LISTED: bool>(
             let message = format!("One call may format at most {} MiB.", MAX_FORMATTED_BYTES >> 20);
             return Err(Diagnostic::new(ErrorKind::LimitExceeded, message).into());
         }
+        // Where it goes, there will be a second copy.
+        printer.call.require_room_to_copy(2 * printer.out.len())?;
         at = conversion.range.end;
     }
     printer.out.extend_from_slice(&format[at..]);
@@ -88,6 +90,7 @@ impl Printer<'_, '_> {
             Class::String if wide => field.text(wide_string(call, value, limit)?.as_bytes(), out),
             Class::String => {
                 let length = call.string_length(value, limit as u64)?;
+                call.require_room_to_copy(length)?;
                 field.text(call.peek(value, length), out);
                 self.note_source(value, limit.min(length + 1));
             }

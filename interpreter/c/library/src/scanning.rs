@@ -63,6 +63,7 @@ fn scan_stream(call: &mut NativeCall, from: StreamId, index: usize, places: Plac
 fn scan_string<const LISTED: bool, const SIZED: bool>(call: &mut NativeCall) -> Outcome {
     let format = call.string(call.value(1))?.to_vec();
     let length = call.string_length(call.value(0), u64::MAX)?;
+    call.require_room_to_copy(length)?;
     let scan = checked_scan(call, &format, call.peek(call.value(0), length))?;
     let places = Places { extras: Extras::after::<LISTED>(call, 1), is_sized: SIZED };
     Ok(places.store_all(call, &format, scan)?.0)

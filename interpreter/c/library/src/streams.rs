@@ -161,6 +161,7 @@ impl StreamAccess for StreamId {
 
     #[inline]
     fn write_memory(self, call: &mut NativeCall, from: Value, size: usize) -> Result<bool, Stop> {
+        call.require_room_to_copy(size)?;
         if let (StreamId::OUTPUT, Some(Target::Console(stream))) = (self, self.target(call)) {
             call.print_memory(stream, from, size);
             return Ok(true);

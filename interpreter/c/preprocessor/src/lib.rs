@@ -29,8 +29,6 @@ pub use words::{Word, words};
 
 use reader::Reader;
 
-/// How many tokens the macros and included files of one cell or program may produce.
-pub const MAX_EXPANDED_TOKENS: usize = 2_000_000;
 /// How many bytes a name may have.
 pub const MAX_NAME: usize = 1_000;
 /// How deeply `#include`s may nest.

@@ -31,6 +31,7 @@ pub(crate) fn define(
     let body_range = body_range.0..body.lines.len() as u32 - after_body;
     let mut frame = frame::arrange(program, &mut body, &calls)?;
 
+    program.sources.allowance.spend_instructions(body.lines.len(), body.span)?;
     let start = program.code.len() as u32;
     let end = start + body.lines.len() as u32;
     if end > CODE_LIMIT {

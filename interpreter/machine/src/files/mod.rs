@@ -36,6 +36,8 @@ pub struct Files {
     files: Vec<Option<File>>,
     /// The bytes in all of `files`.
     total: usize,
+    /// What the memory budget lets `total` grow to.
+    pub(crate) room: usize,
     openings: Vec<Option<Opening>>,
     /// For each descriptor, an index into `openings`.
     descriptors: Vec<Option<usize>>,
@@ -74,6 +76,7 @@ pub enum FileError {
     TooManyFiles,
     TooLarge,
     NoRoom,
+    NoMemory,
 }
 
 type Attempt<T = ()> = Result<T, FileError>;
@@ -106,6 +109,7 @@ impl Default for Files {
             newest_fetched,
             files,
             total,
+            room: usize::MAX,
             openings,
             descriptors,
             streams,
@@ -205,12 +209,16 @@ impl Files {
         if new > FILE_BYTES as u64 {
             return Err(FileError::TooLarge);
         }
-        let fits = |files: &Files| files.total - old + new as usize <= ALL_FILE_BYTES;
-        if !fits(self) {
+        let after = |files: &Files| files.total - old + new as usize;
+        if after(self) > ALL_FILE_BYTES.min(self.room) {
             // The newest stays, or a call that needs two files could ask for them for ever.
             self.forget_fetched_except(self.newest_fetched);
         }
-        if fits(self) { Ok(()) } else { Err(FileError::NoRoom) }
+        match after(self) {
+            total if total > ALL_FILE_BYTES => Err(FileError::NoRoom),
+            total if total > self.room => Err(FileError::NoMemory),
+            _ => Ok(()),
+        }
     }
 
     /// The bytes of a file for writing, cut or filled with zeros to this length.

@@ -4,28 +4,33 @@
 //! replayed. The journal gets whatever else there is room for, and is given up when it needs more.
 
 use stackbook_ir::Program;
+use stackbook_source::{Diagnostic, ErrorKind, counted};
 
 use super::{Block, Journal, Memory};
-use crate::Machine;
+use crate::{Files, Machine, NativeCall, Stop};
 
 /// An entry of the block table, and the most that comes with it: a gap and a place among the
 /// recycled when it is freed, and a mark and a place in a list while the heap is looked over. So
 /// freeing never needs room.
 pub(super) const ENTRY_BYTES: usize = size_of::<Block>() + 24;
+/// A checkpoint shares a file until the running cell writes to it, and then there are two.
+const PER_FILE_BYTE: usize = 2;
+/// The host sets aside enough for a call to copy so much.
+const SMALL_COPY: usize = 4 << 20;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Room {
     /// The most for [`Machine::bytes`], and for that together with the journal.
     pub for_program: Option<usize>,
     pub with_journal: Option<usize>,
-    /// What the files took when room was last asked for them.
+    /// What the files took after they last grew or shrank.
     file_bytes: usize,
 }
 
 impl Machine {
     /// About how much of the host's memory it takes, apart from its stack and its journal.
     pub fn bytes(&self) -> usize {
-        self.memory.bytes_taken() + self.files().bytes()
+        self.memory.bytes_taken() + PER_FILE_BYTE * self.files().bytes()
     }
 
     /// What the statics that the next run loads will add to that.
@@ -37,16 +42,21 @@ impl Machine {
 
     /// From now on, whatever would take [`Machine::bytes`] past this is refused.
     pub fn limit_bytes(&mut self, most: usize) {
-        let file_bytes = self.files().bytes();
+        let file_bytes = PER_FILE_BYTE * self.files().bytes();
         self.memory.room = Room { for_program: Some(most), file_bytes, ..self.memory.room };
     }
 
-    /// Ask before the files grow by so much.
-    pub fn has_room_for(&mut self, bytes: usize) -> bool {
-        self.memory.room.file_bytes = self.files().bytes();
-        let has_room = self.memory.make_room(bytes);
-        self.memory.room.file_bytes += if has_room { bytes } else { 0 };
-        has_room
+    /// Makes a change that can add to the files, which may have only what there is room for.
+    #[inline]
+    pub(crate) fn change_files<T>(&mut self, change: impl FnOnce(&mut Files) -> T) -> T {
+        let most = self.memory.room.for_program.unwrap_or(usize::MAX);
+        let room = most.saturating_sub(self.memory.bytes_taken()) / PER_FILE_BYTE;
+        let files = self.files_mut();
+        files.room = room;
+        let result = change(files);
+        self.memory.room.file_bytes = PER_FILE_BYTE * self.files().bytes();
+        self.memory.make_room(0);
+        result
     }
 
     /// What has been saved since the last seal.
@@ -82,6 +92,19 @@ impl Machine {
     /// If so, [`Machine::rewind`] must not be called, and the next seal's delta leads nowhere.
     pub fn has_abandoned_journal(&self) -> bool {
         self.memory.journals().any(Journal::is_abandoned)
+    }
+}
+
+impl NativeCall<'_> {
+    /// Ask before copying as many bytes as the program chooses out of its memory.
+    #[inline]
+    pub fn require_room_to_copy(&mut self, bytes: usize) -> Result<(), Stop> {
+        if bytes <= SMALL_COPY || self.machine.memory.make_room(bytes) {
+            return Ok(());
+        }
+        let (subject, bytes) = (self.subject(), counted(bytes as u64, "byte"));
+        let message = format!("There is no room left for {subject} to handle {bytes} at once.");
+        Err(Diagnostic::new(ErrorKind::OutOfMemory, message).help("Give it less at a time.").into())
     }
 }
 

@@ -53,12 +53,12 @@ impl Machine {
 
     /// Between cells: makes or replaces a file.
     pub fn put_file(&mut self, path: &str, bytes: Vec<u8>) -> Result<(), FileError> {
-        self.files_mut().put(path, bytes)
+        self.change_files(|files| files.put(path, bytes))
     }
 
     /// The host's answer to [`crate::Pause::NeedsFile`].
     pub fn give_file(&mut self, path: &str, answer: HostFile) {
-        self.files_mut().receive(path, answer);
+        self.change_files(|files| files.receive(path, answer));
     }
 
     /// The time since 1970 at which the running cell began.
@@ -130,7 +130,7 @@ impl Machine {
     }
 
     #[inline]
-    fn files_mut(&mut self) -> &mut Files {
+    pub(crate) fn files_mut(&mut self) -> &mut Files {
         Rc::make_mut(&mut self.process.files)
     }
 }
@@ -151,7 +151,7 @@ impl NativeCall<'_> {
     #[inline]
     pub fn change_files<T>(&mut self, change: impl FnOnce(&mut Files) -> T) -> T {
         let before = self.files().bytes();
-        let result = change(self.files_mut());
+        let result = self.machine.change_files(change);
         self.charge(self.files().bytes().abs_diff(before) as u64);
         result
     }

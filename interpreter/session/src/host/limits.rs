@@ -12,6 +12,8 @@ pub struct Limits {
     pub heap_bytes: u32,
     /// The largest cell or source file.
     pub source_bytes: usize,
+    /// All the cells and files that have run, which are kept for reports to quote.
+    pub all_source_bytes: usize,
     /// The most that checkpoints take. The newest cell's may be larger, until the next cell runs.
     pub history_bytes: usize,
     /// The most cells that checkpoints are kept for.
@@ -44,7 +46,8 @@ impl Limits {
             memory_bytes,
             stack_bytes: share(48, stack_limit as usize) as u32,
             heap_bytes: heap_limit,
-            source_bytes: 8 << 20,
+            source_bytes: share(96, 8 << 20),
+            all_source_bytes: share(12, 128 << 20),
             history_bytes: share(6, 256 << 20),
             history_cells: 1000,
             log_bytes: share(24, 64 << 20),

@@ -107,6 +107,9 @@ impl Session {
         {
             return capture(self, Options { changes: Changes::Since(delta), ..options });
         }
+        if !self.history.can_reach(&self.world, entry, 0) {
+            return capture(self, Options::default());
+        }
         let mut written = Vec::new();
         for later in (entry..self.history.present()).rev() {
             self.history.seek(&mut self.world, later + 1);

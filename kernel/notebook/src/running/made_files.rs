@@ -21,6 +21,7 @@ impl Runner<'_> {
             |why| usage_error(format!("{} cannot be made, since {why}.", quoted(name)), line);
         Err(self.reject(match error {
             FileError::Outside => refused("it lies outside the working directory"),
+            FileError::NoMemory => refused("this kernel may use no more memory"),
             FileError::IsFolder => refused("it is a folder"),
             FileError::IsNotFolder => refused("a file has the name of its folder"),
             FileError::Missing | FileError::NameTooLong => refused("no file can have that name"),
