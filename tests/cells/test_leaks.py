@@ -37,8 +37,8 @@ def test_the_commands_still_show_them(c):
 def test_what_a_frame_holds_at_exit_is_no_leak(c):
     ended = c.run("int main(void) { int *p = malloc(8); *p = 1; exit(0); }")
     assert ended.stderr == ""
-    for outcome in (ended, c.run("%memory"), c.run("%heap")):
-        assert "leaked" not in shown_text(outcome)
+    for outcome in (ended, c.run("%memory"), c.run("%heap"), c.run("%gc")):
+        assert "leaked" not in shown_text(outcome) and "Sweep" not in shown_text(outcome)
     lost = c.run("int main(void) { int *p = malloc(8); p = malloc(4); exit(0); }")
     assert "8 bytes in 1 block leaked" in lost.stderr
 

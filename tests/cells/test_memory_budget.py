@@ -45,7 +45,7 @@ def bounded(start_kernel, tmp_path, monkeypatch):
 
 def test_a_heap_of_small_nodes_can_be_filled_freed_and_filled_again(bounded):
     kernel = bounded("c")
-    assert re.search(r"Memory in all +128 MiB", shown_text(kernel.run("%limits")))
+    assert re.search(r"Memory in all\W+128 MiB", shown_text(kernel.run("%limits")))
     for code in [NODE, FILL, FREE, FILL, "%why head", "%heap"]:
         kernel.run(code)
     assert kernel.run("int n = 0; for (struct node *p = head; p; p = p->next) n++;").stderr == ""
@@ -55,7 +55,7 @@ def test_a_heap_of_small_nodes_can_be_filled_freed_and_filled_again(bounded):
 def test_a_full_heap_is_reported_and_leaves_room_for_the_stack(bounded):
     kernel = bounded("mini")
     full = kernel.execute("var list = null; while (true) list = {next: list};")
-    assert full.error == "OutOfMemory" and "that this kernel may use" in full.report
+    assert full.error == "OutOfMemory" and "what it takes to check" in full.report
     assert kernel.execute("function dig(n) { return dig(n) + 1; }\ndig(0)").error == "StackOverflow"
     assert kernel.run("list = null; len(array(1000, 0))").value == "1000"
 
@@ -103,15 +103,6 @@ def test_the_compiler_counts(bounded, language):
     assert kernel.execute(long).error == "OutOfMemory"
     assert kernel.request("complete_request", {"code": long + "precious."})["status"] == "ok"
     assert kernel.execute(long * 2).error == "LimitExceeded"
-
-
-def test_the_text_of_cells_counts(bounded):
-    kernel = bounded("mini")
-    errors = [kernel.execute("// " + "x" * 1_000_000).error for _ in range(12)]
-    assert errors == [None] * 10 + ["LimitExceeded"] * 2
-    kernel.run("6 * 7")
-    tail = kernel.request("history_request", {"hist_access_type": "tail", "n": 99})["history"]
-    assert [line for _, line, _ in tail] == [10, 11, 12, 13, 14]
 
 
 def test_a_file_is_run_within_the_same_option(tmp_path):

@@ -20,6 +20,13 @@ pub enum Loss {
     Stranded,
 }
 
+impl Block {
+    /// Whether it counts as leaked, given that nothing reaches it.
+    pub fn is_leak(&self) -> bool {
+        self.kind == BlockKind::Malloc && self.loss != Some(Loss::Stranded)
+    }
+}
+
 impl Memory {
     /// Whether a block is a leftover of earlier cells: they lost it, or left it to a variable that
     /// this cell declares again. In the second case it may still be within reach.

@@ -73,6 +73,11 @@ impl Session {
         host: &mut dyn Host,
         watch: impl AsyncFnOnce(&mut Replay) -> Replayed<T>,
     ) -> Replayed<T> {
+        self.world.machine.rewind();
+        if !self.history.can_replay(&self.world, index) {
+            let refusal = self.limits.too_much("Replaying this cell");
+            return Err(Failure::rejected(&refusal, &self.world.program.sources));
+        }
         self.history.seek(&mut self.world, index);
         let tried = self.history.program_of(index);
         let mut replay = Replay {
@@ -102,7 +107,11 @@ impl Session {
     fn last_runs(&self) -> Result<Vec<usize>, Failure> {
         let runs = self.history.last_runs();
         if runs.is_empty() {
-            let message = "There is no run to look back at. Run a cell first.";
+            let message = if self.history.has_forgotten() {
+                "There is no run to look back at: the checkpoints were dropped to make room."
+            } else {
+                "There is no run to look back at. Run a cell first."
+            };
             return Err(Failure::refused(ErrorKind::UsageError, message));
         }
         Ok(runs)

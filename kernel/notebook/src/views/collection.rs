@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use stackbook_inspect::{Inspector, Options, Reached};
-use stackbook_machine::BlockKind;
 use stackbook_snapshot::{Block, BlockState, Collection, Snapshot, Step, Stepper};
 use stackbook_source::counted;
 
@@ -23,29 +22,35 @@ struct Story {
 }
 
 pub fn collection(look: Inspector<'_>) -> Stepper {
-    let [mut kept, mut swept, mut leaked] = [Tally::default(); 3];
+    let [mut kept, mut swept, mut leaked, mut stranded] = [Tally::default(); 4];
+    let now = look.capture(&Options { thorough: true, ..Options::default() });
+    let mut unswept: HashSet<u64> = now.heap.iter().map(|block| block.number).collect();
     for (block, state) in look.heap_blocks() {
         let tally = match state {
             BlockState::Live => &mut kept,
-            BlockState::Garbage if block.kind == BlockKind::Malloc => &mut leaked,
-            BlockState::Garbage => &mut swept,
+            BlockState::Garbage if block.is_leak() => &mut leaked,
+            BlockState::Garbage if !block.kind.is_collected() => &mut stranded,
+            BlockState::Garbage => {
+                unswept.remove(&block.number.into());
+                &mut swept
+            }
             BlockState::Freed => continue,
         };
         tally.blocks += 1;
         tally.bytes += u64::from(block.size);
     }
-    let now = look.capture(&Options { thorough: true, ..Options::default() });
+    let garbage = swept.blocks + leaked.blocks + stranded.blocks;
     let mut story = Story { now, steps: Vec::new() };
-    if kept.blocks + swept.blocks + leaked.blocks == 0 {
+    if kept.blocks + garbage == 0 {
         story.tell("The heap is empty, so there is nothing to collect.".into());
     } else {
         let before = story.now.heap.clone();
         let folded_garbage = std::mem::take(&mut story.now.folded_garbage);
         story.mark(look, kept);
         story.now.folded_garbage = folded_garbage;
-        story.find_garbage(&before, swept.blocks + leaked.blocks);
-        story.sweep(swept);
-        story.tell(ending(kept, swept, leaked));
+        story.find_garbage(&before, garbage);
+        story.sweep(swept, &unswept);
+        story.tell(ending(kept, swept, leaked, stranded));
     }
     Stepper { total: story.steps.len() as u64, steps: story.steps, ..Stepper::default() }
 }
@@ -98,8 +103,8 @@ impl Story {
         });
     }
 
-    fn sweep(&mut self, swept: Tally) {
-        let is_swept = |block: &Block| block.state == BlockState::Garbage && !block.leaked;
+    fn sweep(&mut self, swept: Tally, unswept: &HashSet<u64>) {
+        let is_swept = |block: &Block| !unswept.contains(&block.number);
         let drawn: Vec<_> =
             self.now.heap.iter().filter(|it| is_swept(it)).map(|it| (it.number, it.size)).collect();
         for &(number, size) in &drawn {
@@ -126,7 +131,7 @@ impl Story {
     }
 }
 
-fn ending(kept: Tally, swept: Tally, leaked: Tally) -> String {
+fn ending(kept: Tally, swept: Tally, leaked: Tally, stranded: Tally) -> String {
     let words =
         |it: Tally| format!("{} ({})", counted(it.blocks, "block"), counted(it.bytes, "byte"));
     let mut text = format!("Done: swept {} and kept {}.", words(swept), words(kept));
@@ -134,6 +139,12 @@ fn ending(kept: Tally, swept: Tally, leaked: Tally) -> String {
         text += &format!(
             " Only `free` gives back what `malloc` made, so this leaves {} leaked.",
             words(leaked)
+        );
+    }
+    if stranded.blocks > 0 {
+        text += &format!(
+            " It also leaves {} that the program had no chance to give back.",
+            words(stranded)
         );
     }
     text

@@ -1,7 +1,7 @@
 //! `%heap`: a row for each block.
 
 use stackbook_inspect::{Inspector, Options};
-use stackbook_machine::{Block, BlockKind};
+use stackbook_machine::Block;
 use stackbook_pictures::{Column, Document, Figure, Formats, Renderer, Table, Tone};
 use stackbook_snapshot::BlockState;
 use stackbook_source::{counted, with_commas};
@@ -42,9 +42,7 @@ fn table(look: Inspector<'_>, blocks: &[(&Block, BlockState)], left_out: usize) 
     for &(block, state) in blocks {
         let (tone, state) = match state {
             BlockState::Live => (Tone::Plain, state.name().into()),
-            BlockState::Garbage if block.kind == BlockKind::Malloc => {
-                (Tone::Bad, "garbage (leaked)".into())
-            }
+            BlockState::Garbage if block.is_leak() => (Tone::Bad, "garbage (leaked)".into()),
             BlockState::Garbage => (Tone::Dim, state.name().into()),
             BlockState::Freed => (Tone::Bad, format!("freed at {}", look.site(block.died))),
         };
