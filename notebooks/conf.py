@@ -11,6 +11,8 @@ html_theme = "sphinx_book_theme"
 html_theme_options = {
     "pygments_light_style": "a11y-high-contrast-light",
     "pygments_dark_style": "a11y-high-contrast-dark",
+    # The theme would credit "Author name not set".
+    "footer_content_items": [],
 }
 html_show_copyright = False
 html_static_path = ["publishing/site.css"]

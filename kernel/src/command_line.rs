@@ -20,12 +20,13 @@ pub fn main() -> ExitCode {
             install::install(&place, memory).map(|()| ExitCode::SUCCESS)
         }
         Command::Uninstall(place) => install::uninstall(&place).map(|()| ExitCode::SUCCESS),
-        Command::Run { sources, layout, html, save_files, memory, arguments } => {
+        Command::Run { sources, layout, html, no_solutions, save_files, memory, arguments } => {
             sources.check().unwrap_or_else(|error| error.exit());
             run::run(run::Options {
                 sources,
                 layout,
                 html,
+                omits_solutions: no_solutions,
                 save_files,
                 limits: memory.limits(),
                 arguments,
@@ -48,7 +49,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Run a program: C if its files end in .c or .cpp, else Mini
+    /// Run a notebook, or a program: C if its files end in .c or .cpp, else Mini
     #[command(after_help = "Lines that start with `// %%` separate cells.\n\n\
         The exit status is the program's own, 65 if it was rejected, 66 if it could not be read,\n\
         or 70 if it faulted.")]
@@ -62,6 +63,9 @@ enum Command {
         /// Also write the cells and their outputs as one self-contained page
         #[arg(long, value_name = "OUT")]
         html: Option<PathBuf>,
+        /// Leave the cells that are tagged `solution` off that page, where they are otherwise folded
+        #[arg(long, requires = "html")]
+        no_solutions: bool,
         /// Copy the files that the program writes, which otherwise stay in memory, into this folder
         #[arg(long, value_name = "DIR")]
         save_files: Option<PathBuf>,

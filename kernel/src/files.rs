@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use stackbook_notebook::{DecodedSource, FILE_BYTES, HostFile, Limits, limits};
+use stackbook_notebook::{DecodedSource, FILE_BYTES, HostFile, Lesson, Limits, limits};
 
 /// What a program finds at a path. Only a regular file is read, and only if it lies, once links are
 /// followed, under one of `folders`.
@@ -51,6 +51,13 @@ fn entries(folder: &Path) -> Vec<String> {
 pub fn read_source(path: &Path, name: &str) -> Result<DecodedSource, String> {
     let largest = Limits::default().source_bytes;
     DecodedSource::new(name, &read_bytes(path, name, largest)?, largest)
+}
+
+pub fn read_notebook(path: &str) -> Result<Lesson, String> {
+    // Most of a saved notebook is its outputs, so it may be larger than a source.
+    const LARGEST: usize = 128 << 20;
+    let bytes = read_bytes(Path::new(path), path, LARGEST)?;
+    Lesson::from_notebook(&bytes).map_err(|why| format!("`{path}` {why}"))
 }
 
 fn read_bytes(path: &Path, name: &str, largest: usize) -> Result<Vec<u8>, String> {

@@ -125,13 +125,13 @@ def test_the_page_holds_every_cell_up_to_a_fault_and_loads_nothing(run, tmp_path
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.goto((tmp_path / "a.html").as_uri())
-    assert page.locator("body > .code").count() == 3
-    assert [text.strip() for text in page.locator("body > .output").all_inner_texts()] == [
+    assert page.locator("main > .code").count() == 3
+    assert [text.strip() for text in page.locator("main > .output").all_inner_texts()] == [
         "<i>",
         "42",
     ]
-    assert "left" in page.locator("body > .picture").first.inner_text()
-    assert "DivideByZero" in page.locator("body > .error").inner_text()
+    assert "left" in page.locator("main > .picture").first.inner_text()
+    assert "DivideByZero" in page.locator("main > .error").inner_text()
     assert requests == [page.url]
 
 

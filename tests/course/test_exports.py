@@ -86,15 +86,6 @@ def test_jupytext_scripts_run_and_come_back_unchanged(name, extension, drawn, tm
     assert drawn in result.stdout
 
 
-def test_the_page_of_a_script_has_its_prose_as_text_and_numbers_only_code(tmp_path):
-    script = "// %% [markdown]\n// Is a<b?\n//\n//   Yes.\n\n// %%\n1 < 2\n"
-    (tmp_path / "a.mini").write_text(script)
-    stackbook("run", "a.mini", "--html", "a.html", cwd=tmp_path).check_returncode()
-    page = BeautifulSoup((tmp_path / "a.html").read_text("utf-8"), "html.parser")
-    parts = [part.get_text().strip() for part in page.select(".prose, .prompt, .code, .output")]
-    assert parts == ["Is a<b?\n\n  Yes.", "[1]", "1 < 2", "true"]
-
-
 def test_nbclient_grades_by_the_checks():
     def grade(answer):
         notebook = read(TOUR)

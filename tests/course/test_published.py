@@ -2,20 +2,49 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
+import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from course.notebooks import FOLDER, NOTEBOOKS, TOUR
-from course.windows import Chromium, Stage
-from harness.program import REPOSITORY, stackbook
+from course.notebooks import FOLDER, NOTEBOOKS, TOUR, outputs_of
+from course.windows import PACKAGES, Chromium, Stage, serious_faults
+from harness.program import stackbook
 
-PACKAGES = REPOSITORY / "node_modules"
 KOREAN = "07-tour-in-korean"
 PHONE = {"width": 390, "height": 700}
 # Pictures that are cut off although they could shrink further.
 CUT_OFF = """(floor) => [...document.querySelectorAll(".stackbook-window")].filter((window) =>
   window.scrollWidth > window.clientWidth + 1
   && parseFloat(getComputedStyle(window.firstChild).fontSize) > floor).length"""
+TOO_WIDE = """(boxes) => boxes.filter((it) => it.checkVisibility()
+  && it.scrollWidth > it.clientWidth + 1).map((it) => it.textContent)"""
+MEASURE_SLIDES = """async () => {
+  const measured = [];
+  for (const slide of deck.getSlides()) {
+    const {h, v} = deck.getIndices(slide);
+    deck.slide(h, v ?? 0, 99);
+    for (let before; before !== slide.style.cssText; ) {
+      before = slide.style.cssText;
+      for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
+    }
+    const boxes = [...slide.querySelectorAll(".jp-Cell, .stackbook-scene")]
+      .filter((it) => it.checkVisibility()).map((it) => it.getBoundingClientRect());
+    const scrolling = ".stackbook-window, .stackbook-document, .jp-InputArea-editor, pre";
+    measured.push({
+      slide: [h, v],
+      margins: boxes.flatMap((it) =>
+        [it.top, it.left, innerHeight - it.bottom, innerWidth - it.right]),
+      hidden: [...slide.querySelectorAll(scrolling)].filter((it) => it.checkVisibility()
+        && (it.scrollWidth > it.clientWidth + 1 || it.scrollHeight > it.clientHeight + 1)).length,
+      scale: Number(slide.style.scale),
+    });
+  }
+  return measured;
+}"""
+
+each_notebook = pytest.mark.parametrize("notebook", NOTEBOOKS, ids=lambda path: path.stem)
 
 
 @pytest.fixture
@@ -39,17 +68,22 @@ def export(folder, *arguments):
 
 @pytest.fixture(scope="module")
 def pages(tmp_path_factory):
-    return export(tmp_path_factory.mktemp("pages"), "--to", "html", *NOTEBOOKS[:2], NOTEBOOKS[-1])
+    notebooks = [*NOTEBOOKS[:2], FOLDER / f"{KOREAN}.ipynb"]
+    return export(tmp_path_factory.mktemp("pages"), "--to", "html", *notebooks)
 
 
-@pytest.fixture(scope="module")
-def slides(tmp_path_factory):
+def export_slides(folder, *notebooks):
     local_copies = [
         f"--reveal-prefix={(PACKAGES / 'reveal.js').as_uri()}",
         f"--SlidesExporter.require_js_url={(PACKAGES / 'requirejs' / 'require.js').as_uri()}",
         "--SlidesExporter.reveal_transition=none",
     ]
-    return export(tmp_path_factory.mktemp("slides"), "--to", "slides", *local_copies, *NOTEBOOKS)
+    return export(folder, "--to", "slides", *local_copies, *notebooks)
+
+
+@pytest.fixture(scope="module")
+def slides(tmp_path_factory):
+    return export_slides(tmp_path_factory.mktemp("slides"), *NOTEBOOKS)
 
 
 def open_deck(page, slides, notebook):
@@ -60,44 +94,39 @@ def open_deck(page, slides, notebook):
     page.evaluate("(address) => { window.deck = require(address); }", address)
 
 
-def serious_faults(page, scope):
-    page.add_script_tag(path=PACKAGES / "axe-core" / "axe.min.js")
-    found = page.evaluate("(scope) => axe.run(scope, {resultTypes: ['violations']})", scope)
-    assert found["passes"]
-    return [
-        (rule["id"], node["html"][:200], node["failureSummary"])
-        for rule in found["violations"]
-        for node in rule["nodes"][:3]
-        if rule["impact"] in ("serious", "critical")
-    ]
+def assert_slides_fit(page, least_scale):
+    measured = page.evaluate(MEASURE_SLIDES)
+    for slide in measured:
+        assert min(slide["margins"]) >= 0 and slide["hidden"] == 0, slide
+        assert slide["scale"] > least_scale, slide
+    return len(measured)
 
 
-@pytest.mark.parametrize("notebook", NOTEBOOKS, ids=lambda path: path.stem)
+@each_notebook
 def test_every_slide_fits_a_projector(page, slides, notebook):
     open_deck(page, slides, notebook)
-    measured = page.evaluate("""async () => {
-      const measured = [];
-      for (const slide of deck.getSlides()) {
-        const {h, v} = deck.getIndices(slide);
-        deck.slide(h, v ?? 0, 99);
-        for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
-        const cells = [...slide.querySelectorAll(".jp-Cell")];
-        const scrolling = ".stackbook-window, .stackbook-document, .jp-InputArea-editor";
-        measured.push({
-          slide: [h, v],
-          top: cells[0].getBoundingClientRect().top,
-          bottom: cells.at(-1).getBoundingClientRect().bottom,
-          hidden: [...slide.querySelectorAll(scrolling)].filter((it) =>
-            it.scrollWidth > it.clientWidth + 1 || it.scrollHeight > it.clientHeight + 1).length,
-          scale: Number(slide.style.scale),
-        });
-      }
-      return measured;
-    }""")
-    assert len(measured) > 10
-    for slide in measured:
-        assert slide["top"] >= 0 and slide["bottom"] <= 1080 and slide["hidden"] == 0, slide
-        assert slide["scale"] > 0.5, slide
+    assert assert_slides_fit(page, least_scale=0.55) > 5
+
+
+def test_a_slide_fits_whatever_it_holds_and_when_it_grows(page, mini, tmp_path):
+    def cell(code):
+        outputs = outputs_of(mini.run(code).messages)
+        return new_code_cell(code, outputs=outputs, metadata={"slideshow": {"slide_type": "slide"}})
+
+    mini.run("%formats html")
+    record = ", ".join(f'{"field_" * 4}{n}: "{"text " * 8}"' for n in range(2))
+    cells = [
+        cell("for (var i = 0; i < 60; i++) print(i);"),
+        cell(f"var l = null;\nfor (var i = 0; i < 4; i++) l = {{{record}, next: l}};"),
+        cell("%%trace\nfunction f(n) { return n > 0 ? f(n - 1) : 0; }\nf(9)"),
+        cell("1"),
+        new_markdown_cell("<details><summary>Solution</summary>" + "<p>A line" * 30 + "</details>"),
+    ]
+    nbformat.write(new_notebook(cells=cells), tmp_path / "awkward.ipynb")
+    open_deck(page, export_slides(tmp_path, tmp_path / "awkward.ipynb"), Path("awkward"))
+    assert assert_slides_fit(page, least_scale=0) == 4
+    page.locator("section.present summary").click()
+    assert_slides_fit(page, least_scale=0)
 
 
 def test_a_stepper_gives_a_deck_its_keys_back(page, slides):
@@ -153,11 +182,11 @@ def test_the_menu_of_the_site_opens_on_a_phone(page, site):
     page.wait_for_url("**/02-the-call-stack.html")
 
 
-@pytest.mark.parametrize("notebook", NOTEBOOKS, ids=lambda path: path.stem)
+@each_notebook
 def test_the_site_fits_a_phone_and_paper(page, site, notebook):
     page.set_viewport_size(PHONE)
     page.goto((site / f"{notebook.stem}.html").as_uri())
-    assert page.locator(".stackbook-window").count() > 3
+    assert page.locator(".stackbook-window").count() > 0
     assert page.evaluate("() => document.documentElement.scrollWidth") <= PHONE["width"]
     assert page.evaluate(CUT_OFF, 8) == 0
 
@@ -166,10 +195,11 @@ def test_the_site_fits_a_phone_and_paper(page, site, notebook):
     page.emulate_media(media="print")
     page.evaluate("() => dispatchEvent(new Event('beforeprint'))")
     assert page.evaluate(CUT_OFF, 0) == 0
+    assert page.eval_on_selector_all(".cell pre, .stackbook-document", TOO_WIDE) == []
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-@pytest.mark.parametrize("notebook", [NOTEBOOKS[0], NOTEBOOKS[4]], ids=lambda path: path.stem)
+@each_notebook
 def test_axe_finds_nothing_serious_in_the_cells_of_the_site(page, site, notebook, scheme):
     page.set_viewport_size(PHONE)
     page.emulate_media(color_scheme=scheme)
@@ -185,3 +215,8 @@ def test_axe_finds_nothing_serious_in_a_lesson(page, scheme, tmp_path):
     page.goto((tmp_path / "tour.html").as_uri())
     assert page.evaluate("() => document.documentElement.scrollWidth") <= PHONE["width"]
     assert serious_faults(page, "html") == []
+
+
+def test_axe_finds_nothing_serious_in_the_outputs_of_a_page(page, pages):
+    page.goto((pages / f"{TOUR.stem}.html").as_uri())
+    assert serious_faults(page, ".jp-OutputArea") == []

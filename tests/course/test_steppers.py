@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from course.traces import Trace
-from course.windows import Chromium, Stage
+from course.windows import Chromium, Stage, serious_faults
 from harness.lab import command
 from harness.program import wait_until
 
@@ -114,6 +114,20 @@ def test_jupyterlab_on_a_laptop_keeps_a_step_in_sight_and_its_own_keys(mini, lab
     assert stage.step == 30
     page.keyboard.press("Shift+Enter")
     expect(page.locator(".jp-InputPrompt").first).to_have_text("[2]:", timeout=60_000)
+
+
+def test_axe_finds_nothing_serious_in_jupyterlab_untrusted_or_trusted(mini, lab, page):
+    Trace(mini, 3).save(lab.folder / "audited.ipynb")
+    lab.open(page, "audited.ipynb")
+    assert not Stage(Chromium(page)).ask("isScripted()")
+    assert serious_faults(page, ".stackbook-stepper") == []
+    command(page, "notebook:run-cell")
+    page.locator(".stackbook-scripted").wait_for()
+    for theme in ("JupyterLab Light", "JupyterLab Dark"):
+        command(page, "apputils:change-theme", theme=theme)
+        page.locator(f"body[data-jp-theme-name='{theme}']").wait_for(state="attached")
+        Stage(Chromium(page)).click("Next")
+        assert serious_faults(page, ".stackbook-stepper") == []
 
 
 def test_a_list_of_five_fits_a_narrow_jupyterlab(mini, lab, page):

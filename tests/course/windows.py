@@ -5,8 +5,9 @@ from typing import Any, Protocol
 
 from playwright.sync_api import Page
 
-from harness.program import wait_until
+from harness.program import REPOSITORY, wait_until
 
+PACKAGES = REPOSITORY / "node_modules"
 STAGE = Path(__file__).with_name("stage.js").read_text("utf-8")
 
 
@@ -56,3 +57,16 @@ class Stage:
     def step(self) -> int:
         (number,) = self.ask("seen()")["steps"]
         return int(number)
+
+
+def serious_faults(page: Page, scope: str) -> list[tuple[str, str, str]]:
+    """What axe-core finds in the elements that a selector names."""
+    page.add_script_tag(path=PACKAGES / "axe-core" / "axe.min.js")
+    found = page.evaluate("(scope) => axe.run(scope, {resultTypes: ['violations']})", scope)
+    assert found["passes"]
+    return [
+        (rule["id"], node["html"][:200], node["failureSummary"])
+        for rule in found["violations"]
+        for node in rule["nodes"][:3]
+        if rule["impact"] in ("serious", "critical")
+    ]

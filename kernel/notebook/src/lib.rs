@@ -29,3 +29,5 @@ pub use stackbook_session::{
 };
 pub use stackbook_source::{ErrorKind, Language};
 pub use stackbook_source::{FileKind, is_translation_unit};
+pub use syntax::colouring::{Colouring, Hue};
+pub use syntax::lesson::{CellKind, Lesson, LessonCell};

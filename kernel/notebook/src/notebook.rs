@@ -13,7 +13,7 @@ use crate::outlet::{Outlet, Preferences, READABLE};
 use crate::output::bundle;
 use crate::running::Runner;
 use crate::{
-    Bundle, Completeness, ErrorOutput, FontFinder, Host, Language, Layout, Limits, limits,
+    Bundle, Completeness, ErrorOutput, FontFinder, Host, Language, Layout, Lesson, Limits, limits,
 };
 
 /// It is made and used on one thread, which has a large stack, so it need not be `Send`.
@@ -109,6 +109,17 @@ impl Notebook {
         self.session = Session::with_limits(file.layout, *self.session.limits());
         let language = self.language;
         self.run(host, false, async |runner| runner.program(file, language).await).await
+    }
+
+    /// As `run_file`, with a lesson's cells in place of the file's text.
+    pub async fn run_lesson(
+        &mut self,
+        file: SourceFile<'_>,
+        lesson: &Lesson,
+        host: &mut dyn Host,
+    ) -> Result<i32, ErrorOutput> {
+        self.session = Session::with_limits(file.layout, *self.session.limits());
+        self.run(host, false, async |runner| runner.lesson(file, lesson).await).await
     }
 
     /// The names and contents of the files that cells have made.

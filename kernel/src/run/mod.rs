@@ -1,4 +1,4 @@
-//! `stackbook run`: a source file on the standard streams, and optionally as a page.
+//! `stackbook run`: a source file or notebook on the standard streams, and optionally as a page.
 
 mod page;
 mod saving;
@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use stackbook_notebook::{
-    Build, ErrorOutput, Layout, Limits, Notebook, SourceFile, Stage, complete,
+    Build, ErrorOutput, Layout, Lesson, Limits, Notebook, SourceFile, Stage, complete,
 };
 
 use self::page::Page;
@@ -31,6 +31,7 @@ pub struct Options {
     pub sources: SourceOptions,
     pub layout: &'static Layout,
     pub html: Option<PathBuf>,
+    pub omits_solutions: bool,
     pub save_files: Option<PathBuf>,
     pub limits: Limits,
     pub arguments: Vec<String>,
@@ -46,8 +47,8 @@ pub fn run(options: Options) -> Result<ExitCode> {
 
 fn run_here(options: &Options) -> Result<u8> {
     let sources = &options.sources;
-    let decoded = match sources.read() {
-        Ok(decoded) => decoded,
+    let (decoded, saved) = match sources.read() {
+        Ok(read) => read,
         Err(sentence) => {
             system::log(sentence);
             return Ok(UNREADABLE);
@@ -66,24 +67,42 @@ fn run_here(options: &Options) -> Result<u8> {
         Notebook::new(sources.language(), options.limits).with_files(files::list_anywhere);
     // The process ends soon after, which frees a large heap faster than dropping it would.
     let mut notebook = ManuallyDrop::new(notebook);
-    let title = Path::new(paths[0]).file_name().unwrap_or_default().to_string_lossy();
-    let mut page = options.html.as_ref().map(|_| Page::new(&title));
+    let path = Path::new(paths[0]);
+    let folder = path.parent().unwrap_or(path);
+    let script = match &decoded[..] {
+        [only] if options.html.is_some() => Lesson::from_script(&only.text, sources.language()),
+        _ => None,
+    };
+    let lesson = saved.as_ref().or(script.as_ref());
+    let mut page = options.html.as_ref().map(|_| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        Page::new(&name, sources.language(), lesson, options.omits_solutions)
+    });
     let mut terminal = Terminal::new(sources.folders(), page.as_mut());
     terminal.saves_files = options.save_files.is_some();
+    if saved.is_some() {
+        terminal.start = folder;
+    }
+    // A lesson's cells are sources of their own, and must still find the headers beside their file.
+    let beside = script.iter().map(|_| folder.to_string_lossy().into_owned());
+    let include_folders: Vec<_> = beside.chain(sources.include_folders.clone()).collect();
     let texts = decoded.into_iter().map(|source| source.tell(&mut terminal));
-    let texts: Vec<_> = paths.into_iter().zip(texts).collect();
+    let texts: Vec<_> = paths.iter().copied().zip(texts).collect();
     let file = SourceFile {
-        path: texts[0].0,
-        text: &texts[0].1,
+        path: paths[0],
+        text: texts.first().map_or("", |(_, text)| text),
         arguments: &options.arguments,
         layout: options.layout,
         build: Build {
-            other_files: &texts[1..],
-            include_folders: &sources.include_folders,
+            other_files: texts.get(1..).unwrap_or_default(),
+            include_folders: &include_folders,
             definitions: &sources.definitions,
         },
     };
-    let outcome = complete(notebook.run_file(file, &mut terminal));
+    let outcome = match lesson {
+        Some(lesson) => complete(notebook.run_lesson(file, lesson, &mut terminal)),
+        None => complete(notebook.run_file(file, &mut terminal)),
+    };
     let written = terminal.finish();
 
     if let (Some(page), Some(html)) = (page, &options.html) {

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use clap::Args;
 use clap::error::ErrorKind;
-use stackbook_notebook::{DecodedSource, FileKind, Language, is_translation_unit};
+use stackbook_notebook::{DecodedSource, FileKind, Language, Lesson, is_translation_unit};
 
 use crate::files;
 
 #[derive(Args)]
 pub struct SourceOptions {
-    /// The source file, or all the files of a C program
+    /// The source file or notebook, or all the files of a C program
     #[arg(required = true, value_name = "FILE")]
     files: Vec<String>,
     /// Also look for C's headers in this folder
@@ -52,9 +52,14 @@ impl SourceOptions {
         FileKind::of(self.compiled()[0]).map_or(Language::Mini, FileKind::language)
     }
 
-    /// The error is a sentence for the user.
-    pub fn read(&self) -> Result<Vec<DecodedSource>, String> {
-        self.compiled().into_iter().map(|path| files::read_source(Path::new(path), path)).collect()
+    /// The texts of the files, or else the saved notebook. The error is a sentence for the user.
+    pub fn read(&self) -> Result<(Vec<DecodedSource>, Option<Lesson>), String> {
+        let paths = self.compiled();
+        if Path::new(paths[0]).extension().is_some_and(|it| it.eq_ignore_ascii_case("ipynb")) {
+            return Ok((Vec::new(), Some(files::read_notebook(paths[0])?)));
+        }
+        let sources = paths.into_iter().map(|path| files::read_source(Path::new(path), path));
+        Ok((sources.collect::<Result<_, _>>()?, None))
     }
 
     /// Where the program may read: the working directory, and every folder that is named here.

@@ -22,6 +22,8 @@ pub struct Terminal<'a> {
     flush_timer: FlushTimer,
     /// Where the program may read.
     folders: Vec<&'a Path>,
+    /// Where the program's paths start, if not at the working directory.
+    pub start: &'a Path,
     page: Option<&'a mut Page>,
     pub saves_files: bool,
 }
@@ -35,6 +37,7 @@ impl<'a> Terminal<'a> {
             at_line_start: true,
             flush_timer: FlushTimer::start(),
             folders,
+            start: Path::new(""),
             page,
             saves_files: false,
         }
@@ -76,12 +79,6 @@ impl Host for Terminal<'_> {
     fn begin_cell(&mut self, code: &str) {
         if let Some(page) = &mut self.page {
             page.begin_cell(code);
-        }
-    }
-
-    fn prose(&mut self, text: &str) {
-        if let Some(page) = &mut self.page {
-            page.prose(text);
         }
     }
 
@@ -147,7 +144,7 @@ impl Host for Terminal<'_> {
     }
 
     fn fetch_file(&mut self, path: &str) -> Poll<HostFile> {
-        Poll::Ready(files::fetch_within(&self.folders, path))
+        Poll::Ready(files::fetch_within(&self.folders, &self.start.join(path).to_string_lossy()))
     }
 
     fn saves_files(&self) -> bool {

@@ -14,12 +14,8 @@ use crate::{Build, SourceFile, limits};
 impl Runner<'_> {
     /// Gives the exit status.
     pub async fn program(&mut self, source: SourceFile<'_>, language: Language) -> Outcome<i32> {
-        self.stops_at_exit = true;
-        self.arguments = [&[source.path.to_owned()], source.arguments].concat();
-        let Build { other_files, include_folders, definitions } = source.build;
-        self.session.configure_preprocessor(include_folders, definitions);
-        self.program_files = vec![source.path.to_owned()];
-        self.program_files.extend(other_files.iter().map(|(path, _)| path.to_string()));
+        self.begin_program(source);
+        let other_files = source.build.other_files;
         let span = self.session.add_source(source.path, source.text);
         let file = file::split(Piece { text: source.text, span }, language);
         let context = Context::outermost(file.language);
@@ -34,20 +30,24 @@ impl Runner<'_> {
             self.draw_automatically().await;
             return Ok(self.exit.unwrap_or(self.status));
         }
-        for cell in &file.cells {
-            let text = cell.piece.trim_blank_lines().text;
-            if cell.is_prose {
-                self.outlet.host.prose(&file::uncommented(text));
-            } else {
-                self.outlet.host.begin_cell(text);
-                self.session.begin_cell();
-                self.cell(cell.piece, file.hides_commands, context).await?;
-            }
+        for cell in file.cells.iter().filter(|cell| !cell.is_prose) {
+            self.outlet.host.begin_cell(cell.piece.text);
+            self.session.begin_cell();
+            self.cell(cell.piece, file.hides_commands, context).await?;
             if self.has_stopped() {
                 break;
             }
         }
         Ok(self.exit.unwrap_or(self.status))
+    }
+
+    pub(super) fn begin_program(&mut self, source: SourceFile<'_>) {
+        self.stops_at_exit = true;
+        self.arguments = [&[source.path.to_owned()], source.arguments].concat();
+        let Build { other_files, include_folders, definitions } = source.build;
+        self.session.configure_preprocessor(include_folders, definitions);
+        self.program_files = vec![source.path.to_owned()];
+        self.program_files.extend(other_files.iter().map(|(path, _)| path.to_string()));
     }
 
     /// Of several, the C files are linked, and come after the others.

@@ -1,6 +1,7 @@
 //! Running a cell: its code and line commands in order, within what its cell commands ask.
 
 mod files;
+mod lesson;
 mod looking;
 mod looking_back;
 mod made_files;
@@ -64,6 +65,16 @@ impl<'a> Runner<'a> {
     }
 
     pub async fn notebook_cell(&mut self, name: String, text: &str, language: Language) -> Outcome {
+        self.named_cell(name, text, false, Context::outermost(language)).await
+    }
+
+    async fn named_cell(
+        &mut self,
+        name: String,
+        text: &str,
+        uncomments: bool,
+        context: Context,
+    ) -> Outcome {
         let largest = self.session.limits().source_bytes;
         if text.len() > largest {
             let largest = limits::bytes(largest);
@@ -71,7 +82,7 @@ impl<'a> Runner<'a> {
             return Err(self.reject(Diagnostic::new(ErrorKind::LimitExceeded, message)));
         }
         let span = self.session.add_source(name, text);
-        self.cell(Piece { text, span }, false, Context::outermost(language)).await
+        self.cell(Piece { text, span }, uncomments, context).await
     }
 
     async fn cell(&mut self, cell: Piece<'_>, uncomments: bool, outer: Context) -> Outcome {

@@ -11,21 +11,37 @@ pub struct File<'a> {
     /// Whether `// %memory` is a command in it.
     pub hides_commands: bool,
     pub cells: Vec<FileCell<'a>>,
+    header: Piece<'a>,
+}
+
+impl File<'_> {
+    /// A text at the top of the notebook's metadata, where jupytext's header has kept it.
+    pub fn setting(&self, name: &str) -> Option<String> {
+        let start = format!("//   {name}: ");
+        let value = self.header.lines().find_map(|line| line.strip_prefix(&start))?.trim().text;
+        Some(match value.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')) {
+            Some(quoted) => quoted.replace("''", "'"),
+            None => serde_json::from_str(value).unwrap_or_else(|_| value.to_owned()),
+        })
+    }
 }
 
 pub struct FileCell<'a> {
     pub piece: Piece<'a>,
     /// A Markdown or raw cell, which does not run.
     pub is_prose: bool,
+    /// What follows its `// %%`.
+    pub title: &'a str,
 }
 
 /// `language` holds unless jupytext's header names one of our kernels.
 pub fn split(file: Piece, language: Language) -> File {
     let (header, body) = split_header(file);
     let language = header.lines().find_map(kernel_language).unwrap_or(language);
-    let mut found = File { language, has_markers: false, hides_commands: false, cells: Vec::new() };
+    let mut found =
+        File { language, has_markers: false, hides_commands: false, cells: Vec::new(), header };
     let mut scanner = Scanner::new(language);
-    let mut cell = FileCell { piece: body, is_prose: false };
+    let mut cell = FileCell { piece: body, is_prose: false, title: "" };
     let mut is_text = false;
     for line in body.lines() {
         match marker_title(line).filter(|_| scanner.is_in_code()) {
@@ -35,7 +51,7 @@ pub fn split(file: Piece, language: Language) -> File {
                 found.cells.push(FileCell { piece, ..cell });
                 found.has_markers = true;
                 let is_prose = ["[markdown]", "[md]", "[raw]"].iter().any(|t| title.contains(t));
-                cell = FileCell { piece: rest.split_at(line.text.len()).1, is_prose };
+                cell = FileCell { piece: rest.split_at(line.text.len()).1, is_prose, title };
                 (scanner, is_text) = (Scanner::new(language), false);
             }
             None if cell.is_prose || is_text => {}

@@ -1,7 +1,9 @@
 //! How a file divides into cells, and a cell into commands and code.
 
 pub mod cell;
+pub mod colouring;
 pub mod file;
+pub mod lesson;
 mod scanner;
 
 use stackbook_source::Span;

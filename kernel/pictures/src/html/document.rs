@@ -16,6 +16,8 @@ const OPEN_LINES: usize = 40;
 
 /// Code of up to this many characters, such as `FP - 16`, stays on one line in a narrow table.
 const UNBROKEN_CODE: usize = 24;
+/// The same for words, such as `cell 12, line 10`.
+const UNBROKEN_PROSE: usize = 16;
 
 pub fn document(document: &Document) -> String {
     let parts = document.parts.iter().map(|part| match part {
@@ -100,7 +102,8 @@ fn padded(kind: ColumnKind) -> &'static str {
 
 fn cell(kind: ColumnKind, text: &str) -> String {
     if kind == ColumnKind::Prose {
-        return format!(r#"<td style="{}">{}</td>"#, padded(kind), prose(text));
+        let keep = if text.chars().count() <= UNBROKEN_PROSE { ";white-space:nowrap" } else { "" };
+        return format!(r#"<td style="{}{keep}">{}</td>"#, padded(kind), prose(text));
     }
     let lines: Vec<_> = text.lines().map(|line| escape(&clean(line))).collect();
     let wrapping = if text.chars().count() <= UNBROKEN_CODE { "pre" } else { "pre-wrap" };
