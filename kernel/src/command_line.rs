@@ -20,11 +20,21 @@ pub fn main() -> ExitCode {
             install::install(&place, memory).map(|()| ExitCode::SUCCESS)
         }
         Command::Uninstall(place) => install::uninstall(&place).map(|()| ExitCode::SUCCESS),
-        Command::Run { sources, layout, html, no_solutions, save_files, memory, arguments } => {
+        Command::Run {
+            sources,
+            layout,
+            pictures,
+            html,
+            no_solutions,
+            save_files,
+            memory,
+            arguments,
+        } => {
             sources.check().unwrap_or_else(|error| error.exit());
             run::run(run::Options {
                 sources,
                 layout,
+                pictures,
                 html,
                 omits_solutions: no_solutions,
                 save_files,
@@ -60,6 +70,8 @@ enum Command {
         #[arg(long, value_name = "NAME", default_value = Layout::DEFAULT.name)]
         #[arg(value_parser = layout_parser())]
         layout: &'static Layout,
+        #[command(flatten)]
+        pictures: run::PictureOptions,
         /// Also write the cells and their outputs as one self-contained page
         #[arg(long, value_name = "OUT")]
         html: Option<PathBuf>,

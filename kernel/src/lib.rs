@@ -9,5 +9,6 @@ mod fonts;
 mod install;
 mod jupyter;
 mod memory;
+mod pictures;
 mod run;
 mod system;

@@ -36,6 +36,10 @@ impl Session {
         self.lens = lens;
     }
 
+    pub fn lens(&self) -> &Lens {
+        &self.lens
+    }
+
     pub fn look(&self) -> Inspector<'_> {
         Inspector::new(self.program(), self.machine()).through(&self.lens)
     }

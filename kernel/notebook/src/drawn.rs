@@ -4,6 +4,13 @@ use stackbook_pictures::{Document, Figure, Image, Quiz, Renderer};
 use stackbook_snapshot::{Snapshot, Stepper};
 use stackbook_source::with_commas;
 
+#[derive(Default)]
+pub struct LastDrawn {
+    pub figure: Option<Drawn>,
+    /// Code has run since, and has not yet had its automatic picture.
+    pub is_outdated: bool,
+}
+
 pub enum Drawn {
     Picture(Document, Box<Snapshot>),
     Stepper(Stepper),
@@ -14,11 +21,22 @@ pub enum Drawn {
 /// A file's name and what it holds.
 pub type PictureFile = (String, Vec<u8>);
 
+impl LastDrawn {
+    pub fn remember(&mut self, figure: Figure) {
+        if let Some(drawn) = Drawn::of(figure) {
+            *self = LastDrawn { figure: Some(drawn), is_outdated: false };
+        }
+    }
+}
+
 impl Drawn {
-    pub fn of(figure: Figure) -> Option<Drawn> {
-        let picture = |caption, picture: &Snapshot| Drawn::Picture(caption, Box::new(picture.clone()));
+    fn of(figure: Figure) -> Option<Drawn> {
+        let picture =
+            |caption, picture: &Snapshot| Drawn::Picture(caption, Box::new(picture.clone()));
         Some(match figure {
-            Figure::Picture(it) | Figure::PictureWithFolded { picture: it, .. } => picture(Document::default(), it),
+            Figure::Picture(it) | Figure::PictureWithFolded { picture: it, .. } => {
+                picture(Document::default(), it)
+            }
             Figure::Captioned { caption, picture: it } => picture(caption.clone(), it),
             Figure::Report(report) => picture(Document::default(), report.snapshot.as_ref()?),
             Figure::Stepper(stepper) => Drawn::Stepper(stepper.clone()),
@@ -38,7 +56,8 @@ impl Drawn {
         let index = match (self, step) {
             (_, None) => None,
             (Drawn::Stepper(stepper), Some(step)) => {
-                let (first, last) = (stepper.skipped + 1, stepper.skipped + stepper.steps.len() as u64);
+                let (first, last) =
+                    (stepper.skipped + 1, stepper.skipped + stepper.steps.len() as u64);
                 if !(first..=last).contains(&step) {
                     let [first, last] = [first, last].map(with_commas);
                     return Err(format!("The last stepper has steps {first} to {last}."));
@@ -49,7 +68,9 @@ impl Drawn {
         };
         let mut file = |path: &str, figure| (path.to_owned(), renderer.image(figure, index, kind));
         Ok(match self {
-            Drawn::Picture(caption, picture) => vec![file(path, Figure::Captioned { caption, picture })],
+            Drawn::Picture(caption, picture) => {
+                vec![file(path, Figure::Captioned { caption, picture })]
+            }
             Drawn::Stepper(stepper) => vec![file(path, Figure::Stepper(stepper))],
             Drawn::Document(document) => vec![file(path, Figure::Document(document))],
             Drawn::Quiz(quiz) => {

@@ -7,6 +7,7 @@ mod assist;
 mod bounded_output;
 mod command;
 pub mod debug;
+mod drawn;
 mod help;
 pub mod jupyter;
 pub mod limits;
@@ -19,14 +20,17 @@ mod views;
 
 pub use assist::Completions;
 pub use bounded_output::{BoundedOutput, Output};
-pub use notebook::{Build, Cell, FileLister, Notebook, SourceFile};
+pub use command::Saving;
+pub use drawn::PictureFile;
+pub use notebook::{Arrival, Build, Cell, FileLister, Notebook, SourceFile};
 pub use output::ErrorOutput;
 pub use stackbook_ir::{Completeness, Layout};
 pub use stackbook_machine::{FILE_BYTES, HostFile, Stream};
-pub use stackbook_pictures::{FontFile, FontFinder};
+pub use stackbook_pictures::{FontFile, FontFinder, Image};
 pub use stackbook_session::{
     Bundle, DecodedSource, Host, Input, Limits, Medium, Stage, complete, resume,
 };
+pub use stackbook_snapshot::{Style, View};
 pub use stackbook_source::{ErrorKind, Language};
 pub use stackbook_source::{FileKind, is_translation_unit};
 pub use syntax::colouring::{Colouring, Hue};

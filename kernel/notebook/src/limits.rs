@@ -9,12 +9,17 @@ use stackbook_session::Limits;
 use stackbook_snapshot::caps;
 use stackbook_source::{counted, with_commas};
 
+use crate::command::PictureLimit;
+
 /// The largest message from a client.
 pub const MESSAGE_BYTES: u64 = 64 << 20;
 
 pub(crate) const LOAD_DEPTH: usize = 16;
 /// The longest value that inspection or a user expression gives.
 pub const INSPECTED_CHARACTERS: usize = 2_000;
+
+const PICTURE: &str = "A picture";
+const FOLDED: &str = "the rest are folded";
 
 const UNITS: [(&str, u64); 3] = [("GiB", 1 << 30), ("MiB", 1 << 20), ("KiB", 1 << 10)];
 
@@ -79,7 +84,11 @@ pub fn unit_named(name: &str) -> Option<u64> {
     }
 }
 
-pub(crate) fn page(mut settings: Settings, limits: &Limits) -> Document {
+pub(crate) fn page(
+    mut settings: Settings,
+    limits: &Limits,
+    mut picture: stackbook_snapshot::Limits,
+) -> Document {
     let columns = [Column::prose("what"), Column::number("limit"), Column::prose("past it")];
     let mut table = Table::new(columns);
     table.section("Running");
@@ -96,12 +105,20 @@ pub(crate) fn page(mut settings: Settings, limits: &Limits) -> Document {
         if let Some(section) = section {
             table.section(section);
         }
+        for limit in PictureLimit::ALL.into_iter().filter(|_| section == Some(PICTURE)) {
+            let count = *limit.within(&mut picture);
+            let tone = if count == limit.usual() { Tone::Plain } else { Tone::Marked };
+            let (initial, rest) = limit.noun().split_at(1);
+            let (initial, most) = (initial.to_uppercase(), limit.allowed().into_inner().1);
+            let what = format!("{initial}{rest} (can be set up to {most})");
+            table.toned_row(tone, [what, count.to_string(), FOLDED.into()]);
+        }
         for (what, limit, past) in rows {
             table.row([what, &limit, past]);
         }
     }
-    let advice = "To set the first two, type for example `%limits stack 256` or \
-        `%limits heap 4 KiB`. `%limits stack default` goes back.";
+    let advice = "To set one, type for example `%limits stack 256`, `%limits heap 4 KiB` or \
+        `%limits elements 30`. `%limits stack default` goes back.";
     Document::default().table(table).paragraph(advice)
 }
 
@@ -110,7 +127,6 @@ type Row = (&'static str, String, &'static str);
 fn fixed_limits(limits: &Limits) -> [(Option<&'static str>, Vec<Row>); 5] {
     const REFUSED: &str = "`LimitExceeded`";
     const FAILS: &str = "the call fails, and warns";
-    const FOLDED: &str = "the rest are folded";
     let count = |count: usize| with_commas(count as u64);
     let running = vec![
         ("Memory in all", bytes(limits.memory_bytes), "history is dropped; then `OutOfMemory`"),
@@ -151,11 +167,8 @@ fn fixed_limits(limits: &Limits) -> [(Option<&'static str>, Vec<Row>); 5] {
         ("Steps in a stepper", count(caps::STEPS), "`%trace A..B` shows others"),
     ];
     let picture = vec![
-        ("Frames", count(caps::FRAMES), FOLDED),
-        ("Heap blocks", count(caps::BLOCKS), FOLDED),
         ("Variables of a frame", count(caps::VARIABLES), FOLDED),
-        ("Elements of an array", count(caps::ELEMENTS), FOLDED),
-        ("Slots in all", count(caps::SLOTS), FOLDED),
+        ("Slots in all, unless those are raised", count(caps::SLOTS), FOLDED),
     ];
     let history = vec![
         ("Memory for checkpoints", bytes(limits.history_bytes), "the oldest are dropped"),
@@ -166,7 +179,7 @@ fn fixed_limits(limits: &Limits) -> [(Option<&'static str>, Vec<Row>); 5] {
         (None, running),
         (Some("Source"), source),
         (Some("A cell's output"), output),
-        (Some("A picture"), picture),
+        (Some(PICTURE), picture),
         (Some("Going back"), history),
     ]
 }

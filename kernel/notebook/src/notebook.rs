@@ -9,11 +9,13 @@ use stackbook_pictures::{Figure, Renderer};
 use stackbook_session::{Failure, Session};
 
 use crate::assist::{self, Completions};
+use crate::drawn::LastDrawn;
 use crate::outlet::{Outlet, Preferences, READABLE};
 use crate::output::bundle;
 use crate::running::Runner;
 use crate::{
-    Bundle, Completeness, ErrorOutput, FontFinder, Host, Language, Layout, Lesson, Limits, limits,
+    Bundle, Completeness, ErrorOutput, FontFinder, Host, Language, Layout, Lesson, Limits,
+    PictureFile, Saving, Style, limits,
 };
 
 /// It is made and used on one thread, which has a large stack, so it need not be `Send`.
@@ -22,6 +24,7 @@ pub struct Notebook {
     pub(crate) session: Session,
     pub(crate) renderer: Renderer,
     pub(crate) preferences: Preferences,
+    last_drawn: LastDrawn,
     files: FileLister,
 }
 
@@ -60,6 +63,14 @@ pub struct Build<'a> {
     pub definitions: &'a [String],
 }
 
+/// The moment just before a line of a file ran for the `visit`th time, counting from 1.
+#[derive(Clone, Copy, Debug)]
+pub struct Arrival<'a> {
+    pub path: &'a str,
+    pub line: u32,
+    pub visit: u64,
+}
+
 impl Notebook {
     /// This is on the way to the kernel's first reply, so it does no work that can wait.
     pub fn new(language: Language, limits: Limits) -> Notebook {
@@ -68,6 +79,7 @@ impl Notebook {
             session: Session::with_limits(Layout::DEFAULT, limits),
             renderer: Renderer::default(),
             preferences: Preferences::default(),
+            last_drawn: LastDrawn::default(),
             files: |_| Vec::new(),
         }
     }
@@ -76,6 +88,13 @@ impl Notebook {
     #[must_use]
     pub fn with_fonts(self, finder: FontFinder) -> Notebook {
         Notebook { renderer: Renderer::new(finder), ..self }
+    }
+
+    /// Sets how pictures are drawn until a cell says otherwise.
+    #[must_use]
+    pub fn with_style(mut self, style: Style) -> Notebook {
+        self.preferences.lens.style = style;
+        self
     }
 
     /// Lets the argument of `%load` be completed, and a report name a file nearby.
@@ -93,6 +112,8 @@ impl Notebook {
     ) -> Result<(), ErrorOutput> {
         let name = cell.count.map_or("an unnumbered cell".into(), |count| format!("cell {count}"));
         let language = self.language;
+        self.session.begin_cell();
+        self.last_drawn.is_outdated = false;
         self.run(host, cell.silent, async |runner| {
             runner.notebook_cell(name, cell.code, language).await
         })
@@ -108,7 +129,27 @@ impl Notebook {
     ) -> Result<i32, ErrorOutput> {
         self.session = Session::with_limits(file.layout, *self.session.limits());
         let language = self.language;
+        self.session.begin_cell();
         self.run(host, false, async |runner| runner.program(file, language).await).await
+    }
+
+    /// Makes a moment of the file that has run the last picture, and shows it if `is_shown`.
+    pub async fn draw_at(
+        &mut self,
+        arrival: Arrival<'_>,
+        is_shown: bool,
+        host: &mut dyn Host,
+    ) -> Result<(), ErrorOutput> {
+        self.run(host, false, async |runner| runner.draw_at(arrival, is_shown).await).await
+    }
+
+    /// The files that `%save` would write.
+    pub async fn picture_files(
+        &mut self,
+        saving: &Saving,
+        host: &mut dyn Host,
+    ) -> Result<Vec<PictureFile>, ErrorOutput> {
+        self.run(host, false, async |runner| runner.picture_files(saving, None).await).await
     }
 
     /// As `run_file`, with a lesson's cells in place of the file's text.
@@ -119,7 +160,13 @@ impl Notebook {
         host: &mut dyn Host,
     ) -> Result<i32, ErrorOutput> {
         self.session = Session::with_limits(file.layout, *self.session.limits());
+        self.session.begin_cell();
         self.run(host, false, async |runner| runner.lesson(file, lesson).await).await
+    }
+
+    /// For a host that steps through the run by itself.
+    pub fn session(&mut self) -> &mut Session {
+        &mut self.session
     }
 
     /// The names and contents of the files that cells have made.
@@ -160,12 +207,12 @@ impl Notebook {
         silent: bool,
         work: impl AsyncFnOnce(&mut Runner) -> Result<T, Failure>,
     ) -> Result<T, ErrorOutput> {
-        let before = self.preferences;
-        let Notebook { session, renderer, preferences, files, .. } = self;
-        session.begin_cell();
+        let before = self.preferences.clone();
+        let Notebook { session, renderer, preferences, last_drawn, files, .. } = self;
+        session.set_lens(preferences.lens.clone());
         let outcome = {
             let mut running = pin!(async {
-                let outlet = Outlet::new(host, renderer, preferences, silent);
+                let outlet = Outlet::new(host, renderer, preferences, last_drawn, silent);
                 let mut runner = Runner::new(session, outlet);
                 let failure = match work(&mut runner).await {
                     Ok(result) => return Ok(result),

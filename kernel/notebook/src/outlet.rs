@@ -1,23 +1,28 @@
 //! Everything that a cell shows passes through here, and is drawn to suit the host.
 
-use stackbook_inspect::{Inspector, Options};
+use stackbook_inspect::{Inspector, Lens, Options};
 use stackbook_ir::Program;
 use stackbook_machine::Machine;
 use stackbook_pictures::{Colour, Document, Figure, Formats, Renderer, traceback};
 use stackbook_session::{Automatic, By, Failure, Presenter, StoredInput};
 use stackbook_snapshot::{Report, Snapshot};
 
+use crate::drawn::{LastDrawn, PictureFile};
 use crate::output::bundle;
-use crate::{Bundle, ErrorOutput, Host, Medium, Stream};
+use crate::{Bundle, ErrorOutput, Host, Medium, Saving, Stream};
 
 /// For what is read on a screen and never printed, such as help.
 pub const READABLE: Formats = Formats { html: true, ..Formats::TEXT };
 
+/// The most of a cell's output that a quiz keeps for its answer.
+const HELD_BYTES: usize = 4096;
+
 /// How the user wants things shown. These are no part of the machine, so `%undo` leaves them.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Preferences {
     pub formats: Formats,
     pub draws_automatically: bool,
+    pub lens: Lens,
     /// What the last cell that ran code was traced by.
     pub step_kind: By,
 }
@@ -26,15 +31,31 @@ pub struct Outlet<'a> {
     pub host: &'a mut dyn Host,
     pub preferences: &'a mut Preferences,
     pub stored_input: Option<StoredInput>,
+    pub last_drawn: &'a mut LastDrawn,
     renderer: &'a mut Renderer,
     silent: bool,
     /// What `show()` last drew in this cell.
     shown: Option<Snapshot>,
+    /// Whether a `show` of this cell has chosen what is to be seen.
+    is_directed: bool,
+    held: Option<Held>,
+}
+
+/// What a cell would have shown, had it not been a quiz.
+#[derive(Default)]
+pub struct Held {
+    pub output: Vec<u8>,
+    pub picture: Option<Snapshot>,
 }
 
 impl Default for Preferences {
     fn default() -> Preferences {
-        Preferences { formats: Formats::default(), draws_automatically: true, step_kind: By::Line }
+        Preferences {
+            formats: Formats::default(),
+            draws_automatically: true,
+            lens: Lens::default(),
+            step_kind: By::Line,
+        }
     }
 }
 
@@ -43,18 +64,55 @@ impl<'a> Outlet<'a> {
         host: &'a mut dyn Host,
         renderer: &'a mut Renderer,
         preferences: &'a mut Preferences,
+        last_drawn: &'a mut LastDrawn,
         silent: bool,
     ) -> Outlet<'a> {
-        Outlet { host, preferences, stored_input: None, renderer, silent, shown: None }
+        Outlet {
+            host,
+            preferences,
+            stored_input: None,
+            last_drawn,
+            renderer,
+            silent,
+            shown: None,
+            is_directed: false,
+            held: None,
+        }
     }
 
     pub fn begin_cell(&mut self) {
-        self.shown = None;
+        (self.shown, self.is_directed) = (None, false);
+    }
+
+    /// Keeps back what the cell prints and draws, until it is released.
+    pub fn hold(&mut self) {
+        self.held = Some(Held::default());
+    }
+
+    pub fn is_holding(&self) -> bool {
+        self.held.is_some()
+    }
+
+    pub fn release(&mut self) -> Held {
+        self.held.take().unwrap_or_default()
     }
 
     /// Something that the user asked to see.
     pub fn draw(&mut self, figure: Figure) {
-        self.display(figure, self.formats(), false);
+        match (&mut self.held, figure) {
+            (None, _) => self.display_picture(figure, false),
+            (Some(held), Figure::Picture(picture) | Figure::Captioned { picture, .. }) => {
+                held.picture = Some(picture.clone());
+            }
+            (Some(_), _) => {}
+        }
+    }
+
+    /// The last picture, as the files that are to be saved. The error is a sentence.
+    pub fn files(&mut self, saving: &Saving) -> Result<Vec<PictureFile>, String> {
+        let drawn = self.last_drawn.figure.as_ref();
+        let drawn = drawn.ok_or("Nothing has been drawn, and memory is empty.")?;
+        drawn.files(self.renderer, &saving.path, saving.kind, saving.step)
     }
 
     pub fn page(&mut self, page: &Document) {
@@ -74,35 +132,38 @@ impl<'a> Outlet<'a> {
     }
 
     pub fn value(&mut self, text: String) {
-        if !self.is_terminal() {
+        if let Some(Held { output, .. }) = &self.held {
+            let gap = if output.last().is_none_or(|&last| last == b'\n') { "" } else { "\n" };
+            self.write(Stream::Output, format!("{gap}{text}").as_bytes());
+        } else if !self.is_terminal() {
             self.host.result(Bundle::plain(text));
         }
     }
 
     pub fn wants_automatic_picture(&self) -> bool {
-        self.preferences.draws_automatically && !self.silent && !self.is_terminal()
+        self.preferences.draws_automatically
+            && !self.is_directed
+            && !self.silent
+            && !self.is_terminal()
     }
 
     /// Leaves out whichever picture would only repeat the one that `show()` last drew.
-    pub fn automatic_picture(
-        &mut self,
-        Automatic { mut after, fullest: mut deepest, .. }: Automatic,
-        look: Inspector,
-    ) {
+    pub fn automatic_picture(&mut self, mut automatic: Automatic, look: Inspector) {
+        self.last_drawn.is_outdated = false;
         if let Some(shown) = self.shown.take() {
             let now = look.capture(&Options::default());
             let depth = |picture: &Snapshot| picture.frames().next_back().map(|frame| frame.depth);
-            after.take_if(|_| now.statics == shown.statics && now.heap == shown.heap);
-            deepest.take_if(|deepest| depth(deepest) <= depth(&shown));
+            automatic.after.take_if(|_| now.statics == shown.statics && now.heap == shown.heap);
+            automatic.fullest.take_if(|fullest| depth(fullest) <= depth(&shown));
         }
-        let figure = match (&after, &deepest) {
-            (Some(picture), Some(folded)) => {
-                Figure::PictureWithFolded { picture, summary: "When the stack was deepest", folded }
-            }
-            (Some(picture), None) | (None, Some(picture)) => Figure::Picture(picture),
-            (None, None) => return,
+        let summary =
+            if automatic.ran_main { "When the program had ended" } else { "When most was live" };
+        let figure = match automatic.pictures() {
+            [Some(picture), Some(folded)] => Figure::PictureWithFolded { picture, summary, folded },
+            [Some(picture), None] | [None, Some(picture)] => Figure::Picture(picture),
+            [None, None] => return,
         };
-        self.display(figure, self.formats(), true);
+        self.display_picture(figure, true);
     }
 
     /// The report of a fault that `%%expect` asked for.
@@ -110,24 +171,32 @@ impl<'a> Outlet<'a> {
         if self.is_terminal() {
             let text = self.renderer.render(Figure::Report(report), Formats::TEXT).text;
             self.write_error(&text.unwrap_or_default());
+            self.last_drawn.remember(Figure::Report(report));
         } else {
-            self.display(Figure::Report(report), self.formats(), true);
+            self.display_picture(Figure::Report(report), true);
         }
     }
 
     /// Shows a failure's picture, and gives its report.
     pub fn fail(&mut self, failure: &Failure) -> ErrorOutput {
+        self.host.report(&failure.report);
         let mut reported = ErrorOutput::from(failure);
         match failure.report.snapshot.as_ref().filter(|picture| !picture.is_empty()) {
             Some(picture) if self.is_terminal() => {
                 let text = self.renderer.render(Figure::Picture(picture), Formats::TEXT).text;
+                self.last_drawn.remember(Figure::Picture(picture));
                 reported.report.push(String::new());
                 reported.report.extend(text.unwrap_or_default().lines().map(str::to_owned));
             }
-            Some(picture) => self.display(Figure::Picture(picture), self.formats(), true),
+            Some(picture) => self.display_picture(Figure::Picture(picture), true),
             None => {}
         }
         reported
+    }
+
+    fn display_picture(&mut self, figure: Figure, automatic: bool) {
+        self.last_drawn.remember(figure);
+        self.display(figure, self.formats(), automatic);
     }
 
     fn display(&mut self, figure: Figure, formats: Formats, automatic: bool) {
@@ -159,7 +228,21 @@ impl Presenter for Outlet<'_> {
         self.host
     }
 
+    fn write(&mut self, stream: Stream, bytes: &[u8]) {
+        match &mut self.held {
+            Some(Held { output, .. }) if stream == Stream::Output => {
+                let has_room = output.len() <= HELD_BYTES;
+                output.extend(bytes.iter().take(HELD_BYTES.saturating_sub(output.len())));
+                if has_room && output.len() == HELD_BYTES {
+                    output.extend("…".as_bytes());
+                }
+            }
+            _ => self.host.write(stream, bytes),
+        }
+    }
+
     fn warn(&mut self, warning: Report) {
+        self.host.report(&warning);
         self.write_error(&traceback(&warning, Colour::Plain));
     }
 
@@ -172,10 +255,17 @@ impl Presenter for Outlet<'_> {
     }
 
     fn show(&mut self, machine: &Machine, program: &Program) {
-        if self.host.wants_picture() {
-            let picture = Inspector::new(program, machine).capture(&Options::default());
-            self.display(Figure::Picture(&picture), self.formats(), false);
-            self.shown = Some(picture);
+        if !(self.is_holding() || self.host.wants_picture()) {
+            return;
         }
+        let look = Inspector::new(program, machine).through(&self.preferences.lens);
+        let request = look.shown();
+        let picture = look.capture(&Options { subjects: &request.subjects, ..Options::default() });
+        match request.caption.map(|text| Document::default().paragraph(text)) {
+            Some(caption) => self.draw(Figure::Captioned { caption: &caption, picture: &picture }),
+            None => self.draw(Figure::Picture(&picture)),
+        }
+        self.is_directed |= !request.subjects.is_empty();
+        self.shown = Some(picture);
     }
 }

@@ -10,7 +10,7 @@ use jupyter_protocol::{ExecuteRequest, InputReply};
 use serde_json::json;
 use stackbook_notebook::debug::{Debuggee, Debugger, Resume, Source, StopReason};
 use stackbook_notebook::jupyter::{self, Channel, Publisher};
-use stackbook_notebook::{Bundle, Host, HostFile, Input, Limits, Stream};
+use stackbook_notebook::{Bundle, Host, HostFile, Input, Limits, PictureFile, Stream};
 
 use crate::debugger::Attendant;
 use crate::files;
@@ -131,6 +131,10 @@ impl Host for Execution<'_> {
 
     fn fetch_file(&mut self, path: &str) -> Poll<HostFile> {
         Poll::Ready(files::fetch_within(&[Path::new(".")], path))
+    }
+
+    fn save_pictures(&mut self, files: &[PictureFile]) -> Result<(), String> {
+        crate::pictures::save(Some(Path::new(".")), files)
     }
 
     fn wait(&mut self, time: Duration) -> Poll<()> {

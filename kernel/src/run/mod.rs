@@ -1,6 +1,7 @@
 //! `stackbook run`: a source file or notebook on the standard streams, and optionally as a page.
 
 mod page;
+mod pictures;
 mod saving;
 mod sources;
 mod terminal;
@@ -17,6 +18,7 @@ use stackbook_notebook::{
 };
 
 use self::page::Page;
+pub use self::pictures::PictureOptions;
 pub use self::sources::SourceOptions;
 use self::terminal::Terminal;
 use crate::{files, system};
@@ -30,6 +32,7 @@ const OUTPUT_CLOSED: u8 = 141;
 pub struct Options {
     pub sources: SourceOptions,
     pub layout: &'static Layout,
+    pub pictures: PictureOptions,
     pub html: Option<PathBuf>,
     pub omits_solutions: bool,
     pub save_files: Option<PathBuf>,
@@ -63,8 +66,10 @@ fn run_here(options: &Options) -> Result<u8> {
     }
 
     let paths = sources.compiled();
-    let notebook =
-        Notebook::new(sources.language(), options.limits).with_files(files::list_anywhere);
+    let notebook = Notebook::new(sources.language(), options.limits)
+        .with_files(files::list_anywhere)
+        .with_style(options.pictures.style())
+        .with_fonts(crate::fonts::system());
     // The process ends soon after, which frees a large heap faster than dropping it would.
     let mut notebook = ManuallyDrop::new(notebook);
     let path = Path::new(paths[0]);
@@ -103,6 +108,8 @@ fn run_here(options: &Options) -> Result<u8> {
         Some(lesson) => complete(notebook.run_lesson(file, lesson, &mut terminal)),
         None => complete(notebook.run_file(file, &mut terminal)),
     };
+    let has_run = !outcome.as_ref().is_err_and(|failure| failure.stage == Stage::Rejected);
+    let drawn = has_run.then(|| options.pictures.draw(&mut notebook, &paths, &mut terminal));
     let written = terminal.finish();
 
     if let (Some(page), Some(html)) = (page, &options.html) {
@@ -118,6 +125,7 @@ fn run_here(options: &Options) -> Result<u8> {
     if let Some(folder) = &options.save_files {
         saving::save(folder, notebook.made_files(), sources)?;
     }
+    drawn.transpose()?;
     match written {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(OUTPUT_CLOSED),
         written => written.context("cannot write to standard output").and(Ok(status)),

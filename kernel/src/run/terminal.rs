@@ -5,7 +5,7 @@ use std::path::Path;
 use std::task::Poll;
 use std::time::Duration;
 
-use stackbook_notebook::{Bundle, Host, HostFile, Input, Medium, Stream};
+use stackbook_notebook::{Bundle, Host, HostFile, Input, Medium, PictureFile, Stream};
 
 use super::page::Page;
 use crate::files;
@@ -149,6 +149,10 @@ impl Host for Terminal<'_> {
 
     fn saves_files(&self) -> bool {
         self.saves_files
+    }
+
+    fn save_pictures(&mut self, files: &[PictureFile]) -> Result<(), String> {
+        crate::pictures::save(Some(Path::new(".")), files)
     }
 
     fn wait(&mut self, time: Duration) -> Poll<()> {

@@ -6,7 +6,7 @@ use std::num::FpCategory;
 use std::sync::Arc;
 
 use stackbook_floats::Real;
-use stackbook_ir::{Binary, Comparison, Unary, Value};
+use stackbook_ir::{Binary, Comparison, Passing, Unary, Value};
 use stackbook_source::{Diagnostic, Span};
 
 use crate::environment::Global;
@@ -96,6 +96,17 @@ pub enum StatementKind {
     Return(Option<Expression>),
     /// Stands before code that gcc builds, but that can only go wrong.
     Fail(Box<Diagnostic>),
+    /// A call of the library's `show` that has arguments.
+    Show(Vec<Subject>),
+}
+
+/// An argument of `show`.
+pub struct Subject {
+    pub passing: Passing,
+    pub ty: Type,
+    pub span: Span,
+    /// The scalar that is passed for it.
+    pub passed: Expression,
 }
 
 pub struct Loop {

@@ -1,13 +1,13 @@
 //! Calls of procedures and built-ins.
 
-use stackbook_ir::{Argument, Call, Callee, Native, Op, Operand, Reg};
+use stackbook_ir::{Argument, Call, Callee, Native, Op, Operand, Passing, Reg, Shown, TypeId};
 use stackbook_source::{Span, counted, type_error};
 
 use super::values::Operation;
 use super::{DYNAMIC, Lowering, UNIT};
 use crate::built_ins::{BuiltIn, Code, READ};
 use crate::resolver::Binding;
-use crate::syntax::{Effects, Expression, Form, Name};
+use crate::syntax::{Effects, Expression, Form, Literal, Name};
 
 impl<'a> Lowering<'a, '_> {
     pub(super) fn call(
@@ -23,8 +23,11 @@ impl<'a> Lowering<'a, '_> {
             {
                 return self.assertion(native, &arguments[0], arguments.get(1), span);
             }
-            let arguments = self.values(arguments);
-            return self.call_built_in(built_in, arguments, hint, span);
+            let mut values = self.values(arguments);
+            if built_in.name == "show" {
+                values = self.described(arguments, values);
+            }
+            return self.call_built_in(built_in, values, hint, span);
         }
         if let Some(Binding::Read) = self.binding_of(callee).filter(|_| arguments.is_empty()) {
             return self.native(READ, Vec::new(), hint, span);
@@ -32,6 +35,28 @@ impl<'a> Lowering<'a, '_> {
         let callee = self.callee(callee, arguments.len(), Effects::of(arguments));
         let arguments = self.values(arguments);
         self.emit_call(callee, arguments, false, hint, span)
+    }
+
+    /// The arguments of `show`, each after its description.
+    fn described(&self, arguments: &[Expression], values: Vec<Operand>) -> Vec<Operand> {
+        let mut described = Vec::new();
+        for (index, (argument, value)) in arguments.iter().zip(values).enumerate() {
+            let (passing, span) = match (&argument.form, self.binding_of(argument)) {
+                (Form::Literal(Literal::Text(_)), _) if index + 1 == arguments.len() => {
+                    (Passing::Caption, argument.span)
+                }
+                (Form::Name(name), Some(Binding::Global { .. })) => (Passing::Name, name.word.span),
+                (Form::Name(name), Some(&Binding::Variable(id)))
+                    if self.resolution.variable(id).fixed_procedure.is_none() =>
+                {
+                    (Passing::Name, name.word.span)
+                }
+                _ => (Passing::Value, argument.span),
+            };
+            let shown = Shown { span, ty: TypeId::DYNAMIC, passing };
+            described.extend(shown.description().map(Operand::from).into_iter().chain([value]));
+        }
+        described
     }
 
     /// `assert` gets its condition, then the two sides of a comparison so that a failure can show

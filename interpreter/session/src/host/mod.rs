@@ -30,9 +30,6 @@ pub trait Host {
     /// The next cell of a source file is about to run.
     fn begin_cell(&mut self, _code: &str) {}
 
-    /// The next cell of a source file is Markdown or raw text, which does not run.
-    fn prose(&mut self, _text: &str) {}
-
     /// What a program printed. The bytes need not be UTF-8, nor end on a whole character.
     /// The host buffers and bounds them, so small writes are cheap. Warnings and leak reports
     /// come here too, on the error stream.
@@ -47,6 +44,9 @@ pub trait Host {
 
     /// A picture, table or page of help.
     fn display(&mut self, _bundle: Bundle) {}
+
+    /// A warning or an error, as it is made, for a host that marks its place in the code.
+    fn report(&mut self, _report: &stackbook_snapshot::Report) {}
 
     /// The value of a cell.
     fn result(&mut self, _bundle: Bundle) {}
@@ -75,6 +75,12 @@ pub trait Host {
     /// Whether it will copy the files that programs write out of memory.
     fn saves_files(&self) -> bool {
         false
+    }
+
+    /// Writes pictures under the working directory: all of these files, or none. It replaces
+    /// nothing but a picture. The error is a sentence for the user.
+    fn save_pictures(&mut self, _files: &[(String, Vec<u8>)]) -> Result<(), String> {
+        Err("There is no working directory here to save a picture in.".into())
     }
 
     /// Lets a few milliseconds of a program's `sleep` pass.

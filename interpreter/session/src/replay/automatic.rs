@@ -30,6 +30,14 @@ pub enum StackMoment {
     Deepest,
 }
 
+impl Automatic {
+    /// The one that matters more comes first: a program is best seen before it has tidied up.
+    pub fn pictures(&self) -> [Option<&Snapshot>; 2] {
+        let (after, fullest) = (self.after.as_ref(), self.fullest.as_ref());
+        if self.ran_main { [fullest, after] } else { [after, fullest] }
+    }
+}
+
 impl Session {
     /// What to draw for the current cell.
     pub async fn automatic_picture(&mut self, host: &mut dyn Host) -> Automatic {

@@ -11,7 +11,7 @@ use stackbook_source::{
     Diagnostic, ErrorKind, FileKind, Language, Span, nearest_name, quoted, usage_error,
 };
 
-use super::{Command, Options, Order};
+use super::{Command, Options, Order, PictureLimit};
 use crate::limits::{self, Adjustable};
 use crate::syntax::{Piece, is_space};
 
@@ -31,8 +31,19 @@ pub const FORMATS: [(&str, AddFormat); 5] = [
     ("text", |formats| formats.text = true),
     ("json", |formats| formats.json = true),
 ];
-pub const ADJUSTABLE: [(&str, Adjustable); 2] =
-    [("stack", Adjustable::Stack), ("heap", Adjustable::Heap)];
+pub const LIMITS: [(&str, Limit); 5] = [
+    ("stack", Limit::Memory(Adjustable::Stack)),
+    ("heap", Limit::Memory(Adjustable::Heap)),
+    ("frames", Limit::Picture(PictureLimit::Frames)),
+    ("blocks", Limit::Picture(PictureLimit::Blocks)),
+    ("elements", Limit::Picture(PictureLimit::Elements)),
+];
+
+#[derive(Clone, Copy)]
+pub enum Limit {
+    Memory(Adjustable),
+    Picture(PictureLimit),
+}
 
 #[derive(Clone, Copy)]
 pub struct Arguments<'a> {
@@ -79,10 +90,6 @@ impl<'a> Arguments<'a> {
         self.refuse(format!("`{}` needs {what}.", self.command.name), self.name)
     }
 
-    pub fn names(self) -> Vec<Span> {
-        self.text.words(&[',']).map(|name| name.span).collect()
-    }
-
     pub fn path(self) -> Read<String> {
         let path = self.required("the name of a file")?;
         let unquoted = |quote| path.strip_prefix(quote)?.strip_suffix(quote);
@@ -126,15 +133,23 @@ impl<'a> Arguments<'a> {
 
     pub fn limits(self) -> Read<Order> {
         let mut words = self.text.words(&['=']).peekable();
-        let mut changes = Vec::new();
+        let (mut changes, mut of_pictures) = (Vec::new(), Vec::new());
         while let Some(word) = words.next() {
-            let limit = self.choose(word, &ADJUSTABLE)?;
+            let limit = self.choose(word, &LIMITS)?;
             let size = words.next().ok_or_else(|| self.missing("a size after the name"))?;
+            let limit = match limit {
+                Limit::Memory(limit) => limit,
+                Limit::Picture(limit) => {
+                    of_pictures.push((limit, self.picture_limit(limit, size)?));
+                    continue;
+                }
+            };
             let unit = words.next_if(|unit| limits::unit_named(unit.text).is_some());
             let size = (size.text != "default").then(|| self.size(limit, size, unit));
             changes.push((limit, size.transpose()?));
         }
-        Ok(if changes.is_empty() { Order::ListLimits } else { Order::SetLimits(changes) })
+        let is_listing = changes.is_empty() && of_pictures.is_empty();
+        Ok(if is_listing { Order::ListLimits } else { Order::SetLimits(changes, of_pictures) })
     }
 
     pub fn trace_window(self) -> Read<Order> {
@@ -204,7 +219,7 @@ impl<'a> Arguments<'a> {
         }
     }
 
-    fn choose<T: Copy>(self, word: Piece, choices: &[(&str, T)]) -> Read<T> {
+    pub(super) fn choose<T: Copy>(self, word: Piece, choices: &[(&str, T)]) -> Read<T> {
         if let Some(&(_, chosen)) = choices.iter().find(|(name, _)| *name == word.text) {
             return Ok(chosen);
         }
@@ -218,7 +233,7 @@ impl<'a> Arguments<'a> {
         Err(error.help(format!("Type one of {}.", listed.join(", "))))
     }
 
-    fn refuse(self, message: impl Into<String>, span: Span) -> Diagnostic {
+    pub(super) fn refuse(self, message: impl Into<String>, span: Span) -> Diagnostic {
         let Command { example, name, .. } = self.command;
         let usage = self.command.usage();
         let example = example.lines().find(|line| line.starts_with(name) && *line != usage);
@@ -230,7 +245,7 @@ impl<'a> Arguments<'a> {
 }
 
 /// A whole number, which may be grouped as steppers show it: `5,000,000`.
-fn number(text: &str) -> Option<u64> {
+pub(super) fn number(text: &str) -> Option<u64> {
     text.trim_matches(is_space).replace([',', '_'], "").parse().ok()
 }
 

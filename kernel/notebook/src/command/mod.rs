@@ -1,6 +1,7 @@
 //! What the `%` commands are, and how their arguments are read. Nothing here runs one.
 
 mod arguments;
+mod pictures;
 mod stored;
 mod table;
 
@@ -13,6 +14,7 @@ use stackbook_session::By;
 use stackbook_source::{Diagnostic, ErrorKind, Language, Span, nearest_name, quoted, usage_error};
 
 pub use self::arguments::Arguments;
+pub use self::pictures::{Expression, PictureLimit, Saving, Viewing, is_name};
 pub use self::stored::InputPart;
 pub use self::table::COMMANDS;
 use crate::limits::Adjustable;
@@ -51,7 +53,7 @@ pub enum Offers {
 /// What a line command asks for.
 #[derive(Debug, PartialEq)]
 pub enum Order {
-    Memory(Vec<Span>),
+    Memory(Vec<Expression>),
     Stack,
     Heap,
     Environment,
@@ -69,13 +71,18 @@ pub enum Order {
     Redo(usize),
     Show(Option<bool>),
     Formats(Option<Formats>),
+    View(Option<Viewing>),
+    /// With no names, it asks which are hidden.
+    Hide(Vec<String>),
+    HideNothing,
+    Save(Saving),
     Load(Vec<String>),
     /// Its name and its text.
     MakeFile(String, Span),
     Files(Option<String>),
     ListLimits,
     /// No size means the default.
-    SetLimits(Vec<(Adjustable, Option<u32>)>),
+    SetLimits(Vec<(Adjustable, Option<u32>)>, Vec<(PictureLimit, usize)>),
     Reset,
     Help(Option<String>),
 }
@@ -86,6 +93,8 @@ pub struct Options {
     pub language: Option<Language>,
     pub unchecked: bool,
     pub trace: Option<By>,
+    pub viewing: Option<Viewing>,
+    pub is_quiz: bool,
     pub is_trial: bool,
     pub expected: Option<ErrorKind>,
     pub is_timed: bool,

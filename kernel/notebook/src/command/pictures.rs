@@ -1,7 +1,9 @@
 //! Reading the arguments of the commands that direct pictures.
 
+use std::ops::RangeInclusive;
+
 use stackbook_pictures::Image;
-use stackbook_snapshot::{Style, View};
+use stackbook_snapshot::{Limits, Style, View};
 use stackbook_source::{Diagnostic, quoted};
 
 use super::arguments::number;
@@ -34,6 +36,43 @@ pub struct Saving {
     pub step: Option<u64>,
 }
 
+/// How many of something a picture shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PictureLimit {
+    Frames,
+    Blocks,
+    Elements,
+}
+
+impl PictureLimit {
+    pub const ALL: [PictureLimit; 3] =
+        [PictureLimit::Frames, PictureLimit::Blocks, PictureLimit::Elements];
+
+    pub fn within(self, limits: &mut Limits) -> &mut usize {
+        match self {
+            PictureLimit::Frames => &mut limits.frames,
+            PictureLimit::Blocks => &mut limits.blocks,
+            PictureLimit::Elements => &mut limits.elements,
+        }
+    }
+
+    pub fn usual(self) -> usize {
+        *self.within(&mut Limits::default())
+    }
+
+    pub fn allowed(self) -> RangeInclusive<usize> {
+        if self == PictureLimit::Blocks { 3..=128 } else { 3..=64 }
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            PictureLimit::Frames => "frames",
+            PictureLimit::Blocks => "heap blocks",
+            PictureLimit::Elements => "elements of an array",
+        }
+    }
+}
+
 impl Viewing {
     pub fn apply(self, style: &mut Style) {
         (style.view, style.is_flipped) = (self.view.unwrap_or(style.view), self.is_flipped);
@@ -57,6 +96,16 @@ impl Arguments<'_> {
         Ok(viewing)
     }
 
+    pub(super) fn picture_limit(self, limit: PictureLimit, count: Piece) -> Read<usize> {
+        let (allowed, noun) = (limit.allowed(), limit.noun());
+        let asked = number(count.text).and_then(|it| usize::try_from(it).ok());
+        let asked = if count.text == "default" { Some(limit.usual()) } else { asked };
+        asked.filter(|it| allowed.contains(it)).ok_or_else(|| {
+            let (least, most) = allowed.into_inner();
+            self.refuse(format!("A picture can show from {least} to {most} {noun}."), count.span)
+        })
+    }
+
     pub fn hiding(self) -> Read<Order> {
         let words: Vec<_> = self.text.words(&[',']).collect();
         if matches!(words[..], [only] if only.text == "--none") {
@@ -64,18 +113,26 @@ impl Arguments<'_> {
         }
         match words.iter().find(|word| !word.text.split('.').all(is_name)) {
             Some(word) => {
-                Err(self.refuse(format!("{} is not a variable's name.", quoted(word.text)), word.span))
+                Err(self
+                    .refuse(format!("{} is not a variable's name.", quoted(word.text)), word.span))
             }
             None => Ok(Order::Hide(words.iter().map(|word| word.text.to_owned()).collect())),
         }
     }
 
     pub fn saving(self) -> Read<Order> {
-        let (file, option) = self.text.split_at(self.text.text.find(" --").unwrap_or(self.text.text.len()));
+        let (file, option) =
+            self.text.split_at(self.text.text.find(" --").unwrap_or(self.text.text.len()));
         let step = match option.words(&['=']).collect::<Vec<_>>()[..] {
             [] => None,
-            [name, step] if name.text == "--step" && number(step.text).is_some() => number(step.text),
-            _ => return Err(self.refuse("The only option is `--step`, with a number.", option.trim().span)),
+            [name, step] if name.text == "--step" && number(step.text).is_some() => {
+                number(step.text)
+            }
+            _ => {
+                return Err(
+                    self.refuse("The only option is `--step`, with a number.", option.trim().span)
+                );
+            }
         };
         let path = Arguments { text: file.trim(), ..self }.path()?;
         let kind = Image::named(&path).ok_or_else(|| {
@@ -89,7 +146,8 @@ impl Arguments<'_> {
         const OPERATORS: [&str; 7] = ["as", "sizeof", "new", "not", "iszero", "and", "or"];
         let mut expressions = Vec::new();
         for piece in split_outside_brackets(self.text, ",").into_iter().map(Piece::trim) {
-            let plain = |it: Piece| Expression { code: it.text.to_owned(), as_type: None, span: it.span };
+            let plain =
+                |it: Piece| Expression { code: it.text.to_owned(), as_type: None, span: it.span };
             if piece.words(&[]).all(|word| is_name(word.text) && !OPERATORS.contains(&word.text)) {
                 expressions.extend(piece.words(&[]).map(plain));
                 continue;
@@ -97,7 +155,9 @@ impl Arguments<'_> {
             expressions.push(match split_outside_brackets(piece, " as ")[..] {
                 [_] if piece.text.ends_with(" as") => return Err(self.missing("a type after `as`")),
                 [_] => plain(piece),
-                [code, ty] => Expression { as_type: Some(ty.trim().text.to_owned()), ..plain(code.trim()) },
+                [code, ty] => {
+                    Expression { as_type: Some(ty.trim().text.to_owned()), ..plain(code.trim()) }
+                }
                 _ => return Err(self.refuse("An expression can be read as one type.", piece.span)),
             });
         }

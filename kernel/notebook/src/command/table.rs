@@ -1,22 +1,24 @@
 //! Every command. Reading a cell, help and completion all work from this table.
 
 use stackbook_ir::Layout;
+use stackbook_snapshot::View;
 use stackbook_source::{ErrorKind, Language};
 
 use super::Action::{Cell, Line, Supply, Text};
-use super::arguments::{ADJUSTABLE, COLLECTIONS, FORMATS, SHOWINGS, STEP_KINDS};
+use super::arguments::{COLLECTIONS, FORMATS, LIMITS, SHOWINGS, STEP_KINDS};
 use super::{Command, Offers, Order, stored};
 use crate::help;
 
 pub const COMMANDS: &[Command] = &[
     Command {
         name: "%memory",
-        arguments: "[NAME…]",
-        summary: "Draw all of memory, or only what those variables reach.",
-        details: "With no names it shows the four segments: code, static data, heap and stack.",
+        arguments: "[EXPRESSION [as TYPE], …]",
+        summary: "Draw all of memory, or only what some expressions reach.",
+        details: "Alone, it shows the four segments: code, static data, heap and stack. \
+            `pool as long[4]` draws bytes as another C type. Working them out changes nothing.",
         example: "let list = {head := 1, tail := {head := 2, tail := null}}\n%memory list",
         offers: Offers::Variables,
-        action: Line(|arguments| Ok(Order::Memory(arguments.names()))),
+        action: Line(|arguments| arguments.expressions()),
     },
     Command {
         name: "%stack",
@@ -218,8 +220,61 @@ pub const COMMANDS: &[Command] = &[
         action: Line(|arguments| arguments.optional_choice(&SHOWINGS).map(Order::Show)),
     },
     Command {
+        name: "%view",
+        arguments: "[machine|simple|environment] [--flip]",
+        summary: "Choose how pictures and steppers are drawn, or list the views.",
+        details: "`machine` has every slot and address, `simple` only names, values and arrows, \
+            and `environment` two tables. `--flip` draws the newest frame on top.",
+        example: "%view simple",
+        offers: Offers::Words(view_options),
+        action: Line(|arguments| arguments.viewing().map(Order::View)),
+    },
+    Command {
+        name: "%%view",
+        arguments: "[machine|simple|environment] [--flip]",
+        summary: "Use a view for this cell only.",
+        details: "`%help %view` describes the views.",
+        example: "%%view environment\nlet x = 1 in let p = &x in show()",
+        offers: Offers::Words(view_options),
+        action: Cell(|arguments, options| {
+            let viewing = arguments.viewing()?.ok_or_else(|| arguments.missing("a view"))?;
+            options.viewing = Some(viewing);
+            Ok(())
+        }),
+    },
+    Command {
+        name: "%hide",
+        arguments: "[NAME…|--none]",
+        summary: "Leave variables out of pictures.",
+        details: "`i` hides every variable of that name, and `sort.i` only the one of `sort`. \
+            Alone, it says which are hidden. `--none` brings them all back.",
+        example: "%hide i scratch",
+        offers: Offers::Variables,
+        action: Line(|arguments| arguments.hiding()),
+    },
+    Command {
+        name: "%%quiz",
+        arguments: "",
+        summary: "Run the cell, hold back its output, and leave blank what it changed.",
+        details: "The reader fills in the blanks, or unfolds the answer. The picture is the \
+            cell's last `show`, or else its automatic one.",
+        example: "%%quiz\nlet a = [1, 2]\nlet b = a\nb[0] := 7;",
+        offers: Offers::Nothing,
+        action: Cell(|arguments, options| arguments.none(true).map(|on| options.is_quiz = on)),
+    },
+    Command {
+        name: "%save",
+        arguments: "FILE [--step N]",
+        summary: "Write the last picture to an .svg or .png file.",
+        details: "The file lies under the working directory, and only a picture is replaced. \
+            A stepper gives its key steps, or step N. A quiz gives its question and its key.",
+        example: "let pair = {left := 1, right := 2}\n%save pair.svg",
+        offers: Offers::Nothing,
+        action: Line(|arguments| arguments.saving()),
+    },
+    Command {
         name: "%formats",
-        arguments: "[html] [png] [text] [json]",
+        arguments: "[html] [svg] [png] [text] [json]",
         summary: "Choose which renderings a picture carries.",
         details: "They start as `html png text`. PDF exports use `png`, and graders `json`.",
         example: "%formats html text json",
@@ -278,11 +333,11 @@ pub const COMMANDS: &[Command] = &[
     },
     Command {
         name: "%limits",
-        arguments: "[stack SIZE] [heap SIZE]",
-        summary: "List every limit, or set how large the stack and heap may grow.",
-        details: "A size is in bytes, or in `KiB` or `MiB`, or is `default`.",
+        arguments: "[stack|heap SIZE] [frames|blocks|elements N]",
+        summary: "List every limit, or set those of the stack, the heap and a picture.",
+        details: "A size is in bytes, or in `KiB` or `MiB`. `default` puts any of them back.",
         example: "%limits stack 256",
-        offers: Offers::Words(|| [names(&ADJUSTABLE), vec!["default"]].concat()),
+        offers: Offers::Words(|| [names(&LIMITS), vec!["default"]].concat()),
         action: Line(|arguments| arguments.limits()),
     },
     Command {
@@ -308,6 +363,10 @@ pub const COMMANDS: &[Command] = &[
 
 fn names<T>(choices: &[(&'static str, T)]) -> Vec<&'static str> {
     choices.iter().map(|&(name, _)| name).collect()
+}
+
+fn view_options() -> Vec<&'static str> {
+    [&View::ALL.map(View::name)[..], &["--flip"]].concat()
 }
 
 fn step_options() -> Vec<&'static str> {

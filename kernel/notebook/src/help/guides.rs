@@ -57,13 +57,15 @@ pub const GUIDES: &[Guide] = &[
         title: "Pictures",
         introduction: "Static data is above, the stack on the left and the heap on the right. A \
             cell that changes lasting memory shows it afterwards. A short cell that calls \
-            functions shows the moment when its stack was deepest.",
+            functions shows its fullest moment. `%view simple` leaves the machine out, and \
+            `show(a, b, \"caption\")` draws only what `a` and `b` reach.",
         columns: ["you see", "it is"],
         rows: &[
             ["A frame", "One call: its return address, saved FP, parameters and locals."],
             ["SP and FP", "The end of the stack, and the running call's place in it."],
             ["`H1`, `H2`, …", "Heap blocks. A block keeps its label for life."],
             ["An arrow", "A pointer. It ends at the very slot that it points at."],
+            ["A grey arrow", "A saved FP. It leads to the frame of the caller."],
             ["`?`", "A slot that has not been given a value."],
             ["garbage", "A block that nothing reaches any more. `%gc` collects it."],
             ["freed, dangling", "Memory that is gone, and a pointer that still points there."],

@@ -2,13 +2,15 @@
 
 use stackbook_inspect::{Lens, Options, mark_changes};
 use stackbook_pictures::{Column, Document, Figure, Quiz, Table, Tone};
-use stackbook_session::{Failure, Stage};
+use stackbook_session::{Failure, Presenter, Stage};
 use stackbook_snapshot::{Snapshot, View};
-use stackbook_source::{Span, usage_error};
+use stackbook_source::{Diagnostic, ErrorKind, Span, usage_error};
 
 use super::{Outcome, Runner};
-use crate::command::Saving;
+use crate::command::{Order, PictureLimit, Saving};
 use crate::drawn::PictureFile;
+use crate::syntax::cell::{Part, Script};
+use crate::{Arrival, Stream};
 
 impl Runner<'_> {
     pub(super) fn change_lens(&mut self, change: impl FnOnce(&mut Lens)) {
@@ -44,9 +46,27 @@ impl Runner<'_> {
             [] => self.outlet.note("No variable is hidden."),
             hidden => {
                 let hidden = hidden.join(", ");
-                self.outlet.note(format!("Pictures leave out {hidden}. To draw them again: %hide --none"));
+                self.outlet
+                    .note(format!("Pictures leave out {hidden}. To draw them again: %hide --none"));
             }
         }
+    }
+
+    pub(super) fn set_picture_limits(&mut self, changes: &[(PictureLimit, usize)]) {
+        for &(limit, count) in changes {
+            self.change_lens(|lens| *limit.within(&mut lens.style.limits) = count);
+            self.outlet.note(format!("A picture now shows up to {count} {}.", limit.noun()));
+        }
+    }
+
+    pub(super) fn check_quiz(&self, script: &Script) -> Outcome {
+        let message = match script.options.trace {
+            _ if !script.options.is_quiz => return Ok(()),
+            Some(_) => "A cell is a quiz or a stepper, but not both.",
+            None if !script.runs_code() => "`%%quiz` needs code under it.",
+            None => return Ok(()),
+        };
+        Err(self.reject(Diagnostic::new(ErrorKind::UsageError, message)))
     }
 
     /// Holds back the cell's outputs, and gives memory as it is before the cell.
@@ -57,54 +77,77 @@ impl Runner<'_> {
 
     /// The quiz is on the cell's last picture, or else on the one that it would have been given.
     pub(super) async fn end_quiz(&mut self, before: &Snapshot, outcome: &Outcome) {
-        let (output, drawn) = self.outlet.release();
+        let held = self.outlet.release();
         if outcome.is_err() {
-            return self.outlet.print(&output);
+            return self.outlet.write(Stream::Output, &held.output);
         }
+        let output = String::from_utf8_lossy(&held.output).trim_end().to_owned();
         let since_before = |mut picture| {
             mark_changes(&mut picture, before, &[]);
             picture
         };
-        let answer = match drawn {
+        let answer = match held.picture {
             Some(picture) => Some(since_before(picture)),
             None => {
                 let automatic = self.session.automatic_picture(self.outlet.host).await;
-                automatic.after.or(automatic.fullest.map(since_before))
+                let fullest = automatic.fullest.map(since_before);
+                if automatic.ran_main {
+                    fullest.or(automatic.after)
+                } else {
+                    automatic.after.or(fullest)
+                }
             }
         };
         let answer = answer.unwrap_or_else(|| before.clone());
         self.outlet.draw(Figure::Quiz(&Quiz::new(answer, output)));
     }
 
+    pub(super) async fn save_all(&mut self, parts: &[Part]) -> Outcome {
+        for part in parts {
+            if let Part::Order(Order::Save(saving), line) = part {
+                self.save(saving, *line).await?;
+            }
+        }
+        Ok(())
+    }
+
     pub(super) async fn save(&mut self, saving: &Saving, line: Span) -> Outcome {
-        let files = self.picture_files(saving).await;
-        let saved = files.and_then(|files| self.outlet.host.save_pictures(&files).map(|()| files));
-        let files = saved.map_err(|why| self.reject(usage_error(why, line)))?;
+        let files = self.picture_files(saving, Some(line)).await?;
+        let saved = self.outlet.host.save_pictures(&files);
+        saved.map_err(|why| self.reject(usage_error(why, line)))?;
         let names: Vec<_> = files.iter().map(|(name, _)| name.as_str()).collect();
         self.outlet.note(format!("Saved {}.", names.join(" and ")));
         Ok(())
     }
 
     /// The last picture or, if code has run since with no chance to draw one, the picture of that.
-    pub async fn picture_files(&mut self, saving: &Saving) -> Result<Vec<PictureFile>, String> {
-        if self.outlet.preferences.has_undrawn_run {
+    pub async fn picture_files(
+        &mut self,
+        saving: &Saving,
+        line: Option<Span>,
+    ) -> Outcome<Vec<PictureFile>> {
+        if self.outlet.last_drawn.is_outdated || self.outlet.last_drawn.figure.is_none() {
             let automatic = self.session.automatic_picture(self.outlet.host).await;
-            let picture = automatic.main_and_folded().map(|(main, _)| main);
-            let picture = picture.unwrap_or_else(|| self.session.look().capture(&Options::default()));
+            let picture = automatic.pictures().into_iter().flatten().next().cloned();
+            let picture =
+                picture.unwrap_or_else(|| self.session.look().capture(&Options::default()));
             if !picture.is_empty() {
-                self.outlet.remember(Figure::Picture(&picture));
+                self.outlet.last_drawn.remember(Figure::Picture(&picture));
             }
         }
-        self.outlet.files(saving)
+        self.outlet.files(saving).map_err(|why| {
+            let error = Diagnostic::new(ErrorKind::UsageError, why);
+            self.reject(line.into_iter().fold(error, Diagnostic::at))
+        })
     }
 
-    /// Draws memory as it was when a program came to a line for the `visit`th time.
-    pub async fn draw_at(&mut self, source: &str, line: u32, visit: u64, is_shown: bool) -> Outcome {
-        let found = self.session.picture_at(source, line, visit, self.outlet.host).await;
+    pub async fn draw_at(&mut self, arrival: Arrival<'_>, is_shown: bool) -> Outcome {
+        let Arrival { path, line, visit } = arrival;
+        let found = self.session.picture_at(path, line, visit, self.outlet.host).await;
         let picture = found.map_err(|failure| Failure { stage: Stage::Rejected, ..failure })?;
         match is_shown {
             true => self.outlet.draw(Figure::Picture(&picture)),
-            false => self.outlet.remember(Figure::Picture(&picture)),
+            false => self.outlet.last_drawn.remember(Figure::Picture(&picture)),
         }
         Ok(())
     }

@@ -1,30 +1,14 @@
 //! The commands that show memory and code as they are now.
 
-use stackbook_inspect::{Inspector, Options, Variable};
+use stackbook_inspect::{Inspector, Variable};
 use stackbook_pictures::{Document, Figure};
 use stackbook_session::Stage;
-use stackbook_source::{Diagnostic, Language, Span, name_error, nearest_name, quoted, usage_error};
+use stackbook_source::{Diagnostic, Language, Span, nearest_name, quoted, usage_error};
 
 use super::{Outcome, Runner};
 use crate::{assist, help, views};
 
 impl Runner<'_> {
-    pub(super) fn memory(&mut self, names: &[Span], language: Language) -> Outcome {
-        let reach = names.iter().map(|&name| self.variable(name, language));
-        let reach = reach
-            .map(|it| it.map(stackbook_inspect::Subject::Variable))
-            .collect::<Outcome<Vec<_>>>()?;
-        let options = Options {
-            subjects: &reach,
-            code: reach.is_empty(),
-            thorough: true,
-            ..Options::default()
-        };
-        let picture = self.look().capture(&options);
-        self.outlet.draw(Figure::Picture(&picture));
-        Ok(())
-    }
-
     pub(super) fn heap(&mut self) {
         let table = views::heap(self.look());
         self.outlet.draw(Figure::Document(&table));
@@ -88,21 +72,6 @@ impl Runner<'_> {
 
     fn look(&self) -> Inspector<'_> {
         self.session.look()
-    }
-
-    /// A top-level variable of the cell's language or, failing that, of the other.
-    fn variable(&self, span: Span, language: Language) -> Outcome<Variable> {
-        let (look, name) = (self.look(), self.session.program().sources.text(span));
-        let languages = [language, Language::Mini, Language::C];
-        languages.into_iter().find_map(|language| look.global(name, language)).ok_or_else(|| {
-            let message = format!("There is no top-level variable {}.", quoted(name));
-            let error = name_error(message, span);
-            let globals = look.globals();
-            self.reject(match nearest_name(name, globals.iter().map(|it| it.name.as_str())) {
-                Some(meant) => error.help(format!("Did you mean `{meant}`?")),
-                None => error.help("`%memory` takes the names of variables. `%env` lists them."),
-            })
-        })
     }
 
     fn draw_or_reject(&mut self, view: Result<Document, Diagnostic>, line: Span) -> Outcome {

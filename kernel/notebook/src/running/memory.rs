@@ -16,10 +16,12 @@ impl Runner<'_> {
         for expression in expressions {
             let Expression { code, as_type, .. } = expression;
             match as_type {
-                None if is_name(code) => variables.push(Subject::Variable(self.variable(expression, language)?)),
+                None if is_name(code) => {
+                    variables.push(Subject::Variable(self.variable(expression, language)?))
+                }
                 None => {
                     self.session.evaluate(language, code, |_, _| ())?;
-                    arguments.push(code.clone());
+                    arguments.push(format!("({code})"));
                     names.push(code.clone());
                 }
                 Some(ty) => {
@@ -28,12 +30,18 @@ impl Runner<'_> {
                 }
             }
         }
+        let lens = &self.outlet.preferences.lens;
         let capture = |look: Inspector, subjects: &[Subject]| -> Snapshot {
-            look.capture(&Options { subjects, code: subjects.is_empty(), thorough: true, ..Options::default() })
+            look.through(lens).capture(&Options {
+                subjects,
+                code: subjects.is_empty(),
+                thorough: true,
+                ..Options::default()
+            })
         };
         // All the expressions are worked out in one go, as the arguments of `show`, because what
         // they allocate and the types that they name last no longer than that.
-        let call = format!("__builtin_show({})", arguments.join(", "));
+        let call = format!("__builtin_show({}, \"\")", arguments.join(", "));
         let call = if language == Language::C { format!("({call}, 0)") } else { call };
         let picture = match arguments.is_empty() {
             true => capture(self.session.look(), &variables),
@@ -60,7 +68,9 @@ impl Runner<'_> {
         if room < wanted {
             let [room, wanted] = [room, wanted].map(|size| stackbook_source::counted(size, "byte"));
             let message = format!("{} takes {wanted}, but only {room} are there.", quoted(ty));
-            return Err(self.reject(Diagnostic::new(ErrorKind::OutOfBounds, message).at(expression.span)));
+            return Err(
+                self.reject(Diagnostic::new(ErrorKind::OutOfBounds, message).at(expression.span))
+            );
         }
         Ok(place)
     }

@@ -1,19 +1,20 @@
 //! Running a cell: its code and line commands in order, within what its cell commands ask.
 
+mod directing;
 mod files;
 mod lesson;
 mod looking;
 mod looking_back;
 mod made_files;
+mod memory;
 mod missing;
 mod settings;
 
 use std::time::Duration;
 
-use stackbook_inspect::Inspector;
 use stackbook_pictures::Figure;
 use stackbook_session::{By, Code, Failure, Finished, Session, Stage, StoredInput, end_slice};
-use stackbook_snapshot::Report;
+use stackbook_snapshot::{Report, Style};
 use stackbook_source::{Diagnostic, ErrorKind, Language, Span};
 
 use crate::command::{Options, Order};
@@ -45,6 +46,8 @@ struct Context {
     is_trial: bool,
     /// Whether this is the last code of the outermost cell, which gives that cell its value.
     gives_value: bool,
+    /// Whether the cell ends with a stepper or a quiz, which is then what its `%save` means.
+    saves_last: bool,
     /// How many `%load`s it lies within.
     depth: usize,
 }
@@ -88,13 +91,19 @@ impl<'a> Runner<'a> {
     async fn cell(&mut self, cell: Piece<'_>, uncomments: bool, outer: Context) -> Outcome {
         let script = Reader::new(self.session, outer.language).uncommenting(uncomments).read(cell);
         let options = &script.options;
-        let preferences = *self.outlet.preferences;
+        let preferences = self.outlet.preferences.clone();
         self.outlet.begin_cell();
+        if let Some(viewing) = options.viewing {
+            self.change_lens(|lens| viewing.apply(&mut lens.style));
+        }
+        let before_quiz = (options.is_quiz && !self.outlet.is_holding()).then(|| self.begin_quiz());
 
         let started = self.outlet.host.now();
         let mut outcome = self.supplied_parts(&script, outer.within(options)).await;
         let taken = self.outlet.host.now().saturating_sub(started);
-        if let Some(by) = options.trace {
+        if let Some(before) = before_quiz {
+            self.end_quiz(&before, &outcome).await;
+        } else if let Some(by) = options.trace {
             outcome = self.trace_cell(by, outcome).await;
         } else if outcome.is_ok() && outer.depth == 0 && script.leaves_memory_unseen() {
             self.draw_automatically().await;
@@ -104,11 +113,19 @@ impl<'a> Runner<'a> {
         if options.is_timed && !is_rejected {
             self.outlet.note(format!("The cell took {}.", duration(taken)));
         }
-        let outcome = self.meet_expectation(options.expected, outcome);
+        let mut outcome = self.meet_expectation(options.expected, outcome);
+        if outcome.is_ok() && outer.within(options).saves_last {
+            outcome = self.save_all(&script.parts).await.map_err(as_fault);
+        }
+        if options.viewing.is_some() {
+            let Style { view, is_flipped, .. } = preferences.lens.style;
+            self.change_lens(|lens| lens.style = Style { view, is_flipped, ..lens.style });
+        }
         if is_rejected || options.is_trial {
             let step_kind = self.outlet.preferences.step_kind;
             *self.outlet.preferences = preferences;
             self.outlet.preferences.step_kind = step_kind;
+            self.change_lens(|_| {});
         }
         if is_rejected {
             self.session.recover();
@@ -150,6 +167,7 @@ impl<'a> Runner<'a> {
             let error = Diagnostic::new(ErrorKind::UsageError, "`%%trace` needs code under it.");
             return Err(self.reject(error.help("To step through the last cell, type `%trace`.")));
         }
+        self.check_quiz(script)?;
         self.check_ahead(script, context).map_err(|it| explain_rejection(it, script, 0))?;
         let mut is_first_code = true;
         let last_code = script.parts.iter().rposition(Part::runs_code);
@@ -216,6 +234,7 @@ impl<'a> Runner<'a> {
             arguments: &self.arguments,
         };
         self.outlet.preferences.step_kind = By::Line;
+        self.outlet.last_drawn.is_outdated = true;
         let mut finished = self.session.run(code, &mut self.outlet).await?;
         self.exit = finished.exit;
         self.status = finished.status.unwrap_or(self.status);
@@ -231,7 +250,7 @@ impl<'a> Runner<'a> {
     async fn order(&mut self, order: &Order, line: Span, context: Context) -> Outcome {
         let language = context.language;
         match order {
-            Order::Memory(names) => self.memory(names, language)?,
+            Order::Memory(expressions) => self.memory(expressions, language)?,
             Order::Stack => self.stack().await?,
             Order::Heap => self.heap(),
             Order::Environment => self.environment(),
@@ -252,7 +271,16 @@ impl<'a> Runner<'a> {
             Order::ListLayouts => self.list_layouts(),
             Order::SetLayout(layout) => self.set_layout(layout),
             Order::ListLimits => self.list_limits(),
-            Order::SetLimits(changes) => self.set_limits(changes),
+            Order::View(None) => self.list_views(),
+            Order::View(Some(viewing)) => self.change_lens(|lens| viewing.apply(&mut lens.style)),
+            Order::Hide(names) => self.hide(names),
+            Order::HideNothing => self.change_lens(|lens| lens.hidden.clear()),
+            Order::Save(_) if context.saves_last => {}
+            Order::Save(saving) => self.save(saving, line).await?,
+            Order::SetLimits(changes, of_pictures) => {
+                self.set_picture_limits(of_pictures);
+                self.set_limits(changes);
+            }
             Order::Show(automatic) => self.set_showing(*automatic),
             Order::Formats(formats) => self.set_formats(*formats),
             Order::Reset => self.reset(),
@@ -263,8 +291,7 @@ impl<'a> Runner<'a> {
     async fn draw_automatically(&mut self) {
         if self.outlet.wants_automatic_picture() {
             let picture = self.session.automatic_picture(self.outlet.host).await;
-            let look = Inspector::new(self.session.program(), self.session.machine());
-            self.outlet.automatic_picture(picture, look);
+            self.outlet.automatic_picture(picture, self.session.look());
         }
     }
 
@@ -325,7 +352,14 @@ impl<'a> Runner<'a> {
 
 impl Context {
     fn outermost(language: Language) -> Context {
-        Context { language, unchecked: false, is_trial: false, gives_value: true, depth: 0 }
+        Context {
+            language,
+            unchecked: false,
+            is_trial: false,
+            gives_value: true,
+            saves_last: false,
+            depth: 0,
+        }
     }
 
     fn within(self, options: &Options) -> Context {
@@ -333,6 +367,7 @@ impl Context {
             language: options.language.unwrap_or(self.language),
             unchecked: self.unchecked || options.unchecked,
             is_trial: self.is_trial || options.is_trial,
+            saves_last: options.is_quiz || options.trace.is_some(),
             ..self
         }
     }

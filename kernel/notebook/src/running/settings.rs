@@ -38,7 +38,11 @@ impl Runner<'_> {
     }
 
     pub(super) fn list_limits(&mut self) {
-        let page = limits::page(self.session.machine().settings, self.session.limits());
+        let page = limits::page(
+            self.session.machine().settings,
+            self.session.limits(),
+            self.session.lens().style.limits,
+        );
         self.outlet.draw(Figure::Document(&page));
     }
 

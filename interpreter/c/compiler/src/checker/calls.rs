@@ -35,6 +35,9 @@ impl Checker<'_, '_> {
             },
             _ => (self.expression(callee)?, None),
         };
+        if self.is_library_show(&callee) && !arguments.is_empty() {
+            return self.show(arguments, span);
+        }
         let mut arguments =
             arguments.iter().map(|argument| self.value(argument)).collect::<Result<_>>()?;
         self.supply_size(&callee, &mut arguments);

@@ -24,6 +24,7 @@ mod names;
 mod nested;
 mod objects;
 mod sequencing;
+mod showing;
 mod statements;
 mod suspicions;
 mod tags;

@@ -103,6 +103,7 @@ impl Emitter<'_, '_> {
                 self.builder.reveal(local);
             }
             StatementKind::Fail(fault) => self.builder.emit(Op::Fail(fault.clone()), span),
+            StatementKind::Show(subjects) => self.show(subjects, span),
             StatementKind::Initialize(global, value) => {
                 self.initialize_static(*global, value, span)
             }
@@ -125,6 +126,17 @@ impl Emitter<'_, '_> {
                 self.return_statement(value.as_ref(), span);
             }
         }
+    }
+
+    fn show(&mut self, subjects: &[crate::tree::Subject], span: Span) {
+        let mut arguments = Vec::new();
+        for it in subjects {
+            let ty = self.unit.describe(&it.ty);
+            let shown = stackbook_ir::Shown { span: it.span, ty, passing: it.passing };
+            arguments.extend(shown.description().map(|word| (Scalar::U64, word.into())));
+            arguments.push((self.scalar(&it.passed.ty), self.value(&it.passed)));
+        }
+        self.call_native("show", arguments, None, span);
     }
 
     /// A scope ends at the `}` or `;` that ends its text.
