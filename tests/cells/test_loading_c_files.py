@@ -1,5 +1,7 @@
 """`%load a.c b.c`: each file is a translation unit, and loading one again replaces it."""
 
+from harness.pictures import shown_text
+
 LEFT = "%%file left.c\nstatic int count;\nint left(void) { return ++count; }"
 RIGHT = "%%file right.c\nstatic int count = 100;\nint right(void) { return ++count; }"
 
@@ -15,6 +17,16 @@ def test_each_file_has_its_own_statics(c):
             c.run(cell)
         asked = "int left(void), right(void); left(); right(); left() * 1000 + right()"
         assert c.run(asked).value == "2102"
+
+
+def test_pictures_show_the_statics_of_every_file(c):
+    for cell in LEFT, RIGHT, "int count = 7;", *["%load left.c right.c"] * 2:
+        c.run(cell)
+    picture = shown_text(c.run("%memory"))
+    assert picture.count("count") == 3
+    assert "left.c:count" in picture
+    assert "100" in shown_text(c.run("%memory right.c:count"))
+    assert "7" in shown_text(c.run("%memory count"))
 
 
 def test_a_cell_does_not_replace_a_static_of_a_file(c):
@@ -54,6 +66,16 @@ def test_an_edited_header_and_file_are_loaded_again(c):
     assert c.execute("old()").error == "NameError"
     c.run("%undo")
     assert c.run("both() + old()").value == "23"
+
+
+def test_a_variable_that_no_file_defines_has_no_value(c):
+    write(c, user_c="extern int total;\nint get(void) { return total; }", data_c="int other;")
+    c.run("%load user.c data.c")
+    assert "`extern` only promises a variable" in c.execute("get()").report
+    write(c, data_c="int total;")
+    assert c.run("%load data.c\nget()").value == "0"
+    write(c, data_c="extern int total;")
+    assert "`extern` only promises a variable" in c.execute("%load data.c\nget()").report
 
 
 def test_files_that_do_not_link_change_nothing(c):

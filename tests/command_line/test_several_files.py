@@ -28,6 +28,13 @@ def test_each_file_has_its_own_statics_macros_and_types(run):
     assert (result.returncode, result.stderr) == (42, "")
 
 
+def test_a_picture_has_the_statics_of_every_file(run):
+    part = "static int count;\nstatic void f(void) { static int calls; }\n"
+    main = "#include <stackbook.h>\nint main(void) { show(); }"
+    picture = run({"a.c": part, "b.c": part + main}).stdout
+    assert [picture.count(name) for name in ("a.c:count", "b.c:count", "f.calls")] == [1, 1, 2]
+
+
 def test_macros_and_folders_from_the_command_line(run):
     files = {
         "first/size.h": "#define SIZE 30",
@@ -76,6 +83,7 @@ def test_no_file_of_the_program_is_overwritten(run, tmp_path):
         ("double area(double side) { return side; }", "disagree on the type of `area`"),
         ("int area(int width, int height) { return 0; }", "defined here as `int area(int, int)`"),
         ("int area = 9;", "`main.c` takes it for `int area(int)`"),
+        ("int Area(int side) { return 0; }", "Did you mean `Area`?"),
         ("int volume;", "`area` is declared, but never defined."),
     ],
 )

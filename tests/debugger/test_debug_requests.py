@@ -138,6 +138,19 @@ f(marks, table, &(struct point){5, {6}, marks + 1}, &pair)"""
     assert {expression: evaluate(expression) for expression in found} == found
 
 
+def test_a_name_means_the_static_of_the_file_that_is_paused(c):
+    c.run("%%file a.c\nstatic int count = 1;\nint stop(void);\nint a(void) { return stop(); }")
+    c.run("%%file b.c\nstatic int count = 2;")
+    c.run("%load a.c b.c")
+    debugger, code = Debugger(c), "int stop(void) {\n  return 0;\n}\na()"
+    debugger.set_breakpoints(code, 2)
+    debugger.start(code)
+    debugger.stop()
+    frames = [frame["id"] for frame in debugger.frames()[:2]]
+    answers = [debugger.ask("evaluate", expression="count", frameId=it) for it in frames]
+    assert [answer["result"] for answer in answers] == ["2", "1"]
+
+
 def test_an_expression_is_evaluated_in_its_frame_and_changes_nothing(mini):
     debugger = stopped_in_total(mini)
     inner, outer, _ = (frame["id"] for frame in debugger.frames())

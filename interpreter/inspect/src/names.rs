@@ -7,7 +7,7 @@ use stackbook_ir::{
     FunctionId, Home, LocalId, Op, Scalar, Static, StaticId, StaticRole, Tag, TypeId, Value,
 };
 use stackbook_machine::{Block, BlockKind, Frame, Segment};
-use stackbook_source::Language;
+use stackbook_source::{Language, is_translation_unit};
 
 use crate::variable::{Form, Structure};
 use crate::{Declaration, Inspector, Variable};
@@ -19,10 +19,14 @@ impl<'a> Inspector<'a> {
         self.current_statics().into_iter().map(|id| self.static_variable(id)).collect()
     }
 
+    /// What a cell means by a name. `list.c:count` is that file's `static`.
     pub fn global(self, name: &str, language: Language) -> Option<Variable> {
+        let (file, name) = name.rsplit_once(':').map_or((None, name), |it| (Some(it.0), it.1));
         let name = Some(self.program.find_name(name)?);
-        let (id, newest) = (self.living_statics().rev())
-            .find(|(_, it)| it.name == name && it.role == StaticRole::Global(language))?;
+        let (id, newest) = (self.living_statics())
+            .filter(|(_, it)| it.name == name && it.role == StaticRole::Global(language))
+            .filter(|(_, it)| file.is_none() || it.file.map(|it| self.program.name(it)) == file)
+            .max_by_key(|(_, it)| it.file.is_none())?;
         self.is_defined(newest).then(|| self.static_variable(id))
     }
 
@@ -68,9 +72,13 @@ impl<'a> Inspector<'a> {
         let mut seen = HashSet::new();
         ids.retain(|&id| {
             let function = self.program.function(id);
+            // Two files may each have a `static` function of one name.
+            let path = || &self.program.sources.get(function.span.source).name;
+            let file =
+                || Some(path()).filter(|it| function.link.is_none() && is_translation_unit(it));
             function.is_defined()
                 && !(function.is_cell || function.built_in || twins.contains(&id))
-                && seen.insert((&function.name, self.program.function(id).language))
+                && seen.insert((&function.name, function.language, function.link, file()))
         });
         ids.reverse();
         ids
@@ -165,8 +173,9 @@ impl<'a> Inspector<'a> {
     pub fn static_variable(self, id: StaticId) -> Variable {
         let it = self.program.static_(id);
         let name = it.name.map_or(UNNAMED, |name| self.program.name(name));
-        let name = match it.role {
-            StaticRole::Within(function) => self.qualified(function, name),
+        let name = match (it.role, it.file) {
+            (_, Some(file)) => format!("{}:{name}", self.program.name(file)),
+            (StaticRole::Within(function), _) => self.qualified(function, name),
             _ => name.into(),
         };
         let declaration = Some(Declaration::Static(id));
@@ -217,15 +226,14 @@ impl<'a> Inspector<'a> {
         let mut ids = Vec::new();
         for (id, it) in self.living_statics().rev() {
             let is_newest = match (it.role, it.name) {
+                // The compiler ends a file's `static` when it is replaced.
+                _ if it.file.is_some() => true,
                 (StaticRole::Global(language), Some(name)) => seen.insert((Some(language), name)),
                 (StaticRole::Within(id), Some(name)) if self.program.function(id).is_cell => {
                     seen.insert((None, name))
                 }
-                (StaticRole::Within(id), Some(_)) => functions.contains(&id),
-                // The link of a C function, which hides an older variable of its name.
-                (StaticRole::Hidden, Some(name)) if it.ty == TypeId::DYNAMIC => {
-                    seen.insert((Some(Language::C), name));
-                    false
+                (StaticRole::Within(first), Some(_)) => {
+                    functions.contains(&self.machine.newest_definition(self.program, first))
                 }
                 _ => false,
             };

@@ -46,10 +46,12 @@ impl Inspector<'_> {
         let function = self.program.function(frame.function);
         let local = self.variables(frame).into_iter().rfind(|it| it.name == name);
         let own = format!("{}.{name}", function.name);
+        let file = &self.program.sources.get(function.span.source).name;
         let own_static = || self.globals().into_iter().find(|it| it.name == own);
         let any_static = || self.globals().into_iter().rfind(|it| it.name == name);
         local
             .or_else(own_static)
+            .or_else(|| self.global(&format!("{file}:{name}"), function.language))
             .or_else(|| self.global(name, function.language))
             .or_else(any_static)
     }

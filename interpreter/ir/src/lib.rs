@@ -10,6 +10,7 @@ mod front_end;
 mod function;
 mod instruction;
 mod layout;
+mod ledger;
 mod mentions;
 mod program;
 mod revision;
@@ -21,6 +22,7 @@ mod value;
 
 pub use builder::Builder;
 pub use layout::{Growth, Header, HeaderSlot, Layout};
+pub use ledger::{Entry, EntryId, Ledger};
 pub use showing::{Passing, Shown};
 pub use {
     front_end::*, function::*, instruction::*, mentions::*, program::*, revision::*, statics::*,

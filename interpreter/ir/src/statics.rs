@@ -28,6 +28,8 @@ pub struct Static {
     pub size: u32,
     pub span: Span,
     pub role: StaticRole,
+    /// The source file that keeps it to itself, so that others may have one of the same name.
+    pub file: Option<Name>,
     /// What it holds before the cell that adds it starts. Any other initial value is code.
     pub initial: Initial,
     /// No pointer may write to it. Instructions that name it still can, to give it its value.
@@ -89,6 +91,7 @@ impl Static {
             size,
             span,
             role,
+            file: None,
             initial,
             is_constant: role == StaticRole::Literal,
             advice: None,

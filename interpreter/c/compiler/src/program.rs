@@ -41,7 +41,10 @@ pub fn compile(
     warnings.extend(checker.linker.link_units(checker.sources)?);
     let main = files.iter().find(has_main).unwrap_or(&files[0]);
     checker.begin_unit(&main.unit, &main.macros, main.standing.clone());
-    let unit = checker.finish(main.unit.start)?;
+    // A file often starts with what its headers hold.
+    let mut spans = main.unit.statements.iter().map(|it| it.span);
+    let start = spans.find(|it| it.source == request.span.source);
+    let unit = checker.finish(start.unwrap_or(main.unit.start))?;
     warnings.append(&mut checker.warnings);
     *environment = checker.linker.into_environment();
     let lowered = lowering::lower(unit, None, request.span, program, environment)?;

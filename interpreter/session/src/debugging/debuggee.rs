@@ -68,9 +68,17 @@ impl<'a> Debuggee<'a> {
         machine.limit_bytes(machine.bytes() + room);
         let mut visible = Vec::new();
         if let Some(frame) = frame {
-            for (it, &block) in program.statics().iter().zip(machine.memory.static_blocks()) {
-                if let (StaticRole::Within(function), Some(name)) = (it.role, it.name)
-                    && machine.newest_definition(&program, function) == frame.function
+            let file = &program.sources.get(program.function(frame.function).span.source).name;
+            let statics = program.statics().iter().zip(machine.memory.static_blocks());
+            let of_file = statics
+                .clone()
+                .filter(|(it, _)| it.file.is_some_and(|it| program.name(it) == file));
+            let of_function = statics.filter(|(it, _)| {
+                matches!(it.role, StaticRole::Within(first)
+                    if machine.newest_definition(&program, first) == frame.function)
+            });
+            for (it, &block) in of_file.chain(of_function) {
+                if let Some(name) = it.name
                     && machine.memory.block(block).is_some_and(|block| block.live)
                 {
                     let (name, pointer) =

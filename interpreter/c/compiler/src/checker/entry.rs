@@ -2,7 +2,7 @@
 
 use stackbook_ir::{Mode, Visible};
 use stackbook_preprocessor::Macros;
-use stackbook_source::{Span, name_error, type_error};
+use stackbook_source::{Span, type_error};
 
 use super::Checker;
 use super::expressions::plain_string;
@@ -76,7 +76,7 @@ impl<'a> Checker<'a, '_> {
         self.finish_body(statements)?;
         self.finish_globals()?;
         if self.is_file() && main.is_none() {
-            return Err(name_error("This program has no `main` function to start at.", start));
+            return Err(self.linker.no_main(start));
         }
         Ok(Unit {
             status: main.map(|call| self.as_status(call)),
@@ -120,11 +120,7 @@ impl<'a> Checker<'a, '_> {
             let can_come_later = global.ty.is_function() || self.types().is_complete(&global.ty);
             !global.defined && (self.is_file() || !can_come_later)
         });
-        let Some(&(index, used)) = missing else { return Ok(()) };
-        let global = &self.linker.globals[index];
-        let name = global.name.as_deref().unwrap_or_default();
-        Err(name_error(format!("`{name}` is declared, but never defined."), used)
-            .label(global.span, "declared here"))
+        missing.map_or(Ok(()), |&(index, used)| Err(self.linker.never_defined(index, used)))
     }
 
     /// It ends the cell with a status, as it would end the `main` that it was copied from.
@@ -147,7 +143,7 @@ impl<'a> Checker<'a, '_> {
             if let Some(ty) = self.linker.environment.described_from.get(&variable.ty.0) {
                 let symbol = Symbol::Paused(variable.pointer, ty.clone());
                 let binding = Binding { symbol, span: Span::default() };
-                self.linker.tables.bindings.insert_mut(variable.name.as_str().into(), binding);
+                self.linker.bind(&variable.name.as_str().into(), binding);
             }
         }
     }

@@ -2,6 +2,7 @@
 //! are of one thing, and what was looked up. The checker keeps to C's rules and asks here.
 
 mod linkage;
+mod missing;
 mod scope;
 mod units;
 

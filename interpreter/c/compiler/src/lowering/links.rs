@@ -47,7 +47,8 @@ impl Lowering<'_> {
         let (name, ty) = (global.name.as_ref().map(|it| self.program.intern(it)), TypeId::DYNAMIC);
         let size = self.program.ty(ty).size;
         let link = Static::new(name, ty, size, global.span, StaticRole::Hidden, Initial::Undefined);
-        let link = self.program.add_static(link);
+        let advice = Some("It has only a prototype. Run the cell that gives it a body.".into());
+        let link = self.program.add_static(Static { advice, ..link });
         self.environment.links.insert_mut(key.clone(), link);
         Some(link)
     }

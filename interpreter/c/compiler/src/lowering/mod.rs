@@ -26,6 +26,8 @@ use crate::environment::{Environment, Global, Lasting, Role, Storage};
 use crate::tree::{self, Body, GlobalIndex, LocalIndex};
 use crate::types::{Signature, Type, Types};
 
+const ONLY_EXTERN: &str = "`extern` only promises a variable. Declare it once without that word.";
+
 /// Adds a unit to the program.
 ///
 /// A notebook's cell comes with `replacements`, and its functions are called through links.
@@ -156,7 +158,10 @@ impl Lowering<'_> {
             self.globals[index].storage = if let Some(definition) = global.same_as {
                 self.globals[definition].storage
             } else if !global.ty.is_function() {
-                self.variable(&global, cell, unset.get(&index)).map(Storage::Static)
+                let is_promised = global.role == Role::TopLevel && !global.defined;
+                let promise = is_promised.then(|| ONLY_EXTERN.into());
+                self.variable(&global, cell, unset.get(&index).or(promise.as_ref()))
+                    .map(Storage::Static)
             } else if is_file || global.role != Role::TopLevel {
                 self.code.get(&index).copied().map(Storage::Code)
             } else {
@@ -192,7 +197,8 @@ impl Lowering<'_> {
         };
         let variable = Static::new(name, ty, size, global.span, role, initial);
         let (advice, is_constant) = (advice.cloned(), global.ty.is_const());
-        Some(self.program.add_static(Static { advice, is_constant, ..variable }))
+        let file = global.unit().filter(|_| global.is_static).map(|it| self.program.intern(it));
+        Some(self.program.add_static(Static { advice, is_constant, file, ..variable }))
     }
 
     fn function(&mut self, function: &tree::Function) -> Result<()> {

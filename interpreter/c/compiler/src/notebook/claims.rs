@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
+use stackbook_ir::EntryId;
 use stackbook_source::Sources;
 
-use super::ledger::EntryId;
 use super::reading::Text;
 use super::{Checked, Notebook, Recorded};
 use crate::declared::{Declared, Kind, declared_by};

@@ -4,11 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use stackbook_c_headers::Library;
-use stackbook_ir::Request;
+use stackbook_ir::{EntryId, Request};
 use stackbook_preprocessor::{Macros, Mode, Preprocessed, Rereading, preprocess, preprocess_again};
 use stackbook_source::Sources;
 
-use super::ledger::EntryId;
 use super::reading::is_whole_file;
 use super::{MAX_ROUNDS, Notebook};
 use crate::Result;

@@ -5,7 +5,6 @@
 //! makes stale. When a round finds nothing new, its unit holds the cell and all of those.
 
 mod claims;
-mod ledger;
 mod macros;
 mod reading;
 mod remark;
@@ -15,12 +14,11 @@ mod storage;
 
 use std::sync::Arc;
 
-use stackbook_ir::{Compiled, Program, Request};
+use stackbook_ir::{Compiled, Ledger, Program, Request};
 use stackbook_preprocessor::{Macros, Passage};
 use stackbook_source::{Diagnostic, Sources, Span};
 
 use self::claims::Claims;
-use self::ledger::Ledger;
 use self::reading::Text;
 use self::rounds::{Findings, Round};
 use self::stale::{Present, Stale};

@@ -59,7 +59,7 @@ impl Notebook {
                 let place = &sources.get(failure.span.source).name;
                 remark
                     .failing
-                    .extend(failure.keys.last().map(|key| format!("{} ({place})", quoted(key))));
+                    .extend(failure.keys.last().map(|_| format!("`{}` ({place})", failure.name)));
             }
         }
         let name =

@@ -6,9 +6,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use stackbook_ir::EntryId;
 use stackbook_source::{Diagnostic, Label, Sources, Span};
 
-use super::ledger::EntryId;
 use super::reading::Text;
 use super::stale::{Definition, Stale};
 use crate::checker::Checker;
@@ -32,6 +32,8 @@ pub struct Findings {
 pub struct Failure {
     pub passage: EntryId,
     pub keys: Vec<Key>,
+    /// The last of them, as a sentence gives it.
+    pub name: String,
     pub span: Span,
     pub report: Arc<Diagnostic>,
     /// Only a function's body fails, so calls to it still compile.
@@ -71,7 +73,7 @@ impl<'a, 's> Round<'a, 's> {
 
     /// Sets aside what a passage defined, if it can no longer be parsed.
     pub fn give_up(&mut self, passage: EntryId, keys: Vec<Key>, span: Span, error: Diagnostic) {
-        let failure = self.failure(passage, keys, span, error, false);
+        let failure = self.failure(passage, (keys, None), span, error, false);
         self.findings.failures.push(failure);
     }
 
@@ -161,7 +163,7 @@ impl<'a, 's> Round<'a, 's> {
             Err(error) => {
                 self.wanted.extend(uses);
                 let span = statement.function().map_or(statement.span, |it| it.name.span);
-                Err(self.failure(id, keys.clone(), span, error, is_body))
+                Err(self.failure(id, (keys.clone(), Some(statement)), span, error, is_body))
             }
         }
     }
@@ -169,7 +171,7 @@ impl<'a, 's> Round<'a, 's> {
     fn failure(
         &mut self,
         passage: EntryId,
-        mut keys: Vec<Key>,
+        (mut keys, statement): (Vec<Key>, Option<&syntax::Statement>),
         span: Span,
         mut error: Diagnostic,
         keeps_heading: bool,
@@ -178,20 +180,30 @@ impl<'a, 's> Round<'a, 's> {
         if keeps_heading {
             keys.drain(..keys.len().saturating_sub(1));
         }
+        // A tag that is being defined again has no type yet to take its keyword from.
+        let keyword = |key: &Key| {
+            statement.into_iter().flat_map(declared_by).find_map(|it| match it.kind {
+                Kind::Tag(keyword) if linker.stored(it.key()) == *key => Some(keyword),
+                _ => None,
+            })
+        };
+        let name = keys.last().map_or_else(String::new, |key| match keyword(key) {
+            Some(keyword) => format!("{keyword} {}", key.written()),
+            None => linker.environment.spelling(key),
+        });
         if linker.take_has_met_broken() {
             // The first cause is the one to mend. The links in between would only hide it.
             if error.labels.len() > 3 {
                 error.labels.drain(1..error.labels.len() - 2);
             }
         } else {
-            let name = keys.last().map(|key| linker.environment.spelling(key)).unwrap_or_default();
             error = no_longer_compiles(&name, error, span, sources);
         }
         let report = Arc::new(error);
         for key in keys.iter().filter(|_| !keeps_heading) {
             linker.environment.broken.insert_mut(key.clone(), report.clone());
         }
-        Failure { passage, keys, span, report, keeps_heading }
+        Failure { passage, keys, name, span, report, keeps_heading }
     }
 }
 

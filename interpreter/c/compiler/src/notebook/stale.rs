@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use stackbook_ir::EntryId;
 use stackbook_preprocessor::{Macros, Mode};
 use stackbook_source::{Diagnostic, Sources};
 
 use super::Notebook;
-use super::ledger::EntryId;
 use crate::declared::{Kind, declared_by};
 use crate::environment::{Environment, Key, Space};
 use crate::linker::{Keys, Standing};

@@ -94,7 +94,12 @@ fn keep_storage(
     }
     let mut kept = HashMap::new();
     for (index, global) in unit.globals.iter_mut().enumerate() {
-        let fits = |old: &&Global| old.name == global.name && global.fits_storage_of(old);
+        // A definition that has become an `extern` declaration takes its value with it.
+        let fits = |old: &&Global| {
+            old.name == global.name
+                && global.fits_storage_of(old)
+                && (global.defined || !old.defined)
+        };
         let old = match global.role {
             _ if global.storage.is_some() => None,
             Role::TopLevel => global.key.as_ref().and_then(|key| before.global(key)).filter(fits),

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::Map;
+use rpds::RedBlackTreeMapSync as Map;
 
 /// Newer entries have greater ids.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
