@@ -123,7 +123,7 @@ fn strip(strip: &Strip, row: &Row, line: &str) -> String {
     let cells: String = cells.collect();
     let text = match strip.boxed {
         true => format!("line-height:{}", em(row.height - 1)),
-        false => format!("{SMALL};line-height:1;opacity:.7"),
+        false => format!("{SMALL};line-height:1;opacity:.8"),
     };
     format!(
         r#"<td style="padding:0;vertical-align:middle{}"><div style="display:flex;width:{}%;{text};text-align:center;white-space:pre">{cells}</div></td>"#,
@@ -169,7 +169,7 @@ fn runs(runs: &[Run]) -> String {
 fn style(run: &Run) -> String {
     let mut style = match run.ink {
         Ink::Plain => String::new(),
-        Ink::Dim => ";opacity:.7".to_owned(),
+        Ink::Dim => ";opacity:.8".to_owned(),
         Ink::Blue => format!(";{}", tinted(BLUE)),
         Ink::Red => format!(";{}", tinted(RED)),
         Ink::Unseen => ";color:transparent".to_owned(),
