@@ -12,6 +12,7 @@ from benchmarks import (
     pictures,
     redefinition,
     several_files,
+    stepper,
     whole_programs,
 )
 from benchmarks.measuring import WrongResult
@@ -21,6 +22,7 @@ SECTIONS = {
     "c": whole_programs.c,
     "latency": latency.measure,
     "pictures": pictures.measure,
+    "stepper": stepper.measure,
     "large-heap": large_heap.measure,
     "commands": commands.measure,
     "redefinition": redefinition.measure,
