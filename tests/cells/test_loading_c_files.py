@@ -49,6 +49,7 @@ def test_main_runs_last_wherever_it_is_named(c):
     main = 'int area(int);\nint main(void) { printf("%d", area(3)); }'
     write(c, main_c=main, area_c="int area(int n) { return n * n; }")
     assert c.run("%load main.c area.c").stdout == "9"
+    assert c.run("%load main.c area.c main.c").stdout == "9"
 
 
 def test_an_edited_header_and_file_are_loaded_again(c):

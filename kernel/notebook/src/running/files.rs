@@ -1,5 +1,7 @@
 //! Source files, whether run as a program or brought into a cell by `%load`.
 
+use std::collections::HashSet;
+
 use stackbook_session::{DecodedSource, Failure, Stage};
 use stackbook_source::{
     FileKind, Language, Span, is_translation_unit, limit_exceeded, usage_error,
@@ -64,7 +66,8 @@ impl Runner<'_> {
             self.load_cells(path, line, Context { gives_value, ..outer }).await?;
         }
         let mut spans = Vec::new();
-        for path in units {
+        let mut seen = HashSet::new();
+        for path in units.into_iter().filter(|&path| seen.insert(path)) {
             let (text, span) = self.read_source(path, line).await?;
             spans.push((stackbook_c::definition_in(&text, "main").is_some(), span));
         }
@@ -84,6 +87,7 @@ impl Runner<'_> {
         let source = DecodedSource::new(path, &bytes, self.session.limits().source_bytes);
         let text =
             source.map_err(|why| self.reject(usage_error(why, line)))?.tell(self.outlet.host);
+        self.session.admit_source(text.len()).map_err(|why| self.reject(why.at(line)))?;
         let span = self.session.add_source(path, text.as_str());
         Ok((text, span))
     }
