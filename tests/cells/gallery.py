@@ -27,7 +27,7 @@ class Example:
         source = folder / ("example.c" if self.language == "c" else "example.mini")
         source.write_text(f"// %%\n{self.code}", encoding="utf-8")
         figure = folder / f"{self.name}.{suffix}"
-        finished = stackbook("run", source, "--save", figure, cwd=folder)
+        finished = stackbook("run", source.name, "--save", figure, cwd=folder)
         assert (finished.returncode, finished.stderr) == (0, ""), finished.stderr
         return figure.read_bytes()
 
