@@ -13,6 +13,19 @@ def test_a_heading_and_a_report_show_the_call_that_was_made(c, layout):
     assert "gcd(48, 18)" in c.execute(gcd.replace("RESULT", "/ b") + "gcd(48, 18)").report
 
 
+def test_a_heading_does_not_quote_a_string_that_the_call_has_changed(c):
+    c.run("void cap(char *s, const char *why) { s[0] = 'H'; show(); }")
+    text = shown_text(c.run('char word[] = "hello"; cap(word, "title");'))
+    assert 'cap(&word[0], "title")' in text
+    assert 'cap("hello", "title")' in shown_text(c.run("%calls"))
+
+
+def test_a_local_has_no_value_left_from_the_last_turn_of_its_loop(c):
+    cell = """int twice(int n) { if (n == 1) show(); return 2 * n; }
+    void f(void) { for (int i = 0; i < 2; i++) { int double_i = twice(i); } } f();"""
+    assert values(draw(c, cell)["frames"][0]["slots"])["double_i"] is None
+
+
 def test_folding_keeps_a_tables_pointers(c):
     c.run("struct entry { int key; } *table[26]; table[12] = calloc(1, sizeof **table);")
     (table,) = draw(c, "%memory table")["static"]

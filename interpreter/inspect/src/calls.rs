@@ -1,9 +1,10 @@
 //! The call stack as users see it, and how its addresses are written.
 
 use stackbook_ir::{Function, Growth, LocalId, Op, TypeId};
-use stackbook_machine::{Frame, Machine};
+use stackbook_machine::{BlockKind, Frame, Machine};
 use stackbook_snapshot::{self as snapshot, Call, Decimal, caps};
 
+use crate::target::Target;
 use crate::{Inspector, Variable};
 
 /// The arguments that a title has room for.
@@ -53,6 +54,15 @@ impl Inspector<'_> {
 
     /// The call that was made: `factorial(3)`.
     pub fn title(self, frame: Frame) -> String {
+        self.call_text(frame, false)
+    }
+
+    /// The title of a call that has only just begun, so that its strings are still as it got them.
+    pub fn title_on_entry(self, frame: Frame) -> String {
+        self.call_text(frame, true)
+    }
+
+    fn call_text(self, frame: Frame, is_new: bool) -> String {
         let function = self.program.function(frame.function);
         let name = self.function_name(frame.function);
         if function.is_cell {
@@ -64,26 +74,34 @@ impl Inspector<'_> {
         let mut parameters = (function.locals.iter().zip(0..))
             .take_while(|(local, _)| local.is_parameter)
             .filter(|(local, _)| local.name.is_some())
-            .map(|(_, index)| self.argument(frame, LocalId(index)));
+            .map(|(_, index)| self.argument(frame, LocalId(index), is_new));
         let mut arguments: Vec<_> = parameters.by_ref().take(ARGUMENTS).collect();
         arguments.extend(parameters.next().map(|_| "…".into()));
         format!("{name}({})", arguments.join(", "))
     }
 
     /// What a parameter was given, or `…` if that is no longer known.
-    fn argument(self, frame: Frame, id: LocalId) -> String {
+    fn argument(self, frame: Frame, id: LocalId, is_new: bool) -> String {
         let function = self.program.function(frame.function);
         let slot = self.slot_of_local(frame, id);
         let has_begun = frame.pc >= function.body.start;
-        if !(has_begun && function.frame.overwritten.contains(&function.local(id).offset)) {
-            return self.brief(&slot);
-        }
-        match self.machine.argument(self.program, slot.address, slot.size) {
-            _ if !self.is_scalar(&slot) => "{…}".into(),
-            given if given.is_initialized() && slot.size <= 8 => {
-                self.brief_value(given, self.shape(&slot))
+        let is_noted = has_begun && function.frame.overwritten.contains(&function.local(id).offset);
+        let given = match (self.is_scalar(&slot) && slot.size <= 8, is_noted) {
+            (false, false) => return self.brief(&slot),
+            (false, true) => return if self.is_scalar(&slot) { "…" } else { "{…}" }.into(),
+            (true, false) => self.value(&slot),
+            (true, true) => self.machine.argument(self.program, slot.address, slot.size),
+        };
+        let text = self.brief_value(given, self.shape(&slot));
+        match self.target(given, self.shape(&slot)) {
+            _ if is_noted && !given.is_initialized() => "…".into(),
+            // A string that can be written to may since have changed, so it is called by its place.
+            Some(Target::Object(it))
+                if text.starts_with('"') && !is_new && it.block.kind != BlockKind::Literal =>
+            {
+                format!("&{}", it.name)
             }
-            _ => "…".into(),
+            _ => text,
         }
     }
 

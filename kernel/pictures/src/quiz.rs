@@ -71,12 +71,18 @@ impl Quiz {
     pub fn prompt(&self) -> Document {
         let has_pointers =
             self.answer.leaves().any(|slot| slot.changed && slot.pointer().is_some());
-        Document::default().paragraph(match (self.blanks(), self.question.style.view) {
+        let prompt = match (self.blanks(), self.question.style.view) {
             (0, _) => "What does this cell give?",
             _ if !has_pointers => "Fill in the blanks.",
             (_, View::Environment) => "Fill in the blanks. For a pointer, give its location.",
             _ => "Fill in the blanks. For a pointer, give the name or label of its target.",
-        })
+        };
+        let has_new_blocks = self.answer.heap.iter().filter(|block| block.fresh).count() > 1;
+        let prompt = Document::default().paragraph(prompt);
+        match has_new_blocks && self.question.style.view != View::Environment {
+            true => prompt.paragraph("Blocks are numbered in the order in which they were made."),
+            false => prompt,
+        }
     }
 
     /// What goes above the answer's picture.

@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use stackbook_ir::{Scalar, Shape as Type, TypeId};
+use stackbook_machine::Segment;
 use stackbook_snapshot::{Content, Role, Shape, Slot};
 
 use super::Capture;
@@ -16,6 +17,8 @@ use crate::variable::Form;
 
 /// The most bytes of one array that are searched for pointers and runs.
 const SEARCHED: u32 = 1 << 20;
+/// The largest block of numbers that is searched for pointers.
+const MIXED: u32 = 1 << 12;
 /// The fewest equal elements that fold. The bytes of small numbers are mostly zeros, so more of those.
 const RUN: u32 = 3;
 const RUN_OF_BYTES: u32 = 8;
@@ -53,13 +56,17 @@ impl Capture<'_> {
         let element = |index| {
             let element = array.at(index);
             match *self.look.shape(&element) {
-                _ if array.stride == 1 && pointers.contains(&index) => {
+                Type::Character(_) | Type::Number(_) if pointers.contains(&index) => {
                     let word = Variable::untyped(
                         element.address,
                         Scalar::Pointer,
                         self.look.pointer_size(),
                     );
-                    Variable { name: element.name, ..word }
+                    let name = match index + word.size / array.stride - 1 {
+                        last if last > index => format!("[{index}–{last}]"),
+                        _ => element.name,
+                    };
+                    Variable { name, ..word }
                 }
                 Type::Character(scalar) if shape == Shape::Array => {
                     Variable { form: Form::Untyped(scalar), ..element }
@@ -180,7 +187,11 @@ impl Capture<'_> {
     /// The first elements that point at something that is drawn.
     fn pointers_in(&self, array: Array) -> BTreeSet<u32> {
         let first = array.at(0);
+        let is_small_block =
+            Segment::of(first.address) == Segment::Heap && array.whole.size <= MIXED;
         let most = match self.look.shape(&first) {
+            // A block from `malloc` is typed by its first use, and may go on to hold anything.
+            Type::Number(_) if is_small_block => self.detail.pointers,
             Type::Number(_) | Type::Enum { .. } if array.stride > 1 => return BTreeSet::new(),
             _ if self.look.is_scalar(&first) => self.detail.pointers,
             _ => self.detail.rows,

@@ -97,7 +97,7 @@ impl Growing {
             return;
         }
         let frame = replay.machine.frames(replay.program).next();
-        let title = frame.map(|frame| replay.look().title(frame)).unwrap_or_default();
+        let title = frame.map(|frame| replay.look().title_on_entry(frame)).unwrap_or_default();
         self.open.push(CallNode { title, ..CallNode::default() });
         self.nodes += 1;
         while self.nodes > MOST_NODES {

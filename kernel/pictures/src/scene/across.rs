@@ -1,9 +1,10 @@
 //! What holds across all the steps of a run, so that each thing is drawn the same way at each.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use stackbook_snapshot::{Address, Aim, Owner, Slot, Snapshot};
 
+use super::rows::Place;
 use crate::Locations;
 
 /// With more pointers than this, there is no room for their numbers in blocks, or for their colour.
@@ -13,8 +14,9 @@ const CROWD: usize = 48;
 pub struct Across {
     /// Where pointers lead: owner, address, size, and whether it is past the end.
     aims: BTreeSet<(Owner, Address, u64, bool)>,
-    /// The slots that hold a pointer at some step.
-    holders: BTreeSet<(Owner, Option<Address>)>,
+    /// The slots that hold a pointer at some step, each with the places in its own table that it
+    /// ever leads to.
+    holders: BTreeMap<(Owner, Option<Address>), BTreeSet<Address>>,
     pub is_crowded: bool,
     pub is_pickable: bool,
     pub locations: Locations,
@@ -36,9 +38,11 @@ impl Across {
                 into_slots.map(|to| (to.owner, to.address, to.size, to.aim == Aim::PastEnd)),
             );
             for (owner, slots) in snapshot.tables() {
-                let holders =
-                    slots.iter().flat_map(Slot::leaves).filter(|it| it.pointer().is_some());
-                across.holders.extend(holders.map(|slot| (owner, slot.address)));
+                for slot in slots.iter().flat_map(Slot::leaves) {
+                    let Some(to) = slot.pointer() else { continue };
+                    let aims = across.holders.entry((owner, slot.address)).or_default();
+                    aims.extend((to.owner == owner).then_some(to.address));
+                }
             }
             if snapshot.style.view == stackbook_snapshot::View::Environment {
                 across.locations.add(snapshot);
@@ -55,7 +59,12 @@ impl Across {
     }
 
     pub fn ever_points(&self, owner: Owner, slot: &Slot) -> bool {
-        self.holders.contains(&(owner, slot.address))
+        self.holders.contains_key(&(owner, slot.address))
+    }
+
+    pub fn ever_points_into(&self, owner: Owner, slot: &Slot, place: Place) -> bool {
+        let aims = self.holders.get(&(owner, slot.address));
+        aims.is_some_and(|aims| aims.iter().any(|&address| place.holds(address)))
     }
 
     pub fn leads_past(&self, owner: Owner, end: Address) -> bool {

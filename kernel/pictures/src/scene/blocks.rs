@@ -30,6 +30,8 @@ pub fn heading<'a>(block: &Block, rows: Rows) -> Vec<Line<'a>> {
     let kind = match block.type_name.as_str() {
         _ if rows.is_compact() => "",
         "" => &size,
+        // A procedure with no name is called by its keyword.
+        "closure function" | "closure proc" => "closure",
         name => name,
     };
     let mut title = vec![Run::plain(block.label()).bold()];

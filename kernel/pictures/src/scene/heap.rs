@@ -99,6 +99,8 @@ impl HeapLayout<'_> {
                 let wanted = self.top_for(&shape, level);
                 shelves.next.y = match is_bucket {
                     true => wanted.max(shelves.next.y - self.gap + 2 * GRID).max(0),
+                    // A straight arrow is worth a little more height.
+                    false if wanted <= shelves.next.y + ROW => shelves.next.y.max(wanted),
                     false => shelves.next.y.max(wanted.min(snap(height + self.gap - to_come))),
                 };
             }

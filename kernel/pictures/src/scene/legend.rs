@@ -57,7 +57,7 @@ impl Sign {
     }
 }
 
-fn signs() -> [Sign; 8] {
+fn signs() -> [Sign; 9] {
     let sign = |sample, fill, border, meaning| Sign { sample, fill, border, meaning };
     let red = |text| Run::new(text, Ink::Red);
     [
@@ -68,6 +68,7 @@ fn signs() -> [Sign; 8] {
         sign(Run::plain("garbage").bold(), Some(Fill::Grey), Border::Dashed, "unreachable"),
         sign(red("leaked").bold(), Some(Fill::Grey), Border::Dashed, "unreachable, never freed"),
         sign(red("freed").bold(), Some(Fill::Fault), Border::Dotted, "given back"),
+        sign(red("✗").bold(), Some(Fill::Fault), Border::Solid, "outside the array"),
         sign(red("(dangling)"), None, Border::Dashed, "its target is gone"),
     ]
 }

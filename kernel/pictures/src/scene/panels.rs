@@ -93,7 +93,11 @@ pub fn panels<'a>(snapshot: &'a Snapshot, across: &Across) -> Vec<Panel<'a>> {
         panels[first_frame..].reverse();
     }
     panels.extend(snapshot.ghosts.iter().map(|left| ghost(left, rows(Owner::Ghost(left.number)))));
-    panels.push(bare(Zone::Link, Owner::Nowhere, &snapshot.link_stack));
+    let mut links = bare(Zone::Link, Owner::Nowhere, &snapshot.link_stack);
+    if is_flipped(snapshot) {
+        links.lines.reverse();
+    }
+    panels.push(links);
     let heap = snapshot.heap.iter();
     panels.extend(heap.map(|block| blocks::block(block, rows(Owner::Block(block.number)))));
     panels.extend(blocks::fold(snapshot, rows(Owner::Block(HEAP_FOLD))));

@@ -23,6 +23,8 @@ pub struct Line<'a> {
     pub links: Vec<Link<'a>>,
     /// The table breaks after this row, so that arrows can reach its strip from below.
     pub open_below: bool,
+    /// Its strip lies under captions and indices, so arrows may also come down on those.
+    pub is_under_indices: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -159,6 +161,7 @@ impl Rows<'_> {
             run.ink = Ink::Plain;
         }
         let number = self.number(slot).filter(|_| self.across.is_text || !self.in_block());
+        let number = number.map(|number| format!("= {number}"));
         let when = |applies: bool, note| if applies { note } else { "" };
         let notes = [
             (when(slot.pointer().is_some_and(|pointer| pointer.dangling), "(dangling)"), Ink::Red),
@@ -185,7 +188,7 @@ impl Rows<'_> {
     /// The number that a pointer is.
     fn number(self, slot: &Slot) -> Option<String> {
         let pointer = slot.pointer().filter(|_| self.shows_machine() && slot.address.is_some())?;
-        Some(format!("= {}", self.layout.show(pointer.address)))
+        Some(self.layout.show(pointer.address))
     }
 
     fn add<'a>(self, slot: &'a Slot, indent: &str, lines: &mut Vec<Line<'a>>) {
@@ -207,7 +210,9 @@ impl Rows<'_> {
                 && self.across.ever_points(self.owner, slot)
             {
                 let number = self.number(slot).map(|number| Run::dim(number).small());
-                let mut line = Line::across(number.into_iter().collect(), None);
+                let fill = self.value(slot).fill;
+                let number = Cell { fill, ..Cell::new(number.into_iter().collect()) };
+                let mut line = Line::of([Cell::default(), Cell::default(), number]);
                 (line.row.joined, line.row.height) = (true, CAPTION);
                 lines.push(line);
             }

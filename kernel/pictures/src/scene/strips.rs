@@ -3,7 +3,7 @@
 use stackbook_snapshot::{Content, Owner, Role, Shape, Slot};
 
 use super::rows::{self, Line, Link, Place, Rows};
-use super::{CAPTION, Cell, GRID, Run, Strip, fields, snap, text_width};
+use super::{CAPTION, Cell, Fill, GRID, Run, Strip, fields, snap, text_width};
 use crate::words::{self, clip};
 
 /// The widest strip beside an address and a name, and the widest in a block of its own.
@@ -13,6 +13,7 @@ const ALONE: i32 = 420;
 const ELEMENT_COLUMNS: usize = 12;
 /// A record that would be wider than this gets a row for each field.
 const WIDEST_RECORD: i32 = 308;
+const WIDEST_POOL: i32 = 700;
 
 /// One cell of a strip, and what is written over it.
 struct Part<'a> {
@@ -27,6 +28,8 @@ pub fn add<'a>(rows: Rows, slot: &'a Slot, indent: &str, lines: &mut Vec<Line<'a
     let first = lines.len();
     if is_flat(slot) {
         flat(rows, slot, elements(slot), indent, lines);
+    } else if let Some(records) = linked_records(rows, slot) {
+        pool(rows, slot, records, indent, lines);
     } else if let Some(each_row) = matrix_rows(rows, slot) {
         matrix(rows, slot, each_row, indent, lines);
     } else {
@@ -142,6 +145,58 @@ fn matrix_rows<'a>(rows: Rows, array: &'a Slot) -> Option<Vec<Vec<Part<'a>>>> {
     each.iter().any(|parts| !parts.is_empty()).then_some(each)
 }
 
+/// The parts of each of an array's records, if they point at one another and fit side by side.
+fn linked_records<'a>(rows: Rows, array: &'a Slot) -> Option<Vec<Vec<Part<'a>>>> {
+    let whole = Place::of(array, None).filter(|_| rows.is_compact())?;
+    let parts = |element: &'a Slot| match &element.content {
+        Content::Group { shape: Shape::Struct, slots, .. } => record(slots),
+        Content::Folded(_) => {
+            Some(vec![Part { cell: Cell::new(vec![Run::dim("…")]), ..part(element, "") }])
+        }
+        _ => None,
+    };
+    let each: Vec<_> = elements_of(array).iter().map(parts).collect::<Option<_>>()?;
+    let is_linked = each
+        .iter()
+        .flatten()
+        .any(|part| rows.across.ever_points_into(rows.owner, part.slot, whole));
+    (is_linked && each.iter().flatten().map(width).sum::<i32>() <= WIDEST_POOL).then_some(each)
+}
+
+/// Records in one strip, as they lie in memory, with the links among them running underneath.
+fn pool<'a>(
+    rows: Rows,
+    array: &'a Slot,
+    records: Vec<Vec<Part<'a>>>,
+    indent: &str,
+    lines: &mut Vec<Line<'a>>,
+) {
+    let index =
+        |it: &Slot| Cell { fill: Some(Fill::Grey), ..Cell::new(vec![Run::plain(&it.name)]) };
+    let indices: Vec<_> = array.parts().iter().map(index).collect();
+    let (mut widths, mut spans) = (Vec::new(), Vec::new());
+    for (parts, index) in records.iter().zip(&indices) {
+        let least = snap(Run::width(&index.runs) / parts.len() as i32 + 2);
+        let own: Vec<_> = parts.iter().map(|part| width(part).max(least)).collect();
+        spans.push(own.iter().sum());
+        widths.extend(own);
+    }
+    let mut heading = Line::of(Default::default());
+    heading.row.strip = Some(strip(indices, &spans, true));
+    name(rows, array, indent, &mut heading);
+    let parts: Vec<_> = records.into_iter().flatten().collect();
+    let (mut captions, mut values) =
+        (captions(rows, &parts, &widths), values(rows, &parts, &widths));
+    (captions.row.joined, values.row.joined, values.open_below) = (true, true, true);
+    values.is_under_indices = true;
+    if let Some((name, ty)) = array.name.split_once(" as ") {
+        heading.row.cells[1] = Cell::new(vec![Run::plain(clip(name, 2 * ELEMENT_COLUMNS))]);
+        let ty = Run::dim(clip(&format!("as {ty}"), 2 * ELEMENT_COLUMNS)).small();
+        captions.row.cells[1] = Cell::new(vec![ty]);
+    }
+    lines.extend([heading, captions, values]);
+}
+
 fn name<'a>(rows: Rows, array: &'a Slot, indent: &str, line: &mut Line<'a>) {
     line.slot = Some(array);
     line.places.extend(Place::of(array, None));
@@ -232,7 +287,8 @@ fn record(slots: &[Slot]) -> Option<Vec<Part<'_>>> {
             }
         }
         if let Some(gap) = slots.iter().rfind(|slot| has_gaps && slot.is_fold() && is_gap(slot)) {
-            parts.push(Part { cell: Cell::new(vec![Run::dim("…")]), ..part(gap, "") });
+            let cell = Cell::new(vec![Run::dim(&gap.each).small()]);
+            parts.push(Part { cell, ..part(gap, "others") });
         }
         Some(())
     }
@@ -246,6 +302,7 @@ fn part<'a>(slot: &'a Slot, caption: &str) -> Part<'a> {
     let mut cell = rows::dotted_value(slot);
     for run in &mut cell.runs {
         match slot.content {
+            Content::Folded(_) if fields::is_null(slot) => run.small = true,
             Content::Folded(_) => run.text = clip(&slot.each, ELEMENT_COLUMNS) + "…",
             Content::Outside => run.text = "✗".to_owned(),
             _ if fields::is_null(slot) && slot.role == Role::Field => run.small = true,
@@ -281,11 +338,13 @@ fn elements_of(slot: &Slot) -> &[Slot] {
 
 fn is_flat(slot: &Slot) -> bool {
     let elements = elements_of(slot);
-    let is_of_bytes =
-        elements.iter().any(|it| it.size == 1 || it.content == Content::Folded(it.size));
+    let is_of_numbers = elements.iter().any(|it| {
+        let is_mixed = it.pointer().is_some() && it.name.contains('–');
+        is_mixed || it.size == 1 || it.content == Content::Folded(it.size)
+    });
     let is_short = |element: &Slot| match &element.content {
         Content::Value(text) => words::columns(text) <= ELEMENT_COLUMNS,
-        Content::Pointer(_) => is_of_bytes,
+        Content::Pointer(_) => is_of_numbers,
         Content::Group { .. } => false,
         _ => true,
     };

@@ -155,7 +155,13 @@ fn entries(target: Target, panel: &Panel, placed: &Placed, falling: bool) -> Vec
             sides(row, if falling && on_stack { -1 } else { 1 }, 0).into()
         }
         Landing::Cell(index) => {
-            along(placed.value(panel, target.line, Some(index)), Direction::Down, 0)
+            let cell = placed.value(panel, target.line, Some(index));
+            let mut ports = along(cell, Direction::Down, 0);
+            if panel.lines[target.line].is_under_indices {
+                let y = placed.rows[target.line - 2].y;
+                ports.extend(along(Rect { y, ..cell }, Direction::Up, 0));
+            }
+            ports
         }
     }
 }
