@@ -57,7 +57,10 @@ def test_a_full_heap_is_reported_and_leaves_room_for_the_stack(bounded):
     full = kernel.execute("var list = null; while (true) list = {next: list};")
     assert full.error == "OutOfMemory" and "what it takes to check" in full.report
     assert kernel.execute("function dig(n) { return dig(n) + 1; }\ndig(0)").error == "StackOverflow"
-    assert kernel.run("list = null; len(array(1000, 0))").value == "1000"
+    assert "a cell of its own" in shown_text(kernel.run("list = null;\n%gc"))
+    swept = shown_text(kernel.run("%gc"))
+    assert "Done: swept" in swept and "cannot be undone" in swept
+    assert kernel.run("len(array(1000, 0))").value == "1000"
 
 
 def test_history_goes_before_the_program_is_refused(bounded):

@@ -113,7 +113,7 @@ def test_completing_changes_nothing(mini):
 def test_commands_and_their_arguments(mini):
     mini.run("let pair = {first := 1}\nfunction parse() {}")
     for code, expected in [
-        ("1\n%st^", ["1\n%stack", "1\n%storage"]),
+        ("1\n%st^", ["1\n%stack", "1\n%stdin", "1\n%storage"]),
         ("%%tr^", ["%%trace", "%%try"]),
         ("%exp^", ["%%expect"]),
         ("%layout x86-^", ["%layout x86-64"]),

@@ -9,14 +9,14 @@ use stackbook_source::{Diagnostic, ErrorKind};
 
 use crate::history::History;
 use crate::world::World;
-use crate::{Failure, Host, Limits, Session};
+use crate::{Failure, Host, Limits, Presenter, Session};
 
 /// For Stackbook itself, a cell's output and pictures, and what one slice of work can add.
 const OWN_BYTES: usize = 48 << 20;
 /// A byte of stack has its state, a copy while the stack grows, and the machine's notes on frames.
 const PER_STACK_BYTE: usize = 4;
 /// An instruction has its origin, its translation and its share of what the front end keeps.
-const PER_INSTRUCTION: usize = 256;
+const PER_INSTRUCTION: usize = 400;
 /// A source is also kept by the host, and in part by the front end.
 const PER_SOURCE_BYTE: usize = 3;
 /// What the program leaves to history and the log of its input, if the host allows them so much.
@@ -29,6 +29,9 @@ const LEFT_TO_COMPILER: usize = 24 << 20;
 const SHORT_SOURCE: usize = 16 << 10;
 /// Compiling this many instructions has used memory that is worth giving back.
 const MUCH_CODE: usize = 10_000;
+
+pub(crate) const NO_CHECKPOINT: &str = "There was no room for a checkpoint of all that this cell changed, so it \
+    and the cells before it cannot be undone or replayed.";
 
 /// Watches over one run.
 pub(crate) struct Steward<'a> {
@@ -90,6 +93,30 @@ impl Session {
         );
         Err(Diagnostic::new(ErrorKind::LimitExceeded, message)
             .help("Short cells still run. For longer ones, restart the kernel."))
+    }
+
+    /// Collects garbage as a part of the current cell. False if that could cost the checkpoints of
+    /// the cell's earlier parts, which may have to be taken back.
+    pub fn collect(&mut self, presenter: &mut dyn Presenter) -> bool {
+        let World { machine, program, .. } = &mut self.world;
+        let (for_data, journal) =
+            (self.limits.for_data(machine, program), machine.most_journal_bytes());
+        let left = for_data.saturating_sub(machine.bytes() + journal);
+        self.history.shrink_to(left.max(self.limits.left_to_history()));
+        if self.history.current_cell().is_empty() {
+            machine.limit_journal(for_data.saturating_sub(self.history.bytes()));
+        } else if journal > self.history.spare(machine, program) {
+            return false;
+        }
+        machine.collect(program);
+        if machine.has_abandoned_journal() {
+            machine.seal();
+            self.history.record_gap();
+            presenter.remark(NO_CHECKPOINT);
+        } else {
+            self.change(|_, _| ());
+        }
+        true
     }
 
     pub(crate) fn give_compiler_what_is_spare(&mut self) {

@@ -174,9 +174,7 @@ impl Capture<'_> {
             address: block.start.into(),
             size: block.size.into(),
             state,
-            leaked: state == BlockState::Garbage
-                && block.kind == BlockKind::Malloc
-                && block.loss != Some(Loss::Stranded),
+            leaked: state == BlockState::Garbage && block.is_leak(),
             fresh: fresh && block.live,
             site: look.site(block.born),
             collection: None,

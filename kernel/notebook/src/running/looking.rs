@@ -46,8 +46,11 @@ impl Runner<'_> {
 
     pub(super) fn collect(&mut self) {
         let stepper = views::collection(self.look());
-        self.session.change(|machine, program| machine.collect(program));
-        self.outlet.draw(Figure::Stepper(&stepper));
+        if self.session.collect(&mut self.outlet) {
+            self.outlet.draw(Figure::Stepper(&stepper));
+        } else {
+            self.outlet.note("Memory is too full to collect here. Put %gc in a cell of its own.");
+        }
     }
 
     pub(super) fn help(&mut self, topic: Option<&str>, line: Span, language: Language) -> Outcome {
