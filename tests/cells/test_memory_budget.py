@@ -108,6 +108,15 @@ def test_the_compiler_counts(bounded, language):
     assert kernel.execute(long * 2).error == "LimitExceeded"
 
 
+def test_the_text_of_cells_counts(bounded):
+    kernel = bounded("mini")
+    errors = [kernel.execute("// " + "x" * 1_000_000).error for _ in range(12)]
+    assert errors == [None] * 10 + ["LimitExceeded"] * 2
+    kernel.run("6 * 7")
+    tail = kernel.request("history_request", {"hist_access_type": "tail", "n": 99})["history"]
+    assert [line for _, line, _ in tail] == [10, 11, 12, 13, 14]
+
+
 def test_a_file_is_run_within_the_same_option(tmp_path):
     (tmp_path / "a.c").write_text(
         "#include <stdlib.h>\nint main(void) { void *p = malloc(40 << 20); exit(p == NULL); }"

@@ -15,6 +15,8 @@ use crate::{Files, Machine, NativeCall, Stop};
 pub(super) const ENTRY_BYTES: usize = size_of::<Block>() + 24;
 /// A checkpoint shares a file until the running cell writes to it, and then there are two.
 const PER_FILE_BYTE: usize = 2;
+/// So that a cell which changes little keeps its checkpoint, however large memory is.
+const LEAST_SHARE: usize = 256 << 10;
 /// The host sets aside enough for a call to copy so much.
 const SMALL_COPY: usize = 4 << 20;
 
@@ -84,7 +86,8 @@ impl Machine {
         let share = left as f64 / (potential - saved).max(1) as f64;
         for journal in self.memory.journals_mut() {
             let unsaved = journal.most_bytes() - journal.saved_bytes();
-            let room = || journal.saved_bytes() + (unsaved as f64 * share) as usize;
+            let room =
+                || journal.saved_bytes() + LEAST_SHARE.max((unsaved as f64 * share) as usize);
             journal.limit((share < 1.0).then(room));
         }
     }

@@ -84,6 +84,7 @@ impl<'a> Runner<'a> {
             let message = format!("This cell is larger than the limit of {largest}.");
             return Err(self.reject(Diagnostic::new(ErrorKind::LimitExceeded, message)));
         }
+        self.session.admit_source(text.len()).map_err(|why| self.reject(why))?;
         let span = self.session.add_source(name, text);
         self.cell(Piece { text, span }, uncomments, context).await
     }
