@@ -4,6 +4,8 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use stackbook_inspect::Variable;
+use stackbook_ir::Op;
+use stackbook_machine::{Frame, Segment};
 use stackbook_snapshot::Highlight;
 
 use super::trace::CountedRun;
@@ -32,6 +34,8 @@ pub struct TimedWrite {
 /// A search backwards from a step.
 struct Search<'a> {
     variable: &'a Variable,
+    /// The frame that it lies in. Earlier calls may have had the same place.
+    frame: Option<Frame>,
     by: By,
     step: u64,
     writes: Vec<TimedWrite>,
@@ -56,14 +60,17 @@ impl Session {
                 let is_earlier = |it: &Replay, passed| before + part.shown(it, by, passed) <= step;
                 part.scan(replay, end - 1..end, is_earlier).await?;
                 let found = replay.look().place_at(addresses.start, addresses.len() as u32);
-                Ok(found.map(|it| (held_text(replay.look(), &it, LONGEST_VALUE), it)))
+                Ok(found.map(|it| {
+                    (held_text(replay.look(), &it, LONGEST_VALUE), frame_of(replay, &it), it)
+                }))
             };
-            let Some((value, variable)) = session.replay(part.entry, host, find).await? else {
+            let Some((value, frame, variable)) = session.replay(part.entry, host, find).await?
+            else {
                 return Ok(None);
             };
             let variable = &variable;
             let mut search =
-                Search { variable, by, step, writes: Vec::new(), has_reached_birth: false };
+                Search { variable, frame, by, step, writes: Vec::new(), has_reached_birth: false };
             while let Some((before, part)) = parts.pop().filter(|_| !search.is_done()) {
                 let go_back = async |replay: &mut Replay| search.run(replay, before, part).await;
                 session.replay(part.entry, host, go_back).await?;
@@ -98,10 +105,14 @@ impl Search<'_> {
         let (mut end, mut batch) = (part.milestone_after(self.step - before), 2_usize);
         while end > 0 && !self.is_done() {
             let start = end.saturating_sub(batch);
-            let (mut found, mut last) = (VecDeque::new(), None);
+            let (mut found, mut last, mut has_returned) = (VecDeque::new(), None, false);
             part.scan(replay, start..end, |replay, passed| {
                 if let Some((site, step)) = last {
                     self.note_write(replay, site, step, &mut found);
+                }
+                if std::mem::replace(&mut has_returned, self.is_returning(replay)) {
+                    self.has_reached_birth = true;
+                    found.clear();
                 }
                 let step = before + part.shown(replay, self.by, passed);
                 last = Some((replay.machine.site(replay.program), step));
@@ -112,6 +123,12 @@ impl Search<'_> {
             (end, batch) = (start, batch.saturating_mul(16));
         }
         Ok(())
+    }
+
+    fn is_returning(&self, &Replay { ref machine, program, .. }: &Replay) -> bool {
+        let innermost = || machine.frames(program).next();
+        matches!(program.op(machine.pc()), Op::Return { .. })
+            && self.frame.is_some_and(|own| innermost().is_some_and(|it| it.fp == own.fp))
     }
 
     fn note_write(
@@ -134,4 +151,11 @@ impl Search<'_> {
             newest_first.push_front(TimedWrite { step, highlight, value });
         }
     }
+}
+
+fn frame_of(replay: &Replay, place: &Variable) -> Option<Frame> {
+    let holds = |it: &Variable| it.addresses().contains(&place.address);
+    let mut frames = replay.machine.frames(replay.program);
+    let is_on_stack = Segment::of(place.address) == Segment::Stack;
+    is_on_stack.then(|| frames.find(|&it| replay.look().variables(it).iter().any(holds)))?
 }

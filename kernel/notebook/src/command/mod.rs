@@ -83,6 +83,8 @@ pub enum Order {
     ListLimits,
     /// No size means the default.
     SetLimits(Vec<(Adjustable, Option<u32>)>, Vec<(PictureLimit, usize)>),
+    /// The address of a site.
+    Share(String),
     Reset,
     Help(Option<String>),
 }

@@ -332,6 +332,16 @@ pub const COMMANDS: &[Command] = &[
         }),
     },
     Command {
+        name: "%share",
+        arguments: "SITE",
+        summary: "Give a link that opens this notebook's code in a site's playground.",
+        details: "It holds the last cell that ran code, the cells that defined or changed \
+            something before it, and their input. Nothing is sent anywhere.",
+        example: "let x = 1\n%share https://example.org/course/",
+        offers: Offers::Nothing,
+        action: Line(|arguments| arguments.required("the address of a site").map(Order::Share)),
+    },
+    Command {
         name: "%limits",
         arguments: "[stack|heap SIZE] [frames|blocks|elements N]",
         summary: "List every limit, or set those of the stack, the heap and a picture.",

@@ -9,6 +9,7 @@ mod made_files;
 mod memory;
 mod missing;
 mod settings;
+mod sharing;
 
 use std::time::Duration;
 
@@ -284,6 +285,7 @@ impl<'a> Runner<'a> {
             }
             Order::Show(automatic) => self.set_showing(*automatic),
             Order::Formats(formats) => self.set_formats(*formats),
+            Order::Share(site) => self.share(site, line)?,
             Order::Reset => self.reset(),
         }
         Ok(())

@@ -1,0 +1,102 @@
+// Putting answers into the page. Only a picture, which Rust has escaped, goes in as HTML.
+
+import type { Opened, Ran, Step, Why } from "./messages";
+
+export function element<Kind extends HTMLElement>(id: string, kind: new () => Kind): Kind {
+  const found = document.getElementById(id);
+  if (!(found instanceof kind)) throw new Error(`The page has no ${kind.name} called ${id}.`);
+  return found;
+}
+
+export const part = (id: string) => element(id, HTMLElement);
+export const field = (id: string) => element(id, HTMLInputElement);
+export const menu = (id: string) => element(id, HTMLSelectElement);
+
+function made(tag: string, text: string, className = ""): HTMLElement {
+  return Object.assign(document.createElement(tag), { textContent: text, className });
+}
+
+/** Sentences quote code in backticks. */
+export function say(id: string, sentence: string): void {
+  const pieces = sentence.split("`").map((text, index) => (index % 2 ? made("code", text) : text));
+  part(id).replaceChildren(...pieces);
+}
+
+export function fillMenus({ choices, examples }: Opened): void {
+  for (const [name, words] of Object.entries(choices)) {
+    menu(name).replaceChildren(...words.map((word) => new Option(word)));
+  }
+  const names = ["Examples", ...examples.map(({ name }) => name)];
+  menu("example").replaceChildren(...names.map((name) => new Option(name)));
+}
+
+export function showRun({ ending, status, transcript, error }: Ran): void {
+  const items = transcript.map(({ kind, text }) => {
+    if (kind !== "drawn") return made("span", text, kind);
+    return Object.assign(document.createElement("div"), { innerHTML: text });
+  });
+  if (error) items.push(made("span", error, "error"));
+  if (status) items.push(made("span", `The program exited with status ${status}.`, "noted"));
+  part("output").replaceChildren(...items);
+  // A report starts with what matters most, and output ends with it.
+  const report = part("output").querySelector<HTMLElement>(".error");
+  part("output").scrollTop = report?.offsetTop ?? part("output").scrollHeight;
+  part("prompt").hidden = ending !== "needs-input";
+  part("cut-short").hidden = ending !== "cut-short";
+  document.body.dataset.ending = ending;
+}
+
+export function showStep(step: Step): void {
+  say("sentence", step.sentence);
+  part("sentence").classList.toggle("error", step.isFault);
+  part("printed").textContent = step.printed.trimEnd().split("\n").slice(-2).join("\n");
+  part("total").textContent = step.total.toLocaleString("en");
+  part("picture").innerHTML = step.html;
+  for (const value of part("picture").querySelectorAll<HTMLElement>("[data-at]")) {
+    value.tabIndex = 0;
+    value.title = "Why does it hold this?";
+  }
+  part("picture").dataset.step = String(step.number);
+  setStale(false);
+}
+
+export function moveSlider({ number, total }: Pick<Step, "number" | "total">): void {
+  for (const control of [field("slider"), field("number")]) {
+    control.max = String(total);
+    control.value = String(number);
+  }
+}
+
+/** While there is no run to step through, the last picture stays, greyed out. */
+export function setStale(isStale: boolean): void {
+  element("controls", HTMLFieldSetElement).disabled = isStale;
+  part("picture").classList.toggle("stale", isStale);
+  if (isStale) part("printed").textContent = "";
+}
+
+export function showWhy({ sentence, writes }: Why, goTo: (step: number) => void): void {
+  say("why-sentence", sentence);
+  const rows = writes.map(({ step, line, code, value }) => {
+    const button = made("button", `step ${step.toLocaleString("en")}`);
+    button.onclick = () => goTo(step);
+    const row = document.createElement("li");
+    row.append(button, " ", made("code", value), ` from line ${line}: `, made("code", code));
+    return row;
+  });
+  part("writes").replaceChildren(...rows);
+  part("why").hidden = false;
+  part("why").focus();
+}
+
+export function showLinks(fragment: string): void {
+  const address = (search: string) => new URL(`${location.pathname}${search}#${fragment}`, origin);
+  const frame = Object.assign(document.createElement("iframe"), {
+    src: address("?compact").href,
+    title: "A program's memory, step by step",
+    width: "100%",
+    height: "480",
+  });
+  field("address").value = address("").href;
+  field("frame").value = frame.outerHTML;
+  element("whole", HTMLAnchorElement).href = address("").href;
+}
