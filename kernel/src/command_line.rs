@@ -27,6 +27,7 @@ pub fn main() -> ExitCode {
             html,
             no_solutions,
             save_files,
+            grading,
             memory,
             arguments,
         } => {
@@ -34,10 +35,11 @@ pub fn main() -> ExitCode {
             run::run(run::Options {
                 sources,
                 layout,
-                pictures,
+                pictures: *pictures,
                 html,
                 omits_solutions: no_solutions,
                 save_files,
+                grading: *grading,
                 limits: memory.limits(),
                 arguments,
             })
@@ -71,7 +73,7 @@ enum Command {
         #[arg(value_parser = layout_parser())]
         layout: &'static Layout,
         #[command(flatten)]
-        pictures: run::PictureOptions,
+        pictures: Box<run::PictureOptions>,
         /// Also write the cells and their outputs as one self-contained page
         #[arg(long, value_name = "OUT")]
         html: Option<PathBuf>,
@@ -86,6 +88,8 @@ enum Command {
         /// Arguments for the program's main
         #[arg(last = true, value_name = "ARGS")]
         arguments: Vec<String>,
+        #[command(flatten)]
+        grading: Box<run::GradingOptions>,
     },
     /// Register the Mini and C kernels with Jupyter
     Install {

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from harness.pictures import shown_text
+from harness.pictures import draw, shown_text, values
 from harness.program import stackbook
 
 WRITE = 'void put(char *name) { FILE *f = fopen(name, "a"); fputs("x", f); fclose(f); }'
@@ -102,6 +102,15 @@ def test_a_stream_left_open_is_reported_once(c):
         assert report.count("never closed") == 1 and "`log.txt` was opened" in report
     assert c.run('fputs("still open", kept);').stderr == ""
     assert "`kept.txt` was opened and never closed" in c.run("kept = NULL;").stderr
+
+
+def test_a_picture_shows_a_streams_name_and_position(c):
+    c.run("%%file marks.txt\nAda 91")
+    c.run('FILE *in = fopen("marks.txt", "r"), *out = stdout; fseek(in, 4, SEEK_SET);')
+    drawing = draw(c, "%memory")
+    (block,) = drawing["heap"]
+    assert values(block["slots"]) == {"name": '"marks.txt"', "mode": '"r"', "position": "4"}
+    assert "stdout" in shown_text(c.run("%memory"))
 
 
 def test_a_sleeping_program_can_be_interrupted(c):

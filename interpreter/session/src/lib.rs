@@ -8,6 +8,7 @@ mod debugging;
 mod drafts;
 mod evaluation;
 mod failure;
+mod grading;
 mod history;
 mod host;
 mod languages;
@@ -22,6 +23,7 @@ mod world;
 pub use debugging::{Debuggee, Debugger, Resume, StopReason};
 pub use drafts::Draft;
 pub use failure::{Failure, Stage};
+pub use grading::{Grader, Leak, LeakKind};
 pub use history::Undone;
 pub use host::{
     Bundle, DecodedSource, Host, Input, Limits, Medium, StoredInput, complete, end_slice, resume,

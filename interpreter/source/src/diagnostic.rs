@@ -23,7 +23,7 @@ macro_rules! error_kinds {
 error_kinds! {
     SyntaxError NameError TypeError UsageError Unsupported UseAfterFree DoubleFree InvalidFree
     DanglingPointer NullPointer OutOfBounds Uninitialized ReadOnly DivideByZero Overflow
-    StackOverflow OutOfMemory AssertionFailed NeverReturns NoInput Interrupted LimitExceeded
+    StackOverflow OutOfMemory AssertionFailed NeverReturns NoInput Interrupted LimitExceeded Leak
 }
 
 impl ErrorKind {

@@ -30,9 +30,10 @@ pub use stackbook_ir::{Completeness, Layout};
 pub use stackbook_machine::{FILE_BYTES, HostFile, Stream};
 pub use stackbook_pictures::{FontFile, FontFinder, Image};
 pub use stackbook_session::{
-    Bundle, DecodedSource, Host, Input, Limits, Medium, Stage, complete, resume,
+    Bundle, DecodedSource, Grader, Host, Input, Leak, LeakKind, Limits, Medium, Stage, complete,
+    resume,
 };
-pub use stackbook_snapshot::{Style, View};
+pub use stackbook_snapshot::{Highlight, Style, View};
 pub use stackbook_source::{ErrorKind, Language};
 pub use stackbook_source::{FileKind, is_translation_unit};
 pub use syntax::colouring::{Colouring, Hue};

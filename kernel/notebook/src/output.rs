@@ -4,11 +4,12 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use stackbook_pictures::{Colour, Rendering, traceback};
 use stackbook_session::Failure;
+use stackbook_snapshot::Highlight;
 
 use crate::{Bundle, Stage};
 
 /// Why a cell did not finish, worded for a client.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct ErrorOutput {
     pub stage: Stage,
     /// Jupyter's `ename`: the name of an `ErrorKind`, or `InternalError` for a bug in Stackbook.
@@ -18,6 +19,8 @@ pub struct ErrorOutput {
     /// Jupyter's `traceback`: the whole report, name and sentence included, a line to an item.
     /// It may hold ANSI colours, which the host strips where they do not belong.
     pub report: Vec<String>,
+    /// Where it happened.
+    pub place: Option<Highlight>,
 }
 
 pub(crate) fn bundle(Rendering { html, svg, png, text, json }: Rendering) -> Bundle {
@@ -44,7 +47,13 @@ impl ErrorOutput {
     /// An error whose report is its sentence alone.
     pub fn new(stage: Stage, name: &'static str, message: impl Into<String>) -> ErrorOutput {
         let message = message.into();
-        ErrorOutput { stage, name, report: vec![format!("{name}: {message}")], message }
+        ErrorOutput {
+            stage,
+            name,
+            report: vec![format!("{name}: {message}")],
+            message,
+            place: None,
+        }
     }
 
     /// The report of a panic, from what `catch_unwind` returned.
@@ -62,6 +71,7 @@ impl From<&Failure> for ErrorOutput {
         let report = traceback(&failure.report, Colour::Ansi).lines().map(str::to_owned).collect();
         // Clients print this beside the report, so it must not steer a terminal either.
         let message = failure.report.message.replace(char::is_control, "\u{FFFD}");
-        ErrorOutput { stage: failure.stage, name: failure.kind.name(), message, report }
+        let place = failure.report.excerpts.first().map(|excerpt| excerpt.highlight.clone());
+        ErrorOutput { stage: failure.stage, name: failure.kind.name(), message, report, place }
     }
 }

@@ -1,5 +1,6 @@
 //! `stackbook run`: a source file or notebook on the standard streams, and optionally as a page.
 
+mod grading;
 mod page;
 mod pictures;
 mod saving;
@@ -12,11 +13,12 @@ use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use stackbook_notebook::{
     Build, ErrorOutput, Layout, Lesson, Limits, Notebook, SourceFile, Stage, complete,
 };
 
+pub use self::grading::GradingOptions;
 use self::page::Page;
 pub use self::pictures::PictureOptions;
 pub use self::sources::SourceOptions;
@@ -36,6 +38,7 @@ pub struct Options {
     pub html: Option<PathBuf>,
     pub omits_solutions: bool,
     pub save_files: Option<PathBuf>,
+    pub grading: GradingOptions,
     pub limits: Limits,
     pub arguments: Vec<String>,
 }
@@ -49,21 +52,23 @@ pub fn run(options: Options) -> Result<ExitCode> {
 }
 
 fn run_here(options: &Options) -> Result<u8> {
-    let sources = &options.sources;
+    let Options { sources, grading, .. } = options;
+    for (option, path) in [("--html", &options.html), ("--report", &grading.report)] {
+        if let Some(path) = path.as_ref().filter(|path| sources.names(path)) {
+            bail!("{option} would overwrite {}, a file being run", path.display());
+        }
+    }
+    grading.clear_report()?;
+    let mut grader = grading.grader();
     let (decoded, saved) = match sources.read() {
         Ok(read) => read,
         Err(sentence) => {
-            system::log(sentence);
+            system::log(&sentence);
+            let failure = ErrorOutput::new(Stage::Rejected, "UsageError", sentence);
+            grading.report(&grader.unwrap_or_default(), Some(&failure), UNREADABLE)?;
             return Ok(UNREADABLE);
         }
     };
-    if let Some(html) = &options.html {
-        ensure!(
-            !sources.names(html),
-            "--html would overwrite {}, a file being run",
-            html.display()
-        );
-    }
 
     let paths = sources.compiled();
     let notebook = Notebook::new(sources.language(), options.limits)
@@ -85,6 +90,7 @@ fn run_here(options: &Options) -> Result<u8> {
     });
     let mut terminal = Terminal::new(sources.folders(), page.as_mut());
     terminal.saves_files = options.save_files.is_some();
+    terminal.grader = grader.as_mut();
     if saved.is_some() {
         terminal.start = folder;
     }
@@ -116,15 +122,17 @@ fn run_here(options: &Options) -> Result<u8> {
         fs::write(html, page.finish(outcome.as_ref().err()))
             .with_context(|| format!("cannot write {}", html.display()))?;
     }
-    let status = match outcome {
+    let status = match &outcome {
         // As on Unix, only the low byte of a status is kept.
-        Ok(status) => status as u8,
+        Ok(status) => *status as u8,
         Err(_) if written.is_err() => FAULTED,
-        Err(failure) => report(&failure),
+        Err(failure) => report(failure),
     };
-    if let Some(folder) = &options.save_files {
-        saving::save(folder, notebook.made_files(), sources)?;
-    }
+    let saved =
+        options.save_files.as_ref().map(|it| saving::save(it, notebook.made_files(), sources));
+    // It comes last, so that no file that the program made can take its place.
+    grading.report(&grader.unwrap_or_default(), outcome.as_ref().err(), status)?;
+    saved.transpose()?;
     drawn.transpose()?;
     match written {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(OUTPUT_CLOSED),

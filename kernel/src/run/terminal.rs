@@ -5,7 +5,7 @@ use std::path::Path;
 use std::task::Poll;
 use std::time::Duration;
 
-use stackbook_notebook::{Bundle, Host, HostFile, Input, Medium, PictureFile, Stream};
+use stackbook_notebook::{Bundle, Grader, Host, HostFile, Input, Medium, PictureFile, Stream};
 
 use super::page::Page;
 use crate::files;
@@ -26,6 +26,7 @@ pub struct Terminal<'a> {
     pub start: &'a Path,
     page: Option<&'a mut Page>,
     pub saves_files: bool,
+    pub grader: Option<&'a mut Grader>,
 }
 
 impl<'a> Terminal<'a> {
@@ -40,6 +41,7 @@ impl<'a> Terminal<'a> {
             start: Path::new(""),
             page,
             saves_files: false,
+            grader: None,
         }
     }
 
@@ -145,6 +147,10 @@ impl Host for Terminal<'_> {
 
     fn fetch_file(&mut self, path: &str) -> Poll<HostFile> {
         Poll::Ready(files::fetch_within(&self.folders, &self.start.join(path).to_string_lossy()))
+    }
+
+    fn grader(&mut self) -> Option<&mut Grader> {
+        self.grader.as_deref_mut()
     }
 
     fn saves_files(&self) -> bool {

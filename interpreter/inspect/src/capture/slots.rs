@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use stackbook_ir::{Base, Field, Mention, TypeId, Value};
-use stackbook_machine::{Fault, Segment};
+use stackbook_machine::{Fault, Segment, StreamId};
 use stackbook_snapshot::{Content, Role, Shape, Slot, caps};
 use stackbook_source::ErrorKind;
 
@@ -67,6 +67,11 @@ impl Capture<'_> {
                 self.leaves += 1;
                 slot.content = if reading.is_gone { Content::Gone } else { Content::Uninitialized };
             }
+            // Nobody indexes a `FILE`'s name or mode, so each is one text.
+            Structure::Elements { .. } if !reading.is_gone && self.is_in_stream(variable) => {
+                self.leaves += 1;
+                slot.content = Content::Value(self.look.text(variable, caps::VALUE_CHARACTERS));
+            }
             structure => slot.content = self.group(variable, structure, reading),
         }
         slot
@@ -115,8 +120,17 @@ impl Capture<'_> {
                 }
                 Content::Uninitialized
             }
+            None if (1..=3).contains(&value.bits) && slot.type_name == "FILE *" => {
+                Content::Value(StreamId::STANDARD_NAMES[value.bits as usize - 1].into())
+            }
             None => Content::Value(look.text(variable, caps::VALUE_CHARACTERS)),
         };
+    }
+
+    fn is_in_stream(&self, variable: &Variable) -> bool {
+        let blocks = self.look.machine.files().streams().filter_map(|(_, stream)| stream.block);
+        let mut blocks = blocks.filter_map(|pointer| self.look.memory().owner(pointer));
+        blocks.any(|(_, block)| (block.start..block.end()).contains(&variable.address))
     }
 
     fn group(

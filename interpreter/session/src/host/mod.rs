@@ -17,7 +17,7 @@ pub use self::resuming::{complete, end_slice, resume};
 pub use self::sources::DecodedSource;
 pub(crate) use self::sources::Includes;
 pub use self::stored_input::StoredInput;
-use crate::Debugger;
+use crate::{Debugger, Grader};
 
 /// No method has to wait. One that gives `Pending` suspends the cell, and is called again when the
 /// host [resumes](resume) it.
@@ -90,6 +90,11 @@ pub trait Host {
 
     /// Much has just been freed, which the allocator should not hold on to.
     fn give_back_memory(&mut self) {}
+
+    /// The rules and the record of a run that is being graded.
+    fn grader(&mut self) -> Option<&mut Grader> {
+        None
+    }
 
     /// The debugger, while one is attached.
     fn debugger(&mut self) -> Option<&mut dyn Debugger> {

@@ -3,9 +3,10 @@
 use stackbook_ir::Program;
 use stackbook_machine::{Files, LeftOpen};
 use stackbook_snapshot::{Excerpt, Highlight, Report, Severity};
-use stackbook_source::{counted, listed, quoted};
+use stackbook_source::{ErrorKind, counted, listed, quoted};
 
-use crate::{Host, Medium};
+use crate::leaks::Leaks;
+use crate::{Host, Leak, LeakKind, Medium};
 
 /// The most files that one line or report names.
 const MOST_NAMED: usize = 4;
@@ -30,7 +31,7 @@ pub(super) fn remark(now: &Files, before: &Files, host: &dyn Host) -> Option<Str
     Some(format!("The program {} in memory, not on the disk.{advice}", clauses.join(", and ")))
 }
 
-pub(super) fn report_left_open(streams: &[LeftOpen], program: &Program) -> Option<Report> {
+pub(super) fn report_left_open(streams: &[LeftOpen], program: &Program) -> Option<Leaks> {
     let mut names: Vec<_> = streams.iter().map(|it| &*it.name).collect();
     names.dedup();
     let message = match streams {
@@ -42,20 +43,25 @@ pub(super) fn report_left_open(streams: &[LeftOpen], program: &Program) -> Optio
             first_few(&names)
         ),
     };
-    let mut sites: Vec<_> = streams.iter().map(|it| program.origin(it.opened_at).span).collect();
-    sites.dedup();
-    let excerpts = sites.into_iter().take(MOST_NAMED).map(|span| Excerpt {
-        highlight: Highlight::new(&program.sources, span),
-        label: "opened here".into(),
+    let sites: Vec<_> = streams.iter().map(|it| program.origin(it.opened_at).span).collect();
+    let lines = sites.chunk_by(|a, b| a == b).map(|same| Leak {
+        kind: LeakKind::Stream,
+        blocks: same.len() as u64,
+        bytes: 0,
+        place: Highlight::new(&program.sources, same[0]),
     });
-    Some(Report {
+    let lines: Vec<_> = lines.collect();
+    let excerpts = (lines.iter().take(MOST_NAMED))
+        .map(|line| Excerpt { highlight: line.place.clone(), label: "opened here".into() });
+    let report = Report {
         severity: Severity::Warning,
-        name: "Leak".into(),
+        name: ErrorKind::Leak.name().into(),
         message,
         excerpts: excerpts.collect(),
         help: vec!["Call `fclose` on a stream when you are done with it.".into()],
         ..Report::default()
-    })
+    };
+    Some(Leaks { report, lines })
 }
 
 fn first_few(names: &[&str]) -> String {

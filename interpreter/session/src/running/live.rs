@@ -8,7 +8,6 @@ use stackbook_machine::{Fault, Machine, Pause};
 use stackbook_source::{Diagnostic, ErrorKind};
 
 use crate::budget::Steward;
-use crate::failure::warning;
 use crate::record::{Effect, Ending, FUEL, Log, LogPosition, Run, Start};
 use crate::{Input, Presenter, end_slice};
 
@@ -27,6 +26,8 @@ pub(crate) struct Live<'a> {
     /// after a debugger has gone back, and until it catches up the host is told nothing.
     made: Outputs,
     delivered: Outputs,
+    /// The last tick that a grader allows.
+    last_tick: Option<u64>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -48,13 +49,31 @@ impl<'a> Live<'a> {
         drive: impl AsyncFnOnce(&mut Live) -> Ending,
     ) -> Run {
         let (log, position, made, delivered) = Default::default();
-        let mut live =
-            Live { machine, program, presenter, start, log, steward, position, made, delivered };
-        let ending = match live.begin() {
+        let last_tick = None;
+        let mut live = Live {
+            machine,
+            program,
+            presenter,
+            start,
+            log,
+            steward,
+            position,
+            made,
+            delivered,
+            last_tick,
+        };
+        let begun = live.begin();
+        let first_tick = live.machine.moment().ticks;
+        let allowed = live.presenter.host().grader().and_then(|grader| grader.steps_left());
+        live.last_tick = allowed.map(|steps| first_tick.saturating_add(steps));
+        let ending = match begun {
             Ok(()) => drive(&mut live).await,
             Err(ending) => ending,
         };
         let last_moment = live.machine.moment();
+        if let Some(grader) = live.presenter.host().grader() {
+            grader.steps += last_moment.ticks - first_tick;
+        }
         Run { start: live.start, log: live.log, ending, last_moment, effect: Effect::default() }
     }
 
@@ -68,7 +87,8 @@ impl<'a> Live<'a> {
 
     /// Runs at full speed for a few milliseconds. An error means that the run is over.
     pub async fn run_for_a_while(&mut self) -> Result<(), Ending> {
-        let deadline = self.machine.moment().ticks + FUEL;
+        let too_late = self.last_tick.map_or(u64::MAX, |last| last.saturating_add(1));
+        let deadline = (self.machine.moment().ticks + FUEL).min(too_late);
         loop {
             let fuel = deadline.saturating_sub(self.machine.moment().ticks);
             let pause = self.machine.run(self.program, fuel);
@@ -115,13 +135,19 @@ impl<'a> Live<'a> {
                 return Ok(());
             }
         }
+        if self.last_tick.is_some_and(|last| self.machine.moment().ticks > last)
+            && let Some(refusal) = self.presenter.host().grader().map(|it| it.too_many_steps())
+        {
+            return Err(Ending::Interrupted(self.fault_here(refusal, "it had got this far")));
+        }
         if !self.prepare_slice() {
             return Err(self.out_of_memory());
         }
         let asked = self.machine.take_sleep().as_micros() as u64;
         let (made, delivered) = (&mut self.made, &mut self.delivered);
         let new = advance(&mut made.microseconds_slept, &mut delivered.microseconds_slept, asked);
-        let mut left = Duration::from_micros(new);
+        // Time asleep takes no steps, so it would be a way round their limit.
+        let mut left = Duration::from_micros(if self.last_tick.is_some() { 0 } else { new });
         loop {
             let nap = left.min(LONGEST_NAP);
             if !nap.is_zero() {
@@ -191,7 +217,7 @@ impl<'a> Live<'a> {
         }
         for diagnostic in self.machine.take_warnings() {
             if advance(&mut made.warnings, &mut delivered.warnings, 1) > 0 {
-                self.presenter.warn(warning(&diagnostic, &self.program.sources));
+                super::warn(&diagnostic, self.program, self.presenter);
             }
         }
     }

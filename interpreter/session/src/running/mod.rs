@@ -8,17 +8,18 @@ use stackbook_inspect::Inspector;
 use stackbook_ir::{Compiled, Mode, Op, Program, Request};
 use stackbook_machine::{Machine, Stream};
 use stackbook_snapshot::Report;
-use stackbook_source::{Language, Span};
+use stackbook_source::{Diagnostic, Language, Span};
 
 use crate::budget::Steward;
 use crate::debugging::run_debugged;
 use crate::evaluation::run_quietly;
 use crate::failure::warning;
+use crate::grading::skipped_by_exit;
 use crate::host::Includes;
 use crate::languages::Languages;
 use crate::record::{Ending, InputSource, Run, Start};
 use crate::world::{Definition, World};
-use crate::{Failure, Host, Session, StoredInput};
+use crate::{Failure, Grader, Host, Session, StoredInput};
 pub(crate) use live::Live;
 
 /// Draws what running code has to show, since a session draws nothing, and gives it to the host.
@@ -59,6 +60,8 @@ pub struct Code<'a> {
     pub unchecked: bool,
     /// Its cell will be taken back, so there must be room for that.
     pub is_trial: bool,
+    /// A leak stops it, as a fault does.
+    pub expects_leak: bool,
     /// What `main` receives, starting with the program's name.
     pub arguments: &'a [String],
 }
@@ -84,6 +87,7 @@ impl Code<'_> {
             is_file: false,
             unchecked: false,
             is_trial: false,
+            expects_leak: false,
             arguments: &[],
         }
     }
@@ -133,7 +137,7 @@ impl Session {
             }
         };
         for diagnostic in &compiled.warnings {
-            presenter.warn(warning(diagnostic, &program.sources));
+            warn(diagnostic, program, presenter);
         }
         if let Some(line) = &compiled.remark {
             presenter.remark(line);
@@ -167,14 +171,14 @@ impl Session {
             None => live.run_to_end().await,
         };
         let run = Live::run(machine, program, start, steward, presenter, drive).await;
-        let outcome =
-            outcome(&run, code.is_file, Inspector::new(program, machine).through(&self.lens));
-        let reports = recording::end_run(&run, machine, program, last_label);
+        let look = Inspector::new(program, machine).through(&self.lens);
+        let outcome = outcome(&run, &code, presenter.host().grader(), look);
+        let counts_unfreed = presenter.host().grader().is_some_and(|it| it.refuses_leaks);
+        let leaks = recording::end_run(&run, machine, program, last_label, counts_unfreed);
         let Code { language, span, later, .. } = code;
         let definition = || Definition { language, span, later: later.into() };
         self.record(run, languages, compiled.defines.then(definition), presenter);
-        reports.into_iter().for_each(|report| presenter.warn(report));
-        outcome
+        self.tell_of_leaks(leaks, outcome, code.expects_leak, presenter)
     }
 }
 
@@ -223,13 +227,44 @@ impl World {
     }
 }
 
+fn warn(diagnostic: &Diagnostic, program: &Program, presenter: &mut dyn Presenter) {
+    let report = warning(diagnostic, &program.sources);
+    if let Some(grader) = presenter.host().grader() {
+        grader.note(&report);
+    }
+    presenter.warn(report);
+}
+
 /// Call it while the frames are still there.
-fn outcome(run: &Run, is_file: bool, look: Inspector) -> Result<Finished, Failure> {
+fn outcome(
+    run: &Run,
+    code: &Code,
+    grader: Option<&mut Grader>,
+    look: Inspector,
+) -> Result<Finished, Failure> {
+    let (is_file, machine, program) = (code.is_file, look.machine, look.program);
     let frame = match &run.ending {
         Ending::Fault(fault) | Ending::Interrupted(fault) => {
             return Err(Failure::faulted(fault, look));
         }
+        // With `atexit`, the compiler's own call of `main` is followed by one of `exit`.
+        &Ending::Exited(status)
+            if program.sources.text(program.origin(machine.site(program)).span) == "main" =>
+        {
+            let status = Some(status);
+            return Ok(Finished {
+                exit: status.filter(|_| is_file),
+                status,
+                ..Finished::default()
+            });
+        }
         &Ending::Exited(status) => {
+            let is_graded = grader.map(|grader| grader.has_exited = true).is_some();
+            if let Some(fault) =
+                skipped_by_exit(status, (code, &run.start), is_graded, machine, program)
+            {
+                return Err(Failure::faulted(&fault.into(), look));
+            }
             return Ok(Finished { exit: Some(status), ..Finished::default() });
         }
         Ending::Finished => look.machine.frames(look.program).next(),

@@ -25,7 +25,7 @@ fn meaning(kind: ErrorKind) -> &'static str {
         NameError => "A name was used that nothing defines.",
         TypeError => "A value is of the wrong kind for what was done with it.",
         UsageError => "A command was mistyped, or cannot be used here.",
-        Unsupported => "Stackbook leaves this out, as it does files and processes.",
+        Unsupported => "Stackbook leaves this out, as it does threads and processes.",
         UseAfterFree => "A heap block was used after it was freed.",
         DoubleFree => "A heap block was freed a second time.",
         InvalidFree => "Something was freed that is not the start of a heap block.",
@@ -38,10 +38,11 @@ fn meaning(kind: ErrorKind) -> &'static str {
         Overflow => "An integer result is too large to hold.",
         StackOverflow => "The calls need more room than the stack has.",
         OutOfMemory => "The heap has no room for another block.",
-        AssertionFailed => "An `assert` was false, or a cell did not fault as `%%expect` said.",
+        AssertionFailed => "An `assert` was false or skipped by `exit`, or `%%expect` was not met.",
         NeverReturns => "A call keeps returning to the same place, as its return address was lost.",
         NoInput => "The program asked for input, and there is none to be had.",
         Interrupted => "You stopped the cell.",
         LimitExceeded => "The program is past one of the sizes that `%limits` lists.",
+        Leak => "A block was never freed, or a stream never closed. It is usually only a warning.",
     }
 }

@@ -33,12 +33,12 @@ impl Runner<'_> {
             return Ok(self.exit.unwrap_or(self.status));
         }
         for cell in file.cells.iter().filter(|cell| !cell.is_prose) {
+            if self.skips(cell.piece.span)? {
+                continue;
+            }
             self.outlet.host.begin_cell(cell.piece.text);
             self.session.begin_cell();
             self.cell(cell.piece, file.hides_commands, context).await?;
-            if self.has_stopped() {
-                break;
-            }
         }
         Ok(self.exit.unwrap_or(self.status))
     }
@@ -103,8 +103,8 @@ impl Runner<'_> {
         }
         file.cells.retain(|cell| !cell.is_prose);
         for (index, cell) in file.cells.iter().enumerate() {
-            if self.has_stopped() {
-                break;
+            if self.skips(cell.piece.span)? {
+                continue;
             }
             if file.has_markers {
                 self.session.begin_inner_cell();

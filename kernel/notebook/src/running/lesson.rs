@@ -14,6 +14,11 @@ impl Runner<'_> {
         let cells = lesson.cells.iter().filter(|cell| cell.kind == CellKind::Code);
         for (cell, number) in cells.zip(1..) {
             let text = cell.text.as_str();
+            if self.has_stopped() {
+                let skipped = self.session.add_source(format!("cell {number}"), text);
+                self.skips(skipped)?;
+                continue;
+            }
             self.outlet.host.begin_cell(text);
             self.session.begin_cell();
             match self
@@ -24,9 +29,6 @@ impl Runner<'_> {
                     self.outlet.expected(&failure.report);
                 }
                 outcome => outcome?,
-            }
-            if self.has_stopped() {
-                break;
             }
         }
         Ok(if lesson.is_notebook { 0 } else { self.exit.unwrap_or(self.status) })

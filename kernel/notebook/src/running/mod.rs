@@ -45,6 +45,7 @@ struct Context {
     language: Language,
     unchecked: bool,
     is_trial: bool,
+    expects_leak: bool,
     /// Whether this is the last code of the outermost cell, which gives that cell its value.
     gives_value: bool,
     /// Whether the cell ends with a stepper or a quiz, which is then what its `%save` means.
@@ -174,8 +175,9 @@ impl<'a> Runner<'a> {
         let mut is_first_code = true;
         let last_code = script.parts.iter().rposition(Part::runs_code);
         for (index, part) in script.parts.iter().enumerate() {
-            if self.has_stopped() {
-                break;
+            let (Part::Code(span) | Part::Order(_, span)) = part;
+            if self.skips(*span)? {
+                continue;
             }
             let gives_value = context.gives_value && last_code == Some(index);
             let context = Context { gives_value, ..context };
@@ -225,7 +227,7 @@ impl<'a> Runner<'a> {
         is_file: bool,
         context: Context,
     ) -> Outcome<Finished> {
-        let Context { language, unchecked, is_trial, .. } = context;
+        let Context { language, unchecked, is_trial, expects_leak, .. } = context;
         let code = Code {
             language,
             span,
@@ -233,6 +235,7 @@ impl<'a> Runner<'a> {
             is_file,
             unchecked,
             is_trial,
+            expects_leak,
             arguments: &self.arguments,
         };
         self.outlet.preferences.step_kind = By::Line;
@@ -343,6 +346,12 @@ impl<'a> Runner<'a> {
         self.stops_at_exit && self.exit.is_some()
     }
 
+    /// Whether an `exit` keeps this code from running, which is a failure if it holds checks.
+    fn skips(&self, code: Span) -> Outcome<bool> {
+        let Some(status) = self.exit.filter(|_| self.has_stopped()) else { return Ok(false) };
+        self.session.skip_after_exit(status, code).and(Ok(true))
+    }
+
     fn reject(&self, diagnostic: Diagnostic) -> Failure {
         let report = Box::new(Report::new(&diagnostic, &self.session.program().sources));
         Failure { stage: Stage::Rejected, kind: diagnostic.kind, report }
@@ -359,6 +368,7 @@ impl Context {
             language,
             unchecked: false,
             is_trial: false,
+            expects_leak: false,
             gives_value: true,
             saves_last: false,
             depth: 0,
@@ -370,6 +380,7 @@ impl Context {
             language: options.language.unwrap_or(self.language),
             unchecked: self.unchecked || options.unchecked,
             is_trial: self.is_trial || options.is_trial,
+            expects_leak: self.expects_leak || options.expected == Some(ErrorKind::Leak),
             saves_last: options.is_quiz || options.trace.is_some(),
             ..self
         }
