@@ -44,7 +44,7 @@ def build_lite(contents: Path, site: Path) -> None:
     empty = contents.parent / "lite"
     empty.mkdir()
     options = ["--no-sourcemaps", "--ignore-sys-prefix", "--output-dir", str(site)]
-    options += ["--no-libarchive", "--log-level=WARNING"]
+    options += ["--no-libarchive", "--log-level=WARN"]
     options += ["--contents", str(contents), f"--LiteBuildConfig.federated_extensions={wheel}"]
     command = [sys.executable, "-m", "jupyterlite_core", "build", *options]
     subprocess.run(command, cwd=empty, stdout=subprocess.DEVNULL, check=True)
