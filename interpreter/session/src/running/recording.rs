@@ -7,15 +7,13 @@ use stackbook_snapshot::{Report, Severity};
 use stackbook_source::ErrorKind;
 
 use super::{Finished, Presenter, files};
+use crate::budget::NO_CHECKPOINT;
 use crate::history::Change;
 use crate::languages::Languages;
 use crate::leaks::Leaks;
 use crate::record::{Effect, Ending, Run};
 use crate::world::{Definition, World};
 use crate::{Failure, Session, Stage, leaks};
-
-const NO_CHECKPOINT: &str = "There was no room for a checkpoint of all that this cell changed, so it \
-    and the cells before it cannot be undone or replayed.";
 
 /// Pops the frames of a run, and reports the blocks that it leaked and the streams that it left
 /// open. `last_label` is from before it. If `counts_unfreed`, a program leaks all that it ends with.
