@@ -120,3 +120,11 @@ def test_mini_calls_by_name_reach_the_newest_definition(mini):
     assert mini.run("[twice(1), by_name(1), by_value(1)]").value == "[100, 10, 2]"
     mini.run("function step(n, by) { return n + by; }")
     assert "`step` takes 2 arguments" in mini.execute("twice(1)").reply["evalue"]
+
+
+def test_a_new_layout_sees_each_header_as_it_was_included(c):
+    c.run("%%file size.h\nint size(void);")
+    c.run('#include "size.h"\nint size(void) { return 4; }')
+    c.run("%%file size.h\n#error half edited")
+    assert c.run("%layout x86").stderr == ""
+    assert c.run("size()").value == "4"

@@ -8,7 +8,7 @@ use stackbook_source::{Language, Source, Span};
 
 use crate::history::{Change, History};
 use crate::world::World;
-use crate::{Host, Limits, Undone};
+use crate::{Limits, Undone};
 
 pub struct Session {
     pub(crate) world: World,
@@ -105,12 +105,12 @@ impl Session {
 
     /// Restarts the data under another layout, and keeps the functions, types and files. Gives a
     /// report for each piece of code whose definitions could not be kept.
-    pub fn set_layout(&mut self, layout: &'static Layout, host: &mut dyn Host) -> Vec<Report> {
+    pub fn set_layout(&mut self, layout: &'static Layout) -> Vec<Report> {
         let definitions = self.world.definitions.clone();
         self.replace_world(layout, self.machine().files().closed());
         let failures = definitions
             .into_iter()
-            .filter_map(|definition| self.world.define_again(definition, host).err());
+            .filter_map(|definition| self.world.define_again(definition).err());
         failures.map(|failure| *failure.report).collect()
     }
 

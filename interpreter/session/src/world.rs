@@ -1,5 +1,6 @@
 //! Everything that cells have built since the last reset or change of layout.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use stackbook_ir::{Layout, Program, ProgramSize, ProgramTail};
@@ -24,7 +25,11 @@ pub(crate) struct Definition {
     pub language: Language,
     pub span: Span,
     pub later: Rc<[Span]>,
+    pub included: Included,
 }
+
+/// The text that each included file had at the time, by its path.
+pub(crate) type Included = BTreeMap<String, Rc<str>>;
 
 /// What [`World::trim`] dropped.
 pub(crate) struct Trimmed {

@@ -18,7 +18,7 @@ use crate::grading::skipped_by_exit;
 use crate::host::Includes;
 use crate::languages::Languages;
 use crate::record::{Ending, InputSource, Run, Start};
-use crate::world::{Definition, World};
+use crate::world::{Definition, Included, World};
 use crate::{Failure, Grader, Host, Session, StoredInput};
 pub(crate) use live::Live;
 
@@ -103,7 +103,7 @@ impl Session {
         let checked = self.with_room_to_compile(host, |world, host| {
             let mut languages = (*world.names.languages).clone();
             pieces.iter().try_for_each(|code| {
-                world.compile(&mut languages, code, code.mode(), host, &mut Vec::new()).map(drop)
+                world.compile(&mut languages, code, host, &mut Vec::new()).map(drop)
             })
         });
         self.world.trim();
@@ -122,10 +122,10 @@ impl Session {
         let compiled = self.with_room_to_compile(presenter.host(), |world, host| {
             let mut languages = (*world.names.languages).clone();
             remarks.clear();
-            Ok((world.compile(&mut languages, &code, code.mode(), host, &mut remarks)?, languages))
+            Ok((world.compile(&mut languages, &code, host, &mut remarks)?, languages))
         });
         remarks.iter().for_each(|line| presenter.host().write(Stream::Error, line.as_bytes()));
-        let (compiled, languages) = compiled.inspect_err(|_| self.recover())?;
+        let ((compiled, included), languages) = compiled.inspect_err(|_| self.recover())?;
         let is_first_run = self.history.runs_among(self.history.current_cell()).is_empty();
         let World { machine, program, .. } = &mut self.world;
         let steward = match Steward::new(&mut self.history, machine, program, code.is_trial) {
@@ -176,7 +176,7 @@ impl Session {
         let counts_unfreed = presenter.host().grader().is_some_and(|it| it.refuses_leaks);
         let leaks = recording::end_run(&run, machine, program, last_label, counts_unfreed);
         let Code { language, span, later, .. } = code;
-        let definition = || Definition { language, span, later: later.into() };
+        let definition = || Definition { language, span, later: later.into(), included };
         self.record(run, languages, compiled.defines.then(definition), presenter);
         self.tell_of_leaks(leaks, outcome, code.expects_leak, presenter)
     }
@@ -184,18 +184,18 @@ impl Session {
 
 impl World {
     /// Defines what a piece of code once defined, without running its statements.
-    pub(crate) fn define_again(
-        &mut self,
-        definition: Definition,
-        host: &mut dyn Host,
-    ) -> Result<(), Failure> {
+    pub(crate) fn define_again(&mut self, definition: Definition) -> Result<(), Failure> {
         let mut languages = (*self.names.languages).clone();
-        let code =
-            Code { later: &definition.later, ..Code::cell(definition.language, definition.span) };
-        let defined =
-            self.compile(&mut languages, &code, Mode::Definitions, host, &mut Vec::new()).and_then(
-                |compiled| run_quietly(&mut self.machine, &self.program, &compiled, u64::MAX),
-            );
+        let Definition { language, span, ref later, ref included } = definition;
+        let read_file = &mut |path: &str| {
+            included.get(path).map(|text| text.to_string()).ok_or_else(String::new)
+        };
+        let request = Request { span, later, mode: Mode::Definitions, read_file, arguments: &[] };
+        let defined = (languages.compile(language, &mut self.program, request))
+            .map_err(|diagnostic| Failure::rejected(&diagnostic, &self.program.sources))
+            .and_then(|compiled| {
+                run_quietly(&mut self.machine, &self.program, &compiled, u64::MAX)
+            });
         if defined.is_ok() {
             self.machine.end(&self.program);
             self.machine.seal();
@@ -212,18 +212,26 @@ impl World {
         &mut self,
         languages: &mut Languages,
         code: &Code,
-        mode: Mode,
         host: &mut dyn Host,
         remarks: &mut Vec<String>,
-    ) -> Result<Compiled, Failure> {
-        let World { program, machine, .. } = self;
+    ) -> Result<(Compiled, Included), Failure> {
+        let World { program, machine, definitions, .. } = self;
         let fetch = &mut |path: &str| host.fetch_file(path);
         let mut includes = Includes { files: machine.files(), fetch, remarks };
-        let read_file = &mut |path: &str| includes.read(path);
+        let mut included = Included::new();
+        let read_file = &mut |path: &str| {
+            let text = includes.read(path)?;
+            let last = definitions.iter().rev().find_map(|it| it.included.get(path));
+            let unchanged = last.filter(|last| ***last == *text).cloned();
+            included.insert(path.into(), unchanged.unwrap_or_else(|| text.as_str().into()));
+            Ok(text)
+        };
         let Code { span, later, arguments, .. } = *code;
-        let request = Request { span, later, mode, read_file, arguments };
-        let compiled = languages.compile(code.language, program, request);
-        compiled.map_err(|diagnostic| Failure::rejected(&diagnostic, &program.sources))
+        let request = Request { span, later, mode: code.mode(), read_file, arguments };
+        match languages.compile(code.language, program, request) {
+            Ok(compiled) => Ok((compiled, included)),
+            Err(diagnostic) => Err(Failure::rejected(&diagnostic, &program.sources)),
+        }
     }
 }
 

@@ -119,7 +119,7 @@ fn a_new_layout_keeps_functions_and_types_but_not_data() {
     notebook.language = Language::C;
     notebook.value("struct link { char *p; }; int n = 5; int f(void) { return n; } n++;");
     let x86 = Layout::named("x86").unwrap();
-    assert!(notebook.session.set_layout(x86, &mut notebook.host).is_empty());
+    assert!(notebook.session.set_layout(x86).is_empty());
     assert_eq!(notebook.value("sizeof(struct link) * 10 + f()"), "45");
     notebook.language = Language::Mini;
     assert_eq!(notebook.value("factorial(4)"), "24");

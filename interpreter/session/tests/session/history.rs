@@ -37,11 +37,11 @@ fn definitions_of_every_kind_are_undone() {
 #[test]
 fn a_reset_a_layout_and_a_setting_are_undone() {
     let mut notebook = Notebook::mini(&["var x = [5];"]);
-    let Notebook { session, host, .. } = &mut notebook;
+    let Notebook { session, .. } = &mut notebook;
     session.begin_cell();
     session.change(|machine, _| machine.settings.collection = Collection::Manual);
     session.begin_cell();
-    session.set_layout(Layout::named("upward").unwrap(), host);
+    session.set_layout(Layout::named("upward").unwrap());
     session.begin_cell();
     session.reset();
     assert_eq!(session.machine().settings.collection, Collection::Manual);
@@ -142,7 +142,7 @@ fn undo_and_redo_in_any_order_give_the_states_that_there_were() {
 fn a_reset_and_a_layout_are_redone() {
     let mut notebook = Notebook::c(&["int n = 5; int f(void) { return n; }"]);
     notebook.session.begin_cell();
-    notebook.session.set_layout(Layout::named("x86").unwrap(), &mut notebook.host);
+    notebook.session.set_layout(Layout::named("x86").unwrap());
     notebook.value("n += sizeof(long);");
     notebook.session.begin_cell();
     notebook.session.reset();

@@ -26,7 +26,7 @@ impl Runner<'_> {
 
     /// Naming the present layout restarts the data too, so that a cell does the same each time.
     pub(super) fn set_layout(&mut self, layout: &'static Layout) {
-        let lost = self.session.set_layout(layout, self.outlet.host);
+        let lost = self.session.set_layout(layout);
         let Layout { name, summary, .. } = layout;
         self.outlet.note(format!(
             "The layout is now {name} ({summary}).\nData restarts; functions and types stay."
