@@ -8,6 +8,7 @@ from benchmarks import (
     extremes,
     large_heap,
     latency,
+    library,
     memory,
     pictures,
     redefinition,
@@ -27,6 +28,7 @@ SECTIONS = {
     "commands": commands.measure,
     "redefinition": redefinition.measure,
     "several-files": several_files.measure,
+    "library": library.measure,
     "extremes": extremes.measure,
     "memory": memory.measure,
 }

@@ -1,10 +1,11 @@
 """Files and the system's functions, at a large exercise's size and at ten times that."""
 
 import tempfile
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from benchmarks.measuring import agreeing, interleaved, process
+from benchmarks.measuring import agreeing, interleaved, process, repeated
 from benchmarks.tables import duration, table
 from harness.program import binary
 
@@ -75,12 +76,55 @@ WORK = {
 }
 
 
+def older_encoding(count: int) -> bytes:
+    lines = "n++; // 학생의 수를 하나 늘린다\n" * count
+    return f'#include <stdio.h>\nint main() {{ int n = 0;\n{lines}printf("%d", n); }}'.encode(
+        "cp949"
+    )
+
+
+def stored_input(count: int) -> bytes:
+    reader = 'int n = 0; while (get_int("") == 7) n++; printf("%d", n);'
+    return ('// %%\n%stdin "' + r"7\n" * count + f'"\n{reader}').encode()
+
+
+def kept_blocks(count: int) -> bytes:
+    return f"""#include <stdio.h>
+    #include <stdlib.h>
+    int main() {{
+        void **list = NULL, **node;
+        for (int i = 0; i < {count}; i++) node = malloc(16), *node = list, list = node;
+        while (list) node = *list, free(list), list = node;
+        printf("{count}");
+    }}""".encode()
+
+
+def exit_among_functions(count: int) -> bytes:
+    chain = "".join(f"int f{i + 1}(void) {{ return f{i}(); }}\n" for i in range(count))
+    return f"""#include <stdio.h>
+    #include <stdlib.h>
+    int f0(void) {{ printf("{count}"); exit(0); }}
+    {chain}int main() {{ f0(); f{count}(); }}""".encode()
+
+
+# Each with its usual count, and what writes its source.
+OTHER_WORK = {
+    "Lines of CP949 source": (2_000, older_encoding),
+    "Lines of `%stdin` read by `get_int`": (10_000, stored_input),
+    "Blocks made and freed": (100_000, kept_blocks),
+    "Functions searched for checks at `exit`": (500, exit_among_functions),
+}
+
+
 def measure() -> str:
     with tempfile.TemporaryDirectory() as name:
         rows = [row(title, *work, Path(name)) for title, work in WORK.items()]
+        others = [other_row(title, *work, Path(name)) for title, work in OTHER_WORK.items()]
     method = f"Whole processes, whose output must be gcc's. Medians of {ROUNDS}."
     header = ["Work", "Count", "Time", "Ten times as many", "The same with gcc -O0"]
-    return table("Files and the system", method, header, rows)
+    files = table("Files and the system", method, header, rows)
+    method = f"Whole processes, which must print the count. Medians of {ROUNDS}."
+    return files + "\n" + table("Sources, input and grading", method, header[:-1], others)
 
 
 def row(title: str, count: int, body: str, folder: Path) -> list[str]:
@@ -92,3 +136,14 @@ def row(title: str, count: int, body: str, folder: Path) -> list[str]:
     theirs = partial(process, folder / "work", *large)
     small, *results = interleaved([partial(ours, *usual), partial(ours, *large), theirs], ROUNDS)
     return [title, f"{count:,}", *map(duration, [small.seconds, *agreeing(title, results)])]
+
+
+def other_row(title: str, count: int, write: Callable[[int], bytes], folder: Path) -> list[str]:
+    """Runs a program with every option for grading."""
+    grading = ["--max-steps", str(10**9), "--leaks", "error", "--report", folder / "report.json"]
+    times = []
+    for size in (count, 10 * count):
+        (folder / "work.c").write_bytes(write(size))
+        trial = partial(process, binary(), "run", folder / "work.c", *grading)
+        times.append(duration(repeated(trial, ROUNDS).showing(str(size)).seconds))
+    return [title, f"{count:,}", *times]

@@ -104,6 +104,16 @@ def test_a_stream_left_open_is_reported_once(c):
     assert "`kept.txt` was opened and never closed" in c.run("kept = NULL;").stderr
 
 
+def test_temporary_files_can_be_named_made_and_removed(c):
+    c.run(WRITE)
+    outcome = c.run("""char name[] = "/tmp/stackbook-XXXXXX", *other = tmpnam(NULL);
+    int made = mkstemp(name);
+    put(name), put(other);
+    int byte = 0, count = read(made, &byte, 4);
+    printf("%d %c %d %d", count, byte, unlink(name), remove(other));""")
+    assert (outcome.stdout, outcome.stderr) == ("1 x 0 0", "")
+
+
 def test_a_picture_shows_a_streams_name_and_position(c):
     c.run("%%file marks.txt\nAda 91")
     c.run('FILE *in = fopen("marks.txt", "r"), *out = stdout; fseek(in, 4, SEEK_SET);')

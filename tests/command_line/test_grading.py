@@ -162,6 +162,11 @@ def test_a_submission_cannot_exit_past_its_checks(run, checks):
     assert run(answer="int answer(void) { exit(3); }", checks=checks).returncode == 3
 
 
+def test_a_cell_cannot_exit_before_the_main_that_checks_it(c):
+    cell = "int leave(void) { exit(0); } int n = leave();" + main("assert(n == 42);")
+    assert EARLY in c.execute(cell).report
+
+
 def test_a_program_with_assertions_of_its_own_exits_as_with_gcc(run):
     quits = "void quit(void) { exit(0); }"
     single = quits + main("quit(); assert(rand());")

@@ -175,6 +175,8 @@ impl Files {
             }
             HostFile::Folder => Node::Folder,
             HostFile::Missing => Node::Missing,
+            // A program's `/tmp` starts empty, so that it can make any name there.
+            HostFile::Refused(_) if writable_folder(path) == Ok(TEMPORARY_FOLDER) => Node::Missing,
             HostFile::Refused(sentence) => Node::Refused(sentence.into()),
         };
         let earlier = self.fetched.insert(path.into(), node);

@@ -27,7 +27,7 @@ pub(crate) fn skipped_by_exit(
     let exit = program.origin(machine.site(program)).span;
     let frames = || machine.frames(program).filter(|it| !program.function(it.function).built_in);
     let main = frames().map(|it| program.function(it.function)).filter(|it| !it.is_cell).last();
-    let main = main.filter(|_| start.starts_program && !is_graded);
+    let main = main.filter(|it| it.name == "main" && start.starts_program && !is_graded);
     let is_with_main = |span: Span| {
         main.is_some_and(|main| span.source == main.span.source)
             && (code.is_file || code.span.range().contains(&(span.start as usize)))
