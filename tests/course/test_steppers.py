@@ -1,5 +1,6 @@
 """A stepper's controls, and what it leaves to the page around it."""
 
+import random
 import re
 
 import nbformat
@@ -98,6 +99,34 @@ def test_on_a_phone_all_that_a_step_is_about_is_in_sight(mini, page, tmp_path):
     trace = Trace(mini, 9)
     page.set_viewport_size({"width": 390, "height": 660})
     assert_each_step_is_in_sight(opened(page, trace.page(tmp_path)), trace)
+
+
+def test_with_no_style_sheet_each_stored_step_opens_on_what_it_is_about(mini, page):
+    html = re.sub("<(style|script).*", "", Trace(mini, 9).html)
+    page.set_viewport_size({"width": 1000, "height": 520})
+    page.set_content("<!DOCTYPE html>" + html)
+    stage = Stage(Chromium(page))
+    assert page.locator(".stackbook-step").count() > 4
+    for step in page.locator(".stackbook-step").all()[1:]:
+        stage.click("Next")
+        window = step.locator(".stackbook-window").bounding_box()
+        frame = step.locator("table").last.bounding_box()
+        assert window["y"] <= frame["y"] and frame["y"] + frame["height"] <= 520
+        assert 0 <= window["y"] + window["height"] - frame["y"] - frame["height"] < 60
+
+
+def test_a_step_is_the_same_however_it_is_reached(mini, page, tmp_path):
+    opened(page, Trace(mini, 4).page(tmp_path))
+    visit = """(slider, steps) => Object.fromEntries(steps.map((step) => {
+      slider.value = step;
+      slider.dispatchEvent(new Event("input"));
+      return [step, document.querySelector(".stackbook-scene").innerHTML];
+    }))"""
+    slider = page.get_by_role("slider")
+    steps = list(range(int(slider.get_attribute("max")) + 1))
+    in_order = slider.evaluate(visit, steps)
+    assert len(set(in_order.values())) > 10
+    assert slider.evaluate(visit, random.Random(1).sample(steps, len(steps))) == in_order
 
 
 def test_jupyterlab_on_a_laptop_keeps_a_step_in_sight_and_its_own_keys(mini, lab, page):

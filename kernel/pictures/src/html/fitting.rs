@@ -39,12 +39,14 @@ impl Window<'_> {
         Window { scene, font, scrolling: String::new(), is_tab_stop: true }
     }
 
-    /// One that is at most `tallest`, and opens at the corner nearest to the scene's focus.
-    pub fn onto_focus(scene: &Scene, tallest: i32) -> Window<'_> {
-        let font = Window::onto(scene).font.min(font_to_fit(scene.height, tallest));
+    /// One that is at most `tallest`, and opens at the corner nearest to the scene's focus. Its
+    /// text is of the size that suits a scene of `height`.
+    pub fn onto_focus(scene: &Scene, height: i32, tallest: i32) -> Window<'_> {
+        let font = Window::onto(scene).font.min(font_to_fit(height, tallest));
         let is_late = |part: Range<i32>, whole: i32| part.start > whole - part.end;
         let focus: Rect = scene.focus.unwrap_or_default();
-        let is_low = is_late(focus.y..focus.bottom(), scene.height);
+        let is_low = focus.bottom() * font > tallest * FULL_FONT
+            && is_late(focus.y..focus.bottom(), scene.height);
         let is_right = is_late(focus.x..focus.right(), scene.width);
         let scrolling = format!(
             ";max-height:{}px;display:flex;flex-direction:column{}{}",

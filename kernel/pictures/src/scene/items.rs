@@ -12,6 +12,8 @@ pub struct Scene {
     pub items: Vec<Item>,
     /// What it is about: the fault, or else what changed, or else the newest frame.
     pub focus: Option<Rect>,
+    /// Where memory ends, and the legend and remarks begin. All of a stepper's steps share it.
+    pub floor: i32,
 }
 
 #[derive(Clone, Debug, PartialEq)]

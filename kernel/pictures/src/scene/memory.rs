@@ -146,7 +146,8 @@ fn finish(drawings: Vec<Drawing>, steps: &[Vec<Panel>]) -> Vec<Scene> {
         let by = Point { x: 1 - bounds.x, y: -bounds.y };
         let items = drawing.items.into_iter().map(|item| item.moved(by)).collect();
         let focus = drawing.focus.map(|focus| focus.moved(by));
-        let mut scene = Scene { width: bounds.width + 3, height: bounds.height + 2, items, focus };
+        let floor = bounds.height + 2;
+        let mut scene = Scene { width: bounds.width + 3, height: floor, items, focus, floor };
         if !legend.items.is_empty() {
             scene.add(legend.clone(), Point { x: 1, y: bounds.height + 2 * GRID });
         }

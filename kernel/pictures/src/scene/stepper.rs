@@ -29,6 +29,17 @@ pub fn step_pictures(stepper: &Stepper) -> Vec<Scene> {
     memory::pictures(&snapshots)
 }
 
+/// A step's picture without the empty room under it that only other steps need.
+pub fn closed_up(picture: &Scene) -> Scene {
+    let is_memory = |item: &Item| item.bounds().y < picture.floor;
+    let memory = picture.items.iter().filter(|item| is_memory(item));
+    let floor = memory.map(|item| item.bounds().bottom() + 2).max().unwrap_or(0);
+    let by = Point { x: 0, y: floor - picture.floor };
+    let items = picture.items.iter().cloned();
+    let items = items.map(|item| if is_memory(&item) { item } else { item.moved(by) }).collect();
+    Scene { height: (picture.height + by.y).max(1), items, floor, ..*picture }
+}
+
 /// One page for each step, all of one size.
 pub fn steps(stepper: &Stepper) -> Vec<Scene> {
     let pictures = step_pictures(stepper);

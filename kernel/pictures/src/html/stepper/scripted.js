@@ -29,6 +29,30 @@ const reveal = (scroller, [x, y, width, height]) => {
   );
 };
 
+// Gives a function that makes a box hold the numbered pieces. Those that it has already are left
+// alone, so the browser lays out only what is new.
+/** @type {(box: HTMLElement, pieces: string[]) => (numbers: number[]) => void} */
+const makeFiller = (box, pieces) => {
+  /** @type {{number: number, nodes: ChildNode[]}[]} */
+  let held = [];
+  const parser = document.createElement("div");
+  return (numbers) => {
+    const spare = held;
+    held = numbers.flatMap((number) => {
+      const found = spare.findIndex((piece) => piece.number === number);
+      if (found !== -1) return spare.splice(found, 1);
+      parser.innerHTML = pieces[number] ?? "";
+      return [{ number, nodes: Array.from(parser.childNodes) }];
+    });
+    for (const node of spare.flatMap((piece) => piece.nodes)) node.remove();
+    let next = box.firstChild;
+    for (const node of held.flatMap((piece) => piece.nodes)) {
+      if (node === next) next = node.nextSibling;
+      else box.insertBefore(node, next);
+    }
+  };
+};
+
 // The one step in the document. It gives a function that draws another in its place.
 /** @type {(stage: HTMLElement, data: Data) => (index: number) => void} */
 const makePage = (stage, { width, pieces, steps }) => {
@@ -36,7 +60,7 @@ const makePage = (stage, { width, pieces, steps }) => {
   const parts = names.map((name) => all(stage, ".stackbook-".concat(name))[0]);
   const [sentence, , source, output, scene] = parts;
   const [memory, viewport] = all(stage, ".stackbook-memory, .stackbook-window");
-  const held = parts.map(() => "");
+  const fillers = parts.map((part) => part && makeFiller(part, pieces));
   sentence?.setAttribute("aria-live", "polite");
   sentence?.setAttribute("aria-atomic", "true");
   for (const listing of [source, output]) listing?.setAttribute("tabindex", "0");
@@ -44,11 +68,7 @@ const makePage = (stage, { width, pieces, steps }) => {
   return (index) => {
     const [contents, focus] = steps[index] ?? [];
     if (!contents || !memory || !viewport || !scene) return;
-    parts.forEach((part, at) => {
-      const html = (contents[at] ?? []).map((number) => pieces[number]).join("");
-      if (part && html !== held[at]) part.innerHTML = html;
-      held[at] = html;
-    });
+    for (const [at, fill] of fillers.entries()) fill?.(contents[at] ?? []);
     stage.classList.toggle("stackbook-stacked", memory.offsetLeft === 0);
     stage.style.setProperty("--above", String(memory.offsetTop).concat("px"));
     const [running] = all(stage, ".stackbook-running");

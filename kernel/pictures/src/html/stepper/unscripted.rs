@@ -13,7 +13,7 @@ use stackbook_snapshot::Stepper;
 use super::page::Pages;
 use crate::html::fitting::Window;
 use crate::html::paragraph;
-use crate::scene::{Scene, key_steps};
+use crate::scene::{Scene, closed_up, key_steps};
 
 /// Each step is a tab stop, and is stored whole.
 const MOST_STEPS: usize = 24;
@@ -31,8 +31,9 @@ pub fn pages(stepper: &Stepper, pictures: &[Scene]) -> String {
     let pages = Pages::new(stepper, SOURCE_LINES);
     let beside_buttons = format!("min-height:{}px;padding:3px 0 0 80px", 2 * BUTTON_PITCH);
     let page = |index: usize| {
-        let window = Window::onto_focus(&pictures[index], TALLEST_PICTURE);
-        pages.html(&pages.contents(index, &pictures[index]), &window, &beside_buttons)
+        let picture = closed_up(&pictures[index]);
+        let window = Window::onto_focus(&picture, pictures[index].height, TALLEST_PICTURE);
+        pages.html(&pages.contents(index, &picture), &window, &beside_buttons)
     };
     let printed = key_steps(stepper, PRINTED_STEPS);
     let largest = printed.iter().map(|&index| page(index).len()).max().unwrap_or(1);
