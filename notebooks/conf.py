@@ -38,6 +38,13 @@ def set_language(app: Sphinx, name: str, _template: str, context: dict[str, Any]
     context["language"] = app.env.metadata.get(name, {}).get("lang", context["language"])
 
 
+def let_keys_scroll(
+    _: Sphinx, _name: str, _template: str, context: dict[str, Any], _page: Any
+) -> None:
+    context["body"] = context.get("body", "").replace("<pre>", '<pre tabindex="0">')
+
+
 def setup(app: Sphinx) -> None:
     app.connect("doctree-read", number_cells)
     app.connect("html-page-context", set_language)
+    app.connect("html-page-context", let_keys_scroll)

@@ -158,7 +158,10 @@ impl Page {
     fn push_text(&mut self, class: &str, text: &str) {
         let text = strip_str(text).to_string();
         // A browser drops the line break that directly follows `<pre>`, so one is always given.
-        self.push(&format!("<pre class=\"{class}\">\n{}</pre>\n", encode_text(&text)));
+        self.push(&format!(
+            "<pre class=\"{class}\" tabindex=\"0\">\n{}</pre>\n",
+            encode_text(&text)
+        ));
     }
 }
 
