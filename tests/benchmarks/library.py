@@ -68,7 +68,7 @@ WORK = {
             sum += ++page[9], munmap(page, 4096);
         }""",
     ),
-    "Calls of `alloca` in one frame": (10_000, "while (n--) sum += *(char *)alloca(16) = 1;"),
+    "Calls of `alloca` in one frame": (200, "while (n--) sum += *(char *)alloca(16) = 1;"),
     "Jumps out of five frames": (
         20_000,
         "for (volatile long i = 0; i < n; i++) if (!setjmp(back)) dive(4); sum = n;",

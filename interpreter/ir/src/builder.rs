@@ -137,6 +137,14 @@ impl Builder {
         id
     }
 
+    /// What `alloca` pushes: bytes of no type that last as long as the frame. Each
+    /// [`Op::PushArray`] of it adds a block, and leaves the earlier ones.
+    pub fn lasting_array(&mut self, name: Name, span: Span) -> LocalId {
+        let id = self.local(Some(name), TypeId::UNKNOWN, Home::Pushed, span);
+        self.local_scopes[id.0 as usize] = 0;
+        id
+    }
+
     /// Ends a variable's life here, before its scope does. One of an inner scope has ended already.
     pub fn end_early(&mut self, LocalId(local): LocalId, span: Span) {
         let scope = self.local_scopes[local as usize];

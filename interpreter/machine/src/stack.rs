@@ -144,20 +144,18 @@ impl Machine {
         self.scoped.iter().filter(|it| it.is_pushed).filter_map(|it| self.memory.block(it.block))
     }
 
-    /// Where the innermost frame's newest variable-length array ends, if it has one.
+    pub(crate) fn pushed_in_frame(&self) -> impl Iterator<Item = &Block> {
+        let in_frame = self.scoped.iter().rev().take_while(|it| it.fp == self.registers.fp);
+        in_frame.filter(|it| it.is_pushed).filter_map(|it| self.memory.block(it.block))
+    }
+
+    /// Where the innermost frame's variable-length arrays end, if it has any.
     pub(crate) fn end_of_pushed_arrays(&self, program: &Program) -> Option<u32> {
-        let newest = self
-            .scoped
-            .iter()
-            .rev()
-            .take_while(|it| it.fp == self.registers.fp)
-            .find(|it| it.is_pushed)?;
-        let block = self.memory.block(newest.block)?;
-        Some(if program.layout.growth == Growth::Down {
-            block.start
+        if program.layout.growth == Growth::Down {
+            self.pushed_in_frame().map(|block| block.start).min()
         } else {
-            block.end().next_multiple_of(8)
-        })
+            self.pushed_in_frame().map(|block| block.end().next_multiple_of(8)).max()
+        }
     }
 
     /// Whether FP still, or again, belongs to the caller.

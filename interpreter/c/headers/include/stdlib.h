@@ -27,7 +27,7 @@ int posix_memalign(void **block, size_t alignment, size_t size) {
 size_t malloc_usable_size(void *block);
 #alias _msize
 // An uninitialised block on the stack, which ends when the calling function returns.
-#unsupported *alloca
+void *alloca(size_t size);
 // Gives a block back. Every pointer to it becomes unusable.
 void free(void *block);
 // Ends the program, after calling the functions given to atexit.

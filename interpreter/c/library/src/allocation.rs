@@ -19,6 +19,11 @@ pub const NATIVES: &[NativeFunction] = &[
         resize(call, call.value(0), size)
     }),
     function("reallocarray", |call| resize(call, call.value(0), product(call, 1))),
+    // The compiler turns each direct call into a push.
+    function("alloca", |_| {
+        let message = "`alloca` cannot be called through a pointer.";
+        Err(Diagnostic::new(ErrorKind::Unsupported, message).into())
+    }),
     function("aligned_alloc", aligned_alloc),
     function("malloc_usable_size", usable_size),
     function("__sorting_space", sorting_space),

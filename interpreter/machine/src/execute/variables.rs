@@ -1,11 +1,15 @@
 //! The blocks of a frame's variables, from when an address is first taken until the scope ends.
 
 use stackbook_ir::{BlockId, Growth, Home, Local, LocalId, Program, Reg, Tag, TypeId, Value};
+use stackbook_source::{Diagnostic, ErrorKind};
 
 use crate::faults::CallFault;
 use crate::stack::SLACK;
 use crate::state::Scoped;
 use crate::{Block, BlockKind, Frame, Machine, Stop};
+
+/// Each call from a frame looks through them all.
+const MOST_PUSHED: usize = 2000;
 
 impl Machine {
     #[inline(always)]
@@ -98,10 +102,15 @@ impl Machine {
         if (size as i64) < 0 {
             return Err(CallFault::NegativeLength.into());
         }
-        if size == 0 && function.local(local).name.is_some() {
-            self.warn(program, CallFault::EmptyArray);
+        if function.local(local).ty != TypeId::UNKNOWN {
+            if size == 0 && function.local(local).name.is_some() {
+                self.warn(program, CallFault::EmptyArray);
+            }
+            self.end_blocks(|scoped| scoped.local == local);
+        } else if self.pushed_in_frame().count() >= MOST_PUSHED {
+            let message = format!("A frame can have at most {MOST_PUSHED} blocks from `alloca`.");
+            return Err(Diagnostic::new(ErrorKind::LimitExceeded, message).into());
         }
-        self.end_blocks(|scoped| scoped.local == local);
         let layout = program.layout;
         let reach = function.frame.extent.next_multiple_of(8) + SLACK;
         let past_frame = fp.wrapping_add_signed(function.frame.origin + layout.onwards(reach));

@@ -124,6 +124,16 @@ impl Emitter<'_, '_> {
         let global =
             callee.addressed_global().filter(|&index| self.unit.globals[index].ty.is_function());
         let callee = match global.zip(global.and_then(|index| self.unit.globals[index].storage)) {
+            Some((_, Storage::Native(Native { name: "alloca", .. }))) => {
+                let (size, scalar) = (self.value(&arguments[0]), self.scalar(&arguments[0].ty));
+                let size = self.convert_scalar(size, scalar, Scalar::U64, None, span);
+                let name = self.unit.program.intern("(alloca)");
+                let local = self.builder.lasting_array(name, span);
+                self.builder.emit(Op::PushArray { local, size }, span);
+                let (scalar, src) = (Scalar::Pointer, local.reg().into());
+                return dst
+                    .map_or((), |dst| self.builder.emit(Op::Move { scalar, dst, src }, span));
+            }
             Some((_, Storage::Native(native))) => {
                 let dst = dst.map(|dst| (self.scalar(&signature.result), dst));
                 let evaluate = |emitter: &mut Self, _, it: &Expression| {
