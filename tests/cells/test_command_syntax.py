@@ -57,7 +57,7 @@ def test_misuse_says_what_to_type_and_changes_nothing(mini):
         ("%undo 0", "`%undo 2`"),
         ("%trace 9..3", "`%trace 501..510`"),
         ("%trace 1..3 --by step", "`instruction`"),
-        ("%formats svg", "`html`, `png`, `text`, `json`"),
+        ("%formats gif", "`html`, `svg`, `png`, `text`, `json`"),
         ("%limits stack", "`%limits stack 256`"),
         ("%limits stack 4 GiB", "from 16 bytes to 128 MiB"),
         ("%show on", "`auto`, `off`"),

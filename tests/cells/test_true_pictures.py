@@ -76,7 +76,7 @@ def test_small_numbers_differ_from_digits(c):
 @pytest.mark.parametrize("pointer", ["void *", "char *"])
 def test_pointers_among_raw_bytes_keep_their_targets(c, pointer):
     cell = f"{pointer}raw = calloc(1, 16); *(int *)raw = 300; ((int **)raw)[1] = calloc(1, 4);"
-    assert "→ H2" in shown_text(c.run(cell))
+    assert "→H2" in shown_text(c.run(cell))
 
 
 def test_an_anonymous_unions_members_share_their_bytes(c):

@@ -28,7 +28,7 @@ pub enum Subject {
 
 impl Lens {
     pub(crate) fn hides(&self, function: &str, name: &str) -> bool {
-        let bare = name.rsplit('.').next().unwrap_or(name);
+        let bare = name.rsplit(['.', ':']).next().unwrap_or(name);
         self.hidden
             .iter()
             .any(|it| it == name || it == bare || it.split_once('.') == Some((function, name)))

@@ -1,10 +1,10 @@
-//! How a call of `show` tells a picture what its arguments are.
+//! What code tells pictures: when a variable has its first value, and what `show` was given.
 //!
-//! Each argument is passed as three values: two constants that describe it, and then itself.
+//! Each argument of `show` is passed as three values: two constants that describe it, and then itself.
 
 use stackbook_source::{SourceId, Span};
 
-use crate::{TypeId, Value};
+use crate::{Builder, LocalId, Mention, Program, TypeId, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shown {
@@ -23,6 +23,22 @@ pub enum Passing {
     Name,
     /// A string literal that is the last argument.
     Caption,
+}
+
+impl Builder {
+    /// Hides a variable, whose first value has just been computed, until the instruction that wrote
+    /// it. Before that its slot held what the last turn of a loop left there.
+    pub fn reveal_once_written(&mut self, program: &Program, id: LocalId) {
+        let declared = &mut self.locals[id.0 as usize].declared;
+        let writer = self.lines[*declared as usize..].iter_mut().position(|line| {
+            let mut writes = false;
+            line.op.mentions_mut(program, |mention| {
+                writes |= matches!(mention, Mention::Writes(reg, _) if *reg == id.reg());
+            });
+            writes
+        });
+        *declared += writer.map_or(0, |index| index as u32 + 1);
+    }
 }
 
 impl Shown {

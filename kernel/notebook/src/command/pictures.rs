@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use stackbook_pictures::Image;
 use stackbook_snapshot::{Limits, Style, View};
-use stackbook_source::{Diagnostic, quoted};
+use stackbook_source::{Diagnostic, is_translation_unit, quoted};
 
 use super::arguments::number;
 use super::{Arguments, Order};
@@ -111,7 +111,7 @@ impl Arguments<'_> {
         if matches!(words[..], [only] if only.text == "--none") {
             return Ok(Order::HideNothing);
         }
-        match words.iter().find(|word| !word.text.split('.').all(is_name)) {
+        match words.iter().find(|word| !(is_name(word.text) || word.text.split('.').all(is_name))) {
             Some(word) => {
                 Err(self
                     .refuse(format!("{} is not a variable's name.", quoted(word.text)), word.span))
@@ -165,7 +165,10 @@ impl Arguments<'_> {
     }
 }
 
+/// A variable's name, with its file if it is a `static`: `count`, `list.c:count`.
 pub fn is_name(text: &str) -> bool {
+    let of_file = text.rsplit_once(':').filter(|(file, _)| is_translation_unit(file));
+    let text = of_file.map_or(text, |(_, name)| name);
     text.starts_with(|it: char| it.is_alphabetic() || it == '_')
         && text.chars().all(|it| it.is_alphanumeric() || it == '_')
 }

@@ -175,7 +175,7 @@ fn style(run: &Run) -> String {
         Ink::Unseen => ";color:transparent".to_owned(),
     };
     if run.small {
-        style += &format!(";{SMALL}");
+        style += &format!(";{SMALL};line-height:1");
     }
     if run.bold {
         style += ";font-weight:700";

@@ -51,6 +51,11 @@ for (const quiz of document.querySelectorAll(".stackbook-quiz:not([data-live])")
   blanks.forEach((blank, index) => {
     blank.setAttribute("aria-label", ["Blank", index + 1, "of", blanks.length].join(" "));
     blank.addEventListener("change", check);
+    blank.addEventListener("keydown", (event) => {
+      if (event.key === "Enter") {
+        check();
+      }
+    });
     blank.addEventListener("input", () => mark(blank, null));
   });
   if (blanks.length > 0) {

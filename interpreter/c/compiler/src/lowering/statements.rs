@@ -177,9 +177,8 @@ impl Emitter<'_, '_> {
                     }
                     None => self.value_into(&only.value, slot.reg(), span),
                 }
-                // Until now its slot held what the last turn of a loop left there.
                 if !(is_pushed || local.address_taken || self.body.has_jump_targets) {
-                    self.builder.reveal(slot);
+                    self.builder.reveal_once_written(self.unit.program, slot);
                 }
             }
             _ => self.initialize(&place, &local.ty, value, false, span),
