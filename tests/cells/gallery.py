@@ -3,11 +3,14 @@
 cd tests && python -m cells.gallery
 """
 
+import os
 import re
 import tempfile
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from harness.kernel import Kernel
 from harness.program import REPOSITORY, stackbook
 
 PAGE = REPOSITORY / "docs" / "pictures.md"
@@ -24,18 +27,17 @@ class Example:
     name: str
 
     def draw(self, folder: Path, suffix: str = "svg") -> bytes:
-        source = folder / ("example.c" if self.language == "c" else "example.mini")
-        source.write_text(f"// %%\n{self.code}", encoding="utf-8")
-        figure = folder / f"{self.name}.{suffix}"
-        finished = stackbook("run", source.name, "--save", figure, cwd=folder)
-        assert (finished.returncode, finished.stderr) == (0, ""), finished.stderr
-        return figure.read_bytes()
+        with closing(Kernel("c" if self.language == "c" else "mini", folder)) as kernel:
+            (_,) = kernel.run(self.code).displays
+            kernel.run(f"%save {self.name}.{suffix}")
+        return (folder / f"{self.name}.{suffix}").read_bytes()
 
 
 EXAMPLES = [Example(*found) for found in EXAMPLE.findall(PAGE.read_text(encoding="utf-8"))]
 
 if __name__ == "__main__":
-    FOLDER.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as prefix:
+        stackbook("install", "--prefix", prefix).check_returncode()
+        os.environ["JUPYTER_PATH"] = str(Path(prefix, "share", "jupyter"))
         for example in EXAMPLES:
-            (FOLDER / f"{example.name}.svg").write_bytes(example.draw(Path(scratch)))
+            example.draw(FOLDER)

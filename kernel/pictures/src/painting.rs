@@ -130,7 +130,10 @@ impl<S: Surface> Painter<'_, S> {
         }
         for index in (0..strip.cells.len()).filter(|_| strip.boxed) {
             let rect = strip.cell(index, within);
-            self.outline(Rect { x: rect.right(), width: 0, ..rect }, border);
+            match strip.cells[index].ends_record && index + 1 < strip.cells.len() {
+                true => self.0.fill(Rect { x: rect.right() - 1, width: 2, ..rect }, Paint::Black),
+                false => self.outline(Rect { x: rect.right(), width: 0, ..rect }, border),
+            }
         }
     }
 

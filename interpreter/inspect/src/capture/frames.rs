@@ -178,9 +178,19 @@ impl<'a> Capture<'a> {
         let at = |offset: i32| frame.fp.wrapping_add_signed(offset);
         let mut slots = Vec::new();
         if let Some(address) = shape.return_address.map(at) {
-            slots.push(
-                self.return_address(look.read_word(address).bits).at(address.into(), word.into()),
-            );
+            let target = look.read_word(address).bits;
+            let mut slot = self.return_address(target).at(address.into(), word.into());
+            // The call that starts a program is on no line of it, and borrows the span of `main`.
+            let is_start = |pc: u32| {
+                let (call, own) = (look.program.origin(pc.saturating_sub(1)).span, function.span);
+                look.program.function_at(pc).is_cell
+                    && call.source == own.source
+                    && (own.start..own.end).contains(&call.start)
+            };
+            if function.name == "main" && look.program.pc_at(target).is_some_and(is_start) {
+                slot.note = "start-up code".into();
+            }
+            slots.push(slot);
         }
         let saves_fp = depth > 0 || !look.program.layout.counts_from_base;
         if let Some(address) = shape.saved_fp.map(at).filter(|_| saves_fp) {

@@ -115,6 +115,7 @@ fn strip(strip: &Strip, row: &Row, line: &str) -> String {
         };
         used += width;
         if strip.boxed && used < strip.whole {
+            let line = if cell.ends_record { "2px solid" } else { line };
             own += &format!(";border-right:{line}");
         }
         let at = whereabouts(cell);
@@ -150,7 +151,7 @@ fn styled(cell: &Cell) -> (String, String) {
 fn unseen(text: &str) -> String {
     match text {
         "" => String::new(),
-        text => format!(r#"<span style="font-size:0">{} </span>"#, escape(text)),
+        text => format!(r#"<span style="font-size:0;line-height:0">{} </span>"#, escape(text)),
     }
 }
 

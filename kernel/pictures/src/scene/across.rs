@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use stackbook_snapshot::{Address, Aim, Owner, Slot, Snapshot};
+use stackbook_snapshot::{Address, Aim, Block, Owner, Slot, Snapshot, View};
 
+use super::fields::{self, Branch};
 use super::rows::Place;
-use crate::Locations;
+use crate::{Locations, locations};
 
 /// With more pointers than this, there is no room for their numbers in blocks, or for their colour.
 const CROWD: usize = 48;
@@ -17,6 +18,8 @@ pub struct Across {
     /// The slots that hold a pointer at some step, each with the places in its own table that it
     /// ever leads to.
     holders: BTreeMap<(Owner, Option<Address>), BTreeSet<Address>>,
+    /// The kinds of block that form trees.
+    branching: BTreeSet<String>,
     pub is_crowded: bool,
     pub is_pickable: bool,
     pub locations: Locations,
@@ -44,11 +47,33 @@ impl Across {
                     aims.extend((to.owner == owner).then_some(to.address));
                 }
             }
-            if snapshot.style.view == stackbook_snapshot::View::Environment {
-                across.locations.add(snapshot);
+            match snapshot.style.view {
+                View::Environment => across.locations.add(snapshot),
+                View::Simple => across.find_trees(snapshot),
+                View::Machine => {}
             }
         }
         across
+    }
+
+    fn find_trees(&mut self, snapshot: &Snapshot) {
+        for block in &snapshot.heap {
+            let kind = fields::kind(block);
+            let is_branch = |slot: &Slot| {
+                let child = slot.pointer().and_then(|it| locations::block(snapshot, it.owner));
+                child.is_some_and(|child| fields::kind(child) == kind)
+                    && fields::branch(block, slot) != Branch::None
+            };
+            if !self.branching.contains(&kind)
+                && block.slots.iter().flat_map(Slot::leaves).any(is_branch)
+            {
+                self.branching.insert(kind);
+            }
+        }
+    }
+
+    pub fn branches(&self, block: &Block) -> bool {
+        self.branching.contains(&fields::kind(block))
     }
 
     /// Whether a pointer leads to this slot or into it, rather than to something around it.

@@ -1,16 +1,25 @@
 //! Heap blocks as panels, and the fold that stands for those that are left out.
 
-use stackbook_snapshot::{Block, BlockState, Collection, Owner, Snapshot};
+use stackbook_snapshot::{Block, BlockState, Collection, Owner, Snapshot, View};
 use stackbook_source::counted;
 
 use super::panels::{HEAP_FOLD, Panel, TITLE_COLUMNS, Zone};
 use super::rows::{Line, Rows};
-use super::{Border, Cell, Fill, Ink, Run, strips};
+use super::{Border, CAPTION, Cell, Fill, Ink, Run, strips};
 use crate::words::{self, clip};
 
 pub fn block<'a>(block: &'a Block, rows: Rows) -> Panel<'a> {
     let (status, border, fill) = status(block);
     let lines = match rows.is_compact().then(|| strips::node(rows, &block.slots)).flatten() {
+        // Arrows come down on a tree's nodes, so those have their headings on top.
+        Some([captions, values]) if rows.across.branches(block) => {
+            let mut title = vec![Run::dim(block.label()).small()];
+            let status = Run { text: format!(" {}", status.text), ..status.small() };
+            title.extend((status.text != " ").then_some(status));
+            let mut heading = Line::heading(title, fill);
+            heading.row.height = CAPTION;
+            vec![heading, captions, values]
+        }
         Some([mut captions, mut values]) => {
             (captions.row.heading, captions.row.fill) = (true, Some(fill));
             captions.row.cells[1] = Cell::new(vec![status.small()]);
@@ -38,6 +47,13 @@ pub fn heading<'a>(block: &Block, rows: Rows) -> Vec<Line<'a>> {
     title.extend((!kind.is_empty()).then(|| Run::plain(format!(" {}", clip(kind, TITLE_COLUMNS)))));
     let status =
         (!status.text.is_empty()).then(|| Run { text: format!(" {}", status.text), ..status });
+    // Its label would be taken for a location, and an arrow says which closure is meant.
+    if rows.view == View::Environment && !rows.across.is_text {
+        title = vec![
+            Run::plain(clip(kind, TITLE_COLUMNS)).bold(),
+            Run::dim(format!(" {}", block.label())).small(),
+        ];
+    }
     if !rows.shows_machine() {
         return vec![Line::heading(title.into_iter().chain(status).collect(), fill)];
     }

@@ -77,7 +77,10 @@ fn value(snapshot: &Snapshot, rows: Rows, slot: &Slot) -> Cell {
         let text = match source {
             // A procedure that captures nothing is a closure with an empty environment.
             Some(code) => format!("({}, {{}})", clip(&one_line(code), VALUE_COLUMNS - 6)),
-            None if is_closure(snapshot, pointer.owner) => format!("closure {}", pointer.target),
+            None if is_closure(snapshot, pointer.owner) => match rows.across.is_text {
+                true => format!("closure {}", pointer.target),
+                false => "closure".to_owned(),
+            },
             None => rows.across.locations.referent(snapshot, pointer),
         };
         run.text = clip(&text, VALUE_COLUMNS);

@@ -68,6 +68,8 @@ pub struct Cell {
     pub spoken: String,
     /// If there are any, it is a quiz's blank, and these are right.
     pub answers: Vec<String>,
+    /// In a strip of several records, a heavy rule follows it.
+    pub ends_record: bool,
     /// The address and the size of its value, if a page may ask about that.
     pub at: Option<(u64, u64)>,
 }

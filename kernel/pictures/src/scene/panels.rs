@@ -9,7 +9,9 @@ use stackbook_source::counted;
 
 use super::across::Across;
 use super::rows::{Line, Link, Place, Rows};
-use super::{Border, Cell, Fill, Ink, Run, blocks, environment, listing, registers, simple};
+use super::{
+    Border, CAPTION, Cell, Fill, Ink, Run, blocks, environment, listing, registers, simple,
+};
 use crate::words::{self, clip};
 
 /// The number under which the heap's fold is placed as if it were a block.
@@ -163,6 +165,11 @@ impl<'a> Panel<'a> {
     pub fn links(&self) -> impl Iterator<Item = (usize, Link<'a>)> {
         let lines = self.lines.iter().enumerate();
         lines.flat_map(|(at, line)| line.links.iter().map(move |&link| (at, link)))
+    }
+
+    /// Whether it is a block drawn as one row of boxes, wherever its label is.
+    pub fn is_compact(&self) -> bool {
+        self.lines.first().is_some_and(|line| line.row.heading && line.row.height == CAPTION)
     }
 
     /// Whether it is a block drawn as one row of boxes, with its label before them.

@@ -43,7 +43,7 @@ pub fn items(snapshot: &Snapshot, panels: &[Panel], placed: &[Placed]) -> Vec<It
             }
             if !line.row.registers.is_empty() {
                 let label = Label::new(row.corner(), vec![Run::plain(line.row.registers).bold()]);
-                let clear = if to.is_some() { CHAIN } else { 0 } + 3;
+                let clear = if to.is_some() { CHAIN } else { 0 } + 5;
                 let by = Point { x: -label.bounds().width - clear, y: (row.height - 17) / 2 };
                 items.push(Item::Label(Label { is_unspoken: true, ..label }).moved(by));
             }

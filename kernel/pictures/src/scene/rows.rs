@@ -161,11 +161,10 @@ impl Rows<'_> {
             run.ink = Ink::Plain;
         }
         let number = self.number(slot).filter(|_| self.across.is_text || !self.in_block());
-        let number = number.map(|number| format!("= {number}"));
+        cell.runs.splice(..0, number.map(|number| Run::dim(number + " ")));
         let when = |applies: bool, note| if applies { note } else { "" };
         let notes = [
             (when(slot.pointer().is_some_and(|pointer| pointer.dangling), "(dangling)"), Ink::Red),
-            (number.as_deref().unwrap_or_default(), Ink::Dim),
             (slot.remark(), Ink::Dim),
             (when(!slot.stale.is_empty(), "stale"), Ink::Dim),
             (when(slot.out_of_scope, "out of scope"), Ink::Dim),
@@ -221,6 +220,9 @@ impl Rows<'_> {
         let mut indent = indent.to_owned();
         if !slot.name.is_empty() || *shape == Shape::Union || !self.in_block() {
             line.row.cells[0] = Cell::default();
+            if self.is_compact() && line.row.cells[2].width() == 0 {
+                line.row.cells = vec![self.name(slot, &indent)];
+            }
             line.row.fill = Some(Fill::Grey);
             lines.push(line);
             indent.push(' ');

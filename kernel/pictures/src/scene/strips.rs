@@ -3,7 +3,7 @@
 use stackbook_snapshot::{Content, Owner, Role, Shape, Slot};
 
 use super::rows::{self, Line, Link, Place, Rows};
-use super::{CAPTION, Cell, Fill, GRID, Run, Strip, fields, snap, text_width};
+use super::{CAPTION, Cell, Fill, GRID, Run, SMALL_COLUMN, Strip, fields, snap, text_width};
 use crate::words::{self, clip};
 
 /// The widest strip beside an address and a name, and the widest in a block of its own.
@@ -59,7 +59,7 @@ pub fn node<'a>(rows: Rows, slots: &'a [Slot]) -> Option<[Line<'a>; 2]> {
     let widths: Vec<_> = parts.iter().map(width).collect();
     let mut line = values(rows, &parts, &widths);
     line.open_below = true;
-    Some([captions(rows, &parts, &widths), line])
+    Some([field_names(rows, &parts, &widths), line])
 }
 
 fn flat<'a>(
@@ -171,24 +171,31 @@ fn pool<'a>(
     indent: &str,
     lines: &mut Vec<Line<'a>>,
 ) {
-    let index =
-        |it: &Slot| Cell { fill: Some(Fill::Grey), ..Cell::new(vec![Run::plain(&it.name)]) };
+    let index = |it: &Slot| Cell {
+        fill: Some(Fill::Grey),
+        ends_record: true,
+        ..Cell::new(vec![Run::plain(&it.name)])
+    };
     let indices: Vec<_> = array.parts().iter().map(index).collect();
-    let (mut widths, mut spans) = (Vec::new(), Vec::new());
+    let (mut widths, mut spans, mut ends) = (Vec::new(), Vec::new(), Vec::new());
     for (parts, index) in records.iter().zip(&indices) {
         let least = snap(Run::width(&index.runs) / parts.len() as i32 + 2);
         let own: Vec<_> = parts.iter().map(|part| width(part).max(least)).collect();
         spans.push(own.iter().sum());
         widths.extend(own);
+        ends.push(widths.len());
     }
     let mut heading = Line::of(Default::default());
     heading.row.strip = Some(strip(indices, &spans, true));
     name(rows, array, indent, &mut heading);
     let parts: Vec<_> = records.into_iter().flatten().collect();
     let (mut captions, mut values) =
-        (captions(rows, &parts, &widths), values(rows, &parts, &widths));
+        (field_names(rows, &parts, &widths), values(rows, &parts, &widths));
     (captions.row.joined, values.row.joined, values.open_below) = (true, true, true);
     values.is_under_indices = true;
+    for strip in [&mut captions, &mut values].into_iter().flat_map(|line| &mut line.row.strip) {
+        ends.iter().for_each(|&end| strip.cells[end - 1].ends_record = true);
+    }
     if let Some((name, ty)) = array.name.split_once(" as ") {
         heading.row.cells[1] = Cell::new(vec![Run::plain(clip(name, 2 * ELEMENT_COLUMNS))]);
         let ty = Run::dim(clip(&format!("as {ty}"), 2 * ELEMENT_COLUMNS)).small();
@@ -210,6 +217,13 @@ fn captions<'a>(rows: Rows, parts: &[Part], widths: &[i32]) -> Line<'a> {
     if rows.is_compact() {
         line.row.height = CAPTION;
     }
+    line
+}
+
+/// Captions that are words, and so need rules between them.
+fn field_names<'a>(rows: Rows, parts: &[Part], widths: &[i32]) -> Line<'a> {
+    let mut line = captions(rows, parts, widths);
+    line.row.strip.iter_mut().for_each(|strip| strip.boxed = true);
     line
 }
 
@@ -316,7 +330,7 @@ fn part<'a>(slot: &'a Slot, caption: &str) -> Part<'a> {
 fn width(part: &Part) -> i32 {
     let is_character = matches!(&part.slot.content, Content::Value(it) if it.starts_with('\''));
     let value = Run::width(&part.cell.runs).max(text_width(2)) + if is_character { 6 } else { 8 };
-    let width = snap(value.max(text_width(words::columns(&part.caption)) - 2));
+    let width = snap(value.max(SMALL_COLUMN * words::columns(&part.caption) as i32 + 5));
     if part.cell.spoken.is_empty() && !fields::is_null(part.slot) {
         width
     } else {

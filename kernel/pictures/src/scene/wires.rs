@@ -41,7 +41,11 @@ pub fn wires(panels: &[Panel], placed: &[Placed], falling: bool) -> Vec<Wire> {
                 entries(target, &panels[target.panel], &placed[target.panel], falling);
             // A child hangs by the middle of its top, unless its tree lies on its side.
             let hangs = placed[target.panel].rows[0].y > place.rows[line].bottom();
-            if is_branch(panel, link) && target.part == Landing::Whole && hangs && panel.is_node() {
+            if is_branch(panel, link)
+                && target.part == Landing::Whole
+                && hangs
+                && panel.is_compact()
+            {
                 entries
                     .iter_mut()
                     .filter(|it| it.outward != Direction::Up || it.cost > 4)
@@ -156,12 +160,13 @@ fn entries(target: Target, panel: &Panel, placed: &Placed, falling: bool) -> Vec
         }
         Landing::Cell(index) => {
             let cell = placed.value(panel, target.line, Some(index));
-            let mut ports = along(cell, Direction::Down, 0);
-            if panel.lines[target.line].is_under_indices {
-                let y = placed.rows[target.line - 2].y;
-                ports.extend(along(Rect { y, ..cell }, Direction::Up, 0));
+            if !panel.lines[target.line].is_under_indices {
+                return along(cell, Direction::Down, 0);
             }
-            ports
+            // Where it starts, since that is where its record starts too, if it is the first.
+            let start = Rect { width: GRID, ..cell };
+            let above = Rect { y: placed.rows[target.line - 2].y, ..start };
+            [along(start, Direction::Down, 0), along(above, Direction::Up, 0)].concat()
         }
     }
 }

@@ -45,7 +45,7 @@ fn text_is_aligned_for_hangul() {
 #[test]
 fn states_are_told_in_words() {
     let cases = [
-        (samples::cycle(), ["→ H1 = 0x40000100 (changed)", "garbage"]),
+        (samples::cycle(), ["0x40000100 → H1 (changed)", "garbage"]),
         (samples::dangling(), ["(dangling)", "freed"]),
         (samples::overflow(), ["… 99,990 more frames of sum", "stack limit"]),
     ];
@@ -59,8 +59,8 @@ fn states_are_told_in_words() {
 fn html_without_styles_reads_in_order() {
     assert_eq!(
         stripped(&html(Figure::Picture(&samples::list(2)))),
-        "Static data 0x10000000 head → H1 = 0x40000100 Heap \
-         H1 record 0x40000100 value 10 next → H2 = 0x40000200 \
+        "Static data 0x10000000 head 0x40000100 → H1 Heap \
+         H1 record 0x40000100 value 10 next → H2 0x40000200 \
          H2 record 0x40000200 value 20 next null"
     );
 }
@@ -69,7 +69,7 @@ fn html_without_styles_reads_in_order() {
 fn the_legend_explains_only_what_appears() {
     let words = stripped(&html(Figure::Picture(&samples::cycle())));
     assert!(
-        words.ends_with("self → H5 = 0x40000500 bold just changed garbage unreachable"),
+        words.ends_with("self → H5 0x40000500 bold just changed garbage unreachable"),
         "{words}"
     );
 }
