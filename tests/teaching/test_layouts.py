@@ -22,7 +22,7 @@ function product(k) {
 """
 
 SLOTS = {
-    "x86-64": ["return-address", "saved-fp", "a", "b", "c"],
+    "x86-64": ["return-address", "saved-fp", "c", "a", "b"],
     "x86": ["b", "a", "return-address", "saved-fp", "c"],
     "upward": ["saved-fp", "a", "b", "c"],
     "dijkstra": ["return-address", "a", "b", "result", "c"],
@@ -43,6 +43,43 @@ def test_each_layout_orders_a_frame_its_own_way(mini: Kernel, language: str) -> 
         addresses = [slot["address"] for slot in slots]
         assert (picture["layout"], [slot["name"] for slot in slots]) == (layout, names)
         assert addresses == sorted(addresses, reverse=layout.startswith("x86"))
+
+
+def test_x86_64_passes_in_memory_what_registers_cannot_carry(c: Kernel) -> None:
+    c.run("struct large { long row[3]; };")
+    c.run("""struct large f(int a, int b, int c, int d, int e, int sixth, int seventh) {
+        show();
+        return (struct large){{a}};
+    }""")
+    picture = draw(c, "f(1, 2, 3, 4, 5, 6, 7);")
+    offsets = {it["name"]: it["address"] - picture["fp"] for it in picture["frames"][0]["slots"]}
+    assert [offsets[name] for name in ("seventh", "sixth", "return-address")] == [24, 16, 8]
+    assert offsets["e"] < offsets["a"] < offsets["result address"] < 0
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "%%c\nint g(char c) { show(); return c; }"
+        " int f(int n) { char row[n]; return n * n + g(1); } f(3);",
+        "%%c\nvoid g(int a, int b, int c, int d, int e, int f, int h) { show(); }"
+        " { char odd = 1; g(odd, 2, 3, 4, 5, 6, 7); }",
+        "%%mini\nfunction g(a) { show(); return a; } function f(n) { return n * n + g(1); } f(3)",
+    ],
+)
+def test_x86_64_keeps_fp_at_a_multiple_of_16(c: Kernel, code: str) -> None:
+    slots = [slot for frame in draw(c, code)["frames"] for slot in frame["slots"]]
+    assert {slot["address"] % 16 for slot in slots if slot["role"] == "saved-fp"} == {0}
+
+
+def test_overflows_and_leftovers_come_out_as_with_gcc(c: Kernel) -> None:
+    c.run("""
+        int check(char *text) { int ok = 0; char name[12]; strcpy(name, text); return ok; }
+        void leave(int n) { int secret = n + 1; }
+        int peek(int n) { int stale; return stale; }
+    """)
+    assert c.execute('%%unchecked\ncheck("twelve chars!")').value == str(ord("!"))
+    assert c.execute("%%unchecked\nleave(41); peek(7)").value == "42"
 
 
 def test_the_command_line_takes_a_layout(tmp_path: Path) -> None:
@@ -104,9 +141,9 @@ def test_a_small_stack_fills_up_to_its_limit(mini: Kernel) -> None:
     picture = drawn(outcome)[0]
     assert outcome.error == "StackOverflow"
     calls = len(picture["frames"]) + picture["folded_frames"]
-    assert calls in (20, 21) and picture["folded_frames"] > 0
+    assert calls in (15, 16) and picture["folded_frames"] > 0
     assert values(picture["frames"][-1]["slots"])["n"] == str(calls - 1)
-    assert 0 <= picture["sp"] - picture["stack_limit"] < 24
+    assert 0 <= picture["sp"] - picture["stack_limit"] < 32
     assert "limit" in outcome.displays[0]["text/plain"]
 
 
@@ -149,7 +186,7 @@ def test_a_returned_struct_and_hidden_parameters_are_shown(c: Kernel, layout: st
     c.run("struct pair make(int a, ...) { show(); return (struct pair){a, 2}; }")
     slots = draw(c, "struct pair p = make(1, 5);")["frames"][0]["slots"]
     parameters = {slot["name"] for slot in slots if slot["role"] == "parameter"}
-    assert parameters == {"result address", "a", "..."}
+    assert parameters == {"a", "..."} | (set() if layout == "x86-64" else {"result address"})
     assert drawn(c.run("%calls"))[0]["calls"][0]["result"] == "{a = 1, b = 2}"
     steps = drawn(c.run("%trace --by call"))[0]["steps"]
     assert any("returns `{a = 1, b = 2}`" in step["sentence"] for step in steps)

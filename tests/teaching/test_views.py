@@ -20,7 +20,12 @@ void tally(int step, double weight) {
 @pytest.mark.parametrize(
     ("layout", "prologue", "epilogue"),
     [
-        ("x86", ["push FP", "FP = SP", "SP = SP - 4"], ["SP = FP", "pop FP", "ret"]),
+        (
+            "x86-64",
+            ["push rbp", "mov rbp, rsp", "sub rsp, 32", "mov [rbp-20], edi"],
+            ["mov rsp, rbp", "pop rbp", "ret"],
+        ),
+        ("x86", ["push ebp", "mov ebp, esp", "sub esp, 4"], ["mov esp, ebp", "pop ebp", "ret"]),
         ("upward", ["push FP", "FP = SP - 4", "SP = SP + 8"], ["SP = FP + 4", "pop FP", "ret"]),
     ],
 )
@@ -32,7 +37,25 @@ def test_code_spells_out_the_prologue_and_epilogue(
     listing = rows(draw(c, "%code twice"))
     steps = [row.get("section") or row["instruction"] for row in listing]
     assert steps == ["Prologue", *prologue, "Body", "r = n * 2", "return r", "Epilogue", *epilogue]
-    assert listing[5]["source"] == "2: int r = n * 2;"
+    assert listing[len(prologue) + 2]["source"] == "2: int r = n * 2;"
+
+
+def test_code_names_the_register_of_each_argument(c: Kernel) -> None:
+    c.run("struct mixed { double real; int whole; };")
+    c.run("void f(char a, float b, struct mixed c, long d, int e, int f, int g, short h, int i) {}")
+    steps = [row["instruction"] for row in rows(draw(c, "%code f")) if row.get("address") == ""]
+    assert steps == [
+        "mov [rbp-4], dil",
+        "movss [rbp-8], xmm0",
+        "movsd [rbp-32], xmm1",
+        "mov [rbp-24], rsi",
+        "mov [rbp-16], rdx",
+        "mov [rbp-36], ecx",
+        "mov [rbp-40], r8d",
+        "mov [rbp-44], r9d",
+        "mov eax, [rbp+16]",
+        "mov [rbp-48], ax",
+    ]
 
 
 def test_a_return_address_is_the_instruction_after_its_call(mini: Kernel) -> None:

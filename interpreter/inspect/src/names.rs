@@ -184,9 +184,10 @@ impl<'a> Inspector<'a> {
 
     /// What lies in the frame itself: the value, or a pointer to it.
     pub(crate) fn slot_of_local(self, frame: Frame, id: LocalId) -> Variable {
-        let local = self.program.function(frame.function).local(id);
+        let function = self.program.function(frame.function);
+        let local = function.local(id);
         let name = local.name.map_or(UNNAMED, |name| self.program.name(name));
-        let address = frame.fp.wrapping_add_signed(local.offset);
+        let address = frame.fp.wrapping_add_signed(function.offset_at(local, frame.pc));
         let form =
             if local.home == Home::Pushed { Form::Untyped(Scalar::Pointer) } else { Form::One };
         let declaration = Some(Declaration::Local(frame.function, id));

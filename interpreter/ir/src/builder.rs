@@ -1,14 +1,14 @@
 //! How a front end writes one function. It names variables and temporaries freely; the layout is
 //! applied by [`Program::define`].
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use stackbook_source::{Language, Span};
 
 use crate::{
-    Home, Label, Local, LocalId, Name, Op, Operand, Program, Reg, Scalar, SignatureId, Static,
-    StaticId, TypeId, Value,
+    Home, Label, Local, LocalId, Name, NativeId, Op, Operand, Program, Reg, Scalar, SignatureId,
+    Static, StaticId, TypeId, Value,
 };
 
 pub struct Builder {
@@ -24,13 +24,22 @@ pub struct Builder {
     pub loop_headings: HashSet<Span>,
     /// See [`crate::Function::pointer_sizes`].
     pub pointer_sizes: Vec<Span>,
+    /// Whether it was declared with `...`.
+    pub is_variadic: bool,
+    /// The natives that stand for an operator, for which gcc makes no call.
+    pub operators: HashSet<NativeId>,
     pub(crate) lines: Vec<Line>,
     /// The line that each label stands before.
     pub(crate) labels: Vec<u32>,
     pub(crate) locals: Vec<Local>,
     /// The index in `scopes` of each local's scope.
     pub(crate) local_scopes: Vec<usize>,
+    /// The same, before [`Builder::end_early`] gave it a scope of its own.
+    pub(crate) declaring_scopes: Vec<usize>,
     pub(crate) scopes: Vec<Range<u32>>,
+    /// The locals that came from [`Builder::storage`], and from [`Builder::keep_in_memory`].
+    pub(crate) storage: HashSet<usize>,
+    pub(crate) in_memory: HashMap<usize, u32>,
     pub(crate) temporaries: u32,
     pub(crate) unset_parameters: Vec<LocalId>,
     pub(crate) definitions_end: Option<u32>,
@@ -68,11 +77,16 @@ impl Builder {
             link: None,
             loop_headings: HashSet::new(),
             pointer_sizes: Vec::new(),
+            is_variadic: false,
+            operators: HashSet::new(),
             lines: Vec::new(),
             labels: Vec::new(),
             locals: Vec::new(),
             local_scopes: Vec::new(),
+            declaring_scopes: Vec::new(),
             scopes: vec![outermost],
+            storage: HashSet::new(),
+            in_memory: HashMap::new(),
             temporaries: 0,
             unset_parameters: Vec::new(),
             definitions_end: None,
@@ -100,7 +114,9 @@ impl Builder {
 
     /// Declares a variable in the innermost open scope. It starts uninitialised on each call.
     pub fn local(&mut self, name: Option<Name>, ty: TypeId, home: Home, span: Span) -> LocalId {
-        self.local_scopes.push(self.open_scopes.last().copied().unwrap_or(0));
+        let scope = self.open_scopes.last().copied().unwrap_or(0);
+        self.local_scopes.push(scope);
+        self.declaring_scopes.push(scope);
         self.locals.push(Local {
             name,
             ty,
@@ -110,6 +126,7 @@ impl Builder {
             address_taken: false,
             is_constant: false,
             offset: 0,
+            arrival: 0,
             size: 0,
             scope: 0..0,
             declared: self.here(),
@@ -123,6 +140,11 @@ impl Builder {
         self.locals[local.0 as usize].is_constant = is_constant;
     }
 
+    /// Says that gcc would place this scalar as it does an array, and leave it at least `room` bytes.
+    pub fn keep_in_memory(&mut self, local: LocalId, room: u32) {
+        self.in_memory.insert(local.0 as usize, room);
+    }
+
     /// Hides a variable until now: it was declared early only so that its first value could be
     /// computed straight into it.
     pub fn reveal(&mut self, local: LocalId) {
@@ -134,6 +156,7 @@ impl Builder {
     pub fn storage(&mut self, ty: TypeId, span: Span) -> LocalId {
         let id = self.local(None, ty, Home::Frame, span);
         self.local_scopes[id.0 as usize] = 0;
+        self.storage.insert(id.0 as usize);
         id
     }
 

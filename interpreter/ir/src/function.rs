@@ -26,8 +26,24 @@ pub struct Signature {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Passed {
     Scalar(Scalar),
-    /// A struct of this size. To return one, pass a pointer to where it should go.
-    Bytes(u32),
+    /// A struct. To return one, pass a pointer to where it should go.
+    Bytes(Bytes),
+    /// A pointer that this machine needs and a real one does not, so it takes no register.
+    Unseen,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bytes {
+    pub size: u32,
+    pub align: u32,
+    /// The kind of register for each eight bytes, if registers can carry it.
+    pub banks: Option<[Bank; 2]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Bank {
+    General,
+    Float,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -76,6 +92,8 @@ pub struct Local {
     pub is_constant: bool,
     /// The slot, from FP.
     pub offset: i32,
+    /// Where the caller leaves a parameter. See [`FrameShape::spills`].
+    pub arrival: i32,
     pub size: u32,
     /// The instructions during which the variable exists.
     pub scope: Range<u32>,
@@ -119,8 +137,10 @@ pub struct FrameShape {
     pub entered: u32,
     pub linked: u32,
     pub size: u32,
-    /// The distance of the first local that is not a parameter.
-    pub header: u32,
+    /// The parameters that [`crate::Op::Reserve`] copies from where they arrive, in that order.
+    pub spills: Vec<LocalId>,
+    /// The offset and size of each run of bytes that it then makes uninitialised.
+    pub cleared: Vec<(i32, u32)>,
     /// The distance that the function may write to. Temporaries that no call can overwrite, and
     /// outgoing arguments, lie past SP.
     pub extent: u32,
@@ -157,6 +177,11 @@ impl Function {
     pub fn local(&self, id: LocalId) -> &Local {
         &self.locals[id.0 as usize]
     }
+
+    /// Where a variable is, from FP, when `pc` is about to run.
+    pub fn offset_at(&self, local: &Local, pc: u32) -> i32 {
+        if pc < self.body.start { local.arrival } else { local.offset }
+    }
 }
 
 impl FrameShape {
@@ -186,7 +211,16 @@ impl Passed {
     pub fn size(self, pointer_size: u32) -> u32 {
         match self {
             Passed::Scalar(scalar) => scalar.size(pointer_size),
-            Passed::Bytes(size) => size,
+            Passed::Bytes(bytes) => bytes.size,
+            Passed::Unseen => pointer_size,
+        }
+    }
+
+    pub fn scalar(self) -> Option<Scalar> {
+        match self {
+            Passed::Scalar(scalar) => Some(scalar),
+            Passed::Bytes(_) => None,
+            Passed::Unseen => Some(Scalar::Pointer),
         }
     }
 }

@@ -176,7 +176,7 @@ impl Program {
     pub fn add_signature(&mut self, mut signature: Signature) -> SignatureId {
         let parameters = signature.parameters.iter_mut().filter_map(|passed| match passed {
             Passed::Scalar(scalar) => Some(scalar),
-            Passed::Bytes(_) => None,
+            Passed::Bytes(_) | Passed::Unseen => None,
         });
         for scalar in parameters.chain(&mut signature.result) {
             *scalar = match *scalar {

@@ -3,6 +3,7 @@
 mod c_limits;
 mod expectations;
 mod files;
+mod gcc_frames;
 mod generated;
 mod generator;
 mod harness;

@@ -102,6 +102,7 @@ pub struct Declared {
 pub struct Specifiers {
     pub storage: Option<Storage>,
     pub constant: bool,
+    pub volatile: bool,
     pub attributes: Attributes,
     pub base: BaseType,
     pub span: Span,

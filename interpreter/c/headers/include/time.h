@@ -19,6 +19,8 @@ typedef int clockid_t;
 // A date and a time of day. Months count from 0 and years from 1900.
 struct tm {
     int tm_sec, tm_min, tm_hour, tm_mday, tm_mon, tm_year, tm_wday, tm_yday, tm_isdst;
+    long tm_gmtoff;
+    const char *tm_zone;
 };
 // A time in seconds and nanoseconds.
 struct timespec {
@@ -57,11 +59,21 @@ struct tm *localtime(const time_t *when) {
 }
 struct tm __date;
 // As gmtime, into the caller's struct.
-struct tm *gmtime_r(const time_t *when, struct tm *out);
-struct tm *localtime_r(const time_t *when, struct tm *out);
+struct tm *gmtime_r(const time_t *when, struct tm *out) {
+    if (!__split_time(when, out)) return 0;
+    out->tm_gmtoff = 0, out->tm_zone = "GMT";
+    return out;
+}
+#alias localtime_r
+struct tm *__split_time(const time_t *when, struct tm *out);
 // The time of a date. It also brings the date's members into range and sets its weekday.
-time_t mktime(struct tm *date);
+time_t mktime(struct tm *date) {
+    time_t when = __join_time(date);
+    date->tm_gmtoff = 0, date->tm_zone = "GMT";
+    return when;
+}
 #alias timegm
+time_t __join_time(struct tm *date);
 // Does nothing, because the time zone is always UTC.
 void tzset(void) {
 }

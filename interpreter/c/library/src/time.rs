@@ -11,9 +11,8 @@ pub const NATIVES: &[NativeFunction] = &[
     function("time", time),
     function("__nanoseconds", |call| Ok(Value::i64(call.clock()?.as_nanos() as i64))),
     function("__nanoseconds_run", |call| Ok(Value::i64(call.time_run()?.as_nanos() as i64))),
-    function("gmtime_r", gmtime_r),
-    function("localtime_r", gmtime_r),
-    function("mktime", mktime),
+    function("__split_time", gmtime_r),
+    function("__join_time", mktime),
     function("strftime", strftime),
 ];
 

@@ -1,6 +1,6 @@
 //! The variables of one frame.
 
-use stackbook_ir::{Home, LocalId, Shape};
+use stackbook_ir::{Home, LocalId, Passed, Shape};
 use stackbook_machine::Frame;
 use stackbook_snapshot::{Content, Indirect, Role, Slot};
 
@@ -10,6 +10,9 @@ use super::slots::Reading;
 impl Capture<'_> {
     pub(super) fn shown_locals(&self, frame: Frame) -> Vec<LocalId> {
         let (look, function) = (self.look, self.look.program.function(frame.function));
+        // A result that travels in registers has no address.
+        let passed = &look.program.signature(function.signature).parameters;
+        let unseen = u32::from(!function.is_cell && passed.first() == Some(&Passed::Unseen));
         let is_shown = |&id: &LocalId| {
             let local = function.local(id);
             let is_visible = local.is_visible_at(frame.pc);
@@ -29,7 +32,7 @@ impl Capture<'_> {
                 }
             }
         };
-        (0..function.locals.len() as u32).map(LocalId).filter(is_shown).collect()
+        (unseen..function.locals.len() as u32).map(LocalId).filter(is_shown).collect()
     }
 
     pub(super) fn locals(&mut self, frame: Frame) -> Vec<Slot> {

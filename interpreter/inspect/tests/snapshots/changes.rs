@@ -26,7 +26,7 @@ fn a_step_marks_what_differs_from_the_previous_one() {
     assert_eq!(
         outline(&snapshot),
         [
-            "f(1): return-address saved-fp a=2* p=~>H1 q=->H2*",
+            "f(1): return-address saved-fp p=~>H1 q=->H2* a=2*",
             "H1 int freed: gone",
             "H2 int fresh: ?"
         ]

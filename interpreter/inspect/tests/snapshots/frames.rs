@@ -10,7 +10,7 @@ const SUM: &str = "function sum(n) { var rest; if (n == 0) { show(); return 0; }
 #[test]
 fn each_layout_orders_its_slots_oldest_first() {
     for (layout, frame) in [
-        ("x86-64", "return-address saved-fp a=1 b=2 c=3"),
+        ("x86-64", "return-address saved-fp c=3 a=1 b=2"),
         ("x86", "b=2 a=1 return-address saved-fp c=3"),
         ("upward", "a=1 b=2 c=3"),
         ("dijkstra", "return-address a=1 b=2 result=? c=3"),
@@ -31,7 +31,7 @@ fn a_frame_grows_and_shrinks_with_sp() {
         seen.extend(outline(&c.snapshot()));
     }
     seen.dedup();
-    let slots = ["", " saved-fp", " saved-fp a=1 b=?", " saved-fp a=1 b=2", " saved-fp", ""];
+    let slots = ["", " saved-fp", " saved-fp b=? a=1", " saved-fp b=2 a=1", " saved-fp", ""];
     assert_eq!(seen, slots.map(|slots| format!("f(1): return-address{slots}")));
 }
 
@@ -44,7 +44,7 @@ fn scopes_temporaries_and_pushed_arrays_have_slots() {
     let slots: Vec<_> = lines[0].split(' ').filter(|it| it.contains('=')).collect();
     assert_eq!(
         slots,
-        ["n=2", "(early=?)", "temporary=pad", "temporary=20", "temporary=pad", "row={5"]
+        ["temporary=20", "(early=?)", "temporary=pad", "n=2", "temporary=pad", "row={5"]
     );
 }
 

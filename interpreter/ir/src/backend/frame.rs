@@ -1,6 +1,6 @@
 //! Gives every slot its place. From a frame's origin onwards there lie:
 //!
-//! 1. the layout's header and the locals, after which SP stands;
+//! 1. the layout's header and the variables, after which SP stands;
 //! 2. temporaries that must outlast a call, packed so that each callee's frame starts as early as
 //!    it can, its arguments being written straight into it;
 //! 3. all other temporaries, which callees are free to overwrite.
@@ -11,10 +11,11 @@ use std::collections::{BTreeSet, BinaryHeap};
 use stackbook_source::{Diagnostic, ErrorKind};
 
 use super::temporaries::{self, Life};
+use super::variables;
 use crate::layout::Cursor;
 use crate::{
-    Base, Builder, FrameShape, Home, Initial, Mention, Op, Program, Static, StaticRole, Temporary,
-    Touch, TypeId,
+    Base, Builder, FrameShape, Initial, Mention, Op, Program, Static, StaticRole, Temporary, Touch,
+    TypeId,
 };
 
 const TEMPORARY_SIZE: u32 = 8;
@@ -25,9 +26,10 @@ pub(super) fn arrange(
     body: &mut Builder,
     calls: &[Vec<usize>],
 ) -> Result<FrameShape, Diagnostic> {
-    let mut frame = place_locals(program, body);
+    let lives = temporaries::lives(program, body);
+    let (mut frame, registers) = variables::place(program, body, &lives);
     frame.overwritten = overwritten_parameters(program, body);
-    let offsets = place_temporaries(program, body, calls, &mut frame);
+    let offsets = place_temporaries(program, body, calls, lives, registers, &mut frame);
     if frame.extent >= Cursor::LARGEST_FRAME {
         let message = format!("One frame is limited to {} MiB.", Cursor::LARGEST_FRAME >> 20);
         let largest = body.locals.iter().max_by_key(|local| local.size);
@@ -78,49 +80,17 @@ fn overwritten_parameters(program: &Program, body: &mut Builder) -> Vec<i32> {
     offsets
 }
 
-fn place_locals(program: &Program, body: &mut Builder) -> FrameShape {
-    let layout = program.layout;
-    let header = body.signature.map(|id| layout.header(program.signature(id))).unwrap_or_default();
-    let origin = -header.saved_fp.unwrap_or(0);
-    let mut cursor = Cursor { layout, used: header.size.into() };
-    for (index, local) in body.locals.iter_mut().enumerate() {
-        let ty = program.ty(local.ty);
-        let (size, align) = match local.home {
-            Home::Frame => (ty.size, ty.align),
-            Home::Pushed => (layout.pointer_size, layout.pointer_size),
-            _ => (8, 8),
-        };
-        local.size = size;
-        local.offset = origin
-            + header.parameters.get(index).copied().unwrap_or_else(|| cursor.take(size, align));
-    }
-    let from_fp = |slot: Option<i32>| slot.map(|offset| origin + offset);
-    let with_home = |home| body.locals.iter().filter(move |local| local.home == home);
-    FrameShape {
-        origin,
-        return_address: from_fp(header.return_address),
-        saved_fp: from_fp(header.saved_fp),
-        result: from_fp(header.result),
-        entered: header.before_saved_fp,
-        linked: header.after_saved_fp,
-        header: header.size,
-        size: cursor.align(),
-        captures: with_home(Home::Outer).map(|local| local.offset).collect(),
-        has_blocks: body.locals.iter().any(|local| local.address_taken),
-        has_pushed_arrays: with_home(Home::Pushed).next().is_some(),
-        ..FrameShape::default()
-    }
-}
-
 /// Returns each temporary's offset from FP, and tells each call where its callee's frame starts.
+/// The first `registers` of those that outlast a call go just past FP.
 fn place_temporaries(
     program: &Program,
     body: &mut Builder,
     calls: &[Vec<usize>],
+    mut lives: Vec<Option<Life>>,
+    registers: u32,
     frame: &mut FrameShape,
 ) -> Vec<i32> {
     let layout = program.layout;
-    let mut lives = temporaries::lives(program, body);
     let argument_lives: Vec<Vec<Option<Life>>> =
         calls.iter().map(|call| call.iter().map(|&it| lives[it].take()).collect()).collect();
     let saved = Slots::assign(&lives, true, body.lines.len());
@@ -128,7 +98,11 @@ fn place_temporaries(
     let after = |start: u32, slots: u32| start + slots * TEMPORARY_SIZE;
     let mut offsets = vec![0; lives.len()];
 
-    frame.calls_start = after(frame.size, saved.count);
+    let size = frame.size;
+    let past_saved = |slots: u32| {
+        after(size, slots.saturating_sub(registers)).next_multiple_of(layout.stack_alignment)
+    };
+    frame.calls_start = past_saved(saved.count);
     let mut scratch_start = frame.calls_start;
     let call_lines =
         body.lines.iter_mut().enumerate().filter_map(|(at, line)| match &mut line.op {
@@ -139,12 +113,11 @@ fn place_temporaries(
         let first_written =
             argument_lives.iter().flatten().map(|life| life.first).min().unwrap_or(at);
         let in_use = saved.in_use[first_written].max(saved.in_use[at]);
-        let start =
-            if body.signature.is_some() { after(frame.size, in_use) } else { frame.calls_start };
+        let start = if body.signature.is_some() { past_saved(in_use) } else { frame.calls_start };
         call.origin = frame.origin + layout.onwards(start);
         let header = layout.header(program.signature(call.signature));
         scratch_start =
-            scratch_start.max((start + header.size).next_multiple_of(layout.pointer_size));
+            scratch_start.max((start + header.reach).next_multiple_of(layout.pointer_size));
         for ((&temporary, life), offset) in
             arguments.iter().zip(argument_lives).zip(header.parameters)
         {
@@ -156,13 +129,16 @@ fn place_temporaries(
     }
     for (temporary, life) in lives.iter().enumerate() {
         let Some(life) = *life else { continue };
-        let (start, slots) =
-            if life.crosses_call { (frame.size, &saved) } else { (scratch_start, &scratch) };
-        let used = after(start, slots.slot[temporary]).into();
+        let used = match (life.crosses_call, saved.slot[temporary]) {
+            (true, slot) if slot < registers => after(frame.linked, slot),
+            (true, slot) => after(frame.size, slot - registers),
+            (false, _) => after(scratch_start, scratch.slot[temporary]),
+        };
+        let used = used.into();
         offsets[temporary] = frame.origin + Cursor { layout, used }.take(TEMPORARY_SIZE, 1);
         frame.temporaries.push(describe(life, offsets[temporary]));
     }
-    frame.extent = after(scratch_start, scratch.count);
+    frame.extent = frame.extent.max(after(scratch_start, scratch.count));
     offsets
 }
 

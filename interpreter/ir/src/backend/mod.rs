@@ -2,9 +2,12 @@
 //! prologue and epilogue, and gives every variable and temporary its offset from FP.
 
 mod frame;
+mod gcc;
+mod graph;
 mod initialized;
 mod scopes;
 mod temporaries;
+mod variables;
 
 use stackbook_source::{Diagnostic, Span, limit_exceeded};
 

@@ -1,6 +1,6 @@
 //! When each temporary is alive, and which ones are computed straight into an argument's slot.
 
-use crate::{Argument, Base, Builder, Flow, Mention, Op, Operand, Passed, Program, Reg, Scalar};
+use crate::{Argument, Base, Builder, Flow, Mention, Op, Operand, Program, Reg, Scalar};
 
 /// The lines of a temporary's first write and last read.
 #[derive(Clone, Copy)]
@@ -32,8 +32,8 @@ pub(super) fn place_arguments(program: &Program, body: &mut Builder) -> Vec<Vec<
         let mut placed = Vec::new();
         let parameters = &program.signature(call.signature).parameters;
         for (argument, &passed) in std::mem::take(&mut call.arguments).into_iter().zip(parameters) {
-            if let (Argument::Scalar(Operand::Reg(reg)), Passed::Scalar(scalar)) =
-                (&argument, passed)
+            if let (Argument::Scalar(Operand::Reg(reg)), Some(scalar)) =
+                (&argument, passed.scalar())
                 && let Some(temporary) = index(*reg)
                 && lives[temporary]
                     .take_if(|life| {
@@ -48,11 +48,9 @@ pub(super) fn place_arguments(program: &Program, body: &mut Builder) -> Vec<Vec<
             count += 1;
             let dst = Reg(-(count as i32));
             let size = passed.size(program.layout.pointer_size);
-            emit(match (argument, passed) {
-                (Argument::Scalar(src), Passed::Scalar(scalar)) => Op::Move { scalar, dst, src },
-                (Argument::Scalar(src), Passed::Bytes(_)) => {
-                    Op::Move { scalar: Scalar::U8, dst, src }
-                }
+            emit(match (argument, passed.scalar()) {
+                (Argument::Scalar(src), Some(scalar)) => Op::Move { scalar, dst, src },
+                (Argument::Scalar(src), None) => Op::Move { scalar: Scalar::U8, dst, src },
                 (Argument::Bytes(from), _) => Op::Copy {
                     size,
                     to: Box::new(Base::Argument(dst).into()),

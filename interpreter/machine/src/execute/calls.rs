@@ -1,8 +1,6 @@
 //! Calls and returns, one step of the prologue or epilogue at a time.
 
-use stackbook_ir::{
-    Call, Callee, Function, FunctionId, Growth, Op, Operand, Program, Reg, Tag, Value,
-};
+use stackbook_ir::{Call, Callee, Function, FunctionId, Op, Operand, Program, Reg, Tag, Value};
 
 use crate::faults::{CallFault, Interruption, MemoryFault, Role};
 use crate::mini::expect;
@@ -35,7 +33,7 @@ impl Machine {
         };
         if origin != arguments_at {
             for parameter in function.locals.iter().take_while(|local| local.is_parameter) {
-                let at = |origin: u32| origin.wrapping_add_signed(parameter.offset - shape.origin);
+                let at = |origin: u32| origin.wrapping_add_signed(parameter.arrival - shape.origin);
                 self.memory.copy(at(origin), at(arguments_at), parameter.size);
             }
         }
@@ -97,6 +95,10 @@ impl Machine {
             }
             (Op::SetFp, _) => self.registers.fp = registers.transit_fp,
             (Op::Reserve, _) => {
+                for parameter in function.frame.spills.iter().map(|&id| function.local(id)) {
+                    let at = |offset| registers.fp.wrapping_add_signed(offset);
+                    self.memory.copy(at(parameter.offset), at(parameter.arrival), parameter.size);
+                }
                 self.clear_locals(program, function);
                 self.note_arguments(program, function);
                 let closure =
@@ -131,14 +133,10 @@ impl Machine {
         if self.fixed.is_reentered(program.origin(function.code.start).function) {
             return;
         }
-        let origin = self.registers.fp.wrapping_add_signed(shape.origin);
-        let start = if program.layout.growth == Growth::Down {
-            origin.wrapping_sub(shape.size)
-        } else {
-            origin.wrapping_add(shape.header)
-        };
-        self.memory.forget(start, shape.size - shape.header);
-        self.charge_bytes((shape.size - shape.header).into());
+        for &(offset, size) in &shape.cleared {
+            self.memory.forget(self.registers.fp.wrapping_add_signed(offset), size);
+            self.charge_bytes(size.into());
+        }
         if let (Some(slot), Some(result)) =
             (shape.result, program.signature(function.signature).result)
         {

@@ -115,7 +115,7 @@ impl Machine {
         let reach = function.frame.extent.next_multiple_of(8) + SLACK;
         let past_frame = fp.wrapping_add_signed(function.frame.origin + layout.onwards(reach));
         let from = self.end_of_pushed_arrays(program).unwrap_or(past_frame);
-        let align = program.ty(function.local(local).ty).align.max(8);
+        let align = program.ty(function.local(local).ty).align.max(layout.stack_alignment).max(8);
         let room = size.min(1 << 30).next_multiple_of(8) as u32;
         if !self.reserve_stack(program, from, room + align - 8, room + align) {
             return Err(CallFault::FrameTooLarge.into());

@@ -176,16 +176,17 @@ impl Translator<'_> {
     /// What is left of [`Op::Reserve`] after a fast call.
     fn prologue(&mut self) -> Option<()> {
         let frame = &self.function.frame;
-        let locals = frame.size - frame.header;
-        if locals > LARGEST_FREE {
+        let spills = || frame.spills.iter().map(|&id| self.function.local(id));
+        if frame.cleared.iter().any(|&(_, size)| size > LARGEST_FREE)
+            || spills().any(|it| !matches!(it.size, 1 | 2 | 4 | 8))
+        {
             return self.emit(Instruction { z: self.pc, ..Instruction::new(Code::Straight) });
         }
-        if locals > CLEARED_BY_CALL {
-            self.emit(Instruction {
-                x: locals,
-                y: (frame.origin - frame.size as i32) as u32,
-                ..Instruction::new(Code::ForgetFrame)
-            });
+        for parameter in spills().collect::<Vec<_>>() {
+            self.shift(Slot(parameter.offset), Reg(parameter.arrival).into(), parameter.size);
+        }
+        for &(offset, x) in frame.cleared.iter().filter(|it| it.0 < -(CLEARED_BY_CALL as i32)) {
+            self.emit(Instruction { x, y: offset as u32, ..Instruction::new(Code::ForgetFrame) });
         }
         for &slot in &frame.overwritten {
             self.emit(Instruction { a: Slot(slot), ..Instruction::new(Code::NoteArgument) });

@@ -126,7 +126,7 @@ impl Machine {
                 let locals = locals
                     .filter(|local| local.home != Home::Outer || frame.pc >= function.body.start);
                 let temporaries = function.frame.live_temporaries(frame.pc, frame.in_call);
-                (locals.map(|local| (local.offset, local.size)))
+                (locals.map(|local| (function.offset_at(local, frame.pc), local.size)))
                     .chain(
                         temporaries
                             .map(|it| (it.offset, it.scalar.size(program.layout.pointer_size))),

@@ -115,7 +115,7 @@ impl Search<'_> {
                     found.clear();
                 }
                 let step = before + part.shown(replay, self.by, passed);
-                last = Some((replay.machine.site(replay.program), step));
+                last = Some((writer(replay), step));
                 step <= self.step
             })
             .await?;
@@ -151,6 +151,13 @@ impl Search<'_> {
             newest_first.push_front(TimedWrite { step, highlight, value });
         }
     }
+}
+
+/// The instruction to name for what the next one writes. The prologue only stores a call's arguments.
+fn writer(&Replay { ref machine, program, .. }: &Replay) -> u32 {
+    let site = machine.site(program);
+    let caller = matches!(program.op(site), Op::Reserve).then(|| machine.frames(program).nth(1));
+    caller.flatten().map_or(site, |caller| caller.pc)
 }
 
 fn frame_of(replay: &Replay, place: &Variable) -> Option<Frame> {

@@ -9,7 +9,7 @@ use stackbook_pictures::{Column, Document, Table, Tone};
 use stackbook_source::{Diagnostic, counted};
 
 use super::instructions::Spelling;
-use super::{displaced, functions_named};
+use super::{assembly, displaced, functions_named};
 
 const INSTRUCTIONS: u32 = 400;
 const SLOTS: usize = 24;
@@ -36,8 +36,19 @@ fn instructions(look: Inspector<'_>, id: FunctionId) -> Table {
     let frame_steps = |table: &mut Table, title, steps: Range<u32>| {
         table.section(title);
         for pc in steps {
-            let (instruction, purpose) = frame_step(look.program, function, look.program.op(pc));
+            let op = look.program.op(pc);
+            let (instruction, purpose) = frame_step(look.program, function, op);
+            let instruction =
+                assembly::frame_step(look.program, function, op).unwrap_or(instruction);
             table.toned_row(Tone::Marked, [address(pc), instruction, format!("; {purpose}")]);
+            if matches!(op, Op::Reserve) {
+                for (instruction, purpose) in assembly::spills(look.program, function) {
+                    table.toned_row(
+                        Tone::Marked,
+                        [String::new(), instruction, format!("; {purpose}")],
+                    );
+                }
+            }
         }
     };
     frame_steps(&mut table, "Prologue", function.code.start..function.body.start);

@@ -1,5 +1,6 @@
 //! The commands that only look at the machine.
 
+mod assembly;
 mod bytes;
 mod code;
 mod collection;

@@ -19,6 +19,7 @@ int main(void) {
     partial.tm_mday = 30;
     strftime(text, sizeof text, "%e %B", &partial);
     puts(text); // expect: 30 February
+    printf("%ld %s\n", gmtime(&moment)->tm_gmtoff, gmtime(&moment)->tm_zone); // expect: 0 GMT
     clock_t start = clock();
     time_t given = time(&now);
     printf("%d %d\n", given == now, clock() >= start); // expect: 1 1

@@ -130,7 +130,7 @@ impl Checker<'_, '_> {
             _ if only_declares => _ = self.declare_linked(name, ty, storage)?,
             _ if self.at_file_scope() => return self.top_level_variable(one, ty, storage),
             Some(Storage::Static) => self.static_local(one, ty, span)?,
-            _ => return self.local_variable(one, ty, storage).map(Some),
+            _ => return self.local_variable(one, ty, specifiers).map(Some),
         }
         Ok(None)
     }
@@ -228,11 +228,13 @@ impl Checker<'_, '_> {
         &mut self,
         one: &Declared,
         ty: Type,
-        storage: Option<Storage>,
+        specifiers: &Specifiers,
     ) -> Result<StatementKind> {
         let name = &one.name;
         let local = self.add_local(Some(name), ty.clone(), name.span);
-        self.context.body.locals[local].is_register = storage == Some(Storage::Register);
+        self.context.body.locals[local].is_register = specifiers.storage == Some(Storage::Register);
+        self.context.body.locals[local].is_volatile =
+            specifiers.volatile && one.declarator.derivations.is_empty();
         self.bind(name, Symbol::Local(local))?;
         if ty.is_variable_array() && one.initializer.as_ref().is_none_or(|it| it.is_empty()) {
             let size = self.size_of(&ty, name.span)?;

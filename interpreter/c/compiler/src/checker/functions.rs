@@ -249,6 +249,7 @@ impl Checker<'_, '_> {
             ty,
             span: name.map_or(span, |name| name.span),
             is_register: false,
+            is_volatile: false,
             address_taken: false,
             reads: 0,
             byte_copies: 0,

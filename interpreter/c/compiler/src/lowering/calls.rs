@@ -25,15 +25,18 @@ impl Lowering<'_> {
         fixed: impl Iterator<Item = &'t Type>,
     ) -> SignatureId {
         let types = &self.environment.types;
-        let hidden = |present: bool| present.then_some(Passed::Scalar(Scalar::Pointer));
+        let result_pointer = match types.returns_in_registers(&signature.result) {
+            true => Passed::Unseen,
+            false => Passed::Scalar(Scalar::Pointer),
+        };
         let passed = fixed.map(|ty| match ty.is_passed_as_bytes() {
-            true => Passed::Bytes(types.size(ty).unwrap_or(0) as u32),
+            true => Passed::Bytes(types.as_bytes(ty)),
             false => Passed::Scalar(types.scalar(ty)),
         });
-        let parameters = hidden(signature.result.is_passed_as_bytes())
+        let parameters = (signature.result.is_passed_as_bytes().then_some(result_pointer))
             .into_iter()
             .chain(passed)
-            .chain(hidden(signature.variadic));
+            .chain(signature.variadic.then_some(Passed::Unseen));
         let in_register = signature.result.is_scalar() && !signature.result.is_wide();
         let result = in_register.then(|| types.scalar(&signature.result));
         self.program.add_signature(ir::Signature { parameters: parameters.collect(), result })
@@ -206,6 +209,7 @@ impl Emitter<'_, '_> {
         span: Span,
     ) {
         let native = self.unit.program.import(Native { language: Language::C, name, frees: false });
+        self.builder.operators.insert(native);
         self.builder.emit(Op::Native { native, arguments, dst }, span);
     }
 

@@ -78,10 +78,10 @@ impl Emitter<'_, '_> {
     }
 
     /// Whether a local lies past the end of the frame, which has no room of a variable size and
-    /// is aligned only to a pointer's size.
+    /// is aligned only as the stack is.
     pub(super) fn is_pushed(&self, index: LocalIndex) -> bool {
         let (local, layout) = (&self.body.locals[index], self.types().layout);
-        let is_over_aligned = self.types().asked_align(&local.ty) > layout.pointer_size
+        let is_over_aligned = self.types().asked_align(&local.ty) > layout.stack_alignment
             && (local.address_taken || !local.ty.is_scalar())
             && local.name.is_some()
             && index >= self.parameter_count;

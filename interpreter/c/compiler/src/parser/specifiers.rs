@@ -77,7 +77,7 @@ impl Parser<'_> {
 
     pub(super) fn specifiers(&mut self) -> Result<Specifiers> {
         let start = self.span();
-        let (mut storage, mut constant, mut base) = (None, false, None);
+        let (mut storage, mut constant, mut volatile, mut base) = (None, false, false, None);
         let (mut basic_words, mut attributes) = (Vec::new(), Attributes::default());
         loop {
             self.attributes(&mut attributes)?;
@@ -88,7 +88,11 @@ impl Parser<'_> {
                 {
                     base = Some(BaseType::TypeOf(self.nested(Self::measured)?));
                 }
-                Some(Word::Qualifier) => constant |= self.qualifiers(),
+                Some(Word::Qualifier) => {
+                    constant |= self.at("const");
+                    volatile |= self.at("volatile");
+                    self.advance();
+                }
                 Some(Word::Hint) => _ = self.advance(),
                 Some(Word::Alignment) => attributes.alignments.push(self.nested(Self::alignment)?),
                 Some(Word::Storage(class)) => {
@@ -115,7 +119,7 @@ impl Parser<'_> {
         }
         let span = if self.span() == start { start } else { self.span_from(start) };
         let base = base.map_or_else(|| basic_type(basic_words, span), Ok)?;
-        Ok(Specifiers { storage, constant, attributes, base, span })
+        Ok(Specifiers { storage, constant, volatile, attributes, base, span })
     }
 
     pub(super) fn attributes(&mut self, attributes: &mut Attributes) -> Result<()> {

@@ -16,7 +16,14 @@ pub struct RecordBuilder {
 impl RecordBuilder {
     pub fn new(union: bool, strictest: Option<u32>, least_align: u32) -> RecordBuilder {
         let (align, asked_align) = (least_align, least_align);
-        let record = Record { union, align, asked_align, depth: 1, ..Record::default() };
+        let record = Record {
+            union,
+            align,
+            asked_align,
+            depth: 1,
+            integer_bytes: Some(0),
+            ..Record::default()
+        };
         RecordBuilder { record, next_bit: 0, strictest }
     }
 
@@ -60,6 +67,12 @@ impl RecordBuilder {
         record.asked_align = record.asked_align.max(types.asked_align(&ty).min(alignment));
         record.depth = record.depth.max(types.depth(&ty) + 1);
         record.has_const_member |= ty.is_const() || types.has_const_member(&ty);
+        let own_bytes = match width {
+            Some(_) => Some(1),
+            None => types.integer_bytes(&ty).filter(|_| start % (u64::from(natural) * 8) == 0),
+        };
+        let moved = own_bytes.map(|it| it.checked_shl((start / 8).min(16) as u32).unwrap_or(0));
+        record.integer_bytes = record.integer_bytes.zip(moved).map(|(all, own)| all | own);
         let unit = if is_packed { 8 } else { align };
         let shift = (start % unit) as u32;
         let bits = width.map(|width| BitField { shift, width, packed: is_packed });

@@ -4,6 +4,7 @@
 mod compatibility;
 mod display;
 mod layout;
+mod passing;
 mod table;
 
 use std::sync::Arc;

@@ -32,6 +32,8 @@ pub struct Record {
     /// How many structs and arrays lie within one another here.
     pub depth: u32,
     pub has_const_member: bool,
+    /// See [`Types::integer_bytes`].
+    pub(super) integer_bytes: Option<u16>,
     /// For each name, the member that has it or the anonymous member that holds it.
     pub(super) positions: HashMap<Arc<str>, usize>,
 }

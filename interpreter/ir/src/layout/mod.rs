@@ -1,12 +1,18 @@
 //! Frame layouts: which slots a frame has, in what order, and which way the stack grows.
 
-use crate::{Passed, Signature};
+mod system_v;
+
+use crate::{Bank, Passed, Signature};
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Layout {
     pub name: &'static str,
     pub summary: &'static str,
     pub pointer_size: u32,
+    /// Every frame starts at a multiple of this.
+    pub stack_alignment: u32,
+    /// Arguments travel in registers while those last, and the callee keeps them past its locals.
+    pub is_system_v: bool,
     pub growth: Growth,
     /// The slots that come before the locals, oldest first. A layout with no return address among
     /// them keeps it on a separate link stack.
@@ -38,16 +44,24 @@ impl Layout {
     pub const ALL: &'static [Layout] = &[
         Layout {
             name: "x86-64",
-            summary: "return address, saved FP, parameters, locals",
+            summary: "arguments past the sixth, return address, saved FP, locals, parameters",
             pointer_size: 8,
+            stack_alignment: 16,
+            is_system_v: true,
             growth: Growth::Down,
-            header_slots: &[HeaderSlot::ReturnAddress, HeaderSlot::SavedFp, HeaderSlot::Parameters],
+            header_slots: &[
+                HeaderSlot::ParametersRightToLeft,
+                HeaderSlot::ReturnAddress,
+                HeaderSlot::SavedFp,
+            ],
             counts_from_base: false,
         },
         Layout {
             name: "x86",
             summary: "arguments right to left, return address, saved FP, locals",
             pointer_size: 4,
+            stack_alignment: 4,
+            is_system_v: false,
             growth: Growth::Down,
             header_slots: &[
                 HeaderSlot::ParametersRightToLeft,
@@ -60,6 +74,8 @@ impl Layout {
             name: "upward",
             summary: "saved FP, parameters, locals; return addresses on a link stack",
             pointer_size: 4,
+            stack_alignment: 4,
+            is_system_v: false,
             growth: Growth::Up,
             header_slots: &[HeaderSlot::SavedFp, HeaderSlot::Parameters],
             counts_from_base: true,
@@ -68,6 +84,8 @@ impl Layout {
             name: "dijkstra",
             summary: "return address, arguments, result, locals",
             pointer_size: 4,
+            stack_alignment: 4,
+            is_system_v: false,
             growth: Growth::Up,
             header_slots: &[HeaderSlot::ReturnAddress, HeaderSlot::Parameters, HeaderSlot::Result],
             counts_from_base: false,
@@ -76,6 +94,8 @@ impl Layout {
             name: "fixed",
             summary: "return address, arguments, result, locals; one frame per function",
             pointer_size: 4,
+            stack_alignment: 4,
+            is_system_v: false,
             growth: Growth::Fixed,
             header_slots: &[HeaderSlot::ReturnAddress, HeaderSlot::Parameters, HeaderSlot::Result],
             counts_from_base: false,
@@ -108,6 +128,9 @@ impl Layout {
 
     /// Places the slots that caller and callee must agree on.
     pub fn header(&'static self, signature: &Signature) -> Header {
+        if self.is_system_v {
+            return system_v::header(self, signature);
+        }
         let word = self.pointer_size;
         let mut cursor = Cursor { layout: self, used: 0 };
         let mut header =
@@ -135,7 +158,7 @@ impl Layout {
                 }
             }
         }
-        header.size = cursor.distance();
+        (header.size, header.reach) = (cursor.distance(), cursor.distance());
         if header.saved_fp.is_none() {
             (header.before_saved_fp, header.after_saved_fp) = (header.size, header.size);
         }
@@ -149,10 +172,18 @@ pub struct Header {
     pub return_address: Option<i32>,
     pub saved_fp: Option<i32>,
     pub result: Option<i32>,
+    /// Where the caller writes each argument.
     pub parameters: Vec<i32>,
     pub before_saved_fp: u32,
     pub after_saved_fp: u32,
     pub size: u32,
+    /// The distance past which the caller writes nothing.
+    pub reach: u32,
+    /// The registers that each argument is in, each by its number within its bank.
+    pub registers: Vec<Vec<(Bank, u8)>>,
+    /// For each parameter that the prologue moves, its slot as an offset from the end of the locals.
+    pub homes: Vec<Option<i32>>,
+    pub homes_size: u32,
 }
 
 /// Hands out slots from a frame's origin onwards.
@@ -167,7 +198,7 @@ impl Cursor {
 
     /// The offset of the next slot's lowest byte.
     pub fn take(&mut self, size: u32, align: u32) -> i32 {
-        let align = u64::from(self.layout.align_of(align));
+        let align = u64::from(align.clamp(1, self.layout.stack_alignment));
         if self.layout.growth == Growth::Down {
             self.used = (self.used + u64::from(size)).next_multiple_of(align);
             -(self.distance() as i32)
@@ -186,7 +217,7 @@ impl Cursor {
 
     /// Rounds up to where another frame could start.
     pub fn align(&mut self) -> u32 {
-        self.take(0, self.layout.pointer_size);
+        self.take(0, self.layout.stack_alignment);
         self.distance()
     }
 
