@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand, ValueEnum};
-use stackbook_notebook::{Language, Layout};
+use stackbook_notebook::{Choice, Language, Layout, Rules};
 
 use crate::memory::Memory;
 use crate::{install, jupyter, run};
@@ -23,6 +23,7 @@ pub fn main() -> ExitCode {
         Command::Run {
             sources,
             layout,
+            rules,
             pictures,
             html,
             no_solutions,
@@ -35,6 +36,7 @@ pub fn main() -> ExitCode {
             run::run(run::Options {
                 sources,
                 layout,
+                rules: Rules::default().with(rules.into_iter().flatten()),
                 pictures: *pictures,
                 html,
                 omits_solutions: no_solutions,
@@ -72,6 +74,9 @@ enum Command {
         #[arg(long, value_name = "NAME", default_value = Layout::DEFAULT.name)]
         #[arg(value_parser = layout_parser())]
         layout: &'static Layout,
+        /// Run under other rules, such as passing=name,scope=dynamic
+        #[arg(long, value_name = "NAME=VALUE,…", value_parser = choices)]
+        rules: Vec<Choices>,
         #[command(flatten)]
         pictures: Box<run::PictureOptions>,
         /// Also write the cells and their outputs as one self-contained page
@@ -120,6 +125,13 @@ enum Command {
 enum LanguageName {
     Mini,
     C,
+}
+
+/// One `--rules`. Under its own name, clap takes it for one value.
+type Choices = Vec<Choice>;
+
+fn choices(text: &str) -> Result<Choices, String> {
+    text.split([',', ' ']).filter(|word| !word.is_empty()).map(str::parse).collect()
 }
 
 fn layout_parser() -> impl TypedValueParser<Value = &'static Layout> {

@@ -14,6 +14,7 @@ mod ledger;
 mod mentions;
 mod program;
 mod revision;
+mod rules;
 mod showing;
 mod statics;
 mod text;
@@ -25,6 +26,6 @@ pub use layout::{Growth, Header, HeaderSlot, Layout};
 pub use ledger::{Entry, EntryId, Ledger};
 pub use showing::{Passing, Shown};
 pub use {
-    front_end::*, function::*, instruction::*, mentions::*, program::*, revision::*, statics::*,
-    types::*, value::*,
+    front_end::*, function::*, instruction::*, mentions::*, program::*, revision::*, rules::*,
+    statics::*, types::*, value::*,
 };

@@ -16,6 +16,7 @@ mod leaks;
 mod record;
 mod replay;
 mod retelling;
+mod rules;
 mod running;
 mod session;
 mod world;

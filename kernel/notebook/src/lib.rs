@@ -26,7 +26,7 @@ pub use drawn::PictureFile;
 pub use link::{Link, Script};
 pub use notebook::{Arrival, Build, Cell, FileLister, Notebook, SourceFile};
 pub use output::ErrorOutput;
-pub use stackbook_ir::{Completeness, Layout};
+pub use stackbook_ir::{Choice, Completeness, Layout, Rules};
 pub use stackbook_machine::{FILE_BYTES, HostFile, Stream};
 pub use stackbook_pictures::{FontFile, FontFinder, Image};
 pub use stackbook_session::{

@@ -15,7 +15,7 @@ use crate::output::bundle;
 use crate::running::Runner;
 use crate::{
     Bundle, Completeness, ErrorOutput, FontFinder, Host, Language, Layout, Lesson, Limits,
-    PictureFile, Saving, Style, limits,
+    PictureFile, Rules, Saving, Style, limits,
 };
 
 /// It is made and used on one thread, which has a large stack, so it need not be `Send`.
@@ -26,6 +26,8 @@ pub struct Notebook {
     pub(crate) preferences: Preferences,
     last_drawn: LastDrawn,
     files: FileLister,
+    /// What a file starts under.
+    rules: Rules,
 }
 
 /// Gives the names in a folder that `%load` may read, those of folders with a final `/`.
@@ -81,6 +83,7 @@ impl Notebook {
             preferences: Preferences::default(),
             last_drawn: LastDrawn::default(),
             files: |_| Vec::new(),
+            rules: Rules::default(),
         }
     }
 
@@ -95,6 +98,12 @@ impl Notebook {
     pub fn with_style(mut self, style: Style) -> Notebook {
         self.preferences.lens.style = style;
         self
+    }
+
+    /// Sets the rules that a file or a lesson starts under.
+    #[must_use]
+    pub fn with_rules(self, rules: Rules) -> Notebook {
+        Notebook { rules, ..self }
     }
 
     /// Lets the argument of `%load` be completed, and a report name a file nearby.
@@ -127,9 +136,8 @@ impl Notebook {
         file: SourceFile<'_>,
         host: &mut dyn Host,
     ) -> Result<i32, ErrorOutput> {
-        self.session = Session::with_limits(file.layout, *self.session.limits());
+        self.start_afresh(file.layout)?;
         let language = self.language;
-        self.session.begin_cell();
         self.run(host, false, async |runner| runner.program(file, language).await).await
     }
 
@@ -159,8 +167,7 @@ impl Notebook {
         lesson: &Lesson,
         host: &mut dyn Host,
     ) -> Result<i32, ErrorOutput> {
-        self.session = Session::with_limits(file.layout, *self.session.limits());
-        self.session.begin_cell();
+        self.start_afresh(file.layout)?;
         self.run(host, false, async |runner| runner.lesson(file, lesson).await).await
     }
 
@@ -199,6 +206,13 @@ impl Notebook {
     /// With the indentation that the next line should start with.
     pub fn completeness(&self, code: &str) -> (Completeness, String) {
         assist::completeness(&self.session, self.language, code)
+    }
+
+    fn start_afresh(&mut self, layout: &'static Layout) -> Result<(), ErrorOutput> {
+        self.session = Session::with_limits(layout, *self.session.limits());
+        self.session.set_rules(self.rules, false).map_err(|it| ErrorOutput::from(&it))?;
+        self.session.begin_cell();
+        Ok(())
     }
 
     async fn run<T>(

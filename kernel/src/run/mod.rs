@@ -15,7 +15,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, bail};
 use stackbook_notebook::{
-    Build, ErrorOutput, Layout, Lesson, Limits, Notebook, SourceFile, Stage, complete,
+    Build, ErrorOutput, Layout, Lesson, Limits, Notebook, Rules, SourceFile, Stage, complete,
 };
 
 pub use self::grading::GradingOptions;
@@ -34,6 +34,7 @@ const OUTPUT_CLOSED: u8 = 141;
 pub struct Options {
     pub sources: SourceOptions,
     pub layout: &'static Layout,
+    pub rules: Rules,
     pub pictures: PictureOptions,
     pub html: Option<PathBuf>,
     pub omits_solutions: bool,
@@ -72,6 +73,7 @@ fn run_here(options: &Options) -> Result<u8> {
 
     let paths = sources.compiled();
     let notebook = Notebook::new(sources.language(), options.limits)
+        .with_rules(options.rules)
         .with_files(files::list_anywhere)
         .with_style(options.pictures.style())
         .with_fonts(crate::fonts::system());

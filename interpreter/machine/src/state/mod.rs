@@ -61,6 +61,7 @@ pub struct Machine {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Settings {
+    pub rules: stackbook_ir::Rules,
     /// At most [`Settings::LARGEST_STACK`].
     pub stack_limit: u32,
     /// At most [`Settings::LARGEST_HEAP`].
@@ -137,6 +138,7 @@ impl Settings {
 impl Default for Settings {
     fn default() -> Settings {
         Settings {
+            rules: Default::default(),
             stack_limit: 32 << 20,
             heap_limit: 320 << 20,
             collection: Collection::Automatic,

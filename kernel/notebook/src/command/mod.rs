@@ -2,12 +2,13 @@
 
 mod arguments;
 mod pictures;
+mod rules;
 mod stored;
 mod table;
 
 use std::ops::RangeInclusive;
 
-use stackbook_ir::Layout;
+use stackbook_ir::{Choice, Layout};
 use stackbook_machine::Collection;
 use stackbook_pictures::Formats;
 use stackbook_session::By;
@@ -62,6 +63,8 @@ pub enum Order {
     SetCollection(Collection),
     ListLayouts,
     SetLayout(&'static Layout),
+    ListRules,
+    SetRules(Vec<Choice>),
     Storage(Option<String>),
     Code(String),
     Trace(RangeInclusive<u64>, Option<By>),
@@ -94,6 +97,7 @@ pub enum Order {
 pub struct Options {
     pub language: Option<Language>,
     pub unchecked: bool,
+    pub rules: Vec<Choice>,
     pub trace: Option<By>,
     pub viewing: Option<Viewing>,
     pub is_quiz: bool,
@@ -153,6 +157,6 @@ impl Order {
     /// Whether code after it may compile differently than it would before it.
     pub fn changes_definitions(&self) -> bool {
         use Order::*;
-        matches!(self, SetLayout(_) | Undo(_) | Redo(_) | Load(_) | Reset)
+        matches!(self, SetLayout(_) | SetRules(_) | Undo(_) | Redo(_) | Load(_) | Reset)
     }
 }

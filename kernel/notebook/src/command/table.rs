@@ -6,7 +6,7 @@ use stackbook_source::{ErrorKind, Language};
 
 use super::Action::{Cell, Line, Supply, Text};
 use super::arguments::{COLLECTIONS, FORMATS, LIMITS, SHOWINGS, STEP_KINDS};
-use super::{Command, Offers, Order, stored};
+use super::{Command, Offers, Order, rules, stored};
 use crate::help;
 
 pub const COMMANDS: &[Command] = &[
@@ -78,6 +78,24 @@ pub const COMMANDS: &[Command] = &[
         example: "%layout upward",
         offers: Offers::Words(|| Layout::ALL.iter().map(|layout| layout.name).collect()),
         action: Line(|arguments| arguments.layout()),
+    },
+    Command {
+        name: "%rules",
+        arguments: "[NAME=VALUE…]",
+        summary: "Run programs under other rules, or list the rules.",
+        details: "What is defined is compiled again, and the variables stay. `%undo` goes back.",
+        example: "%rules collector=mark-sweep",
+        offers: Offers::Words(rules::words),
+        action: Line(rules::line),
+    },
+    Command {
+        name: "%%rules",
+        arguments: "NAME=VALUE…",
+        summary: "Use other rules for this cell only.",
+        details: "What the cell defines and changes stays. `%rules` lists the rules.",
+        example: "%%rules collector=mark-sweep\nlet x = 1 in x",
+        offers: Offers::Words(rules::words),
+        action: Cell(rules::cell),
     },
     Command {
         name: "%storage",

@@ -8,6 +8,7 @@ mod looking_back;
 mod made_files;
 mod memory;
 mod missing;
+mod rules;
 mod settings;
 mod sharing;
 
@@ -94,6 +95,7 @@ impl<'a> Runner<'a> {
     async fn cell(&mut self, cell: Piece<'_>, uncomments: bool, outer: Context) -> Outcome {
         let script = Reader::new(self.session, outer.language).uncommenting(uncomments).read(cell);
         let options = &script.options;
+        let outer_rules = self.borrow_rules(&options.rules)?;
         let preferences = self.outlet.preferences.clone();
         self.outlet.begin_cell();
         if let Some(viewing) = options.viewing {
@@ -134,6 +136,8 @@ impl<'a> Runner<'a> {
             self.session.recover();
         } else if options.is_trial {
             self.session.take_back_cell();
+        } else {
+            outcome = outcome.and(self.borrow_rules(&outer_rules).map(drop).map_err(as_fault));
         }
         outcome
     }
@@ -274,7 +278,9 @@ impl<'a> Runner<'a> {
             Order::Files(name) => self.show_files(name.as_deref(), line).await?,
             Order::SetCollection(collection) => self.set_collection(*collection),
             Order::ListLayouts => self.list_layouts(),
-            Order::SetLayout(layout) => self.set_layout(layout),
+            Order::SetLayout(layout) => self.set_layout(layout)?,
+            Order::ListRules => self.list_rules(),
+            Order::SetRules(choices) => self.set_rules(choices)?,
             Order::ListLimits => self.list_limits(),
             Order::View(None) => self.list_views(),
             Order::View(Some(viewing)) => self.change_lens(|lens| viewing.apply(&mut lens.style)),

@@ -6,7 +6,7 @@ use stackbook_pictures::{Figure, Formats};
 use stackbook_session::Presenter;
 use stackbook_snapshot::{Report, Severity};
 
-use super::Runner;
+use super::{Outcome, Runner};
 use crate::help;
 use crate::limits::{self, Adjustable};
 
@@ -25,7 +25,8 @@ impl Runner<'_> {
     }
 
     /// Naming the present layout restarts the data too, so that a cell does the same each time.
-    pub(super) fn set_layout(&mut self, layout: &'static Layout) {
+    pub(super) fn set_layout(&mut self, layout: &'static Layout) -> Outcome {
+        self.check_rules(self.session.rules(), layout)?;
         let lost = self.session.set_layout(layout);
         let Layout { name, summary, .. } = layout;
         self.outlet.note(format!(
@@ -35,6 +36,7 @@ impl Runner<'_> {
             report.help.push(format!("The definitions in this code are not kept under `{name}`."));
             self.outlet.warn(Report { severity: Severity::Warning, ..report });
         }
+        Ok(())
     }
 
     pub(super) fn list_limits(&mut self) {
