@@ -58,8 +58,10 @@ impl Scanner {
                 true => alone.push_str(piece),
                 false => alone.extend(std::iter::repeat_n(' ', piece.len())),
             });
-            if scanner.last == Some('#') && !was_in_directive && line.trim_start().starts_with('#')
-            {
+            let is_directive = language == Language::C
+                && scanner.last == Some('#')
+                && line.trim_start().starts_with('#');
+            if is_directive && !was_in_directive && alone[start..].starts_with(' ') {
                 alone.replace_range(start..=start, "#");
             }
             if line.ends_with('\n') && scanner.is_in_code() {
