@@ -165,11 +165,11 @@ impl HeapLayout<'_> {
     pub fn shape(&self, root: u64, width: i32) -> Shape {
         if self.forest.is_tree(root) {
             let tree = self.tree(root, width);
-            // A tree is worth a little scrolling; past that, it is laid on its side.
+            // A tree is worth a little scrolling; past that, it lies on its side if that is narrower.
             if tree.size().x <= width + width / 10 {
                 return tree;
             }
-            return self.sideways(root);
+            return std::cmp::min_by_key(tree, self.sideways(root), |shape| shape.size().x);
         }
         match self.next_in_chain(root) {
             Some(_) => self.chain(root, width),
