@@ -31,6 +31,7 @@ def test_the_simple_view_has_no_machinery_in_half_the_area(c, tmp_path):
     machine = shown_text(c.run(SWAP + "\n%save machine.svg"))
     simple = shown_text(c.run(f"%view simple\n{SWAP}\n%save simple.svg"))
     assert all(each in machine for each in MACHINERY[:3])
+    assert re.findall(r"│ ([abt]) ", simple) == ["a", "b", "t"]
     assert "22" in simple and not any(each in simple for each in MACHINERY)
     assert 2 * area(tmp_path / "simple.svg") <= area(tmp_path / "machine.svg")
 
@@ -90,6 +91,18 @@ def test_show_takes_structs_arrays_and_unset_variables_of_c(c):
     drawing = draw(c, cell)
     assert values(drawing["expressions"]) == {"one.y": "{2, 3}", "q->x": "1"}
     assert values(drawing["frames"][0]["slots"]) == {"unset": None}
+
+
+@pytest.mark.parametrize(
+    ("language", "heading", "declare"),
+    [("c", "void f(void)", "int"), ("mini", "function f()", "var")],
+)
+@pytest.mark.parametrize("call", ["show()", "show(x)"])
+def test_show_at_the_end_of_a_block_is_still_inside_it(
+    start_kernel, language, heading, declare, call
+):
+    cell = f"%view simple\n{heading} {{ {declare} x = 1; {{ {declare} x = 777; {call}; }} }} f();"
+    assert "777" in shown_text(start_kernel(language).run(cell))
 
 
 def test_a_programs_own_show_is_an_ordinary_function(c):
@@ -162,6 +175,12 @@ def test_a_quiz_gives_nothing_away_but_in_its_answer(mini, tmp_path):
     asked = re.sub(r"<[^>]*>", "", quiz.displays[0]["text/html"].split("<details")[0])
     assert "777" not in asked
     assert "777" not in words(tmp_path / "q.svg") and "777" in words(tmp_path / "q-key.svg")
+
+
+def test_a_quiz_accepts_a_field_named_through_a_variable(mini):
+    mini.run("var song = {plays: 1};")
+    (quiz,) = mini.run("%%quiz\nvar counter = &song.plays;").displays
+    assert all(f"&quot;{it}.plays&quot;" in quiz["text/html"] for it in ("H1", "song"))
 
 
 def test_a_quiz_that_faults_shows_its_output(mini):

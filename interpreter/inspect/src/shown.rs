@@ -22,7 +22,7 @@ impl Inspector<'_> {
                 self.program.sources.text(span).split_whitespace().collect::<Vec<_>>().join(" ");
             let subject = match passing {
                 Passing::Caption => {
-                    request.caption = Some(self.caption(value, ty));
+                    request.caption = Some(self.caption(value, ty)).filter(|it| !it.is_empty());
                     continue;
                 }
                 Passing::Name => self.in_scope(&name).map(Subject::Variable),

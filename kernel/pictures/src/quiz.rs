@@ -1,6 +1,6 @@
 //! A picture with what a cell changed left blank, and the answer to it.
 
-use stackbook_snapshot::{BlockState, Content, Owner, Slot, Snapshot, StackEntry, View};
+use stackbook_snapshot::{Aim, BlockState, Content, Owner, Slot, Snapshot, StackEntry, View};
 
 use crate::{Document, Locations, words};
 
@@ -78,6 +78,10 @@ impl Quiz {
             _ => "Fill in the blanks. For a pointer, give the name or label of its target.",
         };
         let has_new_blocks = self.answer.heap.iter().filter(|block| block.fresh).count() > 1;
+        let prompt = match self.answer.frames().next_back().filter(|it| it.returning.is_some()) {
+            Some(call) => format!("`{}` is about to return. {prompt}", call.function),
+            None => prompt.to_owned(),
+        };
         let prompt = Document::default().paragraph(prompt);
         match has_new_blocks && self.question.style.view != View::Environment {
             true => prompt.paragraph("Blocks are numbered in the order in which they were made."),
@@ -109,6 +113,21 @@ fn spellings(slot: &Slot, snapshot: &Snapshot, locations: &Locations) -> Vec<Str
                 (pointer.owner, pointer.target.split_once('.'))
             {
                 all.push(name.to_owned());
+            }
+            // A part of a block can also be named through a variable that points at the block.
+            if let Some(at) = pointer.target.find(['.', '[']) {
+                let (block, path) = pointer.target.split_at(at);
+                let tables =
+                    snapshot.tables().filter(|(owner, _)| !matches!(owner, Owner::Block(_)));
+                for holder in tables.flat_map(|(_, slots)| slots) {
+                    if holder.pointer().is_some_and(|it| it.aim == Aim::Whole && it.target == block)
+                    {
+                        all.push(format!("{}{path}", holder.name));
+                        all.extend(
+                            path.strip_prefix('.').map(|it| format!("{}->{it}", holder.name)),
+                        );
+                    }
+                }
             }
             let cell = crate::locations::block(snapshot, pointer.owner);
             all.extend(cell.and_then(|it| it.type_name.strip_prefix("cell ")).map(str::to_owned));

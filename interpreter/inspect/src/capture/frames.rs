@@ -152,12 +152,15 @@ impl<'a> Capture<'a> {
             let sp = u64::from(look.machine.sp(look.program));
             slots.retain(|slot| slot.address.is_some_and(|address| (address >= sp) == grows_down));
         }
+        // The views that have no addresses keep the order of declaration.
+        let has_addresses = self.snapshot.style.view == snapshot::View::Machine;
         slots.sort_by_key(|slot| match slot.address {
+            _ if !has_addresses => 0,
             Some(address) if grows_down => -(address as i64),
             Some(address) => address as i64,
             None => i64::MAX,
         });
-        if function.frame.has_pushed_arrays && is_whole && !look.hides_any() {
+        if function.frame.has_pushed_arrays && has_addresses && is_whole && !look.hides_any() {
             slots = with_gaps_shown(slots);
         }
         let has_result_slot = function.frame.result.is_some();

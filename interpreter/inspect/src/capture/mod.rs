@@ -32,6 +32,8 @@ use unfolded::Garbage;
 
 /// The slots that static data and frames leave to a heap that has blocks.
 const HEAP_SLOTS: usize = 48;
+/// A stepper has many pictures, so raised limits give each only this many times the usual slots.
+const STEP_SCALE: usize = 3;
 
 #[derive(Clone, Copy, Default)]
 pub struct Options<'a> {
@@ -211,7 +213,9 @@ impl<'a> Moment<'a> {
         };
         let reach = (!options.subjects.is_empty()).then(|| Reach::of(look, options.subjects));
         let (walk, garbage) = Default::default();
-        let slots = caps::SLOTS * look.style().limits.scale().pow(2);
+        let most =
+            if matches!(options.changes, Changes::After(_)) { STEP_SCALE } else { usize::MAX };
+        let slots = caps::SLOTS * look.style().limits.scale().pow(2).min(most);
         let mut moment =
             Moment { look, options, stack, statics, walk, garbage, reach, slots, touched };
         if moment.is_whole() {

@@ -88,11 +88,16 @@ pub(super) fn end_where_needed(program: &Program, body: &mut Builder) {
     // A cell keeps the end of each scope that runs once: it is the moment that gets drawn.
     let in_loop = body.lines_in_loops(program);
     let is_cell = body.signature.is_none();
+    // `show` draws once it has finished, which must still be inside the scope that it ends.
+    let mut follows_show = false;
     body.rewrite(|at, op, emit| {
+        let is_show =
+            matches!(op, Op::Native { native, .. } if program.native(native).name == "show");
+        let is_drawn = std::mem::replace(&mut follows_show, is_show) || (is_cell && !in_loop[at]);
         if reached_from_inside[at] {
             emit(Op::EndScope);
         }
-        if !matches!(op, Op::EndScope) || leaves(at, at + 1) || (is_cell && !in_loop[at]) {
+        if !matches!(op, Op::EndScope) || leaves(at, at + 1) || is_drawn {
             emit(op);
         }
     });

@@ -21,7 +21,8 @@ pub fn simplified(snapshot: &Snapshot, across: &Across) -> Snapshot {
                 Content::Pointer(pointer) => Some(pointer.target.clone()),
                 _ => None,
             });
-            (frame.returning, frame.saved_fp) = (frame.returning.take().or(result), None);
+            (frame.returning, frame.saved_fp) =
+                (frame.returning.take().or(result).filter(|it| it != "()"), None);
         }
     }
     bring_cells_home(&mut simple);

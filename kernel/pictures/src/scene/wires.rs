@@ -180,9 +180,8 @@ fn heading(panel: &Panel, placed: &Placed) -> Vec<Port> {
     if panel.is_node() {
         let (row, fields) = (placed.rows[1], placed.value(panel, 1, None));
         ports.extend([sides(row, 0, 0)[1], Port { cost: 2, ..left }]);
-        ports.extend(along(Rect { y: top.y, ..fields }, Direction::Up, 1));
         ports.extend(along(Rect { width: fields.x - row.x, ..row }, Direction::Down, 6));
-        ports.extend(along(Rect { width: fields.x - row.x, ..top }, Direction::Up, 6));
+        ports.extend(along(Rect { width: fields.x - row.x, ..top }, Direction::Up, 4));
         return ports;
     }
     ports.push(left);
