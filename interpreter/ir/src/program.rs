@@ -146,6 +146,7 @@ impl Program {
         &self.types
     }
 
+    #[inline]
     pub fn ty(&self, id: TypeId) -> &Type {
         &self.types[id.0 as usize]
     }
@@ -196,6 +197,7 @@ impl Program {
         self.add_signature(Signature { parameters, result: Some(Scalar::Dynamic) })
     }
 
+    #[inline]
     pub fn signature(&self, id: SignatureId) -> &Signature {
         &self.signatures[id.0 as usize]
     }
@@ -221,6 +223,7 @@ impl Program {
         &self.functions
     }
 
+    #[inline]
     pub fn function(&self, id: FunctionId) -> &Function {
         &self.functions[id.0 as usize]
     }
@@ -240,6 +243,7 @@ impl Program {
         self.function(self.origin(pc).function)
     }
 
+    #[inline]
     pub const fn address_of(pc: u32) -> u32 {
         CODE_START + pc * INSTRUCTION_SIZE
     }

@@ -36,6 +36,7 @@ pub enum Scalar {
 }
 
 impl Scalar {
+    #[inline]
     pub fn size(self, pointer_size: u32) -> u32 {
         match self {
             Scalar::I8 | Scalar::U8 => 1,
@@ -46,15 +47,18 @@ impl Scalar {
         }
     }
 
+    #[inline]
     pub fn is_signed(self) -> bool {
         matches!(self, Scalar::I8 | Scalar::I16 | Scalar::I32 | Scalar::I64)
     }
 
+    #[inline]
     pub fn is_float(self) -> bool {
         matches!(self, Scalar::F32 | Scalar::F64)
     }
 
     /// What comparing two of these gives.
+    #[inline]
     pub fn of_comparison(self) -> Scalar {
         if self == Scalar::Dynamic { Scalar::Dynamic } else { Scalar::I32 }
     }
@@ -95,6 +99,7 @@ pub enum Tag {
 
 impl Tag {
     /// The state of a value of this type that points nowhere.
+    #[inline]
     pub const fn state(self) -> u64 {
         (PLAIN >> 8) | (self as u64) << 56
     }
@@ -139,34 +144,42 @@ impl Value {
     pub const EMPTY: Value = Value::tagged(Tag::Empty, 0);
 
     /// A statically typed integer, or a pointer with no provenance such as `NULL`.
+    #[inline]
     pub const fn plain(bits: u64) -> Value {
         Value { bits, state: PLAIN }
     }
 
+    #[inline]
     pub const fn i64(value: i64) -> Value {
         Value::plain(value as u64)
     }
 
+    #[inline]
     pub const fn f32(value: f32) -> Value {
         Value::plain(value.to_bits() as u64)
     }
 
+    #[inline]
     pub const fn f64(value: f64) -> Value {
         Value::plain(value.to_bits())
     }
 
+    #[inline]
     pub const fn tagged(tag: Tag, bits: u64) -> Value {
         Value { bits, state: tag.state() }
     }
 
+    #[inline]
     pub const fn integer(value: i64) -> Value {
         Value::tagged(Tag::Integer, value as u64)
     }
 
+    #[inline]
     pub const fn float(value: f64) -> Value {
         Value::tagged(Tag::Float, value.to_bits())
     }
 
+    #[inline]
     pub const fn boolean(value: bool) -> Value {
         Value::tagged(Tag::Boolean, value as u64)
     }

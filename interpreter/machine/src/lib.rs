@@ -4,9 +4,9 @@
 //! and where each pointer came from.
 
 mod execute;
-mod fast;
 mod faults;
 mod files;
+mod jit;
 mod memory;
 mod mini;
 mod native;
@@ -14,12 +14,12 @@ mod process;
 mod stack;
 mod state;
 
-pub use fast::Counter;
 pub use faults::{Fault, Stop};
 pub use files::{
     ALL_FILE_BYTES, Contents, Creation, FILE_BYTES, FileError, FileId, Files, HostFile, MOST_FILES,
     MOST_OPEN_FILES, OpenStream, Opening, Permissions, Status, StreamId, Target,
 };
+pub use jit::{Subject, Tally, Watch};
 pub use memory::{Block, BlockKind, Loss, Marks, Memory, Reference, Segment};
 pub use native::{Library, NativeCall, NativeFunction};
 pub use process::{LeftOpen, PAGE_SIZE};

@@ -29,7 +29,7 @@ struct Outcome {
 }
 
 /// The first byte of `input` chooses the layout and the second holds flags. The rest is source.
-/// Each cell must end in the same way with the fast loop as without it.
+/// Each cell must end in the same way compiled as by the general path.
 pub fn run_cells(language: Language, input: &[u8]) {
     let [layout, flags, source @ ..] = input else { return };
     let setup = Setup::new(language, *layout, *flags);
@@ -44,7 +44,7 @@ pub fn run_cells(language: Language, input: &[u8]) {
             if outcome.ending == Err(ErrorKind::Interrupted) {
                 break;
             }
-            assert_eq!(Some(outcome), setup.run(&mut general, cell), "the fast loop disagrees");
+            assert_eq!(Some(outcome), setup.run(&mut general, cell), "compiled code disagrees");
         }
         fast.undo(MOST_CELLS);
     });
@@ -63,11 +63,11 @@ impl Setup {
         }
     }
 
-    fn session(&self, fast_loop: bool) -> Session {
+    fn session(&self, is_compiling: bool) -> Session {
         let mut session = Session::new(self.layout);
         session.begin_cell();
         session.change(|machine, _| {
-            machine.settings.fast_loop = fast_loop;
+            machine.settings.hot_after = is_compiling.then_some(1);
             machine.settings.collection = self.collection;
             machine.settings.heap_limit = HEAP_BYTES;
             machine.settings.stack_limit = STACK_BYTES;

@@ -57,15 +57,23 @@ fn check_file(language: Language, file: &str) -> Vec<String> {
         [] => setup.layout.has_stack(),
         layouts => layouts.contains(&setup.layout),
     });
+    // Compiling is slow, so each file is compiled at once in the default layout and in one other.
+    let chosen = &Layout::ALL[1 + file.len() % 3];
+    let is_chosen = |layout| !layouts.is_empty() || [Layout::DEFAULT, chosen].contains(&layout);
+    let setups = setups.filter(|setup| setup.hot_after != Some(0) || is_chosen(setup.layout));
     let mut earlier: Vec<(Setup, Vec<Outcome>)> = Vec::new();
     for setup in setups {
         let outcomes = run_cells(language, &cells, !has_cells(file), setup);
         let twin = earlier.iter().find(|(other, _)| other.counts_like(setup));
         let mut failures = Vec::new();
         for (index, (cell, outcome)) in cells.iter().zip(&outcomes).enumerate() {
-            let ticks = twin.map(|(_, outcomes)| outcomes[index].ticks);
-            let miscount = (ticks.filter(|&ticks| ticks != outcome.ticks)).map(|ticks| {
-                format!("took {} ticks, but {ticks} on the other path", outcome.ticks)
+            let twin = twin.map(|(_, outcomes)| &outcomes[index]);
+            let miscount = twin.and_then(|twin| match twin.ticks {
+                ticks if ticks != outcome.ticks => {
+                    Some(format!("took {} ticks, but {ticks} on the other path", outcome.ticks))
+                }
+                _ => (twin.memory != outcome.memory)
+                    .then(|| "left other bytes than the other path".into()),
             });
             for difference in cell.differences(outcome).into_iter().chain(miscount) {
                 failures.push(format!("{}: {difference} [{setup}]", cell.first_line));

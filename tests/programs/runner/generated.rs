@@ -35,7 +35,11 @@ fn generated_mini_programs_agree() {
                 "seed {seed}, {setup}:\n{text}"
             );
             if setup.counts_like(Setup::DEFAULT) && *text != on_heap {
-                assert_eq!(outcome.ticks, expected.ticks, "seed {seed}, {setup}:\n{text}");
+                assert_eq!(
+                    (outcome.ticks, outcome.memory),
+                    (expected.ticks, expected.memory),
+                    "seed {seed}, {setup}:\n{text}"
+                );
             }
         }
     }

@@ -2,10 +2,11 @@
 
 use std::collections::VecDeque;
 use std::fmt;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::task::Poll;
 use std::time::{Duration, Instant};
 
-use stackbook_ir::{Layout, Program, Word};
+use stackbook_ir::{Layout, Program, STATIC_START, Word};
 use stackbook_machine::{Collection, Machine, Settings, Stream};
 use stackbook_session::{Code, Failure, Finished, Host, Input, Presenter, Session, complete};
 use stackbook_snapshot::Report;
@@ -18,8 +19,8 @@ const PATIENCE: Duration = Duration::from_secs(120);
 #[derive(Clone, Copy)]
 pub struct Setup {
     pub layout: &'static Layout,
-    fast_loop: bool,
-    collection: Collection,
+    pub hot_after: Option<u32>,
+    pub collection: Collection,
 }
 
 pub struct Harness {
@@ -37,24 +38,27 @@ pub struct Outcome {
     pub remark: Option<String>,
     /// Of the newest cell that ran. Replay relies on both paths counting the same.
     pub ticks: u64,
+    /// A hash of every data and state byte, leftovers included, and of the block table.
+    pub memory: u64,
 }
 
 impl Setup {
     pub const DEFAULT: Setup =
-        Setup { layout: Layout::DEFAULT, fast_loop: true, collection: Collection::Automatic };
+        Setup { layout: Layout::DEFAULT, hot_after: Some(1000), collection: Collection::Automatic };
 
     pub fn all() -> impl Iterator<Item = Setup> {
         Layout::ALL.iter().flat_map(|layout| {
             let usual = Setup { layout, ..Setup::DEFAULT };
             [
-                usual,
-                Setup { fast_loop: false, ..usual },
+                Setup { hot_after: None, ..usual },
+                Setup { hot_after: Some(0), ..usual },
                 Setup { collection: Collection::AtEveryAllocation, ..usual },
             ]
         })
     }
 
-    /// Whether only the path differs, so that a program must take as many ticks under both.
+    /// Whether only the path differs, so that a program must take as many ticks under both, and
+    /// leave the same bytes.
     pub fn counts_like(self, other: Setup) -> bool {
         (self.layout, self.collection) == (other.layout, other.collection)
     }
@@ -62,8 +66,8 @@ impl Setup {
 
 impl fmt::Display for Setup {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Setup { layout, fast_loop, collection } = self;
-        write!(f, "layout {}, fast loop {fast_loop}, collection {collection:?}", layout.name)
+        let Setup { layout, hot_after, collection } = self;
+        write!(f, "layout {}, hot after {hot_after:?}, collection {collection:?}", layout.name)
     }
 }
 
@@ -72,7 +76,7 @@ impl Harness {
         let mut harness =
             Harness { session: Session::new(setup.layout), language, unchecked: false };
         harness.change_settings(|settings| {
-            (settings.fast_loop, settings.collection) = (setup.fast_loop, setup.collection);
+            (settings.hot_after, settings.collection) = (setup.hot_after, setup.collection);
         });
         harness
     }
@@ -110,8 +114,23 @@ impl Harness {
         let result = complete(self.session.run(code, &mut host));
         let printed = String::from_utf8_lossy(&host.printed).into_owned();
         let ticks = self.session.machine().moment().ticks;
-        Outcome { result, printed, warnings: host.warnings, remark: host.remark, ticks }
+        let memory = digest(self.session.machine(), self.session.program());
+        Outcome { result, printed, warnings: host.warnings, remark: host.remark, ticks, memory }
     }
+}
+
+/// Of a large segment or table, only the start counts.
+pub fn digest(machine: &Machine, program: &Program) -> u64 {
+    const PAGE: u32 = 1024;
+    let (memory, mut hasher) = (&machine.memory, DefaultHasher::new());
+    let stack = Machine::stack_start(program);
+    for (start, pages) in [(STATIC_START, 64), (0x4000_0000, 64), (stack - 64 * PAGE, 128)] {
+        (0..pages).for_each(|page| memory.bytes(start + page * PAGE, PAGE).hash(&mut hasher));
+    }
+    for (id, it) in memory.blocks().take(4096) {
+        (id, it.start, it.size, it.ty.0, it.number, it.born, it.died, it.live).hash(&mut hasher);
+    }
+    hasher.finish()
 }
 
 impl Outcome {

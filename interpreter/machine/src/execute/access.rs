@@ -4,7 +4,7 @@ use stackbook_ir::{BlockId, LocalId, PLAIN, Program, Scalar, StaticId, Tag, Valu
 
 use crate::faults::{BadAccess, Interruption, MemoryFault, Object, Refusal};
 use crate::memory::Access;
-use crate::{BlockKind, Machine, Stop};
+use crate::{BlockKind, Machine, Segment, Stop};
 
 /// An address below this is `NULL` plus the offset of some member or element.
 const NULL_PAGE: u64 = 1 << 16;
@@ -58,6 +58,12 @@ impl Machine {
         let fault = BadAccess { access, address: address.try_into().ok(), refusal };
         match (fault.address, size.try_into()) {
             (Some(address), Ok(size)) if self.memory.is_mapped(address, size) => {
+                if access == Access::Write
+                    && Segment::of(address) == Segment::Stack
+                    && !self.is_trampled
+                {
+                    (self.is_trampled, self.deadline) = (true, 0);
+                }
                 self.complain(program, fault)
             }
             _ => Err(fault.into()),

@@ -163,15 +163,6 @@ impl Blocks {
             .filter(|(_, block)| block.kind != BlockKind::Unused)
     }
 
-    /// [`Blocks::room`] for the usual case. It says no to every view.
-    #[inline(always)]
-    pub fn plainly_allows(&self, pointer: Value, size: u32, access: Access) -> bool {
-        let Some(block) = self.table.get(pointer.table_index()) else { return false };
-        let end = pointer.bits.wrapping_sub(block.start.into()).checked_add(size.into());
-        end.is_some_and(|end| end <= block.open.into())
-            && (access == Access::Read || !block.read_only)
-    }
-
     /// How many bytes may be accessed from a pointer onwards.
     #[inline]
     pub fn room(&self, pointer: Value, access: Access) -> u32 {

@@ -104,25 +104,15 @@ impl<T: Copy + Default> Journaled<T> {
         self.unsaved.get(index / PAGE) == Some(&true)
     }
 
-    /// Items that are known not to need saving.
-    #[inline(always)]
-    pub fn saved_range(&mut self, range: Range<usize>) -> Option<&mut [T]> {
-        self.items.get_mut(range)
+    /// [`Journaled::needs_saving`] for each page that existed at the last seal.
+    pub fn unsaved(&self) -> &[bool] {
+        &self.unsaved
     }
 
-    /// For a vector that is never sealed.
+    /// For writing to items that do not need saving.
     #[inline(always)]
     pub fn as_mut_ptr(&mut self) -> *mut T {
         self.items.as_mut_ptr()
-    }
-
-    /// Overwrites items that lie within one page, if they exist.
-    #[inline(always)]
-    pub fn put<const N: usize>(&mut self, start: usize, new: [T; N]) {
-        self.touch(start / PAGE);
-        if let Some(items) = self.items.get_mut(start..start + N) {
-            items.copy_from_slice(&new);
-        }
     }
 
     pub fn copy_within(&mut self, from: Range<usize>, to: usize) {

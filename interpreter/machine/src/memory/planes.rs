@@ -29,6 +29,11 @@ impl Planes {
         self.base + self.data.len() as u32
     }
 
+    /// Only the pages below this address may have to be saved before they are written.
+    pub fn sealed_end(&self) -> u32 {
+        self.base + (self.data.unsaved().len() * PAGE) as u32
+    }
+
     #[inline(always)]
     pub fn bytes(&self, address: u32, size: u32) -> Option<(&[u8], &[u8])> {
         let range = self.offsets(address, size)?;
@@ -39,32 +44,6 @@ impl Planes {
     pub fn bytes_mut(&mut self, address: u32, size: u32) -> Option<(&mut [u8], &mut [u8])> {
         let range = self.offsets(address, size)?;
         Some((self.data.range(range.clone()), self.state.range(range)))
-    }
-
-    /// Up to eight bytes, if they are mapped.
-    #[inline(always)]
-    pub fn value(&self, address: u32, size: usize) -> Option<Value> {
-        let (data, state) = self.bytes(address, size as u32)?;
-        Some(Value { bits: word(data, 0), state: word(state, PLAIN) })
-    }
-
-    /// Writes up to eight bytes, if they are mapped and aligned, and the journal has no need of the old ones.
-    #[inline(always)]
-    pub fn overwrite(&mut self, address: u32, size: usize, value: Value) -> Option<()> {
-        let range = self.offsets(address, size as u32)?;
-        (range.start.is_multiple_of(size) && !self.data.needs_saving(range.start)).then_some(())?;
-        put_value(self.data.saved_range(range.clone())?, self.state.saved_range(range)?, value);
-        Some(())
-    }
-
-    #[inline(always)]
-    pub fn write_pair(&mut self, address: u32, [first, second]: [Value; 2]) {
-        let start = address.wrapping_sub(self.base) as usize;
-        let pair =
-            |first: u64, second: u64| (u128::from(second) << 64 | u128::from(first)).to_le_bytes();
-        // Blocks are aligned, so this lies within one page.
-        self.data.put(start, pair(first.bits, second.bits));
-        self.state.put(start, pair(first.state, second.state));
     }
 
     pub fn copy_within(&mut self, to: u32, from: u32, size: u32) {

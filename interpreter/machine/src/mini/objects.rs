@@ -1,6 +1,6 @@
 //! Records, arrays, cells and closures: making them, finding their parts and freeing them.
 
-use stackbook_ir::{Name, Operand, Program, Tag, TypeId, Value};
+use stackbook_ir::{BlockId, Name, Operand, Program, Tag, TypeId, Value};
 
 use super::expect;
 use crate::faults::{BadAccess, MemoryFault, MiniFault, Object, Refusal, Role};
@@ -69,6 +69,24 @@ impl Machine {
             }
         }
         block.ok_or_else(|| MemoryFault::HeapFull { size }.into())
+    }
+
+    /// The usual case of [`Machine::allocate_managed`], in the user's code and for a few bytes that
+    /// will all be written. `None` leaves the rest to that.
+    #[inline(always)]
+    pub(crate) fn allocate_without_collecting(
+        &mut self,
+        kind: BlockKind,
+        ty: TypeId,
+        size: u32,
+    ) -> Option<(BlockId, u32)> {
+        (!self.is_collection_due() && !self.is_recycling_due()).then_some(())?;
+        let (pc, limit) = (self.registers.pc, self.settings.heap_limit);
+        let (id, start) = self.memory.allocate(kind, ty, size.into(), pc, limit)?;
+        if start < self.memory.heap.sealed_end() {
+            self.memory.forget(start, size);
+        }
+        Some((id, start))
     }
 
     pub(crate) fn new_object(

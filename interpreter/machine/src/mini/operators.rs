@@ -73,6 +73,10 @@ impl Machine {
                 compare_mixed(b.bits as i64, f64::from_bits(a.bits)).map(Ordering::reverse)
             }
             (Tag::Float, Tag::Float) => f64::from_bits(a.bits).partial_cmp(&f64::from_bits(b.bits)),
+            // Their bytes from first to last, and then their lengths.
+            _ if a.is_short_text() && b.is_short_text() => {
+                Some(a.bits.swap_bytes().cmp(&b.bits.swap_bytes()))
+            }
             (Tag::Text, Tag::Text) => {
                 self.charge_bytes(a.text_size().min(b.text_size()) as u64);
                 Some(self.memory.text(a)[..].cmp(&self.memory.text(b)))

@@ -5,7 +5,7 @@
 
 use std::ops::Deref;
 
-use stackbook_ir::{BlockId, Program, StaticId, Tag, TypeId, Value};
+use stackbook_ir::{Program, StaticId, Tag, TypeId, Value};
 
 use super::expect;
 use crate::faults::{MiniFault, Role};
@@ -37,20 +37,6 @@ impl Memory {
         } else {
             TextBytes::Long(self.bytes(text.bits as u32, text.text_size() as u32).0)
         }
-    }
-
-    /// [`Machine::join`] for its commonest case: a short string added to the end of a block.
-    #[inline(always)]
-    pub(crate) fn append_short(&mut self, long: Value, short: Value) -> Option<Value> {
-        let block = self.blocks.table.get(long.table_index())?;
-        let (used, size) = (long.text_size(), long.text_size() + short.text_size());
-        (block.kind == BlockKind::Text
-            && block.open as usize == used
-            && size + 8 <= block.size as usize)
-            .then_some(())?;
-        self.put_text(block.start + used as u32, short);
-        self.blocks.at(BlockId(long.table_index() as u32)).open = size as u32;
-        Some(Value::long_text(long, size, long.is_ascii_text() && short.is_ascii_text()))
     }
 
     /// A short string is written as a whole word, so its block must have that much room.

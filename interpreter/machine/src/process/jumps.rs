@@ -48,7 +48,7 @@ impl NativeCall<'_> {
             return Err(fault.label(program.origin(pc).span, "the place was marked here").into());
         };
         machine.io.unwinding = Some(Unwinding { fp: scoped.fp, pc, result });
-        // The fast loop knows only ordinary returns.
+        // Compiled code knows only ordinary returns.
         machine.deadline = 0;
         Ok(())
     }

@@ -57,15 +57,12 @@ impl Machine {
     }
 
     pub(crate) fn note_arguments(&mut self, program: &Program, function: &Function) {
-        for &offset in &function.frame.overwritten {
-            let address = self.registers.fp.wrapping_add_signed(offset);
-            self.arguments.note(program.layout.growth, address, self.memory.read(address, 8));
-        }
+        function.frame.overwritten.iter().for_each(|&slot| self.note_argument(program, slot));
     }
 
-    /// For the fast loop, whose calls are in the default layout.
     #[inline(always)]
-    pub(crate) fn note_argument(&mut self, address: u32, value: Value) {
-        self.arguments.note(Growth::Down, address, value);
+    pub(crate) fn note_argument(&mut self, program: &Program, slot: i32) {
+        let address = self.registers.fp.wrapping_add_signed(slot);
+        self.arguments.note(program.layout.growth, address, self.memory.read(address, 8));
     }
 }

@@ -18,8 +18,8 @@ use stackbook_ir::{BlockId, FunctionId, LocalId, Program, Value};
 use stackbook_source::Diagnostic;
 
 use crate::execute::FixedWatch;
-use crate::fast::FastCode;
 use crate::faults::{CallFault, Interruption};
+use crate::jit::{Cache, Jit};
 use crate::mini::{CharacterCounts, FieldCache};
 use crate::process::Process;
 use crate::{Fault, Library, Link, Memory, NativeFunction, Stop};
@@ -43,8 +43,8 @@ pub struct Machine {
     /// Work done in this cell: one tick for each call and jump taken, and more for long operations.
     pub(crate) ticks: u64,
     pub(crate) deadline: u64,
-    /// The count of the [`crate::Counter`] that is running.
-    pub(crate) counted: u64,
+    /// An unchecked write may have overwritten a frame's links, so only the general path may run.
+    pub(crate) is_trampled: bool,
     /// The instructions that have given their warning.
     pub(crate) warned: Arc<BTreeSet<u32>>,
     pub(crate) warnings: Vec<Diagnostic>,
@@ -55,7 +55,7 @@ pub struct Machine {
     pub(crate) library: Library,
     /// By [`stackbook_ir::NativeId`].
     pub(crate) natives: Vec<&'static NativeFunction>,
-    fast: FastCode,
+    compiled: Cache,
     sealed: checkpoint::Unjournaled,
 }
 
@@ -69,8 +69,8 @@ pub struct Settings {
     pub collection: Collection,
     /// Memory faults become warnings, and the program sees what memory holds.
     pub unchecked: bool,
-    /// Off, every instruction takes the general path. Tests compare the two.
-    pub fast_loop: bool,
+    /// How often code runs before it is compiled. With `None`, it never is. Tests compare the two.
+    pub hot_after: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -143,7 +143,7 @@ impl Default for Settings {
             heap_limit: 320 << 20,
             collection: Collection::Automatic,
             unchecked: false,
-            fast_loop: true,
+            hot_after: Some(1000),
         }
     }
 }
@@ -164,7 +164,7 @@ impl Machine {
             process: Process::default(),
             ticks: 0,
             deadline: 0,
-            counted: 0,
+            is_trampled: false,
             warned: Arc::default(),
             warnings: Vec::new(),
             fields: FieldCache::default(),
@@ -172,7 +172,7 @@ impl Machine {
             copied_by_realloc: 0,
             library,
             natives: Vec::new(),
-            fast: FastCode::default(),
+            compiled: Cache::default(),
             sealed: checkpoint::Unjournaled::default(),
         }
     }
@@ -219,17 +219,24 @@ impl Machine {
 
     /// Runs for about `fuel` ticks.
     pub fn run(&mut self, program: &Program, fuel: u64) -> Pause {
-        let mut code = std::mem::take(&mut self.fast);
-        let pause = self.run_with(program, &mut code, fuel);
-        self.fast = code;
-        pause
+        let mut jit = self.compiled.0.take().unwrap_or_default();
+        let pause = self.run_with(program, &mut jit, fuel);
+        self.compiled.0 = Some(jit);
+        pause.unwrap_or(Pause::OutOfFuel)
     }
 
-    pub(crate) fn run_with(&mut self, program: &Program, code: &mut FastCode, fuel: u64) -> Pause {
+    /// `None` means that a watch is due.
+    pub(crate) fn run_with(
+        &mut self,
+        program: &Program,
+        jit: &mut Jit,
+        fuel: u64,
+    ) -> Option<Pause> {
         self.memory.writes = None;
         self.deadline = self.ticks.saturating_add(fuel);
-        let outcome = self.run_to_deadline(program, code);
-        self.pause_after(program, outcome).unwrap_or(Pause::OutOfFuel)
+        let outcome = jit.run(self, program);
+        let is_due = matches!(outcome, Ok(true));
+        self.pause_after(program, outcome.map(drop)).or((!is_due).then_some(Pause::OutOfFuel))
     }
 
     /// Runs one instruction, noting what it writes. `None` means that it can go straight on.
@@ -298,7 +305,7 @@ impl Machine {
         self.is_running = false;
         self.links = Vec::new();
         self.scoped = Vec::new();
-        self.fixed = FixedWatch::default();
+        (self.fixed, self.is_trampled) = Default::default();
         self.memory.writes = None;
     }
 

@@ -16,7 +16,7 @@ mod why;
 
 use stackbook_inspect::{Inspector, Lens, Variable};
 use stackbook_ir::Program;
-use stackbook_machine::{Counter, Machine, Moment, Pause};
+use stackbook_machine::{Machine, Moment, Pause, Subject, Watch};
 use stackbook_source::ErrorKind;
 
 use crate::record::{Ending, FUEL, LogPosition, Run};
@@ -168,19 +168,22 @@ impl Replay<'_> {
     /// Runs from the start to the end at nearly full speed, counting the instructions that are
     /// marked. Gives a milestone every few milliseconds, the first and the last moment included.
     async fn count(&mut self, marked: &[bool]) -> Replayed<Vec<Milestone>> {
-        let mut counter = Counter::new(marked.to_vec());
+        let mut watch = Watch::new(Subject::Instructions(marked.to_vec()));
         let mut milestones = vec![Milestone { moment: self.machine.moment(), count: 0 }];
         // The last stretch is stepped, since an interrupted run must stop at its exact moment.
         let near_end = self.run.last_moment.ticks.saturating_sub(1);
         while !self.is_over && self.machine.moment().ticks < near_end {
             let fuel = FUEL.min(near_end - self.machine.moment().ticks);
-            let pause = self.machine.run_counting(self.program, &mut counter, fuel);
-            self.settle(&pause);
+            let pause = self.machine.run_watched(self.program, &mut watch, fuel);
+            pause.inspect(|pause| self.settle(pause));
             if self.attend_if_due().await? && !self.is_over {
-                milestones.push(Milestone { moment: self.machine.moment(), count: counter.count });
+                milestones.push(Milestone {
+                    moment: self.machine.moment(),
+                    count: watch.tally.count as u64,
+                });
             }
         }
-        let (mut pc, mut count) = (self.machine.pc(), counter.count);
+        let (mut pc, mut count) = (self.machine.pc(), watch.tally.count as u64);
         while self.step().await? {
             count += u64::from(marked[pc as usize]);
             pc = self.machine.pc();

@@ -1,0 +1,108 @@
+//! Calls of the [helpers](crate::jit::helpers), and what is still known after each.
+
+use std::mem::offset_of;
+
+use stackbook_codegen::{Binary, Val};
+use stackbook_ir::{Flow, Op, Operand, PLAIN, Reg, Scalar, Value};
+
+use super::memory::{Area, Datum, low_bytes};
+use super::{FP, Lowering};
+use crate::jit::Subject;
+use crate::jit::context::{Context, MARGIN, Operands, Reason};
+use crate::jit::helpers::{EndScope, FAILED, General, Helper, Operate};
+use crate::jit::raw::address_of_helper;
+
+impl Lowering<'_> {
+    /// Calls the general path for an instruction that stays in its frame, and leaves any other to it.
+    pub(super) fn general(&mut self, op: &Op) {
+        match op.flow(self.program) {
+            Flow::Straight => self.delegate::<false>(),
+            Flow::MovesFrame if matches!(op, Op::PushArray { .. }) => self.delegate::<false>(),
+            Flow::Branches => {
+                self.delegate::<true>();
+                let pc = self.field(offset_of!(Context, pc), 4);
+                for target in op.targets(self.program) {
+                    let has_jumped = self.ir.with(Binary::Equal, pc, target.0.into());
+                    self.go_to(target.0, has_jumped, true, 0);
+                }
+            }
+            _ => self.leave(Reason::Routine),
+        }
+    }
+
+    pub(super) fn delegate<const MAY_JUMP: bool>(&mut self) {
+        let fuel = self.ir.fuel();
+        let fuel = self.help::<General<MAY_JUMP>>(fuel);
+        self.carry_on_with(fuel);
+    }
+
+    /// After a call that may have done anything, and gives the fuel unless it has left.
+    pub(super) fn carry_on_with(&mut self, fuel: Val) {
+        let (has_left, edge) =
+            (self.ir.with(Binary::Less, fuel, 0), self.ir.edge(self.stopped, &[]));
+        self.ir.branch_by(edge, has_left, true);
+        self.ir.set_fuel(fuel);
+        self.ir.forget(|_| true);
+        self.upheavals += 1;
+    }
+
+    pub(super) fn help<H: Helper>(&mut self, operand: Val) -> Val {
+        let site = self.ir.plus(FP, (i64::from(self.pc) << 32) + i64::from(self.frame().offset));
+        let [helper, context] =
+            [address_of_helper::<H>(), self.context].map(|it| self.ir.constant(it));
+        self.ir.forget(|cell| Area::Moving.holds(cell));
+        self.ir.call(helper, [context, site, operand])
+    }
+
+    pub(super) fn help_with<H: Helper>(&mut self, operand: i64) -> Val {
+        let operand = self.ir.constant(operand);
+        self.help::<H>(operand)
+    }
+
+    pub(super) fn end_scope(&mut self, next: Option<u32>) {
+        self.help_with::<EndScope>(next.map_or(-1, i64::from));
+        self.ir.forget(|cell| Area::Scoped.holds(cell));
+    }
+
+    pub(super) fn native(
+        &mut self,
+        arguments: &[(Scalar, Operand)],
+        dst: Option<(Scalar, Reg)>,
+    ) -> Option<()> {
+        self.operate(arguments)?;
+        if let Some((scalar, dst)) = dst {
+            let result = self.result(scalar);
+            self.set(dst, scalar, result);
+        }
+        Some(())
+    }
+
+    /// Has the machine work out the instruction's [result](Lowering::result).
+    pub(super) fn operate(&mut self, operands: &[(Scalar, Operand)]) -> Option<()> {
+        (operands.len() <= Operands::MOST && !matches!(self.subject, Subject::Writes(_)))
+            .then_some(())?;
+        let places = (offset_of!(Context, operands.0)..).step_by(size_of::<(Scalar, Value)>());
+        for (&(scalar, operand), place) in operands.iter().zip(places) {
+            let (Datum { bits, state }, size) = (self.operand(operand, scalar), self.size(scalar));
+            let bits = if size < 8 { self.ir.extend(bits, size, false) } else { bits };
+            let state = self.ir.with(Binary::Or, state, PLAIN as i64 & !low_bytes(u64::MAX, size));
+            let scalar = self.ir.constant(scalar as i64);
+            self.set_field(
+                place + offset_of!((Scalar, Value), 0),
+                size_of::<Scalar>() as u8,
+                scalar,
+            );
+            self.set_field(place + offset_of!((Scalar, Value), 1.bits), 8, bits);
+            self.set_field(place + offset_of!((Scalar, Value), 1.state), 8, state);
+        }
+        let fuel = self.ir.fuel();
+        let fuel = self.help::<Operate>(fuel);
+        let (has_stopped, edge) =
+            (self.ir.with(Binary::Equal, fuel, FAILED), self.ir.edge(self.stopped, &[]));
+        self.ir.branch_by(edge, has_stopped, true);
+        // So the next instruction checks it.
+        self.ir.set_doubtful_fuel(fuel, MARGIN);
+        self.forget_reachable();
+        Some(())
+    }
+}

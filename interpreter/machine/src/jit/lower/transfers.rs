@@ -1,0 +1,168 @@
+//! Loads, stores and copies, and the guards that a value is set.
+
+use stackbook_codegen::{Binary, Val};
+use stackbook_ir::{Base, LocalId, Operand, PLAIN, Place, Scalar, Tag};
+
+use super::Lowering;
+use super::memory::{DATA, Datum, STATE, Target, low_bytes};
+use crate::jit::profile::{Case, Loaded};
+use crate::memory::Access;
+
+/// More bytes than these are copied or cleared by the general path. So few count no ticks.
+pub(super) const MOST_BYTES: u32 = 128;
+
+/// The offsets and sizes of the words that make up so many bytes.
+fn pieces(size: u32) -> impl Iterator<Item = (u32, u8)> {
+    let piece = move |at: u32| (at < size).then(|| (at, 1u8 << (size - at).ilog2().min(3)));
+    std::iter::successors(piece(0), move |&(at, taken)| piece(at + u32::from(taken)))
+}
+
+impl Lowering<'_> {
+    pub(super) fn require(&mut self, scalar: Scalar, local: LocalId) {
+        let slot = self.slot(self.frame().function.local(local).offset);
+        let state = self.read_state(slot, self.size(scalar));
+        self.guard_loaded(state, scalar);
+    }
+
+    pub(super) fn load(
+        &mut self,
+        place: &Place,
+        scalar: Scalar,
+        raw: bool,
+        case: Case,
+    ) -> Option<Datum> {
+        if let (Base::Element(text, index), Case::ShortText | Case::LongAsciiText) =
+            (place.base, case)
+        {
+            return Some(self.character(text, index, case));
+        }
+        let (size, is_whole) = (self.size(scalar), !raw && place.bits.is_none());
+        let source = self.resolve(place, size.into(), Access::Read, is_whole, case)?;
+        let state = self.read_state(source, size);
+        if is_whole {
+            self.guard_loaded(state, scalar);
+            if scalar == Scalar::Dynamic {
+                self.guard_any_tag(state);
+            }
+            return Some(self.read(source, scalar));
+        }
+        if let Some((lowest, width)) = place.bits.filter(|_| !raw) {
+            let (first, end) = (lowest / 8, (lowest + width).div_ceil(8));
+            let mask = low_bytes(u64::MAX << (8 * first), end.clamp(1, size));
+            let state = self.ir.with(Binary::And, state, mask);
+            self.ir.guard_that(state, Binary::Equal, PLAIN as i64 & mask);
+        }
+        let bits = self.read_bits(source, size, scalar);
+        Some(self.plain(bits, size))
+    }
+
+    /// A value that has always had one state is guessed to have it again, which spares later checks.
+    fn guard_loaded(&mut self, state: Val, scalar: Scalar) {
+        let size = self.size(scalar);
+        match self.seen.loaded {
+            Loaded::Always(last)
+                if scalar != Scalar::Pointer && self.ir.known_bits(state).is_none() =>
+            {
+                let guess = PLAIN >> 8 | u64::from(last) << 56;
+                self.ir.guard_that(state, Binary::Equal, low_bytes(guess, size));
+            }
+            _ => {}
+        }
+        self.guard_set(state, size);
+    }
+
+    /// The usual test for a zero byte in a word.
+    pub(super) fn guard_set(&mut self, state: Val, size: u8) {
+        let borrowed = self.ir.with(Binary::Subtract, state, low_bytes(PLAIN, size));
+        let inverse = self.ir.with(Binary::Xor, state, -1);
+        let zeros = self.ir.binary(Binary::And, borrowed, inverse);
+        let zeros = self.ir.with(Binary::And, zeros, low_bytes(PLAIN << 7, size));
+        self.ir.guard_that(zeros, Binary::Equal, 0);
+    }
+
+    /// That the upper half of a state is just what some tag's is.
+    fn guard_any_tag(&mut self, state: Val) {
+        let upper = self.ir.with(Binary::ShiftRightUnsigned, state, 32);
+        let past_first = self.ir.with(Binary::Subtract, upper, (Tag::Integer.state() >> 32) as i64);
+        let number = self.ir.with(Binary::RotateRight, past_first, 24);
+        self.ir.guard_that(
+            number,
+            Binary::BelowOrEqual,
+            Tag::Procedure as i64 - Tag::Integer as i64,
+        );
+    }
+
+    pub(super) fn guard_plain(&mut self, operand: Operand, scalar: Scalar) {
+        let state = self.state(operand, scalar);
+        self.ir.guard_that(state, Binary::Equal, low_bytes(PLAIN, self.size(scalar)));
+    }
+
+    pub(super) fn store(
+        &mut self,
+        place: &Place,
+        scalar: Scalar,
+        src: Operand,
+        case: Case,
+    ) -> Option<()> {
+        let size = self.size(scalar);
+        let target = self.resolve(place, size.into(), Access::Write, place.bits.is_none(), case)?;
+        if self.program.checked_global(place).is_some() {
+            (size == 8).then_some(())?;
+            self.guard_defined(target);
+        }
+        let mut value = self.operand(src, scalar);
+        if place.bits.is_some() {
+            value = self.plain(value.bits, size);
+            let old = self.read_state(target, size);
+            self.ir.guard_that(old, Binary::Equal, low_bytes(PLAIN, size));
+        }
+        self.write(target, size, value);
+        Some(())
+    }
+
+    pub(super) fn copy(&mut self, to: &Place, from: &Place, size: u32) -> Option<()> {
+        (1..=MOST_BYTES).contains(&size).then_some(())?;
+        let from = self.resolve(from, size, Access::Read, false, Case::Usual)?;
+        let to = self.resolve(to, size, Access::Write, false, Case::Usual)?;
+        self.copy_bytes(to, from, size);
+        Some(())
+    }
+
+    /// They may overlap, so all are read before any is written.
+    pub(super) fn copy_bytes(&mut self, to: Target, from: Target, size: u32) {
+        let read = |(at, size)| {
+            let bits = self.read_bits(from.at(at), size, Scalar::U64);
+            Datum { bits, state: self.read_state(from.at(at), size) }
+        };
+        let values: Vec<_> = pieces(size).map(read).collect();
+        for ((at, size), value) in pieces(size).zip(values) {
+            self.write(to.at(at), size, value);
+        }
+    }
+
+    /// Makes bytes zero, or else unset.
+    pub(super) fn clear(&mut self, place: &Place, size: u32, to_zero: bool) -> Option<()> {
+        let is_simple =
+            (1..=MOST_BYTES).contains(&size) && self.program.checked_global(place).is_none();
+        let target =
+            is_simple.then(|| self.resolve(place, size, Access::Write, false, Case::Usual))??;
+        if !to_zero {
+            // The data stays, so it does not count as a write.
+            self.is_watched_write = None;
+            self.unset(target, size);
+            return Some(());
+        }
+        let zero = self.ir.constant(0);
+        for (at, size) in pieces(size) {
+            self.write_plane(target.at(at), DATA, size, zero);
+            let plain = self.ir.constant(low_bytes(PLAIN, size));
+            self.write_plane(target.at(at), STATE, size, plain);
+        }
+        Some(())
+    }
+
+    pub(super) fn unset(&mut self, target: Target, size: u32) {
+        let unset = self.ir.constant(0);
+        pieces(size).for_each(|(at, size)| self.write_plane(target.at(at), STATE, size, unset));
+    }
+}

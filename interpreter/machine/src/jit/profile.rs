@@ -1,0 +1,338 @@
+//! What the general path has seen each instruction do. It only decides which cases are worth
+//! compiling: whatever is guessed from it is guarded.
+
+use stackbook_ir::{
+    Base, Binary, Callee, Comparison, Op, Operand, PLAIN, Place, Program, Reg, STATIC_START,
+    Scalar, Tag, TypeId, Value,
+};
+
+use super::raw::Entry;
+use crate::execute::can_hold_address;
+use crate::{BlockKind, Machine, Segment};
+
+const SITES_IN_PAGE: usize = 128;
+/// An instruction with more cases than this leaves the others to the general path.
+const MOST_CASES: usize = 12;
+/// After this many failures that no new case explains, an instruction is compiled to expect them.
+const MOST_SURPRISES: u8 = 16;
+
+#[derive(Default)]
+pub(super) struct Profile {
+    /// A page never moves, since compiled calls look into it.
+    pages: Vec<Option<Box<[Site; SITES_IN_PAGE]>>>,
+    /// How many regions have been compiled.
+    generation: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Site {
+    pub entry: Entry,
+    pub heat: u32,
+    pub seen: Seen,
+    /// The generation in which `seen` last changed.
+    changed: u32,
+    surprises: u8,
+    recompilations: u8,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Seen {
+    pub has_run: bool,
+    /// Its guards often fail, so it calls the general path and goes on, where others leave.
+    pub is_wary: bool,
+    pub cases: Vec<Case>,
+    /// For the pointer that it reads through, and for the one that it writes through.
+    pub reach: [Reach; 2],
+    pub loaded: Loaded,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Case {
+    /// The only case of an instruction that has one. For typed operands, that they are plain.
+    Usual,
+    /// Whether each operand is a float, and not an integer.
+    Numbers([bool; 2]),
+    /// That operand is of a type that is equal only to the very same value.
+    Identity(u8),
+    ShortText,
+    LongAsciiText,
+    Array,
+    Record(TypeId),
+    /// A typed value that belongs to a live block. With two, to the same one.
+    InBlock,
+    /// A code address.
+    Callee(u32),
+    Other,
+}
+
+/// What pointers have led to, as flags.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Reach(u8);
+
+impl Reach {
+    pub const STATICS: Reach = Reach(1);
+    pub const HEAP: Reach = Reach(2);
+    pub const STACK: Reach = Reach(4);
+    /// Not the start of its block.
+    pub const INTERIOR: Reach = Reach(8);
+    /// A block from an earlier cell.
+    pub const JOURNALED: Reach = Reach(16);
+    pub const VIEW: Reach = Reach(32);
+
+    /// Where nothing has been seen, anything but a view is expected.
+    pub fn has(self, flag: Reach) -> bool {
+        flag.0 & if self.0 == 0 { !Reach::VIEW.0 } else { self.0 } != 0
+    }
+
+    pub fn only_segment(self) -> Option<Segment> {
+        let flags = [Reach::STATICS, Reach::HEAP, Reach::STACK];
+        let at = flags.iter().position(|flag| self.0 & 7 == flag.0)?;
+        Some([Segment::Static, Segment::Heap, Segment::Stack][at])
+    }
+
+    fn of(machine: &Machine, pointer: Value) -> Reach {
+        let Some(block) = machine.memory.blocks.table.get(pointer.table_index()) else {
+            return Reach::default();
+        };
+        let segment = Segment::of(block.start);
+        let flags = [
+            (Reach::STATICS, segment == Segment::Static),
+            (Reach::HEAP, segment == Segment::Heap),
+            (Reach::STACK, segment == Segment::Stack),
+            (Reach::INTERIOR, pointer.bits != block.start.into()),
+            (Reach::JOURNALED, block.start < machine.memory.planes_of(segment).sealed_end()),
+            (Reach::VIEW, block.kind == BlockKind::View),
+        ];
+        Reach(flags.into_iter().map(|(flag, holds)| flag.0 * u8::from(holds)).sum())
+    }
+}
+
+/// The states of the values that an instruction has loaded.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Loaded {
+    #[default]
+    Nothing,
+    /// Plain, but for this last byte.
+    Always(u8),
+    Various,
+}
+
+impl Profile {
+    pub fn seen(&self, pc: u32) -> Option<&Seen> {
+        let page = self.pages.get(pc as usize / SITES_IN_PAGE)?.as_ref()?;
+        Some(&page[pc as usize % SITES_IN_PAGE].seen).filter(|seen| seen.has_run)
+    }
+
+    #[inline]
+    pub fn site_mut(&mut self, pc: u32) -> &mut Site {
+        let page = pc as usize / SITES_IN_PAGE;
+        if page >= self.pages.len() {
+            self.pages.resize_with(page + 1, || None);
+        }
+        let page = self.pages[page].get_or_insert_with(new_page);
+        &mut page[pc as usize % SITES_IN_PAGE]
+    }
+
+    /// For a region that has just been compiled.
+    pub fn next_generation(&mut self) -> u32 {
+        self.generation += 1;
+        self.generation - 1
+    }
+
+    /// Call it before the general path runs the instruction.
+    #[inline]
+    pub fn observe(&mut self, machine: &Machine, program: &Program, pc: u32) {
+        let (op, generation) = (program.op(pc), self.generation);
+        let Site { seen, changed, .. } = self.site_mut(pc);
+        let mut is_news = !std::mem::replace(&mut seen.has_run, true);
+        if let Some(case) = case_of(machine, program, op).filter(|it| !seen.cases.contains(it)) {
+            let case = if seen.cases.len() < MOST_CASES { case } else { Case::Other };
+            if !seen.cases.contains(&case) {
+                seen.cases.push(case);
+                is_news = true;
+            }
+        }
+        let places = match op {
+            Op::Load { place, .. } => [Some(place), None],
+            Op::Store { place, .. } | Op::Zero { place, .. } | Op::Forget { place, .. } => {
+                [None, Some(place)]
+            }
+            Op::Copy { to, from, .. } => [Some(&**from), Some(&**to)],
+            _ => [None, None],
+        };
+        for (reach, place) in seen.reach.iter_mut().zip(places) {
+            if let Some(pointer) = place.and_then(|place| pointer_of(machine, program, place)) {
+                let wider = Reach(reach.0 | Reach::of(machine, pointer).0);
+                is_news |= std::mem::replace(reach, wider) != wider;
+            }
+        }
+        if is_news {
+            *changed = generation;
+        }
+    }
+
+    /// Call it once the general path has completed the instruction.
+    #[inline]
+    pub fn observe_result(&mut self, machine: &Machine, program: &Program, pc: u32) {
+        let (scalar, slot) = match *program.op(pc) {
+            Op::Load { scalar, dst, .. } => (scalar, dst),
+            Op::Require { scalar, local } => {
+                (scalar, Reg(program.function_at(pc).local(local).offset))
+            }
+            _ => return,
+        };
+        let state = machine.register(slot, scalar.size(program.layout.pointer_size)).state;
+        let is_simple = state << 8 == PLAIN << 8;
+        let now = if is_simple { Loaded::Always((state >> 56) as u8) } else { Loaded::Various };
+        let generation = self.generation;
+        let Site { seen: Seen { loaded, .. }, changed, .. } = self.site_mut(pc);
+        if *loaded != now && *loaded != Loaded::Various {
+            *loaded = if *loaded == Loaded::Nothing { now } else { Loaded::Various };
+            *changed = generation;
+        }
+    }
+
+    /// A region has given up at the machine's `pc`. If it does that often, it is dropped, to be
+    /// compiled again with what has been seen since.
+    pub fn blame(&mut self, start: u32, machine: &Machine, hot_after: u32) {
+        let Site { entry, recompilations, .. } = self.site_mut(start);
+        let Some(region) = entry.region() else { return };
+        let generation = region.generation;
+        region.failures.update(|failures| failures + 1);
+        if u64::from(region.failures.get()) > u64::from(hot_after / 2 + 1) << *recompilations {
+            (*entry, *recompilations) = (Entry::default(), (*recompilations + 1).min(20));
+        }
+        let now = self.generation;
+        let site = self.site_mut(machine.registers.pc);
+        if site.seen.has_run && site.changed <= generation {
+            site.surprises = site.surprises.saturating_add(1);
+            if u32::from(site.surprises) > hot_after.min(MOST_SURPRISES.into()) {
+                (site.seen.is_wary, site.changed) = (true, now);
+            }
+        }
+    }
+}
+
+#[cold]
+fn new_page() -> Box<[Site; SITES_IN_PAGE]> {
+    Box::new(std::array::from_fn(|_| Site::default()))
+}
+
+/// Whether an instruction cannot be compiled well until it has been seen to run.
+pub(super) fn needs_case(op: &Op) -> bool {
+    match op {
+        Op::Unary { scalar, .. }
+        | Op::Binary { scalar, .. }
+        | Op::Compare { scalar, .. }
+        | Op::Branch { scalar, .. } => *scalar == Scalar::Dynamic,
+        Op::Load { place, .. } | Op::Store { place, .. } => {
+            matches!(place.base, Base::Field(..) | Base::Element(..))
+        }
+        Op::Call(_) | Op::Adopt { .. } => true,
+        _ => false,
+    }
+}
+
+fn pointer_of(machine: &Machine, program: &Program, place: &Place) -> Option<Value> {
+    match place.base {
+        Base::Pointer(reg) => Some(machine.register(reg, program.layout.pointer_size)),
+        Base::Referent(reg) | Base::Field(reg, _) | Base::Element(reg, _) => {
+            Some(machine.register(reg, 8))
+        }
+        _ => None,
+    }
+}
+
+#[inline]
+fn case_of(machine: &Machine, program: &Program, op: &Op) -> Option<Case> {
+    let word = program.layout.pointer_size;
+    let dynamic = |operand: Operand| machine.operand(operand, 8);
+    let open_block = |value: Value| {
+        machine.memory.blocks.table.get(value.table_index()).filter(|block| block.open > 0)
+    };
+    Some(match *op {
+        Op::Unary { scalar: Scalar::Dynamic, a, .. } => {
+            numbers(dynamic(a), dynamic(a)).unwrap_or_else(|| sequence(dynamic(a)))
+        }
+        Op::Binary { scalar: Scalar::Dynamic, a, b, .. } => {
+            numbers(dynamic(a), dynamic(b)).unwrap_or(Case::Other)
+        }
+        Op::Compare { op, scalar: Scalar::Dynamic, a, b, .. }
+        | Op::Branch { op, scalar: Scalar::Dynamic, a, b, .. } => {
+            let has_identity = |it| IDENTITY_TAGS >> (dynamic(it).tag() as u8 & 15) & 1 == 1;
+            match numbers(dynamic(a), dynamic(b)) {
+                Some(case) => case,
+                None if !matches!(op, Comparison::Equal | Comparison::NotEqual) => Case::Other,
+                None if has_identity(b) => Case::Identity(1),
+                None if has_identity(a) => Case::Identity(0),
+                None if dynamic(a).is_short_text() && dynamic(b).is_short_text() => Case::ShortText,
+                None => Case::Other,
+            }
+        }
+        Op::Binary { op, scalar, a, b, .. } if can_hold_address(scalar, word) => {
+            match [a, b].map(|operand| machine.operand(operand, scalar.size(word)).state) {
+                [PLAIN, PLAIN] => Case::Usual,
+                [a, b] if a == b && op == Binary::Distance => Case::InBlock,
+                _ => Case::Other,
+            }
+        }
+        Op::Convert { from, to, src, .. } if can_hold_address(to, word) => {
+            let value = machine.operand(src, from.size(word));
+            if can_hold_address(from, word) && open_block(value).is_some() {
+                Case::InBlock
+            } else if value.state == PLAIN
+                && (to != Scalar::Pointer || value.bits < STATIC_START.into())
+            {
+                Case::Usual
+            } else {
+                Case::Other
+            }
+        }
+        Op::Adopt { pointer, .. } => match machine.register(pointer, word) {
+            Value { state: PLAIN, .. } => Case::Usual,
+            it if open_block(it).is_some_and(|block| block.ty != TypeId::UNKNOWN) => Case::InBlock,
+            _ => Case::Other,
+        },
+        Op::Load { ref place, .. } | Op::Store { ref place, .. } => match place.base {
+            Base::Field(record, _) => open_block(dynamic(record.into()))
+                .map_or(Case::Other, |block| Case::Record(block.ty)),
+            Base::Element(array, _) => sequence(dynamic(array.into())),
+            _ => return None,
+        },
+        Op::Call(ref call) => Case::Callee(match call.callee {
+            Callee::Direct(id) => Program::address_of(program.function(id).code.start),
+            Callee::Static(id) => machine.memory.read(program.static_(id).address, 8).bits as u32,
+            Callee::Dynamic(reg) | Callee::Pointer(reg) => machine.register(reg, 4).bits as u32,
+        }),
+        _ => return None,
+    })
+}
+
+/// A bit for each tag, by its low four, whose values are equal only if they are the same.
+pub(super) const IDENTITY_TAGS: u16 = {
+    let tags = [Tag::Boolean, Tag::Null, Tag::Record, Tag::Array, Tag::Pointer, Tag::Procedure];
+    let (mut bits, mut at) = (0, 0);
+    while at < tags.len() {
+        (bits, at) = (bits | 1 << (tags[at] as u8 & 15), at + 1);
+    }
+    bits
+};
+
+#[inline]
+fn numbers(a: Value, b: Value) -> Option<Case> {
+    let is_float = |it: Value| {
+        [Tag::Integer, Tag::Float].iter().position(|tag| tag.state() == it.state).map(|at| at == 1)
+    };
+    Some(Case::Numbers([is_float(a)?, is_float(b)?]))
+}
+
+fn sequence(value: Value) -> Case {
+    match value.tag() {
+        Tag::Array => Case::Array,
+        Tag::Text if !value.is_ascii_text() => Case::Other,
+        Tag::Text if value.is_short_text() => Case::ShortText,
+        Tag::Text => Case::LongAsciiText,
+        Tag::Boolean => Case::Usual,
+        _ => Case::Other,
+    }
+}
