@@ -9,7 +9,8 @@ from tempfile import TemporaryDirectory
 
 HERE = Path(__file__).resolve().parent
 COURSE = HERE.parents[1] / "notebooks"
-BUILT = HERE.parents[1] / os.environ.get("CARGO_TARGET_DIR", "target") / "web"
+TARGET = HERE.parents[1] / os.environ.get("CARGO_TARGET_DIR", "target")
+BUILT = Path(os.environ.get("STACKBOOK_WEB", TARGET / "web")).resolve()
 # These make the pages, and are of no use to someone who runs the notebooks.
 SETTINGS = {"conf.py", "index.md", "publishing", "quarto.yml"}
 INDEX = "# {title}\n\n```{{toctree}}\n:glob:\n:maxdepth: 1\n\n**\n```\n"
@@ -45,6 +46,8 @@ def build_lite(contents: Path, site: Path) -> None:
     empty.mkdir()
     options = ["--no-sourcemaps", "--ignore-sys-prefix", "--output-dir", str(site)]
     options += ["--no-libarchive", "--log-level=WARN"]
+    # By default it would also leave out a lecturer's lib/ and build/.
+    options += [r"--LiteBuildConfig.ignore_contents=/\."]
     options += ["--contents", str(contents), f"--LiteBuildConfig.federated_extensions={wheel}"]
     command = [sys.executable, "-m", "jupyterlite_core", "build", *options]
     subprocess.run(command, cwd=empty, stdout=subprocess.DEVNULL, check=True)

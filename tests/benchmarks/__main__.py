@@ -6,6 +6,7 @@ import sys
 from benchmarks import (
     commands,
     extremes,
+    in_browsers,
     large_heap,
     latency,
     library,
@@ -31,6 +32,7 @@ SECTIONS = {
     "library": library.measure,
     "extremes": extremes.measure,
     "memory": memory.measure,
+    "browser": in_browsers.measure,
 }
 
 

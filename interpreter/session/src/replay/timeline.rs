@@ -42,6 +42,11 @@ impl Timeline {
 }
 
 impl Session {
+    /// Whether some cells changed so much memory that there is no going back to them.
+    pub fn has_forgotten(&self) -> bool {
+        self.history.has_forgotten()
+    }
+
     /// Counts the steps of every cell since the last reset or change of layout.
     pub async fn timeline(&mut self, by: By, host: &mut dyn Host) -> Result<Timeline, Failure> {
         let runs = self.history.runs_by_cell().into_iter().rev().flatten().collect();

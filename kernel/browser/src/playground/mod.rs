@@ -71,7 +71,8 @@ async fn answer(port: &Port, request: &Value, kept: &mut Option<Run>) -> Result<
         Ok(None) => {}
         // The user has stopped it or asked for something else, and the page keeps what it has.
         Err(failure) if failure.kind == ErrorKind::Interrupted => {}
-        Err(failure) => return Err(failure.report.message),
+        Err(failure) if run.is_counted() => return Err(failure.report.message),
+        Err(failure) => port.send(json!({"type": "stepless", "sentence": failure.report.message})),
     }
     Ok(())
 }
@@ -86,8 +87,7 @@ async fn look(
     run.look_as(link);
     let total = run.count(port, link.by).await?;
     if total == 0 {
-        let sentence = run.refusal.as_deref().unwrap_or("There is no code to step through.");
-        port.send(json!({"type": "stepless", "sentence": sentence}));
+        port.send(json!({"type": "stepless", "sentence": run.why_it_has_no_steps()}));
         return Ok(None);
     }
     let line = |name| request[name].as_u64().map(|line| line as u32);
@@ -107,7 +107,7 @@ async fn look(
         "id": request["id"],
         "number": number,
         "total": total,
-        "sentence": run.last_words().filter(|_| number == total).unwrap_or(&step.sentence),
+        "sentence": run.sentence(&step, number),
         "isFault": step.fault && run.last_words().is_none(),
         "place": step.highlight.as_ref().and_then(place),
         "printed": step.output,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use serde_json::json;
-use stackbook_notebook::{Language, Link, Notebook, Script, SourceFile, Stage};
+use stackbook_notebook::{Language, Limits, Link, Notebook, Script, SourceFile, Stage};
 use stackbook_session::{By, Failure, Provenance, Timeline, Visit};
 use stackbook_snapshot::{Step, Style};
 
@@ -13,6 +13,8 @@ use crate::port::Port;
 
 /// Reaching a step takes a replay, so when the user goes step by step, this many are fetched.
 const STEPS_AT_ONCE: u64 = 16;
+/// A run that fills this much can still be stepped through, which needs room for a second copy.
+const HEAP_BYTES: u32 = 16 << 20;
 
 pub struct Run {
     pub script: Script,
@@ -20,7 +22,7 @@ pub struct Run {
     halt: Option<Halt>,
     has_failed: bool,
     /// Why the program could not run at all.
-    pub refusal: Option<String>,
+    refusal: Option<String>,
     timeline: Option<Timeline>,
     /// The steps last fetched, and the number of the first.
     nearby: (u64, Vec<Step>),
@@ -29,7 +31,8 @@ pub struct Run {
 impl Run {
     /// Tells the page how it went. Nothing if a newer request came first.
     pub async fn new(port: &Port, script: Script) -> Option<Run> {
-        let mut notebook = Notebook::new(script.language, crate::limits());
+        let mut notebook =
+            Notebook::new(script.language, Limits { heap_bytes: HEAP_BYTES, ..crate::limits() });
         let mut host = Sandbox::new(port, &script);
         let (text, layout, build) = (&script.code, script.layout, Default::default());
         let file = SourceFile { path: PROGRAM, text, arguments: &[], layout, build };
@@ -70,6 +73,16 @@ impl Run {
         Ok(self.total())
     }
 
+    pub fn why_it_has_no_steps(&mut self) -> &str {
+        match &self.refusal {
+            Some(refusal) => refusal,
+            None if self.notebook.session().has_forgotten() => {
+                "This run changed too much memory to be stepped through."
+            }
+            None => "There is no code to step through.",
+        }
+    }
+
     pub fn look_as(&mut self, &Link { view, is_flipped, .. }: &Link) {
         let session = self.notebook.session();
         let style = Style { view, is_flipped, is_pickable: true, ..session.lens().style };
@@ -78,6 +91,28 @@ impl Run {
             lens.style = style;
             session.set_lens(lens);
             self.nearby = Default::default();
+        }
+    }
+
+    pub fn is_counted(&self) -> bool {
+        self.timeline.is_some()
+    }
+
+    pub fn sentence(&self, step: &Step, number: u64) -> String {
+        match self.last_words().filter(|_| number == self.total()) {
+            Some(words) => words.into(),
+            None if self.script.code.contains("%%") => step.sentence.clone(),
+            // Its author has never heard of cells. Their own text stands in backticks.
+            None => {
+                let reworded = step.sentence.split('`').enumerate().map(|(index, part)| {
+                    if index % 2 == 0 {
+                        part.replace("he cell ", "he program ")
+                    } else {
+                        part.into()
+                    }
+                });
+                reworded.collect::<Vec<_>>().join("`")
+            }
         }
     }
 

@@ -190,3 +190,21 @@ fn an_endless_loop_yields_to_stop_and_to_the_next_edit() {
     assert_eq!(last(&said, "ran")["ending"], "cut-short");
     assert!(number(&last(&said, "step")) > 1000);
 }
+
+#[test]
+fn a_run_that_fills_the_heap_can_be_stepped_through() {
+    let code = "var all = null;\nwhile (true) all = [all, array(10000, 0)];";
+    let (ran, step) = run(json!({"language": "mini", "code": code}));
+    assert_eq!(ran["ending"], "faulted");
+    assert!(text(&step["sentence"]).starts_with("OutOfMemory"), "{step}");
+}
+
+#[test]
+fn only_a_file_of_cells_is_told_of_cells() {
+    for (code, sentence) in [
+        ("\"the cell \"", "The program ends with the value `\"the cell \"`."),
+        ("// %%\n1", "The cell ends with the value `1`."),
+    ] {
+        assert_eq!(run(json!({"language": "mini", "code": code})).1["sentence"], sentence);
+    }
+}

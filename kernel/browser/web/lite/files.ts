@@ -2,6 +2,9 @@
 
 import type { Contents } from "@jupyterlab/services";
 
+/** A call takes only so many arguments. */
+const PIECE = 8192;
+
 export interface Found {
   base64?: string;
   names?: string[];
@@ -25,9 +28,20 @@ export async function fetchFile(
       return { names: entries.map((it) => it.name + (it.type === "directory" ? "/" : "")) };
     }
     if (size > mostBytes) return { size };
-    const file = await contents.get(path, { content: true, type: "file", format: "base64" });
-    return { base64: file.content, size };
+    return { base64: await base64At(await contents.getDownloadUrl(path)), size };
   } catch {
     return {};
   }
+}
+
+/** Asking for a file's content would decode it as text or JSON, and so change its bytes. */
+async function base64At(url: string): Promise<string> {
+  const response = await fetch(url).finally(() => URL.revokeObjectURL(url));
+  if (!response.ok) throw new Error(response.statusText);
+  const bytes = new Uint8Array(await response.arrayBuffer());
+  let binary = "";
+  for (let at = 0; at < bytes.length; at += PIECE) {
+    binary += String.fromCharCode(...bytes.subarray(at, at + PIECE));
+  }
+  return btoa(binary);
 }

@@ -15,7 +15,10 @@ const engine = new Engine<Message>(new URL("worker.js", import.meta.url), "playg
 const input = element("input", HTMLTextAreaElement);
 const isCompact = new URLSearchParams(location.search).has("compact");
 const editor = new Editor(part("editor"), isCompact, {
-  edited: (editedLine) => changeRun({ editedLine }, PAUSE_IN_TYPING),
+  edited(editedLine) {
+    menu("example").selectedIndex = 0;
+    changeRun({ editedLine }, PAUSE_IN_TYPING);
+  },
   clicked: (clickedLine) => ask({ clickedLine }),
 });
 
@@ -98,8 +101,7 @@ function receive(message: Message | Crash): void {
     unseen.step = String(message.number);
     page.moveSlider(message);
   } else if (message.type === "stepless") {
-    page.say("sentence", message.sentence);
-    page.setStale(true);
+    page.showNoStep(message.sentence);
   } else if (message.type === "why") {
     page.showWhy(message, (step) => {
       field("slider").focus();
@@ -140,6 +142,10 @@ const onClick: Record<string, () => void> = {
   stop: () => engine.send({ type: "stop" }),
   save: () => ask({ svg: true }),
   share: () => element("sharing", HTMLDialogElement).showModal(),
+  "show-settings": () => {
+    const button = part("show-settings");
+    button.ariaExpanded = String(button.ariaExpanded !== "true");
+  },
   "end-input": () => type("^D"),
   "close-why": () => {
     part("why").hidden = true;
@@ -179,6 +185,6 @@ part("picture").onclick = askWhy;
 part("picture").onkeydown = (event) => {
   if (event.key === "Enter") askWhy(event);
 };
-window.onhashchange = open;
+window.onpopstate = open;
 document.body.classList.toggle("compact", isCompact);
 open();

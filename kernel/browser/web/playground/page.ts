@@ -12,6 +12,10 @@ export const part = (id: string) => element(id, HTMLElement);
 export const field = (id: string) => element(id, HTMLInputElement);
 export const menu = (id: string) => element(id, HTMLSelectElement);
 
+const TITLES: Record<string, string> = { c: "C", mini: "Mini" };
+/** What the report of the run's error says after its sentence. */
+let details: string[] = [];
+
 function made(tag: string, text: string, className = ""): HTMLElement {
   return Object.assign(document.createElement(tag), { textContent: text, className });
 }
@@ -24,7 +28,7 @@ export function say(id: string, sentence: string): void {
 
 export function fillMenus({ choices, examples }: Opened): void {
   for (const [name, words] of Object.entries(choices)) {
-    menu(name).replaceChildren(...words.map((word) => new Option(word)));
+    menu(name).replaceChildren(...words.map((word) => new Option(TITLES[word] ?? word, word)));
   }
   const names = ["Examples", ...examples.map(({ name }) => name)];
   menu("example").replaceChildren(...names.map((name) => new Option(name)));
@@ -35,20 +39,27 @@ export function showRun({ ending, status, transcript, error }: Ran): void {
     if (kind !== "drawn") return made("span", text, kind);
     return Object.assign(document.createElement("div"), { innerHTML: text });
   });
-  if (error) items.push(made("span", error, "error"));
+  const [sentence, ...rest] = error?.split("\n") ?? [];
+  details = rest;
+  if (sentence) items.push(made("span", sentence, "error"));
   if (status) items.push(made("span", `The program exited with status ${status}.`, "noted"));
   part("output").replaceChildren(...items);
-  // A report starts with what matters most, and output ends with it.
-  const report = part("output").querySelector<HTMLElement>(".error");
-  part("output").scrollTop = report?.offsetTop ?? part("output").scrollHeight;
   part("prompt").hidden = ending !== "needs-input";
   part("cut-short").hidden = ending !== "cut-short";
-  document.body.dataset.ending = ending;
+  part("output").scrollTop = part("output").scrollHeight;
+}
+
+/** Quoted code must stay over its marks, and all else may wrap. */
+function showReport(id: string, lines: string[]): void {
+  const row = (line: string) => made("div", line, /^[ \d]*\|/.test(line) ? "" : "wrapping");
+  part(id).replaceChildren(...lines.map(row));
 }
 
 export function showStep(step: Step): void {
   say("sentence", step.sentence);
   part("sentence").classList.toggle("error", step.isFault);
+  showReport("refusal", []);
+  showReport("fault", step.number === step.total ? details : []);
   part("printed").textContent = step.printed.trimEnd().split("\n").slice(-2).join("\n");
   part("total").textContent = step.total.toLocaleString("en");
   part("picture").innerHTML = step.html;
@@ -58,6 +69,13 @@ export function showStep(step: Step): void {
   }
   part("picture").dataset.step = String(step.number);
   setStale(false);
+}
+
+export function showNoStep(sentence: string): void {
+  say("sentence", sentence);
+  part("sentence").classList.toggle("error", details.length > 0);
+  showReport("refusal", details);
+  setStale(true);
 }
 
 export function moveSlider({ number, total }: Pick<Step, "number" | "total">): void {
@@ -71,7 +89,8 @@ export function moveSlider({ number, total }: Pick<Step, "number" | "total">): v
 export function setStale(isStale: boolean): void {
   element("controls", HTMLFieldSetElement).disabled = isStale;
   part("picture").classList.toggle("stale", isStale);
-  if (isStale) part("printed").textContent = "";
+  part("picture").inert = isStale;
+  if (isStale) for (const id of ["printed", "fault"]) part(id).textContent = "";
 }
 
 export function showWhy({ sentence, writes }: Why, goTo: (step: number) => void): void {
