@@ -156,8 +156,11 @@ impl<'a> Outlet<'a> {
             automatic.after.take_if(|_| now.statics == shown.statics && now.heap == shown.heap);
             automatic.fullest.take_if(|fullest| depth(fullest) <= depth(&shown));
         }
-        let summary =
-            if automatic.ran_main { "When the program had ended" } else { "When most was live" };
+        let summary = match automatic {
+            Automatic { ran_main: true, .. } => "When the program had ended",
+            Automatic { shows_blocks_after: true, .. } => "When the stack was deepest",
+            _ => "When most was live",
+        };
         let figure = match automatic.pictures() {
             [Some(picture), Some(folded)] => Figure::PictureWithFolded { picture, summary, folded },
             [Some(picture), None] | [None, Some(picture)] => Figure::Picture(picture),

@@ -22,6 +22,8 @@ pub struct Automatic {
     pub fullest: Option<Snapshot>,
     /// Whether the cell was a whole program.
     pub ran_main: bool,
+    /// `after` shows the blocks that the cell made, so only calls counted towards `fullest`.
+    pub shows_blocks_after: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,9 +59,12 @@ impl Session {
         let ran_main = records().any(|run| run.start.status.is_some());
         let heap_is_unchanged = records().all(|run| run.effect.leaves_heap_alone);
         let options = Options { heap_is_unchanged, ..Options::default() };
+        let shows_blocks_after = has_changed && leaves_garbage && !ran_main;
+        let counts_blocks = !shows_blocks_after;
         let fullest = if is_short && has_ended_well {
-            let found = self
-                .travel(async |it| it.fullest(&runs, MOST_AUTOMATIC_STEPS, options, host).await);
+            let found = self.travel(async |it| {
+                it.fullest(&runs, MOST_AUTOMATIC_STEPS, counts_blocks, options, host).await
+            });
             found.await.unwrap_or_default()
         } else {
             None
@@ -69,7 +74,7 @@ impl Session {
         let is_wanted = has_changed || (leaves_garbage && !is_told_already);
         let after =
             is_wanted.then(|| self.memory_since(runs[0], options)).filter(|it| !it.is_empty());
-        Automatic { after, fullest, ran_main }
+        Automatic { after, fullest, ran_main, shows_blocks_after }
     }
 
     /// The frames of the last cell that had any: at its fault, or else at its deepest moment.
@@ -98,7 +103,9 @@ impl Session {
                     }
                 }
                 let options = Options { stack_only: true, ..Options::default() };
-                if let Some(snapshot) = session.fullest(runs, u64::MAX, options, host).await? {
+                if let Some(snapshot) =
+                    session.fullest(runs, u64::MAX, false, options, host).await?
+                {
                     return Ok(Some((StackMoment::Deepest, snapshot)));
                 }
             }
@@ -135,6 +142,7 @@ impl Session {
         &mut self,
         runs: &[usize],
         mut steps: u64,
+        counts_blocks: bool,
         options: Options<'_>,
         host: &mut dyn Host,
     ) -> Replayed<Option<Snapshot>> {
@@ -151,7 +159,7 @@ impl Session {
             }
             match self
                 .replay(index, host, async |replay| {
-                    find_fullest(replay, &mut steps, !options.stack_only).await
+                    find_fullest(replay, &mut steps, counts_blocks).await
                 })
                 .await?
             {
