@@ -36,7 +36,7 @@ def build_pages(source: Path, title: str, site: Path) -> None:
         print("", *added, sep="\n", file=settings)
     if not any((source / f"index.{kind}").exists() for kind in ("md", "rst", "ipynb")):
         (source / "index.md").write_text(INDEX.format(title=title), "utf-8")
-    cache = ["--doctree-dir", source.parent / "doctrees"]
+    cache = ["--doctree-dir", str(source.parent / "doctrees")]
     subprocess.run([sys.executable, "-m", "sphinx", "--quiet", *cache, source, site], check=True)
 
 

@@ -103,6 +103,7 @@ def rows(name: str, launch: Launcher, site: Site) -> list[list[str]]:
             if turn == ROUNDS - 1:
                 steps = [time / 1000 for time in evaluate(window, STEPS)]
                 lite = Lite(window, site.url, TOUR.name)
+                lite.new("stackbook")
                 stops = [stop(lite) for _ in range(5)]
     middle = statistics.median
     return [

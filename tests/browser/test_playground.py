@@ -71,6 +71,38 @@ def test_nesting_is_refused_before_the_browsers_stack_runs_out(site, window, lan
         assert ("LimitExceeded" in playground.read("output")) == is_refused
 
 
+HOT = """#include <stdio.h>
+int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
+int depth(int n) { return n == 0 ? 0 : 1 + depth(n - 1); }
+int main(void) {
+  int squares[1000];
+  double sum = 0;
+  for (int i = 0; i < 900000; i++) sum += squares[i % 1000] = i % 1000 * (i % 1000);
+  printf("%d %d %.0f\\n", fib(27), depth(100000), sum);
+  for (int i = 0; ; i++) sum += squares[i / 1000];
+}"""
+
+
+def test_hot_code_is_right_and_still_checked(site, window):
+    playground = Playground(window, site.link(language="c", code=HOT))
+    assert playground.read("output").startswith(f"196418 100000 {900 * 332833500}\nOutOfBounds")
+    assert "1000" in playground.read("sentence")
+
+
+def test_hot_code_is_compiled(site, page):
+    playground = Playground(Chromium(page), site.url + "play/")
+    (worker,) = page.workers
+    worker.evaluate("""() => {
+        self.made = 0;
+        WebAssembly.Instance = class extends WebAssembly.Instance {
+            constructor(...given) { super(...given); self.made++; }
+        };
+    }""")
+    page.goto(site.link(language="c", code=HOT))
+    wait_until(lambda: "196418" in playground.read("output"))
+    assert worker.evaluate("made") >= 3
+
+
 def test_a_links_content_stays_text(site, window):
     markup = "<img src=x onerror=alert(1)></td></pre><b id=intruder>"
     code = f'var s = "{markup}";\nprint(s);\nshow();\nassert(false, s);'

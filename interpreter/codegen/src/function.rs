@@ -113,6 +113,7 @@ pub(crate) struct Edge {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Target {
     pub parameters: Vec<Val>,
+    #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "a browser takes no hint"))]
     pub is_cold: bool,
 }
 

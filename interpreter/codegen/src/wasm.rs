@@ -5,8 +5,8 @@ use std::borrow::Cow;
 
 use wasm_encoder::{
     BlockType, CodeSection, ConstExpr, ElementSection, Elements, FunctionSection, Ieee32, Ieee64,
-    ImportSection, InstructionSink, MemArg, MemoryType, Module, RefType, TableType, TypeSection,
-    ValType,
+    ImportSection, InstructionSink, MemArg, MemArgTarget, MemoryType, Module, RefType, TableType,
+    TypeSection, ValType,
 };
 
 use crate::function::{Expression, Instruction};
@@ -187,7 +187,12 @@ impl Translator<'_> {
         if lowered < 0 {
             out.i32_const(lowered).i32_add();
         }
-        MemArg { offset: (offset - lowered) as u64, align: 0, memory_index: 0 }
+        MemArg {
+            offset: (offset - lowered) as u64,
+            align: 0,
+            target: MemArgTarget::Memory(0),
+            ordering: None,
+        }
     }
 
     fn truth(&mut self, value: Val) {
