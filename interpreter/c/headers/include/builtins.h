@@ -78,3 +78,7 @@ uint32_t __builtin_bswap32(uint32_t bytes) {
 uint64_t __builtin_bswap64(uint64_t bytes) {
     return (uint64_t)__builtin_bswap32(bytes) << 32 | __builtin_bswap32(bytes >> 32);
 }
+// A program here has one thread, so plain operators do the same.
+#unsupported __sync_synchronize __sync_fetch_and_add __sync_fetch_and_sub __sync_add_and_fetch
+#unsupported __sync_sub_and_fetch __sync_bool_compare_and_swap __sync_val_compare_and_swap
+#unsupported __sync_lock_test_and_set __sync_lock_release

@@ -11,3 +11,4 @@ struct dirent {
 #define DT_REG 8
 // A program here opens files by name, and cannot list a folder.
 #unsupported *opendir *readdir closedir rewinddir
+#unsupported *fdopendir scandir alphasort dirfd seekdir telldir

@@ -35,3 +35,5 @@ int pthread_mutex_unlock(pthread_mutex_t *lock) {
 #unsupported pthread_cond_wait pthread_cond_signal pthread_cond_broadcast pthread_rwlock_init
 #unsupported pthread_rwlock_rdlock pthread_rwlock_wrlock pthread_rwlock_unlock pthread_rwlock_destroy
 #unsupported pthread_barrier_init pthread_barrier_wait pthread_barrier_destroy sched_yield
+#unsupported pthread_equal pthread_cond_timedwait pthread_attr_setdetachstate pthread_attr_setstacksize
+#unsupported pthread_key_create pthread_setspecific *pthread_getspecific

@@ -79,3 +79,4 @@ int sigaddset(sigset_t *set, int number) {
 }
 // A program here receives only the signals that it raises itself, and at once.
 #unsupported sigprocmask sigsuspend sigpending sigdelset sigismember *strsignal psignal
+#unsupported killpg sigwait sigqueue sigaltstack siginterrupt

@@ -223,3 +223,8 @@ int _flushall(void) {
 #unsupported *popen pclose *_popen _pclose
 // A stream here leads to a file. Use tmpfile, or snprintf and sscanf.
 #unsupported *fmemopen *open_memstream
+// It is not implemented.
+#unsupported *tempnam *tmpnam_r *ctermid setbuffer renameat
+// A program here has one thread, so its streams need no locks.
+#unsupported flockfile funlockfile ftrylockfile fgetc_unlocked fputc_unlocked fread_unlocked
+#unsupported fwrite_unlocked fflush_unlocked feof_unlocked ferror_unlocked

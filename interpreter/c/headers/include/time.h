@@ -125,3 +125,5 @@ int nanosleep(const struct timespec *wanted, struct timespec *left) {
 void __wait(double seconds);
 // It is not implemented. Use sscanf.
 #unsupported *strptime
+// It is not implemented.
+#unsupported clock_getres clock_nanosleep clock_settime timelocal

@@ -117,3 +117,5 @@ pid_t getpid(void) {
 #unsupported pause alarm
 // It is not implemented.
 #unsupported *crypt *getpass
+// There is no operating system to ask.
+#unsupported *ttyname syscall fdatasync getsid setgid seteuid setpgrp tcgetpgrp tcsetpgrp ualarm

@@ -79,3 +79,6 @@ int fputws(const wchar_t *text, FILE *stream) {
 // Only the printing of wide text is implemented. Read bytes, and use mbstowcs.
 #unsupported swprintf wscanf fwscanf swscanf getwchar fgetwc *fgetws *wcstok wcstol
 #unsupported iswalpha iswdigit iswalnum iswspace iswupper iswlower iswpunct towupper towlower
+#unsupported *wcsdup *wcsncat *wcspbrk *wcsrchr *wmemchr *wmemcpy *wmemmove *wmemset wmemcmp wcsspn
+#unsupported wcscspn wcsnlen wcscoll wcsftime wcstod wcstoul btowc wctob mbrlen mbrtowc wcrtomb fwide
+#unsupported getwc ungetwc vwprintf vfwprintf vswprintf

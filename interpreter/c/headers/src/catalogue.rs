@@ -32,7 +32,8 @@ const HEADERS: &[(&str, &str)] = headers! {
     "sys/stat.h" "sys/wait.h" "sys/mman.h" "sys/resource.h" "sys/timeb.h" "sys/param.h"
     "sys/socket.h" "arpa/inet.h" "semaphore.h" "dirent.h" "termios.h" "libgen.h" "getopt.h"
     "error.h" "err.h" "cs50.h" "conio.h" "windows.h" "tchar.h" "crtdbg.h" "builtins.h" "keywords.h"
-    "sys/times.h" "sysexits.h" "byteswap.h" "endian.h" "stackbook.h"
+    "sys/times.h" "sysexits.h" "byteswap.h" "endian.h" "stackbook.h" "complex.h" "threads.h"
+    "stdatomic.h" "regex.h" "glob.h" "pwd.h" "dlfcn.h" "sys/ipc.h" "stdafx.h"
 };
 
 /// Headers that only lead to another. Programs often include one that they make no use of.
@@ -45,11 +46,11 @@ const OTHER_HEADERS: &[(&str, &str)] = &[
     ("wctype.h", "wchar.h"), ("io.h", "size_t"), ("direct.h", "size_t"), ("process.h", "size_t"),
     ("dos.h", "size_t"), ("search.h", "size_t"), ("features.h", "size_t"), ("crypt.h", "size_t"),
     ("sys/ioctl.h", "termios.h"), ("sys/select.h", "sys/time.h"), ("termio.h", "termios.h"),
-    ("sys/uio.h", "size_t"), ("sys/ipc.h", "sys/types.h"), ("sys/shm.h", "sys/types.h"),
-    ("sys/sem.h", "sys/types.h"), ("sys/msg.h", "sys/types.h"), ("pwd.h", "sys/types.h"),
+    ("sys/uio.h", "size_t"), ("sys/shm.h", "sys/ipc.h"), ("sys/sem.h", "sys/ipc.h"),
+    ("sys/msg.h", "sys/ipc.h"), ("pch.h", "size_t"),
     ("grp.h", "sys/types.h"), ("sched.h", "time.h"), ("poll.h", "size_t"), ("fenv.h", "size_t"),
-    ("stdio_ext.h", "stdio.h"), ("syslog.h", "size_t"), ("regex.h", "size_t"), ("glob.h", "size_t"),
-    ("execinfo.h", "size_t"), ("dlfcn.h", "size_t"), ("utime.h", "time_t"), ("omp.h", "size_t"),
+    ("stdio_ext.h", "stdio.h"), ("syslog.h", "size_t"),
+    ("execinfo.h", "size_t"), ("utime.h", "time_t"), ("omp.h", "size_t"),
     ("sys/utsname.h", "size_t"), ("sys/syscall.h", "size_t"), ("sys/cdefs.h", "size_t"),
     ("sys/un.h", "sys/socket.h"), ("sys/dir.h", "dirent.h"), ("linux/limits.h", "limits.h"),
     ("winsock.h", "windows.h"), ("winuser.h", "windows.h"), ("winbase.h", "windows.h"),
@@ -70,13 +71,15 @@ pub(crate) struct Catalogue {
 
 /// Whether a header's macros are other spellings of keywords and operators.
 pub(crate) fn defines_words(header: &str) -> bool {
-    matches!(header, "iso646.h" | "stdnoreturn.h" | "keywords.h")
+    matches!(header, "iso646.h" | "stdnoreturn.h" | "complex.h" | "keywords.h")
 }
 
 /// Whether a header's names are too likely to be the user's own, or a slip for one, to be taken
 /// without an `#include`: `and`, `err`, `MAX`.
 pub(crate) fn must_be_included(header: &str) -> bool {
-    defines_words(header) || matches!(header, "error.h" | "err.h" | "sys/param.h" | "sys/socket.h")
+    defines_words(header)
+        || matches!(header, "error.h" | "err.h" | "sys/param.h" | "sys/socket.h")
+        || matches!(header, "threads.h" | "stdatomic.h" | "regex.h" | "glob.h" | "sys/ipc.h")
 }
 
 impl Catalogue {

@@ -30,3 +30,28 @@ both() // value: 42
 // %%
 printf("%m"); // error: Unsupported: `strerror(errno)`
 // warning: `%m` is not supported
+// %% These headers stop a program only when it comes to use them.
+#include <complex.h>
+#include <regex.h>
+#include <stdatomic.h>
+#include <sys/shm.h>
+#include <threads.h>
+#include "stdafx.h"
+atomic_int hits = 5;
+int matches(const char *text) {
+    regex_t pattern;
+    regmatch_t where[1];
+    return regcomp(&pattern, "a+", REG_EXTENDED) || regexec(&pattern, text, 1, where, 0);
+}
+int share(thrd_start_t work, key_t key) {
+    thrd_t thread;
+    atomic_fetch_add(&hits, shmget(key, 8, IPC_CREAT));
+    qsort_r(NULL, 0, 1, NULL, NULL);
+    return thrd_create(&thread, work, NULL) == thrd_success;
+}
+++hits // value: 6
+// %%
+matches("aa");
+// error: Unsupported: `regcomp`
+// %% A length that was never defined has nothing to do with the macro of its name.
+int marks[MAX]; // error: NameError: Define it with `#define` first

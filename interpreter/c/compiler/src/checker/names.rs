@@ -181,6 +181,9 @@ fn counterpart(name: &str) -> Option<&'static str> {
         "cout" | "print" | "println" => "C prints with `printf`.",
         "cin" => "C reads with `scanf` or `fgets`.",
         "nullptr" | "None" => "The pointer to nothing is `NULL`.",
+        "MAX" | "MIN" => {
+            "Define it with `#define` first. The macro of two values is in `<sys/param.h>`."
+        }
         "boolean" => "The type is `bool`, from `<stdbool.h>`.",
         _ => return None,
     })

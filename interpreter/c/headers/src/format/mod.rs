@@ -145,6 +145,7 @@ mod tests {
     fn what_is_no_conversion_is_named() {
         assert!(printf_arguments(b"100%\n").unwrap_err().contains("`%\\n`"));
         assert!(scanf_arguments(b"%.2f").unwrap_err().contains("precision"));
+        assert!(scanf_arguments(b"%ms").unwrap_err().contains("not supported"));
         assert!(scanf_arguments(b"%[abc").unwrap_err().contains("`]`"));
     }
 }

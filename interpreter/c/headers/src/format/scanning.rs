@@ -115,6 +115,7 @@ impl Directive {
                 *at = set.end + 1;
                 Class::String
             }
+            b'm' => return Err("`%ms` is not supported. Use an array, or `getline`.".to_owned()),
             b'.' => return Err("`scanf` takes no precision: write `%f`, not `%.2f`.".to_owned()),
             _ => Class::of(letter).ok_or_else(|| not_a_conversion(&format[start..*at]))?,
         };

@@ -1,0 +1,1 @@
+#also stdio.h tchar.h size_t NULL
