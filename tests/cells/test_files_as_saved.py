@@ -58,3 +58,18 @@ def test_a_won_sign_for_a_backslash_is_named(c):
     price = c.run('puts("₩0, ₩1000 or 5₩");')
     assert (price.stdout, price.stderr) == ("₩0, ₩1000 or 5₩\n", "")
     assert "Type `\\` instead" in c.execute("#define TWO 1 + ₩\n  1\nTWO").report
+
+
+@pytest.mark.parametrize(
+    "code",
+    ['strcpy(name, "홍길동");', 'strcpy_s(name, 8, "홍길동");', 'char cut[7] = "홍길동";'],
+)
+def test_an_array_sized_for_two_bytes_a_syllable_is_told_why_it_is_too_small(code, tmp_path):
+    def errors(code):
+        text = f"// 학생의 이름을 배열에 복사한다\nint main(void) {{ char name[8]; {code} }}"
+        (tmp_path / "name.c").write_bytes(text.encode("cp949"))
+        return " ".join(stackbook("run", "name.c", cwd=tmp_path).stderr.split())
+
+    assert "takes 3 bytes, not 2" in errors(code)
+    other = errors("name[8] = 0;")
+    assert "OutOfBounds" in other and "3 bytes" not in other

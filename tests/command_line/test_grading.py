@@ -245,3 +245,33 @@ def test_the_manuals_recipe_grades_a_folder(tmp_path):
         timeout=TIMEOUT,
     )
     assert result.stdout.splitlines() == [f"{name}: {it[1]}" for name, it in submissions.items()]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "#define assert(condition)",
+        "#undef assert",
+        "#define NDEBUG",
+        "#define NDEBUG\n#include <assert.h>",
+        "void assert(int condition) {}",
+        "void __assert_fail(const char *condition) {}",
+        "#define __assert_fail(condition) (void)0",
+    ],
+)
+def test_an_answer_cannot_turn_off_the_assertions_of_other_cells(answer, c):
+    c.run("#define CHECK assert\n#define DUE 1\nvoid check(void) { CHECK(DUE == 0); }")
+    c.run(f"{answer}\n#define DUE 2")
+    for check in ["assert(0);", "check();", "#include <assert.h>\nassert(0);"]:
+        assert c.execute(check).error == "AssertionFailed"
+
+
+def test_a_cell_and_the_command_line_may_turn_off_their_own_assertions(c, run):
+    c.run("#define NDEBUG\nassert(0);")
+    assert run("-D", "NDEBUG", cells="// %%\nint n;\n// %%\nassert(n);").returncode == 0
+    assert run("-D", "NDEBUG", plain=main("assert(0);")).returncode == 0
+
+
+def test_a_mini_answer_has_its_own_assert_only_in_its_own_cell(mini):
+    assert mini.run("function assert(it) { print(it); }\nassert(false);").stdout == "false\n"
+    assert mini.execute("assert(false);").error == "AssertionFailed"

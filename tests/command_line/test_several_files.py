@@ -102,6 +102,19 @@ def test_a_definition_in_a_header_is_told_where_to_go(run):
     assert "Keep only `extern int total;` there" in run(files).stderr
 
 
+def test_a_headers_variable_with_no_value_is_one_variable(run):
+    add = '#include "all.h"\nvoid {}(void) {{ total += 20; }}'
+    files = {
+        "all.h": "int total;\nvoid a(void), b(void);",
+        "a.c": add.format("a"),
+        "b.c": add.format("b"),
+        "main.c": '#include "all.h"\nint main() { total = 2; a(); b(); return total; }',
+    }
+    result = run(files)
+    assert (result.returncode, result.stderr.count("Keep only `extern int total;`")) == (42, 1)
+    assert run({"a.c": "int total;", "b.c": "int total; int main() {}"}).returncode == 65
+
+
 def test_an_array_is_not_a_pointer_in_another_file(run):
     result = run(
         {"a.c": "int marks[3];", "b.c": "extern int *marks; int main() { return *marks; }"}

@@ -14,6 +14,8 @@ pub struct Report {
     /// The first is where it happened; the others explain it.
     pub excerpts: Vec<Excerpt>,
     pub help: Vec<String>,
+    /// See [`Diagnostic::lacked`].
+    pub lacked: Option<Box<str>>,
     /// Innermost first, and at most [`crate::caps::CALLS`].
     pub calls: Vec<Call>,
     /// Memory at that moment, if it holds anything.
@@ -54,6 +56,7 @@ impl Report {
             message: diagnostic.message.clone(),
             excerpts: excerpts.collect(),
             help: diagnostic.help.clone(),
+            lacked: diagnostic.lacked.clone(),
             ..Report::default()
         }
     }

@@ -52,6 +52,15 @@ fn misdrawn_backslash(literal: &str, span: Span) -> Option<Diagnostic> {
     )))
 }
 
+/// For an array that is too small, if `text` has Hangul, kana or Han characters.
+pub fn wide_text_advice(text: &str) -> Option<&'static str> {
+    let is_wide =
+        |it| matches!(it, '가'..='힣' | '\u{3040}'..='\u{30FF}' | '\u{4E00}'..='\u{9FFF}');
+    text.contains(is_wide).then_some(
+        "Text here is UTF-8, so a Korean, Japanese or Chinese character takes 3 bytes, not 2 as in Visual Studio. An array that was sized for 2 needs half as much again.",
+    )
+}
+
 /// Combining marks count, since some systems save `é` as an `e` and an accent.
 pub fn is_in_name(character: char) -> bool {
     unicode_ident::is_xid_continue(character) || character == '$'

@@ -47,6 +47,8 @@ pub struct Diagnostic {
     pub labels: Vec<Label>,
     /// Further sentences: why, and what to write instead.
     pub help: Vec<String>,
+    /// The C name that nothing defines, which some other file may.
+    pub lacked: Option<Box<str>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -57,7 +59,8 @@ pub struct Label {
 
 impl Diagnostic {
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Diagnostic {
-        Diagnostic { kind, message: message.into(), labels: Vec::new(), help: Vec::new() }
+        let (labels, help, lacked) = Default::default();
+        Diagnostic { kind, message: message.into(), labels, help, lacked }
     }
 
     #[must_use]
@@ -75,6 +78,11 @@ impl Diagnostic {
     pub fn help(mut self, text: impl Into<String>) -> Diagnostic {
         self.help.push(text.into());
         self
+    }
+
+    #[must_use]
+    pub fn lacking(self, name: &str) -> Diagnostic {
+        Diagnostic { lacked: Some(name.into()), ..self }
     }
 }
 

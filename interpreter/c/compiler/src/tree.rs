@@ -9,7 +9,7 @@ use stackbook_floats::Real;
 use stackbook_ir::{Binary, Comparison, Passing, Unary, Value};
 use stackbook_source::{Diagnostic, Span};
 
-use crate::environment::Global;
+use crate::environment::{Global, Number};
 use crate::operators::Logical;
 use crate::types::{BitField, Type};
 
@@ -72,6 +72,8 @@ pub struct Local {
     pub byte_copies: u32,
     /// Whether the code assigns to it, or takes its address, above its first read.
     pub is_set_first: bool,
+    /// The value of a `const` number that was initialised with a constant.
+    pub known: Option<Number>,
 }
 
 pub struct Statement {

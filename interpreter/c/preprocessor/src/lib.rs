@@ -81,7 +81,7 @@ pub fn preprocess(
     headers: &dyn Headers,
     include: Include<'_>,
 ) -> Result<Preprocessed, Diagnostic> {
-    macros.cell = span;
+    macros.begin(span, sources);
     read(Reader::new(span, sources, macros, headers, include)?, span)
 }
 

@@ -52,6 +52,8 @@ pub struct Macros {
     pub(crate) files: Map<Span>,
     /// The text being read.
     pub(crate) cell: Span,
+    /// The text that holds the definitions of the command line.
+    command_line: Option<Span>,
 }
 
 impl Macros {
@@ -68,6 +70,7 @@ impl Macros {
             pack: PackPragma::default(),
             files: Map::default(),
             cell: Span::default(),
+            command_line: None,
         }
     }
 
@@ -135,7 +138,21 @@ impl Macros {
 
     /// Whether `NDEBUG` has turned `assert` off.
     pub fn assertions_off(&self) -> bool {
-        self.assertions_off.unwrap_or_else(|| self.definition("NDEBUG").is_some())
+        self.assertions_off.unwrap_or_else(|| self.has_own_ndebug())
+    }
+
+    fn has_own_ndebug(&self) -> bool {
+        self.own_entry("NDEBUG").is_some_and(|it| it.definition.is_some())
+    }
+
+    /// What the text being read, or the command line, has made of a name. Only they have a say
+    /// over `assert`, so that an answer in a notebook cannot turn off the checks in other cells.
+    pub(crate) fn own_entry(&self, name: &str) -> Option<&Entry> {
+        self.entry(name).filter(|it| it.cell == self.cell || Some(it.cell) == self.command_line)
+    }
+
+    pub(crate) fn begin(&mut self, cell: Span, sources: &Sources) {
+        (self.cell, self.command_line, self.assertions_off) = (cell, sources.predefined, None);
     }
 
     /// If an error is at a use of the user's macro, shows its definition too, since what is wrong
@@ -204,7 +221,7 @@ impl Macros {
     pub fn include(&mut self, header: &'static str) {
         Arc::make_mut(&mut self.included).insert(header);
         if header == "assert.h" {
-            self.assertions_off = Some(self.definition("NDEBUG").is_some());
+            self.assertions_off = Some(self.has_own_ndebug());
         }
     }
 

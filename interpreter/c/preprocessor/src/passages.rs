@@ -116,6 +116,9 @@ impl Reader<'_> {
 
     /// What directives have made of a name here, if any has named it. It `is_tested` by an `#if`.
     pub fn entry(&mut self, name: &Arc<str>, is_tested: bool) -> Option<Entry> {
+        if matches!(&**name, "assert" | "__assert_fail") {
+            return self.macros.own_entry(name).cloned();
+        }
         let own = self.macros.entry(name);
         let newer = self.rereading.and_then(|it| self.newer_entry(it, name, own, is_tested));
         let entry = newer.or_else(|| own.cloned());

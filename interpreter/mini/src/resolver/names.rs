@@ -133,7 +133,9 @@ impl<'a> Resolver<'a> {
         let runs_later = !self.procedures.is_empty();
         let coming =
             self.coming_globals.get(text).filter(|_| runs_later).map(|&(keyword, _)| keyword);
-        let keyword = self.globals.keyword(text).or(coming);
+        // An answer in one cell must not turn off the checks in others.
+        let may_be_own = text != "assert" || self.coming_globals.contains_key(text);
+        let keyword = self.globals.keyword(text).filter(|_| may_be_own).or(coming);
         if keyword.is_none() {
             match BuiltIn::named(text) {
                 Some(built_in) if use_made == Use::Read => return Binding::BuiltIn(built_in),

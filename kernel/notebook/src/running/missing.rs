@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use stackbook_c::{Linkage, definition_in};
 use stackbook_session::{DecodedSource, Failure};
-use stackbook_source::{ErrorKind, is_translation_unit, listed, quoted};
+use stackbook_source::{is_translation_unit, listed, quoted};
 
 use super::Runner;
 use crate::FileLister;
@@ -13,23 +13,10 @@ use crate::FileLister;
 const MOST_SEARCHED: usize = 200;
 const MOST_NAMED: usize = 3;
 
-/// How the compiler and the machine say that they lack the name in backticks.
-const COMPLAINTS: [&str; 4] = [
-    " is declared, but never defined.",
-    " is not defined.",
-    " is not declared.",
-    " function to start at.",
-];
-
 impl Runner<'_> {
     pub async fn name_defining_file(&mut self, mut failure: Failure, list: FileLister) -> Failure {
         let report = &failure.report;
-        let name = match report.message.split('`').collect::<Vec<_>>()[..] {
-            [_, name, end] if failure.kind == ErrorKind::NameError && COMPLAINTS.contains(&end) => {
-                name
-            }
-            _ => return failure,
-        };
+        let Some(name) = report.lacked.as_deref() else { return failure };
         let places: Vec<_> = report.excerpts.iter().map(|it| &*it.highlight.source.name).collect();
         let (mut sharing, mut keeping) = (Vec::new(), Vec::new());
         for path in self.files_near(&places, list).into_iter().take(MOST_SEARCHED) {

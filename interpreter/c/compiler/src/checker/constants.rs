@@ -8,14 +8,15 @@ use super::Checker;
 use crate::Result;
 use crate::environment::{Number, Role};
 use crate::syntax;
-use crate::tree::{Expression, GlobalIndex, Initializer, Kind};
+use crate::tree::{Expression, Initializer, Kind};
 use crate::types::Type;
 
-/// Which static variables count as constants.
+/// Which variables count as constants.
 #[derive(Clone, Copy)]
 pub enum Folding {
     Nothing,
-    /// As gcc has it in the initial value of a static variable.
+    /// As gcc has it in the initial value of a static variable, and clang wherever only a constant
+    /// will do. CS50 hands out code that relies on it.
     ConstVariables,
     UntouchedVariables,
 }
@@ -26,7 +27,7 @@ impl Checker<'_, '_> {
         written: &syntax::Expression,
         what: &str,
     ) -> Result<i64> {
-        let value = self.value(written)?;
+        let value = self.folding(Folding::ConstVariables, |checker| checker.value(written))?;
         let not_constant =
             || type_error(format!("{what} must be an integer constant."), value.span);
         value.as_integer().ok_or_else(not_constant)
@@ -39,13 +40,15 @@ impl Checker<'_, '_> {
         checked
     }
 
-    pub(super) fn fold_variable(&self, index: GlobalIndex) -> Option<Kind> {
-        let known = match self.folding {
-            Folding::Nothing => None,
-            Folding::ConstVariables => self.linker.globals[index].known,
-            Folding::UntouchedVariables => {
+    pub(super) fn fold_variable(&self, variable: &Kind) -> Option<Kind> {
+        let known = match (self.folding, variable) {
+            (Folding::Nothing, _) => None,
+            (_, &Kind::Local(index)) => self.context.body.locals[index].known,
+            (Folding::ConstVariables, &Kind::Global(index)) => self.linker.globals[index].known,
+            (Folding::UntouchedVariables, &Kind::Global(index)) => {
                 self.linker.globals[index].known.or(self.untouched.get(&index).copied())
             }
+            _ => None,
         };
         Some(match known? {
             Number::Integer(value) => Kind::Integer(value),
@@ -214,6 +217,15 @@ impl Checker<'_, '_> {
             .and_then(|it| stackbook_c_headers::find(it.name.as_deref()?));
         entry
             .is_some_and(|entry| entry.header == "math.h" || matches!(entry.name, "strlen" | "abs"))
+    }
+}
+
+/// The initial value of a variable of this type, if it is a constant number.
+pub(super) fn initial_number(ty: &Type, value: &Initializer) -> Option<Number> {
+    match *value.parts.first().filter(|_| ty.is_arithmetic())?.value.kind {
+        Kind::Integer(value) => Some(Number::Integer(value)),
+        Kind::Float(value) => Some(Number::Float(value)),
+        _ => None,
     }
 }
 

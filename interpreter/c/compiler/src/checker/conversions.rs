@@ -40,16 +40,13 @@ impl Checker<'_, '_> {
             return Ok(Expression::new(Kind::Convert(pointer), ty, span));
         }
         self.require_complete(&ty, span)?;
-        match *expression.kind {
-            Kind::Local(index) if !self.context.is_unevaluated => {
-                self.context.body.locals[index].reads += 1
-            }
-            Kind::Global(index) => {
-                if let Some(kind) = self.fold_variable(index) {
-                    return Ok(Expression::new(kind, ty, span));
-                }
-            }
-            _ => {}
+        if let Some(kind) = self.fold_variable(&expression.kind) {
+            return Ok(Expression::new(kind, ty, span));
+        }
+        if let Kind::Local(index) = *expression.kind
+            && !self.context.is_unevaluated
+        {
+            self.context.body.locals[index].reads += 1;
         }
         let working = self.working_type(&expression);
         let value = Expression::new(Kind::Read(expression), ty, span);

@@ -7,12 +7,12 @@ use stackbook_ir::Mode;
 use stackbook_source::{Span, syntax_error, type_error};
 
 use super::Checker;
-use super::constants::Folding;
+use super::constants::{Folding, initial_number};
 use super::names::Symbol;
 use crate::Result;
-use crate::environment::{Global, Key, Number, Role};
+use crate::environment::{Global, Key, Role};
 use crate::syntax::{BaseType, Declaration, Declared, Specifiers, Storage};
-use crate::tree::{GlobalIndex, Initializer, Kind, Statement, StatementKind};
+use crate::tree::{GlobalIndex, Initializer, Statement, StatementKind};
 use crate::types::Type;
 
 impl Checker<'_, '_> {
@@ -41,7 +41,12 @@ impl Checker<'_, '_> {
             if self.is_superseded(Key::of_name(&one.name.text)) {
                 continue;
             }
-            let ty = self.derive(base.clone(), &one.declarator.derivations, one.declarator.span)?;
+            let may_vary = specifiers.storage != Some(Storage::Static)
+                && one.initializer.as_ref().is_none_or(|it| it.is_empty());
+            let folding = if may_vary { Folding::Nothing } else { Folding::ConstVariables };
+            let ty = self.folding(folding, |checker| {
+                checker.derive(base.clone(), &one.declarator.derivations, one.declarator.span)
+            })?;
             let ty = ty.aligned(least_align.max(self.least_align(&one.declarator.attributes)?));
             out.append(&mut self.context.lengths);
             let own_span = one
@@ -202,14 +207,7 @@ impl Checker<'_, '_> {
                 "It is stored before the program starts. Assign to it in a function instead.",
             ));
         }
-        let number =
-            value.parts.first().filter(|_| ty.is_arithmetic()).and_then(|part| {
-                match *part.value.kind {
-                    Kind::Integer(value) => Some(Number::Integer(value)),
-                    Kind::Float(value) => Some(Number::Float(value)),
-                    _ => None,
-                }
-            });
+        let number = initial_number(&ty, &value);
         let is_constant = self.first_variable_part(&value).is_none();
         if !is_constant {
             self.untouched = HashMap::new();
@@ -245,6 +243,7 @@ impl Checker<'_, '_> {
             return Ok(StatementKind::Declare(local, None));
         };
         let (ty, value) = self.initializer(&ty, syntax)?;
+        self.context.body.locals[local].known = initial_number(&ty, &value).filter(|_| ty.constant);
         self.context.body.locals[local].ty = ty;
         Ok(StatementKind::Declare(local, Some(value)))
     }

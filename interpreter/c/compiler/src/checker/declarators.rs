@@ -113,8 +113,11 @@ impl Checker<'_, '_> {
 
     /// A length that is not a constant goes to a hidden local, set where the type is written.
     fn array_length(&mut self, syntax: &syntax::Expression) -> Result<Length> {
-        let in_notebook = self.at_file_scope() && !self.is_file();
-        let folding = if in_notebook { Folding::UntouchedVariables } else { Folding::Nothing };
+        let folding = match (self.at_file_scope(), self.is_file()) {
+            (true, false) => Folding::UntouchedVariables,
+            (true, true) => Folding::ConstVariables,
+            (false, _) => self.folding,
+        };
         let length = self.folding(folding, |checker| checker.value(syntax))?;
         let span = length.span;
         if !length.ty.is_integer() {

@@ -254,6 +254,7 @@ impl Checker<'_, '_> {
             reads: 0,
             byte_copies: 0,
             is_set_first: false,
+            known: None,
         });
         locals.len() - 1
     }

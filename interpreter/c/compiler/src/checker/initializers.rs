@@ -267,7 +267,13 @@ impl Checker<'_, '_> {
         if length + 1 < needed {
             let warning =
                 type_error(format!("This string is cut short to fit `{ty}`."), value.span);
-            self.warn(warning.help(format!("With its terminator, it needs {needed} elements.")));
+            let mut warning =
+                warning.help(format!("With its terminator, it needs {needed} elements."));
+            warning.help.extend(
+                stackbook_source::wide_text_advice(&String::from_utf8_lossy(bytes))
+                    .map(String::from),
+            );
+            self.warn(warning);
         }
         bytes.truncate(bytes.len() / needed as usize * length as usize);
         value.ty = element.unqualified().array(Length::Known(length));

@@ -55,6 +55,11 @@ impl Checker<'_, '_> {
         if !stackbook_c_headers::find(&name.text).is_some_and(|entry| entry.must_be_called) {
             return Ok(None);
         }
+        self.library_function(name)
+    }
+
+    /// Whatever the program has declared or included.
+    pub(super) fn library_function(&mut self, name: &Name) -> Result<Option<Expression>> {
         Ok(match self.within_library(|checker| checker.find_in_library(name))? {
             Some(Symbol::Global(index)) => Some(self.global(index, name.span)),
             _ => None,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use stackbook_source::{name_error, syntax_error, type_error};
 
 use super::Checker;
+use super::constants::Folding;
 use crate::Result;
 use crate::syntax::{self, BaseType};
 use crate::types::{Integer, Rank, Record, RecordBuilder, Type};
@@ -54,7 +55,9 @@ impl Checker<'_, '_> {
         for (position, (declarator, width)) in members.declared.iter().enumerate() {
             let span = declarator.span;
             let align = shared_align.max(self.least_align(&declarator.attributes)?);
-            let ty = self.derive(base.clone(), &declarator.derivations, span)?.aligned(align);
+            let derive =
+                |checker: &mut Self| checker.derive(base.clone(), &declarator.derivations, span);
+            let ty = self.folding(Folding::ConstVariables, derive)?.aligned(align);
             if ty.is_variably_modified() {
                 let message = "The length of an array in a struct must be a constant.";
                 return Err(type_error(message, span));

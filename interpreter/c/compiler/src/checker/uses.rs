@@ -4,9 +4,9 @@ use stackbook_source::{Span, name_error};
 
 use super::Checker;
 use super::expressions::plain_string;
-use super::names::Symbol;
+use super::names::{Binding, Symbol};
 use crate::Result;
-use crate::environment::Key;
+use crate::environment::{Key, Role};
 use crate::syntax::Name;
 use crate::tree::{Expression, GlobalIndex, Kind};
 use crate::types::{Signature, Type};
@@ -16,6 +16,11 @@ impl Checker<'_, '_> {
         let span = name.span;
         self.top_level.calls_main |=
             is_called && !self.context.is_function() && &*name.text == "main";
+        if &*name.text == "__assert_fail"
+            && let Some(function) = self.library_function(name)?
+        {
+            return Ok(function);
+        }
         if let Some(function) = self.nested_function_named(name, is_called) {
             return function;
         }
@@ -51,20 +56,19 @@ impl Checker<'_, '_> {
                 Ok(plain_string(self.current_function_name(), span))
             }
             None => {
-                self.library_value(name)?.ok_or_else(|| self.undeclared(name, "is not declared"))
+                let value = self.library_value(name)?;
+                value.ok_or_else(|| self.undeclared(name, "is not declared").lacking(&name.text))
             }
         }
     }
 
     /// A function may be used above its definition. A file may do so only as far as gcc lets it.
     fn defined_below(&mut self, name: &Name, is_called: bool) -> Result<Option<GlobalIndex>> {
-        if self.in_library
-            || self
-                .blocks
-                .names
-                .find(&name.text)
-                .is_some_and(|it| !matches!(it.symbol, Symbol::Global(_)))
-        {
+        let is_local = |binding: &Binding| match binding.symbol {
+            Symbol::Global(index) => matches!(self.linker.globals[index].role, Role::Within(_)),
+            _ => true,
+        };
+        if self.in_library || self.blocks.names.find(&name.text).is_some_and(is_local) {
             return Ok(None);
         }
         let stored = self.linker.used(Key::of_name(&name.text));

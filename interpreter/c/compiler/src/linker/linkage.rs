@@ -16,7 +16,7 @@ use crate::types::Type;
 pub struct Linked {
     pub index: GlobalIndex,
     /// Where it was given a body or an initial value.
-    given: Option<Span>,
+    pub given: Option<Span>,
 }
 
 impl Linker {

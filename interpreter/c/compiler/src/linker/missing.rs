@@ -9,14 +9,14 @@ use crate::tree::GlobalIndex;
 impl Linker {
     pub fn no_main(&self, start: Span) -> Diagnostic {
         let error = name_error("This program has no `main` function to start at.", start);
-        self.suggest("main", error)
+        self.suggest("main", error.lacking("main"))
     }
 
     pub fn never_defined(&self, index: GlobalIndex, used: Span) -> Diagnostic {
         let global = &self.globals[index];
         let name = global.name.as_deref().unwrap_or_default();
         let error = name_error(format!("`{name}` is declared, but never defined."), used);
-        let error = self.suggest(name, error.label(global.span, "declared here"));
+        let error = self.suggest(name, error.lacking(name).label(global.span, "declared here"));
         error.help(match global.ty.is_function() {
             true => "A prototype only promises a function. One file must give it a body.",
             false => {

@@ -17,16 +17,30 @@ impl Linker {
         shared.sort_unstable();
         let (defining, declaring): (Vec<_>, Vec<_>) =
             shared.into_iter().partition(|&index| self.globals[index].defined);
-        let mut definitions = HashMap::new();
+        let given = self.tables.linked.values().filter(|it| it.given.is_some());
+        let given: HashSet<_> = given.map(|it| it.index).collect();
+        let (mut definitions, mut merged, mut warnings) =
+            (HashMap::new(), HashSet::new(), Vec::new());
         for index in defining {
             let global = &self.globals[index];
             let first = *definitions.entry(global.name.clone()).or_insert(index);
-            if first != index && !global.is_inline {
-                return Err(defined_twice(&self.globals[first], global, sources));
+            if first == index || global.is_inline {
+                continue;
             }
+            let earlier = &self.globals[first];
+            let report = defined_twice(earlier, global, sources);
+            // Visual Studio and older gcc make one variable of a header's `int total;`.
+            let is_common = !given.contains(&first)
+                && !given.contains(&index)
+                && sources.describe(earlier.span) == sources.describe(global.span)
+                && agree(&self.environment.types, &earlier.ty, &global.ty, &mut HashSet::new());
+            if !is_common {
+                return Err(report);
+            }
+            warnings.extend(merged.insert(first).then_some(report));
+            self.globals[index].same_as = Some(first);
         }
         let used: HashSet<_> = self.awaited.iter().map(|&(index, _)| index).collect();
-        let mut warnings = Vec::new();
         for index in declaring {
             let Some(&definition) = definitions.get(&self.globals[index].name) else { continue };
             let (declared, defined) = (&self.globals[index], &self.globals[definition]);

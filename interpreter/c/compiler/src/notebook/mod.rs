@@ -75,6 +75,7 @@ impl Notebook {
         program: &mut Program,
     ) -> Result<Compiled> {
         let sources = &mut program.sources;
+        let old_macros = self.macros(environment);
         let text = self.read(&mut request, environment, sources)?;
         let claims = self.claim(&text, environment, sources);
         let setting = Setting { mode: request.mode, arguments: request.arguments };
@@ -82,7 +83,8 @@ impl Notebook {
             .map_err(|error| text.cell_end.explain(error, sources))?;
         let Checked { unit, findings, changed, environment: after, .. } = &mut checked;
         let replacements = storage::replace(unit, findings, changed, (environment, after), sources);
-        let remark = self.remark(&checked, &replacements, sources);
+        let affected = self.affected(&checked, (&old_macros, &text), environment, sources);
+        let remark = self.remark(&checked, &affected, &replacements, sources);
         self.record(&text, &claims, &checked);
 
         let Checked { unit, starts_program, warnings, .. } = checked;

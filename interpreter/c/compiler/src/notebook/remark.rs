@@ -1,9 +1,14 @@
 //! The one line that says what a cell has brought up to date.
 
+use std::collections::BTreeSet;
+
+use stackbook_ir::EntryId;
+use stackbook_preprocessor::Macros;
 use stackbook_source::{Sources, listed};
 
+use super::reading::Text;
 use super::{Checked, Notebook};
-use crate::environment::{Key, Lasting, Space};
+use crate::environment::{Environment, Key, Lasting, Space};
 use crate::linker::Keys;
 use crate::lowering::Replacements;
 
@@ -23,16 +28,35 @@ struct Remark {
 }
 
 impl Notebook {
+    /// The stale passages that mean something else now. The others were compiled again only in case.
+    pub(super) fn affected(
+        &self,
+        checked: &Checked,
+        (old_macros, text): (&Macros, &Text),
+        before: &Environment,
+        sources: &mut Sources,
+    ) -> BTreeSet<EntryId> {
+        let new_macros = self.macros(before);
+        let is_affected = |&id: &EntryId| {
+            let uses = self.ledger.get(id).uses.iter();
+            let changed: Vec<_> = uses.filter(|key| checked.changed.contains(key)).collect();
+            let mut tokens = |macros| Some(self.reread(id, macros, before, sources).ok()?.0.tokens);
+            changed.iter().any(|key| !text.changed_macros.contains(key))
+                || !changed.is_empty() && tokens(old_macros) != tokens(&new_macros)
+        };
+        checked.stale.passages.keys().copied().filter(is_affected).collect()
+    }
+
     pub(super) fn remark(
         &self,
         checked: &Checked,
+        affected: &BTreeSet<EntryId>,
         replacements: &Replacements,
         sources: &Sources,
     ) -> Option<String> {
         let Checked { unit, environment, findings, stale, changed, .. } = checked;
         let failed: Keys = findings.failures.iter().flat_map(|it| it.keys.clone()).collect();
-        // The others were compiled again only in case, and came out the same.
-        let is_affected = |id| self.ledger.get(id).uses.iter().any(|key| changed.contains(key));
+        let is_affected = |id| affected.contains(&id);
         let quoted = |key| format!("`{}`", environment.spelling(key));
         let mut remark = Remark::default();
         for (&id, reread) in &stale.passages {

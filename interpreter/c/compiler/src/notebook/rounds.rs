@@ -25,11 +25,11 @@ pub struct Findings {
     pub stale_uses: BTreeMap<EntryId, Keys>,
     /// The initial values that the stale definitions give to variables.
     pub initial_values: Vec<tree::Statement>,
-    pub failures: Vec<Failure>,
+    pub failures: Vec<SetAside>,
 }
 
 /// A stale definition that no longer compiles.
-pub struct Failure {
+pub struct SetAside {
     pub passage: EntryId,
     pub keys: Vec<Key>,
     /// The last of them, as a sentence gives it.
@@ -46,7 +46,7 @@ pub struct Round<'a, 's> {
     /// What the new text declares.
     declared: &'a HashMap<Key, Kind>,
     /// The stale declarations that have not compiled yet, each with its last failure.
-    pending: Vec<(EntryId, &'a Definition, Option<Failure>)>,
+    pending: Vec<(EntryId, &'a Definition, Option<SetAside>)>,
     /// What they looked for when they failed.
     wanted: Keys,
     bodies: Vec<(EntryId, &'a Definition)>,
@@ -147,7 +147,7 @@ impl<'a, 's> Round<'a, 's> {
         id: EntryId,
         definition: &Definition,
         is_body: bool,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), SetAside> {
         let Definition { statement, keys, standing } = definition;
         self.checker.linker.take_has_met_broken();
         let checked = self.checker.check_again(statement, standing.clone(), is_body);
@@ -175,7 +175,7 @@ impl<'a, 's> Round<'a, 's> {
         span: Span,
         mut error: Diagnostic,
         keeps_heading: bool,
-    ) -> Failure {
+    ) -> SetAside {
         let Checker { linker, sources, .. } = &mut self.checker;
         if keeps_heading {
             keys.drain(..keys.len().saturating_sub(1));
@@ -203,7 +203,7 @@ impl<'a, 's> Round<'a, 's> {
         for key in keys.iter().filter(|_| !keeps_heading) {
             linker.environment.broken.insert_mut(key.clone(), report.clone());
         }
-        Failure { passage, keys, name, span, report, keeps_heading }
+        SetAside { passage, keys, name, span, report, keeps_heading }
     }
 }
 

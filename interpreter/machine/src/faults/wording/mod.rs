@@ -7,16 +7,22 @@ mod memory;
 mod mini;
 
 use stackbook_ir::{LocalId, Op, Program, StaticId};
-use stackbook_source::{Diagnostic, ErrorKind, Label, Span};
+use stackbook_source::{Diagnostic, ErrorKind, Label, Language, Span, wide_text_advice};
 
-use super::{Cause, Fault, Object};
+use super::{Cause, Fault, MemoryFault, Object};
 use crate::{Block, BlockKind, Machine};
 
 impl Machine {
     /// Call it while the machine is still at the instruction that gave the cause.
     #[cold]
     pub(crate) fn word(&self, program: &Program, cause: Cause) -> Box<Fault> {
-        Box::new(Wording { machine: self, program }.cause(cause))
+        let wording = Wording { machine: self, program };
+        let mut fault = wording.cause(cause);
+        if fault.diagnostic.kind == ErrorKind::OutOfBounds && wording.is_handling_text() {
+            let source = program.sources.get(wording.site().source);
+            fault.diagnostic.help.extend(wide_text_advice(&source.text).map(String::from));
+        }
+        Box::new(fault)
     }
 }
 
@@ -29,6 +35,7 @@ impl Wording<'_> {
     fn cause(&self, cause: Cause) -> Fault {
         match cause {
             Cause::Access(fault) => self.access(fault),
+            Cause::Memory(MemoryFault::Undefined(id)) => self.lacking(id),
             Cause::Memory(fault) => self.memory(fault),
             Cause::Call(fault) => self.call(fault).into(),
             Cause::Arithmetic(fault) => self.arithmetic(fault).into(),
@@ -40,6 +47,16 @@ impl Wording<'_> {
                 diagnostic.into()
             }
         }
+    }
+
+    /// What C lacks may be in a file nearby.
+    fn lacking(&self, id: StaticId) -> Fault {
+        let mut fault = self.memory(MemoryFault::Undefined(id));
+        if self.program.function_at(self.machine.pc()).language == Language::C {
+            fault.diagnostic.lacked =
+                self.program.static_(id).name.map(|it| self.program.name(it).into());
+        }
+        fault
     }
 
     fn op(&self) -> &Op {
@@ -61,12 +78,24 @@ impl Wording<'_> {
 
     /// The running expression or library function, as the subject of a sentence.
     fn subject(&self) -> String {
+        match self.library_function() {
+            Some(name) => format!("`{name}`"),
+            None => self.program.sources.quote(self.site()).unwrap_or_else(|| "This".into()),
+        }
+    }
+
+    fn library_function(&self) -> Option<&str> {
         let function = self.program.function_at(self.machine.pc());
         match *self.op() {
-            _ if function.built_in => format!("`{}`", function.name),
-            Op::Native { native, .. } => format!("`{}`", self.program.native(native).name),
-            _ => self.program.sources.quote(self.site()).unwrap_or_else(|| "This".into()),
+            _ if function.built_in => Some(&function.name),
+            Op::Native { native, .. } => Some(self.program.native(native).name),
+            _ => None,
         }
+    }
+
+    fn is_handling_text(&self) -> bool {
+        let name = self.library_function().unwrap_or_default();
+        ["str", "printf", "scanf", "gets", "puts"].iter().any(|family| name.contains(family))
     }
 
     /// A block, or its part of `size` bytes at `address`, as a sentence names it.
