@@ -47,6 +47,10 @@ impl<'a> Inspector<'a> {
         Inspector { lens: Some(lens), ..self }
     }
 
+    pub fn lens(self) -> Option<&'a Lens> {
+        self.lens
+    }
+
     fn style(self) -> Style {
         self.lens.map(|lens| lens.style).unwrap_or_default()
     }

@@ -77,11 +77,23 @@ pub struct Choice {
 impl Rule {
     pub const ALL: &'static [Rule] = &[Rule {
         name: "collector",
-        values: &[Alternative {
-            name: "mark-sweep",
-            meaning: "What can be reached is marked, and the rest is freed where it lies",
-            set: |rules| rules.collector = Collector::MarkSweep,
-        }],
+        values: &[
+            Alternative {
+                name: "mark-sweep",
+                meaning: "What can be reached is marked, and the rest is freed where it lies",
+                set: |rules| rules.collector = Collector::MarkSweep,
+            },
+            Alternative {
+                name: "copying",
+                meaning: "What can be reached moves to another space, and the rest is left behind",
+                set: |rules| rules.collector = Collector::Copying,
+            },
+            Alternative {
+                name: "counting",
+                meaning: "A block is freed when its last pointer goes, so a cycle never is",
+                set: |rules| rules.collector = Collector::Counting,
+            },
+        ],
     }];
 
     pub fn choices(&'static self) -> impl Iterator<Item = Choice> {

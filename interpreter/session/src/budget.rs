@@ -101,11 +101,13 @@ impl Session {
         let World { machine, program, .. } = &mut self.world;
         let (for_data, journal) =
             (self.limits.for_data(machine, program), machine.most_journal_bytes());
-        let left = for_data.saturating_sub(machine.bytes() + journal);
+        let growth = machine.bytes_to_collect();
+        let left = for_data.saturating_sub(machine.bytes() + growth + journal);
         self.history.shrink_to(left.max(self.limits.left_to_history()));
+        machine.limit_bytes(for_data.saturating_sub(self.limits.left_to_history()));
         if self.history.current_cell().is_empty() {
             machine.limit_journal(for_data.saturating_sub(self.history.bytes()));
-        } else if journal > self.history.spare(machine, program) {
+        } else if growth + journal > self.history.spare(machine, program) {
             return false;
         }
         machine.collect(program);

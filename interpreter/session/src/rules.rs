@@ -20,8 +20,10 @@ impl Session {
         }
         let refusal = |why| Failure::refused(ErrorKind::UsageError, why);
         rules.check(self.program().layout).map_err(refusal)?;
-        let World { machine, names, .. } = &mut self.world;
-        machine.settings.rules = rules;
+        let World { machine, program, names, .. } = &mut self.world;
+        if std::mem::replace(&mut machine.settings.rules, rules).collector != rules.collector {
+            machine.hand_heap_over(program);
+        }
         self.history.record(Change::memory(machine.seal(), names.clone()), None, is_lasting);
         Ok(())
     }

@@ -93,6 +93,7 @@ impl Session {
         let delta = machine.seal();
         let matters = delta.settings() != machine.settings
             || delta.heap_blocks() != machine.memory.heap_blocks()
+            || delta.touched(&machine.memory).next().is_some()
             || delta.other_files(machine).is_some();
         self.history.record(Change::memory(delta, names.clone()), None, matters);
         result

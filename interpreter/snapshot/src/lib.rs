@@ -12,7 +12,7 @@ mod style;
 
 pub use memory::{
     Address, Block, BlockState, Collection, Decimal, Frame, Function, Ghost, Growth, Layout,
-    Snapshot, StackEntry,
+    Snapshot, Space, StackEntry,
 };
 pub use report::{Call, Excerpt, Report, Severity};
 pub use slot::{Aim, Content, Indirect, Owner, Pointer, Role, Shape, Slot};

@@ -47,6 +47,8 @@ pub struct Snapshot {
     pub folded_pointers: Vec<Slot>,
     /// The highest label given so far, whether or not its block is here.
     pub last_label: u64,
+    /// The heap is drawn as a copying collector's two spaces.
+    pub has_spaces: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -132,6 +134,9 @@ pub struct Block {
     /// Where it was allocated, in words: `cell 2, line 5`.
     pub site: String,
     pub collection: Option<Collection>,
+    pub space: Option<Space>,
+    /// How many pointers lead to it, if the collector counts them.
+    pub count: Option<u32>,
     /// One slot per field of a record or struct; a closure has its code, then what it captured.
     /// An array or a single value is one slot with an empty name.
     pub slots: Vec<Slot>,
@@ -150,6 +155,17 @@ pub enum BlockState {
 pub enum Collection {
     Marked,
     Swept,
+    /// It holds only the address of its copy.
+    Forwarded,
+    /// It is a copy, and its pointers have yet to be followed.
+    Unscanned,
+}
+
+/// Where a block is while a copying collector runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Space {
+    From,
+    To,
 }
 
 impl Snapshot {
@@ -227,8 +243,12 @@ impl Layout {
 }
 
 impl Block {
+    /// Added to the number of a copy while its original is drawn too.
+    pub const COPY: u64 = 1 << 32;
+
     pub fn label(&self) -> String {
-        format!("H{}", self.number)
+        let prime = if self.number >= Block::COPY { "'" } else { "" };
+        format!("H{}{prime}", self.number % Block::COPY)
     }
 
     pub fn is_closure(&self) -> bool {

@@ -2,7 +2,8 @@
 
 use serde_json::{Map, Value, json};
 use stackbook_snapshot::{
-    Block, Collection, Content, Frame, Layout, Report, Role, Slot, Snapshot, StackEntry, Stepper,
+    Block, Collection, Content, Frame, Layout, Report, Role, Slot, Snapshot, Space, StackEntry,
+    Stepper,
 };
 
 use crate::document::{Passage, TableRow};
@@ -94,7 +95,7 @@ fn block(block: &Block, layout: &Layout) -> Value {
         [whole] if whole.name.is_empty() && !whole.parts().is_empty() => whole.parts(),
         fields => fields,
     };
-    json!({
+    let mut json = json!({
         "label": block.label(),
         "type": block.type_name,
         "address": block.address,
@@ -104,7 +105,14 @@ fn block(block: &Block, layout: &Layout) -> Value {
         "marked": block.collection == Some(Collection::Marked),
         "site": block.site,
         "slots": slots(parts, layout),
-    })
+    });
+    if let Some(count) = block.count {
+        json["count"] = count.into();
+    }
+    if let Some(space) = block.space {
+        json["space"] = if space == Space::From { "from" } else { "to" }.into();
+    }
+    json
 }
 
 fn slots<'a>(slots: impl IntoIterator<Item = &'a Slot>, layout: &Layout) -> Value {

@@ -24,10 +24,11 @@ pub fn picture(snapshot: &Snapshot) -> String {
     let panels = panels::panels(snapshot, &across);
     let sections = panels::zones(snapshot, &panels).into_iter().map(|zone| {
         let mut lines = vec![Run::joined(&zone.heading(snapshot, &panels))];
-        let here: Vec<_> = panels.iter().filter(|panel| panel.zone == zone).collect();
+        let here: Vec<_> = panels.iter().filter(|panel| panel.section() == zone).collect();
         // Each block has a table to itself, but frames share their columns.
-        lines
-            .extend(here.chunks(if zone == Zone::Heap { 1 } else { usize::MAX }).map(panels_table));
+        lines.extend(
+            here.chunks(if zone >= Zone::FromSpace { 1 } else { usize::MAX }).map(panels_table),
+        );
         lines.join("\n")
     });
     let sections: Vec<_> = sections.chain(scene::remark(snapshot)).collect();

@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use stackbook_ir::Layout;
+use stackbook_ir::{Collector, Layout};
 use stackbook_source::Language;
 
 use crate::expectations::{Cell, cells, has_cells};
@@ -61,6 +61,8 @@ fn check_file(language: Language, file: &str) -> Vec<String> {
     let chosen = &Layout::ALL[1 + file.len() % 3];
     let is_chosen = |layout| !layouts.is_empty() || [Layout::DEFAULT, chosen].contains(&layout);
     let setups = setups.filter(|setup| setup.hot_after != Some(0) || is_chosen(setup.layout));
+    let setups =
+        setups.filter(|it| language == Language::Mini || it.collector == Collector::default());
     let mut earlier: Vec<(Setup, Vec<Outcome>)> = Vec::new();
     for setup in setups {
         let outcomes = run_cells(language, &cells, !has_cells(file), setup);

@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::task::Poll;
 use std::time::{Duration, Instant};
 
-use stackbook_ir::{Layout, Program, STATIC_START, Word};
+use stackbook_ir::{Collector, Layout, Program, STATIC_START, Word};
 use stackbook_machine::{Collection, Machine, Settings, Stream};
 use stackbook_session::{Code, Failure, Finished, Host, Input, Presenter, Session, complete};
 use stackbook_snapshot::Report;
@@ -21,6 +21,7 @@ pub struct Setup {
     pub layout: &'static Layout,
     pub hot_after: Option<u32>,
     pub collection: Collection,
+    pub collector: Collector,
 }
 
 pub struct Harness {
@@ -43,31 +44,46 @@ pub struct Outcome {
 }
 
 impl Setup {
-    pub const DEFAULT: Setup =
-        Setup { layout: Layout::DEFAULT, hot_after: Some(1000), collection: Collection::Automatic };
+    pub const DEFAULT: Setup = Setup {
+        layout: Layout::DEFAULT,
+        hot_after: Some(1000),
+        collection: Collection::Automatic,
+        collector: Collector::MarkSweep,
+    };
 
     pub fn all() -> impl Iterator<Item = Setup> {
-        Layout::ALL.iter().flat_map(|layout| {
+        let of_layouts = Layout::ALL.iter().flat_map(|layout| {
             let usual = Setup { layout, ..Setup::DEFAULT };
             [
                 Setup { hot_after: None, ..usual },
                 Setup { hot_after: Some(0), ..usual },
                 Setup { collection: Collection::AtEveryAllocation, ..usual },
             ]
-        })
+        });
+        // A collector's work depends only on which way the stack grows.
+        let ways = Layout::ALL.iter().filter(|it| ["x86-64", "upward", "fixed"].contains(&it.name));
+        of_layouts.chain(ways.flat_map(|layout| {
+            let usual = Setup { layout, ..Setup::DEFAULT };
+            let collection = Collection::AtEveryAllocation;
+            [
+                Setup { collector: Collector::Copying, collection, ..usual },
+                Setup { collector: Collector::Counting, ..usual },
+            ]
+        }))
     }
 
     /// Whether only the path differs, so that a program must take as many ticks under both, and
     /// leave the same bytes.
     pub fn counts_like(self, other: Setup) -> bool {
-        (self.layout, self.collection) == (other.layout, other.collection)
+        (self.layout, self.collection, self.collector)
+            == (other.layout, other.collection, other.collector)
     }
 }
 
 impl fmt::Display for Setup {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Setup { layout, hot_after, collection } = self;
-        write!(f, "layout {}, hot after {hot_after:?}, collection {collection:?}", layout.name)
+        let Setup { layout, hot_after, collection, collector } = self;
+        write!(f, "layout {}, hot after {hot_after:?}, {collector:?}, {collection:?}", layout.name)
     }
 }
 
@@ -77,6 +93,7 @@ impl Harness {
             Harness { session: Session::new(setup.layout), language, unchecked: false };
         harness.change_settings(|settings| {
             (settings.hot_after, settings.collection) = (setup.hot_after, setup.collection);
+            settings.rules.collector = setup.collector;
         });
         harness
     }

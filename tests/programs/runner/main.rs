@@ -1,6 +1,7 @@
 //! Runs programs in both languages and checks what they do.
 
 mod c_limits;
+mod collectors;
 mod expectations;
 mod files;
 mod gcc_frames;

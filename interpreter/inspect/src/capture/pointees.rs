@@ -178,6 +178,8 @@ impl Capture<'_> {
             fresh: fresh && block.live,
             site: look.site(block.born),
             collection: None,
+            space: None,
+            count: look.memory().reference_count(id),
             slots: self.block_slots(block, variable, reading),
         }
     }

@@ -15,7 +15,7 @@ mod profile;
 mod raw;
 mod watch;
 
-use stackbook_ir::{Identity, Op, Program, ProgramSize};
+use stackbook_ir::{Collector, Identity, Op, Program, ProgramSize};
 
 use self::context::{Exit, MARGIN, Reason};
 use self::profile::Profile;
@@ -65,7 +65,8 @@ impl Jit {
     /// Runs until the deadline, or until the watch is due, in which case it gives true.
     pub fn run(&mut self, machine: &mut Machine, program: &Program) -> Result<bool, Stop> {
         self.follow(machine, program);
-        let hot_after = machine.settings.hot_after.filter(|_| program.layout.has_stack());
+        let can_compile = program.layout.has_stack() && machine.collector == Collector::MarkSweep;
+        let hot_after = machine.settings.hot_after.filter(|_| can_compile);
         let (mut warmth, mut has_just_left) = (1, false);
         while machine.ticks < machine.deadline {
             let pc = machine.registers.pc;

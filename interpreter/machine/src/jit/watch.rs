@@ -105,12 +105,12 @@ impl Watching {
     #[inline]
     pub fn execute(&mut self, machine: &mut Machine, program: &Program) -> Result<(), Stop> {
         match self.subject {
-            Subject::Nothing => return machine.execute(program),
+            Subject::Nothing => return machine.advance(program),
             Subject::Writes(_) => machine.memory.writes.get_or_insert_default().clear(),
             _ => {}
         }
         let pc = machine.registers.pc;
-        machine.execute(program)?;
+        machine.advance(program)?;
         self.subject.note(&mut self.tally, machine, program, pc);
         Ok(())
     }

@@ -1,14 +1,15 @@
 //! Non-moving mark and sweep. One pass serves three ends: freeing unreachable collected blocks,
-//! recycling table entries that no pointer names, and finding leaks.
+//! recycling table entries that no pointer names, and finding leaks. Under other rules, the first
+//! is left to [`super::copying`] or [`super::counting`].
 
 use std::collections::HashMap;
 use std::ops::Range;
 
-use stackbook_ir::{BlockId, Home, PLAIN_BYTE, Program};
+use stackbook_ir::{BlockId, Collector, Home, PLAIN_BYTE, Program, Value};
 
 use super::room::ENTRY_BYTES;
 use super::{BlockKind, Memory};
-use crate::{Collection, Machine};
+use crate::{Collection, Frame, Machine};
 
 /// The collector leaves a heap smaller than this alone, so that garbage stays visible.
 const SMALLEST_COLLECTED_HEAP: u32 = 1 << 20;
@@ -106,6 +107,19 @@ impl Memory {
     }
 }
 
+impl Frame {
+    /// The offset and size of each visible variable and live temporary.
+    pub(super) fn slots_in_use(self, program: &Program) -> impl Iterator<Item = (i32, u32)> {
+        let (function, pc) = (program.function(self.function), self.pc);
+        let locals = function.locals.iter().filter(move |local| {
+            local.is_visible_at(pc) && (local.home != Home::Outer || pc >= function.body.start)
+        });
+        let temporaries = function.frame.live_temporaries(pc, self.in_call);
+        (locals.map(move |local| (function.offset_at(local, pc), local.size)))
+            .chain(temporaries.map(|it| (it.offset, it.scalar.size(program.layout.pointer_size))))
+    }
+}
+
 impl Machine {
     /// Calls `visit` with each range of addresses where reachability starts: static data, and each
     /// frame's visible variables and live temporaries, innermost first.
@@ -120,19 +134,8 @@ impl Machine {
         }
         let mut slots_at: HashMap<(u32, bool), Vec<(i32, u32)>> = HashMap::new();
         for frame in self.frames(program) {
-            let function = program.function(frame.function);
-            let slots = slots_at.entry((frame.pc, frame.in_call)).or_insert_with(|| {
-                let locals = function.locals.iter().filter(|local| local.is_visible_at(frame.pc));
-                let locals = locals
-                    .filter(|local| local.home != Home::Outer || frame.pc >= function.body.start);
-                let temporaries = function.frame.live_temporaries(frame.pc, frame.in_call);
-                (locals.map(|local| (function.offset_at(local, frame.pc), local.size)))
-                    .chain(
-                        temporaries
-                            .map(|it| (it.offset, it.scalar.size(program.layout.pointer_size))),
-                    )
-                    .collect()
-            });
+            let slots = slots_at.entry((frame.pc, frame.in_call));
+            let slots = slots.or_insert_with(|| frame.slots_in_use(program).collect());
             for &(offset, size) in slots.iter() {
                 let start = frame.fp.wrapping_add_signed(offset);
                 visit(start..start.saturating_add(size));
@@ -173,12 +176,35 @@ impl Machine {
         marks
     }
 
-    /// Frees the unreachable blocks that `malloc` did not make. Returns how many had a label.
-    pub fn collect(&mut self, program: &Program) -> u32 {
-        let before = self.memory.heap_blocks();
-        self.sweep(program, true);
+    /// Frees the garbage that `malloc` did not make, as far as the collector can find it.
+    pub fn collect(&mut self, program: &Program) {
+        self.collect_holding(program, &mut []);
+    }
+
+    /// `held` are the caller's copies of values in roots. They follow their blocks if those move.
+    pub(crate) fn collect_holding(&mut self, program: &Program, held: &mut [Value]) {
+        match self.settings.rules.collector {
+            Collector::MarkSweep => self.sweep(program, true),
+            Collector::Copying => self.collect_by_copying(program, held),
+            Collector::Counting => self.collect_by_counting(program),
+        }
         self.memory.allocator.counts.survivors = self.memory.heap_bytes();
-        before - self.memory.heap_blocks()
+    }
+
+    /// The most that a collection adds to [`Machine::bytes`].
+    pub fn bytes_to_collect(&self) -> usize {
+        match self.settings.rules.collector {
+            Collector::Copying => 2 * self.memory.heap_bytes() as usize,
+            _ => 0,
+        }
+    }
+
+    /// Call it between cells, after changing the collector. It frees nothing.
+    pub fn hand_heap_over(&mut self, program: &Program) {
+        self.memory.reference_counts.resize(0);
+        if self.settings.rules.collector == Collector::Counting {
+            self.start_counting(program);
+        }
     }
 
     #[inline]
@@ -226,7 +252,7 @@ impl Machine {
         sweeps
     }
 
-    fn sweep(&mut self, program: &Program, free_garbage: bool) {
+    pub(super) fn sweep(&mut self, program: &Program, free_garbage: bool) {
         let mut marks = self.reachable(program);
         if free_garbage {
             self.characters = Default::default();

@@ -57,7 +57,7 @@ pub(crate) struct Counts {
 const LARGEST_TIGHT: u32 = 16 << 10;
 
 #[inline(always)]
-fn footprint(kind: BlockKind, size: u32) -> u32 {
+pub(super) fn footprint(kind: BlockKind, size: u32) -> u32 {
     if size > LARGEST_TIGHT && kind == BlockKind::Malloc {
         return size.next_multiple_of(1 << (size.ilog2() - 4));
     }
@@ -186,7 +186,7 @@ impl Memory {
     }
 
     #[inline]
-    fn set_end(&mut self, end: u32) -> Option<()> {
+    pub(super) fn set_end(&mut self, end: u32) -> Option<()> {
         let growth = 2 * end.saturating_sub(self.heap.end()) as usize;
         (end <= HEAP_END && (growth == 0 || self.make_room(growth))).then(|| {
             self.allocator.counts.top = end - HEAP_START;
@@ -223,7 +223,7 @@ impl Memory {
         let is_sparse = counts.top > (1 << 20) + 2 * counts.live_bytes
             && counts.freed_since_joining > counts.top / 2;
         if is_sparse || (is_full && counts.freed_since_joining > 0) {
-            self.join_gaps();
+            self.allocate_only_from(HEAP_START);
             if let Some(start) = self.take_from_gaps(room, usize::MAX) {
                 return Some(start);
             }
@@ -255,22 +255,29 @@ impl Memory {
         None
     }
 
-    /// Rebuilds the free lists from what is live.
-    fn join_gaps(&mut self) {
+    /// The address and room of each live block, in order.
+    pub(super) fn taken(&self) -> Vec<(u32, u32)> {
         let live = self.blocks.iter().filter(|(_, block)| block.live && block.kind.is_on_heap());
         let mut taken: Vec<_> =
             live.map(|(_, block)| (block.start, footprint(block.kind, block.size))).collect();
         taken.sort_unstable();
+        taken
+    }
+
+    /// Rebuilds the free lists from what is live, which joins neighbouring gaps. Those below
+    /// `lowest` are left out until the heap is full or sparse.
+    pub(super) fn allocate_only_from(&mut self, lowest: u32) {
         self.allocator.gaps.iter_mut().for_each(|list| list.resize(0));
-        let mut end = HEAP_START;
-        for (start, room) in taken {
+        let mut end = lowest;
+        for (start, room) in self.taken().into_iter().filter(|&(start, _)| start >= lowest) {
             if start > end {
                 self.make_available(end, start - end);
             }
             end = start + room;
         }
-        self.allocator.counts.top = end - HEAP_START;
-        self.allocator.counts.freed_since_joining = 0;
+        let counts = &mut self.allocator.counts;
+        counts.top = end - HEAP_START;
+        counts.freed_since_joining = (lowest - HEAP_START) / 2;
     }
 }
 

@@ -6,6 +6,8 @@
 mod bit_fields;
 mod blocks;
 mod collector;
+mod copying;
+mod counting;
 mod heap;
 mod journal;
 mod losses;
@@ -18,6 +20,7 @@ use std::ops::Range;
 pub(crate) use blocks::{Access, Blocks};
 pub use blocks::{Block, BlockKind};
 pub use collector::{Marks, Reference};
+pub(crate) use counting::Counting;
 pub(crate) use heap::{Allocator, Counts};
 pub(crate) use journal::{Journal, Journaled, PAGE, Patch};
 pub use losses::Loss;
@@ -58,6 +61,8 @@ pub struct Memory {
     pub(crate) allocator: Allocator,
     /// The block of each static that has been loaded.
     pub(crate) static_blocks: Journaled<BlockId>,
+    /// By [`BlockId`]. Empty unless the collector counts references.
+    pub(crate) reference_counts: Journaled<u32>,
     pub(crate) room: room::Room,
     /// What the current instruction wrote, while the machine is being stepped.
     pub(crate) writes: Option<Vec<Range<u32>>>,
@@ -72,6 +77,7 @@ impl Memory {
             blocks: Blocks::default(),
             allocator: Allocator::default(),
             static_blocks: Journaled::default(),
+            reference_counts: Journaled::default(),
             room: room::Room::default(),
             writes: None,
         }

@@ -114,7 +114,8 @@ impl NativeCall<'_> {
 impl Memory {
     #[inline]
     fn bytes_taken(&self) -> usize {
-        2 * (self.statics.data.len() + self.heap.data.len()) + self.blocks.table.len() * ENTRY_BYTES
+        let entries = self.blocks.table.len() * ENTRY_BYTES + size_of_val(&*self.reference_counts);
+        2 * (self.statics.data.len() + self.heap.data.len()) + entries
     }
 
     /// How far [`Machine::bytes`] would be past its limit after growing by so much.
@@ -138,18 +139,18 @@ impl Memory {
     }
 
     fn journals(&self) -> impl Iterator<Item = &(dyn Journal + 'static)> {
-        let Memory { statics, heap, blocks, allocator, .. } = self;
+        let Memory { statics, heap, blocks, allocator, reference_counts, .. } = self;
         let planes = [&statics.data, &statics.state, &heap.data, &heap.state];
         (planes.into_iter().map(|it| it as &dyn Journal))
-            .chain([&blocks.table as _, &blocks.recycled as _])
+            .chain([&blocks.table as _, &blocks.recycled as _, reference_counts as _])
             .chain(allocator.gaps.iter().map(|it| it as _))
     }
 
     fn journals_mut(&mut self) -> impl Iterator<Item = &mut (dyn Journal + 'static)> {
-        let Memory { statics, heap, blocks, allocator, .. } = self;
+        let Memory { statics, heap, blocks, allocator, reference_counts, .. } = self;
         let planes = [&mut statics.data, &mut statics.state, &mut heap.data, &mut heap.state];
         (planes.into_iter().map(|it| it as &mut dyn Journal))
-            .chain([&mut blocks.table as _, &mut blocks.recycled as _])
+            .chain([&mut blocks.table as _, &mut blocks.recycled as _, reference_counts as _])
             .chain(allocator.gaps.iter_mut().map(|it| it as _))
     }
 }

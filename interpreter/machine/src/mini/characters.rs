@@ -16,6 +16,13 @@ const MOST_STRINGS: usize = 16;
 #[derive(Clone, Default)]
 pub(crate) struct CharacterCounts(Vec<(u32, Vec<u32>)>);
 
+impl CharacterCounts {
+    /// Call it when a block is freed between collections.
+    pub fn forget(&mut self, address: u32) {
+        self.0.retain(|&(start, _)| start != address);
+    }
+}
+
 impl Machine {
     pub(super) fn text_length(&mut self, text: Value) -> usize {
         if text.is_ascii_text() {

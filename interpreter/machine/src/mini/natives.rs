@@ -24,10 +24,10 @@ pub(crate) fn native(name: &str) -> Option<&'static NativeFunction> {
 fn array(call: &mut NativeCall) -> Result<Value, Stop> {
     let length = expect(call.value(0), Tag::Integer, Role::ArrayLength)?.bits as i64;
     let count = u64::try_from(length).map_err(|_| MiniFault::NegativeLength(length))?;
-    let (size, fill) = (count.saturating_mul(8), call.value(1));
-    let array =
-        call.machine.allocate_managed(call.program, BlockKind::Array, TypeId::DYNAMIC, size)?;
-    call.machine.memory.fill_values(array.bits as u32, size as u32, fill);
+    let (size, fill) = (count.saturating_mul(8), &mut [call.value(1)]);
+    let (kind, ty) = (BlockKind::Array, TypeId::DYNAMIC);
+    let array = call.machine.allocate_managed(call.program, kind, ty, size, fill)?;
+    call.machine.memory.fill_values(array.bits as u32, size as u32, fill[0]);
     Ok(array.with_tag(Tag::Array))
 }
 

@@ -43,17 +43,19 @@ impl FieldCache {
 }
 
 impl Machine {
-    /// A block that the collector looks after. It may collect first.
+    /// A block that the collector looks after. It may collect first, so `held` must have every
+    /// value that the caller has read and will still use.
     pub(crate) fn allocate_managed(
         &mut self,
         program: &Program,
         kind: BlockKind,
         ty: TypeId,
         size: u64,
+        held: &mut [Value],
     ) -> Result<Value, Stop> {
         let collected = self.is_collection_due();
         if collected {
-            self.collect(program);
+            self.collect_holding(program, held);
         }
         let mut block = self.allocate(program, kind, ty, size);
         let limit = self.settings.heap_limit;
@@ -62,12 +64,13 @@ impl Machine {
             && self.settings.collection != Collection::Manual
             && size <= limit.into()
         {
-            self.collect(program);
+            self.collect_holding(program, held);
             // With a heap all but full, going on would mean collecting at every allocation.
             if self.memory.heap_bytes() <= limit - limit / 64 {
                 block = self.allocate(program, kind, ty, size);
             }
         }
+        self.counting.new_block = block.and_then(Value::block);
         block.ok_or_else(|| MemoryFault::HeapFull { size }.into())
     }
 
@@ -96,7 +99,7 @@ impl Machine {
         ty: TypeId,
         values: &[Operand],
     ) -> Result<Value, Stop> {
-        let object = self.allocate_managed(program, kind, ty, values.len() as u64 * 8)?;
+        let object = self.allocate_managed(program, kind, ty, values.len() as u64 * 8, &mut [])?;
         for (&value, address) in values.iter().zip((object.bits as u32..).step_by(8)) {
             self.memory.write(address, 8, self.operand(value, 8));
         }

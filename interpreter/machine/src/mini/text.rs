@@ -58,6 +58,14 @@ enum Piece<'a> {
 }
 
 impl Piece<'_> {
+    fn value(self) -> Value {
+        if let Piece::Text(text) = self { text } else { Value::UNIT }
+    }
+
+    fn moved_to(self, text: Value) -> Self {
+        if let Piece::Text(_) = self { Piece::Text(text) } else { self }
+    }
+
     fn size(&self) -> usize {
         match self {
             Piece::Text(text) => text.text_size(),
@@ -99,7 +107,12 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn join_pieces(&mut self, program: &Program, left: Piece, right: Piece) -> Result<Value, Stop> {
+    fn join_pieces(
+        &mut self,
+        program: &Program,
+        mut left: Piece,
+        mut right: Piece,
+    ) -> Result<Value, Stop> {
         let size = left.size() + right.size();
         if let (Piece::Text(a), Piece::Text(b)) = (&left, &right)
             && let Some(short) = a.joined_if_short(*b)
@@ -120,8 +133,15 @@ impl Machine {
                 // A string that has been appended to once will probably be again.
                 let spare = if grown.is_some() { (size / 2).min(1 << 20) } else { 0 };
                 let room = (size + 8 + spare).next_multiple_of(16) as u64;
-                let start =
-                    self.allocate_managed(program, BlockKind::Text, TypeId::UNKNOWN, room)?;
+                let mut held = [left, right].map(Piece::value);
+                let start = self.allocate_managed(
+                    program,
+                    BlockKind::Text,
+                    TypeId::UNKNOWN,
+                    room,
+                    &mut held,
+                )?;
+                (left, right) = (left.moved_to(held[0]), right.moved_to(held[1]));
                 left.put(&mut self.memory, start.bits as u32);
                 (start.block(), start)
             }

@@ -13,6 +13,10 @@ use crate::Machine;
 pub(crate) struct Arguments(Vec<(u32, Value)>);
 
 impl Arguments {
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        self.0.iter_mut().map(|(_, value)| value)
+    }
+
     #[inline(always)]
     fn note(&mut self, growth: Growth, address: u32, value: Value) {
         match growth {

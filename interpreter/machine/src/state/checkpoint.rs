@@ -19,6 +19,7 @@ pub struct Delta {
     table: Patch<Block>,
     recycled: Patch<BlockId>,
     static_blocks: Patch<BlockId>,
+    reference_counts: Patch<u32>,
     gaps: Vec<Patch<(u32, u32)>>,
     rest: Unjournaled,
     /// What the files on the other side take, beyond those on this one.
@@ -62,6 +63,7 @@ impl Machine {
             table: memory.blocks.table.seal(),
             recycled: memory.blocks.recycled.seal(),
             static_blocks: memory.static_blocks.seal(),
+            reference_counts: memory.reference_counts.seal(),
             gaps: memory.allocator.gaps.iter_mut().map(|list| list.seal()).collect(),
             file_bytes,
             sizes,
@@ -77,6 +79,7 @@ impl Machine {
         memory.blocks.table.rewind();
         memory.blocks.recycled.rewind();
         memory.static_blocks.rewind();
+        memory.reference_counts.rewind();
         memory.allocator.gaps.iter_mut().for_each(|list| list.rewind());
 
         memory.room.with_journal = None;
@@ -96,6 +99,7 @@ impl Machine {
             table: memory.blocks.table.apply(delta.table),
             recycled: memory.blocks.recycled.apply(delta.recycled),
             static_blocks: memory.static_blocks.apply(delta.static_blocks),
+            reference_counts: memory.reference_counts.apply(delta.reference_counts),
             gaps: gaps.map(|(list, patch)| list.apply(patch)).collect(),
             file_bytes: self.sealed.process.bytes_apart_from(&delta.rest.process),
             sizes: delta.sizes,
@@ -114,6 +118,7 @@ impl Machine {
         memory.blocks.table.revert(delta.table);
         memory.blocks.recycled.revert(delta.recycled);
         memory.static_blocks.revert(delta.static_blocks);
+        memory.reference_counts.revert(delta.reference_counts);
         let gaps = memory.allocator.gaps.iter_mut().zip(delta.gaps);
         gaps.for_each(|(list, patch)| list.revert(patch));
         self.sealed = delta.rest;
@@ -149,7 +154,8 @@ impl Delta {
     pub fn bytes(&self) -> usize {
         let planes =
             self.statics.data.bytes() + self.heap.data.bytes() + self.rest.stack.data.len();
-        let lists: usize = self.gaps.iter().map(Patch::bytes).sum();
+        let lists =
+            self.gaps.iter().map(Patch::bytes).sum::<usize>() + self.reference_counts.bytes();
         let tables = self.table.bytes() + self.recycled.bytes() + self.static_blocks.bytes();
         2 * planes + lists + tables + self.rest.input.unread().len() + self.file_bytes + 2048
     }

@@ -14,12 +14,13 @@ use std::sync::Arc;
 
 pub use checkpoint::Delta;
 pub use io::Stream;
-use stackbook_ir::{BlockId, FunctionId, LocalId, Program, Value};
-use stackbook_source::Diagnostic;
+use stackbook_ir::{BlockId, Collector, FunctionId, LocalId, Program, Value};
+use stackbook_source::{Diagnostic, Language};
 
 use crate::execute::FixedWatch;
 use crate::faults::{CallFault, Interruption};
 use crate::jit::{Cache, Jit};
+use crate::memory::Counting;
 use crate::mini::{CharacterCounts, FieldCache};
 use crate::process::Process;
 use crate::{Fault, Library, Link, Memory, NativeFunction, Stop};
@@ -35,6 +36,9 @@ pub struct Machine {
     /// The blocks of the variables that are in scope, oldest first.
     pub(crate) scoped: Vec<Scoped>,
     pub(crate) fixed: FixedWatch,
+    /// The one that the running cell answers to. C's code has nothing to move or count.
+    pub(crate) collector: Collector,
+    pub(crate) counting: Counting,
     pub(crate) arguments: arguments::Arguments,
     /// What the latest `show` was passed.
     pub(crate) shown: Vec<Value>,
@@ -158,6 +162,8 @@ impl Machine {
             links: Vec::new(),
             scoped: Vec::new(),
             fixed: FixedWatch::default(),
+            collector: Collector::default(),
+            counting: Counting::default(),
             arguments: arguments::Arguments::default(),
             shown: Vec::new(),
             io: io::Io::default(),
@@ -209,6 +215,10 @@ impl Machine {
         (self.is_running, self.ticks) = (true, 0);
         (self.characters, self.copied_by_realloc) = Default::default();
         self.links.clear();
+        self.collector = match function.language {
+            Language::Mini => self.settings.rules.collector,
+            Language::C => Collector::default(),
+        };
         (self.fixed, self.arguments) = Default::default();
         if !self.reserve_stack(program, origin, function.frame.size, function.frame.extent) {
             return Err(self.word(program, CallFault::FrameTooLarge.into()));
@@ -243,8 +253,17 @@ impl Machine {
     #[inline]
     pub fn step(&mut self, program: &Program) -> Option<Pause> {
         self.memory.writes.get_or_insert_default().clear();
-        let outcome = self.execute(program);
+        let outcome = self.advance(program);
         self.pause_after(program, outcome)
+    }
+
+    /// One instruction by the general path, and what the collector does around it.
+    #[inline]
+    pub(crate) fn advance(&mut self, program: &Program) -> Result<(), Stop> {
+        match self.collector {
+            Collector::Counting => self.execute_and_count(program),
+            Collector::MarkSweep | Collector::Copying => self.execute(program),
+        }
     }
 
     /// The addresses that the last [`Machine::step`] wrote, temporaries included.
@@ -282,6 +301,9 @@ impl Machine {
             self.memory.kill(scoped.block, self.registers.pc);
         }
         self.end_process();
+        if self.collector == Collector::Counting {
+            self.finish_counting();
+        }
         self.forget_run();
         self.shrink_stack(program);
     }
@@ -305,6 +327,7 @@ impl Machine {
         self.is_running = false;
         self.links = Vec::new();
         self.scoped = Vec::new();
+        (self.collector, self.counting) = Default::default();
         (self.fixed, self.is_trampled) = Default::default();
         self.memory.writes = None;
     }

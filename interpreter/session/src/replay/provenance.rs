@@ -9,7 +9,7 @@ use stackbook_machine::{Frame, Segment};
 use stackbook_snapshot::Highlight;
 
 use super::trace::CountedRun;
-use super::why::{LONGEST_VALUE, MOST_WRITES};
+use super::why::{LONGEST_VALUE, MOST_WRITES, Watched};
 use super::{By, Replay, Replayed, Timeline, held_text};
 use crate::{Failure, Host, Session};
 
@@ -32,8 +32,11 @@ pub struct TimedWrite {
 }
 
 /// A search backwards from a step.
-struct Search<'a> {
-    variable: &'a Variable,
+struct Search {
+    /// At the address that it has at the moment being looked at.
+    variable: Variable,
+    /// Given if a collector may have moved it.
+    watched: Option<Watched>,
     /// The frame that it lies in. Earlier calls may have had the same place.
     frame: Option<Frame>,
     by: By,
@@ -61,23 +64,32 @@ impl Session {
                 part.scan(replay, end - 1..end, is_earlier).await?;
                 let found = replay.look().place_at(addresses.start, addresses.len() as u32);
                 Ok(found.map(|it| {
-                    (held_text(replay.look(), &it, LONGEST_VALUE), frame_of(replay, &it), it)
+                    let value = held_text(replay.look(), &it, LONGEST_VALUE);
+                    (value, frame_of(replay, &it), Watched::if_collected(replay.machine, &it), it)
                 }))
             };
-            let Some((value, frame, variable)) = session.replay(part.entry, host, find).await?
+            let Some((value, frame, watched, variable)) =
+                session.replay(part.entry, host, find).await?
             else {
                 return Ok(None);
             };
-            let variable = &variable;
-            let mut search =
-                Search { variable, frame, by, step, writes: Vec::new(), has_reached_birth: false };
+            let name = variable.name.clone();
+            let mut search = Search {
+                variable,
+                watched,
+                frame,
+                by,
+                step,
+                writes: Vec::new(),
+                has_reached_birth: false,
+            };
             while let Some((before, part)) = parts.pop().filter(|_| !search.is_done()) {
                 let go_back = async |replay: &mut Replay| search.run(replay, before, part).await;
                 session.replay(part.entry, host, go_back).await?;
             }
             let more = search.writes.len() > MOST_WRITES;
             search.writes.truncate(MOST_WRITES);
-            Ok(Some(Provenance { name: variable.name.clone(), value, writes: search.writes, more }))
+            Ok(Some(Provenance { name, value, writes: search.writes, more }))
         })
         .await
     }
@@ -90,7 +102,7 @@ impl CountedRun {
     }
 }
 
-impl Search<'_> {
+impl Search {
     fn is_done(&self) -> bool {
         self.has_reached_birth || self.writes.len() > MOST_WRITES
     }
@@ -138,6 +150,10 @@ impl Search<'_> {
         step: u64,
         newest_first: &mut VecDeque<TimedWrite>,
     ) {
+        if let Some(watched) = &self.watched {
+            // Before its block exists, it is at an address that holds nothing.
+            self.variable.address = watched.address(replay.machine).unwrap_or(0);
+        }
         let (machine, place) = (&replay.machine, self.variable.addresses());
         let overlaps = |it: &Range<u32>| it.start < place.end && place.start < it.end;
         if !machine.memory.read(place.start, 1).is_initialized() {
@@ -146,7 +162,7 @@ impl Search<'_> {
         } else if machine.writes().iter().any(overlaps) {
             let span = replay.program.origin(site).span;
             let highlight = Highlight::new(&replay.program.sources, span);
-            let value = held_text(replay.look(), self.variable, LONGEST_VALUE);
+            let value = held_text(replay.look(), &self.variable, LONGEST_VALUE);
             newest_first.truncate(MOST_WRITES);
             newest_first.push_front(TimedWrite { step, highlight, value });
         }

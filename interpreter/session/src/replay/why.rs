@@ -39,10 +39,10 @@ pub struct Write {
     pub value: String,
 }
 
-/// A place, and the block that it is a part of. Its address may once have been another's.
-struct Watched {
+/// A place, and the block that it is a part of. Its address may once have been another's, and a
+/// collector may have moved it.
+pub(super) struct Watched {
     variable: Variable,
-    addresses: Range<u32>,
     id: BlockId,
     block: Block,
 }
@@ -56,8 +56,7 @@ impl Session {
     ) -> Result<Why, Failure> {
         let (value, watched) = self.work_out(language, place, Wanted::Place, |found| {
             let variable = found.variable.clone();
-            let addresses = variable.address..variable.address.saturating_add(variable.size);
-            let watched = found.owner.map(|(id, block)| Watched { variable, addresses, id, block });
+            let watched = found.owner.map(|(id, block)| Watched { variable, id, block });
             (held_text(found.look, &found.variable, LONGEST_VALUE), watched)
         })?;
         let mut why = Why { value, ..Why::default() };
@@ -86,7 +85,7 @@ impl Session {
                 return Ok(());
             }
             let mut touched = entry.change.delta().into_iter().flat_map(|it| it.touched(memory));
-            let is_touched = touched.any(|range| watched.overlaps(&range));
+            let is_touched = touched.any(|range| watched.overlaps(&self.world.machine, &range));
             let is_new =
                 entry.change.delta().is_some_and(|it| it.block(memory, watched.id).is_none());
             drop(touched);
@@ -119,17 +118,35 @@ impl Session {
 }
 
 impl Watched {
-    fn exists(&self, machine: &Machine) -> bool {
-        let identity = |block: &Block| (block.kind, block.number, block.start);
-        machine.memory.block(self.id).is_some_and(|it| identity(it) == identity(&self.block))
+    /// `None` unless the place is in a block that a collector looks after.
+    pub(super) fn if_collected(machine: &Machine, variable: &Variable) -> Option<Watched> {
+        let (id, &block) = machine.memory.blocks().find(|(_, it)| {
+            it.live && it.kind.is_collected() && (it.start..it.end()).contains(&variable.address)
+        })?;
+        Some(Watched { variable: variable.clone(), id, block })
     }
 
-    fn overlaps(&self, range: &Range<u32>) -> bool {
-        range.start < self.addresses.end && self.addresses.start < range.end
+    /// Where it is at another moment, if it exists then.
+    pub(super) fn address(&self, machine: &Machine) -> Option<u32> {
+        let identity =
+            |it: &Block| (it.kind, it.number, Some(it.start).filter(|_| !it.kind.is_collected()));
+        let then =
+            machine.memory.block(self.id).filter(|it| identity(it) == identity(&self.block))?;
+        Some(self.variable.address.wrapping_sub(self.block.start).wrapping_add(then.start))
+    }
+
+    fn exists(&self, machine: &Machine) -> bool {
+        self.address(machine).is_some()
+    }
+
+    fn overlaps(&self, machine: &Machine, range: &Range<u32>) -> bool {
+        self.address(machine).is_some_and(|start| {
+            range.start < start.saturating_add(self.variable.size) && start < range.end
+        })
     }
 
     fn was_just_written(&self, machine: &Machine) -> bool {
-        machine.writes().iter().any(|write| self.overlaps(write)) && self.exists(machine)
+        machine.writes().iter().any(|write| self.overlaps(machine, write))
     }
 
     /// The last `count` writes of one run, oldest first.
@@ -155,7 +172,7 @@ impl Watched {
         let is_new = !self.exists(replay.machine);
         replay.restart();
         let mut writes = Vec::new();
-        let is_set = replay.machine.memory.read(self.addresses.start, 1).is_initialized();
+        let is_set = replay.machine.memory.read(self.variable.address, 1).is_initialized();
         let is_dynamic = self.variable.ty == stackbook_ir::TypeId::DYNAMIC;
         if is_new && self.exists(replay.machine) && is_set && !is_dynamic && moments.len() < count {
             // Static data has its first value before any code runs.
@@ -218,11 +235,13 @@ impl Watched {
     fn write(&self, replay: &Replay, span: Span, function: Option<String>) -> Write {
         let program = replay.program;
         let cell = program.function(replay.run.start.function).span.source;
+        let mut variable = self.variable.clone();
+        variable.address = self.address(replay.machine).unwrap_or(variable.address);
         Write {
             highlight: Highlight::new(&program.sources, span),
             function,
             cell: program.sources.get(cell).name.clone(),
-            value: held_text(replay.look(), &self.variable, LONGEST_VALUE),
+            value: held_text(replay.look(), &variable, LONGEST_VALUE),
         }
     }
 }

@@ -45,8 +45,9 @@ impl Runner<'_> {
     }
 
     pub(super) fn collect(&mut self) {
-        let stepper = views::collection(self.look());
+        let story = views::collection(self.look());
         if self.session.collect(&mut self.outlet) {
+            let stepper = story.finish(self.look());
             self.outlet.draw(Figure::Stepper(&stepper));
         } else {
             self.outlet.note("Memory is too full to collect here. Put %gc in a cell of its own.");

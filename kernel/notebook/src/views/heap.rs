@@ -1,5 +1,7 @@
 //! `%heap`: a row for each block.
 
+use std::collections::HashMap;
+
 use stackbook_inspect::{Inspector, Options};
 use stackbook_machine::Block;
 use stackbook_pictures::{Column, Document, Figure, Formats, Renderer, Table, Tone};
@@ -39,12 +41,20 @@ fn table(look: Inspector<'_>, blocks: &[(&Block, BlockState)], left_out: usize) 
         Column::code("contents"),
         Column::prose("allocated at"),
     ]);
+    let (memory, last) = (&look.machine.memory, blocks.last().map_or(0, |(it, _)| it.number));
+    let counts: HashMap<_, _> = (memory.blocks().filter(|(_, it)| it.number <= last))
+        .filter_map(|(id, block)| Some((block.number, memory.reference_count(id)?)))
+        .collect();
     for &(block, state) in blocks {
         let (tone, state) = match state {
             BlockState::Live => (Tone::Plain, state.name().into()),
             BlockState::Garbage if block.is_leak() => (Tone::Bad, "garbage (leaked)".into()),
             BlockState::Garbage => (Tone::Dim, state.name().into()),
             BlockState::Freed => (Tone::Bad, format!("freed at {}", look.site(block.died))),
+        };
+        let state = match counts.get(&block.number) {
+            Some(count) => format!("{state}, count {count}"),
+            None => state,
         };
         let contents = if block.live { look.block_text(block, CONTENTS) } else { String::new() };
         table.toned_row(

@@ -22,7 +22,8 @@ pub fn block<'a>(block: &'a Block, rows: Rows) -> Panel<'a> {
         }
         Some([mut captions, mut values]) => {
             (captions.row.heading, captions.row.fill) = (true, Some(fill));
-            captions.row.cells[1] = Cell::new(vec![status.small()]);
+            captions.row.cells[1] =
+                Cell::new([status].into_iter().chain(count(block)).map(Run::small).collect());
             let label = Cell::new(vec![Run::dim(block.label()).small()]);
             values.row.cells[1] = Cell { fill: Some(fill), ..label };
             values.row.joined = true;
@@ -47,6 +48,7 @@ pub fn heading<'a>(block: &Block, rows: Rows) -> Vec<Line<'a>> {
     title.extend((!kind.is_empty()).then(|| Run::plain(format!(" {}", clip(kind, TITLE_COLUMNS)))));
     let status =
         (!status.text.is_empty()).then(|| Run { text: format!(" {}", status.text), ..status });
+    title.extend(count(block));
     // Its label would be taken for a location, and an arrow says which closure is meant.
     if rows.view == View::Environment && !rows.across.is_text {
         title = vec![
@@ -69,10 +71,16 @@ pub fn heading<'a>(block: &Block, rows: Rows) -> Vec<Line<'a>> {
     vec![Line::heading(title, fill), second]
 }
 
+fn count(block: &Block) -> Option<Run> {
+    block.count.map(|count| Run::new(format!(" (count {count})"), Ink::Blue))
+}
+
 pub fn status(block: &Block) -> (Run, Border, Fill) {
     let (status, border, fill) = match (block.collection, block.state) {
         (Some(Collection::Marked), _) => (Run::plain("✓ marked"), Border::Heavy, Fill::Heap),
         (Some(Collection::Swept), _) => (Run::new("swept", Ink::Red), Border::Dotted, Fill::Fault),
+        (Some(Collection::Forwarded), _) => (Run::plain("moved"), Border::Dotted, Fill::Grey),
+        (Some(Collection::Unscanned), _) => (Run::plain("to scan"), Border::Heavy, Fill::Heap),
         (_, BlockState::Freed) => (Run::new("freed", Ink::Red), Border::Dotted, Fill::Fault),
         _ if block.leaked => (Run::new("leaked", Ink::Red), Border::Dashed, Fill::Grey),
         (_, BlockState::Garbage) => (Run::plain("garbage"), Border::Dashed, Fill::Grey),

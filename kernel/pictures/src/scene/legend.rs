@@ -57,7 +57,7 @@ impl Sign {
     }
 }
 
-fn signs() -> [Sign; 9] {
+fn signs() -> [Sign; 11] {
     let sign = |sample, fill, border, meaning| Sign { sample, fill, border, meaning };
     let red = |text| Run::new(text, Ink::Red);
     [
@@ -65,6 +65,18 @@ fn signs() -> [Sign; 9] {
         sign(Run::dim("?"), Some(Fill::Grey), Border::Solid, "uninitialised"),
         sign(Run::dim(STALE), Some(Fill::Grey), Border::Solid, "uninitialised, with a stale value"),
         sign(Run::plain("✓ marked").bold(), Some(Fill::Heap), Border::Heavy, "reached from a root"),
+        sign(
+            Run::plain("moved").bold(),
+            Some(Fill::Grey),
+            Border::Dotted,
+            "says where its copy is",
+        ),
+        sign(
+            Run::plain("to scan").bold(),
+            Some(Fill::Heap),
+            Border::Heavy,
+            "pointers not yet followed",
+        ),
         sign(Run::plain("garbage").bold(), Some(Fill::Grey), Border::Dashed, "unreachable"),
         sign(red("leaked").bold(), Some(Fill::Grey), Border::Dashed, "unreachable, never freed"),
         sign(red("freed").bold(), Some(Fill::Fault), Border::Dotted, "given back"),

@@ -90,7 +90,7 @@ fn draw(snapshot: &Snapshot, panels: &[Panel], plan: &Plan, router: &mut Router)
     let mut placed = panels.iter().zip(placed).peekable();
     for (&zone, heading) in plan.headings.keys().zip(headings) {
         items.push(heading);
-        while let Some((_, placed)) = placed.next_if(|(panel, _)| panel.zone == zone) {
+        while let Some((_, placed)) = placed.next_if(|(panel, _)| panel.section() == zone) {
             items.extend(ties(&placed));
             items.extend(placed.tables.into_iter().map(Item::Table));
         }

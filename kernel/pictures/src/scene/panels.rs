@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use stackbook_snapshot::{
-    Block, Frame, Ghost, Growth, Owner, Slot, Snapshot, StackEntry, Style, View,
+    Block, Frame, Ghost, Growth, Owner, Slot, Snapshot, Space, StackEntry, Style, View,
 };
 use stackbook_source::counted;
 
@@ -43,6 +43,9 @@ pub enum Zone {
     Link,
     /// The environment view's locations.
     Memory,
+    /// These two head parts of the heap: see [`Panel::section`].
+    FromSpace,
+    ToSpace,
     Heap,
 }
 
@@ -141,7 +144,10 @@ pub fn is_falling(snapshot: &Snapshot) -> bool {
 
 /// The zones that get a heading. With the code segment, all four segments do, even if empty.
 pub fn zones(snapshot: &Snapshot, panels: &[Panel]) -> Vec<Zone> {
-    let mut zones: Vec<_> = panels.iter().map(|panel| panel.zone).collect();
+    let mut zones: Vec<_> = panels.iter().map(Panel::section).collect();
+    if snapshot.has_spaces {
+        zones.extend([Zone::FromSpace, Zone::ToSpace]);
+    }
     if zones.contains(&Zone::Code) && !snapshot.code.is_empty() {
         zones.extend([Zone::Static, Zone::Stack, Zone::Heap]);
     }
@@ -172,6 +178,15 @@ impl<'a> Panel<'a> {
         self.lines.first().is_some_and(|line| line.row.heading && line.row.height == CAPTION)
     }
 
+    /// The zone whose heading it stands under.
+    pub fn section(&self) -> Zone {
+        match self.block.and_then(|block| block.space) {
+            Some(Space::From) => Zone::FromSpace,
+            Some(Space::To) => Zone::ToSpace,
+            None => self.zone,
+        }
+    }
+
     /// Whether it is a block drawn as one row of boxes, with its label before them.
     pub fn is_node(&self) -> bool {
         self.lines.first().is_some_and(|line| line.row.heading && line.row.strip.is_some())
@@ -197,10 +212,14 @@ impl Zone {
             (Zone::Ghosts, ..) => ("No longer on the stack", String::new()),
             (Zone::Link, ..) => ("Link stack", String::new()),
             (Zone::Memory, ..) => ("Memory", String::new()),
+            (Zone::FromSpace, ..) => ("From-space", String::new()),
+            (Zone::ToSpace, ..) => ("To-space", String::new()),
+            (Zone::Heap, ..) if snapshot.has_spaces => ("Rest of the heap", String::new()),
             (Zone::Heap, View::Environment, _) => ("Closures", String::new()),
             (Zone::Heap, ..) => ("Heap", String::new()),
         };
-        let remark = if panels.iter().any(|panel| panel.zone == self) { &remark } else { "empty" };
+        let remark =
+            if panels.iter().any(|panel| panel.section() == self) { &remark } else { "empty" };
         let remark = (!remark.is_empty()).then(|| Run::dim(format!("  {remark}")));
         std::iter::once(Run::plain(name).bold()).chain(remark).collect()
     }

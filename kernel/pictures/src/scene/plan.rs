@@ -52,13 +52,15 @@ impl Plan {
         }
         let forest = Forest::new(steps);
         plan.stretch_buckets(steps, &forest);
-        for (&zone, &heading) in headings.iter().filter(|(zone, _)| **zone != Zone::Heap) {
+        for (&zone, &heading) in headings.iter().filter(|(zone, _)| **zone < Zone::FromSpace) {
             let width = plan.columns.get(&zone).map_or(0, |columns| columns.width());
             let height = steps.iter().map(|panels| plan.zone_height(zone, panels)).max();
             plan.sizes.insert(zone, Point { x: width.max(snap(heading)), y: height.unwrap_or(0) });
         }
         let room = plan.place_zones(steps);
-        if headings.contains_key(&Zone::Heap) {
+        if headings.contains_key(&Zone::ToSpace) {
+            plan.place_spaces(room.corner(), steps, headings);
+        } else if headings.contains_key(&Zone::Heap) {
             plan.place_heap(room, steps, &forest);
         }
         plan
@@ -203,6 +205,32 @@ impl Plan {
         at.y += HEADING;
         for (number, rect) in shape.0 {
             self.blocks.entry(number).or_default().0 = rect.corner().plus(at);
+        }
+    }
+
+    /// A column for each space, in order of address, and what is in neither under the first.
+    fn place_spaces(&mut self, corner: Point, steps: &[Vec<Panel>], zones: &BTreeMap<Zone, i32>) {
+        let mut extents: BTreeMap<_, Rect> = BTreeMap::new();
+        for (number, panel) in steps.iter().flat_map(|panels| forest::blocks(panels)) {
+            let placed =
+                Placed::new(panel, Point::default(), self.blocks[&number].1, &self.heights);
+            let address = panel.block.map_or(u64::MAX, |block| block.address);
+            let extent = extents.entry((panel.section(), address, number)).or_default();
+            *extent = placed.rows.into_iter().fold(*extent, Rect::union);
+        }
+        let (mut at, mut right) = (corner, corner.x);
+        for zone in [Zone::FromSpace, Zone::Heap, Zone::ToSpace] {
+            let Some(&heading) = zones.get(&zone) else { continue };
+            if zone == Zone::ToSpace {
+                at = Point { x: right + self.gap + 4 * GRID, y: corner.y };
+            }
+            self.headings.insert(zone, at);
+            (at.y, right) = (at.y + HEADING, right.max(at.x + snap(heading)));
+            for ((.., number), extent) in extents.iter().filter(|(key, _)| key.0 == zone) {
+                self.blocks.entry(*number).or_default().0 = at;
+                at.y += extent.height + self.gap - GRID;
+                right = right.max(at.x + extent.width);
+            }
         }
     }
 

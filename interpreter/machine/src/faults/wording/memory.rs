@@ -1,6 +1,6 @@
 //! Values that were never set, names that were never defined, and misuse of the heap.
 
-use stackbook_ir::{Initial, Op, StaticId, StaticRole, Value};
+use stackbook_ir::{Collector, Initial, Op, StaticId, StaticRole, Value};
 use stackbook_source::ErrorKind::*;
 use stackbook_source::{Diagnostic, counted, nearest_name};
 
@@ -65,7 +65,13 @@ impl Wording<'_> {
                         "It holds {blocks}. With what it takes to check them, that is all the memory that this kernel may use."
                     )
                 };
-                self.say(OutOfMemory, message).help(help).into()
+                let fault = self.say(OutOfMemory, message).help(help);
+                match self.machine.settings.rules.collector {
+                    Collector::Counting => {
+                        fault.help("Under `collector=counting`, a cycle is never freed.").into()
+                    }
+                    _ => fault.into(),
+                }
             }
         }
     }
