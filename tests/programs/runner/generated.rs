@@ -1,6 +1,8 @@
 //! A generated Mini program does the same thing however the machine is set up, and wherever its
 //! variables live.
 
+mod differential;
+
 use stackbook_source::Language;
 
 use crate::generator::Program;

@@ -63,7 +63,9 @@ fn overwritten_parameters(program: &Program, body: &mut Builder) -> Vec<i32> {
     let is_users = !program.sources.get(body.span.source).built_in;
     let parameters = body.locals.iter().take_while(|local| local.is_parameter && is_users);
     let mut is_written = vec![false; parameters.count()];
-    for line in &mut body.lines {
+    // A cast in place leaves the address as it is.
+    let is_cast = |op: &Op| matches!(op, Op::Adopt { dst, pointer, .. } if dst == pointer);
+    for line in body.lines.iter_mut().filter(|line| !is_cast(&line.op)) {
         line.op.mentions_mut(program, |mention| {
             let index = match mention {
                 Mention::Writes(reg, _) if temporaries::index(*reg).is_none() => reg.0 as usize,

@@ -175,10 +175,8 @@ impl Machine {
     ) -> Result<usize, Stop> {
         let room = u64::from(self.memory.blocks.room(pointer, Access::Read)).min(limit);
         let (data, state) = self.memory.bytes(pointer.bits as u32, room as u32);
-        let end = memchr::memchr(0, data);
-        let checked = end.map_or(data.len(), |end| end + 1);
-        let mut length = memchr::memchr(0, &state[..checked]).or(end).unwrap_or(checked);
-        let is_whole = end == Some(length) && state[length] != 0;
+        let mut length = before_zero(data, state);
+        let is_whole = state.get(length).is_some_and(|&state| state != 0);
         self.charge_bytes(length as u64);
         // What is left is a fault, an unchecked program, or a pointer with no provenance.
         while !is_whole && (length as u64) < limit {
@@ -197,6 +195,25 @@ impl Machine {
         }
         Ok(length)
     }
+}
+
+/// How many bytes come before the first that is zero in either plane.
+#[inline]
+fn before_zero(data: &[u8], state: &[u8]) -> usize {
+    /// Most strings are over before a search with vectors has started.
+    const WORDS: usize = 4;
+    let mut passed = 0;
+    for (data, state) in data.as_chunks().0.iter().zip(state.as_chunks().0).take(WORDS) {
+        let [data, state] = [data, state].map(|&bytes| u64::from_le_bytes(bytes));
+        let zeros =
+            (data.wrapping_sub(PLAIN) & !data | state.wrapping_sub(PLAIN) & !state) & PLAIN << 7;
+        if zeros != 0 {
+            return passed + zeros.trailing_zeros() as usize / 8;
+        }
+        passed += 8;
+    }
+    let end = memchr::memchr(0, &data[passed..]).map_or(data.len(), |end| passed + end);
+    memchr::memchr(0, &state[passed..end]).map_or(end, |unset| passed + unset)
 }
 
 fn explain_unterminated(stop: Stop, length: usize) -> Stop {

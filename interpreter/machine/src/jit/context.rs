@@ -5,9 +5,9 @@ use std::any::Any;
 use stackbook_ir::{Growth, PLAIN, Program, Scalar, Value};
 
 use super::watch::Watching;
-use crate::memory::{PAGE, Planes};
+use crate::memory::{HEAP_START, PAGE, Planes};
 use crate::stack::SLACK;
-use crate::{Link, Machine, Memory, Stop};
+use crate::{Link, Machine, Stop};
 
 /// Compiled code has this many ticks less than the machine has, and spends fewer than this between
 /// two checks of its fuel. So it never passes the deadline.
@@ -36,14 +36,19 @@ pub(super) struct Context {
     pub static_blocks: i64,
     pub next_link: i64,
     pub end_of_links: i64,
+    /// What `next_link` was when the machine last knew it.
+    pub last_link: i64,
     /// The address that no frame may pass without the general path's leave.
     pub furthest: i64,
 
     /// [`crate::state::Registers::carried`], whose bytes past the value's size may be anything.
     pub carried: Value,
-    /// What [`super::helpers::Operate`] takes and gives.
+    /// What an [operation](super::helpers::Operation) takes and gives. The result's data and state
+    /// are kept apart, since copying them as one would stall the processor.
     pub operands: Operands,
-    pub result: Value,
+    pub operand_count: u32,
+    pub native: u32,
+    pub result: [u64; 3],
     /// Where a helper's instruction has gone.
     pub pc: u32,
     /// A [`Departure`], with the FP and `pc` that its region started with, and the fuel.
@@ -152,27 +157,30 @@ impl Context {
     #[inline]
     pub fn refresh(&mut self, machine: &mut Machine) {
         self.map(&mut machine.memory.statics, 0);
+        self.map(&mut machine.memory.heap, 2);
         self.map(&mut machine.memory.stack, 3);
         self.refresh_heap(machine);
         self.static_blocks = host_address(machine.memory.static_blocks.as_ptr());
         let spare = machine.links.spare_capacity_mut().as_mut_ptr_range();
         (self.next_link, self.end_of_links) = (host_address(spare.start), host_address(spare.end));
+        self.last_link = self.next_link;
     }
 
     /// [`Context::refresh`] for when only the heap and the block table can have.
     #[inline]
     pub fn refresh_heap(&mut self, machine: &mut Machine) {
-        self.map(&mut machine.memory.heap, 2);
+        let heap = &mut machine.memory.heap;
+        self.planes[0][2] = host_address(heap.data.as_mut_ptr()) - i64::from(HEAP_START);
+        self.planes[1][2] = host_address(heap.state.as_mut_ptr()) - i64::from(HEAP_START);
+        self.ends[2] = heap.end().into();
         let table = &machine.memory.blocks.table;
         (self.table, self.table_length) = (host_address(table.as_ptr()), table.len() as i64);
     }
 
-    /// Whether static data and the stack are the size that they were, and so where they were.
+    /// Whether the stack is the size that it was, and so where it was.
     #[inline]
-    pub fn has_same_bounds(&self, machine: &Machine) -> bool {
-        let Memory { statics, stack, .. } = &machine.memory;
-        (self.ends[0], self.ends[3] - self.starts[3])
-            == (statics.end().into(), stack.data.len() as i64)
+    pub fn has_same_stack(&self, machine: &Machine) -> bool {
+        self.ends[3] - self.starts[3] == machine.memory.stack.data.len() as i64
     }
 
     #[inline(always)]

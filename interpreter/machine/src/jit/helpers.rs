@@ -1,10 +1,10 @@
 //! What compiled code calls the machine for. Each is a piece of the general path, and finds the
 //! machine's `pc` and FP set.
 
-use stackbook_ir::{LocalId, Op, Program, TypeId, Value};
+use stackbook_ir::{Binary, LocalId, NativeId, Op, PLAIN, Program, TypeId, Value};
 
 use super::context::Context;
-use crate::{BlockKind, Machine};
+use crate::{BlockKind, Machine, Stop};
 
 /// What a helper gives to have compiled code leave.
 pub(super) const FAILED: i64 = i32::MIN as i64;
@@ -16,6 +16,8 @@ pub(super) const OBJECTS: [BlockKind; 4] =
 /// The most that a helper does. Each allows what those before it do.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Power {
+    /// It changes nothing that compiled code reads.
+    None,
     /// It changes the block table and the heap's size.
     Table,
     /// It walks the frames, counts ticks, and writes to whatever a pointer can reach.
@@ -54,35 +56,26 @@ impl<const MAY_JUMP: bool> Helper for General<MAY_JUMP> {
     }
 }
 
-/// Gives the result of a native, or of a dynamic operator, for the context's operands. It takes the
-/// fuel and gives what is left, which may be none.
-pub(super) struct Operate;
+/// What has a result for the context's operands. As a helper it takes the fuel, and gives what is
+/// left, which may be none.
+pub(super) trait Operation {
+    fn result(context: &Context, machine: &mut Machine, program: &Program) -> Result<Value, Stop>;
+}
 
-impl Helper for Operate {
+impl<O: Operation> Helper for O {
     const POWER: Power = Power::Pointers;
 
-    #[inline]
+    #[inline(always)]
     fn run(context: &mut Context, machine: &mut Machine, program: &Program, fuel: i64) -> i64 {
         machine.ticks = context.last_tick.wrapping_add_signed(-fuel);
-        let [(_, a), (_, b), ..] = &context.operands.0;
-        let result = match *program.op(machine.registers.pc) {
-            Op::Native { native, ref arguments, .. } => {
-                machine.run_native(program, native, &context.operands.0[..arguments.len()])
-            }
-            Op::Binary { op, .. } => machine.dynamic_binary(program, op, *a, *b),
-            Op::Compare { op, .. } | Op::Branch { op, .. } => {
-                machine.dynamic_compare(op, *a, *b).map(Value::boolean)
-            }
-            _ => unreachable!("no other instruction is lowered to this"),
-        };
-        assert!(context.has_same_bounds(machine), "a native has moved the stack or static data");
-        match result {
-            Ok(result) => context.result = result,
+        match O::result(context, machine, program) {
+            Ok(Value { bits, state }) => (context.result[0], context.result[2]) = (bits, state),
             Err(stop) => {
                 context.stop = Some(stop);
                 return FAILED;
             }
         }
+        assert!(context.has_same_stack(machine), "a native has moved the stack");
         if machine.deadline == 0 {
             context.last_tick = machine.ticks.wrapping_sub(1);
         }
@@ -90,14 +83,59 @@ impl Helper for Operate {
     }
 }
 
-/// Runs an instruction that may add a block and writes only its destination. It fails, having done
-/// nothing, if a sweep is due.
-pub(super) struct Quietly;
+pub(super) struct Native;
 
-impl Helper for Quietly {
+impl Operation for Native {
+    #[inline(always)]
+    fn result(context: &Context, machine: &mut Machine, program: &Program) -> Result<Value, Stop> {
+        let arguments = &context.operands.0[..context.operand_count as usize];
+        machine.run_native(program, NativeId(context.native), arguments)
+    }
+}
+
+/// A dynamic `+` of anything but two numbers.
+pub(super) struct Sum;
+
+impl Operation for Sum {
+    #[inline(always)]
+    fn result(context: &Context, machine: &mut Machine, program: &Program) -> Result<Value, Stop> {
+        let [(_, a), (_, b), ..] = context.operands.0;
+        machine.dynamic_binary(program, Binary::Add, a, b)
+    }
+}
+
+/// Any dynamic comparison, which gives a boolean.
+pub(super) struct Comparison;
+
+impl Operation for Comparison {
+    #[inline(always)]
+    fn result(context: &Context, machine: &mut Machine, program: &Program) -> Result<Value, Stop> {
+        let [(_, a), (_, b), ..] = context.operands.0;
+        let (Op::Compare { op, .. } | Op::Branch { op, .. }) = *program.op(machine.registers.pc)
+        else {
+            unreachable!("only a comparison is lowered to this");
+        };
+        machine.dynamic_compare(op, a, b).map(Value::boolean)
+    }
+}
+
+/// Takes a pointer's state above its address, and gives the state that the cast or narrowing leaves
+/// it with. It fails, having done nothing, if a sweep is due.
+pub(super) struct Rebound;
+
+impl Helper for Rebound {
     #[inline]
-    fn run(_: &mut Context, machine: &mut Machine, program: &Program, _: i64) -> i64 {
-        if !machine.is_recycling_due() && machine.execute(program).is_ok() { 0 } else { FAILED }
+    fn run(_: &mut Context, machine: &mut Machine, program: &Program, pointer: i64) -> i64 {
+        let state = PLAIN << 32 | pointer as u64 >> 32;
+        let pointer = Value { bits: (pointer as u32).into(), state };
+        let rebound = match *program.op(machine.registers.pc) {
+            Op::Adopt { ty, .. } => machine.adopt(program, pointer, ty),
+            Op::Narrow { ty, .. } if !machine.is_recycling_due() => {
+                machine.narrow(program, pointer, ty)
+            }
+            _ => return FAILED,
+        };
+        (rebound.state as u32).into()
     }
 }
 
@@ -131,6 +169,8 @@ impl Helper for EndScope {
 pub(super) struct NoteArgument;
 
 impl Helper for NoteArgument {
+    const POWER: Power = Power::None;
+
     #[inline]
     fn run(_: &mut Context, machine: &mut Machine, program: &Program, slot: i64) -> i64 {
         machine.note_argument(program, slot as i32);

@@ -111,10 +111,11 @@ impl Shared {
 }
 
 #[inline]
-fn adopt_links(context: &Context, machine: &mut Machine) {
+fn adopt_links(context: &mut Context, machine: &mut Machine) {
     let count = context.links(machine);
     // SAFETY: compiled code writes a whole link, within the capacity, before it counts it.
     unsafe { machine.links.set_len(count) };
+    context.last_link = context.next_link;
 }
 
 pub(super) fn address_of_helper<H: Helper>() -> i64 {
@@ -128,16 +129,16 @@ extern "C" fn help<H: Helper>(running: i64, site: i64, operand: i64) -> i64 {
         (&mut running.context, &mut *running.machine, &*running.program)
     };
     (machine.registers.pc, machine.registers.fp) = ((site >> 32) as u32, site as u32);
-    if H::POWER > Power::Table {
+    if H::POWER > Power::Table && context.next_link != context.last_link {
         adopt_links(context, machine);
     }
     // A panic cannot unwind through compiled code, so it is carried past it.
     let result = catch_unwind(AssertUnwindSafe(|| H::run(context, machine, program, operand)));
-    if H::POWER == Power::Any {
-        context.refresh(machine)
-    } else {
-        context.refresh_heap(machine)
-    };
+    match H::POWER {
+        Power::None => {}
+        Power::Table | Power::Pointers => context.refresh_heap(machine),
+        Power::Any => context.refresh(machine),
+    }
     result.unwrap_or_else(|panic| {
         context.panic = Some(panic);
         FAILED

@@ -51,11 +51,21 @@ impl Watch {
         jit.context.watching.subject = subject;
         Watch { tally: Tally::default(), jit }
     }
+
+    /// Whether it would stop the run before this instruction.
+    pub fn is_due(&self, program: &Program, pc: u32) -> bool {
+        self.jit.context.watching.subject.is_due(&self.tally, program, pc)
+    }
+
+    /// Counts an instruction that [`Machine::step`] has just completed.
+    pub fn note_step(&mut self, machine: &Machine, program: &Program, pc: u32) {
+        self.jit.context.watching.subject.note(&mut self.tally, machine, program, pc);
+    }
 }
 
 impl Machine {
-    /// As [`Machine::run`]. `None` means that the watch has stopped it, as it will again until
-    /// [`Machine::step_watched`] takes it further.
+    /// As [`Machine::run`]. `None` means that the watch has stopped it, as it will again until a
+    /// step takes it further.
     pub fn run_watched(
         &mut self,
         program: &Program,
@@ -65,16 +75,6 @@ impl Machine {
         watch.jit.context.watching.tally = watch.tally;
         let pause = self.run_with(program, &mut watch.jit, fuel);
         watch.tally = watch.jit.context.watching.tally;
-        pause
-    }
-
-    /// As [`Machine::step`]. The watch counts the instruction, but does not stop it.
-    pub fn step_watched(&mut self, program: &Program, watch: &mut Watch) -> Option<Pause> {
-        let pc = self.registers.pc;
-        let pause = self.step(program);
-        if matches!(pause, None | Some(Pause::Show)) {
-            watch.jit.context.watching.subject.note(&mut watch.tally, self, program, pc);
-        }
         pause
     }
 }
@@ -88,17 +88,7 @@ pub(super) struct Watching {
 impl Watching {
     #[inline]
     pub fn is_due(&self, program: &Program, pc: u32) -> bool {
-        let Tally { count, most, depth, shallowest, deepest } = self.tally;
-        match self.subject {
-            Subject::Nothing | Subject::Instructions(_) => false,
-            Subject::Breakpoints(_) => self.subject.stops_at(pc),
-            Subject::Calls => match self.subject.effect(program, pc).1 {
-                1 => depth >= deepest,
-                -1 => depth <= shallowest,
-                _ => false,
-            },
-            Subject::Writes(_) => count >= most,
-        }
+        self.subject.is_due(&self.tally, program, pc)
     }
 
     /// Runs one instruction by the general path.
@@ -117,6 +107,21 @@ impl Watching {
 }
 
 impl Subject {
+    #[inline]
+    fn is_due(&self, tally: &Tally, program: &Program, pc: u32) -> bool {
+        let Tally { count, most, depth, shallowest, deepest } = *tally;
+        match self {
+            Subject::Nothing | Subject::Instructions(_) => false,
+            Subject::Breakpoints(_) => self.stops_at(pc),
+            Subject::Calls => match self.effect(program, pc).1 {
+                1 => depth >= deepest,
+                -1 => depth <= shallowest,
+                _ => false,
+            },
+            Subject::Writes(_) => count >= most,
+        }
+    }
+
     pub(super) fn stops_at(&self, pc: u32) -> bool {
         matches!(self, Subject::Breakpoints(marked) if marked.get(pc as usize) == Some(&true))
     }

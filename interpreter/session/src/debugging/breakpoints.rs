@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::task::Poll;
 
 use stackbook_ir::{FunctionId, Mode, Program, Request, StaticRole};
-use stackbook_machine::HostFile;
+use stackbook_machine::{HostFile, Subject, Watch};
 use stackbook_source::{Language, Source, SourceId, Span};
 
 use super::{Debuggee, Debugger};
@@ -13,19 +13,15 @@ use crate::host::Includes;
 
 #[derive(Default)]
 pub(super) struct Breakpoints {
-    /// By instruction. Empty if there are none.
-    marked: Vec<bool>,
+    /// Absent if there are none.
+    pub watch: Option<Watch>,
     revision: Option<u64>,
 }
 
 impl Breakpoints {
-    pub fn is_empty(&self) -> bool {
-        self.marked.is_empty()
-    }
-
     #[inline]
-    pub fn is_at(&self, pc: u32) -> bool {
-        self.marked.get(pc as usize) == Some(&true)
+    pub fn is_at(&self, program: &Program, pc: u32) -> bool {
+        self.watch.as_ref().is_some_and(|watch| watch.is_due(program, pc))
     }
 
     /// A breakpoint is on the first statement of its line in each function, or if the line has
@@ -35,7 +31,7 @@ impl Breakpoints {
         if std::mem::replace(&mut self.revision, revision) == revision {
             return;
         }
-        self.marked.clear();
+        let mut marked = Vec::new();
         for (source, lines) in statements_by_line(program) {
             for wanted in debugger.breakpoints(program.sources.get(source)) {
                 let Some((_, statements)) = lines.range(wanted..).next() else { continue };
@@ -44,12 +40,13 @@ impl Breakpoints {
                     let first = firsts.entry(program.origin(pc).function).or_insert(start);
                     *first = start.min(*first);
                 }
-                self.marked.resize(program.size().code, false);
+                marked.resize(program.size().code, false);
                 for &(pc, start) in statements {
-                    self.marked[pc as usize] |= firsts[&program.origin(pc).function] == start;
+                    marked[pc as usize] |= firsts[&program.origin(pc).function] == start;
                 }
             }
         }
+        self.watch = (!marked.is_empty()).then(|| Watch::new(Subject::Breakpoints(marked)));
     }
 }
 

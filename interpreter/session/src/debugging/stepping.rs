@@ -37,7 +37,7 @@ pub(crate) async fn run_debugged(
     let mut driver =
         Driver { live, languages, language, breakpoints, next_poll: 0, is_pausing: false };
     driver.ask_debugger();
-    let is_at_breakpoint = driver.breakpoints.is_at(driver.live.machine.pc());
+    let is_at_breakpoint = driver.breakpoints.is_at(driver.live.program, driver.live.machine.pc());
     let mut reached = if is_at_breakpoint {
         Ok(StopReason::Breakpoint)
     } else {
@@ -98,14 +98,15 @@ impl Driver<'_, '_> {
         let mut depth = 0i64;
         let mut has_looped = false;
         loop {
-            if resume == Resume::Continue && self.breakpoints.is_empty() && !self.is_pausing {
+            let is_at_breakpoint = self.breakpoints.is_at(program, self.live.machine.pc());
+            if resume == Resume::Continue && !is_at_breakpoint && !self.is_pausing {
                 self.run_until_poll().await?;
             } else {
                 previous = self.live.machine.pc();
                 depth += self.step().await?;
             }
             let pc = self.live.machine.pc();
-            if self.breakpoints.is_at(pc) {
+            if self.breakpoints.is_at(program, pc) {
                 return Ok(StopReason::Breakpoint);
             }
             let function = program.function_at(pc);
@@ -157,7 +158,7 @@ impl Driver<'_, '_> {
                 };
                 *call = Some((call.filter(is_same_line).map_or(moment, |(start, _)| start), pc));
                 first.get_or_insert(moment);
-                breakpoint = self.breakpoints.is_at(pc).then_some(moment).or(breakpoint);
+                breakpoint = self.breakpoints.is_at(program, pc).then_some(moment).or(breakpoint);
             }
             match self.step().await {
                 Ok(change) => {
@@ -206,7 +207,7 @@ impl Driver<'_, '_> {
     }
 
     async fn run_until_poll(&mut self) -> Result<(), Ending> {
-        self.live.run_for_a_while().await?;
+        self.live.run_for_a_while(self.breakpoints.watch.as_mut()).await?;
         self.ask_debugger();
         Ok(())
     }

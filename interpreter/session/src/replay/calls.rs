@@ -1,6 +1,7 @@
 //! A run's calls as a tree, folded as it is built so that its size does not follow the run's.
 
 use stackbook_ir::Op;
+use stackbook_machine::{Subject, Tally, Watch};
 
 use super::{Replay, Replayed};
 use crate::{Failure, Host, Session};
@@ -37,8 +38,6 @@ pub struct CallNode {
 struct Growing {
     /// The shown calls that are under way, under a nameless one for the cell.
     open: Vec<CallNode>,
-    /// The calls under way that are not shown.
-    hidden_depth: u64,
     levels: usize,
     nodes: usize,
     total: u64,
@@ -49,7 +48,7 @@ impl Session {
     pub async fn calls(&mut self, host: &mut dyn Host) -> Result<CallTree, Failure> {
         let runs = self.last_runs()?;
         let open = vec![CallNode::default()];
-        let mut tree = Growing { open, hidden_depth: 0, levels: MOST_LEVELS, nodes: 0, total: 0 };
+        let mut tree = Growing { open, levels: MOST_LEVELS, nodes: 0, total: 0 };
         self.travel(async |session| {
             for run in runs {
                 session.replay(run, host, async |replay| tree.follow(replay).await).await?;
@@ -64,38 +63,43 @@ impl Session {
 
 impl Growing {
     async fn follow(&mut self, replay: &mut Replay<'_>) -> Replayed<()> {
-        let program = replay.program;
-        while !replay.is_over {
-            let pc = replay.machine.pc();
-            if !replay.step().await? {
+        let mut watch = Watch::new(Subject::Calls);
+        loop {
+            // Calls that will not be shown are only counted, until the innermost shown one ends.
+            let shown = self.open.len() as i64 - 1;
+            let deepest = if self.has_room() { shown } else { i64::MAX };
+            let depth = watch.tally.depth.max(shown);
+            watch.tally = Tally { depth, shallowest: shown, deepest, ..Tally::default() };
+            let is_due = replay.run_watched(&mut watch, u64::MAX).await?;
+            self.open[shown as usize].hidden += watch.tally.count as u64;
+            self.total += watch.tally.count as u64;
+            if !is_due {
                 break;
             }
-            match program.op(pc) {
-                Op::Reserve | Op::Return { .. } | Op::Release
-                    if program.function_at(pc).built_in => {}
-                Op::Reserve => self.enter(replay),
-                Op::Return { .. } => self.leave(replay),
-                Op::Release if replay.machine.is_unwinding() => self.leave(replay),
-                _ => {}
+            let is_leaving = matches!(replay.program.op(replay.machine.pc()), Op::Release);
+            if is_leaving {
+                self.leave(replay);
+            }
+            if replay.step_watched(&mut watch).await? && !is_leaving {
+                self.enter(replay);
             }
         }
-        self.hidden_depth = 0;
         while self.open.len() > 1 {
             self.close();
         }
         Ok(())
     }
 
-    fn enter(&mut self, replay: &Replay) {
-        self.total += 1;
+    /// Whether a call from the innermost shown one would be shown.
+    fn has_room(&self) -> bool {
         let level = self.open.len();
         let most = if level == 1 { MOST_ROOTS } else { MOST_CHILDREN };
-        let parent = &mut self.open[level - 1];
-        if level > self.levels || parent.hidden > 0 || parent.children.len() >= most {
-            parent.hidden += 1;
-            self.hidden_depth += 1;
-            return;
-        }
+        let parent = &self.open[level - 1];
+        level <= self.levels && parent.hidden == 0 && parent.children.len() < most
+    }
+
+    fn enter(&mut self, replay: &Replay) {
+        self.total += 1;
         let frame = replay.machine.frames(replay.program).next();
         let title = frame.map(|frame| replay.look().title_on_entry(frame)).unwrap_or_default();
         self.open.push(CallNode { title, ..CallNode::default() });
@@ -106,9 +110,7 @@ impl Growing {
     }
 
     fn leave(&mut self, replay: &Replay) {
-        if self.hidden_depth > 0 {
-            self.hidden_depth -= 1;
-        } else if let [_, .., innermost] = &mut self.open[..] {
+        if let [_, .., innermost] = &mut self.open[..] {
             innermost.has_returned = !replay.machine.is_unwinding();
             innermost.result = replay.look().returning().filter(|_| innermost.has_returned);
             self.close();
@@ -126,7 +128,6 @@ impl Growing {
         self.levels -= 1;
         while self.open.len() > self.levels + 1 {
             self.close();
-            self.hidden_depth += 1;
         }
         for (level, node) in self.open.iter_mut().enumerate() {
             self.nodes -= node.fold_below(self.levels - level);

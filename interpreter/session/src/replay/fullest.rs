@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use stackbook_ir::{Op, Program};
-use stackbook_machine::Moment;
+use stackbook_machine::{Moment, Subject, Watch};
 
 use super::{Replay, Replayed};
 
@@ -12,6 +12,8 @@ use super::{Replay, Replayed};
 const BLOCK_WEIGHT: u64 = 2;
 /// The blocks that a search may visit in all, to tell garbage from what is live.
 const MOST_VISITS: u64 = 200_000;
+/// Of a long stay, only the last so many ticks are stepped through.
+const STEPPED_TICKS: u64 = 2000;
 
 /// Calls and live blocks count before variables.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,12 +33,17 @@ pub(super) async fn find_fullest(
     let program = replay.program;
     let mut variables = VariableCounts::default();
     let mut heap = counts_blocks.then(|| LiveBlocks::new(replay));
-    let (mut best, mut moment) = (Fullness::default(), None);
-    let (mut calls, mut level) = (0u64, 0);
+    let is_long = replay.run.last_moment.ticks > 2 * STEPPED_TICKS;
+    let (mut calls, last_tick) = match is_long && !counts_blocks && *steps == u64::MAX {
+        true => skip_to_deepest(replay, &mut variables).await?,
+        false => (0, u64::MAX),
+    };
+    let mut level = calls;
+    let (mut best, mut moment) = (Fullness { level, variables: 0 }, None);
     let opens_scopes = replay.run.start.opens_scopes;
     // Whether this is the chosen stay at the greatest level, and at the most variables within it.
-    let (mut is_staying, mut is_in_scope) = (opens_scopes, false);
-    while !replay.is_over && *steps > 0 {
+    let (mut is_staying, mut is_in_scope) = (opens_scopes || calls > 0, calls > 0);
+    while !replay.is_over && *steps > 0 && replay.machine.moment().ticks <= last_tick {
         let pc = replay.machine.pc();
         let (op, origin) = (program.op(pc), program.origin(pc));
         let is_users = || !program.function(origin.function).built_in;
@@ -68,6 +75,77 @@ pub(super) async fn find_fullest(
         }
     }
     Ok(moment.map(|moment| (best, moment)))
+}
+
+/// A part of a run.
+#[derive(Clone, Copy)]
+struct Stay {
+    start: Moment,
+    last_tick: u64,
+}
+
+/// Takes a replay to shortly before the end of its first stay at the most calls or, if it makes
+/// none, at the most variables. Gives those calls, and the tick in which the stay ends.
+async fn skip_to_deepest(
+    replay: &mut Replay<'_>,
+    variables: &mut VariableCounts,
+) -> Replayed<(u64, u64)> {
+    let (calls, mut stay) = first_stay_at_most_calls(replay).await?;
+    if calls == 0 && replay.run.start.opens_scopes {
+        replay.restart();
+        stay = first_stay_at_most_variables(replay, variables).await?;
+    }
+    let Some(Stay { start, last_tick }) = stay else { return Ok((0, 0)) };
+    replay.restart();
+    replay.run_to(start).await?;
+    let near_end = last_tick.saturating_sub(STEPPED_TICKS);
+    replay.run_watched(&mut Watch::new(Subject::Nothing), near_end).await?;
+    Ok((calls, last_tick))
+}
+
+async fn first_stay_at_most_calls(replay: &mut Replay<'_>) -> Replayed<(u64, Option<Stay>)> {
+    let (mut watch, mut stay) = (Watch::new(Subject::Calls), None);
+    watch.tally.deepest = 0;
+    let last_tick = replay.run.last_moment.ticks;
+    while replay.run_watched(&mut watch, u64::MAX).await? && replay.step_watched(&mut watch).await?
+    {
+        let (tally, now) = (&mut watch.tally, replay.machine.moment());
+        if tally.depth > tally.deepest {
+            (tally.deepest, tally.shallowest) = (tally.depth, tally.depth);
+            stay = Some(Stay { start: now, last_tick });
+        } else {
+            tally.shallowest = i64::MIN;
+            stay = stay.map(|stay| Stay { last_tick: now.ticks, ..stay });
+        }
+    }
+    Ok((watch.tally.deepest as u64, stay))
+}
+
+async fn first_stay_at_most_variables(
+    replay: &mut Replay<'_>,
+    variables: &mut VariableCounts,
+) -> Replayed<Option<Stay>> {
+    let (program, last_tick) = (replay.program, replay.run.last_moment.ticks);
+    let code = program.function(replay.run.start.function).code.clone();
+    let (mut most, mut is_staying, mut stay) = (0, false, None);
+    loop {
+        let mut marked = vec![false; code.end as usize];
+        for pc in code.clone() {
+            let visible = variables.at(program, pc);
+            marked[pc as usize] = visible > most || (is_staying && visible < most);
+        }
+        let is_marked = marked.contains(&true);
+        let watch = &mut Watch::new(Subject::Breakpoints(marked));
+        if !is_marked || !replay.run_watched(watch, u64::MAX).await? {
+            return Ok(stay);
+        }
+        let (visible, now) = (variables.at(program, replay.machine.pc()), replay.machine.moment());
+        (most, is_staying) = (most.max(visible), visible > most);
+        stay = match is_staying {
+            true => Some(Stay { start: now, last_tick }),
+            false => stay.map(|stay| Stay { last_tick: now.ticks, ..stay }),
+        };
+    }
 }
 
 /// Counts the blocks that a run has made and can still reach.

@@ -170,26 +170,42 @@ impl Replay<'_> {
     async fn count(&mut self, marked: &[bool]) -> Replayed<Vec<Milestone>> {
         let mut watch = Watch::new(Subject::Instructions(marked.to_vec()));
         let mut milestones = vec![Milestone { moment: self.machine.moment(), count: 0 }];
+        while !self.is_over || milestones.len() < 2 {
+            self.run_watched(&mut watch, self.machine.moment().ticks + FUEL).await?;
+            let (moment, count) = (self.machine.moment(), watch.tally.count as u64);
+            milestones.push(Milestone { moment, count });
+        }
+        Ok(milestones)
+    }
+
+    /// Goes on at nearly full speed until the run is over, the watch is due, or there have been so
+    /// many ticks. Gives whether the watch is due.
+    async fn run_watched(&mut self, watch: &mut Watch, until: u64) -> Replayed<bool> {
         // The last stretch is stepped, since an interrupted run must stop at its exact moment.
         let near_end = self.run.last_moment.ticks.saturating_sub(1);
-        while !self.is_over && self.machine.moment().ticks < near_end {
-            let fuel = FUEL.min(near_end - self.machine.moment().ticks);
-            let pause = self.machine.run_watched(self.program, &mut watch, fuel);
-            pause.inspect(|pause| self.settle(pause));
-            if self.attend_if_due().await? && !self.is_over {
-                milestones.push(Milestone {
-                    moment: self.machine.moment(),
-                    count: watch.tally.count as u64,
-                });
+        loop {
+            self.attend_if_due().await?;
+            let ticks = self.machine.moment().ticks;
+            let is_due = watch.is_due(self.program, self.machine.pc());
+            if self.is_over || is_due || ticks >= until {
+                return Ok(is_due && !self.is_over);
+            } else if ticks >= near_end {
+                self.step_watched(watch).await?;
+            } else {
+                let fuel = FUEL.min(near_end.min(until) - ticks);
+                let pause = self.machine.run_watched(self.program, watch, fuel);
+                pause.inspect(|pause| self.settle(pause));
             }
         }
-        let (mut pc, mut count) = (self.machine.pc(), watch.tally.count as u64);
-        while self.step().await? {
-            count += u64::from(marked[pc as usize]);
-            pc = self.machine.pc();
+    }
+
+    async fn step_watched(&mut self, watch: &mut Watch) -> Replayed<bool> {
+        let pc = self.machine.pc();
+        let has_stepped = self.step().await?;
+        if has_stepped {
+            watch.note_step(self.machine, self.program, pc);
         }
-        milestones.push(Milestone { moment: self.machine.moment(), count });
-        Ok(milestones)
+        Ok(has_stepped)
     }
 
     /// Moves what the machine has printed to the tail that is kept.
@@ -216,12 +232,11 @@ impl Replay<'_> {
         }
     }
 
-    async fn attend_if_due(&mut self) -> Replayed<bool> {
-        let is_due = self.machine.moment().ticks >= self.next_attention;
-        if is_due {
+    async fn attend_if_due(&mut self) -> Replayed<()> {
+        if self.machine.moment().ticks >= self.next_attention {
             self.attend().await?;
         }
-        Ok(is_due)
+        Ok(())
     }
 
     #[cold]

@@ -4,7 +4,7 @@ use std::future::poll_fn;
 use std::time::Duration;
 
 use stackbook_ir::Program;
-use stackbook_machine::{Fault, Machine, Pause};
+use stackbook_machine::{Fault, Machine, Pause, Watch};
 use stackbook_source::{Diagnostic, ErrorKind};
 
 use crate::budget::Steward;
@@ -79,19 +79,24 @@ impl<'a> Live<'a> {
 
     pub async fn run_to_end(&mut self) -> Ending {
         loop {
-            if let Err(ending) = self.run_for_a_while().await {
+            if let Err(ending) = self.run_for_a_while(None).await {
                 return ending;
             }
         }
     }
 
-    /// Runs at full speed for a few milliseconds. An error means that the run is over.
-    pub async fn run_for_a_while(&mut self) -> Result<(), Ending> {
+    /// Runs at full speed for a few milliseconds, or until a watch is due. An error means that the
+    /// run is over.
+    pub async fn run_for_a_while(&mut self, mut watch: Option<&mut Watch>) -> Result<(), Ending> {
         let too_late = self.last_tick.map_or(u64::MAX, |last| last.saturating_add(1));
         let deadline = (self.machine.moment().ticks + FUEL).min(too_late);
         loop {
             let fuel = deadline.saturating_sub(self.machine.moment().ticks);
-            let pause = self.machine.run(self.program, fuel);
+            let pause = match &mut watch {
+                Some(watch) => self.machine.run_watched(self.program, watch, fuel),
+                None => Some(self.machine.run(self.program, fuel)),
+            };
+            let pause = pause.unwrap_or(Pause::OutOfFuel);
             let is_done = matches!(pause, Pause::OutOfFuel);
             self.serve(pause).await?;
             if is_done {

@@ -11,7 +11,7 @@ use super::Lowering;
 use super::memory::{Area, Datum, Target};
 use super::transfers::MOST_BYTES;
 use crate::jit::context::Context;
-use crate::jit::helpers::{Allocate, OBJECTS};
+use crate::jit::helpers::{self, Allocate, OBJECTS, Sum};
 use crate::jit::profile::{Case, IDENTITY_TAGS};
 use crate::{Block, BlockKind, Segment};
 
@@ -100,8 +100,8 @@ impl Lowering<'_> {
         case: Case,
     ) -> Option<Datum> {
         use Binary::*;
-        if case == Case::Other {
-            self.operate(&operands.map(|operand| (Scalar::Dynamic, operand)))?;
+        if case == Case::Other && op == Add {
+            self.operate::<Sum>(&operands.map(|operand| (Scalar::Dynamic, operand)))?;
             return Some(self.result(Scalar::Dynamic));
         }
         let (Case::Numbers(are_floats), Add | Subtract | Multiply | Divide | Remainder) =
@@ -152,7 +152,9 @@ impl Lowering<'_> {
                 [self.ir.binary(Ir::Or, states, bits), self.ir.constant(0)]
             }
             _ => {
-                self.operate(&operands.map(|operand| (Scalar::Dynamic, operand)))?;
+                self.operate::<helpers::Comparison>(
+                    &operands.map(|operand| (Scalar::Dynamic, operand)),
+                )?;
                 let holds = self.result(Scalar::I64).bits;
                 return Some(self.ir.with(Ir::NotEqual, holds, 0));
             }

@@ -3,13 +3,13 @@
 use std::mem::offset_of;
 
 use stackbook_codegen::{Binary, Val};
-use stackbook_ir::{Flow, Op, Operand, PLAIN, Reg, Scalar, Value};
+use stackbook_ir::{Flow, NativeId, Op, Operand, PLAIN, Reg, Scalar, Value};
 
 use super::memory::{Area, Datum, low_bytes};
 use super::{FP, Lowering};
 use crate::jit::Subject;
 use crate::jit::context::{Context, MARGIN, Operands, Reason};
-use crate::jit::helpers::{EndScope, FAILED, General, Helper, Operate};
+use crate::jit::helpers::{EndScope, FAILED, General, Helper, Native, Operation, Power};
 use crate::jit::raw::address_of_helper;
 
 impl Lowering<'_> {
@@ -50,7 +50,7 @@ impl Lowering<'_> {
         let site = self.ir.plus(FP, (i64::from(self.pc) << 32) + i64::from(self.frame().offset));
         let [helper, context] =
             [address_of_helper::<H>(), self.context].map(|it| self.ir.constant(it));
-        self.ir.forget(|cell| Area::Moving.holds(cell));
+        self.ir.forget(|cell| H::POWER > Power::None && Area::Moving.holds(cell));
         self.ir.call(helper, [context, site, operand])
     }
 
@@ -66,10 +66,19 @@ impl Lowering<'_> {
 
     pub(super) fn native(
         &mut self,
+        native: NativeId,
         arguments: &[(Scalar, Operand)],
         dst: Option<(Scalar, Reg)>,
     ) -> Option<()> {
-        self.operate(arguments)?;
+        self.can_operate(arguments).then_some(())?;
+        for (field, value) in [
+            (offset_of!(Context, native), native.0),
+            (offset_of!(Context, operand_count), arguments.len() as u32),
+        ] {
+            let value = self.ir.constant(value.into());
+            self.set_field(field, 4, value);
+        }
+        self.operate::<Native>(arguments)?;
         if let Some((scalar, dst)) = dst {
             let result = self.result(scalar);
             self.set(dst, scalar, result);
@@ -77,10 +86,13 @@ impl Lowering<'_> {
         Some(())
     }
 
+    fn can_operate(&self, operands: &[(Scalar, Operand)]) -> bool {
+        operands.len() <= Operands::MOST && !matches!(self.subject, Subject::Writes(..))
+    }
+
     /// Has the machine work out the instruction's [result](Lowering::result).
-    pub(super) fn operate(&mut self, operands: &[(Scalar, Operand)]) -> Option<()> {
-        (operands.len() <= Operands::MOST && !matches!(self.subject, Subject::Writes(_)))
-            .then_some(())?;
+    pub(super) fn operate<O: Operation>(&mut self, operands: &[(Scalar, Operand)]) -> Option<()> {
+        self.can_operate(operands).then_some(())?;
         let places = (offset_of!(Context, operands.0)..).step_by(size_of::<(Scalar, Value)>());
         for (&(scalar, operand), place) in operands.iter().zip(places) {
             let (Datum { bits, state }, size) = (self.operand(operand, scalar), self.size(scalar));
@@ -96,7 +108,7 @@ impl Lowering<'_> {
             self.set_field(place + offset_of!((Scalar, Value), 1.state), 8, state);
         }
         let fuel = self.ir.fuel();
-        let fuel = self.help::<Operate>(fuel);
+        let fuel = self.help::<O>(fuel);
         let (has_stopped, edge) =
             (self.ir.with(Binary::Equal, fuel, FAILED), self.ir.edge(self.stopped, &[]));
         self.ir.branch_by(edge, has_stopped, true);

@@ -120,16 +120,17 @@ impl Lowering<'_> {
     }
 
     pub(super) fn carried(&mut self, scalar: Scalar) -> Datum {
-        self.value_in_context(Area::Fixed, offset_of!(Context, carried), scalar)
+        let parts = [offset_of!(Context, carried.bits), offset_of!(Context, carried.state)];
+        self.value_in_context(Area::Fixed, parts, scalar)
     }
 
     pub(super) fn result(&mut self, scalar: Scalar) -> Datum {
-        self.value_in_context(Area::Moving, offset_of!(Context, result), scalar)
+        let parts = [0, 2].map(|at| offset_of!(Context, result) + at * size_of::<u64>());
+        self.value_in_context(Area::Moving, parts, scalar)
     }
 
-    fn value_in_context(&mut self, area: Area, offset: usize, scalar: Scalar) -> Datum {
-        let [bits, state] = [offset_of!(Value, bits), offset_of!(Value, state)]
-            .map(|part| self.context_location(area, offset + part, self.size(scalar)));
+    fn value_in_context(&mut self, area: Area, parts: [usize; 2], scalar: Scalar) -> Datum {
+        let [bits, state] = parts.map(|part| self.context_location(area, part, self.size(scalar)));
         let bits = self.ir.load(bits, type_of(scalar), scalar.is_signed());
         Datum { bits, state: self.ir.load_unsigned(state) }
     }
@@ -263,13 +264,6 @@ impl Lowering<'_> {
         let location = to.location(plane, size);
         self.forget_aliases(to.area, location.cell);
         self.ir.store(location, value);
-    }
-
-    /// For a slot that a helper has written.
-    pub(super) fn forget_slot(&mut self, slot: Reg, size: u8) {
-        let written = self.slot(slot.0).location(DATA, size).cell;
-        self.forget_aliases(Area::Frame, written);
-        self.ir.forget(|cell| Area::Frame.holds(cell) && overlap(cell.reach, written.reach));
     }
 
     /// Forgets all that a pointer can reach.

@@ -227,8 +227,8 @@ impl<'a> Lowering<'a> {
                 self.offset(dst, pointer, index, scalar, stride)
             }
             Op::Adopt { dst, pointer, .. } if case != Case::Other => self.adopt(dst, pointer, case),
-            Op::Adopt { dst, .. } | Op::Narrow { dst, .. } | Op::Rows { dst, .. } => {
-                self.quietly(dst)
+            Op::Adopt { dst, pointer, .. } | Op::Narrow { dst, pointer, .. } => {
+                self.rebound(dst, pointer)
             }
             Op::Unary { op, scalar, dst, a } => {
                 let value = self.unary(op, scalar, a, case)?;
@@ -253,7 +253,7 @@ impl<'a> Lowering<'a> {
             | Op::NewArray { .. }
             | Op::NewCell { .. }
             | Op::NewClosure { .. } => self.new_object(op)?,
-            Op::Native { ref arguments, dst, .. } => self.native(arguments, dst)?,
+            Op::Native { native, ref arguments, dst } => self.native(native, arguments, dst)?,
             Op::EndScope => self.end_scope(Some(self.pc + 1)),
             _ => return None,
         }

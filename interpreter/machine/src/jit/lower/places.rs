@@ -11,7 +11,7 @@ use stackbook_ir::{
 use super::Lowering;
 use super::memory::{Area, Datum, Target, number_of};
 use crate::jit::context::Context;
-use crate::jit::helpers::{BlockOfLocal, Quietly};
+use crate::jit::helpers::{BlockOfLocal, Rebound};
 use crate::jit::profile::{Case, Reach};
 use crate::jit::{Subject, Tally};
 use crate::memory::{Access, PAGE};
@@ -451,10 +451,17 @@ impl Lowering<'_> {
         entry
     }
 
-    pub(super) fn quietly(&mut self, dst: Reg) {
-        let outcome = self.help_with::<Quietly>(0);
-        self.leave_if_failed(outcome);
-        self.forget_slot(dst, self.size(Scalar::Pointer));
+    /// A cast or narrowing that may change the pointer's block, or that block's type.
+    pub(super) fn rebound(&mut self, dst: Reg, pointer: Reg) {
+        let Datum { bits, state } = self.pointer(pointer, Scalar::Pointer);
+        self.ir.guard_that(bits, Binary::BelowOrEqual, u32::MAX.into());
+        let block = self.ir.with(Binary::ShiftLeft, state, 32);
+        let pointer = self.ir.binary(Binary::Or, block, bits);
+        let block = self.help::<Rebound>(pointer);
+        self.leave_if_failed(block);
+        let upper = self.ir.with(Binary::And, state, -1 << 32);
+        let state = self.ir.binary(Binary::Or, upper, block);
+        self.set(dst, Scalar::Pointer, Datum { bits, state });
     }
 
     pub(super) fn leave_if_failed(&mut self, outcome: Val) {
