@@ -43,15 +43,22 @@ pub fn clip(text: &str, limit: usize) -> String {
 }
 
 /// Clean text as lines of at most `limit` columns, broken after spaces where there are any.
+/// Code between backticks is kept on one line if it can be, so that it can be copied.
 pub fn wrap(mut text: &str, limit: usize) -> Vec<&str> {
     let mut lines = Vec::new();
+    let has_odd_backticks = |text: &str| text.matches('`').count() % 2 == 1;
+    let mut starts_in_code = false;
     loop {
         let fits = fitting(text, limit.max(2));
         if fits == text.len() {
             lines.push(text);
             return lines;
         }
-        let (line, rest) = text.split_at(text[..fits].rfind(' ').map_or(fits, |space| space + 1));
+        let mut breaks = text[..fits].rmatch_indices(' ').map(|(space, _)| space + 1);
+        let in_prose = breaks.clone().find(|&at| has_odd_backticks(&text[..at]) == starts_in_code);
+        let in_prose = in_prose.filter(|&at| at > fits / 2);
+        let (line, rest) = text.split_at(in_prose.or_else(|| breaks.next()).unwrap_or(fits));
+        starts_in_code ^= has_odd_backticks(line);
         lines.push(line);
         text = rest;
     }
@@ -111,6 +118,7 @@ mod tests {
     fn widths_count_hangul_twice() {
         assert_eq!(clip("가나다라", 8), "가나다라");
         assert_eq!(clip("가나다라", 6), "가나…");
+        assert_eq!(wrap("you may type `a b c` now", 18), ["you may type ", "`a b c` now"]);
         assert_eq!(wrap("one two 가나다라마", 8), ["one two ", "가나다라", "마"]);
     }
 
