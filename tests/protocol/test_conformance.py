@@ -33,7 +33,7 @@ class TestC(jupyter_kernel_test.KernelTests):
     code_execute_result = [{"code": "6 * 7", "result": "42"}]
     code_display_data = [{"code": "int shown = 1; show();", "mime": "text/html"}]
     code_inspect_sample = "printf"
-    completion_samples = [{"text": "mallo", "matches": {"malloc"}}]
+    completion_samples = [{"text": "callo", "matches": {"calloc"}}]
     complete_code_samples = ["int x = 1;", "int one(void) { return 1; }"]
     incomplete_code_samples = ["int one(void) {", "/* a comment"]
     invalid_code_samples = ["int x = );"]
