@@ -8,6 +8,13 @@ string get_string(const char *format, ...) {
     if (format) vprintf(format, arguments);
     return __read_answer(NULL, 0);
 }
+// The same, as a project's own copy of CS50's header declares it.
+string __get_string(va_list *unused, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    if (format) vprintf(format, arguments);
+    return __read_answer(NULL, 0);
+}
 // Prompts until a line is one character. Gives CHAR_MAX at the end of the input.
 char get_char(const char *format, ...) {
     va_list arguments;

@@ -137,6 +137,11 @@ impl Checker<'_, '_> {
         if global.defined || self.linker.is_defined_elsewhere(global) {
             return Ok(None);
         }
+        // A project's copy of `cs50.h` gives this one a first parameter, which its macro hides.
+        let name = match (&*name.text, own.signature().map(|it| it.parameters.len())) {
+            ("get_string", Some(2)) => &Name { text: "__get_string".into(), span: name.span },
+            _ => name,
+        };
         let Some(Symbol::Global(twin)) = self.find_in_library(name)? else { return Ok(None) };
         let theirs = &self.linker.globals[twin].ty;
         let is_twin =
