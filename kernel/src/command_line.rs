@@ -75,7 +75,7 @@ enum Command {
         #[arg(value_parser = layout_parser())]
         layout: &'static Layout,
         /// Run under other rules, such as passing=name,scope=dynamic
-        #[arg(long, value_name = "NAME=VALUE,…", value_parser = choices)]
+        #[arg(long, value_name = "NAME=VALUE,…", value_parser = Choice::list)]
         rules: Vec<Choices>,
         #[command(flatten)]
         pictures: Box<run::PictureOptions>,
@@ -129,10 +129,6 @@ enum LanguageName {
 
 /// One `--rules`. Under its own name, clap takes it for one value.
 type Choices = Vec<Choice>;
-
-fn choices(text: &str) -> Result<Choices, String> {
-    text.split([',', ' ']).filter(|word| !word.is_empty()).map(str::parse).collect()
-}
 
 fn layout_parser() -> impl TypedValueParser<Value = &'static Layout> {
     PossibleValuesParser::new(Layout::ALL.iter().map(|layout| layout.name))

@@ -1,6 +1,6 @@
 //! The call stack as users see it, and how its addresses are written.
 
-use stackbook_ir::{Function, Growth, LocalId, Op, TypeId};
+use stackbook_ir::{Function, Growth, LocalId, Op, Tag, TypeId};
 use stackbook_machine::{BlockKind, Frame, Machine};
 use stackbook_snapshot::{self as snapshot, Call, Decimal, caps};
 
@@ -65,7 +65,7 @@ impl Inspector<'_> {
     fn call_text(self, frame: Frame, is_new: bool) -> String {
         let function = self.program.function(frame.function);
         let name = self.function_name(frame.function);
-        if function.is_cell {
+        if function.is_cell || function.is_thunk {
             return name.into();
         }
         if function.built_in {
@@ -92,6 +92,11 @@ impl Inspector<'_> {
             (true, false) => self.value(&slot),
             (true, true) => self.machine.argument(self.program, slot.address, slot.size),
         };
+        let thunk =
+            self.program.function_starting_at(given.bits).map(|id| self.program.function(id));
+        if let Some(thunk) = thunk.filter(|it| it.is_thunk && given.tag() == Tag::Procedure) {
+            return thunk.name.split_once(' ').map_or("", |(_, text)| text).into();
+        }
         let text = self.brief_value(given, self.shape(&slot));
         match self.target(given, self.shape(&slot)) {
             _ if is_noted && !given.is_initialized() => "…".into(),

@@ -48,7 +48,10 @@ impl<'a> Inspector<'a> {
         if !self.is_elsewhere(frame, id) {
             return slot;
         }
-        match self.referent(self.value(&slot), local.ty) {
+        let remembered = self.machine.place_in_thunk(self.program, self.value(&slot));
+        let remembered =
+            remembered.filter(|it| self.memory().read(it.bits as u32, 8).is_initialized());
+        match self.referent(remembered.unwrap_or(self.value(&slot)), local.ty) {
             Some(it) => Variable {
                 ty: local.ty,
                 address: it.address,
@@ -77,7 +80,10 @@ impl<'a> Inspector<'a> {
             let file =
                 || Some(path()).filter(|it| function.link.is_none() && is_translation_unit(it));
             function.is_defined()
-                && !(function.is_cell || function.built_in || twins.contains(&id))
+                && !(function.is_cell
+                    || function.built_in
+                    || function.is_thunk
+                    || twins.contains(&id))
                 && seen.insert((&function.name, function.language, function.link, file()))
         });
         ids.reverse();
@@ -252,6 +258,13 @@ impl<'a> Inspector<'a> {
 
     fn is_defined(self, it: &Static) -> bool {
         it.ty != TypeId::DYNAMIC || self.memory().read(it.address, 8) != Value::UNDEFINED
+    }
+
+    /// Whether a pointer is to a top-level name that pictures leave out.
+    pub(crate) fn points_at_undrawn_name(self, pointer: Value) -> bool {
+        let block = self.memory().owner(pointer).filter(|(_, it)| it.kind == BlockKind::Static);
+        let it = block.map(|(_, block)| self.program.static_(StaticId(block.number)));
+        it.is_some_and(|it| !self.is_defined(it) || self.names_its_function(it))
     }
 
     fn names_its_function(self, it: &Static) -> bool {

@@ -85,6 +85,14 @@ impl Inspector<'_> {
                 let reason = "it is passed by reference, so it is the caller's own variable".into();
                 return Placement { segment: None, could_be_register: false, reason };
             }
+            (Home::Delayed, _) => {
+                let reason = "it stands for its argument, which a thunk evaluates on demand".into();
+                return Placement { segment: None, could_be_register: false, reason };
+            }
+            (Home::Found, _) => {
+                let reason = "scope is dynamic, so each call looks for its newest binding".into();
+                return Placement { segment: None, could_be_register: false, reason };
+            }
             (Home::Pushed, _) => ("array", Some("SP moves to fit it once its length is known")),
             (_, Shape::Array { .. }) => ("array", Some("indexing it needs addresses")),
             (_, Shape::Struct(_)) => {

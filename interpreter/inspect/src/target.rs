@@ -1,6 +1,6 @@
 //! Where a pointer leads, in words.
 
-use stackbook_ir::{BlockId, FunctionId, Home, Op, Shape, Tag, TypeId, Value};
+use stackbook_ir::{BlockId, FunctionId, Home, Op, PassBy, Shape, Tag, TypeId, Value};
 use stackbook_machine::{Block, BlockKind};
 use stackbook_snapshot::Aim;
 use stackbook_source::counted;
@@ -34,13 +34,17 @@ impl<'a> Inspector<'a> {
             (Shape::Dynamic, Tag::Record | Tag::Array | Tag::Procedure) => 0,
             _ => return None,
         };
-        let Some((id, block)) = self.memory().owner(value) else {
+        let is_procedure = *shape == Shape::Dynamic && value.tag() == Tag::Procedure;
+        // A procedure with a static link names a slot of a frame.
+        let owner = self.memory().owner(value);
+        let Some((id, block)) =
+            owner.filter(|(_, it)| !is_procedure || it.kind != BlockKind::Local)
+        else {
             let function = self.program.function_starting_at(value.bits)?;
             return Some(Target::Function(self.machine.newest_definition(self.program, function)));
         };
         let mut name = self.block_name(block);
-        let address =
-            if block.kind == BlockKind::Closure { block.start } else { value.bits as u32 };
+        let address = if is_procedure { block.start } else { value.bits as u32 };
         let offset = i64::from(address) - i64::from(block.start);
         // A pointer into an array member ends with that member.
         let bounds = value.block().and_then(|id| self.memory().block(id)).unwrap_or(block);
@@ -95,9 +99,13 @@ impl<'a> Inspector<'a> {
 
     pub(crate) fn captured_names(self, closure: &Block) -> Vec<&'a str> {
         let function = self.closure_function(closure).map(|id| self.program.function(id));
-        (function.into_iter().flat_map(|function| &function.locals))
-            .filter(|local| local.home == Home::Outer)
-            .map(|local| local.name.map_or("", |name| self.program.name(name)))
+        let Some(function) = function else { return Vec::new() };
+        let rules = self.program.signature(function.signature).rules;
+        let captured = function.locals.iter().filter(|local| local.home == Home::Outer);
+        let own = if rules.passing == PassBy::Need { "value" } else { "if assigned" };
+        (captured.map(|local| local.name.map_or("", |name| self.program.name(name))))
+            .chain(rules.has_links().then(|| rules.link_name()))
+            .chain(function.keeps_value().then_some(own))
             .collect()
     }
 }

@@ -288,6 +288,11 @@ impl<'a> Inspector<'a> {
                 format!("cell {}", self.program.name(*name))
             }
             (BlockKind::Cell, _) => "cell".into(),
+            (BlockKind::Closure, &Op::NewClosure { function, .. })
+                if self.program.function(function).is_thunk =>
+            {
+                self.function_name(function).into()
+            }
             (BlockKind::Closure, Op::NewClosure { function, .. }) => {
                 format!("closure {}", self.function_name(*function))
             }

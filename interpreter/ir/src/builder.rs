@@ -21,6 +21,7 @@ pub struct Builder {
     pub result_type: Option<TypeId>,
     /// See [`crate::Function::link`].
     pub link: Option<StaticId>,
+    pub is_thunk: bool,
     pub loop_headings: HashSet<Span>,
     /// See [`crate::Function::pointer_sizes`].
     pub pointer_sizes: Vec<Span>,
@@ -75,6 +76,7 @@ impl Builder {
             signature: None,
             result_type: None,
             link: None,
+            is_thunk: false,
             loop_headings: HashSet::new(),
             pointer_sizes: Vec::new(),
             is_variadic: false,
@@ -185,7 +187,7 @@ impl Builder {
         Reg(-(self.temporaries as i32))
     }
 
-    /// Says that the cell has so far only named its functions, which steppers do not show.
+    /// Ends the [`crate::Function::definitions`], which steppers do not show.
     pub fn end_definitions(&mut self) {
         self.definitions_end = Some(self.here());
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use stackbook_source::{Language, Span};
 
-use crate::{Name, Reg, Scalar, StaticId, TypeId};
+use crate::{CallRules, Name, Reg, Scalar, StaticId, TypeId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
 pub struct FunctionId(pub u32);
@@ -21,6 +21,7 @@ pub struct SignatureId(pub u32);
 pub struct Signature {
     pub parameters: Vec<Passed>,
     pub result: Option<Scalar>,
+    pub rules: CallRules,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,7 +63,10 @@ pub struct Function {
     pub loop_headings: HashSet<Span>,
     /// Where the source asks for the size of a pointer, which may explain a block that is too small.
     pub pointer_sizes: Vec<Span>,
-    /// The same procedure compiled to take pointers to its caller's variables.
+    /// It computes an argument that is passed by name or by need.
+    pub is_thunk: bool,
+    /// The same procedure compiled to take pointers to its caller's variables, or the same thunk
+    /// compiled to give a pointer to its place.
     pub by_reference: Option<FunctionId>,
     /// The static that holds the newest definition of its name, if a later cell can replace it. A
     /// call through a pointer to any of those definitions goes there.
@@ -71,7 +75,8 @@ pub struct Function {
     pub locals: Vec<Local>,
     /// Empty until the function is defined.
     pub code: Range<u32>,
-    /// The instructions with which a cell names its functions before it starts.
+    /// The instructions with which a cell names its functions before it starts, or a function fills
+    /// the slots that other rules add to its frame.
     pub definitions: Range<u32>,
     /// Where the prologue ends and the epilogue starts.
     pub body: Range<u32>,
@@ -122,6 +127,10 @@ pub enum Home {
     Outer,
     /// The caller's variable, passed by reference.
     Reference,
+    /// A parameter that is passed by name or by need. Its slot may hold a thunk instead.
+    Delayed,
+    /// What dynamic scope found for a name that the function does not bind.
+    Found,
     /// A variable-length array, pushed past the end of the frame.
     Pushed,
 }
@@ -172,6 +181,11 @@ pub struct Temporary {
 impl Function {
     pub fn is_defined(&self) -> bool {
         !self.code.is_empty()
+    }
+
+    /// Whether it is a thunk whose block ends in a place for a value.
+    pub fn keeps_value(&self) -> bool {
+        self.is_thunk && self.by_reference.is_none()
     }
 
     pub fn local(&self, id: LocalId) -> &Local {

@@ -327,6 +327,9 @@ pub struct Call {
     pub arguments: Vec<Argument>,
     /// Calls the callee's [`crate::Function::by_reference`] twin; the arguments are pointers.
     pub by_reference: bool,
+    /// Lets a Mini callee take over the caller's frame, unless something points into that. The local
+    /// counts how often this has happened to the frame.
+    pub tail: Option<LocalId>,
     pub dst: Option<Reg>,
     /// Where the callee's frame starts, from the caller's FP. Set when the function is defined.
     pub origin: i32,
@@ -361,6 +364,7 @@ impl Call {
             signature,
             arguments,
             by_reference: false,
+            tail: None,
             dst,
             origin: 0,
         }))

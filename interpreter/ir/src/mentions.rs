@@ -196,7 +196,7 @@ impl<F: FnMut(Mention)> Visitor<F> {
     }
 
     fn call(&mut self, program: &Program, call: &mut Call) -> &mut Self {
-        let Call { callee, signature, arguments, by_reference: _, dst, origin: _ } = call;
+        let Call { callee, signature, arguments, by_reference: _, tail: _, dst, origin: _ } = call;
         for argument in arguments {
             match argument {
                 Argument::Scalar(value) => self.reads(value),

@@ -192,9 +192,9 @@ impl Program {
     }
 
     /// The signature of every dynamic procedure with this many parameters.
-    pub fn dynamic_signature(&mut self, count: usize) -> SignatureId {
+    pub fn dynamic_signature(&mut self, count: usize, rules: crate::CallRules) -> SignatureId {
         let parameters = vec![Passed::Scalar(Scalar::Dynamic); count];
-        self.add_signature(Signature { parameters, result: Some(Scalar::Dynamic) })
+        self.add_signature(Signature { parameters, result: Some(Scalar::Dynamic), rules })
     }
 
     #[inline]

@@ -3,9 +3,12 @@
 use std::fmt;
 use std::str::FromStr;
 
-use stackbook_source::quoted;
+use stackbook_source::{Language, quoted};
 
-use crate::Layout;
+use crate::{Layout, Op, Program};
+
+/// The name of the slot that counts the tail calls which have taken over a frame.
+pub const REUSES: &str = "times reused";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Rules {
@@ -75,26 +78,103 @@ pub struct Choice {
 }
 
 impl Rule {
-    pub const ALL: &'static [Rule] = &[Rule {
-        name: "collector",
-        values: &[
-            Alternative {
-                name: "mark-sweep",
-                meaning: "What can be reached is marked, and the rest is freed where it lies",
-                set: |rules| rules.collector = Collector::MarkSweep,
-            },
-            Alternative {
-                name: "copying",
-                meaning: "What can be reached moves to another space, and the rest is left behind",
-                set: |rules| rules.collector = Collector::Copying,
-            },
-            Alternative {
-                name: "counting",
-                meaning: "A block is freed when its last pointer goes, so a cycle never is",
-                set: |rules| rules.collector = Collector::Counting,
-            },
-        ],
-    }];
+    pub const ALL: &'static [Rule] = &[
+        Rule {
+            name: "scope",
+            values: &[
+                Alternative {
+                    name: "static",
+                    meaning: "A name means the binding around the place where it is written",
+                    set: |rules| rules.calls.scope = Scoping::Static,
+                },
+                Alternative {
+                    name: "dynamic",
+                    meaning: "A name means its newest binding among the calls under way",
+                    set: |rules| rules.calls.scope = Scoping::Dynamic,
+                },
+            ],
+        },
+        Rule {
+            name: "passing",
+            values: &[
+                Alternative {
+                    name: "value",
+                    meaning: "A parameter is a copy of its argument",
+                    set: |rules| rules.calls.passing = PassBy::Value,
+                },
+                Alternative {
+                    name: "reference",
+                    meaning: "A parameter is the place that its argument names",
+                    set: |rules| rules.calls.passing = PassBy::Reference,
+                },
+                Alternative {
+                    name: "value-result",
+                    meaning: "A parameter is a copy, which is copied back at the return",
+                    set: |rules| rules.calls.passing = PassBy::ValueResult,
+                },
+                Alternative {
+                    name: "name",
+                    meaning: "An argument is evaluated each time that its parameter is used",
+                    set: |rules| rules.calls.passing = PassBy::Name,
+                },
+                Alternative {
+                    name: "need",
+                    meaning: "An argument is evaluated at its first use, and then remembered",
+                    set: |rules| rules.calls.passing = PassBy::Need,
+                },
+            ],
+        },
+        Rule {
+            name: "closures",
+            values: &[
+                Alternative {
+                    name: "heap",
+                    meaning: "Captured variables live on the heap, and outlast their frames",
+                    set: |rules| rules.calls.closures = Closures::Heap,
+                },
+                Alternative {
+                    name: "static-link",
+                    meaning: "Captured variables stay in their frames, which static links lead to",
+                    set: |rules| rules.calls.closures = Closures::StaticLink,
+                },
+            ],
+        },
+        Rule {
+            name: "tailcalls",
+            values: &[
+                Alternative {
+                    name: "off",
+                    meaning: "Every call gets a new frame",
+                    set: |rules| rules.calls.reuses_frames = false,
+                },
+                Alternative {
+                    name: "on",
+                    meaning: "A call whose result is returned at once reuses its caller's frame",
+                    set: |rules| rules.calls.reuses_frames = true,
+                },
+            ],
+        },
+        Rule {
+            name: "collector",
+            values: &[
+                Alternative {
+                    name: "mark-sweep",
+                    meaning: "What can be reached is marked, and the rest is freed where it lies",
+                    set: |rules| rules.collector = Collector::MarkSweep,
+                },
+                Alternative {
+                    name: "copying",
+                    meaning: "What can be reached moves to another space, and the rest is left behind",
+                    set: |rules| rules.collector = Collector::Copying,
+                },
+                Alternative {
+                    name: "counting",
+                    meaning: "A block is freed when its last pointer goes, so a cycle never is",
+                    set: |rules| rules.collector = Collector::Counting,
+                },
+            ],
+        },
+    ];
 
     pub fn choices(&'static self) -> impl Iterator<Item = Choice> {
         self.values.iter().map(move |value| Choice { rule: self, value })
@@ -104,6 +184,11 @@ impl Rule {
 impl Choice {
     pub fn all() -> impl Iterator<Item = Choice> {
         Rule::ALL.iter().flat_map(Rule::choices)
+    }
+
+    /// Several, between commas or spaces. The error is a sentence for the user.
+    pub fn list(text: &str) -> Result<Vec<Choice>, String> {
+        text.split([',', ' ']).filter(|word| !word.is_empty()).map(str::parse).collect()
     }
 
     pub fn rule(self) -> &'static str {
@@ -156,6 +241,31 @@ impl Rules {
                 Err(format!("`{one}` and `{other}` have no meaning together: {why}."))
             }
             None => Ok(()),
+        }
+    }
+}
+
+impl CallRules {
+    /// The name of the slot that leads to the frame which made a procedure or a thunk.
+    pub fn link_name(self) -> &'static str {
+        if self.scope == Scoping::Dynamic { "thunk link" } else { "static link" }
+    }
+
+    /// Whether frames reach one another by links, and not through the heap.
+    pub fn has_links(self) -> bool {
+        self.scope == Scoping::Dynamic || self.closures == Closures::StaticLink
+    }
+}
+
+impl Program {
+    /// Whether an instruction only serves the rules, so that it computes nothing that the source
+    /// spells out. Its span is empty, or it calls a native whose name has a space.
+    pub fn is_unseen(&self, pc: u32) -> bool {
+        let (function, span) = (self.function_at(pc), self.origin(pc).span);
+        match *self.op(pc) {
+            _ if function.language != Language::Mini => false,
+            Op::Native { native, .. } => self.native(native).name.contains(' '),
+            _ => span.start == span.end,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The procedures that every program starts with, and the natives behind `read`, `write` and `for`.
+//! The procedures that every program starts with, and the natives that the lowering calls by itself.
 
 use std::ops::RangeInclusive;
 
@@ -77,6 +77,15 @@ pub const WRITE: Native = native("write");
 pub const READ: Native = native("read");
 /// Checks one bound of `for x := A to B`.
 pub const LOOP_BOUND: Native = native("for");
+pub const ADD_LINK: Native = native("add link");
+pub const CHECK_DEFINED: Native = native("check defined");
+pub const COUNT_REUSES: Native = native("count reuses");
+pub const FIND: Native = native("find binding");
+pub const FOLLOW_LINKS: Native = native("follow links");
+pub const IS_FIXED: Native = native("is fixed");
+pub const IS_KNOWN: Native = native("is known");
+pub const OWN_PLACE: Native = native("own place");
+pub const RECEIVE_LINK: Native = native("receive link");
 
 impl BuiltIn {
     pub fn named(name: &str) -> Option<&'static BuiltIn> {

@@ -1,5 +1,6 @@
 //! The top-level names, which last from cell to cell.
 
+use std::collections::HashSet;
 use std::ops::Bound;
 use std::sync::Arc;
 
@@ -12,7 +13,11 @@ use crate::syntax::{Keyword, Procedure, Word};
 
 /// Clones share all that they have in common, since every cell keeps one for undo.
 #[derive(Clone, Default)]
-pub struct Globals(RedBlackTreeMapSync<Arc<str>, Global>);
+pub struct Globals {
+    names: RedBlackTreeMapSync<Arc<str>, Global>,
+    /// While an earlier cell is compiled again, how each name was defined at that time.
+    then: Option<RedBlackTreeMapSync<Arc<str>, Global>>,
+}
 
 #[derive(Clone, PartialEq)]
 pub struct Global {
@@ -27,12 +32,27 @@ pub struct Global {
 }
 
 impl Globals {
+    /// The same locations, with only the definitions that an earlier time had.
+    pub fn meaning_as_in(&self, earlier: &Globals) -> Globals {
+        Globals { names: self.names.clone(), then: Some(earlier.names.clone()) }
+    }
+
+    pub fn meaning_as_now(self) -> Globals {
+        Globals { then: None, ..self }
+    }
+
+    /// The constants that some code may write to.
+    pub fn constants_at_risk(&self) -> HashSet<StaticId> {
+        let is_at_risk = |it: &&Global| it.keyword == Some(Keyword::Const) && it.may_change;
+        self.names.values().filter(is_at_risk).map(|it| it.location).collect()
+    }
+
     pub fn get(&self, name: &str) -> Option<&Global> {
-        self.0.get(name)
+        self.names.get(name)
     }
 
     pub fn keyword(&self, name: &str) -> Option<Keyword> {
-        self.get(name)?.keyword
+        self.then.as_ref().unwrap_or(&self.names).get(name)?.keyword
     }
 
     pub fn is_defined(&self, name: &str) -> bool {
@@ -44,7 +64,7 @@ impl Globals {
         &'a self,
         prefix: &'a str,
     ) -> impl Iterator<Item = (&'a str, &'a Global)> {
-        self.0
+        self.names
             .range::<str, _>((Bound::Included(prefix), Bound::Unbounded))
             .take_while(move |(name, _)| name.starts_with(prefix))
             .filter(|(_, global)| global.keyword.is_some())
@@ -63,12 +83,16 @@ impl Globals {
         let location = program
             .add_static(Static { advice: advice_for(&word.text).map(Arc::from), ..variable });
         let global = Global { location, keyword: None, heading: None, may_change: false };
-        self.0.insert_mut(word.text.as_str().into(), global);
+        self.names.insert_mut(word.text.as_str().into(), global);
         location
     }
 
     /// Records the definition of a name that has a location.
     pub fn define(&mut self, name: &str, keyword: Keyword, procedure: Option<&Procedure>) {
+        if let (Some(then), Some(global)) = (&mut self.then, self.names.get(name)) {
+            return then
+                .insert_mut(name.into(), Global { keyword: Some(keyword), ..global.clone() });
+        }
         let heading = procedure.map(|procedure| {
             let parameters: Vec<_> = procedure.parameters.iter().map(|it| &*it.word.text).collect();
             format!("{name}({})", parameters.join(", ")).into()
@@ -84,7 +108,7 @@ impl Globals {
         let Some(old) = self.get(name) else { return };
         let new = change(old.clone());
         if new != *old {
-            self.0.insert_mut(name.into(), new);
+            self.names.insert_mut(name.into(), new);
         }
     }
 }

@@ -4,6 +4,7 @@
 //! thread with a large stack.
 
 mod built_ins;
+mod editions;
 mod error;
 mod foreign_names;
 mod globals;
@@ -18,10 +19,14 @@ mod syntax;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use stackbook_ir::{Compiled, Completeness, FrontEnd, Mode, Program, Request, Word, WordKind};
+use stackbook_ir::{
+    CallRules, Compiled, Completeness, FrontEnd, Mode, Program, Request, Word, WordKind,
+};
 use stackbook_source::{Allowance, Diagnostic, SourceId, Span};
 
 use built_ins::BUILT_INS;
+pub use editions::Edition;
+use editions::{Editions, Passage, Passages};
 use globals::Globals;
 pub use limits::{MAX_NESTING, MAX_PROCEDURE_NESTING};
 pub use local_names::{LocalKind, local_at_end};
@@ -33,6 +38,8 @@ pub struct Mini {
     globals: Globals,
     /// The functions that the first part of the current cell has defined for its later parts.
     hoisted: Arc<HashSet<Span>>,
+    rules: CallRules,
+    passages: Passages,
 }
 
 impl FrontEnd for Mini {
@@ -41,8 +48,17 @@ impl FrontEnd for Mini {
         program: &mut Program,
         request: Request<'_>,
     ) -> Result<Compiled, Diagnostic> {
-        self.compile_cell(program, request.span, request.later, request.mode)
-            .map_err(|refusal| *refusal.diagnostic)
+        let Request { span, later, mode, .. } = request;
+        let (globals, hoisted) = (self.globals.clone(), self.hoisted.clone());
+        let (compiled, editions) =
+            self.compile_cell(program, span, later, mode).map_err(|refusal| *refusal.diagnostic)?;
+        if !editions.is_empty() {
+            let (number, only_defines) = (compiled.function.0, matches!(mode, Mode::Definitions));
+            let passage =
+                Passage { number, span, later: later.into(), only_defines, globals, hoisted };
+            self.passages.insert_mut(number, Arc::new(passage));
+        }
+        Ok(compiled)
     }
 
     fn words(&self, prefix: &str) -> Vec<Word> {
@@ -102,16 +118,18 @@ impl Mini {
         span: Span,
         later: &[Span],
         mode: Mode,
-    ) -> error::Result<Compiled> {
+    ) -> error::Result<(Compiled, Editions)> {
         let source = Arc::clone(program.sources.get(span.source));
         let mut cell = self.parse(&source.text, span, later, &mut program.sources.allowance)?;
         self.hoist(&mut cell);
         if matches!(mode, Mode::Definitions) {
             cell.items.retain(|item| item.defined().iter().any(|it| it.procedure.is_some()));
         }
-        let resolution = resolver::resolve(&cell, mode, &mut self.globals, program)?;
-        let compiled = lowering::lower(&cell, span, mode, &resolution, &self.globals, program)?;
-        Ok(Compiled { warnings: lexer::misdrawn_backslashes(&source.text, span), ..compiled })
+        let resolution = resolver::resolve(&cell, mode, self.rules, &mut self.globals, program)?;
+        let (compiled, editions) =
+            lowering::lower(&cell, span, mode, &resolution, &self.globals, program)?;
+        let warnings = lexer::misdrawn_backslashes(&source.text, span);
+        Ok((Compiled { warnings, ..compiled }, editions))
     }
 
     /// Moves the functions of a cell's later parts to its first, unless they define a name again.

@@ -41,7 +41,7 @@ pub enum Form {
     /// Operators of one precedence, applied from the left.
     Chain(Box<Expression>, Vec<Link>),
     Call(Box<Expression>, Vec<Expression>),
-    CallByReference(Box<Expression>, Vec<Name>),
+    CallByReference(Box<Expression>, Vec<Expression>),
     Assign(Box<Assignment>),
     /// A scope. Its value is that of its last item.
     Sequence(Vec<Expression>),
@@ -287,15 +287,14 @@ impl Form {
             Form::Procedure(_) | Form::DefineProcedures(..) => Vec::new(),
             Form::Record(fields) => fields.iter().map(|(_, value)| value).collect(),
             Form::Array(items) | Form::Sequence(items) => items.iter().collect(),
-            Form::Field(only, _)
-            | Form::Prefix(_, only)
-            | Form::CallByReference(only, _)
-            | Form::Discard(only) => vec![only],
+            Form::Field(only, _) | Form::Prefix(_, only) | Form::Discard(only) => vec![only],
             Form::Element(array, index) => vec![array, index],
             Form::Chain(first, links) => {
                 once(&**first).chain(links.iter().map(|link| &link.operand)).collect()
             }
-            Form::Call(callee, arguments) => once(&**callee).chain(arguments).collect(),
+            Form::Call(callee, arguments) | Form::CallByReference(callee, arguments) => {
+                once(&**callee).chain(arguments).collect()
+            }
             Form::Assign(assignment) => vec![&assignment.place, &assignment.value],
             Form::Define(definition) => definition.value.iter().collect(),
             Form::If(arms, otherwise) => {

@@ -1,17 +1,21 @@
 //! The two front ends, each with the names that it has defined.
 
 use stackbook_c::C;
-use stackbook_ir::{Compiled, Completeness, FrontEnd, Program, Request, Word};
+use stackbook_ir::{CallRules, Compiled, Completeness, FrontEnd, Program, Request, Word};
 use stackbook_mini::Mini;
 use stackbook_source::{Diagnostic, Language};
 
 #[derive(Clone, Default)]
 pub(crate) struct Languages {
-    mini: Mini,
+    pub mini: Mini,
     c: C,
 }
 
 impl Languages {
+    pub fn under(rules: CallRules) -> Languages {
+        Languages { mini: Mini::under(rules), c: C::default() }
+    }
+
     pub fn compile(
         &mut self,
         language: Language,

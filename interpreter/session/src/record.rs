@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use stackbook_ir::{FunctionId, LocalId, Program, StaticId};
+use stackbook_ir::{FunctionId, LocalId, Program, Rules, StaticId};
 use stackbook_machine::{Fault, HostFile, Machine, Moment, Pause};
 
 /// The work between two looks at the host: a few milliseconds on the machine's slowest path.
@@ -48,6 +48,7 @@ pub(crate) struct Start {
     /// What the machine may grow to.
     pub most_bytes: usize,
     pub unchecked: bool,
+    pub rules: Rules,
     pub input: InputSource,
     /// Since 1970.
     pub time: Duration,

@@ -1,5 +1,6 @@
 //! The code and the input that would bring a new session to where this one is.
 
+use stackbook_ir::Rules;
 use stackbook_source::{ErrorKind, Language, Span};
 
 use crate::Session;
@@ -11,6 +12,7 @@ pub struct RetoldCell {
     /// Its code, which commands may have divided.
     pub spans: Vec<Span>,
     pub is_unchecked: bool,
+    pub rules: Rules,
     pub fault: Option<ErrorKind>,
     /// What it was given when it read. `None` is the end of the input.
     pub inputs: Vec<Option<Vec<u8>>>,
@@ -36,6 +38,7 @@ impl Session {
                     language: function(last).language,
                     spans,
                     is_unchecked: last.start.unchecked,
+                    rules: last.start.rules,
                     fault: last.ending.fault().map(|fault| fault.diagnostic.kind),
                     inputs: runs().flat_map(|run| run.log.inputs()).cloned().collect(),
                 });
@@ -48,6 +51,7 @@ impl Session {
                     language: definition.language,
                     spans: vec![definition.span],
                     is_unchecked: false,
+                    rules: self.rules(),
                     fault: None,
                     inputs: Vec::new(),
                 });

@@ -1,10 +1,17 @@
 //! Changing the rules while the variables stay.
+//!
+//! Every procedure that memory holds is compiled again and moved to its new code. A closure whose
+//! variables are not kept as that code expects stays behind, and the machine refuses to call it.
 
-use stackbook_ir::Rules;
+use std::collections::HashSet;
+
+use stackbook_ir::{CallRules, Function, FunctionId, Home, Op, Program, Rules, Tag};
+use stackbook_machine::{Block, BlockKind, Machine};
+use stackbook_mini::Edition;
 use stackbook_source::ErrorKind;
 
 use crate::history::Change;
-use crate::world::World;
+use crate::world::{Names, World};
 use crate::{Failure, Session};
 
 impl Session {
@@ -20,11 +27,71 @@ impl Session {
         }
         let refusal = |why| Failure::refused(ErrorKind::UsageError, why);
         rules.check(self.program().layout).map_err(refusal)?;
-        let World { machine, program, names, .. } = &mut self.world;
+        let names = match rules.calls == self.rules().calls {
+            true => self.world.names.clone(),
+            false => self.world.compile_for(rules.calls)?,
+        };
+        let World { machine, program, .. } = &mut self.world;
         if std::mem::replace(&mut machine.settings.rules, rules).collector != rules.collector {
             machine.hand_heap_over(program);
         }
-        self.history.record(Change::memory(machine.seal(), names.clone()), None, is_lasting);
+        self.history.record(Change::memory(machine.seal(), names), None, is_lasting);
         Ok(())
     }
+}
+
+impl World {
+    /// Gives the names that it had until now.
+    fn compile_for(&mut self, rules: CallRules) -> Result<Names, Failure> {
+        let World { machine, program, names, .. } = self;
+        let mut stored = HashSet::new();
+        machine.redirect_procedures(program, |function, _, _| {
+            stored.insert(function);
+            None
+        });
+        let mut languages = (*names.languages).clone();
+        let editions = match languages.mini.change_rules(program, rules, &stored) {
+            Ok(editions) => editions,
+            Err(diagnostic) => {
+                let failure = Failure::rejected(&diagnostic, &program.sources);
+                self.trim();
+                return Err(failure);
+            }
+        };
+        machine.redirect_procedures(program, |function, block, machine| {
+            let edition = editions.get(&function)?;
+            let closure = block.filter(|block| block.kind == BlockKind::Closure);
+            fits(*edition, function, closure, machine, program).then_some(edition.function)
+        });
+        Ok(self.adopt(languages, None))
+    }
+}
+
+/// Whether a procedure's block, if it has one, holds what an edition of its code expects.
+fn fits(
+    edition: Edition,
+    old: FunctionId,
+    closure: Option<&Block>,
+    machine: &Machine,
+    program: &Program,
+) -> bool {
+    let rules_of =
+        |it: &Function| CallRules { reuses_frames: false, ..program.signature(it.signature).rules };
+    let maker = match closure.map(|block| program.op(block.born)) {
+        Some(&Op::NewClosure { function, .. }) => program.function(function),
+        _ => program.function(old),
+    };
+    let new = program.function(edition.function);
+    if rules_of(maker) == rules_of(new) {
+        return true;
+    }
+    let Some(block) = closure.filter(|_| edition.captures && !new.is_thunk) else {
+        return !(edition.captures || new.is_thunk);
+    };
+    let captured = |it: &Function| -> Vec<_> {
+        it.locals.iter().filter(|local| local.home == Home::Outer).map(|local| local.span).collect()
+    };
+    // Code for any way of passing can use a plain pointer, but only its own kind of thunk.
+    let mut held = (block.start..block.end()).step_by(8).map(|at| machine.memory.read(at, 8));
+    captured(maker) == captured(new) && held.all(|value| value.tag() == Tag::Pointer)
 }

@@ -50,7 +50,8 @@ impl World {
         let mut machine = Machine::new(stackbook_c_library::native);
         machine.settings = settings;
         machine.seal();
-        let (program, names) = (Program::new(layout), Names::default());
+        let languages = Rc::new(Languages::under(settings.rules.calls));
+        let (program, names) = (Program::new(layout), Names { languages, ..Names::default() });
         World { program, machine, definitions: Vec::new(), names }
     }
 

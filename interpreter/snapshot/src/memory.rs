@@ -252,7 +252,7 @@ impl Block {
     }
 
     pub fn is_closure(&self) -> bool {
-        self.type_name.starts_with("closure ")
+        self.type_name.starts_with("closure ") || self.type_name.starts_with("thunk ")
     }
 }
 

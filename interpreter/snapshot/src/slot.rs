@@ -181,7 +181,7 @@ impl Slot {
 
     /// Its note, or else why it only points at its value.
     pub fn remark(&self) -> &str {
-        match self.indirect {
+        match self.indirect.filter(|_| self.note.is_empty()) {
             Some(Indirect::OwnCell) => "its own cell",
             Some(Indirect::Captured) => "from the closure",
             Some(Indirect::Reference) => "by reference",

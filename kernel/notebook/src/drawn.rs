@@ -1,6 +1,6 @@
 //! The last thing that was drawn, kept so that it can be saved.
 
-use stackbook_pictures::{Document, Figure, Image, Quiz, Renderer};
+use stackbook_pictures::{Document, Figure, Image, Quiz, Renderer, Side};
 use stackbook_snapshot::{Snapshot, Stepper};
 use stackbook_source::with_commas;
 
@@ -16,6 +16,7 @@ pub enum Drawn {
     Stepper(Stepper),
     Quiz(Box<Quiz>),
     Document(Document),
+    Comparison(Vec<Side>),
 }
 
 /// A file's name and what it holds.
@@ -42,6 +43,7 @@ impl Drawn {
             Figure::Stepper(stepper) => Drawn::Stepper(stepper.clone()),
             Figure::Quiz(quiz) => Drawn::Quiz(Box::new(quiz.clone())),
             Figure::Document(document) => Drawn::Document(document.clone()),
+            Figure::Comparison(sides) => Drawn::Comparison(sides.to_vec()),
         })
     }
 
@@ -73,6 +75,7 @@ impl Drawn {
             }
             Drawn::Stepper(stepper) => vec![file(path, Figure::Stepper(stepper))],
             Drawn::Document(document) => vec![file(path, Figure::Document(document))],
+            Drawn::Comparison(sides) => vec![file(path, Figure::Comparison(sides))],
             Drawn::Quiz(quiz) => {
                 let (stem, extension) = path.rsplit_once('.').unwrap_or((path, ""));
                 let caption = &quiz.key();

@@ -16,6 +16,7 @@ mod notebook;
 mod outlet;
 mod output;
 mod running;
+mod side;
 mod syntax;
 mod views;
 
@@ -26,7 +27,7 @@ pub use drawn::PictureFile;
 pub use link::{Link, Script};
 pub use notebook::{Arrival, Build, Cell, FileLister, Notebook, SourceFile};
 pub use output::ErrorOutput;
-pub use stackbook_ir::{Choice, Completeness, Layout, Rules};
+pub use stackbook_ir::{Choice, Completeness, Layout, Rule, Rules};
 pub use stackbook_machine::{FILE_BYTES, HostFile, Stream};
 pub use stackbook_pictures::{FontFile, FontFinder, Image};
 pub use stackbook_session::{

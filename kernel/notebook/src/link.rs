@@ -11,7 +11,7 @@ use stackbook_session::By;
 use stackbook_snapshot::View;
 use stackbook_source::quoted;
 
-use crate::{Language, Layout, limits};
+use crate::{Choice, Language, Layout, Rules, limits};
 
 /// The most code and input that a link holds.
 pub const LINK_BYTES: usize = 256 << 10;
@@ -39,6 +39,7 @@ pub struct Script {
     /// A line that says `^D` is the end of the input.
     pub input: String,
     pub layout: &'static Layout,
+    pub rules: Rules,
     /// When the run starts, in seconds since 1970, so that `srand(time(NULL))` repeats itself.
     pub time: Option<u32>,
     /// How many times the user has let a long run go on.
@@ -49,7 +50,15 @@ impl Default for Link {
     fn default() -> Link {
         let (code, input) = Default::default();
         let (language, layout) = (Language::C, Layout::DEFAULT);
-        let script = Script { language, code, input, layout, time: None, longer: 0 };
+        let script = Script {
+            language,
+            code,
+            input,
+            layout,
+            rules: Rules::default(),
+            time: None,
+            longer: 0,
+        };
         Link { script, view: View::Machine, is_flipped: false, by: By::Line, step: None }
     }
 }
@@ -78,11 +87,13 @@ impl Link {
     }
 
     pub fn fields(&self) -> Vec<(&'static str, String)> {
-        let Script { language, code, input, layout, time, longer } = &self.script;
+        let Script { language, code, input, layout, rules, time, longer } = &self.script;
+        let rules: Vec<_> = rules.beyond(Rules::default()).iter().map(Choice::to_string).collect();
         let language = LANGUAGES.iter().find(|(_, it)| it == language);
         let fields = [
             ("language", language.map(|(name, _)| name.to_string())),
             ("layout", Some(layout.name.into())),
+            ("rules", (!rules.is_empty()).then(|| rules.join(","))),
             ("view", Some(self.view.name().into())),
             ("flip", Some(ANSWERS[usize::from(self.is_flipped)].0.into())),
             ("by", Some(self.by.name().into())),
@@ -126,6 +137,7 @@ impl Link {
             "layout" => {
                 script.layout = choose(name, value, Layout::ALL.iter().map(|it| (it.name, it)))?;
             }
+            "rules" => script.rules = Rules::default().with(Choice::list(value)?),
             "view" => self.view = choose(name, value, View::ALL.map(|it| (it.name(), it)))?,
             "flip" => self.is_flipped = choose(name, value, ANSWERS)?,
             "by" => self.by = choose(name, value, By::ALL.map(|by| (by.name(), by)))?,

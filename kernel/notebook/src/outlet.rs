@@ -3,12 +3,13 @@
 use stackbook_inspect::{Inspector, Lens, Options};
 use stackbook_ir::Program;
 use stackbook_machine::Machine;
-use stackbook_pictures::{Colour, Document, Figure, Formats, Renderer, traceback};
+use stackbook_pictures::{Colour, Document, Figure, Formats, Renderer, SidePart, traceback};
 use stackbook_session::{Automatic, By, Failure, Presenter, StoredInput};
 use stackbook_snapshot::{Report, Snapshot};
 
 use crate::drawn::{LastDrawn, PictureFile};
 use crate::output::bundle;
+use crate::side::SideOutput;
 use crate::{Bundle, ErrorOutput, Host, Medium, Saving, Stream};
 
 /// For what is read on a screen and never printed, such as help.
@@ -39,6 +40,7 @@ pub struct Outlet<'a> {
     /// Whether a `show` of this cell has chosen what is to be seen.
     is_directed: bool,
     held: Option<Held>,
+    side: Option<SideOutput>,
 }
 
 /// What a cell would have shown, had it not been a quiz.
@@ -77,6 +79,7 @@ impl<'a> Outlet<'a> {
             shown: None,
             is_directed: false,
             held: None,
+            side: None,
         }
     }
 
@@ -90,7 +93,17 @@ impl<'a> Outlet<'a> {
     }
 
     pub fn is_holding(&self) -> bool {
-        self.held.is_some()
+        self.held.is_some() || self.side.is_some()
+    }
+
+    /// Keeps all that the cell shows for one side of a comparison, until that is ended.
+    pub fn begin_side(&mut self) {
+        self.begin_cell();
+        self.side = Some(SideOutput::default());
+    }
+
+    pub fn end_side(&mut self) -> Vec<SidePart> {
+        self.side.take().unwrap_or_default().finish()
     }
 
     pub fn release(&mut self) -> Held {
@@ -124,7 +137,9 @@ impl<'a> Outlet<'a> {
     pub fn note(&mut self, sentence: impl Into<String>) {
         let sentence =
             sentence.into().replace(|it: char| it.is_control() && it != '\n', "\u{FFFD}");
-        if self.is_terminal() {
+        if let Some(side) = &mut self.side {
+            side.draw(Figure::Document(&Document::default().paragraph(sentence)));
+        } else if self.is_terminal() {
             self.write_error(&sentence);
         } else {
             self.host.display(Bundle { automatic: true, ..Bundle::plain(sentence) });
@@ -132,7 +147,9 @@ impl<'a> Outlet<'a> {
     }
 
     pub fn value(&mut self, text: String) {
-        if let Some(Held { output, .. }) = &self.held {
+        if let Some(side) = &mut self.side {
+            side.value(&text);
+        } else if let Some(Held { output, .. }) = &self.held {
             let gap = if output.last().is_none_or(|&last| last == b'\n') { "" } else { "\n" };
             self.write(Stream::Output, format!("{gap}{text}").as_bytes());
         } else if !self.is_terminal() {
@@ -203,14 +220,16 @@ impl<'a> Outlet<'a> {
     }
 
     fn display(&mut self, figure: Figure, formats: Formats, automatic: bool) {
-        if !self.silent {
+        if let Some(side) = &mut self.side {
+            side.draw(figure);
+        } else if !self.silent {
             let rendering = self.renderer.render(figure, formats);
             self.host.display(Bundle { automatic, ..bundle(rendering) });
         }
     }
 
     fn write_error(&mut self, text: &str) {
-        self.host.write(Stream::Error, format!("{}\n", text.trim_end()).as_bytes());
+        self.write(Stream::Error, format!("{}\n", text.trim_end()).as_bytes());
     }
 
     fn formats(&self) -> Formats {
@@ -232,6 +251,9 @@ impl Presenter for Outlet<'_> {
     }
 
     fn write(&mut self, stream: Stream, bytes: &[u8]) {
+        if let Some(side) = &mut self.side {
+            return side.write(bytes);
+        }
         match &mut self.held {
             Some(Held { output, .. }) if stream == Stream::Output => {
                 let has_room = output.len() <= HELD_BYTES;
@@ -258,7 +280,11 @@ impl Presenter for Outlet<'_> {
     }
 
     fn show(&mut self, machine: &Machine, program: &Program) {
-        if !(self.is_holding() || self.host.wants_picture()) {
+        let is_wanted = match &mut self.side {
+            Some(side) => side.has_room(),
+            None => self.held.is_some() || self.host.wants_picture(),
+        };
+        if !is_wanted {
             return;
         }
         let look = Inspector::new(program, machine).through(&self.preferences.lens);

@@ -8,7 +8,7 @@ use stackbook_snapshot::{Report, Snapshot, Stepper};
 use crate::png::Fonts;
 use crate::scene::{self, Scene};
 use crate::shortening::Limit;
-use crate::{Document, FontFinder, Png, Quiz, html, json, png, svg, text};
+use crate::{Document, FontFinder, Png, Quiz, Side, comparison, html, json, png, svg, text};
 
 /// The most HTML or text for one picture, step or document.
 const MOST_BYTES: usize = 100_000;
@@ -36,6 +36,7 @@ pub enum Figure<'a> {
     /// A report and its picture, as ordinary output rather than as an error.
     Report(&'a Report),
     Document(&'a Document),
+    Comparison(&'a [Side]),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -155,6 +156,7 @@ impl<'a> Figure<'a> {
             Figure::Quiz(quiz) => vec![&quiz.question, &quiz.answer],
             Figure::Report(report) => report.snapshot.iter().collect(),
             Figure::Document(_) => Vec::new(),
+            Figure::Comparison(sides) => sides.iter().flat_map(Side::pictures).collect(),
         }
     }
 
@@ -178,6 +180,7 @@ impl<'a> Figure<'a> {
             Figure::Stepper(stepper) => html::stepper(stepper),
             Figure::Report(report) => html::report(report) + &pictures(),
             Figure::Document(document) => html::document(document),
+            Figure::Comparison(sides) => comparison::html(sides),
         }
     }
 
@@ -196,6 +199,7 @@ impl<'a> Figure<'a> {
                 Scene::stacked(std::iter::once(&scene::report(report)).chain(scenes))
             }
             Figure::Document(document) => scene::document(document),
+            Figure::Comparison(sides) => comparison::printed(sides),
         }
     }
 
@@ -216,6 +220,7 @@ impl<'a> Figure<'a> {
             Figure::Stepper(stepper) => text::stepper(stepper),
             Figure::Report(report) => text::report(report),
             Figure::Document(document) => text::document(document),
+            Figure::Comparison(sides) => comparison::text(sides),
         }
     }
 
@@ -236,6 +241,7 @@ impl<'a> Figure<'a> {
             Figure::Stepper(stepper) => json::stepper(stepper),
             Figure::Report(report) => json::report(report),
             Figure::Document(document) => json::document(document),
+            Figure::Comparison(sides) => comparison::json(sides),
         }
     }
 }

@@ -3,6 +3,7 @@
 //! Geometry is computed once, as a [`scene`], which HTML, SVG and PNG then only paint. The
 //! same input always gives the same bytes. Callers pass raw user text: it is made harmless here.
 
+mod comparison;
 mod document;
 mod figure;
 mod html;
@@ -18,6 +19,7 @@ mod text;
 mod traceback;
 mod words;
 
+pub use comparison::{Side, SidePart};
 pub use document::{Column, Document, Node, Table, Tone};
 pub use figure::{Figure, Formats, Image, Renderer, Rendering};
 pub use locations::Locations;

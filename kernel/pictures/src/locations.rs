@@ -72,9 +72,13 @@ impl Locations {
         match block(snapshot, pointer.owner).filter(|_| pointer.aim == Aim::Whole) {
             _ if pointer.dangling => format!("{} (dangling)", pointer.target),
             Some(block) if block.is_closure() => {
-                let cells = map(block.slots.get(1..).unwrap_or_default(), |slot| {
-                    slot.pointer().map_or_else(|| "…".into(), |cell| self.referent(snapshot, cell))
-                });
+                let cells =
+                    map(block.slots.get(1..).unwrap_or_default(), |slot| match &slot.content {
+                        Content::Pointer(cell) => self.referent(snapshot, cell),
+                        Content::Value(remembered) => remembered.clone(),
+                        Content::Uninitialized => "?".into(),
+                        _ => "…".into(),
+                    });
                 format!("{} {cells}", block.type_name)
             }
             Some(block) if block.type_name == "record" => map(&block.slots, place),

@@ -3,7 +3,7 @@
 use stackbook_snapshot::{Call, Content, Frame, Report, Slot, Snapshot, StackEntry, Stepper};
 
 use crate::document::{Passage, TableRow};
-use crate::{Document, Figure, Node, Quiz};
+use crate::{Document, Figure, Node, Quiz, SidePart};
 
 /// A line of prose or code may hold this many names of the greatest length.
 const NAMES_IN_A_LINE: usize = 12;
@@ -36,6 +36,16 @@ impl Limit {
             Figure::Stepper(it) => draw(Figure::Stepper(&self.copy(it, Limit::stepper))),
             Figure::Report(it) => draw(Figure::Report(&self.copy(it, Limit::report))),
             Figure::Document(it) => draw(Figure::Document(&document(it))),
+            Figure::Comparison(it) => {
+                let mut sides = it.to_vec();
+                for part in sides.iter_mut().flat_map(|side| &mut side.parts) {
+                    match part {
+                        SidePart::Document(it) => self.document(it),
+                        SidePart::Picture(it) => self.snapshot(it),
+                    }
+                }
+                draw(Figure::Comparison(&sides))
+            }
         }
     }
 

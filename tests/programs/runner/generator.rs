@@ -97,9 +97,11 @@ impl Writer {
             let (n, capture) = writer.define(Type::Integer);
             let body = writer.statements(3, 2);
             let [last, before, next] = [(); 3].map(|()| writer.expression(Type::Integer, 1));
+            // Without it, the call is a tail call.
+            let pending = if writer.below(2) == 0 { before + " + " } else { String::new() };
             format!(
                 "function {name}(depth, {n}) {{\n{capture}{body}\
-                 return depth == 0 ? {last} : {before} + {name}(depth - 1, {next});\n}}\n"
+                 return depth == 0 ? {last} : {pending}{name}(depth - 1, {next});\n}}\n"
             )
         });
         self.in_function = false;

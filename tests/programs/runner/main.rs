@@ -12,3 +12,4 @@ mod limits;
 mod messages;
 mod mini_limits;
 mod rerunning;
+mod rules;

@@ -1,6 +1,6 @@
 //! The variables of one frame.
 
-use stackbook_ir::{Home, LocalId, Passed, Shape};
+use stackbook_ir::{Home, LocalId, PassBy, Passed, Shape};
 use stackbook_machine::Frame;
 use stackbook_snapshot::{Content, Indirect, Role, Slot};
 
@@ -21,6 +21,10 @@ impl Capture<'_> {
                     is_visible && reach.variables.contains(&look.local(frame, id).address)
                 }
                 (_, Some(name)) if look.hides(&function.name, look.program.name(name)) => false,
+                _ if local.home == Home::Found => {
+                    is_visible
+                        && !look.points_at_undrawn_name(look.value(&look.slot_of_local(frame, id)))
+                }
                 _ if local.name.is_some() || local.is_parameter => is_visible || !function.is_cell,
                 _ => {
                     is_visible
@@ -94,15 +98,29 @@ impl Capture<'_> {
         if local.home == Home::Pushed {
             return self.object(&look.local(frame, id), role, Reading::LIVE);
         }
+        let note = match (local.home, look.program.signature(function.signature).rules.passing) {
+            (Home::Found, _) => "the binding found",
+            (Home::Delayed, PassBy::Name) => "by name",
+            (Home::Delayed, _) => "by need",
+            (Home::Frame, PassBy::ValueResult) if local.is_parameter => {
+                let slot = self.slot(&variable, role, Reading::LIVE);
+                return vec![Slot { note: "for the copy back".into(), ..slot }];
+            }
+            _ => "",
+        };
         let indirect = match local.home {
             _ if !look.is_elsewhere(frame, id) => {
                 return self.object(&variable, role, Reading::LIVE);
             }
-            Home::Reference => Indirect::Reference,
+            Home::Reference | Home::Delayed | Home::Found => Indirect::Reference,
             Home::Outer => Indirect::Captured,
             _ => Indirect::OwnCell,
         };
-        vec![Slot { indirect: Some(indirect), ..self.slot(&variable, role, Reading::LIVE) }]
+        vec![Slot {
+            indirect: Some(indirect),
+            note: note.into(),
+            ..self.slot(&variable, role, Reading::LIVE)
+        }]
     }
 }
 

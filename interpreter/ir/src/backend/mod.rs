@@ -78,6 +78,7 @@ pub(crate) fn define(
         signature: body.signature.unwrap_or_default(),
         result_type: body.result_type,
         link: body.link,
+        is_thunk: body.is_thunk,
         loop_headings: body.loop_headings,
         pointer_sizes: body.pointer_sizes,
         by_reference: function.by_reference,

@@ -13,6 +13,10 @@ impl Machine {
         if function.signature != call.signature {
             check_fit(program, call, id)?;
         }
+        if let Some(counter) = call.tail.filter(|_| self.can_give_up_frame()) {
+            return self.tail_call(program, call, counter, (id, procedure));
+        }
+        self.registers.reuses = 0;
         let (pc, fp, shape) = (self.registers.pc, self.registers.fp, &function.frame);
         let arguments_at = fp.wrapping_add_signed(call.origin);
         let origin = if let Some(fixed_fp) = shape.fixed_fp {
@@ -221,6 +225,9 @@ pub(super) fn address_of_function(program: &Program, id: FunctionId) -> Result<V
 fn check_fit(program: &Program, call: &Call, callee: FunctionId) -> Result<(), CallFault> {
     let [passed, taken] =
         [call.signature, program.function(callee).signature].map(|id| program.signature(id));
+    if passed.rules != taken.rules {
+        return Err(CallFault::OtherRules { callee });
+    }
     // A function that only says why it cannot run takes any arguments.
     if matches!(program.op(program.function(callee).body.start), Op::Fail(_)) {
         Ok(())

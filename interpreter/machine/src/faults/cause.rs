@@ -128,6 +128,10 @@ pub(crate) enum CallFault {
     ArgumentTypes {
         callee: FunctionId,
     },
+    /// It is a closure that could not follow a change of rules.
+    OtherRules {
+        callee: FunctionId,
+    },
     ResultType {
         callee: FunctionId,
     },

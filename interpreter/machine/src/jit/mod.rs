@@ -65,7 +65,10 @@ impl Jit {
     /// Runs until the deadline, or until the watch is due, in which case it gives true.
     pub fn run(&mut self, machine: &mut Machine, program: &Program) -> Result<bool, Stop> {
         self.follow(machine, program);
-        let can_compile = program.layout.has_stack() && machine.collector == Collector::MarkSweep;
+        // Under other rules of calls, frames reach into one another and change hands.
+        let can_compile = program.layout.has_stack()
+            && machine.collector == Collector::MarkSweep
+            && machine.settings.rules.calls == Default::default();
         let hot_after = machine.settings.hot_after.filter(|_| can_compile);
         let (mut warmth, mut has_just_left) = (1, false);
         while machine.ticks < machine.deadline {

@@ -31,11 +31,22 @@ pub struct Tally {
     pub depth: i64,
     pub shallowest: i64,
     pub deepest: i64,
+    /// A tail call is counted, but is no deeper. This also stops before one at the shallowest depth.
+    pub stops_at_reuse: bool,
+    pub has_reused_frame: bool,
 }
 
 impl Default for Tally {
     fn default() -> Tally {
-        Tally { count: 0, most: i64::MAX, depth: 0, shallowest: i64::MIN, deepest: i64::MAX }
+        Tally {
+            count: 0,
+            most: i64::MAX,
+            depth: 0,
+            shallowest: i64::MIN,
+            deepest: i64::MAX,
+            stops_at_reuse: false,
+            has_reused_frame: false,
+        }
     }
 }
 
@@ -109,11 +120,12 @@ impl Watching {
 impl Subject {
     #[inline]
     fn is_due(&self, tally: &Tally, program: &Program, pc: u32) -> bool {
-        let Tally { count, most, depth, shallowest, deepest } = *tally;
+        let Tally { count, most, depth, shallowest, deepest, .. } = *tally;
         match self {
             Subject::Nothing | Subject::Instructions(_) => false,
             Subject::Breakpoints(_) => self.stops_at(pc),
             Subject::Calls => match self.effect(program, pc).1 {
+                1 if tally.has_reused_frame => tally.stops_at_reuse && depth == shallowest,
                 1 => depth >= deepest,
                 -1 => depth <= shallowest,
                 _ => false,
@@ -140,6 +152,8 @@ impl Subject {
 
     fn note(&self, tally: &mut Tally, machine: &Machine, program: &Program, pc: u32) {
         let (count, depth) = self.effect(program, pc);
+        tally.has_reused_frame = machine.has_reused_frame();
+        let depth = if tally.has_reused_frame { depth.min(0) } else { depth };
         (tally.count, tally.depth) = (tally.count + count, tally.depth + depth);
         if let Subject::Writes(watched) = self {
             let overlaps =

@@ -3,17 +3,24 @@
 
 mod characters;
 mod display;
+mod links;
 mod natives;
 mod objects;
 mod operators;
+mod procedures;
+mod tail_calls;
 mod text;
 
 pub(crate) use characters::CharacterCounts;
-pub(crate) use natives::native;
 pub(crate) use objects::FieldCache;
 use stackbook_ir::{Tag, Value};
 
+use crate::NativeFunction;
 use crate::faults::{MiniFault, Role};
+
+pub(crate) fn native(name: &str) -> Option<&'static NativeFunction> {
+    natives::native(name).or_else(|| links::NATIVES.iter().find(|native| native.name == name))
+}
 
 /// The value, if it has this tag.
 #[inline]

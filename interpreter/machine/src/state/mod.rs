@@ -124,6 +124,8 @@ pub(crate) struct Registers {
     pub carried: Value,
     /// The FP of the cell's own frame.
     pub cell_fp: u32,
+    /// How many tail calls have taken over the frame of the latest call.
+    pub reuses: i64,
 }
 
 #[derive(Clone, Copy, Debug)]

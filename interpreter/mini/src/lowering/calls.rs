@@ -7,7 +7,7 @@ use super::values::Operation;
 use super::{DYNAMIC, Lowering, UNIT};
 use crate::built_ins::{BuiltIn, Code, READ};
 use crate::resolver::Binding;
-use crate::syntax::{Effects, Expression, Form, Literal, Name};
+use crate::syntax::{Effects, Expression, Form, Literal};
 
 impl<'a> Lowering<'a, '_> {
     pub(super) fn call(
@@ -17,7 +17,7 @@ impl<'a> Lowering<'a, '_> {
         hint: Option<Reg>,
         span: Span,
     ) -> Operand {
-        if let Some(built_in) = self.built_in(callee) {
+        if let Some(built_in) = self.resolution.built_in(callee) {
             if let Code::Native(native @ Native { name: "assert", .. }) = built_in.code
                 && built_in.arguments.contains(&arguments.len())
             {
@@ -33,7 +33,7 @@ impl<'a> Lowering<'a, '_> {
             return self.native(READ, Vec::new(), hint, span);
         }
         let callee = self.callee(callee, arguments.len(), Effects::of(arguments));
-        let arguments = self.values(arguments);
+        let arguments = self.arguments(arguments);
         self.emit_call(callee, arguments, false, hint, span)
     }
 
@@ -47,7 +47,9 @@ impl<'a> Lowering<'a, '_> {
                 }
                 (Form::Name(name), Some(Binding::Global { .. })) => (Passing::Name, name.word.span),
                 (Form::Name(name), Some(&Binding::Variable(id)))
-                    if self.resolution.variable(id).fixed_procedure.is_none() =>
+                    if self.resolution.variable(id).fixed_procedure.is_none()
+                        && self.slots.contains_key(&id)
+                        && !self.is_delayed(id) =>
                 {
                     (Passing::Name, name.word.span)
                 }
@@ -104,17 +106,14 @@ impl<'a> Lowering<'a, '_> {
     pub(super) fn call_by_reference(
         &mut self,
         callee: &'a Expression,
-        names: &[Name],
+        places: &'a [Expression],
         hint: Option<Reg>,
         span: Span,
     ) -> Operand {
-        let callee = self.callee(callee, names.len(), Effects::None);
-        let pointers = names.iter().map(|name| {
-            let target = self.named_target(name);
-            self.pointer_to(target, None, name.word.span)
-        });
-        let pointers = pointers.collect();
-        self.emit_call(callee, pointers, !names.is_empty(), hint, span)
+        let later = Effects::of(places);
+        let callee = self.callee(callee, places.len(), later);
+        let pointers = places.iter().map(|place| self.reference(place, later)).collect();
+        self.emit_call(callee, pointers, !places.is_empty(), hint, span)
     }
 
     pub(super) fn native(
@@ -136,7 +135,7 @@ impl<'a> Lowering<'a, '_> {
         hint: Option<Reg>,
     ) -> Option<Operand> {
         let span = expression.span;
-        let function = match (self.built_in(expression), self.binding_of(expression)) {
+        let function = match (self.resolution.built_in(expression), self.binding_of(expression)) {
             (Some(built_in), _) => self.unit.wrapper(built_in, span),
             (_, Some(Binding::Read)) => return Some(self.native(READ, Vec::new(), hint, span)),
             (_, Some(&Binding::Variable(id))) => {
@@ -148,22 +147,7 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn binding_of(&self, expression: &Expression) -> Option<&'a Binding> {
-        match &expression.form {
-            Form::Name(name) => Some(self.resolution.binding(name)),
-            _ => None,
-        }
-    }
-
-    fn built_in(&self, expression: &Expression) -> Option<&'static BuiltIn> {
-        match (&expression.form, self.binding_of(expression)) {
-            (_, Some(Binding::BuiltIn(built_in))) => Some(built_in),
-            (Form::Field(record, _), _)
-                if matches!(self.binding_of(record), Some(Binding::Console)) =>
-            {
-                BuiltIn::named("print")
-            }
-            _ => None,
-        }
+        self.resolution.binding_of(expression)
     }
 
     pub(super) fn call_built_in(
@@ -216,7 +200,7 @@ impl<'a> Lowering<'a, '_> {
         Callee::Dynamic(self.register_before(callee, effects))
     }
 
-    fn emit_call(
+    pub(super) fn emit_call(
         &mut self,
         callee: Callee,
         arguments: Vec<Operand>,
@@ -224,7 +208,8 @@ impl<'a> Lowering<'a, '_> {
         hint: Option<Reg>,
         span: Span,
     ) -> Operand {
-        let signature = self.unit.program.dynamic_signature(arguments.len());
+        let signature = self.unit.program.dynamic_signature(arguments.len(), self.resolution.rules);
+        let tail = self.reuses.filter(|_| self.tail_call == Some(span));
         let arguments = arguments.into_iter().map(Argument::Scalar).collect();
         self.compute(hint, span, |dst| {
             Op::Call(Box::new(Call {
@@ -232,6 +217,7 @@ impl<'a> Lowering<'a, '_> {
                 signature,
                 arguments,
                 by_reference,
+                tail,
                 dst: Some(dst),
                 origin: 0,
             }))

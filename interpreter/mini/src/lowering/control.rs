@@ -1,7 +1,7 @@
 //! Conditions, loops and jumps.
 
 use stackbook_ir::{Base, Comparison, Home, Label, Op, Operand, Value};
-use stackbook_source::Span;
+use stackbook_source::{Diagnostic, ErrorKind, Span};
 
 use super::places::Target;
 use super::values::Operation;
@@ -24,6 +24,17 @@ impl<'a> Lowering<'a, '_> {
             (Form::Loop(looping), _) => self.looping(looping, span),
             (Form::Count(count), _) => self.count(count),
             (Form::Discard(statement), _) => self.statement(statement, Destination::Nowhere),
+            (Form::Return(_), _) | (Form::Break | Form::Continue, None)
+                if self.builder.is_thunk =>
+            {
+                let message = "This jumps out of an argument that is passed by name or by need.";
+                let help =
+                    "Such an argument runs as a procedure of its own, after the call has begun.";
+                self.fail(
+                    Diagnostic::new(ErrorKind::Unsupported, message).at(span).help(help),
+                    span,
+                );
+            }
             (Form::Return(Some(value)), _) => self.lower(value, Destination::Caller),
             (Form::Return(None), _) => self.deliver(UNIT, Destination::Caller, span),
             (Form::Break, Some(exits)) => self.jump(exits.end, span),
@@ -148,7 +159,8 @@ impl<'a> Lowering<'a, '_> {
         let Binding::Variable(id) = *self.resolution.binding(name) else { return };
         let variable = self.resolution.variable(id);
         if variable.home() == Home::Captured && variable.keyword != Keyword::Const {
-            let value = self.load(self.variable_target(id), None, name.word.span);
+            let target = self.variable_target(id, name.word.span);
+            let value = self.load(target, None, name.word.span);
             self.make_cell(id, value, name.word.span);
         }
     }
@@ -206,7 +218,10 @@ impl<'a> Lowering<'a, '_> {
             Binding::Variable(id) if self.resolution.variable(id).word.span == span => {
                 self.initialise(id, first, span);
                 let variable = self.resolution.variable(id);
-                (self.variable_target(id), variable.home() == Home::Frame && !variable.is_assigned)
+                (
+                    self.variable_target(id, span),
+                    variable.home() == Home::Frame && !variable.is_assigned,
+                )
             }
             Binding::Global { location, is_const: false } => {
                 // The cell that was to define it may have faulted first.

@@ -1,14 +1,12 @@
 //! Scopes and the variables defined in them.
 
-use stackbook_ir::{Base, Home, LocalId, Op, Operand, TypeId, Value};
+use stackbook_ir::{Base, Closures, Home, LocalId, Op, Operand, Place, Scoping, TypeId};
 use stackbook_source::Span;
 
 use super::places::Target;
-use super::{Destination, Lowering, Slot, UNIT};
+use super::{Destination, Lowering, Slot, UNIT, UNSET};
 use crate::resolver::{Binding, Variable, VariableId};
 use crate::syntax::{Definition, Expression, Keyword, Name, Procedure};
-
-const UNSET: Operand = Operand::Const(Value::UNINITIALIZED);
 
 impl<'a> Lowering<'a, '_> {
     pub(super) fn sequence(
@@ -63,7 +61,8 @@ impl<'a> Lowering<'a, '_> {
         self.opens_scopes |= *keyword == Keyword::LetIn;
         match (self.resolution.binding(name), value) {
             (&Binding::Variable(id), Some(value))
-                if self.resolution.variable(id).home() == Home::Frame =>
+                if self.resolution.variable(id).home() == Home::Frame
+                    && !self.slots.contains_key(&id) =>
             {
                 let local = self.declare(id, Home::Frame);
                 self.lower(value, Destination::Register(local.reg()));
@@ -82,11 +81,8 @@ impl<'a> Lowering<'a, '_> {
     /// Keeps pointers, and functions of other cells, from writing to a constant.
     fn protect(&mut self, name: &Name, span: Span) {
         let base = match *self.resolution.binding(name) {
-            Binding::Variable(id) if self.resolution.variable(id).is_addressed => {
-                match self.slots[&id] {
-                    Slot { local, home: Home::Frame } => Base::Local(local),
-                    Slot { local, .. } => Base::Referent(local.reg()),
-                }
+            Binding::Variable(id) if self.resolution.variable(id).is_exposed() => {
+                self.storage_of(id).base
             }
             Binding::Global { location, .. } => {
                 if self.unit.globals.get(&name.word.text).is_some_and(|it| it.may_change) {
@@ -97,6 +93,14 @@ impl<'a> Lowering<'a, '_> {
             _ => return,
         };
         self.builder.emit(Op::Protect { place: base.into() }, span);
+    }
+
+    /// Where the value is of a variable that this function defines.
+    pub(super) fn storage_of(&self, id: VariableId) -> Place {
+        match self.slots[&id] {
+            Slot { local, home: Home::Frame } => Base::Local(local).into(),
+            Slot { local, .. } => Base::Referent(local.reg()).into(),
+        }
     }
 
     /// Their cells come first, since each closure may point to all of them.
@@ -122,7 +126,8 @@ impl<'a> Lowering<'a, '_> {
                 self.initialise(id, value, span)
             }
             Binding::Variable(id) if value != UNSET => {
-                self.store(self.variable_target(id), value, span)
+                let target = self.variable_target(id, span);
+                self.store(target, value, span)
             }
             Binding::Global { location, .. } => {
                 // Only a name that is defined may be stored to. This makes it defined, but unset.
@@ -148,11 +153,11 @@ impl<'a> Lowering<'a, '_> {
         self.builder.reveal(local);
     }
 
-    /// Makes the heap cell of a variable, if it has one, ahead of its definition.
+    /// Gives a variable its storage, if procedures share it, ahead of its definition.
     fn make_cell_if(&mut self, name: &Name, is_due: impl Fn(&Variable) -> bool) {
         let Binding::Variable(id) = *self.resolution.binding(name) else { return };
         let variable = self.resolution.variable(id);
-        if variable.home() == Home::Captured && is_due(variable) {
+        if variable.is_shared() && is_due(variable) {
             self.initialise(id, UNSET, name.word.span);
         }
     }
@@ -169,17 +174,22 @@ impl<'a> Lowering<'a, '_> {
 
     pub(super) fn declare(&mut self, id: VariableId, home: Home) -> LocalId {
         let word = &self.resolution.variable(id).word;
-        let name = Some(self.unit.program.intern(&word.text));
-        let local = self.builder.local(name, TypeId::DYNAMIC, home, word.span);
+        let local = self.named_slot(&word.text, home, word.span);
         self.occupy(id, Slot { local, home });
         local
     }
 
     pub(super) fn occupy(&mut self, id: VariableId, slot: Slot) {
         self.slots.insert(id, slot);
+        let (variable, rules) = (self.resolution.variable(id), self.rules());
+        if rules.scope == Scoping::Dynamic
+            || (rules.closures == Closures::StaticLink && variable.is_linked_to)
+        {
+            self.address_of_slot(slot.local, variable.word.span);
+        }
         if slot.home == Home::Frame {
             self.variable_registers.insert(slot.local.reg());
-            if self.resolution.variable(id).is_addressed {
+            if variable.is_exposed() {
                 self.addressed_registers.insert(slot.local.reg());
             }
         }

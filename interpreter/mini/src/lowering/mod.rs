@@ -6,6 +6,8 @@
 mod calls;
 mod control;
 mod definitions;
+mod frames;
+mod passing;
 mod places;
 mod procedures;
 mod values;
@@ -13,11 +15,12 @@ mod values;
 use std::collections::{HashMap, HashSet};
 
 use stackbook_ir::{
-    Builder, Compiled, FunctionId, Home, Label, LocalId, Mode, Op, Operand, Program, Reg, Scalar,
-    StaticId, TypeId, Value,
+    Builder, CallRules, Compiled, FunctionId, Home, Label, LocalId, Mode, Op, Operand, Program,
+    Reg, Scalar, StaticId, TypeId, Value,
 };
 use stackbook_source::{Diagnostic, Language, Span, usage_error};
 
+use crate::editions::Editions;
 use crate::error::Result;
 use crate::globals::Globals;
 use crate::resolver::{Resolution, VariableId};
@@ -26,6 +29,7 @@ use procedures::Pending;
 
 const DYNAMIC: Scalar = Scalar::Dynamic;
 const UNIT: Operand = Operand::Const(Value::UNIT);
+const UNSET: Operand = Operand::Const(Value::UNINITIALIZED);
 
 pub fn lower(
     cell: &Cell,
@@ -34,7 +38,7 @@ pub fn lower(
     resolution: &Resolution,
     globals: &Globals,
     program: &mut Program,
-) -> Result<Compiled> {
+) -> Result<(Compiled, Editions)> {
     let function = program.declare_function();
     let mut unit = Unit {
         program,
@@ -45,8 +49,10 @@ pub fn lower(
         pending: Vec::new(),
         guarded: HashSet::new(),
         redeclared: Vec::new(),
+        editions: Editions::new(),
     };
     let mut lowering = Lowering::new(&mut unit, Builder::cell(Language::Mini, span));
+    lowering.add_rule_slots(&resolution.top_level, span);
     let result = match mode {
         Mode::Address(_) => Some(lowering.address_cell(cell, span)?),
         _ => lowering.cell(cell, span),
@@ -57,9 +63,11 @@ pub fn lower(
     if !unit.guarded.is_empty() {
         unit.program.guard_writes(&unit.guarded);
     }
-    let redeclared = unit.redeclared;
+    let Unit { redeclared, editions, .. } = unit;
     let defines = cell.items.iter().any(Expression::is_definition);
-    Ok(Compiled { function, result, opens_scopes, defines, redeclared, ..Compiled::default() })
+    let compiled =
+        Compiled { function, result, opens_scopes, defines, redeclared, ..Compiled::default() };
+    Ok((compiled, editions))
 }
 
 /// What all the functions of one cell share.
@@ -77,6 +85,7 @@ struct Unit<'a> {
     guarded: HashSet<StaticId>,
     /// The top-level names that the cell defines.
     redeclared: Vec<StaticId>,
+    editions: Editions,
 }
 
 /// One function, while it is being written.
@@ -90,6 +99,15 @@ struct Lowering<'a, 'u> {
     addressed_registers: HashSet<Reg>,
     loops: Vec<LoopExits>,
     opens_scopes: bool,
+    /// See [`crate::resolver::Nesting`].
+    depth: usize,
+    link: Option<LocalId>,
+    found: HashMap<&'a str, Reg>,
+    /// The value-result parameters, each after the pointer to its argument.
+    copied_in: Vec<(Reg, VariableId)>,
+    /// If it makes tail calls, the slot that counts them, and the call that is the next.
+    reuses: Option<LocalId>,
+    tail_call: Option<Span>,
 }
 
 /// A variable's slot. Unless its home is the frame, the slot points to the variable.
@@ -125,7 +143,17 @@ impl<'a, 'u> Lowering<'a, 'u> {
             addressed_registers: HashSet::new(),
             loops: Vec::new(),
             opens_scopes: false,
+            depth: 0,
+            link: None,
+            found: HashMap::new(),
+            copied_in: Vec::new(),
+            reuses: None,
+            tail_call: None,
         }
+    }
+
+    fn rules(&self) -> CallRules {
+        self.resolution.rules
     }
 
     fn define(self, function: FunctionId) -> Result<()> {
@@ -177,10 +205,17 @@ impl<'a, 'u> Lowering<'a, 'u> {
             (Form::If(arms, otherwise), _) => {
                 self.conditional(arms, otherwise.as_deref(), destination, span)
             }
-            (Form::Return(Some(value)), _) if !matches!(destination, Destination::Register(_)) => {
+            (Form::Return(Some(value)), _)
+                if !matches!(destination, Destination::Register(_)) && !self.builder.is_thunk =>
+            {
                 self.lower(value, Destination::Caller);
             }
             _ => {
+                if destination == Destination::Caller
+                    && matches!(expression.form, Form::Call(..) | Form::CallByReference(..))
+                {
+                    self.tail_call = Some(span);
+                }
                 let hint = match destination {
                     Destination::Register(register) => Some(register),
                     _ => None,
@@ -196,7 +231,10 @@ impl<'a, 'u> Lowering<'a, 'u> {
             Destination::Register(dst) if value != dst.into() => {
                 self.builder.emit(Op::Move { scalar: DYNAMIC, dst, src: value }, span);
             }
-            Destination::Caller => self.builder.emit(Op::Return { value: Some(value) }, span),
+            Destination::Caller => {
+                self.copy_back();
+                self.builder.emit(Op::Return { value: Some(value) }, span);
+            }
             _ => {}
         }
     }
@@ -210,6 +248,8 @@ impl<'a, 'u> Lowering<'a, 'u> {
 
     /// The operand, copied if it is a variable that code with `later` effects could change.
     fn kept(&mut self, operand: Operand, later: Effects, span: Span) -> Operand {
+        // By name and by need, to read a variable may be to make a call.
+        let later = if self.rules().passing.is_lazy() { later.max(Effects::Calls) } else { later };
         let at_risk = match (operand, later) {
             (Operand::Reg(register), Effects::Assigns) => {
                 self.variable_registers.contains(&register)

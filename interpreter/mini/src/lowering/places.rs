@@ -3,7 +3,8 @@
 use stackbook_ir::{Base, Home, LocalId, Op, Operand, Reg};
 use stackbook_source::{Diagnostic, ErrorKind, Span};
 
-use super::{DYNAMIC, Destination, Lowering, UNIT};
+use super::{DYNAMIC, Destination, Lowering, Slot, UNIT};
+use crate::built_ins::CHECK_DEFINED;
 use crate::resolver::{Binding, VariableId, undefined};
 use crate::syntax::{Assignment, AssignmentKind, Effects, Expression, Form, Keyword, Name, Prefix};
 
@@ -16,6 +17,11 @@ pub(super) enum Target {
     },
     /// A variable that its slot points to.
     Cell(Reg),
+    /// A parameter that is passed by name or by need, and its place once that has been found.
+    Delayed {
+        slot: Reg,
+        place: Option<Reg>,
+    },
     Memory(Base),
     /// A fault has been emitted, so nothing after it runs.
     Unreachable,
@@ -49,10 +55,16 @@ impl<'a> Lowering<'a, '_> {
     pub(super) fn named_target(&mut self, name: &Name) -> Target {
         let span = name.word.span;
         let fault = match self.resolution.binding(name) {
-            Binding::Variable(id) => return self.variable_target(*id),
+            Binding::Variable(id) => return self.variable_target(*id, span),
+            Binding::Free => {
+                let slot = self.found[name.word.text.as_str()];
+                self.native(CHECK_DEFINED, vec![slot.into()], None, span);
+                return self.unknown_target(slot);
+            }
             Binding::Global { location, .. } => return Target::Memory(Base::Static(*location)),
             &Binding::Paused(pointer) => {
-                return Target::Cell(self.builder.register(pointer.into(), DYNAMIC, span));
+                let slot = self.builder.register(pointer.into(), DYNAMIC, span);
+                return self.unknown_target(slot);
             }
             Binding::Undefined(Some(explained)) => (**explained).clone(),
             _ => undefined(&name.word),
@@ -61,15 +73,30 @@ impl<'a> Lowering<'a, '_> {
         Target::Unreachable
     }
 
-    pub(super) fn variable_target(&self, id: VariableId) -> Target {
-        let slot = self.slots[&id];
-        match slot.home {
-            Home::Frame => Target::Frame {
-                local: slot.local,
-                may_be_unset: self.resolution.variable(id).starts_unset,
-            },
-            _ => Target::Cell(slot.local.reg()),
+    /// What a slot leads to that holds a pointer or, if the rules have them, a thunk.
+    pub(super) fn unknown_target(&self, slot: Reg) -> Target {
+        match self.rules().passing.is_lazy() {
+            true => Target::Delayed { slot, place: None },
+            false => Target::Cell(slot),
         }
+    }
+
+    pub(super) fn is_delayed(&self, id: VariableId) -> bool {
+        self.rules().passing.is_lazy() && self.resolution.variable(id).is_parameter
+    }
+
+    pub(super) fn variable_target(&mut self, id: VariableId, span: Span) -> Target {
+        let slot = match self.slots.get(&id) {
+            Some(&Slot { local, home: Home::Frame }) => {
+                return Target::Frame {
+                    local,
+                    may_be_unset: self.resolution.variable(id).starts_unset,
+                };
+            }
+            Some(slot) => slot.local.reg(),
+            None => self.follow_links(id, span),
+        };
+        if self.is_delayed(id) { Target::Delayed { slot, place: None } } else { Target::Cell(slot) }
     }
 
     pub(super) fn writable_target(&mut self, place: &'a Expression, later: Effects) -> Target {
@@ -89,7 +116,12 @@ impl<'a> Lowering<'a, '_> {
             _ => false,
         };
         if !is_const {
-            return self.named_target(name);
+            return match self.named_target(name) {
+                Target::Delayed { slot, .. } => {
+                    Target::Delayed { slot, place: Some(self.delayed_place(slot, name.word.span)) }
+                }
+                target => target,
+            };
         }
         let message = format!("`{}` is a constant, so it cannot be {use_made}.", name.word.text);
         let fault = Diagnostic::new(ErrorKind::ReadOnly, message)
@@ -110,6 +142,7 @@ impl<'a> Lowering<'a, '_> {
                 return self.builder.read(local, DYNAMIC, span).into();
             }
             Target::Frame { local, .. } => return local.reg().into(),
+            Target::Delayed { slot, .. } => return self.force(slot, span),
             Target::Cell(pointer) => Base::Referent(pointer).into(),
             Target::Memory(base) => base.into(),
             Target::Unreachable => return UNIT,
@@ -121,6 +154,9 @@ impl<'a> Lowering<'a, '_> {
         let place = match target {
             Target::Frame { local, .. } => {
                 return self.deliver(value, Destination::Register(local.reg()), span);
+            }
+            Target::Delayed { slot, place } => {
+                Base::Referent(place.unwrap_or_else(|| self.delayed_place(slot, span))).into()
             }
             Target::Cell(pointer) => Base::Referent(pointer).into(),
             Target::Memory(base) => base.into(),
@@ -143,6 +179,7 @@ impl<'a> Lowering<'a, '_> {
         let place = match target {
             Target::Frame { local, .. } => Base::Local(local).into(),
             Target::Cell(pointer) => return pointer.into(),
+            Target::Delayed { slot, .. } => return self.filled_place(slot, span).into(),
             Target::Memory(base) => base.into(),
             Target::Unreachable => return UNIT,
         };

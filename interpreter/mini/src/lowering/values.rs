@@ -83,8 +83,8 @@ impl<'a> Lowering<'a, '_> {
                 _ => self.chain(first, links, hint),
             },
             Form::Call(callee, arguments) => self.call(callee, arguments, hint, span),
-            Form::CallByReference(callee, names) => {
-                self.call_by_reference(callee, names, hint, span)
+            Form::CallByReference(callee, places) => {
+                self.call_by_reference(callee, places, hint, span)
             }
             Form::Assign(assignment) => self.assign(assignment, span),
             Form::Sequence(_) | Form::If(..) => {

@@ -133,7 +133,7 @@ impl Parser<'_> {
             (Minus, Greater) => "Reach a field with `r.a`, or through a pointer with `(*p).a`.",
             (Less, Greater) => "Write `!=` for \"not equal\".",
             (Greater, _) if self.peek().kind.ends_sequence() || self.at(Semicolon) => {
-                "Only variables can be passed by reference, as in `f <a, b>`."
+                "Only places can be passed by reference, as in `f <a, r.x>`."
             }
             (_, Else) => {
                 "To put several statements before `else`, group them in a block or parentheses."

@@ -6,6 +6,7 @@ mod lost_assignments;
 mod mistakes;
 mod operands;
 mod operators;
+mod references;
 mod statements;
 
 use stackbook_source::{Allowance, Span, limit_exceeded, plain_name};

@@ -73,35 +73,6 @@ impl Parser<'_> {
             || self.at_record()
     }
 
-    /// Whether the next `<` opens `<a, b>` and is not a comparison.
-    fn at_reference_arguments(&self) -> bool {
-        let mut distance = 1;
-        while self.ahead(distance).kind == Name && self.ahead(distance + 1).kind == Comma {
-            distance += 2;
-        }
-        distance += usize::from(self.ahead(distance).kind == Name);
-        let after = self.ahead(distance + 1);
-        match self.ahead(distance).kind {
-            Greater => self.breaks_line(after) || !after.kind.is_name_or_literal(),
-            // `f<a>=1`. With more names it could be the two arguments of `g(f < a, b >= 1)`.
-            GreaterEqual => distance == 2,
-            _ => false,
-        }
-    }
-
-    fn reference_arguments(&mut self) -> Result<Vec<crate::syntax::Name>> {
-        self.advance();
-        let mut names = Vec::new();
-        while self.at(Name) {
-            names.push(self.name("a variable")?);
-            self.eat(Comma);
-        }
-        if !self.eat(Greater) {
-            self.take_first_character(Equal);
-        }
-        Ok(names)
-    }
-
     fn operand(&mut self) -> Result<Expression> {
         let token = self.peek();
         let form = match token.kind {

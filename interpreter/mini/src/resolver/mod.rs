@@ -1,11 +1,12 @@
 //! Decides what each name means and where each variable lives.
 
+mod arguments;
 mod names;
 mod resolution;
 
 use std::collections::{HashMap, HashSet};
 
-use stackbook_ir::{Mode, Program, TypeId, Visible};
+use stackbook_ir::{CallRules, Mode, Program, StaticId, TypeId, Visible};
 use stackbook_source::{Allowance, Span, limit_exceeded, syntax_error};
 
 use crate::error::Result;
@@ -16,12 +17,13 @@ use crate::syntax::{
 };
 use names::Use;
 pub use names::undefined;
-pub use resolution::{Binding, Resolution, Variable, VariableId};
+pub use resolution::{Binding, Nesting, Resolution, Variable, VariableId};
 
 /// Adds the cell's top-level names to `globals`, and their locations to `program`.
 pub fn resolve(
     cell: &Cell,
     mode: Mode,
+    rules: CallRules,
     globals: &mut Globals,
     program: &mut Program,
 ) -> Result<Resolution> {
@@ -35,6 +37,10 @@ pub fn resolve(
             bindings: vec![Binding::Undefined(None); cell.name_count],
             variables: Vec::new(),
             captures: vec![Vec::new(); cell.procedure_count],
+            nestings: vec![Nesting::default(); cell.procedure_count],
+            top_level: Nesting::default(),
+            thunks: HashMap::new(),
+            rules,
         },
         globals,
         program,
@@ -44,6 +50,8 @@ pub fn resolve(
         coming_globals: HashMap::new(),
         introduced: Vec::new(),
         procedures: Vec::new(),
+        bodies: Vec::new(),
+        free: HashSet::new(),
         captured: HashSet::new(),
         in_loop: false,
         explained: 0,
@@ -56,7 +64,7 @@ pub fn resolve(
     if let Some(first) = cell.items.first() {
         Allowance::admit_instructions(resolver.captured.len(), first.span)?;
     }
-    resolver.found.settle_captures();
+    resolver.found.settle();
     Ok(resolver.found)
 }
 
@@ -73,8 +81,11 @@ struct Resolver<'a> {
     coming_globals: HashMap<&'a str, (Keyword, Span)>,
     /// The names in `in_scope`, in the order they came.
     introduced: Vec<&'a str>,
-    /// The ids of the procedures around the current expression, outermost first.
+    /// The ids of the procedures and thunks around the current expression, outermost first.
     procedures: Vec<usize>,
+    /// The depth of each of those that is no thunk.
+    bodies: Vec<usize>,
+    free: HashSet<(usize, StaticId)>,
     captured: HashSet<(usize, VariableId)>,
     in_loop: bool,
     /// How many undefined names have been given a hint.
@@ -166,9 +177,10 @@ impl<'a> Resolver<'a> {
                 self.place(&assignment.place, Use::Assign)?;
                 self.expression(&assignment.value)?;
             }
-            Form::CallByReference(callee, names) => {
+            Form::Call(callee, arguments) => self.call(callee, arguments)?,
+            Form::CallByReference(callee, places) => {
                 self.expression(callee)?;
-                names.iter().for_each(|name| self.refer(name, Use::Address));
+                places.iter().try_for_each(|place| self.place(place, Use::Address))?;
             }
             Form::Sequence(items) => self.sequence(items)?,
             Form::Loop(looping) => self.looping(looping)?,
@@ -182,7 +194,7 @@ impl<'a> Resolver<'a> {
                 )
                 .into());
             }
-            Form::Return(_) if self.procedures.is_empty() => {
+            Form::Return(_) if self.bodies.is_empty() => {
                 return Err(syntax_error(
                     "This `return` is not inside a function.",
                     expression.span,
@@ -235,22 +247,32 @@ impl<'a> Resolver<'a> {
     }
 
     fn procedure(&mut self, procedure: &'a Procedure) -> Result<()> {
-        if self.procedures.len() == MAX_PROCEDURE_NESTING {
+        if self.bodies.len() == MAX_PROCEDURE_NESTING {
             let message = format!(
                 "Procedures are defined inside one another more than {MAX_PROCEDURE_NESTING} deep."
             );
             return Err(limit_exceeded(message, procedure.span).into());
         }
-        self.procedures.push(procedure.id);
+        self.enter(procedure.id);
+        self.bodies.push(self.procedures.len());
         let keyword = if procedure.is_function { Keyword::Var } else { Keyword::LetIn };
         self.scoped(|resolver| {
             for name in &procedure.parameters {
                 let id = resolver.new_variable(name, keyword);
+                resolver.found.variables[id.0].is_parameter = true;
                 resolver.introduce(name, id);
             }
             resolver.body(&procedure.body, false)
         })?;
         self.procedures.pop();
+        self.bodies.pop();
         Ok(())
+    }
+
+    fn enter(&mut self, procedure: usize) {
+        let nesting = &mut self.found.nestings[procedure];
+        (nesting.parent, nesting.depth) =
+            (self.procedures.last().copied(), self.procedures.len() + 1);
+        self.procedures.push(procedure);
     }
 }

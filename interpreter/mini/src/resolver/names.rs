@@ -1,5 +1,6 @@
 //! Scopes, and looking a name up in them.
 
+use stackbook_ir::Scoping;
 use stackbook_source::{Diagnostic, MAX_INSTRUCTIONS, name_error, nearest_name};
 
 use super::{Binding, Resolver, Variable, VariableId};
@@ -16,6 +17,8 @@ pub(super) enum Use {
     Read,
     Assign,
     Address,
+    /// It is an argument that the callee may assign to.
+    Lend,
 }
 
 impl<'a> Resolver<'a> {
@@ -27,7 +30,10 @@ impl<'a> Resolver<'a> {
             word: name.word.clone(),
             keyword,
             depth: self.procedures.len(),
+            is_parameter: false,
             is_captured: false,
+            is_linked_to: false,
+            is_lent: false,
             is_addressed: false,
             is_assigned: false,
             starts_unset: false,
@@ -74,7 +80,12 @@ impl<'a> Resolver<'a> {
 
     pub(super) fn refer(&mut self, name: &Name, use_made: Use) {
         let text = name.word.text.as_str();
-        self.found.bindings[name.id] = if let Some(id) = self.variable_named(text) {
+        let is_searched = self.found.rules.scope == Scoping::Dynamic
+            && self.innermost(text).map_or(0, |id| self.found.variable(id).depth)
+                < self.procedures.len();
+        self.found.bindings[name.id] = if is_searched {
+            self.free_binding(&name.word, use_made)
+        } else if let Some(id) = self.variable_named(text) {
             self.use_variable(id, use_made);
             Binding::Variable(id)
         } else if let Some(paused) = self.paused.iter().rfind(|paused| paused.name == text) {
@@ -84,7 +95,27 @@ impl<'a> Resolver<'a> {
         };
     }
 
-    fn innermost(&self, name: &str) -> Option<VariableId> {
+    /// A built-in keeps its meaning unless a definition of its name is in sight.
+    fn free_binding(&mut self, word: &Word, use_made: Use) -> Binding {
+        if self.innermost(&word.text).is_none()
+            && let built_in @ (Binding::BuiltIn(_) | Binding::Read) =
+                self.top_level_binding(word, use_made)
+        {
+            return built_in;
+        }
+        let location = self.globals.locate(word, self.program);
+        if use_made != Use::Read {
+            self.globals.note_change(&word.text);
+        }
+        if let Some(&procedure) = self.procedures.last()
+            && self.free.insert((procedure, location))
+        {
+            self.found.nestings[procedure].free_names.push((word.clone(), location));
+        }
+        Binding::Free
+    }
+
+    pub(super) fn innermost(&self, name: &str) -> Option<VariableId> {
         self.in_scope.get(name)?.last().copied()
     }
 
@@ -97,7 +128,8 @@ impl<'a> Resolver<'a> {
         };
         let variable = self.found.variable(coming);
         let is_seen = match defined {
-            _ if variable.depth == self.procedures.len() => false,
+            _ if self.found.rules.scope == Scoping::Dynamic => false,
+            _ if variable.depth >= self.bodies.last().copied().unwrap_or(0) => false,
             _ if variable.keyword == Keyword::Let => {
                 !self.is_visible(name) && BuiltIn::named(name).is_none()
             }
@@ -119,6 +151,7 @@ impl<'a> Resolver<'a> {
         let variable = &mut self.found.variables[id.0];
         variable.is_assigned |= use_made == Use::Assign;
         variable.is_addressed |= use_made == Use::Address;
+        variable.is_lent |= use_made == Use::Lend;
         for &procedure in self.procedures[variable.depth..].iter().rev() {
             // Each capture takes an instruction, so past this many the cell will be refused.
             if self.captured.len() > MAX_INSTRUCTIONS || !self.captured.insert((procedure, id)) {
@@ -131,8 +164,8 @@ impl<'a> Resolver<'a> {
     fn top_level_binding(&mut self, word: &Word, use_made: Use) -> Binding {
         let text = word.text.as_str();
         let runs_later = !self.procedures.is_empty();
-        let coming =
-            self.coming_globals.get(text).filter(|_| runs_later).map(|&(keyword, _)| keyword);
+        let coming = self.coming_globals.get(text).filter(|_| !self.bodies.is_empty());
+        let coming = coming.map(|&(keyword, _)| keyword);
         // An answer in one cell must not turn off the checks in others.
         let may_be_own = text != "assert" || self.coming_globals.contains_key(text);
         let keyword = self.globals.keyword(text).filter(|_| may_be_own).or(coming);

@@ -203,7 +203,8 @@ impl Driver<'_, '_> {
                 break;
             }
         }
-        Ok(i64::from(matches!(op, Op::Call(_))) - i64::from(matches!(op, Op::Leave)))
+        let is_deeper = matches!(op, Op::Call(_)) && !self.live.machine.has_reused_frame();
+        Ok(i64::from(is_deeper) - i64::from(matches!(op, Op::Leave)))
     }
 
     async fn run_until_poll(&mut self) -> Result<(), Ending> {

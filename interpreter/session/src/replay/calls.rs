@@ -69,7 +69,13 @@ impl Growing {
             let shown = self.open.len() as i64 - 1;
             let deepest = if self.has_room() { shown } else { i64::MAX };
             let depth = watch.tally.depth.max(shown);
-            watch.tally = Tally { depth, shallowest: shown, deepest, ..Tally::default() };
+            watch.tally = Tally {
+                depth,
+                shallowest: shown,
+                deepest,
+                stops_at_reuse: true,
+                ..Tally::default()
+            };
             let is_due = replay.run_watched(&mut watch, u64::MAX).await?;
             self.open[shown as usize].hidden += watch.tally.count as u64;
             self.total += watch.tally.count as u64;
@@ -81,6 +87,9 @@ impl Growing {
                 self.leave(replay);
             }
             if replay.step_watched(&mut watch).await? && !is_leaving {
+                if replay.machine.has_reused_frame() {
+                    self.hand_over();
+                }
                 self.enter(replay);
             }
         }
@@ -100,6 +109,9 @@ impl Growing {
 
     fn enter(&mut self, replay: &Replay) {
         self.total += 1;
+        if !self.has_room() {
+            return self.open.last_mut().into_iter().for_each(|parent| parent.hidden += 1);
+        }
         let frame = replay.machine.frames(replay.program).next();
         let title = frame.map(|frame| replay.look().title_on_entry(frame)).unwrap_or_default();
         self.open.push(CallNode { title, ..CallNode::default() });
@@ -113,6 +125,14 @@ impl Growing {
         if let [_, .., innermost] = &mut self.open[..] {
             innermost.has_returned = !replay.machine.is_unwinding();
             innermost.result = replay.look().returning().filter(|_| innermost.has_returned);
+            self.close();
+        }
+    }
+
+    /// A tail call stands beside the call whose frame it takes.
+    fn hand_over(&mut self) {
+        if let [_, .., innermost] = &mut self.open[..] {
+            (innermost.has_returned, innermost.result) = (true, Some("(tail call)".into()));
             self.close();
         }
     }

@@ -63,7 +63,8 @@ pub(super) async fn find_fullest(
             is_staying = false;
             calls = calls.saturating_sub(1);
         }
-        calls += u64::from(replay.step().await? && matches!(op, Op::Reserve) && is_users());
+        let has_entered = replay.step().await? && matches!(op, Op::Reserve) && is_users();
+        calls += u64::from(has_entered && !replay.machine.has_reused_frame());
         let needed = best.level.saturating_sub(calls).div_ceil(BLOCK_WEIGHT);
         let blocks = heap.as_mut().map_or(0, |heap| heap.gained(replay, needed));
         let before = std::mem::replace(&mut level, calls + BLOCK_WEIGHT * blocks);

@@ -31,13 +31,19 @@ impl By {
         for function in program.functions().iter().filter(|function| !function.built_in) {
             let named = function.locals.iter().filter(|local| local.name.is_some());
             let variables: HashSet<Reg> = named.map(|local| Reg(local.offset)).collect();
-            for pc in function.definitions.end..function.code.end {
+            // A call has begun once its frame is filled in.
+            let begun = function.definitions.end.max(function.body.start);
+            let first = if function.is_cell { begun } else { function.code.start };
+            for pc in first..function.code.end {
                 let op = program.op(pc);
+                let enters_or_returns =
+                    !function.is_cell && (pc + 1 == begun || matches!(op, Op::Return { .. }));
                 marked[pc as usize] = match self {
-                    By::Call => enters_or_returns(function, op),
+                    By::Call => enters_or_returns,
                     By::Line => program.origin(pc).statement.is_some() || matches!(op, Op::Release),
-                    By::Expression if stores_unseen(function, op) => false,
-                    By::Expression => enters_or_returns(function, op) || computes(op, &variables),
+                    By::Expression if enters_or_returns => true,
+                    By::Expression if pc < begun || program.is_unseen(pc) => false,
+                    By::Expression => !stores_unseen(function, op) && computes(op, &variables),
                     By::Instruction => true,
                 };
             }
@@ -50,10 +56,6 @@ impl By {
 pub(super) fn stores_unseen(function: &Function, op: &Op) -> bool {
     matches!(op, Op::Store { place: Place { base: Base::Local(local), .. }, .. }
         if function.local(*local).name.is_none())
-}
-
-fn enters_or_returns(function: &Function, op: &Op) -> bool {
-    !function.is_cell && matches!(op, Op::Reserve | Op::Return { .. })
 }
 
 /// Whether it does something that the source spells out, as against moving operands into place.

@@ -162,6 +162,7 @@ impl Session {
             is_first_of_cell: is_first_run,
             most_bytes: steward.for_program,
             unchecked: code.unchecked,
+            rules: machine.settings.rules,
             input,
             time: presenter.host().now(),
         };

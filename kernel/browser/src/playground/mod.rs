@@ -7,7 +7,7 @@ mod run;
 mod sandbox;
 
 use serde_json::{Value, json};
-use stackbook_notebook::{ErrorKind, Link};
+use stackbook_notebook::{Choice, ErrorKind, Link, Rule};
 use stackbook_pictures::{Figure, Formats, Renderer, Rendering};
 use stackbook_session::{Failure, Provenance};
 use stackbook_snapshot::Step;
@@ -41,8 +41,12 @@ fn open(port: &Port, fragment: &str) -> Result<(), String> {
     let examples = examples::all();
     let link = if fragment.is_empty() { Ok(examples[0].1.clone()) } else { Link::read(fragment) };
     let examples = examples.iter().map(|(name, link)| json!({"name": name, "link": fields(link)}));
+    let rules = Rule::ALL.iter().map(|rule| {
+        json!({"name": rule.name, "values": Value::from_iter(rule.choices().map(Choice::value))})
+    });
     port.send(json!({
         "type": "opened",
+        "rules": Value::from_iter(rules),
         "link": link.as_ref().ok().map(fields),
         "choices": Value::from_iter(Link::choices()),
         "examples": Value::from_iter(examples),

@@ -32,7 +32,8 @@ impl Run {
     /// Tells the page how it went. Nothing if a newer request came first.
     pub async fn new(port: &Port, script: Script) -> Option<Run> {
         let mut notebook =
-            Notebook::new(script.language, Limits { heap_bytes: HEAP_BYTES, ..crate::limits() });
+            Notebook::new(script.language, Limits { heap_bytes: HEAP_BYTES, ..crate::limits() })
+                .with_rules(script.rules);
         let mut host = Sandbox::new(port, &script);
         let (text, layout, build) = (&script.code, script.layout, Default::default());
         let file = SourceFile { path: PROGRAM, text, arguments: &[], layout, build };

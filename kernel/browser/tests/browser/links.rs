@@ -91,6 +91,18 @@ fn sharing_keeps_both_languages_and_definitions_from_before_a_layout() {
 }
 
 #[test]
+fn sharing_keeps_the_rules_of_each_cell() {
+    let cells = [
+        "%rules tailcalls=on\nvar n = 1; function bump(x) { x += 1; }",
+        "%%rules passing=reference\nbump(n)",
+        "bump(n); n",
+    ];
+    let [link, ran] = &shared("mini", &cells)[..] else { panic!() };
+    assert_eq!(link["rules"], "tailcalls=on");
+    assert_eq!(ran["transcript"], json!([{"kind": "noted", "text": "2"}]));
+}
+
+#[test]
 fn share_takes_only_a_sites_address() {
     let mut page = Page::new("mini");
     assert_eq!(

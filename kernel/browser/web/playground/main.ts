@@ -34,6 +34,7 @@ function ask(wish: Wish = {}): void {
   clearTimeout(typing);
   if (!opened) return;
   const chosen = Object.keys(opened.choices).map((name) => [name, menu(name).value]);
+  chosen.push(["rules", page.chosenRules()]);
   const link = { ...unseen, ...Object.fromEntries(chosen), input: input.value, code: editor.text };
   editor.setLanguage(link.language);
   part("why").hidden = true;
@@ -63,6 +64,7 @@ function load(link: Fields): void {
   const { time = String(Math.floor(Date.now() / 1000)), longer, step } = link;
   unseen = { time, longer, step };
   for (const name of Object.keys(opened?.choices ?? {})) menu(name).value = link[name] ?? "";
+  page.chooseRules(link.rules ?? "");
   input.value = link.input ?? "";
   editor.text = link.code ?? "";
   ask();
@@ -146,6 +148,7 @@ const onClick: Record<string, () => void> = {
     const button = part("show-settings");
     button.ariaExpanded = String(button.ariaExpanded !== "true");
   },
+  "show-rules": () => page.showRules(part("show-rules").ariaExpanded !== "true"),
   "end-input": () => type("^D"),
   "close-why": () => {
     part("why").hidden = true;
@@ -166,6 +169,7 @@ for (const id of ["address", "frame"]) {
 }
 for (const id of ["language", "layout", "by"]) menu(id).onchange = () => changeRun();
 for (const id of ["view", "flip"]) menu(id).onchange = () => ask();
+part("rules").onchange = () => changeRun();
 menu("example").onchange = () => {
   const example = opened?.examples[menu("example").selectedIndex - 1];
   if (!example) return;

@@ -17,6 +17,8 @@ export interface Opened {
   type: "opened";
   link: Fields | null;
   choices: Record<string, string[]>;
+  /** The first value of each is its default. */
+  rules: { name: string; values: string[] }[];
   examples: { name: string; link: Fields }[];
 }
 

@@ -26,12 +26,43 @@ export function say(id: string, sentence: string): void {
   part(id).replaceChildren(...pieces);
 }
 
-export function fillMenus({ choices, examples }: Opened): void {
+export function fillMenus({ choices, rules, examples }: Opened): void {
   for (const [name, words] of Object.entries(choices)) {
     menu(name).replaceChildren(...words.map((word) => new Option(TITLES[word] ?? word, word)));
   }
+  const labels = rules.map(({ name, values }) => {
+    const select = Object.assign(document.createElement("select"), { id: `rule-${name}`, name });
+    select.append(...values.map((value) => new Option(value)));
+    const label = made("label", `${name} `);
+    label.append(select);
+    return label;
+  });
+  part("rules").replaceChildren(...labels);
   const names = ["Examples", ...examples.map(({ name }) => name)];
   menu("example").replaceChildren(...names.map((name) => new Option(name)));
+}
+
+const ruleMenus = () => [...part("rules").querySelectorAll("select")];
+
+/** Those that are not the defaults, as a link has them. */
+export function chosenRules(): string {
+  const changed = ruleMenus().filter((select) => select.selectedIndex > 0);
+  return changed.map(({ name, value }) => `${name}=${value}`).join(",");
+}
+
+/** Rules that are not the defaults start in sight. */
+export function chooseRules(field: string): void {
+  const chosen = new URLSearchParams(field.replaceAll(",", "&"));
+  for (const select of ruleMenus()) {
+    select.selectedIndex = 0;
+    select.value = chosen.get(select.name) ?? select.value;
+  }
+  if (field) showRules(true);
+}
+
+export function showRules(isShown: boolean): void {
+  part("rules").hidden = !isShown;
+  part("show-rules").ariaExpanded = String(isShown);
 }
 
 export function showRun({ ending, status, transcript, error }: Ran): void {

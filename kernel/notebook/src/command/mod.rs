@@ -16,6 +16,7 @@ use stackbook_source::{Diagnostic, ErrorKind, Language, Span, nearest_name, quot
 
 pub use self::arguments::Arguments;
 pub use self::pictures::{Expression, PictureLimit, Saving, Viewing, is_name};
+pub use self::rules::Variant;
 pub use self::stored::InputPart;
 pub use self::table::COMMANDS;
 use crate::limits::Adjustable;
@@ -98,6 +99,8 @@ pub struct Options {
     pub language: Option<Language>,
     pub unchecked: bool,
     pub rules: Vec<Choice>,
+    /// What `%%compare` runs the cell under.
+    pub variants: Vec<Variant>,
     pub trace: Option<By>,
     pub viewing: Option<Viewing>,
     pub is_quiz: bool,

@@ -1,6 +1,6 @@
-//! The arguments of `%rules` and `%%rules`.
+//! The arguments of `%rules`, `%%rules` and `%%compare`.
 
-use stackbook_ir::{Choice, Rule};
+use stackbook_ir::{Choice, Layout, Rule};
 use stackbook_source::Diagnostic;
 
 use super::{Arguments, Options, Order};
@@ -8,9 +8,24 @@ use crate::syntax::Piece;
 
 type Read<T> = Result<T, Diagnostic>;
 
+const LAYOUT: &str = "layout";
+/// The most runs that one comparison makes.
+const MOST_VARIANTS: usize = 12;
+
+/// One side of a comparison.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Variant {
+    pub layout: Option<&'static Layout>,
+    pub rules: Vec<Choice>,
+}
+
 /// For completion.
 pub fn words() -> Vec<&'static str> {
     Rule::ALL.iter().map(|rule| rule.name).chain(Choice::all().map(Choice::value)).collect()
+}
+
+pub fn words_with_layouts() -> Vec<&'static str> {
+    words().into_iter().chain([LAYOUT]).chain(Layout::ALL.iter().map(|it| it.name)).collect()
 }
 
 pub fn line(arguments: Arguments) -> Read<Order> {
@@ -21,6 +36,52 @@ pub fn line(arguments: Arguments) -> Read<Order> {
 pub fn cell(arguments: Arguments, options: &mut Options) -> Read<()> {
     arguments.required("a rule and its value")?;
     options.rules = choices(arguments, std::mem::take(&mut options.rules))?;
+    Ok(())
+}
+
+/// Each name takes the words up to the next one, or all its values if there are none. Several names
+/// give every combination.
+pub fn compare(arguments: Arguments, options: &mut Options) -> Read<()> {
+    arguments.required("a rule and the values to compare")?;
+    let mut subjects: Vec<_> = Rule::ALL.iter().map(|rule| (rule.name, Some(rule))).collect();
+    subjects.push((LAYOUT, None));
+    let mut words = arguments.text.words(&['=', ',']).peekable();
+    let variants = &mut options.variants;
+    variants.extend(variants.is_empty().then(Variant::default));
+    while let Some(name) = words.next() {
+        let (all, is_repeated): (Vec<_>, _) = match arguments.choose(name, &subjects)? {
+            Some(rule) => (
+                rule.choices().map(|it| (it.value(), (None, Some(it)))).collect(),
+                variants[0].rules.iter().any(|it| it.rule() == rule.name),
+            ),
+            None => (
+                Layout::ALL.iter().map(|it| (it.name, (Some(it), None))).collect(),
+                variants[0].layout.is_some(),
+            ),
+        };
+        if is_repeated {
+            return Err(arguments.refuse(format!("`{}` is set twice.", name.text), name.span));
+        }
+        let mut values = Vec::new();
+        while let Some(word) = words.next_if(|it| subjects.iter().all(|(name, _)| *name != it.text))
+        {
+            values.push(arguments.choose(word, &all)?);
+        }
+        if values.is_empty() {
+            values.extend(all.iter().map(|&(_, value)| value));
+        }
+        if variants.len() * values.len() > MOST_VARIANTS {
+            let message = format!("A comparison is limited to {MOST_VARIANTS} runs.");
+            return Err(arguments.refuse(message, arguments.text.span));
+        }
+        let earlier = std::mem::take(variants);
+        for variant in &earlier {
+            variants.extend(values.iter().map(|&(layout, choice)| Variant {
+                layout: layout.or(variant.layout),
+                rules: variant.rules.iter().copied().chain(choice).collect(),
+            }));
+        }
+    }
     Ok(())
 }
 

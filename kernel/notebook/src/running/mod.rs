@@ -1,5 +1,6 @@
 //! Running a cell: its code and line commands in order, within what its cell commands ask.
 
+mod comparing;
 mod directing;
 mod files;
 mod lesson;
@@ -95,11 +96,18 @@ impl<'a> Runner<'a> {
     async fn cell(&mut self, cell: Piece<'_>, uncomments: bool, outer: Context) -> Outcome {
         let script = Reader::new(self.session, outer.language).uncommenting(uncomments).read(cell);
         let options = &script.options;
-        let outer_rules = self.borrow_rules(&options.rules)?;
+        let is_comparison = !options.variants.is_empty();
+        let outer_rules = self.borrow_rules(if is_comparison { &[] } else { &options.rules })?;
         let preferences = self.outlet.preferences.clone();
         self.outlet.begin_cell();
         if let Some(viewing) = options.viewing {
             self.change_lens(|lens| viewing.apply(&mut lens.style));
+        }
+        if is_comparison {
+            let outcome = Box::pin(self.compare(&script, outer.within(options))).await;
+            *self.outlet.preferences = preferences;
+            self.change_lens(|_| {});
+            return outcome;
         }
         let before_quiz = (options.is_quiz && !self.outlet.is_holding()).then(|| self.begin_quiz());
 
@@ -136,10 +144,8 @@ impl<'a> Runner<'a> {
             self.session.recover();
         } else if options.is_trial {
             self.session.take_back_cell();
-        } else {
-            outcome = outcome.and(self.borrow_rules(&outer_rules).map(drop).map_err(as_fault));
         }
-        outcome
+        outcome.and(self.borrow_rules(&outer_rules).map(drop).map_err(as_fault))
     }
 
     /// Runs the parts with the cell's own input and arguments, if it has any.

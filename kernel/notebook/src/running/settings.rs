@@ -27,16 +27,20 @@ impl Runner<'_> {
     /// Naming the present layout restarts the data too, so that a cell does the same each time.
     pub(super) fn set_layout(&mut self, layout: &'static Layout) -> Outcome {
         self.check_rules(self.session.rules(), layout)?;
-        let lost = self.session.set_layout(layout);
         let Layout { name, summary, .. } = layout;
         self.outlet.note(format!(
             "The layout is now {name} ({summary}).\nData restarts; functions and types stay."
         ));
-        for mut report in lost {
+        self.change_layout(layout);
+        Ok(())
+    }
+
+    pub(super) fn change_layout(&mut self, layout: &'static Layout) {
+        let name = layout.name;
+        for mut report in self.session.set_layout(layout) {
             report.help.push(format!("The definitions in this code are not kept under `{name}`."));
             self.outlet.warn(Report { severity: Severity::Warning, ..report });
         }
-        Ok(())
     }
 
     pub(super) fn list_limits(&mut self) {

@@ -1,9 +1,11 @@
 //! `%share`: the notebook as a link to the playground.
 
+use stackbook_ir::Rules;
 use stackbook_session::RetoldCell;
 use stackbook_snapshot::Style;
 use stackbook_source::{Language, Sources, Span, limit_exceeded, usage_error};
 
+use super::rules::written;
 use super::{Outcome, Runner};
 use crate::Bundle;
 use crate::jupyter::END_OF_INPUT;
@@ -22,9 +24,10 @@ impl Runner<'_> {
         let program = self.session.program();
         let script = Script {
             language,
-            code: file_of_cells(&cells, language, &program.sources),
+            code: file_of_cells(&cells, language, self.session.rules(), &program.sources),
             input: cells.iter().flat_map(|cell| &cell.inputs).map(typed).collect(),
             layout: program.layout,
+            rules: self.session.rules(),
             ..Link::default().script
         };
         let Style { view, is_flipped, .. } = self.session.lens().style;
@@ -50,12 +53,20 @@ fn playground_of(site: &str) -> Option<String> {
         .then(|| format!("{site}/{}", if is_playground { "" } else { "play/" }))
 }
 
-fn file_of_cells(cells: &[RetoldCell], language: Language, sources: &Sources) -> String {
+fn file_of_cells(
+    cells: &[RetoldCell],
+    language: Language,
+    rules: Rules,
+    sources: &Sources,
+) -> String {
     let mut lines = Vec::new();
     for (index, cell) in cells.iter().enumerate() {
         lines.push(if index == 0 { "// %%" } else { "\n// %%" }.to_owned());
         if cell.language != language {
             lines.push(if cell.language == Language::C { "// %%c" } else { "// %%mini" }.into());
+        }
+        if cell.rules != rules {
+            lines.push(format!("// %%rules {}", written(cell.rules.beyond(rules))));
         }
         if cell.is_unchecked {
             lines.push("// %%unchecked".into());

@@ -206,7 +206,8 @@ impl<'a> Spelling<'a> {
         };
         let count = self.look.program.signature(call.signature).parameters.len();
         let arguments = self.consumed.get(&pc).into_iter().flatten().take(count);
-        format!("call {callee}({})", separated(arguments.map(|&reg| self.register(reg))))
+        let kind = if call.tail.is_some() { "tail call" } else { "call" };
+        format!("{kind} {callee}({})", separated(arguments.map(|&reg| self.register(reg))))
     }
 
     /// The `size` bytes at a place: as the source would name them where types tell how, and

@@ -39,7 +39,11 @@ impl Lowering<'_> {
             .chain(signature.variadic.then_some(Passed::Unseen));
         let in_register = signature.result.is_scalar() && !signature.result.is_wide();
         let result = in_register.then(|| types.scalar(&signature.result));
-        self.program.add_signature(ir::Signature { parameters: parameters.collect(), result })
+        self.program.add_signature(ir::Signature {
+            parameters: parameters.collect(),
+            result,
+            rules: Default::default(),
+        })
     }
 
     /// A native has no address, so a pointer to it points at a function that calls it.

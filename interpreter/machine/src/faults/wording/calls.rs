@@ -1,6 +1,6 @@
 //! Calls, returns and the stack.
 
-use stackbook_ir::FunctionId;
+use stackbook_ir::{FunctionId, Rules};
 use stackbook_source::ErrorKind::*;
 use stackbook_source::{Diagnostic, counted};
 
@@ -40,6 +40,17 @@ impl Wording<'_> {
                 let message =
                     format!("The arguments of this call are not of the types that `{name}` takes.");
                 self.misfit(callee, message)
+            }
+            CallFault::OtherRules { callee } => {
+                let now = self.machine.settings.rules;
+                let calls = program.signature(program.function(callee).signature).rules;
+                let then = Rules { calls, ..now }.beyond(now);
+                let then: Vec<_> = then.iter().map(ToString::to_string).collect();
+                let message = format!(
+                    "This closure holds its variables as `{}` has them, and the rules have changed.",
+                    then.join(" ")
+                );
+                self.misfit(callee, message).help("Run again the code that made it.")
             }
             CallFault::ResultType { callee } => {
                 let name = name_of(callee);

@@ -41,7 +41,7 @@ pub(super) fn value(replay: &Replay, pc: u32) -> Option<String> {
     let value = replay.machine.operand(Operand::Reg(destination), size);
     let local = local_in(program, pc, destination);
     let is_nothing = matches!(op, Op::Native { .. }) && value == Value::UNIT;
-    if is_nothing || local.is_some_and(|local| local.name.is_some()) {
+    if is_nothing || program.is_unseen(pc) || local.is_some_and(|local| local.name.is_some()) {
         return None;
     }
     let (span, value) = (program.origin(pc).span, quoted(&scalar_text(replay, scalar, value)));
@@ -77,6 +77,10 @@ pub(super) fn bookkeeping(replay: &Replay, pc: u32) -> Option<String> {
     let line = |pc: u32| program.sources.line(program.origin(pc).span);
     let next = machine.pc();
     Some(match program.op(pc) {
+        Op::Call(_) if machine.has_reused_frame() => {
+            let name = quoted(&program.function_at(next).name);
+            format!("the tail call keeps the return address, and hands this frame to {name}")
+        }
         Op::Call(_) if program.function_at(next).code.start == next => {
             let address = look.address_text(Program::address_of(pc + 1));
             let place = if program.function_at(next).frame.return_address.is_none() {

@@ -105,7 +105,7 @@ impl Narrator {
         }
         since.has_read |= replay.position.has_read_since(since.input);
         let is_own_business = match op {
-            _ if self.definitions.contains(&pc) => true,
+            _ if function.definitions.contains(&pc) => true,
             Op::Store { .. } | Op::Copy { .. } | Op::Zero { .. } | Op::Native { .. } => false,
             Op::Leave => program.function_at(replay.machine.pc()).built_in,
             Op::Call(_) | Op::SaveFp | Op::Reserve | Op::Return { .. } => true,
@@ -146,6 +146,7 @@ impl Narrator {
                 since.has_entered = true;
             }
             Op::Leave => (since.left, since.call) = (Some(pc), None),
+            _ if program.is_unseen(pc) => {}
             Op::Jump { .. } if self.by != By::Line || !instructions::steers_loop(program, pc) => {}
             Op::Jump { .. } if since.condition.is_some() => {}
             Op::Branch { .. } | Op::Test { .. } | Op::Switch { .. } | Op::Jump { .. } => {
@@ -219,7 +220,9 @@ impl Narrator {
         let title = quoted(&current_call(replay));
         let is_returning = matches!(op, Op::Return { .. });
         if since.has_entered {
-            clauses.push(format!("{title} is called and gets a frame"));
+            let is_tail_call = replay.machine.has_reused_frame();
+            let frame = if is_tail_call { "reuses its caller's frame" } else { "gets a frame" };
+            clauses.push(format!("{title} is called and {frame}"));
         }
         if is_returning {
             // The title quotes what the parameters hold now, which may not be what was passed.
