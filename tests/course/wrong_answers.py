@@ -55,6 +55,30 @@ WRONG_ANSWERS: dict[str, list[str | list[Edit]]] = {
         [("mark(node.right)", "()")],
         [("node.marked := true;", ""), ("(node.right)", "(node.right); node.marked := true")],
     ],
+    "prepaid": [
+        [("var balance = hours;", "left = hours;"), ("balance", "left")],
+        [("var balance = hours;", ""), ("(used) {", "(used) { var balance = hours;")],
+        [("if (used <= balance) ", "")],
+        [("used <= balance", "used < balance")],
+    ],
+    "lockers": [
+        [("var number = i + 1", "number = i + 1"), ("var doors", "var number, doors")],
+        [("number = i + 1", "number = i")],
+        [("return number", "return number := number + 1"), ("number = i + 1", "number = i")],
+        [("function () { return number; }", "number")],
+    ],
+    "clamp": [
+        [("return now", "return heat")],
+        [("now > 35", "heat > 35")],
+        [("var now = heat", "heat = heat"), ("return 5", "heat = 5"), ("now", "heat")],
+        "function clamp(heat) { return heat; }",
+    ],
+    "sum_over": [
+        [("for (index", "for (var index")],
+        [("index <= last", "index < last")],
+        [("var sum = 0", "var sum = 0, each = term"), ("+= term", "+= each")],
+        [("+= term", "+= index * index")],
+    ],
     "next_serial": [
         [("static", "register")],
         [("serial = 0;", "serial; serial = 0;")],
