@@ -73,12 +73,7 @@ impl Locations {
             _ if pointer.dangling => format!("{} (dangling)", pointer.target),
             Some(block) if block.is_closure() => {
                 let cells =
-                    map(block.slots.get(1..).unwrap_or_default(), |slot| match &slot.content {
-                        Content::Pointer(cell) => self.referent(snapshot, cell),
-                        Content::Value(remembered) => remembered.clone(),
-                        Content::Uninitialized => "?".into(),
-                        _ => "…".into(),
-                    });
+                    map(block.slots.get(1..).unwrap_or_default(), |slot| self.held(snapshot, slot));
                 format!("{} {cells}", block.type_name)
             }
             Some(block) if block.type_name == "record" => map(&block.slots, place),
@@ -87,6 +82,19 @@ impl Locations {
             _ => {
                 self.label(pointer.owner, pointer.address).unwrap_or_else(|| pointer.target.clone())
             }
+        }
+    }
+
+    /// What a slot of a closure holds. Another closure is only named, since they may hold each other.
+    pub fn held(&self, snapshot: &Snapshot, slot: &Slot) -> String {
+        match &slot.content {
+            Content::Pointer(it) if block(snapshot, it.owner).is_some_and(Block::is_closure) => {
+                it.target.clone()
+            }
+            Content::Pointer(cell) => self.referent(snapshot, cell),
+            Content::Value(remembered) => remembered.clone(),
+            Content::Uninitialized => "?".into(),
+            _ => "…".into(),
         }
     }
 

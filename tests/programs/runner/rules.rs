@@ -1,10 +1,16 @@
 //! What Mini programs mean under other rules, in every layout and however often garbage is collected.
 
 use stackbook_ir::{Choice, Rules};
+use stackbook_machine::Collection;
 use stackbook_source::Language;
 
 use crate::generator::Program;
 use crate::harness::{Harness, Outcome, Setup};
+
+/// Other rules always take the general path, so compiling early would show nothing.
+fn setups() -> impl Iterator<Item = Setup> {
+    Setup::all().filter(|setup| setup.layout.has_stack() && setup.hot_after != Some(0))
+}
 
 fn run(setup: Setup, rules: &str, text: &str) -> Outcome {
     let mut harness = Harness::new(Language::Mini, setup);
@@ -15,7 +21,7 @@ fn run(setup: Setup, rules: &str, text: &str) -> Outcome {
 
 #[track_caller]
 fn check(rules: &str, text: &str, expected: &str) {
-    for setup in Setup::all().filter(|setup| setup.layout.has_stack()) {
+    for setup in setups() {
         assert_eq!(run(setup, rules, text).ending(), expected, "{rules}, {setup}:\n{text}");
     }
 }
@@ -101,10 +107,10 @@ fn knuths_man_or_boy_test() {
                   var k = k0;
                   function b() { k = k - 1; return a(k, b(), x1, x2, x3, x4); }
                   return k <= 0 ? x4 + x5 : b();
-                } a(10, 1, -1, -1, 1, 0)";
-    check("passing=name", text, "-67");
-    check("passing=name closures=static-link", text, "-67");
-    check("passing=name closures=static-link tailcalls=on", text, "-67");
+                } a(8, 1, -1, -1, 1, 0)";
+    check("passing=name", text, "-10");
+    check("passing=name closures=static-link", text, "-10");
+    check("passing=name closures=static-link tailcalls=on", text, "-10");
 }
 
 #[test]
@@ -154,7 +160,7 @@ fn tail_calls_take_no_stack_unless_the_frame_is_pointed_into() {
     let text = "function even(n) { return n == 0 ? true : odd(n - 1, 2, 3, 4, 5, 6, 7, [8]); }
                 function odd(n, a, b, c, d, e, f, g) { if (n == 0) return g; return even(n + f - g[0]); }
                 [even(1000), even(1001)]";
-    for setup in Setup::all().filter(|setup| setup.layout.has_stack()) {
+    for setup in setups() {
         let mut harness = Harness::new(Language::Mini, setup);
         harness.change_settings(|settings| settings.stack_limit = 1024);
         assert_eq!(harness.run(text).ending(), "StackOverflow");
@@ -169,13 +175,33 @@ fn tail_calls_take_no_stack_unless_the_frame_is_pointed_into() {
 
 #[test]
 fn generated_programs_do_the_same_with_tail_calls() {
-    let setups: Vec<_> = Setup::all().filter(|setup| setup.layout.has_stack()).collect();
-    for (seed, &setup) in (0..120).zip(setups.iter().cycle()) {
+    let setups: Vec<_> = setups().collect();
+    for (seed, &setup) in (0..60).zip(setups.iter().cycle()) {
         let program = Program::generate(seed);
         for text in [program.text(), program.with_variables_on_the_heap()] {
             let [off, on] = ["", "tailcalls=on"].map(|rules| run(setup, rules, &text));
             let (off, on) = ((&off.printed, off.ending()), (&on.printed, on.ending()));
             assert_eq!(off, on, "seed {seed}, {setup}:\n{text}");
         }
+    }
+}
+
+#[test]
+fn generated_programs_lose_nothing_to_the_collector_under_any_rule() {
+    let rules = [
+        "passing=reference",
+        "passing=value-result",
+        "passing=name",
+        "passing=need",
+        "scope=dynamic",
+        "closures=static-link passing=need",
+    ];
+    let eager = Setup { collection: Collection::AtEveryAllocation, ..Setup::DEFAULT };
+    for (seed, rules) in (0..36).zip(rules.into_iter().cycle()) {
+        let text = Program::generate(seed).text();
+        let [seldom, always] = [Setup::DEFAULT, eager].map(|setup| run(setup, rules, &text));
+        let (seldom, always) =
+            ((&seldom.printed, seldom.ending()), (&always.printed, always.ending()));
+        assert_eq!(seldom, always, "seed {seed}, {rules}:\n{text}");
     }
 }

@@ -1,7 +1,7 @@
 //! The environment view: names and their locations, locations and their values, and each closure
 //! as its code and the environment that it keeps.
 
-use stackbook_snapshot::{Block, BlockState, Collection, Owner, Slot, Snapshot};
+use stackbook_snapshot::{Block, BlockState, Collection, Content, Owner, Slot, Snapshot};
 
 use super::panels::{self, Panel, Zone};
 use super::rows::{Line, Link, Rows, VALUE_COLUMNS};
@@ -103,9 +103,9 @@ fn closure<'a>(snapshot: &Snapshot, rows: Rows, block: &'a Block) -> Panel<'a> {
         }
     };
     add("code", listed(source.map_or("", |it| it)));
-    let kept = captured.iter().map(|slot| match slot.pointer() {
-        Some(cell) => format!("{} ↦ {}", slot.name, rows.across.locations.referent(snapshot, cell)),
-        None => "…".to_owned(),
+    let kept = captured.iter().map(|slot| match slot.content {
+        Content::Folded(_) => "…".to_owned(),
+        _ => format!("{} ↦ {}", slot.name, rows.across.locations.held(snapshot, slot)),
     });
     add("env", kept.map(|binding| maps_to(&binding)).collect());
     let panel = Panel::new(Zone::Heap, Owner::Block(block.number), lines);
