@@ -1,6 +1,6 @@
 //! What Mini programs mean under other rules, in every layout and however often garbage is collected.
 
-use stackbook_ir::{Choice, Rules};
+use stackbook_ir::{Choice, Collector};
 use stackbook_machine::Collection;
 use stackbook_source::Language;
 
@@ -14,7 +14,7 @@ fn setups() -> impl Iterator<Item = Setup> {
 
 fn run(setup: Setup, rules: &str, text: &str) -> Outcome {
     let mut harness = Harness::new(Language::Mini, setup);
-    let rules = Rules::default().with(Choice::list(rules).expect("the rules exist"));
+    let rules = harness.session.rules().with(Choice::list(rules).expect("the rules exist"));
     harness.session.set_rules(rules, true).expect("they go together");
     harness.run(text)
 }
@@ -164,7 +164,7 @@ fn tail_calls_take_no_stack_unless_the_frame_is_pointed_into() {
         let mut harness = Harness::new(Language::Mini, setup);
         harness.change_settings(|settings| settings.stack_limit = 1024);
         assert_eq!(harness.run(text).ending(), "StackOverflow");
-        let rules = Rules::default().with(Choice::list("tailcalls=on").unwrap());
+        let rules = harness.session.rules().with(Choice::list("tailcalls=on").unwrap());
         harness.session.set_rules(rules, true).unwrap();
         assert_eq!(harness.run(text).ending(), "[true, [8]]", "{setup}");
     }
@@ -197,7 +197,9 @@ fn generated_programs_lose_nothing_to_the_collector_under_any_rule() {
         "closures=static-link passing=need",
     ];
     let eager = Setup { collection: Collection::AtEveryAllocation, ..Setup::DEFAULT };
+    let collectors = [Collector::MarkSweep, Collector::Copying, Collector::Counting];
     for (seed, rules) in (0..36).zip(rules.into_iter().cycle()) {
+        let eager = Setup { collector: collectors[seed as usize / 6 % 3], ..eager };
         let text = Program::generate(seed).text();
         let [seldom, always] = [Setup::DEFAULT, eager].map(|setup| run(setup, rules, &text));
         let (seldom, always) =
