@@ -24,6 +24,8 @@ KEYS = {
     "ArrowRight": "\ue014",
     "ArrowDown": "\ue015",
 }
+# Its chatter would end up among the benchmarks' tables.
+STDERR = 2
 
 
 class Firefox:
@@ -34,7 +36,7 @@ class Firefox:
         assert program, "this test needs Firefox on PATH; tests/run installs it"
         (profile / "user.js").write_text('user_pref("general.smoothScroll", false);')
         options = ["--headless", "--offline", "--no-remote", "--remote-debugging-port", "0"]
-        self._browser = subprocess.Popen([program, *options, "--profile", profile])
+        self._browser = subprocess.Popen([program, *options, "--profile", profile], stdout=STDERR)
         try:
             announcement = profile / "WebDriverBiDiServer.json"
             wait_until(lambda: announcement.exists() and announcement.stat().st_size)
