@@ -13,6 +13,13 @@ from harness.lab import Lab, launch_chromium
 from harness.program import TIMEOUT, stackbook
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    """A folder's tests share servers and builds, so one process runs them all."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def private_jupyter(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
     """Registers the program under test, and keeps Jupyter away from the user's own files."""
