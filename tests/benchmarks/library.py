@@ -140,7 +140,7 @@ def row(title: str, count: int, body: str, folder: Path) -> list[str]:
 
 def other_row(title: str, count: int, write: Callable[[int], bytes], folder: Path) -> list[str]:
     """Runs a program with every option for grading."""
-    grading = ["--max-steps", str(10**9), "--leaks", "error", "--report", folder / "report.json"]
+    grading = ["--max-steps", str(10**9), "--leaks", "error", "--report", f"{folder}/report.json"]
     times = []
     for size in (count, 10 * count):
         (folder / "work.c").write_bytes(write(size))
