@@ -74,3 +74,19 @@ def test_a_quiz_in_jupyterlab_says_which_blanks_are_right(lab, page):
     blanks.nth(1).fill("7")
     blanks.nth(1).press("Enter")
     assert status.inner_text() == "✓ All right."
+
+
+@pytest.mark.parametrize(
+    "cell", ["var name = [1];\n%env", "%%expect DivideByZero\n" + "1 + " * 15 + "1 / 0"]
+)
+def test_a_table_or_a_report_says_so_when_it_scrolls(chromium, mini, cell):
+    html = mini.run(cell).displays[0]["text/html"]
+    with chromium.new_context() as context:
+        page = context.new_page()
+        page.set_content(f"<!doctype html>{html}")
+        hint = page.locator(".stackbook-overflow").first
+        for width, scrolls in ((1200, False), (200, True)):
+            page.set_viewport_size({"width": width, "height": 600})
+            box = "it => it.closest('pre, .stackbook-document')"
+            hidden = hint.evaluate_handle(box).evaluate("it => it.scrollWidth - it.clientWidth")
+            assert (hidden > 0, hint.is_visible()) == (scrolls, scrolls)

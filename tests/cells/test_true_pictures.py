@@ -115,3 +115,9 @@ def test_a_trace_leaves_out_the_garbage_of_earlier_attempts(mini):
     steps = draw(mini, "%trace")["steps"]
     assert {block["label"] for block in steps[-1]["heap"]} == {"H7", "H8"}
     assert len(draw(mini, "%memory")["heap"]) == 8
+
+
+def test_a_step_that_moves_a_char_pointer_does_not_say_that_its_text_changed(c):
+    cell = 'int main(void) {\n char w[] = "abc", *p = w;\n p++;\n p = "lit";\n}'
+    told = [step["sentence"] for step in draw(c, "%%trace\n" + cell)["steps"]]
+    assert "`p` becomes `&main.w[1]`." in told and '`p` becomes `"lit"`.' in told

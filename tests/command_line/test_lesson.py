@@ -106,6 +106,20 @@ def test_solutions_are_folded_or_left_out(publish, extension):
     assert texts(page, ".prose, .prompt, .output") == ["Double it.", "Try it.", "cell 2", "false"]
 
 
+def test_no_later_cell_quotes_a_solution_that_is_left_out(publish, extension):
+    solution = "function f(n) {\n  if (n < 7777) n = n + 0; // secret\n  return 7777 / n;\n}"
+    later = ["%%trace\nf(2)", "%%view environment\nvar g = f;", "%%expect DivideByZero\nf(0)"]
+    later += ["%%trace --by expression\nf(2)", "%code f", "f(0)"]
+    lesson = notebook(new_code_cell(solution, metadata=SOLUTION), *map(new_code_cell, later))
+    code = ("secret", "7777 / n", "n &lt; 7777")
+    page = str(publish(lesson, extension=extension, status=70))
+    assert all(page.count(each) > 1 for each in code) and "left out)" not in page
+    page = publish(lesson, "--no-solutions", extension=extension, status=70)
+    assert [each for each in code if each in str(page)] == []
+    assert "(solution left out)" in texts(page, ".stackbook-report")[0]
+    assert "cell 1, line 3" in texts(page, ".stackbook-report")[0]
+
+
 def test_a_stepper_and_a_report_quote_only_their_own_cell(publish, extension):
     cells = ["// elsewhere\n1", "%%trace\nvar a = 1;", "1;\n[1][5]", "// unreached"]
     page = publish(notebook(*map(new_code_cell, cells)), extension=extension, status=70)

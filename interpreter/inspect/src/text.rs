@@ -61,6 +61,17 @@ impl Inspector<'_> {
         self.brief_value(self.value(variable), self.shape(variable))
     }
 
+    /// As [`Inspector::brief`], but a `char *` is told by where it points, unless that is a literal.
+    pub fn brief_pointer(self, variable: &Variable) -> String {
+        let brief = self.brief(variable);
+        match self.target(self.value(variable), self.shape(variable)) {
+            Some(Target::Object(it)) if brief.starts_with('"') && !it.name.starts_with('"') => {
+                format!("&{}", it.name)
+            }
+            _ => brief,
+        }
+    }
+
     pub(crate) fn brief_value(self, value: Value, shape: &Shape) -> String {
         match self.target(value, shape) {
             Some(Target::Object(it)) if it.aim == Some(Aim::Whole) => it.name,

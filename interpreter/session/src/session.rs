@@ -36,6 +36,11 @@ impl Session {
         self.lens = lens;
     }
 
+    /// Sets whether the cells and files that come from now on may not be quoted.
+    pub fn withhold_sources(&mut self, is_withholding: bool) {
+        self.world.program.sources.is_withholding = is_withholding;
+    }
+
     pub fn lens(&self) -> &Lens {
         &self.lens
     }

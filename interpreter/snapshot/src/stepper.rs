@@ -42,7 +42,15 @@ pub struct Highlight {
 
 impl Highlight {
     pub fn new(sources: &Sources, span: Span) -> Highlight {
-        Highlight { source: Arc::clone(sources.get(span.source)), range: span.range() }
+        let source = sources.get(span.source);
+        if !source.is_withheld {
+            return Highlight { source: Arc::clone(source), range: span.range() };
+        }
+        // A stand-in, in which the line keeps its number.
+        let before = sources.line(span) as usize - 1;
+        let text = "\n".repeat(before) + Source::WITHHELD;
+        let range = before..text.len();
+        Highlight { source: Arc::new(Source::new(&source.name, text)), range }
     }
 
     /// The line it starts on, counting from 1.

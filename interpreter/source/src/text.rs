@@ -49,15 +49,20 @@ pub struct Source {
     pub text: String,
     /// Text that ships with Stackbook. Reports and steppers point at its caller instead.
     pub built_in: bool,
+    /// A solution that readers are not to see. Nothing that is shown may quote it.
+    pub is_withheld: bool,
     line_starts: Vec<u32>,
 }
 
 impl Source {
+    /// What is shown in place of any part of a withheld source.
+    pub const WITHHELD: &str = "(solution left out)";
+
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Source {
         let text = text.into();
         let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
         let line_starts = std::iter::once(0).chain(breaks).collect();
-        Source { name: name.into(), text, built_in: false, line_starts }
+        Source { name: name.into(), text, built_in: false, is_withheld: false, line_starts }
     }
 
     pub fn built_in(name: impl Into<String>, text: impl Into<String>) -> Source {
@@ -94,11 +99,14 @@ pub struct Sources {
     pub include_folders: Vec<String>,
     /// The `#define`s that come before all C text.
     pub predefined: Option<Span>,
+    /// Whether the user's sources that are added from now on are withheld.
+    pub is_withholding: bool,
 }
 
 impl Sources {
     /// Adds a source and returns the span of all its text.
-    pub fn add(&mut self, source: Source) -> Span {
+    pub fn add(&mut self, mut source: Source) -> Span {
+        source.is_withheld = self.is_withholding && !source.built_in;
         let span = Span::new(SourceId(self.all.len() as u32), 0..source.text.len());
         self.all.push(Arc::new(source));
         span
@@ -122,12 +130,17 @@ impl Sources {
         self.get(span.source).text.get(span.range()).unwrap_or_default()
     }
 
-    /// A span's text in backticks, if it is short enough to be a part of a sentence.
+    /// A span's text as a reader may see it.
+    pub fn shown(&self, span: Span) -> &str {
+        if self.get(span.source).is_withheld { Source::WITHHELD } else { self.text(span) }
+    }
+
+    /// A span's text in backticks, if it may be seen and is short enough for a sentence.
     pub fn quote(&self, span: Span) -> Option<String> {
         const LONGEST: usize = 48;
         let text = self.text(span).trim().trim_end_matches(';');
         let fits = (1..=LONGEST).contains(&text.len()) && !text.contains(['\n', '`']);
-        fits.then(|| format!("`{text}`"))
+        (fits && !self.get(span.source).is_withheld).then(|| format!("`{text}`"))
     }
 
     pub fn line(&self, span: Span) -> u32 {

@@ -160,15 +160,18 @@ impl Notebook {
         self.run(host, false, async |runner| runner.picture_files(saving, None).await).await
     }
 
-    /// As `run_file`, with a lesson's cells in place of the file's text.
+    /// As `run_file`, with a lesson's cells in place of the file's text. If it
+    /// `omits_solutions`, no other cell's output quotes one.
     pub async fn run_lesson(
         &mut self,
         file: SourceFile<'_>,
         lesson: &Lesson,
+        omits_solutions: bool,
         host: &mut dyn Host,
     ) -> Result<i32, ErrorOutput> {
         self.start_afresh(file.layout)?;
-        self.run(host, false, async |runner| runner.lesson(file, lesson).await).await
+        self.run(host, false, async |runner| runner.lesson(file, lesson, omits_solutions).await)
+            .await
     }
 
     /// For a host that steps through the run by itself.

@@ -113,7 +113,9 @@ fn run_here(options: &Options) -> Result<u8> {
         },
     };
     let outcome = match lesson {
-        Some(lesson) => complete(notebook.run_lesson(file, lesson, &mut terminal)),
+        Some(lesson) => {
+            complete(notebook.run_lesson(file, lesson, options.omits_solutions, &mut terminal))
+        }
         None => complete(notebook.run_file(file, &mut terminal)),
     };
     let has_run = !outcome.as_ref().is_err_and(|failure| failure.stage == Stage::Rejected);

@@ -26,7 +26,7 @@ impl Capture<'_> {
                 let function = self.look.program.function(id);
                 let address = Program::address_of(function.code.start);
                 if self.snapshot.style.view == View::Environment && !function.built_in {
-                    let source = self.look.program.sources.text(function.span);
+                    let source = self.look.program.sources.shown(function.span);
                     let source = source.chars().take(SOURCE_CHARACTERS).collect();
                     self.snapshot.sources.insert(address.into(), source);
                 }

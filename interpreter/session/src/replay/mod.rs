@@ -271,5 +271,5 @@ impl Replay<'_> {
 
 /// What a place holds. A heap block goes by its label, as in a picture, since that tells which.
 fn held_text(look: Inspector, place: &Variable, limit: usize) -> String {
-    if look.pointee(place).is_some() { look.brief(place) } else { look.text(place, limit) }
+    if look.pointee(place).is_some() { look.brief_pointer(place) } else { look.text(place, limit) }
 }

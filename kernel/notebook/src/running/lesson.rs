@@ -7,13 +7,19 @@ use crate::{CellKind, Lesson, SourceFile};
 
 impl Runner<'_> {
     /// Gives the exit status, which is 0 for a saved notebook.
-    pub async fn lesson(&mut self, source: SourceFile<'_>, lesson: &Lesson) -> Outcome<i32> {
+    pub async fn lesson(
+        &mut self,
+        source: SourceFile<'_>,
+        lesson: &Lesson,
+        omits_solutions: bool,
+    ) -> Outcome<i32> {
         self.begin_program(source);
         self.stops_at_exit = !lesson.is_notebook;
         let context = Context::outermost(lesson.language);
         let cells = lesson.cells.iter().filter(|cell| cell.kind == CellKind::Code);
         for (cell, number) in cells.zip(1..) {
             let text = cell.text.as_str();
+            self.session.withhold_sources(omits_solutions && cell.is_solution());
             if self.has_stopped() {
                 let skipped = self.session.add_source(format!("cell {number}"), text);
                 self.skips(skipped)?;

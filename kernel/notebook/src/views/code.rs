@@ -6,7 +6,7 @@ use std::ops::Range;
 use stackbook_inspect::Inspector;
 use stackbook_ir::{Function, FunctionId, Op, Program};
 use stackbook_pictures::{Column, Document, Table, Tone};
-use stackbook_source::{Diagnostic, counted};
+use stackbook_source::{Diagnostic, Span, counted};
 
 use super::instructions::Spelling;
 use super::{assembly, displaced, functions_named};
@@ -65,7 +65,8 @@ fn instructions(look: Inspector<'_>, id: FunctionId) -> Table {
         let mut quoted = String::new();
         if previous.replace((span.source, line)) != Some((span.source, line)) {
             let source = look.program.sources.get(span.source);
-            let mut characters = source.text[source.line_range(line)].trim().chars();
+            let whole = Span::new(span.source, source.line_range(line));
+            let mut characters = look.program.sources.shown(whole).trim().chars();
             quoted = format!("{line}: {}", characters.by_ref().take(LINE).collect::<String>());
             quoted.extend(characters.next().map(|_| '…'));
         }

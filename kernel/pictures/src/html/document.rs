@@ -3,8 +3,8 @@
 use stackbook_snapshot::Report;
 
 use super::{
-    LINE_COLOUR, MONOSPACE, NO_MATHJAX, NO_QUARTO, RED, escape, fill, paragraph, preformatted,
-    prose, tinted,
+    LINE_COLOUR, MONOSPACE, NO_MATHJAX, NO_QUARTO, RED, embedding, escape, fill, paragraph,
+    preformatted, prose, tinted, wide,
 };
 use crate::document::{ColumnKind, Passage, TableRow};
 use crate::scene::Fill;
@@ -26,15 +26,16 @@ pub fn document(document: &Document) -> String {
         }
         Passage::Paragraph(text) => paragraph(text),
         Passage::Listing(code) => preformatted(code),
-        Passage::Table(it) => table(it),
+        Passage::Table(it) => wide("div", &table(it)),
         Passage::Tree(roots) => format!(
             r#"<div style="margin:6px 0;{MONOSPACE};font-size:13px;line-height:20px;white-space:pre">{}</div>"#,
-            nodes(roots, open_levels(roots))
+            wide("div", &nodes(roots, open_levels(roots)))
         ),
     });
     let parts: String = parts.collect();
+    let style = overflow_style(&parts);
     format!(
-        r#"<div class="stackbook-document {NO_MATHJAX}" tabindex="0" style="overflow-x:auto">{parts}</div>"#
+        r#"<div class="stackbook-document {NO_MATHJAX}" tabindex="0" style="overflow-x:auto">{parts}</div>{style}"#
     )
 }
 
@@ -48,11 +49,17 @@ pub fn report(report: &Report) -> String {
         details += &preformatted(traceback::calls(&report.calls).trim_start());
     }
     format!(
-        r#"<div class="stackbook-report {NO_MATHJAX}" style="margin:4px 0 10px;padding:2px 0 2px 12px;border-left:4px solid {RED}"><p style="margin:4px 0"><b style="{}">{}:</b> {}</p>{details}</div>"#,
+        r#"<div class="stackbook-report {NO_MATHJAX}" style="margin:4px 0 10px;padding:2px 0 2px 12px;border-left:4px solid {RED}"><p style="margin:4px 0"><b style="{}">{}:</b> {}</p>{details}{}</div>"#,
         tinted(RED),
         escape(&traceback::name(report)),
         prose(&report.message),
+        overflow_style(&details),
     )
+}
+
+fn overflow_style(html: &str) -> String {
+    let is_needed = html.contains("stackbook-wide");
+    if is_needed { embedding::style(include_str!("overflow.css")) } else { String::new() }
 }
 
 fn table(table: &Table) -> String {

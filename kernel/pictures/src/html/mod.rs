@@ -33,7 +33,14 @@ fn preformatted(text: &str) -> String {
     format!(
         r#"<pre class="{NO_MATHJAX}" tabindex="0" style="margin:6px 0;padding:6px 10px;{MONOSPACE};font-size:13px;line-height:18px;white-space:pre;overflow-x:auto;background:{}">{}</pre>"#,
         fill(Fill::Grey),
-        lines.join("<br>"),
+        wide("span", &lines.join("<br>")),
+    )
+}
+
+/// What may be wider than the box that scrolls it. `overflow.css` then says so.
+fn wide(tag: &str, html: &str) -> String {
+    format!(
+        r#"<{tag} class="stackbook-wide"><span class="stackbook-overflow"></span>{html}</{tag}>"#
     )
 }
 
