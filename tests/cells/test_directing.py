@@ -183,6 +183,30 @@ def test_a_quiz_accepts_a_field_named_through_a_variable(mini):
     assert all(f"&quot;{it}.plays&quot;" in quiz["text/html"] for it in ("H1", "song"))
 
 
+def test_a_quiz_keeps_its_warnings_for_the_answer(c):
+    cell = '%%quiz\nint n = 2147483647; n++; fprintf(stderr, "aside");'
+    quiz = c.run(cell)
+    question, answer = quiz.displays[0]["text/html"].split("<details")
+    assert quiz.stderr == "" and "-2147483648" not in re.sub(r"<[^>]*>", "", question)
+    assert "wraps to -2147483648" in answer and "aside" in answer
+    faulted = c.execute(cell + " n / (n - n)")
+    assert faulted.error == "DivideByZero" and "wraps to" in faulted.stderr
+
+
+@pytest.mark.parametrize("ending", ["", "show();"])
+@pytest.mark.parametrize("change", ["a[17] = 777;", "for (int i = 0; i < 40; i++) a[i] = 777;"])
+def test_a_quiz_asks_for_what_changed_in_a_folded_array(c, change, ending):
+    c.run("int a[40];")
+    quiz = c.run(f"%%quiz\n{change} {ending}")
+    assert "777" not in shown_text(quiz)
+    assert quiz.displays[0]["text/html"].count('data-answers="[&quot;777&quot;]"') == 1
+
+
+def test_a_pointer_that_is_read_as_another_type_does_not_point_at_itself(c):
+    text = shown_text(c.run("void *p = calloc(1, 8);\n%memory p, p as int[2]"))
+    assert "→ p as int[2]" in text or "→ p[0]" in text
+
+
 def test_a_quiz_that_faults_shows_its_output(mini):
     outcome = mini.execute("%%quiz\nprint(3); 1 / 0")
     assert (outcome.error, outcome.stdout) == ("DivideByZero", "3\n")

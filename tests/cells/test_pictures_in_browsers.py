@@ -1,5 +1,9 @@
 """Pictures and quizzes as a browser lays them out and colours them."""
 
+import os
+import shutil
+from contextlib import closing
+
 import pytest
 
 from cells.gallery import EXAMPLES
@@ -77,16 +81,43 @@ def test_a_quiz_in_jupyterlab_says_which_blanks_are_right(lab, page):
 
 
 @pytest.mark.parametrize(
-    "cell", ["var name = [1];\n%env", "%%expect DivideByZero\n" + "1 + " * 15 + "1 / 0"]
+    ("cell", "which"),
+    [("var name = [1];\n%env", 1), ("%%expect DivideByZero\n" + "1 + " * 15 + "1 / 0", 0)],
 )
-def test_a_table_or_a_report_says_so_when_it_scrolls(chromium, mini, cell):
+def test_a_table_or_a_report_says_so_when_it_scrolls(chromium, mini, cell, which):
     html = mini.run(cell).displays[0]["text/html"]
     with chromium.new_context() as context:
         page = context.new_page()
         page.set_content(f"<!doctype html>{html}")
-        hint = page.locator(".stackbook-overflow").first
+        hint = page.locator(".stackbook-overflow").nth(which)
         for width, scrolls in ((1200, False), (200, True)):
             page.set_viewport_size({"width": width, "height": 600})
             box = "it => it.closest('pre, .stackbook-document')"
             hidden = hint.evaluate_handle(box).evaluate("it => it.scrollWidth - it.clientWidth")
             assert (hidden > 0, hint.is_visible()) == (scrolls, scrolls)
+
+
+def test_pictures_grow_to_a_minimum_font_size(chromium, pictures):
+    path = os.environ.get("STACKBOOK_CHROMIUM") or shutil.which("chromium")
+    options = ["--disable-background-networking", "--blink-settings=minimumFontSize=16"]
+    with closing(chromium.browser_type.launch(executable_path=path, args=options)) as browser:
+        page = browser.new_page(viewport={"width": 548, "height": 800})
+        page.set_content(f"<!doctype html>{pictures}")
+        sizes = "all => all.map(it => it.offsetWidth / parseFloat(it.style.width))"
+        assert {round(it) for it in page.eval_on_selector_all(".stackbook-scene", sizes)} == {16}
+        assert page.locator(".stackbook-hint:visible").count() > 0
+
+
+def test_no_arrow_keeps_the_mouse_from_a_blank(chromium, c):
+    c.run("%view simple\nint *a = malloc(4), *b = malloc(4), *unused = malloc(4);")
+    (quiz,) = c.run('%%quiz\n*a = 4; char s[] = "hi";').displays
+    covered = """all => all.filter(it => {
+      const {x, y, width, height} = it.getBoundingClientRect();
+      return document.elementFromPoint(x + width / 2, y + height / 2) !== it;
+    }).length"""
+    with chromium.new_context() as context:
+        page = context.new_page()
+        page.set_content(f"<!doctype html>{quiz['text/html']}")
+        assert page.eval_on_selector_all("input", covered) == 0
+        page.add_style_tag(content="i { pointer-events: auto !important }")
+        assert page.eval_on_selector_all("input", covered) > 0, "no arrow bends around a blank"

@@ -121,3 +121,8 @@ def test_a_step_that_moves_a_char_pointer_does_not_say_that_its_text_changed(c):
     cell = 'int main(void) {\n char w[] = "abc", *p = w;\n p++;\n p = "lit";\n}'
     told = [step["sentence"] for step in draw(c, "%%trace\n" + cell)["steps"]]
     assert "`p` becomes `&main.w[1]`." in told and '`p` becomes `"lit"`.' in told
+
+
+def test_the_last_step_of_a_program_draws_no_variable_that_it_never_had(c):
+    steps = draw(c, "%%trace\nint main(void) { int x = 1; return x - 1; }")["steps"]
+    assert "'x'" in str(steps) and "(unnamed)" not in str(steps[-1])

@@ -248,6 +248,18 @@ def test_the_rich_view_is_the_memory_picture(mini):
     assert "sum" not in idle
 
 
+def test_the_rich_view_follows_the_chosen_view(mini):
+    mini.run("%view simple")
+    debugger = stopped_in_total(mini)
+    stopped = debugger.ask("richInspectVariables", variableName="rest", frameId=1)["data"]
+    assert "total(H1)" in stopped["text/plain"] and "0x" not in stopped["text/plain"]
+
+    debugger.ask("disconnect", restart=False, terminateDebuggee=False)
+    debugger.finish()
+    idle = debugger.ask("richInspectVariables", variableName="list")["data"]["text/plain"]
+    assert "H1" in idle and "0x" not in idle
+
+
 def test_requests_that_make_no_sense_are_refused_with_a_reason(mini):
     debugger = stopped_in_total(mini)
     stale = debugger.scope("Locals")["list"]["variablesReference"]

@@ -49,7 +49,7 @@ impl Notebook {
 
 /// The rich view of a variable: between cells what it reaches, and in a stopped cell all memory.
 pub fn picture(debuggee: &Debuggee, name: &str) -> Bundle {
-    let look = debuggee.look();
+    let look = debuggee.look().through(debuggee.lens);
     let mut reach = if debuggee.machine.is_running() { Vec::new() } else { look.globals() };
     reach.retain(|variable| variable.name == name);
     let subjects = &reach.into_iter().map(Subject::Variable).collect::<Vec<_>>();

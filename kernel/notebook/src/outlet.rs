@@ -47,6 +47,8 @@ pub struct Outlet<'a> {
 #[derive(Default)]
 pub struct Held {
     pub output: Vec<u8>,
+    /// Warnings, and what the program wrote to standard error.
+    pub errors: Vec<u8>,
     pub picture: Option<Snapshot>,
 }
 
@@ -140,7 +142,7 @@ impl<'a> Outlet<'a> {
         if let Some(side) = &mut self.side {
             side.draw(Figure::Document(&Document::default().paragraph(sentence)));
         } else if self.is_terminal() {
-            self.write_error(&sentence);
+            self.host.write(Stream::Error, format!("{}\n", sentence.trim_end()).as_bytes());
         } else {
             self.host.display(Bundle { automatic: true, ..Bundle::plain(sentence) });
         }
@@ -255,14 +257,15 @@ impl Presenter for Outlet<'_> {
             return side.write(bytes);
         }
         match &mut self.held {
-            Some(Held { output, .. }) if stream == Stream::Output => {
+            Some(Held { output, errors, .. }) => {
+                let output = if stream == Stream::Output { output } else { errors };
                 let has_room = output.len() <= HELD_BYTES;
                 output.extend(bytes.iter().take(HELD_BYTES.saturating_sub(output.len())));
                 if has_room && output.len() == HELD_BYTES {
                     output.extend("…".as_bytes());
                 }
             }
-            _ => self.host.write(stream, bytes),
+            None => self.host.write(stream, bytes),
         }
     }
 
@@ -273,6 +276,10 @@ impl Presenter for Outlet<'_> {
 
     fn stored_input(&mut self) -> Option<&mut StoredInput> {
         self.stored_input.as_mut()
+    }
+
+    fn lens(&self) -> Lens {
+        self.preferences.lens.clone()
     }
 
     fn remark(&mut self, line: &str) {

@@ -236,6 +236,7 @@ impl<'a> Figure<'a> {
                 let mut json = json::picture(&quiz.question);
                 json["answer"] = json::picture(&quiz.answer);
                 json["answer"]["output"] = quiz.output.as_str().into();
+                json["answer"]["errors"] = quiz.errors.as_str().into();
                 json
             }
             Figure::Stepper(stepper) => json::stepper(stepper),

@@ -14,18 +14,25 @@ pub struct Quiz {
     pub answer: Snapshot,
     /// All that the cell printed, and its value.
     pub output: String,
+    /// Its warnings and its standard error, which are shown with the answer but not asked for.
+    pub errors: String,
 }
 
 impl Quiz {
     /// Asks for the slots that are marked as changed, and for those of new blocks and of frames,
     /// which the cell has made too.
-    pub fn new(mut answer: Snapshot, output: String) -> Quiz {
+    pub fn new(mut answer: Snapshot, output: String, errors: String) -> Quiz {
         let fresh = answer.heap.iter().filter(|block| block.fresh && !block.is_closure());
         let fresh: Vec<_> = fresh.map(|block| Owner::Block(block.number)).collect();
         answer.change_slots(|owner, slot| {
             let is_new =
                 fresh.contains(&owner) || matches!(owner, Owner::Frame(_) | Owner::TopLevel);
-            let is_value = matches!(slot.content, Content::Value(_) | Content::Pointer(_));
+            // A run of equal values is one blank. A run of records is too much to type.
+            if (slot.changed || is_new) && slot.each.starts_with(['{', '[']) {
+                slot.each.clear();
+            }
+            let is_value = matches!(slot.content, Content::Value(_) | Content::Pointer(_))
+                || !["", "?"].contains(&slot.each.as_str());
             let is_users = !slot.role.is_machinery() && slot.indirect.is_none();
             slot.changed = is_value && is_users && (slot.changed || is_new);
         });
@@ -43,6 +50,7 @@ impl Quiz {
             if slot.changed {
                 (slot.content, slot.changed) =
                     (Content::Blank { answers: spellings(slot), columns }, false);
+                slot.each.clear();
             } else if slot.leaves().any(|leaf| leaf.changed)
                 && let Content::Group { summary, .. } = &mut slot.content
             {
@@ -61,7 +69,7 @@ impl Quiz {
                 frame.slots.retain(|slot| !slot.role.is_machinery() || is_linkage(slot));
             }
         }
-        Quiz { question, answer, output }
+        Quiz { question, answer, output, errors }
     }
 
     pub fn blanks(&self) -> usize {
@@ -91,10 +99,8 @@ impl Quiz {
 
     /// What goes above the answer's picture.
     pub fn key(&self) -> Document {
-        match self.output.trim_end() {
-            "" => Document::default(),
-            output => Document::default().listing(output),
-        }
+        let texts = [self.output.as_str(), self.errors.as_str()].into_iter();
+        texts.filter(|text| !text.is_empty()).fold(Document::default(), Document::listing)
     }
 }
 
@@ -138,15 +144,17 @@ fn spellings(slot: &Slot, snapshot: &Snapshot, locations: &Locations) -> Vec<Str
             }
             all
         }
-        Content::Value(text) if text.eq_ignore_ascii_case("null") => {
-            vec!["NULL".into(), "null".into()]
-        }
-        Content::Value(text) => {
-            let unquoted =
-                ['"', '\''].iter().find_map(|&it| text.strip_prefix(it)?.strip_suffix(it));
-            let others = unquoted.filter(|it| !it.trim().is_empty()).or(text.strip_suffix(".0"));
-            [text.as_str()].into_iter().chain(others).map(str::to_owned).collect()
-        }
+        Content::Value(text) => spellings_of_value(text),
+        Content::Folded(_) => spellings_of_value(&slot.each),
         _ => Vec::new(),
     }
+}
+
+fn spellings_of_value(text: &str) -> Vec<String> {
+    if text.eq_ignore_ascii_case("null") {
+        return vec!["NULL".into(), "null".into()];
+    }
+    let unquoted = ['"', '\''].iter().find_map(|&it| text.strip_prefix(it)?.strip_suffix(it));
+    let others = unquoted.filter(|it| !it.trim().is_empty()).or(text.strip_suffix(".0"));
+    [text].into_iter().chain(others).map(str::to_owned).collect()
 }

@@ -31,7 +31,8 @@ impl Limit {
             }
             Figure::Quiz(it) => {
                 let (question, answer) = (picture(&it.question), picture(&it.answer));
-                draw(Figure::Quiz(&Quiz { question, answer, output: self.prose(&it.output) }))
+                let (output, errors) = (self.prose(&it.output), self.prose(&it.errors));
+                draw(Figure::Quiz(&Quiz { question, answer, output, errors }))
             }
             Figure::Stepper(it) => draw(Figure::Stepper(&self.copy(it, Limit::stepper))),
             Figure::Report(it) => draw(Figure::Report(&self.copy(it, Limit::report))),

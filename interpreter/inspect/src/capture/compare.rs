@@ -11,6 +11,8 @@ struct Before<'a> {
     contents: HashMap<(Owner, Option<Address>, &'a str), &'a Content>,
     /// The tables in which something was folded, so that a missing slot need not be new.
     incomplete: HashSet<Owner>,
+    /// The folds whose elements all held the same.
+    runs: Vec<(Owner, &'a Slot)>,
     written: &'a [Range<u32>],
     last_label: u64,
 }
@@ -43,17 +45,42 @@ impl<'a> Before<'a> {
         for slot in slots {
             match &slot.content {
                 Content::Group { slots, .. } => self.note(owner, slots),
-                Content::Folded(_) => _ = self.incomplete.insert(owner),
+                Content::Folded(_) => {
+                    self.incomplete.insert(owner);
+                    self.runs.extend((!slot.each.is_empty()).then_some((owner, slot)));
+                }
                 content => _ = self.contents.insert((owner, slot.address, &slot.name), content),
             }
         }
+    }
+
+    /// Whether an element, or a run of them, lay in a run that held something else.
+    fn has_left_a_run(&self, owner: Owner, slot: &Slot) -> bool {
+        let stride = |it: &Slot| match it.content {
+            Content::Folded(count) => it.size / count.max(1),
+            _ => it.size,
+        };
+        let holds = |run: &Slot| {
+            let (start, at) = (run.address.unwrap_or_default(), slot.address.unwrap_or_default());
+            stride(run) == stride(slot) && start <= at && at + slot.size <= start + run.size
+        };
+        let differs = |old: &str| match &slot.content {
+            Content::Value(new) => new != old && !old.contains('…'),
+            Content::Pointer(_) => ["NULL", "null", "?"].contains(&old),
+            Content::Folded(_) => !["", "?", old].contains(&slot.each.as_str()),
+            _ => false,
+        };
+        slot.role == Role::Element
+            && self.runs.iter().any(|&(of, run)| of == owner && holds(run) && differs(&run.each))
     }
 
     /// `may_be_new` if a slot that was not there has just been written.
     fn mark(&self, owner: Owner, slots: &mut [Slot], may_be_new: bool) {
         for slot in slots {
             let old = self.contents.get(&(owner, slot.address, slot.name.as_str())).copied();
+            let has_left_a_run = old.is_none() && self.has_left_a_run(owner, slot);
             slot.changed = match (&mut slot.content, old) {
+                _ if has_left_a_run => true,
                 (Content::Group { slots, .. }, _) => {
                     self.mark(owner, slots, may_be_new);
                     false

@@ -28,6 +28,7 @@ impl Capture<'_> {
                 _ if local.name.is_some() || local.is_parameter => is_visible || !function.is_cell,
                 _ => {
                     is_visible
+                        && (local.address_taken || !function.is_cell)
                         && self
                             .wanted
                             .range(look.slot_of_local(frame, id).addresses())

@@ -90,7 +90,8 @@ impl Capture<'_> {
             place_at(self.moment.options.subjects, object.address).filter(|_| object.block.live)?;
         let size = object.size.clamp(1, place.end() - object.address);
         let path = self.look.program.path_within(place.ty, object.address - place.address, size);
-        let name = place.name.split(" as ").next().unwrap_or_default();
+        // After a pointer, the bare name would be the pointer's own, and not that of its target.
+        let name = if path.is_empty() { &place.name } else { place.name.split(" as ").next()? };
         let is_plain = path.is_empty() || name.chars().all(|it| it.is_alphanumeric() || it == '_');
         self.pointed_at.insert(object.address);
         Some(Pointer {

@@ -1,6 +1,6 @@
 //! What a debugger can ask of a paused cell, or of an idle session.
 
-use stackbook_inspect::{Inspector, Variable};
+use stackbook_inspect::{Inspector, Lens, Variable};
 use stackbook_ir::{LocalId, Program, StaticRole, Value, Visible};
 use stackbook_machine::{Frame, Machine};
 use stackbook_source::{Language, Span};
@@ -14,6 +14,8 @@ use crate::{Failure, Limits, Session};
 pub struct Debuggee<'a> {
     pub machine: &'a Machine,
     pub program: &'a Program,
+    /// It is for pictures only: a list of variables has them all.
+    pub lens: &'a Lens,
     pub(crate) languages: &'a Languages,
     /// The language of expressions.
     pub language: Language,
@@ -28,7 +30,7 @@ impl Session {
         let languages = &self.world.names.languages;
         let (machine, program, limits) = (self.machine(), self.program(), &self.limits);
         let spare_bytes = self.history.spare(machine, program);
-        Debuggee { machine, program, languages, language, spare_bytes, limits }
+        Debuggee { machine, program, lens: &self.lens, languages, language, spare_bytes, limits }
     }
 }
 

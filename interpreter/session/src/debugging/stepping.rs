@@ -74,7 +74,9 @@ impl Driver<'_, '_> {
         let (languages, language) = (self.languages, self.language);
         let Live { machine, program, presenter, steward, .. } = self.live;
         let (spare_bytes, limits) = (steward.spare(machine, program), steward.limits());
-        let debuggee = Debuggee { machine, program, languages, language, spare_bytes, limits };
+        let lens = &presenter.lens();
+        let debuggee =
+            Debuggee { machine, program, lens, languages, language, spare_bytes, limits };
         let resume = poll_fn(|_| match presenter.host().debugger() {
             Some(debugger) => debugger.stopped(reason, &debuggee),
             None => Poll::Ready(Resume::Continue),

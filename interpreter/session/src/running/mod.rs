@@ -4,7 +4,7 @@ mod files;
 mod live;
 mod recording;
 
-use stackbook_inspect::Inspector;
+use stackbook_inspect::{Inspector, Lens};
 use stackbook_ir::{Compiled, Mode, Op, Program, Request};
 use stackbook_machine::{Machine, Stream};
 use stackbook_snapshot::Report;
@@ -40,6 +40,11 @@ pub trait Presenter {
     /// The input that the running cell brings with it, if it does.
     fn stored_input(&mut self) -> Option<&mut StoredInput> {
         None
+    }
+
+    /// How pictures are to be drawn while a debugger has the cell stopped.
+    fn lens(&self) -> Lens {
+        Lens::default()
     }
 
     /// The program called `show()`.

@@ -79,9 +79,11 @@ impl Runner<'_> {
     pub(super) async fn end_quiz(&mut self, before: &Snapshot, outcome: &Outcome) {
         let held = self.outlet.release();
         if outcome.is_err() {
-            return self.outlet.write(Stream::Output, &held.output);
+            self.outlet.write(Stream::Output, &held.output);
+            return self.outlet.write(Stream::Error, &held.errors);
         }
-        let output = String::from_utf8_lossy(&held.output).trim_end().to_owned();
+        let [output, errors] =
+            [held.output, held.errors].map(|it| String::from_utf8_lossy(&it).trim_end().to_owned());
         let since_before = |mut picture| {
             mark_changes(&mut picture, before, &[]);
             picture
@@ -99,7 +101,7 @@ impl Runner<'_> {
             }
         };
         let answer = answer.unwrap_or_else(|| before.clone());
-        self.outlet.draw(Figure::Quiz(&Quiz::new(answer, output)));
+        self.outlet.draw(Figure::Quiz(&Quiz::new(answer, output, errors)));
     }
 
     pub(super) async fn save_all(&mut self, parts: &[Part]) -> Outcome {

@@ -75,7 +75,8 @@ fn file_of_cells(
             lines.push(format!("// %%expect {kind}"));
         }
         let text = |span: &Span| sources.get(span.source).text[span.range()].trim().to_owned();
-        lines.extend(cell.spans.iter().map(text));
+        let is_shown = |span: &&Span| !sources.get(span.source).is_withheld;
+        lines.extend(cell.spans.iter().filter(is_shown).map(text));
     }
     lines.join("\n") + "\n"
 }

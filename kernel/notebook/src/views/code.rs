@@ -6,7 +6,7 @@ use std::ops::Range;
 use stackbook_inspect::Inspector;
 use stackbook_ir::{Function, FunctionId, Op, Program};
 use stackbook_pictures::{Column, Document, Table, Tone};
-use stackbook_source::{Diagnostic, Span, counted};
+use stackbook_source::{Diagnostic, Source, counted};
 
 use super::instructions::Spelling;
 use super::{assembly, displaced, functions_named};
@@ -19,10 +19,13 @@ const LINE: usize = 64;
 pub fn code(look: Inspector<'_>, name: &str) -> Result<Document, Diagnostic> {
     let mut document = Document::default();
     for id in functions_named(look, name)? {
-        document = document
-            .heading(format!("`{name}`, compiled for `{}`", look.program.layout.name))
-            .table(instructions(look, id))
-            .paragraph(frame(look, look.program.function(id)));
+        let function = look.program.function(id);
+        document =
+            document.heading(format!("`{name}`, compiled for `{}`", look.program.layout.name));
+        document = match look.program.sources.get(function.span.source).is_withheld {
+            true => document.paragraph(Source::WITHHELD),
+            false => document.table(instructions(look, id)).paragraph(frame(look, function)),
+        };
     }
     Ok(document)
 }
@@ -65,8 +68,7 @@ fn instructions(look: Inspector<'_>, id: FunctionId) -> Table {
         let mut quoted = String::new();
         if previous.replace((span.source, line)) != Some((span.source, line)) {
             let source = look.program.sources.get(span.source);
-            let whole = Span::new(span.source, source.line_range(line));
-            let mut characters = look.program.sources.shown(whole).trim().chars();
+            let mut characters = source.text[source.line_range(line)].trim().chars();
             quoted = format!("{line}: {}", characters.by_ref().take(LINE).collect::<String>());
             quoted.extend(characters.next().map(|_| '…'));
         }

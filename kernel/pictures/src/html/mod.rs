@@ -84,8 +84,7 @@ pub fn escape(text: &str) -> String {
     escaped
 }
 
-/// A length of the scene. It follows the size of the text, whoever sets that: the page, to fit a
-/// picture, or a reader with a minimum font size.
+/// A length of the scene. It follows the size of the text, which `fitting.css` chooses.
 fn em(pixels: i32) -> String {
     let ems = format!("{:.3}", f64::from(pixels) / 12.0);
     let shortest = ems.trim_matches('0').trim_end_matches('.');
