@@ -153,3 +153,15 @@ def test_it_fits_a_phone_and_is_accessible(site, page, scheme):
 def test_its_first_load_is_under_two_megabytes(site):
     files = (site.folder / "play").iterdir()
     assert sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) < 2_000_000
+
+
+def test_rules_come_from_the_link_and_from_their_menus(site, window):
+    code = "let x = 1 in let f = proc (y) x + y in let x = 10 in f(1)"
+    playground = Playground(window, site.link(language="mini", rules="scope=dynamic", code=code))
+    assert playground.read("output") == "11" and not playground.read("rules", "hidden")
+    window.evaluate("""const menu = document.getElementById("rule-scope");
+        menu.value = "static";
+        return menu.dispatchEvent(new Event("change", {bubbles: true}))""")
+    playground.settle()
+    assert playground.read("output") == "2"
+    assert Playground(window, playground.read("address", "value")).read("rules", "hidden")

@@ -61,7 +61,7 @@ def test_misuse_says_what_to_type_and_changes_nothing(mini):
         ("%limits stack", "`%limits stack 256`"),
         ("%limits stack 4 GiB", "from 16 bytes to 128 MiB"),
         ("%show on", "`auto`, `off`"),
-        ("%load", "`%load FILE`"),
+        ("%load", "`%load FILE…`"),
     ]:
         outcome = mini.execute(f"n = 2; print(n);\n{line}")
         assert (outcome.error, outcome.stdout) == ("UsageError", ""), line

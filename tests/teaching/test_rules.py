@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from harness.debugger import Debugger
 from harness.kernel import Kernel, Outcome
 from harness.program import stackbook
 
@@ -172,3 +173,18 @@ def test_run_takes_rules(tmp_path: Path) -> None:
     assert "value-result" in stackbook("run", "--rules", "passing=copy", path).stderr
     refused = stackbook("run", "--rules", "tailcalls=on", "--layout", "fixed", path)
     assert refused.returncode == 65 and "no meaning" in refused.stderr
+
+
+def test_the_debugger_sees_through_a_thunk(mini: Kernel) -> None:
+    code = "function twice(x) {\n  var first = x;\n  return first + x;\n}"
+    mini.run(code)
+    mini.run("%rules passing=need")
+    debugger = Debugger(mini)
+    debugger.set_breakpoints(code, 3)
+    debugger.start("twice(20 + 1)")
+    debugger.stop()
+    assert [it["value"] for it in debugger.scope("Locals").values()] == ["21", "21"]
+    frame = debugger.frames()[0]["id"]
+    assert debugger.ask("evaluate", expression="x + 1", frameId=frame)["result"] == "22"
+    debugger.ask("continue", threadId=1)
+    assert debugger.finish().value == "42"

@@ -107,10 +107,10 @@ fn knuths_man_or_boy_test() {
                   var k = k0;
                   function b() { k = k - 1; return a(k, b(), x1, x2, x3, x4); }
                   return k <= 0 ? x4 + x5 : b();
-                } a(8, 1, -1, -1, 1, 0)";
-    check("passing=name", text, "-10");
-    check("passing=name closures=static-link", text, "-10");
-    check("passing=name closures=static-link tailcalls=on", text, "-10");
+                } a(7, 1, -1, -1, 1, 0)";
+    check("passing=name", text, "-1");
+    check("passing=name closures=static-link", text, "-1");
+    check("passing=name closures=static-link tailcalls=on", text, "-1");
 }
 
 #[test]

@@ -5,6 +5,10 @@ use crate::error::Result;
 use crate::lexer::TokenKind::*;
 use crate::syntax::Expression;
 
+/// Brackets that hold more tokens are taken for part of a comparison, so that looking ahead from
+/// each of many nested `<` stays cheap.
+const LONGEST_INDEX: usize = 2000;
+
 impl Parser<'_> {
     /// Whether the next `<` opens a list of places and is not a comparison.
     pub(super) fn at_reference_arguments(&self) -> bool {
@@ -67,7 +71,7 @@ impl Parser<'_> {
 
     fn end_of_brackets(&self, opener: usize) -> Option<usize> {
         let mut depth = 0;
-        for at in opener.. {
+        for at in opener..opener + LONGEST_INDEX {
             match self.ahead(at).kind {
                 OpenParen | OpenBracket => depth += 1,
                 CloseParen | CloseBracket if depth == 1 => return Some(at + 1),
