@@ -7,12 +7,14 @@ from harness.site import assemble
 
 
 def test_a_lecture_leads_to_its_live_copy_and_nothing_leaves_the_site(site, page):
-    asked = []
+    asked, errors = [], []
+    page.on("pageerror", lambda error: errors.append(error.message))
     page.context.on("request", lambda request: asked.append(request.url))
     page.goto(site.url)
     page.get_by_role("link", name="Playground", exact=True).click()
     page.locator("#picture table").first.wait_for()
     page.goto(f"{site.url}{NOTEBOOKS[2].stem}.html")
+    assert errors == []
     page.get_by_role("link", name="Run this lecture live").click()
     page.wait_for_url("**/lite/**")
     page.get_by_text("Stackbook (Mini) | Idle").wait_for()
