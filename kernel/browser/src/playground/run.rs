@@ -171,7 +171,9 @@ impl Run {
         if self.has_failed {
             return Ok(None);
         }
-        self.visit(port, line, Visit::Last).await
+        let visit = self.visit(port, line, Visit::Last).await?;
+        // The closing brace of `main` has the last step, when the variables are gone.
+        Ok(visit.filter(|&step| step < self.total()))
     }
 
     pub async fn provenance(

@@ -105,6 +105,13 @@ fn an_edit_shows_what_its_line_last_did() {
     assert!(sentence.contains("total") && sentence.contains("12"), "{sentence}");
 }
 
+#[test]
+fn closing_main_leaves_its_variables_in_sight() {
+    let code = "int main(void) {\nint n = 42;\nreturn 0;\n}";
+    let said = Page::new("playground").ask(json!({"code": code}), json!({"editedLine": 4}));
+    assert_eq!(last(&said, "step")["sentence"], "`main()` returns `0`.");
+}
+
 /// The answer for each value in the picture, by its name.
 fn whys(link: &Value, line: u32) -> Vec<(String, Vec<(u64, String)>)> {
     let mut page = Page::new("playground");
