@@ -137,6 +137,29 @@ def test_typing_underlines_runs_and_explains(site, page):
     expect(page.get_by_label("Program")).to_contain_text("a + 22")
 
 
+def test_the_keyboard_keeps_its_place_and_the_program(site, page):
+    code = 'int main(void) { int n; scanf("%d", &n); return 0; }'
+    Playground(Chromium(page), site.link(code=f"#include <stdio.h>\n{code}"))
+    page.get_by_label("Program").press("Control+z")
+    expect(page.get_by_label("Program")).to_contain_text(code)
+    page.get_by_label("A line of input").press_sequentially("42\n")
+    expect(page.locator("#output")).to_be_focused()
+    value = page.locator("[data-at]", has_text="42")
+    value.press("Enter")
+    page.locator("#why:visible").press("Escape")
+    expect(value).to_be_focused()
+
+
+def test_a_damaged_link_leaves_a_page_to_type_in(site, page):
+    Playground(Chromium(page), site.url + "play/#v1=eJw")
+    expect(page.get_by_role("alert")).to_contain_text("damaged")
+    expect(page.locator("#share")).to_be_disabled()
+    expect(page.get_by_label("Step by")).to_have_value("line")
+    page.get_by_label("Program").fill("int main(void) {\nint n = 42;\nreturn 0;\n}\n")
+    expect(page.locator("#picture")).to_contain_text("42")
+    expect(page.locator("#share")).to_be_enabled()
+
+
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_it_fits_a_phone_and_is_accessible(site, page, scheme):
     page.set_viewport_size({"width": 390, "height": 760})

@@ -5,7 +5,14 @@ import * as language from "@codemirror/language";
 import { c } from "@codemirror/legacy-modes/mode/clike";
 import { javascript } from "@codemirror/legacy-modes/mode/javascript";
 import { setDiagnostics } from "@codemirror/lint";
-import { Annotation, Compartment, EditorState, StateEffect, StateField } from "@codemirror/state";
+import {
+  Annotation,
+  Compartment,
+  EditorState,
+  StateEffect,
+  StateField,
+  Transaction,
+} from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import type { Place, Problem } from "./messages";
@@ -87,7 +94,9 @@ export class Editor {
 
   set text(insert: string) {
     const changes = { from: 0, to: this.view.state.doc.length, insert };
-    this.view.dispatch({ changes, annotations: notTyped.of(true), effects: mark.of(null) });
+    // Undo must not wipe out the program that the page opened with.
+    const annotations = [notTyped.of(true), Transaction.addToHistory.of(changes.to > 0)];
+    this.view.dispatch({ changes, annotations, effects: mark.of(null) });
   }
 
   setLanguage(name: string): void {

@@ -5,7 +5,7 @@ import { type Crash, Engine } from "../engine";
 import { Editor } from "./editor";
 import type { Fields, Message, Opened, Wish } from "./messages";
 import * as page from "./page";
-import { element, field, menu, part } from "./page";
+import { button, element, field, menu, part } from "./page";
 
 const PAUSE_IN_TYPING = 200;
 /** Browsers refuse to have their address changed many times a second. */
@@ -27,6 +27,8 @@ let opened: Opened | undefined;
 let unseen: { time?: string; longer?: string; step?: string } = {};
 let fragment = "";
 let newest = 0;
+/** Where in memory the value lies that was last asked about. */
+let askedAbout = "";
 let typing: ReturnType<typeof setTimeout> | undefined;
 let addressing: ReturnType<typeof setTimeout> | undefined;
 
@@ -34,7 +36,9 @@ function ask(wish: Wish = {}): void {
   clearTimeout(typing);
   if (!opened) return;
   const chosen = Object.keys(opened.choices).map((name) => [name, menu(name).value]);
-  chosen.push(["rules", page.chosenRules()]);
+  // Only Mini has other rules.
+  const isMini = document.body.classList.toggle("mini", menu("language").value === "mini");
+  if (isMini) chosen.push(["rules", page.chosenRules()]);
   const link = { ...unseen, ...Object.fromEntries(chosen), input: input.value, code: editor.text };
   editor.setLanguage(link.language);
   part("why").hidden = true;
@@ -60,13 +64,17 @@ function goTo(step: number): void {
   ask();
 }
 
-function load(link: Fields): void {
+function fillIn(link: Fields): void {
   const { time = String(Math.floor(Date.now() / 1000)), longer, step } = link;
   unseen = { time, longer, step };
   for (const name of Object.keys(opened?.choices ?? {})) menu(name).value = link[name] ?? "";
   page.chooseRules(link.rules ?? "");
   input.value = link.input ?? "";
   editor.text = link.code ?? "";
+}
+
+function load(link: Fields): void {
+  fillIn(link);
   ask();
 }
 
@@ -83,8 +91,13 @@ function refuse(sentence: string): void {
 
 function receive(message: Message | Crash): void {
   if (message.type === "opened") {
-    opened = message;
-    page.fillMenus(message);
+    if (!opened) {
+      opened = message;
+      page.fillMenus(message);
+      // If the link is refused, there is still an empty page to type in.
+      fillIn({ ...message.examples[0]?.link, code: "" });
+    }
+    menu("example").selectedIndex = 0;
     if (message.link) load(message.link);
   } else if (message.type === "link") {
     fragment = message.fragment;
@@ -114,6 +127,8 @@ function receive(message: Message | Crash): void {
   } else if (message.type === "done") {
     if (message.id === newest) document.body.classList.remove("busy");
   } else {
+    // The last link that was made is not of what the page now holds.
+    if (message.type === "refused") button("share").disabled = true;
     refuse(message.sentence);
   }
 }
@@ -133,7 +148,15 @@ function type(line: string): void {
 
 function askWhy({ target }: Event): void {
   const why = target instanceof Element && target.closest<HTMLElement>("[data-at]")?.dataset.at;
-  if (why) ask({ why });
+  if (!why) return;
+  askedAbout = why;
+  ask({ why });
+}
+
+function closeWhy(): void {
+  part("why").hidden = true;
+  const value = part("picture").querySelector<HTMLElement>(`[data-at="${askedAbout}"]`);
+  (value ?? field("slider")).focus();
 }
 
 const onClick: Record<string, () => void> = {
@@ -145,15 +168,12 @@ const onClick: Record<string, () => void> = {
   save: () => ask({ svg: true }),
   share: () => element("sharing", HTMLDialogElement).showModal(),
   "show-settings": () => {
-    const button = part("show-settings");
-    button.ariaExpanded = String(button.ariaExpanded !== "true");
+    const toggle = part("show-settings");
+    toggle.ariaExpanded = String(toggle.ariaExpanded !== "true");
   },
   "show-rules": () => page.showRules(part("show-rules").ariaExpanded !== "true"),
   "end-input": () => type("^D"),
-  "close-why": () => {
-    part("why").hidden = true;
-    field("slider").focus();
-  },
+  "close-why": closeWhy,
   longer: () => {
     unseen = { time: unseen.time, longer: String(Math.min(Number(unseen.longer ?? 0) + 1, 99)) };
     ask();
@@ -188,6 +208,9 @@ part("prompt").onsubmit = (event) => {
 part("picture").onclick = askWhy;
 part("picture").onkeydown = (event) => {
   if (event.key === "Enter") askWhy(event);
+};
+part("why").onkeydown = (event) => {
+  if (event.key === "Escape") closeWhy();
 };
 window.onpopstate = open;
 document.body.classList.toggle("compact", isCompact);

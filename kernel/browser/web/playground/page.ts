@@ -10,6 +10,7 @@ export function element<Kind extends HTMLElement>(id: string, kind: new () => Ki
 
 export const part = (id: string) => element(id, HTMLElement);
 export const field = (id: string) => element(id, HTMLInputElement);
+export const button = (id: string) => element(id, HTMLButtonElement);
 export const menu = (id: string) => element(id, HTMLSelectElement);
 
 const TITLES: Record<string, string> = { c: "C", mini: "Mini" };
@@ -75,8 +76,10 @@ export function showRun({ ending, status, transcript, error }: Ran): void {
   if (sentence) items.push(made("span", sentence, "error"));
   if (status) items.push(made("span", `The program exited with status ${status}.`, "noted"));
   part("output").replaceChildren(...items);
-  part("prompt").hidden = ending !== "needs-input";
-  part("cut-short").hidden = ending !== "cut-short";
+  for (const [id, when] of Object.entries({ prompt: "needs-input", "cut-short": "cut-short" })) {
+    if (ending !== when && part(id).contains(document.activeElement)) part("output").focus();
+    part(id).hidden = ending !== when;
+  }
   part("output").scrollTop = part("output").scrollHeight;
 }
 
@@ -119,6 +122,7 @@ export function moveSlider({ number, total }: Pick<Step, "number" | "total">): v
 /** While there is no run to step through, the last picture stays, greyed out. */
 export function setStale(isStale: boolean): void {
   element("controls", HTMLFieldSetElement).disabled = isStale;
+  button("save").disabled = isStale;
   part("picture").classList.toggle("stale", isStale);
   part("picture").inert = isStale;
   if (isStale) for (const id of ["printed", "fault"]) part(id).textContent = "";
@@ -127,10 +131,10 @@ export function setStale(isStale: boolean): void {
 export function showWhy({ sentence, writes }: Why, goTo: (step: number) => void): void {
   say("why-sentence", sentence);
   const rows = writes.map(({ step, line, code, value }) => {
-    const button = made("button", `step ${step.toLocaleString("en")}`);
-    button.onclick = () => goTo(step);
+    const jump = made("button", `step ${step.toLocaleString("en")}`);
+    jump.onclick = () => goTo(step);
     const row = document.createElement("li");
-    row.append(button, " ", made("code", value), ` from line ${line}: `, made("code", code));
+    row.append(jump, " ", made("code", value), ` from line ${line}: `, made("code", code));
     return row;
   });
   part("writes").replaceChildren(...rows);
@@ -146,6 +150,7 @@ export function showLinks(fragment: string): void {
     width: "100%",
     height: "480",
   });
+  button("share").disabled = false;
   field("address").value = address("").href;
   field("frame").value = frame.outerHTML;
   element("whole", HTMLAnchorElement).href = address("").href;
