@@ -159,3 +159,15 @@ def test_fixed_frames_keep_their_blocks(mini, collector):
     assert mini.execute(
         "function g(n, a) { if (n > 0) g(n - 1, [n]); return a; }\ng(2, [0])"
     ).error == ("NeverReturns")
+
+
+@pytest.mark.parametrize("collector", ["mark-sweep", "copying", "counting"])
+def test_a_heading_does_not_quote_an_argument_whose_block_has_been_used_again(mini, collector):
+    mini.run(f"%rules collector={collector}")
+    mini.run("""function f(text) {
+      text = 0; gc(); gc();
+      var other = "the second one " + text;
+      show();
+    }""")
+    shown = shown_text(mini.run('f("the first one " + 1)'))
+    assert "f(…)" in shown

@@ -125,3 +125,16 @@ def test_a_file_is_run_within_the_same_option(tmp_path):
     assert [(each.returncode, each.stderr) for each in runs] == [(0, ""), (1, "")]
     refused = stackbook("run", tmp_path / "a.c", "--memory", "64M")
     assert refused.returncode == 2 and "at least 128M" in refused.stderr
+
+
+@pytest.mark.parametrize("collector", ["copying", "counting"])
+def test_a_full_heap_is_reported_and_freed_under_other_collectors(bounded, collector):
+    kernel = bounded("mini")
+    kernel.run(f"%rules collector={collector}")
+    kernel.run('var text = "x"; for (var i = 0; i < 18; i++) text += text;')
+    fill = 'var list = null; while (true) list = {next: list, load: "y" + text};'
+    assert kernel.execute(fill).error == "OutOfMemory"
+    told = shown_text(kernel.run("%gc"))
+    assert ("no room for a copy" in told) == (collector == "copying")
+    kernel.run("list = null;")
+    assert kernel.run("len(text + text + text + text)").value == str(1 << 20)

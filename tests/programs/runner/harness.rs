@@ -60,7 +60,7 @@ impl Setup {
                 Setup { collection: Collection::AtEveryAllocation, ..usual },
             ]
         });
-        // A collector's work depends only on which way the stack grows.
+        // For the other collectors, one layout for each way of keeping frames.
         let ways = Layout::ALL.iter().filter(|it| ["x86-64", "upward", "fixed"].contains(&it.name));
         of_layouts.chain(ways.flat_map(|layout| {
             let usual = Setup { layout, ..Setup::DEFAULT };

@@ -282,6 +282,9 @@ impl Machine {
             }
             memory.blocks.recycle(id);
         }
+        // A call's noted arguments are no roots, and must not come to name other blocks.
+        let is_recycled = |it: &&mut Value| it.block().is_some_and(|id| memory.block(id).is_none());
+        self.arguments.values_mut().filter(is_recycled).for_each(|it| *it = Value::UNINITIALIZED);
         let table = marks.reached.len() as u64;
         let in_use = table - memory.blocks.recycled.len() as u64;
         // A large table is worth keeping for the next blocks, unless its room may be needed.

@@ -5,7 +5,7 @@
 
 use stackbook_ir::{Function, Growth, Program, Value};
 
-use crate::Machine;
+use crate::{BlockKind, Machine};
 
 /// Each with the address of its parameter, oldest first. Those of calls that have returned stay
 /// until a later call needs their place.
@@ -56,7 +56,11 @@ impl Machine {
                 .ok(),
         };
         let mask = u64::MAX >> (64 - 8 * size.clamp(1, 8));
-        let Value { bits, state } = found.map_or(Value::UNINITIALIZED, |index| noted[index].1);
+        let is_freed_text = |value: &Value| {
+            self.memory.owner(*value).is_some_and(|(_, it)| it.kind == BlockKind::Text && !it.live)
+        };
+        let value = found.map(|index| noted[index].1).filter(|value| !is_freed_text(value));
+        let Value { bits, state } = value.unwrap_or(Value::UNINITIALIZED);
         Value { bits: bits & mask, state: state & mask | Value::plain(0).state & !mask }
     }
 

@@ -106,7 +106,7 @@ impl Copying<'_> {
                     "{name} leads to H{target}. Copy it to {to}, leave that address behind, and update {name}."
                 ),
                 false => format!(
-                    "{name} leads to H{target}, which has moved already. Update {name} from its forwarding address."
+                    "{name} leads to H{target}, which has moved already. Its forwarding address says where to."
                 ),
             });
         }
