@@ -120,4 +120,34 @@ WRONG_ANSWERS: dict[str, list[str | list[Edit]]] = {
         [("*books = larger", "**books = *larger")],
         [("(count + 1) * sizeof *larger", "count + 1 * sizeof larger")],
     ],
+    "let_go": [
+        [("if (block.count > 0) return;", "")],
+        [("let_go(block.right);", "")],
+        [("if (block.count > 0) return;\n  block.freed = true;", "block.freed = block.count == 0;")],
+        [("block.count--;\n  if (block.count > 0)", "if (block.count > 1)")],
+    ],
+    "evacuate": [
+        [("if (block.forward != null) return block.forward;", "")],
+        [("block.forward = copy;", ""), ("return copy;", "block.forward = copy; return copy;")],
+        [("evacuate(block.right)", "block.right")],
+        [("return block.forward", "return block")],
+    ],
+    "split": [
+        [("words - 1", "words")],
+        [("if (rest < 1) return;", "")],
+        [("rest < 1", "rest <= 1")],
+        [("*next_header(header) = rest", "header[words] = rest")],
+    ],
+    "join_free": [
+        [("1 + *next", "*next")],
+        [("else header = next", "header = next_header(header)")],
+        [("next < end && ", "")],
+        [("*header > 0 && ", "")],
+    ],
+    "best_fit": [
+        [("(best == NULL || *header < *best)", "best == NULL")],
+        [("*header >= words", "*header > words")],
+        [("*header >= words", "labs(*header) >= words")],
+        [("header = next_header(header)", "header++")],
+    ],
 }
