@@ -32,9 +32,9 @@ def test_counting_frees_at_once_but_not_a_cycle(mini):
 
 def test_a_trace_shows_each_block_freed_by_the_statement_that_let_it_go(mini):
     mini.run("%rules collector=counting\n" + TRAIN)
-    stepper = draw(mini, "%%trace\ntrain = null;\nlast = null;\nprint(1);")
+    stepper = draw(mini, "%%trace\ntrain = null;\nlast = null;")
     counts = [{it["label"]: it["count"] for it in step["heap"]} for step in stepper["steps"]]
-    assert counts == [{"H1": 2, "H2": 1, "H3": 1}, {"H1": 1}, {}, {}]
+    assert counts == [{"H1": 2, "H2": 1, "H3": 1}, {"H1": 1}, {}]
     assert "2 blocks are freed" in sentences(stepper)[1]
 
 

@@ -123,7 +123,12 @@ WRONG_ANSWERS: dict[str, list[str | list[Edit]]] = {
     "let_go": [
         [("if (block.count > 0) return;", "")],
         [("let_go(block.right);", "")],
-        [("if (block.count > 0) return;\n  block.freed = true;", "block.freed = block.count == 0;")],
+        [
+            (
+                "if (block.count > 0) return;\n  block.freed = true;",
+                "block.freed = block.count == 0;",
+            )
+        ],
         [("block.count--;\n  if (block.count > 0)", "if (block.count > 1)")],
     ],
     "evacuate": [

@@ -235,7 +235,7 @@ impl Machine {
 
     /// A value on its way into a new variable is in no root for an instruction or two. So blocks
     /// are freed only where every value has arrived: where any collector could run, where a
-    /// statement starts, and after a return.
+    /// statement starts, and on either side of a return.
     fn free_if_settled(&mut self, program: &Program, has_returned: bool) {
         let pc = self.registers.pc;
         let may_collect = matches!(
@@ -248,10 +248,12 @@ impl Machine {
                 | Op::NewClosure { .. }
                 | Op::Binary { op: Binary::Add, .. }
         );
+        let is_between_statements =
+            program.origin(pc).statement.is_some() || matches!(program.op(pc), Op::Return { .. });
         // Once recursion has shared a fixed frame, the calls under way no longer own their slots.
         if self.settings.collection == Collection::Manual || !self.fixed.overwrites.is_empty() {
             self.counting.doubtful.clear();
-        } else if may_collect || program.origin(pc).statement.is_some() {
+        } else if may_collect || is_between_statements {
             self.free_doubtful(None);
         } else if has_returned {
             self.free_doubtful(self.registers.carried.block());
