@@ -102,6 +102,15 @@ fn a_thunk_may_outlive_its_call() {
 }
 
 #[test]
+fn a_procedure_that_is_written_in_an_argument_outlives_the_thunk() {
+    let text = "function apply(g) { return g(1); } function same(v) { return v; }
+                function f(y) { return [apply(proc (q) y + q), apply(same(y > 0 ? proc (q) (proc () y * q)() : null)), same(let z = 4 in apply(proc (q) y + z))]; }
+                f(2)";
+    check("passing=name closures=static-link", text, "[3, 2, 6]");
+    check("passing=need closures=static-link", text, "[3, 2, 6]");
+}
+
+#[test]
 fn knuths_man_or_boy_test() {
     let text = "function a(k0, x1, x2, x3, x4, x5) {
                   var k = k0;

@@ -12,7 +12,7 @@ impl<'a> Lowering<'a, '_> {
     /// Declares and fills the slots that the rules add to a frame. A link points at the slot that
     /// holds the link of the frame it leads to, so the outermost frame has one that is `null`.
     pub(super) fn add_rule_slots(&mut self, nesting: &'a Nesting, span: Span) {
-        self.depth = nesting.depth;
+        self.nesting = nesting;
         if nesting.is_linked || nesting.is_linked_to {
             let link = self.named_slot(self.rules().link_name(), Home::Frame, span);
             if nesting.is_linked {
@@ -44,14 +44,20 @@ impl<'a> Lowering<'a, '_> {
     /// A link to this frame, if the procedure that is being made needs one.
     pub(super) fn link_for(&mut self, procedure: usize, span: Span) -> Option<Operand> {
         let link = self.link.filter(|_| self.resolution.nesting(procedure).is_linked)?;
-        Some(self.address_of_slot(link, span))
+        Some(match self.resolution.nesting(procedure).shares_link {
+            true => link.reg().into(),
+            false => self.address_of_slot(link, span),
+        })
     }
 
     /// A pointer to a variable of an enclosing frame, or its thunk if it has one.
     pub(super) fn follow_links(&mut self, id: VariableId, span: Span) -> Reg {
         let variable = self.resolution.variable(id);
         let link = self.link.expect("a procedure that uses an outer variable has a link");
-        let (links, start) = ((self.depth - variable.depth) as u32, variable.word.span.start);
+        let (links, start) = (
+            self.resolution.links_between(self.nesting, variable.depth) as u32,
+            variable.word.span.start,
+        );
         let arguments = vec![link.reg().into(), number(links), number(start)];
         let pointer = self.native(FOLLOW_LINKS, arguments, None, span);
         self.builder.register(pointer, DYNAMIC, span)

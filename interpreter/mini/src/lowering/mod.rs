@@ -23,7 +23,7 @@ use stackbook_source::{Diagnostic, Language, Span, usage_error};
 use crate::editions::Editions;
 use crate::error::Result;
 use crate::globals::Globals;
-use crate::resolver::{Resolution, VariableId};
+use crate::resolver::{Nesting, Resolution, VariableId};
 use crate::syntax::{Cell, Effects, Expression, Form};
 use procedures::Pending;
 
@@ -99,8 +99,7 @@ struct Lowering<'a, 'u> {
     addressed_registers: HashSet<Reg>,
     loops: Vec<LoopExits>,
     opens_scopes: bool,
-    /// See [`crate::resolver::Nesting`].
-    depth: usize,
+    nesting: &'a Nesting,
     link: Option<LocalId>,
     found: HashMap<&'a str, Reg>,
     /// The value-result parameters, each after the pointer to its argument.
@@ -136,6 +135,7 @@ impl<'a, 'u> Lowering<'a, 'u> {
     fn new(unit: &'u mut Unit<'a>, builder: Builder) -> Self {
         Lowering {
             resolution: unit.resolution,
+            nesting: &unit.resolution.top_level,
             unit,
             builder,
             slots: HashMap::new(),
@@ -143,7 +143,6 @@ impl<'a, 'u> Lowering<'a, 'u> {
             addressed_registers: HashSet::new(),
             loops: Vec::new(),
             opens_scopes: false,
-            depth: 0,
             link: None,
             found: HashMap::new(),
             copied_in: Vec::new(),

@@ -31,6 +31,9 @@ pub struct Nesting {
     /// Its frames hold a link to the frame that made it.
     pub is_linked: bool,
     pub is_linked_to: bool,
+    /// A thunk makes it and has no variable that it uses, so it takes that thunk's own link. It can
+    /// then be called after the thunk has returned.
+    pub shares_link: bool,
     /// Under dynamic scope, the names that it uses and does not bind, with their top-level locations.
     pub free_names: Vec<(Word, StaticId)>,
 }
@@ -99,6 +102,12 @@ impl Resolution {
         &self.nestings[procedure]
     }
 
+    /// How many links lead from a procedure's frame to the frame at a lesser depth.
+    pub fn links_between(&self, nesting: &Nesting, depth: usize) -> usize {
+        let outwards = std::iter::successors(Some(nesting), |it| Some(self.nesting(it.parent?)));
+        outwards.take_while(|it| it.depth > depth).filter(|it| !it.shares_link).count()
+    }
+
     pub fn thunk(&self, argument: &Expression) -> Option<usize> {
         self.thunks.get(&argument.span).copied()
     }
@@ -161,6 +170,10 @@ impl Resolution {
         let first_thunk = self.nestings.len() - self.thunks.len();
         for id in 0..self.nestings.len() {
             let nesting = &mut self.nestings[id];
+            let is_of_parent = |it: &VariableId| self.variables[it.0].depth + 1 == nesting.depth;
+            nesting.shares_link = has_links
+                && nesting.parent.is_some_and(|parent| parent >= first_thunk)
+                && !self.captures[id].iter().any(is_of_parent);
             let is_nested = nesting.depth > 1 || !self.captures[id].is_empty();
             nesting.is_linked = id >= first_thunk || (has_links && is_nested);
             let (is_linked, parent) = (nesting.is_linked, nesting.parent);

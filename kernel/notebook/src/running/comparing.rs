@@ -76,7 +76,7 @@ impl Runner<'_> {
         ];
         let refusal = match others.iter().find(|(is_given, _)| *is_given) {
             Some((_, name)) => format!("A cell cannot have both `%%compare` and `{name}`."),
-            None if !script.runs_code() => "`%%compare` needs code under it.".into(),
+            None if script.parts.is_empty() => "`%%compare` needs code under it.".into(),
             None if context.depth > 0 && (context.is_trial || self.outlet.is_holding()) => {
                 "A file that has `%%compare` cannot be loaded by a quiz, a trial or a comparison."
                     .into()
