@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use stackbook_ir::{Op, Program};
+use stackbook_ir::{BlockId, Collector, Op, Program};
 
 use super::Jit;
 use crate::{Machine, Pause, Stop};
@@ -20,8 +20,9 @@ pub enum Subject {
     /// and the run stops before one that would take the depth out of bounds.
     Calls,
     /// Counts the instructions that write to these addresses, which are not on the stack. The run
-    /// stops once the count is at its most.
-    Writes(Range<u32>),
+    /// stops once the count is at its most. They are at an offset in a block, which is followed if
+    /// the collector moves it.
+    Writes { addresses: Range<u32>, block: BlockId, offset: u32 },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -107,7 +108,7 @@ impl Watching {
     pub fn execute(&mut self, machine: &mut Machine, program: &Program) -> Result<(), Stop> {
         match self.subject {
             Subject::Nothing => return machine.advance(program),
-            Subject::Writes(_) => machine.memory.writes.get_or_insert_default().clear(),
+            Subject::Writes { .. } => machine.memory.writes.get_or_insert_default().clear(),
             _ => {}
         }
         let pc = machine.registers.pc;
@@ -130,7 +131,7 @@ impl Subject {
                 -1 => depth <= shallowest,
                 _ => false,
             },
-            Subject::Writes(_) => count >= most,
+            Subject::Writes { .. } => count >= most,
         }
     }
 
@@ -155,7 +156,11 @@ impl Subject {
         tally.has_reused_frame = machine.has_reused_frame();
         let depth = if tally.has_reused_frame { depth.min(0) } else { depth };
         (tally.count, tally.depth) = (tally.count + count, tally.depth + depth);
-        if let Subject::Writes(watched) = self {
+        if let Subject::Writes { ref addresses, block, offset } = *self {
+            let moved =
+                machine.memory.block(block).filter(|_| machine.collector == Collector::Copying);
+            let start = moved.map_or(addresses.start, |block| block.start + offset);
+            let watched = start..start.saturating_add(addresses.len() as u32);
             let overlaps =
                 |write: &Range<u32>| write.start < watched.end && watched.start < write.end;
             tally.count += i64::from(machine.writes().iter().any(overlaps));

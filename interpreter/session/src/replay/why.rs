@@ -1,15 +1,14 @@
 //! The writes that gave a place its value.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 
 use stackbook_inspect::Variable;
-use stackbook_ir::{Base, BlockId, Op, Place, Program, StaticId};
-use stackbook_machine::{Block, BlockKind, Machine, Moment};
+use stackbook_ir::{BlockId, Program, StaticId};
+use stackbook_machine::{Block, Machine, Subject, Watch};
 use stackbook_snapshot::Highlight;
 use stackbook_source::{Language, Span};
 
-use super::{Milestone, Replay, Replayed, held_text};
+use super::{Replay, Replayed, held_text};
 use crate::evaluation::Wanted;
 use crate::history::Change;
 use crate::{Failure, Host, Session};
@@ -84,6 +83,7 @@ impl Session {
             if matches!(entry.change, Change::World(_)) || !watched.exists(&self.world.machine) {
                 return Ok(());
             }
+            let address = watched.address(&self.world.machine).unwrap_or_default();
             let mut touched = entry.change.delta().into_iter().flat_map(|it| it.touched(memory));
             let is_touched = touched.any(|range| watched.overlaps(&self.world.machine, &range));
             let is_new =
@@ -98,7 +98,9 @@ impl Session {
                 // One more than fits shows whether there are more.
                 let room = MOST_WRITES + 1 - why.writes.len();
                 let writes = self
-                    .replay(index, host, async |replay| watched.last_writes(replay, room).await)
+                    .replay(index, host, async |replay| {
+                        watched.last_writes(replay, address, room).await
+                    })
                     .await?;
                 why.writes.extend(writes.into_iter().rev());
             }
@@ -145,28 +147,21 @@ impl Watched {
         })
     }
 
-    fn was_just_written(&self, machine: &Machine) -> bool {
-        machine.writes().iter().any(|write| self.overlaps(machine, write))
-    }
-
-    /// The last `count` writes of one run, oldest first.
-    async fn last_writes(&self, replay: &mut Replay<'_>, count: usize) -> Replayed<Vec<Write>> {
+    /// The last `count` writes of one run, oldest first. The place is at `address` when it ends.
+    async fn last_writes(
+        &self,
+        replay: &mut Replay<'_>,
+        address: u32,
+        count: usize,
+    ) -> Replayed<Vec<Write>> {
         let program = replay.program;
-        let could_write = |pc| replay.run.start.unchecked || self.could_write(program.op(pc));
-        let marked: Vec<bool> = (0..program.size().code as u32).map(could_write).collect();
-        let milestones = replay.count(&marked).await?;
-
-        // Stepping is slow, so it is kept to the stretches in which something could have written,
-        // and goes back through ever more of them only until it has found enough.
-        let mut stretches: Vec<_> =
-            milestones.windows(2).filter(|pair| pair[0].count < pair[1].count).collect();
-        let (mut moments, mut batch) = (VecDeque::new(), 2);
-        while moments.len() < count && !stretches.is_empty() {
-            let latest = stretches.split_off(stretches.len().saturating_sub(batch));
-            let mut earlier = self.last_moments(replay, &latest, count - moments.len()).await?;
-            earlier.append(&mut moments);
-            (moments, batch) = (earlier, batch.saturating_mul(16));
-        }
+        let mut watch = Watch::new(Subject::Writes {
+            addresses: address..address.saturating_add(self.variable.size),
+            block: self.id,
+            offset: self.variable.address.wrapping_sub(self.block.start),
+        });
+        replay.run_watched(&mut watch, u64::MAX).await?;
+        let total = std::mem::take(&mut watch.tally.count);
 
         replay.machine.rewind();
         let is_new = !self.exists(replay.machine);
@@ -174,62 +169,26 @@ impl Watched {
         let mut writes = Vec::new();
         let is_set = replay.machine.memory.read(self.variable.address, 1).is_initialized();
         let is_dynamic = self.variable.ty == stackbook_ir::TypeId::DYNAMIC;
-        if is_new && self.exists(replay.machine) && is_set && !is_dynamic && moments.len() < count {
+        if is_new && self.exists(replay.machine) && is_set && !is_dynamic && total < count as i64 {
             // Static data has its first value before any code runs.
-            writes.push(self.write(
-                replay,
-                program.static_(StaticId(self.block.number)).span,
-                None,
-            ));
+            let span = program.static_(StaticId(self.block.number)).span;
+            writes.push(self.write(replay, span, None));
         }
-        for moment in moments {
-            replay.run_to(moment).await?;
-            let span = program.origin(replay.machine.site(program)).span;
-            let function = users_call(replay, program);
-            replay.step().await?;
-            writes.push(self.write(replay, span, function));
-        }
-        Ok(writes)
-    }
-
-    /// When the last `count` writes in these stretches of a run began, oldest first.
-    async fn last_moments(
-        &self,
-        replay: &mut Replay<'_>,
-        stretches: &[&[Milestone]],
-        count: usize,
-    ) -> Replayed<VecDeque<Moment>> {
-        replay.restart();
-        let mut moments = VecDeque::new();
-        for pair in stretches {
-            replay.run_to(pair[0].moment).await?;
-            let mut before = replay.machine.moment();
-            while before != pair[1].moment && replay.step().await? {
-                if self.was_just_written(replay.machine) {
-                    moments.drain(..(moments.len() + 1).saturating_sub(count));
-                    moments.push_back(before);
-                }
-                before = replay.machine.moment();
+        for number in (total - count as i64).max(0) + 1..=total {
+            watch.tally.most = number;
+            replay.run_watched(&mut watch, u64::MAX).await?;
+            // The earliest may have been to another block at the same address.
+            if self.exists(replay.machine) {
+                let (site, next) = (replay.machine.site(program), replay.machine.pc());
+                let writer = if site == next { next.saturating_sub(1) } else { site };
+                writes.push(self.write(
+                    replay,
+                    program.origin(writer).span,
+                    users_call(replay, program),
+                ));
             }
         }
-        Ok(moments)
-    }
-
-    fn could_write(&self, op: &Op) -> bool {
-        let is_static = matches!(self.block.kind, BlockKind::Static | BlockKind::Literal);
-        let reaches = |place: &Place| match place.base {
-            Base::Local(_) | Base::Argument(_) => false,
-            Base::Static(id) | Base::Guarded(id) => is_static && id.0 == self.block.number,
-            Base::Field(..) | Base::Element(..) => !is_static,
-            Base::Pointer(_) | Base::Referent(_) => true,
-        };
-        match op {
-            Op::Store { place, .. } | Op::Zero { place, .. } => reaches(place),
-            Op::Copy { to, .. } => reaches(to),
-            Op::NewRecord { .. } | Op::NewArray { .. } | Op::NewCell { .. } => !is_static,
-            Op::Native { .. } => true,
-            _ => false,
-        }
+        Ok(writes)
     }
 
     fn write(&self, replay: &Replay, span: Span, function: Option<String>) -> Write {

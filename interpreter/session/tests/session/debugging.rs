@@ -165,3 +165,14 @@ fn a_captured_variable_can_be_evaluated() {
     let cell = "let k = 2 in let f = proc (m)\n  k * m // stop\nin f 5";
     assert_eq!(stops(&mut Notebook::mini(&[]), cell, "k + m", &[]), ["Breakpoint f(5):2 7"]);
 }
+
+#[test]
+fn a_breakpoint_is_hit_in_code_that_has_got_hot() {
+    let function =
+        "function check(n) {\n  if (n % 4000 == 3999)\n    return 1; // stop\n  return 0;\n}";
+    let cell = "var hits = 0; for (var i = 0; i < 12000; i++) hits += check(i);";
+    let seen = stops(&mut Notebook::mini(&[function]), cell, "hits", &[]);
+    let expected =
+        ["Breakpoint check(3999):3 0", "Breakpoint check(7999):3 1", "Breakpoint check(11999):3 2"];
+    assert_eq!(seen, expected);
+}

@@ -103,3 +103,42 @@ fn writes_that_lie_far_apart_in_a_long_run_are_all_found() {
     let values: Vec<_> = writes.iter().filter_map(|write| write.rsplit(' ').next()).collect();
     assert_eq!(values, ["300000", "200000", "100000", "0"]);
 }
+
+/// All that the picture of the deepest moment holds.
+fn deepest(notebook: &mut Notebook) -> String {
+    let found = complete(notebook.session.last_stack(&mut notebook.host)).expect("a cell has run");
+    format!("{:?}", found.expect("it had frames").1)
+}
+
+#[test]
+fn the_deepest_moment_of_a_long_run_is_the_end_of_its_first_stay_there() {
+    let functions = "function spin(turns) { var sum = 0; while (sum < turns) sum++; return sum; }
+        function outer(turns) { return spin(turns); }";
+    let cell = "spin(9001); outer(20002); outer(9003); for (var i = 0; i < 3000; i++) spin(1);";
+    let picture = deepest(&mut Notebook::mini(&[functions, cell]));
+    assert!(picture.contains("outer(20002)") && !picture.contains("9003"), "{picture}");
+    // Once in each title, once in each parameter, and once in the sum.
+    assert!(picture.contains("\"sum\"") && picture.matches("20002").count() >= 5, "{picture}");
+}
+
+#[test]
+fn a_long_run_with_no_calls_is_shown_at_its_most_variables() {
+    let cell = "let a = 0 in (while a < 7001 do a := a + 1;
+        (let b = 0 in while b < 8002 do b := b + 1); (let c = 0 in while c < 9003 do c := c + 1))";
+    let picture = deepest(&mut Notebook::mini(&[cell]));
+    assert!(picture.contains("7001") && picture.contains("8002"), "{picture}");
+    assert!(!picture.contains("\"c\""), "{picture}");
+}
+
+#[test]
+fn hot_calls_are_all_counted_and_hot_writes_all_found() {
+    let mut notebook = Notebook::mini(&[
+        FIB,
+        "var row = [0, 0];",
+        "for (var i = 0; i < 3000; i++) row[i % 2] = fib(3) + i;",
+    ]);
+    assert_eq!(calls(&mut notebook).total, 15_000);
+    let writes = why(&mut notebook, "row[0]");
+    assert_eq!(writes.len(), 21);
+    assert!(writes[0].ends_with(": 3000") && writes[19].ends_with(": 2962"), "{writes:?}");
+}

@@ -10,6 +10,7 @@ use stackbook_ir::{
 use super::Lowering;
 use super::memory::{Area, Datum, Target};
 use super::transfers::MOST_BYTES;
+use crate::jit::Subject;
 use crate::jit::context::Context;
 use crate::jit::helpers::{self, Allocate, OBJECTS, Sum};
 use crate::jit::profile::{Case, IDENTITY_TAGS};
@@ -253,7 +254,7 @@ impl Lowering<'_> {
         };
         let size = 8 * values.len() as u32;
         ((1..=MOST_BYTES).contains(&size) && !self.frame().function.built_in).then_some(())?;
-        if let crate::jit::Subject::Writes(_) = self.subject {
+        if let Subject::Writes { .. } = self.subject {
             let one = self.ir.constant(1);
             self.leave_if_counting_last(one);
         }

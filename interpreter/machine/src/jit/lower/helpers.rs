@@ -87,7 +87,7 @@ impl Lowering<'_> {
     }
 
     fn can_operate(&self, operands: &[(Scalar, Operand)]) -> bool {
-        operands.len() <= Operands::MOST && !matches!(self.subject, Subject::Writes(..))
+        operands.len() <= Operands::MOST && !matches!(self.subject, Subject::Writes { .. })
     }
 
     /// Has the machine work out the instruction's [result](Lowering::result).

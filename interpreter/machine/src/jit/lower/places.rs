@@ -351,7 +351,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn is_watched(&mut self, address: Val, size: u32) -> Option<Val> {
-        let Subject::Writes(watched) = self.subject else { return None };
+        let Subject::Writes { addresses: watched, .. } = self.subject else { return None };
         let past = self.ir.plus(address, i64::from(size) - 1 - i64::from(watched.start));
         Some(self.ir.with(Binary::Below, past, watched.len() as i64 + i64::from(size) - 1))
     }
