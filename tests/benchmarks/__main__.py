@@ -12,9 +12,11 @@ from benchmarks import (
     library,
     memory,
     pictures,
+    programs_in_chromium,
     redefinition,
     several_files,
     stepper,
+    variations,
     whole_programs,
 )
 from benchmarks.measuring import WrongResult
@@ -22,6 +24,8 @@ from benchmarks.measuring import WrongResult
 SECTIONS = {
     "mini": whole_programs.mini,
     "c": whole_programs.c,
+    "variations": variations.measure,
+    "chromium": programs_in_chromium.measure,
     "latency": latency.measure,
     "pictures": pictures.measure,
     "stepper": stepper.measure,

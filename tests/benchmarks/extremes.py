@@ -16,6 +16,7 @@ LINES = 1_000_000
 ENDLESS = {
     "a loop": "while (true) {}",
     "allocation": "var list = null; while (true) list = {next: list};",
+    "compiling": "var n = 0; while (true) {" + "n = n % 7 + 1;" * 3000 + "}",
     "printing": "while (true) print(1);",
     "`show()`": "var n = 0; while (true) { n++; show(); }",
 }

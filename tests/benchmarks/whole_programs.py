@@ -20,26 +20,37 @@ METHOD = (
 )
 
 
+Results = dict[Path, list[float]]
+
+
+def programs(language: str) -> list[Path]:
+    """Those in `unseen/` come last. Nothing is to be tuned on them."""
+    pattern = f"{language}/*.{language}"
+    return sorted(PROGRAMS.glob(pattern)) + sorted(PROGRAMS.glob(f"unseen/{pattern}"))
+
+
 def mini() -> str:
     python = os.environ["BENCHMARK_PYTHON"]
     version = process(python, "--version").output.split()[1]
-    results = {
-        file.stem: beside(
-            file, [python, file.with_suffix(".py")], ["lua5.4", file.with_suffix(".lua")]
-        )
-        for file in sorted(PROGRAMS.glob("mini/*.mini"))
-    }
-    return comparison("Mini", [f"CPython {version}", "Lua 5.4"], results)
+    results = {}
+    for file in programs("mini"):
+        # LuaJIT has no `//`.
+        lua, own = file.with_suffix(".lua"), file.with_suffix(".luajit")
+        luajit: list[str | Path] = ["luajit", "-joff", own if own.exists() else lua]
+        results[file] = beside(file, [python, file.with_suffix(".py")], ["lua5.4", lua], luajit)
+    return comparison("Mini", [f"CPython {version}", "Lua 5.4", "LuaJIT's interpreter"], results)
 
 
 def c() -> str:
     results = {}
     with tempfile.TemporaryDirectory() as folder:
-        for file in sorted(PROGRAMS.glob("c/*.c")):
-            built = Path(folder, file.stem)
-            process("gcc", "-O0", "-o", built, file, "-lm")
-            results[file.stem] = beside(file, ["valgrind", "--quiet", "--error-exitcode=1", built])
-    return comparison("C", ["gcc -O0 under valgrind"], results)
+        plain, sanitized = Path(folder, "plain"), Path(folder, "sanitized")
+        for file in programs("c"):
+            process("gcc", "-O0", "-o", plain, file, "-lm")
+            process("gcc", "-O0", "-fsanitize=address,undefined", "-o", sanitized, file, "-lm")
+            valgrind: list[str | Path] = ["valgrind", "--quiet", "--error-exitcode=1", plain]
+            results[file] = beside(file, [sanitized], valgrind)
+    return comparison("C", ["gcc -O0, ASan and UBSan", "gcc -O0, valgrind"], results)
 
 
 def beside(file: Path, *peers: Sequence[str | Path]) -> list[float]:
@@ -56,13 +67,18 @@ def as_cell(file: Path) -> Timed:
         return Timed(seconds, "".join(printed))
 
 
-def comparison(language: str, peers: list[str], results: dict[str, list[float]]) -> str:
-    means = [geometric_mean(column) for column in zip(*results.values(), strict=True)]
+def comparison(language: str, peers: list[str], results: Results) -> str:
     rows = []
-    for name, (file, cell, *theirs) in [*results.items(), ("**Geometric mean**", means)]:
-        rows.append([name, duration(file), duration(cell)])
-        for peer in theirs:
-            rows[-1] += [duration(peer), times(peer / file), times(peer / cell)]
+    for group, is_unseen in [("Tuned on", False), ("Unseen", True)]:
+        named = {it.stem: row for it, row in results.items() if ("unseen" in it.parts) == is_unseen}
+        means = [geometric_mean(column) for column in zip(*named.values(), strict=True)]
+        for name, (file, cell, *theirs) in [
+            *named.items(),
+            (f"**{group}: geometric mean**", means),
+        ]:
+            rows.append([name, duration(file), duration(cell)])
+            for peer in theirs:
+                rows[-1] += [duration(peer), times(peer / file)]
     header = ["Program", "File", "Cell"]
-    header += [column for peer in peers for column in (peer, "÷ file", "÷ cell")]
+    header += [column for peer in peers for column in (peer, "÷ file")]
     return table(language, METHOD, header, rows)

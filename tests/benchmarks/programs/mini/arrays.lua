@@ -17,6 +17,6 @@ local function sorted_middle(size)
     while j >= 1 and items[j] > item do items[j + 1] = items[j]; j = j - 1 end
     items[j + 1] = item
   end
-  return items[size // 2 + 1]
+  return items[math.floor(size / 2) + 1]
 end
 print(count_primes(2000000) .. " " .. sorted_middle(6000))

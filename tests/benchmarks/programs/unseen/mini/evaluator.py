@@ -1,3 +1,6 @@
+from typing import Any
+
+
 class Tree:
     __slots__ = ("body", "kind", "left", "name", "right", "value")
 
@@ -26,11 +29,11 @@ def build(depth: int) -> Tree:
     return Tree(kind=kind, left=build(depth - 1), right=build(depth - 2))
 
 
-def find(scope: Scope, name: str) -> int:
+def find(scope: Any, name: str) -> Any:
     return scope.value if scope.name == name else find(scope.outer, name)
 
 
-def evaluate(tree: Tree, scope: Scope) -> int:
+def evaluate(tree: Any, scope: Scope) -> Any:
     if tree.kind == "number":
         return tree.value
     if tree.kind == "name":

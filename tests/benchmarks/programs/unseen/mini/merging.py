@@ -1,3 +1,6 @@
+from typing import Any
+
+
 class Link:
     __slots__ = ("rest", "value")
 
@@ -6,7 +9,7 @@ class Link:
         self.rest = rest
 
 
-def merge(a: Link, b: Link) -> Link:
+def merge(a: Any, b: Any) -> Any:
     first = last = Link(0, None)
     while a is not None and b is not None:
         if a.value <= b.value:
@@ -20,7 +23,7 @@ def merge(a: Link, b: Link) -> Link:
     return first.rest
 
 
-def sort(items: Link, size: int) -> Link:
+def sort(items: Any, size: int) -> Any:
     if size == 1:
         return Link(items.value, None)
     middle = items
