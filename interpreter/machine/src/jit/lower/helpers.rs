@@ -61,7 +61,9 @@ impl Lowering<'_> {
 
     pub(super) fn end_scope(&mut self, next: Option<u32>) {
         self.help_with::<EndScope>(next.map_or(-1, i64::from));
-        self.ir.forget(|cell| Area::Scoped.holds(cell));
+        // Those bytes can now be written with no regard for what pointers have seen of them.
+        let areas = [Area::Scoped, Area::Exposed, Area::Anywhere];
+        self.ir.forget(|cell| areas.iter().any(|area| area.holds(cell)));
     }
 
     pub(super) fn native(

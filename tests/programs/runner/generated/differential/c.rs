@@ -153,6 +153,7 @@ impl Writer {
                 self.dice.pick(&["twice", "chosen", "digits", "(g & 1 ? twice : digits)"])
             ),
             17 => format!("made({a}).items[{}]", self.index()),
+            18 => format!("(peek({a}) ^ peek({b}))"),
             _ => self.lvalue(),
         }
     }
@@ -335,6 +336,7 @@ impl Author for Writer {
         int *heap = calloc(8, sizeof *heap);
         int twice(int n) { return (n & 0xFFFF) * 2; }
         int digits(int n) { int count = 0; for (; n != 0; n /= 10) count++; return count; }
+        int peek(int n) { int *at = &n; return *at; }
         int (*chosen)(int) = twice;
         int *dangling(void) { int gone[8] = {0}, *at = gone; return at; }
         struct all made(int n) { struct all it = {1, n, .items = {n, 4}}; return it; }\n"
