@@ -16,7 +16,7 @@ const WIDEST_RECORD: i32 = 308;
 const WIDEST_POOL: i32 = 700;
 
 /// One cell of a strip, and what is written over it.
-struct Part<'a> {
+struct Captioned<'a> {
     slot: &'a Slot,
     caption: String,
     cell: Cell,
@@ -65,7 +65,7 @@ pub fn node<'a>(rows: Rows, slots: &'a [Slot]) -> Option<[Line<'a>; 2]> {
 fn flat<'a>(
     rows: Rows,
     array: &'a Slot,
-    parts: Vec<Part<'a>>,
+    parts: Vec<Captioned<'a>>,
     indent: &str,
     lines: &mut Vec<Line<'a>>,
 ) {
@@ -96,7 +96,7 @@ fn flat<'a>(
 fn matrix<'a>(
     rows: Rows,
     array: &'a Slot,
-    each_row: Vec<Vec<Part<'a>>>,
+    each_row: Vec<Vec<Captioned<'a>>>,
     indent: &str,
     lines: &mut Vec<Line<'a>>,
 ) {
@@ -130,11 +130,11 @@ fn matrix<'a>(
 }
 
 /// The parts of each row of a 2-D array or, in the simple view, of an array of small records.
-fn matrix_rows<'a>(rows: Rows, array: &'a Slot) -> Option<Vec<Vec<Part<'a>>>> {
+fn matrix_rows<'a>(rows: Rows, array: &'a Slot) -> Option<Vec<Vec<Captioned<'a>>>> {
     let parts = |row: &'a Slot| match &row.content {
         Content::Folded(_) | Content::Outside => Some(Vec::new()),
         Content::Group { shape: Shape::Struct, slots, .. } if rows.is_compact() => {
-            let only_last_points = |parts: &Vec<Part>| {
+            let only_last_points = |parts: &Vec<Captioned>| {
                 parts.iter().rev().skip(1).all(|part| part.slot.pointer().is_none())
             };
             record(slots).filter(only_last_points)
@@ -146,13 +146,14 @@ fn matrix_rows<'a>(rows: Rows, array: &'a Slot) -> Option<Vec<Vec<Part<'a>>>> {
 }
 
 /// The parts of each of an array's records, if they point at one another and fit side by side.
-fn linked_records<'a>(rows: Rows, array: &'a Slot) -> Option<Vec<Vec<Part<'a>>>> {
+fn linked_records<'a>(rows: Rows, array: &'a Slot) -> Option<Vec<Vec<Captioned<'a>>>> {
     let whole = Place::of(array, None).filter(|_| rows.is_compact())?;
     let parts = |element: &'a Slot| match &element.content {
         Content::Group { shape: Shape::Struct, slots, .. } => record(slots),
-        Content::Folded(_) => {
-            Some(vec![Part { cell: Cell::new(vec![Run::dim("…")]), ..part(element, "") }])
-        }
+        Content::Folded(_) => Some(vec![Captioned {
+            cell: Cell::new(vec![Run::dim("…")]),
+            ..captioned(element, "")
+        }]),
         _ => None,
     };
     let each: Vec<_> = elements_of(array).iter().map(parts).collect::<Option<_>>()?;
@@ -167,7 +168,7 @@ fn linked_records<'a>(rows: Rows, array: &'a Slot) -> Option<Vec<Vec<Part<'a>>>>
 fn pool<'a>(
     rows: Rows,
     array: &'a Slot,
-    records: Vec<Vec<Part<'a>>>,
+    records: Vec<Vec<Captioned<'a>>>,
     indent: &str,
     lines: &mut Vec<Line<'a>>,
 ) {
@@ -210,8 +211,8 @@ fn name<'a>(rows: Rows, array: &'a Slot, indent: &str, line: &mut Line<'a>) {
     line.row.cells[1] = rows.name(array, indent);
 }
 
-fn captions<'a>(rows: Rows, parts: &[Part], widths: &[i32]) -> Line<'a> {
-    let caption = |part: &Part| Cell::new(vec![Run::dim(&part.caption).small()]);
+fn captions<'a>(rows: Rows, parts: &[Captioned], widths: &[i32]) -> Line<'a> {
+    let caption = |part: &Captioned| Cell::new(vec![Run::dim(&part.caption).small()]);
     let mut line = Line::of(Default::default());
     line.row.strip = Some(strip(parts.iter().map(caption).collect(), widths, false));
     if rows.is_compact() {
@@ -221,18 +222,18 @@ fn captions<'a>(rows: Rows, parts: &[Part], widths: &[i32]) -> Line<'a> {
 }
 
 /// Captions that are words, and so need rules between them.
-fn field_names<'a>(rows: Rows, parts: &[Part], widths: &[i32]) -> Line<'a> {
+fn field_names<'a>(rows: Rows, parts: &[Captioned], widths: &[i32]) -> Line<'a> {
     let mut line = captions(rows, parts, widths);
     line.row.strip.iter_mut().for_each(|strip| strip.boxed = true);
     line
 }
 
-fn values<'a>(rows: Rows, parts: &[Part<'a>], widths: &[i32]) -> Line<'a> {
+fn values<'a>(rows: Rows, parts: &[Captioned<'a>], widths: &[i32]) -> Line<'a> {
     let address = parts.first().map(|first| rows.address(first.slot)).unwrap_or_default();
     let mut line = Line::of([address, Cell::default(), Cell::default()]);
-    let cell = |part: &Part| Cell { at: rows.pickable(part.slot), ..part.cell.clone() };
+    let cell = |part: &Captioned| Cell { at: rows.pickable(part.slot), ..part.cell.clone() };
     line.row.strip = Some(strip(parts.iter().map(cell).collect(), widths, true));
-    for (at, Part { slot, .. }) in parts.iter().enumerate() {
+    for (at, Captioned { slot, .. }) in parts.iter().enumerate() {
         line.places.extend(Place::of(slot, Some(at)));
         line.links.extend(Link::of(slot, Some(at)));
         let is_inner_pointer =
@@ -263,13 +264,13 @@ fn add_end(rows: Rows, array: &Slot, above: &mut Line, line: &mut Line) {
     }
 }
 
-fn elements<'a>(array: &'a Slot) -> Vec<Part<'a>> {
+fn elements<'a>(array: &'a Slot) -> Vec<Captioned<'a>> {
     // Without its quotes, the character `'1'` could not be told from the number.
     let is_number =
         |slot: &Slot| matches!(&slot.content, Content::Value(it) if !it.starts_with('\''));
     let keeps_quotes = array.parts().iter().any(is_number);
     let part = |slot: &'a Slot| {
-        let mut part = part(slot, slot.name.trim_matches(['[', ']']));
+        let mut part = captioned(slot, slot.name.trim_matches(['[', ']']));
         for run in part.cell.runs.iter_mut().filter(|_| !keeps_quotes) {
             match run.text.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')) {
                 Some(" ") => run.text = "␣".to_owned(),
@@ -283,8 +284,8 @@ fn elements<'a>(array: &'a Slot) -> Vec<Part<'a>> {
 }
 
 /// Every value in a record under its path, such as `next[3]`, if they all fit in one row.
-fn record(slots: &[Slot]) -> Option<Vec<Part<'_>>> {
-    fn add<'a>(slots: &'a [Slot], holder: &str, parts: &mut Vec<Part<'a>>) -> Option<()> {
+fn record(slots: &[Slot]) -> Option<Vec<Captioned<'_>>> {
+    fn add<'a>(slots: &'a [Slot], holder: &str, parts: &mut Vec<Captioned<'a>>) -> Option<()> {
         // Between the pointers of a node's array, runs of nulls are told by one fold at its end.
         let has_pointers = slots.iter().any(|slot| slot.pointer().is_some());
         let is_gap = |slot: &&Slot| has_pointers && fields::is_null(slot);
@@ -297,12 +298,12 @@ fn record(slots: &[Slot]) -> Option<Vec<Part<'_>>> {
             match &slot.content {
                 Content::Group { shape: Shape::Union, .. } => return None,
                 Content::Group { slots, .. } => add(slots, &path, parts)?,
-                _ => parts.push(part(slot, &path)),
+                _ => parts.push(captioned(slot, &path)),
             }
         }
         if let Some(gap) = slots.iter().rfind(|slot| has_gaps && slot.is_fold() && is_gap(slot)) {
             let cell = Cell::new(vec![Run::dim(&gap.each).small()]);
-            parts.push(Part { cell, ..part(gap, "others") });
+            parts.push(Captioned { cell, ..captioned(gap, "others") });
         }
         Some(())
     }
@@ -312,7 +313,7 @@ fn record(slots: &[Slot]) -> Option<Vec<Part<'_>>> {
     (width > 0 && (width <= WIDEST_RECORD || parts.len() == 1)).then_some(parts)
 }
 
-fn part<'a>(slot: &'a Slot, caption: &str) -> Part<'a> {
+fn captioned<'a>(slot: &'a Slot, caption: &str) -> Captioned<'a> {
     let mut cell = rows::dotted_value(slot);
     for run in &mut cell.runs {
         match slot.content {
@@ -323,11 +324,11 @@ fn part<'a>(slot: &'a Slot, caption: &str) -> Part<'a> {
             _ => {}
         }
     }
-    Part { slot, caption: clip(caption, 2 * ELEMENT_COLUMNS), cell }
+    Captioned { slot, caption: clip(caption, 2 * ELEMENT_COLUMNS), cell }
 }
 
 /// A pointer's cell is an odd number of tracks wide, so that its dot lies on the middle one.
-fn width(part: &Part) -> i32 {
+fn width(part: &Captioned) -> i32 {
     let is_character = matches!(&part.slot.content, Content::Value(it) if it.starts_with('\''));
     let value = Run::width(&part.cell.runs).max(text_width(2)) + if is_character { 6 } else { 8 };
     let width = snap(value.max(SMALL_COLUMN * words::columns(&part.caption) as i32 + 5));
@@ -339,7 +340,7 @@ fn width(part: &Part) -> i32 {
 }
 
 /// The width of an array's elements, which are all alike but for the folds.
-fn pitch(parts: &[Part]) -> i32 {
+fn pitch(parts: &[Captioned]) -> i32 {
     parts.iter().filter(|part| !part.slot.is_fold()).map(width).max().unwrap_or(0)
 }
 
