@@ -8,8 +8,10 @@ use super::forest::{self, Forest, Lead};
 use super::heap::{Entry, HeapLayout, Measures};
 use super::panels::{Panel, Zone};
 use super::placing::{Columns, Heights, Placed};
-use super::{GRID, PAGE, Point, ROW, Rect, snap};
+use super::{GRID, Point, ROW, Rect, snap};
 
+/// Where the heap wraps: shrunk to the smallest type, this fits JupyterLab beside its file browser.
+const WIDEST: i32 = 810;
 /// Room around everything for markers and arrows. What they leave unused is cropped.
 pub const MARGIN: i32 = 12 * GRID;
 /// From the top of a zone's heading to the top of its first table.
@@ -101,7 +103,7 @@ impl Plan {
                 for Lead { link, block, .. } in buckets.into_iter().filter(|_| is_table) {
                     let row = (panel.owner, link.slot.address.unwrap_or_default());
                     self.heights.buckets.entry(row).or_insert_with(|| {
-                        let tracks = layout.shape(block, PAGE).size().y / GRID + 2;
+                        let tracks = layout.shape(block, WIDEST).size().y / GRID + 2;
                         ((tracks | 1) * GRID).min(TALLEST_BUCKET)
                     });
                 }
@@ -157,7 +159,7 @@ impl Plan {
             self.headings.insert(Zone::Link, room);
             room.y += link.y + between;
         }
-        Rect::new(room, MARGIN + PAGE - 8 * GRID - room.x, left.bottom() - room.y)
+        Rect::new(room, MARGIN + WIDEST - 8 * GRID - room.x, left.bottom() - room.y)
     }
 
     fn place_heap(&mut self, room: Rect, steps: &[Vec<Panel>], forest: &Forest) {
@@ -184,7 +186,7 @@ impl Plan {
         // With no stack to stand beside, the heap may have the whole width under the static data.
         let has_buckets = entries.iter().any(|entry| entry.is_bucket);
         if !self.columns.contains_key(&Zone::Stack) && room.height > 0 && !has_buckets {
-            let under = layout.arrange(&entries, PAGE - 3 * GRID, 0);
+            let under = layout.arrange(&entries, WIDEST - 3 * GRID, 0);
             let (wide, narrow) = (under.size(), shape.size());
             let fits_better = narrow.x > room.width && MARGIN + wide.x < room.x + narrow.x;
             // A map of all the segments is one column, in the order of their addresses.
