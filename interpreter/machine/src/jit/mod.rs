@@ -29,6 +29,9 @@ const USUAL_WARMTH: u32 = 4;
 /// One call of [`Machine::run`] starts no compilation after this many IR instructions, so that an
 /// interrupt is not kept waiting.
 const MOST_EFFORT: usize = 4000;
+/// A cell compiles no more than about 16 MiB of code. A small region still takes a page.
+const MOST_COMPILED: usize = 1 << 20;
+const LEAST_COUNTED: usize = 256;
 
 /// Compiled code follows from the program, so it is not machine state and a clone has none.
 #[derive(Default)]
@@ -47,7 +50,9 @@ pub(crate) struct Jit {
     profile: Profile,
     context: Shared,
     backend: Backend,
+    /// In IR instructions: what this run has compiled, and what this cell has.
     effort: usize,
+    compiled: usize,
 }
 
 /// What compiled code takes for granted. None of it changes during a cell, and each new cell
@@ -111,7 +116,7 @@ impl Jit {
         };
         if !self.identity.is(&program.identity) || premises != self.premises {
             (self.identity, self.premises) = (program.identity.share(), premises);
-            self.profile = Profile::default();
+            (self.profile, self.compiled) = (Profile::default(), 0);
         }
         self.effort = 0;
     }
@@ -140,6 +145,7 @@ impl Jit {
         let can_wait = self.effort > MOST_EFFORT && hot_after > 0;
         site.heat / USUAL_WARMTH >= hot_after
             && !can_wait
+            && self.compiled < MOST_COMPILED
             && !self.backend.has_refused()
             && self.compile(machine, program, hot_after == 0)
     }
@@ -150,6 +156,7 @@ impl Jit {
         self.profile.observe(machine, program, pc);
         let function = lower::region(machine, program, &mut self.profile, &self.context, is_eager);
         self.effort += function.size();
+        self.compiled += function.size().max(LEAST_COUNTED);
         let generation = self.profile.next_generation();
         self.backend.install(&function, generation, &mut self.profile.site_mut(pc).entry)
     }
