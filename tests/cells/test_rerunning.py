@@ -128,3 +128,30 @@ def test_a_new_layout_sees_each_header_as_it_was_included(c):
     c.run("%%file size.h\n#error half edited")
     assert c.run("%layout x86").stderr == ""
     assert c.run("size()").value == "4"
+
+
+def test_earlier_functions_follow_a_replaced_built_in(mini):
+    mini.run(
+        "function size(a) { return len(a); }\nvar twice = function (a) { return 2 * len(a); };"
+    )
+    both = "print(size([1, 2]), twice([1]));"
+    assert (
+        mini.run("function len(a) { return 99; }\nvar n = size([]);\n" + both).stdout == "99 198\n"
+    )
+    assert "99" in texts(mini.run("%trace"))[0]
+    mini.run("%undo")
+    mini.run("%redo")
+    assert mini.run('size("ab")').value == "99"
+    mini.run("%undo")
+    assert mini.run(both).stdout == "2 2\n"
+    mini.run("var len = function (a) { return 99; };")
+    assert mini.run(both).stdout == "99 198\n"
+    mini.run("%layout x86")
+    assert mini.run("size([1, 2])").value == "99"
+
+
+def test_a_built_in_serves_until_its_name_is_defined(mini):
+    mini.run("function size(a) { return len(a); }")
+    assert mini.execute("var len = ;").error == "SyntaxError"
+    assert mini.run("%%try\nvar len = len([1, 2, 3]); len").value == "3"
+    assert mini.run("size([1])").value == "1"

@@ -1,4 +1,4 @@
-//! Compiling the procedures of earlier cells again, for other rules.
+//! Compiling the procedures of earlier cells again, for other rules or for a replaced built-in.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
@@ -8,6 +8,7 @@ use stackbook_ir::{CallRules, FunctionId, Mode, Program};
 use stackbook_source::{Diagnostic, Span};
 
 use crate::Mini;
+use crate::built_ins::BUILT_INS;
 use crate::globals::Globals;
 
 /// A procedure, thunk or built-in, as it is compiled for the present rules.
@@ -38,6 +39,12 @@ pub(crate) struct Passage {
 impl Mini {
     pub fn under(rules: CallRules) -> Mini {
         Mini { rules, ..Mini::default() }
+    }
+
+    /// Whether it has given a built-in's name a new meaning since then.
+    pub fn has_replaced_a_built_in(&self, earlier: &Mini) -> bool {
+        let mut names = BUILT_INS.iter().map(|built_in| built_in.name).chain(["read"]);
+        names.any(|name| self.globals.is_defined(name) && !earlier.globals.is_defined(name))
     }
 
     /// Changes the rules, and gives the new edition of each of these functions that has one. Nothing

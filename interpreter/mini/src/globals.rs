@@ -59,6 +59,11 @@ impl Globals {
         self.keyword(name).is_some()
     }
 
+    /// Unlike [`Self::is_defined`], even while an earlier cell is compiled again.
+    pub fn is_defined_now(&self, name: &str) -> bool {
+        self.get(name).is_some_and(|global| global.keyword.is_some())
+    }
+
     /// The defined names that start with `prefix`, in order.
     pub fn defined_from<'a>(
         &'a self,

@@ -1,4 +1,4 @@
-//! Changing the rules while the variables stay.
+//! Changing the rules, or what a built-in's name means, while the variables stay.
 //!
 //! Every procedure that memory holds is compiled again and moved to its new code. A closure whose
 //! variables are not kept as that code expects stays behind, and the machine refuses to call it.
@@ -11,6 +11,7 @@ use stackbook_mini::Edition;
 use stackbook_source::ErrorKind;
 
 use crate::history::Change;
+use crate::languages::Languages;
 use crate::world::{Names, World};
 use crate::{Failure, Session};
 
@@ -43,13 +44,32 @@ impl Session {
 impl World {
     /// Gives the names that it had until now.
     fn compile_for(&mut self, rules: CallRules) -> Result<Names, Failure> {
-        let World { machine, program, names, .. } = self;
+        let mut languages = (*self.names.languages).clone();
+        self.compile_again(&mut languages, rules)?;
+        Ok(self.adopt(languages, None))
+    }
+
+    /// Makes earlier procedures follow a built-in's name that `languages` has just defined, and
+    /// says whether there is one.
+    pub(crate) fn follow_built_ins(&mut self, languages: &mut Languages) -> Result<bool, Failure> {
+        let is_needed = languages.mini.has_replaced_a_built_in(&self.names.languages.mini);
+        if is_needed {
+            self.compile_again(languages, self.machine.settings.rules.calls)?;
+        }
+        Ok(is_needed)
+    }
+
+    fn compile_again(
+        &mut self,
+        languages: &mut Languages,
+        rules: CallRules,
+    ) -> Result<(), Failure> {
+        let World { machine, program, .. } = self;
         let mut stored = HashSet::new();
         machine.redirect_procedures(program, |function, _, _| {
             stored.insert(function);
             None
         });
-        let mut languages = (*names.languages).clone();
         let editions = match languages.mini.change_rules(program, rules, &stored) {
             Ok(editions) => editions,
             Err(diagnostic) => {
@@ -63,7 +83,7 @@ impl World {
             let closure = block.filter(|block| block.kind == BlockKind::Closure);
             fits(*edition, function, closure, machine, program).then_some(edition.function)
         });
-        Ok(self.adopt(languages, None))
+        Ok(())
     }
 }
 

@@ -169,7 +169,9 @@ impl<'a> Resolver<'a> {
         // An answer in one cell must not turn off the checks in others.
         let may_be_own = text != "assert" || self.coming_globals.contains_key(text);
         let keyword = self.globals.keyword(text).filter(|_| may_be_own).or(coming);
-        if keyword.is_none() {
+        // A procedure that is compiled again follows what later cells have defined.
+        let is_defined_since = runs_later && may_be_own && self.globals.is_defined_now(text);
+        if keyword.is_none() && !is_defined_since {
             match BuiltIn::named(text) {
                 Some(built_in) if use_made == Use::Read => return Binding::BuiltIn(built_in),
                 None if text == "read" && use_made == Use::Read => return Binding::Read,

@@ -15,6 +15,7 @@ use crate::debugging::run_debugged;
 use crate::evaluation::run_quietly;
 use crate::failure::warning;
 use crate::grading::skipped_by_exit;
+use crate::history::Change;
 use crate::host::Includes;
 use crate::languages::Languages;
 use crate::record::{Ending, InputSource, Run, Start};
@@ -130,7 +131,11 @@ impl Session {
             Ok((world.compile(&mut languages, &code, host, &mut remarks)?, languages))
         });
         remarks.iter().for_each(|line| presenter.host().write(Stream::Error, line.as_bytes()));
-        let ((compiled, included), languages) = compiled.inspect_err(|_| self.recover())?;
+        let ((compiled, included), mut languages) = compiled.inspect_err(|_| self.recover())?;
+        if self.world.follow_built_ins(&mut languages).inspect_err(|_| self.recover())? {
+            let change = Change::memory(self.world.machine.seal(), self.world.names.clone());
+            self.history.record(change, None, false);
+        }
         let is_first_run = self.history.runs_among(self.history.current_cell()).is_empty();
         let World { machine, program, .. } = &mut self.world;
         let steward = match Steward::new(&mut self.history, machine, program, code.is_trial) {
@@ -200,6 +205,7 @@ impl World {
         let defined = (languages.compile(language, &mut self.program, request))
             .map_err(|diagnostic| Failure::rejected(&diagnostic, &self.program.sources))
             .and_then(|compiled| {
+                self.follow_built_ins(&mut languages)?;
                 run_quietly(&mut self.machine, &self.program, &compiled, u64::MAX)
             });
         if defined.is_ok() {
