@@ -53,6 +53,7 @@ ENDLESS = {
         'var text = "x"; for i := 1 to 20 do text := text + text\nwhile (true) print(text + text);',
         "%%trace\nwhile (true) {}",
         "%%expect Overflow\n%%try\nwhile (true) {}",
+        "var n = 0; while (true) {" + "n = n % 7 + 1;" * 3000 + "}",
     ],
     "c": [
         "for (;;);",

@@ -26,9 +26,14 @@ use crate::{Machine, Stop};
 /// What arriving at the top of a loop or a function adds to its heat. Other ways in add one, since
 /// they are seldom needed once those have been compiled.
 const USUAL_WARMTH: u32 = 4;
-/// One call of [`Machine::run`] starts no compilation after this many IR instructions, so that an
-/// interrupt is not kept waiting.
-const MOST_EFFORT: usize = 4000;
+/// One call of [`Machine::run`] ends early after the work of this many general instructions, so that
+/// an interrupt is not kept waiting by compiling, or by long code that counts few ticks.
+const MOST_EFFORT: usize = 1 << 20;
+/// The work of going through a region that hands on to the next, and of compiling an IR instruction.
+const REGION_EFFORT: usize = 50;
+const COMPILING_EFFORT: usize = 250;
+/// Tests that compile sooner than this, or never, need both paths to pause at the same moments.
+const LEAST_IMPATIENT: u32 = 100;
 /// A cell compiles no more than about 16 MiB of code. A small region still takes a page.
 const MOST_COMPILED: usize = 1 << 20;
 const LEAST_COUNTED: usize = 256;
@@ -50,8 +55,8 @@ pub(crate) struct Jit {
     profile: Profile,
     context: Shared,
     backend: Backend,
-    /// In IR instructions: what this run has compiled, and what this cell has.
     effort: usize,
+    /// The IR instructions that this cell has compiled.
     compiled: usize,
 }
 
@@ -81,6 +86,10 @@ impl Jit {
             if self.context.watching.is_due(program, pc) {
                 return Ok(true);
             }
+            self.effort += 1;
+            if self.effort > MOST_EFFORT && machine.settings.hot_after >= Some(LEAST_IMPATIENT) {
+                machine.deadline = machine.deadline.min(machine.ticks + 1);
+            }
             // Most cells are over before anything could get hot, and pay for no profile.
             let Some(hot_after) = hot_after.filter(|&it| machine.ticks >= u64::from(it / 4)) else {
                 self.context.watching.execute(machine, program)?;
@@ -88,6 +97,7 @@ impl Jit {
             };
             if warmth > 0 && self.is_compiled(machine, program, warmth, hot_after) {
                 let reason = self.enter(machine, program, hot_after)?;
+                self.effort += REGION_EFFORT;
                 has_just_left = !reason.is_arrival();
                 warmth = u32::from(reason.is_arrival());
                 continue;
@@ -142,9 +152,7 @@ impl Jit {
             return true;
         }
         site.heat = site.heat.saturating_add(warmth);
-        let can_wait = self.effort > MOST_EFFORT && hot_after > 0;
         site.heat / USUAL_WARMTH >= hot_after
-            && !can_wait
             && self.compiled < MOST_COMPILED
             && !self.backend.has_refused()
             && self.compile(machine, program, hot_after == 0)
@@ -155,7 +163,7 @@ impl Jit {
         let pc = machine.registers.pc;
         self.profile.observe(machine, program, pc);
         let function = lower::region(machine, program, &mut self.profile, &self.context, is_eager);
-        self.effort += function.size();
+        self.effort += function.size() * COMPILING_EFFORT;
         self.compiled += function.size().max(LEAST_COUNTED);
         let generation = self.profile.next_generation();
         self.backend.install(&function, generation, &mut self.profile.site_mut(pc).entry)
