@@ -72,7 +72,7 @@ pub fn heading<'a>(block: &Block, rows: Rows) -> Vec<Line<'a>> {
 }
 
 fn count(block: &Block) -> Option<Run> {
-    block.count.map(|count| Run::new(format!(" (count {count})"), Ink::Blue))
+    block.count.map(|count| Run::plain(format!(" (count {count})")))
 }
 
 pub fn status(block: &Block) -> (Run, Border, Fill) {
