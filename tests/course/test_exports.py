@@ -24,8 +24,12 @@ def saved_output(source):
     return cell.outputs[-1].data
 
 
-def test_with_no_styles_the_tables_read_in_order():
-    text = BeautifulSoup(saved_output("digit_sum(472)")["text/html"], "html.parser").get_text(" ")
+def test_with_no_styles_the_tables_read_in_order(mini):
+    mini.run(
+        "var seats = 4;\nfunction digit_sum(n) { return n < 10 ? n : n % 10 + digit_sum(n / 10); }"
+    )
+    html = mini.run("digit_sum(472)").displays[-1]["text/html"]
+    text = BeautifulSoup(html, "html.parser").get_text(" ")
     words = re.findall(r"seats|digit_sum\(\d+\)|return address|saved FP|\bn\s+\d+", text)
     frames = [
         word
@@ -104,7 +108,7 @@ def test_jupyter_console_draws_in_text():
     with pexpect.spawn(sys.executable, arguments, encoding="utf-8", timeout=TIMEOUT) as console:
         console.expect_exact("In [1]:")
         console.sendline("var pair = {left: 6 * 7, right: null};")
-        console.expect(r"pair\W+H1.*left\W+42")
+        console.expect(r"pair\W+0x\w+ → H1.*left\W+42")
         console.expect_exact("In [2]:")
         console.sendeof()
         console.expect_exact("exit")
