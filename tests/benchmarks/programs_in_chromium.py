@@ -7,6 +7,8 @@ from pathlib import Path
 from statistics import geometric_mean
 from tempfile import TemporaryDirectory
 
+from playwright.sync_api import Error
+
 from benchmarks.in_browsers import PYODIDE, chromium, install_pyodide
 from benchmarks.measuring import Timed, agreeing, repeated
 from benchmarks.tables import duration, table, times
@@ -43,6 +45,7 @@ def timed(window: Window, script: str, file: Path) -> Timed:
 
 def measure() -> str:
     results: dict[Path, list[Timed]] = {}
+    too_deep = []
     with (
         TemporaryDirectory() as home,
         closing(Site(FOLDER, Path(home))) as site,
@@ -59,14 +62,23 @@ def measure() -> str:
                 ]
         window.open(site.url + "pyodide/")
         for file in programs("mini"):
-            results[file].append(timed(window, PYTHON, file.with_suffix(".py")))
+            try:
+                results[file].append(timed(window, PYTHON, file.with_suffix(".py")))
+            except Error as error:
+                if "Maximum call stack size" not in error.message:
+                    raise
+                too_deep.append(file.stem)
+                window.open(site.url + "pyodide/")
     rows = []
     for name, language in [("Mini", "mini"), ("C", "c")]:
         seconds = {file.name: agreeing(file.name, results[file]) for file in programs(language)}
-        ours, native, *python = [geometric_mean(it) for it in zip(*seconds.values(), strict=True)]
+        ours, native = (geometric_mean(row[at] for row in seconds.values()) for at in (0, 1))
+        gains = [row[2] / row[0] for row in seconds.values() if len(row) > 2]
         most, worst = max((row[0] / row[1], name) for name, row in seconds.items())
-        beside = times(python[0] / ours) if python else ""
+        beside = times(geometric_mean(gains)) if gains else ""
         rows.append([name, duration(ours), times(ours / native), f"{times(most)}, {worst}", beside])
     method = f"Geometric means over all the programs, as cells in JupyterLite. Medians of {ROUNDS}."
+    if too_deep:
+        method += f" Pyodide overflows the browser's stack on {', '.join(too_deep)}."
     header = ["Programs", "Time", "÷ native", "Most", f"Pyodide {PYODIDE} ÷ time"]
     return table("Programs in Chromium", method, header, rows)
