@@ -65,12 +65,9 @@ impl World {
         rules: CallRules,
     ) -> Result<(), Failure> {
         let World { machine, program, .. } = self;
-        let mut stored = HashSet::new();
-        machine.redirect_procedures(program, |function, _, _| {
-            stored.insert(function);
-            None
-        });
-        let editions = match languages.mini.change_rules(program, rules, &stored) {
+        let stored = machine.stored_procedures(program);
+        let functions: HashSet<_> = stored.iter().map(|it| it.function).collect();
+        let editions = match languages.mini.change_rules(program, rules, &functions) {
             Ok(editions) => editions,
             Err(diagnostic) => {
                 let failure = Failure::rejected(&diagnostic, &program.sources);
@@ -78,11 +75,15 @@ impl World {
                 return Err(failure);
             }
         };
-        machine.redirect_procedures(program, |function, block, machine| {
-            let edition = editions.get(&function)?;
+        for procedure in stored {
+            let block = machine.memory.owner(procedure.value).map(|(_, block)| block);
             let closure = block.filter(|block| block.kind == BlockKind::Closure);
-            fits(*edition, function, closure, machine, program).then_some(edition.function)
-        });
+            if let Some(&edition) = editions.get(&procedure.function)
+                && fits(edition, procedure.function, closure, machine, program)
+            {
+                machine.redirect(program, procedure, edition.function);
+            }
+        }
         Ok(())
     }
 }
