@@ -139,7 +139,8 @@ impl<'a> Inspector<'a> {
             self.machine.roots(self.program, |range| self.scan(range, None, &mut walk));
         }
         let in_transit = self.machine.value_in_transit(self.program);
-        if let Some(id) = in_transit.and_then(|value| value.block()) {
+        let in_transit = in_transit.and_then(|value| value.block());
+        for id in in_transit.into_iter().chain(self.memory().scrambled_blocks().take(BLOCKS)) {
             self.arrive(Edge { to: id, from: None, address: 0 }, &mut walk);
         }
         let mut next = 0;

@@ -25,6 +25,8 @@ pub struct Builder {
     pub loop_headings: HashSet<Span>,
     /// See [`crate::Function::pointer_sizes`].
     pub pointer_sizes: Vec<Span>,
+    /// See [`crate::Function::stretched_sizes`].
+    pub stretched_sizes: Vec<u32>,
     /// Whether it was declared with `...`.
     pub is_variadic: bool,
     /// The natives that stand for an operator, for which gcc makes no call.
@@ -79,6 +81,7 @@ impl Builder {
             is_thunk: false,
             loop_headings: HashSet::new(),
             pointer_sizes: Vec::new(),
+            stretched_sizes: Vec::new(),
             is_variadic: false,
             operators: HashSet::new(),
             lines: Vec::new(),

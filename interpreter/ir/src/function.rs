@@ -63,6 +63,8 @@ pub struct Function {
     pub loop_headings: HashSet<Span>,
     /// Where the source asks for the size of a pointer, which may explain a block that is too small.
     pub pointer_sizes: Vec<Span>,
+    /// The sizes of the structs for which it works out more room, as in `sizeof *text + length`.
+    pub stretched_sizes: Vec<u32>,
     /// It computes an argument that is passed by name or by need.
     pub is_thunk: bool,
     /// The same procedure compiled to take pointers to its caller's variables, or the same thunk

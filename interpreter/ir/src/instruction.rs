@@ -64,10 +64,11 @@ pub enum Op {
         size: u32,
         place: Place,
     },
-    /// Makes a dynamic variable a constant: pointers can read it, but not write to it. A top-level
-    /// one stays so until an [`Op::Forget`] defines it again.
+    /// Makes a dynamic or pushed variable a constant: pointers can read it, but not write to it. A
+    /// top-level one stays so until an [`Op::Forget`] defines it again.
     Protect {
         place: Place,
+        on: bool,
     },
 
     /// Gives a `Pointer` or a `Dynamic` pointer. Fixed indices are not checked until it is used.
@@ -283,6 +284,16 @@ pub struct Place {
     /// For a bit-field, its lowest bit and width. A load needs only those set, and a store sets only
     /// those.
     pub bits: Option<(u8, u8)>,
+    /// The same, for bits that the program picks out of an integer by itself.
+    pub mask: Option<Box<Mask>>,
+}
+
+/// `bits << shift`, or all the other bits. Each operand comes with its type.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mask {
+    pub bits: (Scalar, Operand),
+    pub shift: Option<(Scalar, Operand)>,
+    pub is_inverted: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -373,7 +384,7 @@ impl Call {
 
 impl From<Base> for Place {
     fn from(base: Base) -> Place {
-        Place { base, indices: Vec::new(), offset: 0, is_packed: false, bits: None }
+        Place { base, indices: Vec::new(), offset: 0, is_packed: false, bits: None, mask: None }
     }
 }
 

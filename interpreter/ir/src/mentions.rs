@@ -70,7 +70,7 @@ impl Op {
             Op::Copy { size: _, to, from } => it.place(from, Touch::Reads).place(to, Touch::CopiesInto),
             Op::Zero { size: _, place } => it.place(place, Touch::Writes),
             Op::Forget { size: _, place } => it.place(place, Touch::Unsets),
-            Op::Protect { place } => it.place(place, Touch::Addresses),
+            Op::Protect { place, on: _ } => it.place(place, Touch::Addresses),
 
             Op::AddressOf { scalar, dst, place } => it.place(place, Touch::Addresses).writes(dst, *scalar),
             Op::Offset { dst, pointer, index, scalar: _, stride: _ } => it.register(pointer).reads(index).writes(dst, Pointer),
@@ -179,7 +179,10 @@ impl<F: FnMut(Mention)> Visitor<F> {
     }
 
     fn place(&mut self, place: &mut Place, touch: Touch) -> &mut Self {
-        let Place { base, indices, offset: _, is_packed: _, bits: _ } = place;
+        let Place { base, indices, offset: _, is_packed: _, bits: _, mask } = place;
+        if let Some(mask) = mask {
+            self.reads(&mut mask.bits.1).reads_all(mask.shift.as_mut().map(|it| &mut it.1));
+        }
         for Index { value, scalar: _, stride: _, count } in indices {
             self.reads(value);
             if let Some(Count::Variable(count)) = count {

@@ -47,7 +47,7 @@ pub(crate) fn find(machine: &mut Machine, program: &Program) -> Option<Leaks> {
 pub(crate) fn unfreed(machine: &Machine, program: &Program, after: u32) -> Option<Leaks> {
     let mut tallies = Tallies::default();
     for (_, block) in machine.memory.blocks() {
-        if block.live && block.number > after && block.loss.is_none() {
+        if block.live && block.number > after && !block.is_lost() {
             tallies.count(block);
         }
     }

@@ -1,7 +1,7 @@
 //! The checked program. Names are resolved, every conversion is spelled out, and constants are
 //! folded, so turning it into instructions cannot fail on the user's account.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::num::FpCategory;
 use std::sync::Arc;
 
@@ -53,6 +53,9 @@ pub struct Body {
     pub labels: usize,
     /// Each `sizeof` of a pointer.
     pub pointer_sizes: Vec<Span>,
+    /// Each `sizeof` or `offsetof` of a struct with that struct's size, and those that are added to.
+    pub record_sizes: HashMap<Span, u32>,
+    pub stretched_sizes: Vec<u32>,
     /// The labels whose address is taken. See [`label_address`].
     pub addressed_labels: BTreeSet<LabelIndex>,
     /// Whether a `goto` or a `switch` could pass over a declaration.
@@ -216,7 +219,7 @@ pub struct Selection {
     pub open_ended: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Operation {
     /// On two numbers of the same type.
     Binary(Binary),

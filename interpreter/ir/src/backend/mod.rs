@@ -81,6 +81,7 @@ pub(crate) fn define(
         is_thunk: body.is_thunk,
         loop_headings: body.loop_headings,
         pointer_sizes: body.pointer_sizes,
+        stretched_sizes: body.stretched_sizes,
         by_reference: function.by_reference,
         locals: body.locals,
         code: start..end,

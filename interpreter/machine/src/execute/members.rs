@@ -18,8 +18,28 @@ impl Machine {
         if room == 0 || (is_whole && row_length(program, ty, false).is_none()) {
             return pointer;
         }
+        let is_in_first = pointer.bits - u64::from(block.start) < program.ty(block.ty).size.into();
+        if is_in_first && tail(program, block).is_some_and(|it| pointer.bits == it.0.into()) {
+            return pointer;
+        }
         let bounds = Block { start: pointer.bits as u32, size: size.min(room), ty, ..*block };
         pointer.within(self.add_view(program, owner, bounds))
+    }
+
+    /// Whether `pointer` is at this index of a [`tail`], whose declared length is `count`.
+    #[cold]
+    pub(super) fn is_in_tail(
+        &self,
+        program: &Program,
+        pointer: Value,
+        (index, count): (i64, u32),
+    ) -> bool {
+        let tail = self.memory.owner(pointer).and_then(|(_, block)| tail(program, block));
+        tail.is_some_and(|(start, array)| {
+            let offset = pointer.bits.checked_sub(start.into());
+            let stride = array.size.checked_div(count).map(u64::from);
+            offset.zip(stride).and_then(|(offset, it)| offset.checked_div(it)) == Some(index as u64)
+        })
     }
 
     /// A pointer that is cast to a struct `ty`. At or before the start of its member, it is on its
@@ -70,6 +90,25 @@ impl Machine {
     pub(super) fn view_of(&self, pointer: Value) -> Option<&Block> {
         self.memory.block(pointer.block()?).filter(|block| block.kind == BlockKind::View)
     }
+}
+
+/// The address and type of the array that ends a struct, if `malloc` was asked for room past it. A
+/// block that is as large as several structs is an array of them, unless the program adds to that size.
+#[inline]
+fn tail<'a>(program: &'a Program, block: &Block) -> Option<(u32, &'a Type)> {
+    let whole = program.ty(block.ty);
+    if block.kind != BlockKind::Malloc || block.size <= whole.size {
+        return None;
+    }
+    let (mut start, mut part) = (block.start, whole);
+    while let Some(last) = part.fields().last() {
+        (start, part) = (start + last.offset, program.ty(last.ty));
+    }
+    let is_stretched =
+        || program.functions().iter().any(|it| it.stretched_sizes.contains(&whole.size));
+    let is_array = matches!(part.shape, Shape::Array { .. }) && !whole.fields().is_empty();
+    (is_array && (!block.size.is_multiple_of(whole.size) || is_stretched()))
+        .then_some((start, part))
 }
 
 fn innermost_element(program: &Program, ty: TypeId) -> &Type {

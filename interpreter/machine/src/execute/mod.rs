@@ -46,8 +46,8 @@ impl Machine {
             Op::Forget { size, ref place } => {
                 return self.then_next(|it| it.forget(program, place, size));
             }
-            Op::Protect { ref place } => {
-                return self.then_next(|it| it.protect(program, place.base, true));
+            Op::Protect { ref place, on } => {
+                return self.then_next(|it| it.protect(program, place.base, on));
             }
 
             Op::AddressOf { scalar, dst, ref place } => {

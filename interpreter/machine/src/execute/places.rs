@@ -28,7 +28,7 @@ impl Machine {
         if raw {
             return Ok(Value { state: PLAIN, ..self.memory.read(address, size) });
         }
-        if let Some(bits) = place.bits {
+        if let Some(bits) = self.picked_bits(program, place, address, size) {
             if !self.memory.has_set_bits(address, size, bits) {
                 self.complain_unset(program, address, size, block)?;
             }
@@ -54,13 +54,31 @@ impl Machine {
             return Err(MemoryFault::Undefined(id).into());
         }
         let value = self.operand(src, size);
-        if let Some(bits) = place.bits {
+        if let Some(bits) = self.picked_bits(program, place, address, size) {
+            self.note_scrambled(value);
             self.memory.write_bits(address, size, bits, value.bits);
         } else {
             self.suspect_alignment(program, place, address, size, Access::Write);
             self.memory.write(address, size, value);
         }
         Ok(())
+    }
+
+    /// The bits that an access is to, unless it is as good as one to all of them.
+    #[inline]
+    fn picked_bits(&self, program: &Program, place: &Place, at: u32, size: u32) -> Option<u64> {
+        if let Some((lowest, width)) = place.bits {
+            return Some(u64::MAX >> (64 - width) << lowest);
+        }
+        let (mask, all) = (place.mask.as_ref()?, u64::MAX >> (64 - 8 * size));
+        if self.memory.has_set_bits(at, size, all) {
+            return None;
+        }
+        let number = |(scalar, operand): (Scalar, Operand)| {
+            scalar.extend(self.operand(operand, scalar.size(program.layout.pointer_size)).bits)
+        };
+        let bits = number(mask.bits).wrapping_shl(mask.shift.map_or(0, number) as u32) as u64;
+        Some(all & if mask.is_inverted { !bits } else { bits })
     }
 
     /// An offset that would be aligned if its object were is let pass: gcc aligns a buffer more
@@ -149,6 +167,7 @@ impl Machine {
                 let is_outside = self.memory.blocks.room(moved, access) < size;
                 let past_block =
                     || is_outside.then(|| self.index_past_block(program, place, pointer))?;
+                let bad_index = bad_index.filter(|&it| !self.is_in_tail(program, moved, it));
                 if let Some((index, count)) = bad_index.or_else(past_block)
                     && let Some(object) = self.object_of(pointer).filter(|it| it.block.live)
                 {

@@ -2,7 +2,8 @@
 //!
 //! An integer as wide as a pointer keeps the pointer's block, and so does a result that is still an
 //! address in or near that block, or such an address scaled, as on the way to `(p / 16 + 1) * 16`.
-//! Any other integer becomes a pointer to whatever lives at its address.
+//! Any other integer becomes a pointer to whatever lives at its address. A block whose address has been
+//! scrambled in a way that can be undone is never taken for lost.
 
 use stackbook_ir::{Binary, Scalar, Value};
 
@@ -14,7 +15,7 @@ const SMALL: u32 = 256;
 impl Machine {
     /// The result of integer arithmetic, with the block of the operand that it is an address in.
     pub(super) fn with_operands_block(
-        &self,
+        &mut self,
         op: Binary,
         [a, b]: [Value; 2],
         result: Value,
@@ -45,7 +46,16 @@ impl Machine {
             }
             _ => None,
         };
-        kept.map_or(result, |(id, _)| result.within(id))
+        let kept = kept.map(|(id, _)| id);
+        // `p ^ p >> 4` is a hash, and `p ^ q` a link.
+        if op == ShiftLeft || (op == Xor && a.block() != b.block()) {
+            for operand in [a, b] {
+                if self.memory.owner(operand).map(|(id, _)| id) != kept {
+                    self.note_scrambled(operand);
+                }
+            }
+        }
+        kept.map_or(result, |id| result.within(id))
     }
 
     /// A pointer made from single bytes, or from an integer that has lost its block, belongs to the

@@ -172,6 +172,7 @@ impl Machine {
             .and_then(|value| value.block())
             .into_iter()
             .for_each(|id| marks.add(id));
+        memory.scrambled_blocks().for_each(|id| marks.add(id));
         memory.follow(&mut marks);
         marks
     }

@@ -51,6 +51,8 @@ pub(crate) struct Counts {
     pub sweep_cost: u32,
     /// How many cells have run code.
     pub cells: u32,
+    /// Whether any block has been [`super::Loss::Scrambled`].
+    pub has_scrambled: bool,
 }
 
 /// A `malloc` block larger than this takes up to a sixteenth more, so that it has room to grow.

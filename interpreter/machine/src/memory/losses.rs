@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use stackbook_ir::{BlockId, Program, StaticId};
+use stackbook_ir::{BlockId, Program, StaticId, Value};
 
 use super::{Block, BlockKind, Marks, Memory};
 use crate::Machine;
@@ -18,9 +18,15 @@ pub enum Loss {
     Dropped,
     /// A fault, an interrupt or `exit` took away its holder, or that was declared again.
     Stranded,
+    /// Its address is kept where it cannot be followed, so it counts as in reach until it is freed.
+    Scrambled,
 }
 
 impl Block {
+    pub fn is_lost(&self) -> bool {
+        matches!(self.loss, Some(Loss::Dropped | Loss::Stranded))
+    }
+
     /// Whether it counts as leaked, given that nothing reaches it.
     pub fn is_leak(&self) -> bool {
         self.kind == BlockKind::Malloc && self.loss != Some(Loss::Stranded)
@@ -31,7 +37,14 @@ impl Memory {
     /// Whether a block is a leftover of earlier cells: they lost it, or left it to a variable that
     /// this cell declares again. In the second case it may still be within reach.
     pub fn is_left_over(&self, block: &Block) -> bool {
-        block.live && block.loss.is_some() && block.died != self.allocator.counts.cells
+        block.live && block.is_lost() && block.died != self.allocator.counts.cells
+    }
+
+    /// The live blocks that count as in reach whatever points to them.
+    pub fn scrambled_blocks(&self) -> impl Iterator<Item = BlockId> {
+        let blocks = self.allocator.counts.has_scrambled.then(|| self.blocks.iter());
+        let blocks = blocks.into_iter().flatten();
+        blocks.filter(|(_, it)| it.live && it.loss == Some(Loss::Scrambled)).map(|(id, _)| id)
     }
 }
 
@@ -40,6 +53,17 @@ impl Machine {
     pub fn count_cell(&mut self) {
         let cells = &mut self.memory.allocator.counts.cells;
         *cells = cells.wrapping_add(1);
+    }
+
+    /// Call it when a value lives on without its block.
+    pub(crate) fn note_scrambled(&mut self, value: Value) {
+        if let Some((id, block)) = self.memory.owner(value)
+            && (block.live && block.kind == BlockKind::Malloc)
+            && block.loss != Some(Loss::Scrambled)
+        {
+            self.memory.blocks.at(id).loss = Some(Loss::Scrambled);
+            self.memory.allocator.counts.has_scrambled = true;
+        }
     }
 
     /// Whether any of these statics holds a pointer.
@@ -84,7 +108,7 @@ impl Machine {
         for index in 0..blocks.table.len() {
             let (id, block) = (BlockId(index as u32), &blocks.table[index]);
             let has_label = block.live && block.kind.is_on_heap() && block.kind != BlockKind::Text;
-            if has_label && marks.contains(id) == block.loss.is_some() {
+            if has_label && marks.contains(id) == block.is_lost() {
                 let block = blocks.at(id);
                 if block.loss.take().is_none() {
                     (block.loss, block.died) = (Some(loss), cell);

@@ -92,7 +92,7 @@ impl<'a> Lowering<'a, '_> {
             }
             _ => return,
         };
-        self.builder.emit(Op::Protect { place: base.into() }, span);
+        self.builder.emit(Op::Protect { place: base.into(), on: true }, span);
     }
 
     /// Where the value is of a variable that this function defines.

@@ -158,7 +158,10 @@ impl<'a> Spelling<'a> {
                 format!("zero {size} bytes of {}", self.place(place, *size))
             }
             Op::Forget { place, size } => format!("mark {} as unset", self.place(place, *size)),
-            Op::Protect { place } => format!("mark {} as constant", self.place(place, 8)),
+            Op::Protect { place, on } => {
+                let mark = if *on { "constant" } else { "writable" };
+                format!("mark {} as {mark}", self.place(place, 8))
+            }
             Op::Adopt { pointer, ty, .. } => {
                 format!("note that {} points at {}", self.register(*pointer), program.ty(*ty).name)
             }

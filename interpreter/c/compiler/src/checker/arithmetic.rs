@@ -70,6 +70,11 @@ impl Checker<'_, '_> {
                 self.pointer_difference(left, right, span)
             }
             _ => {
+                if matches!(operator, Binary::Add | Binary::Subtract) {
+                    let body = &mut self.context.body;
+                    let sizes = [&left, &right].map(|it| body.record_sizes.remove(&it.span));
+                    body.stretched_sizes.extend(sizes.into_iter().flatten());
+                }
                 let ty = self.operand_type(operator, &left.ty, &right.ty, span)?;
                 self.suspect_divisor(operator, &ty, &right, span);
                 Ok(self.binary(operator, self.convert(left, &ty), self.convert(right, &ty), span))

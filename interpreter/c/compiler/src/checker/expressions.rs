@@ -74,6 +74,7 @@ impl Checker<'_, '_> {
                 self.with_lengths(|it| {
                     let ty = it.type_of(operand)?;
                     it.context.body.pointer_sizes.extend(ty.is_pointer().then_some(span));
+                    it.note_measured(&ty, span);
                     it.size_of(&ty, span)
                 })
             }

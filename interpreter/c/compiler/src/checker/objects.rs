@@ -197,6 +197,11 @@ impl Checker<'_, '_> {
         })
     }
 
+    pub(super) fn note_measured(&mut self, ty: &Type, span: Span) {
+        let size = self.types().size(ty).filter(|_| ty.is_record());
+        self.context.body.record_sizes.extend(size.map(|size| (span, size as u32)));
+    }
+
     pub(super) fn offset_of(
         &mut self,
         name: &TypeName,
@@ -205,6 +210,7 @@ impl Checker<'_, '_> {
     ) -> Result<Expression> {
         let (mut ty, mut offset) =
             (self.type_name(name)?, Expression::integer(0, Type::SIZE, span));
+        self.note_measured(&ty, span);
         for step in path {
             let distance;
             (ty, distance) = match step {

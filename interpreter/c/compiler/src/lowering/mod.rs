@@ -5,6 +5,7 @@ mod calls;
 mod conditions;
 mod descriptions;
 mod links;
+mod masks;
 mod places;
 mod statements;
 mod stores;
@@ -270,6 +271,7 @@ impl<'l, 'a> Emitter<'l, 'a> {
     ) -> Self {
         let labels = (0..body.labels).map(|_| builder.label()).collect();
         builder.pointer_sizes.clone_from(&body.pointer_sizes);
+        builder.stretched_sizes.clone_from(&body.stretched_sizes);
         let slots = vec![None; body.locals.len()];
         Emitter {
             unit,

@@ -1,6 +1,6 @@
 //! Statements.
 
-use stackbook_ir::{Base, LocalId, Op, Scalar, Value};
+use stackbook_ir::{Base, LocalId, Op, Place, Scalar, Value};
 use stackbook_source::{Diagnostic, ErrorKind, Span};
 
 use super::Emitter;
@@ -91,6 +91,7 @@ impl Emitter<'_, '_> {
                 let size =
                     self.convert_scalar(bytes, self.scalar(&size.ty), Scalar::U64, None, span);
                 let lengths = self.inner_lengths(&self.body.locals[*local].ty);
+                let is_constant = self.body.locals[*local].ty.is_const();
                 let local = self.slot(*local);
                 self.builder.set_lengths(local, lengths);
                 self.builder.emit(Op::PushArray { local, size }, span);
@@ -99,6 +100,10 @@ impl Emitter<'_, '_> {
                     let arguments =
                         vec![(Scalar::Pointer, first), (Scalar::I32, zero), (Scalar::U64, size)];
                     self.call_native("memset", arguments, None, span);
+                }
+                if is_constant {
+                    let place = Base::Pointer(local.reg()).into();
+                    self.builder.emit(Op::Protect { place, on: true }, span);
                 }
                 self.builder.reveal(local);
             }
@@ -160,6 +165,26 @@ impl Emitter<'_, '_> {
             self.builder.reveal(slot);
         }
         let place = self.local_place(index, span);
+        // Its value is stored through a pointer, and perhaps not for the first time.
+        let is_guarded = is_pushed && local.ty.is_const();
+        if is_guarded && self.body.has_jump_targets {
+            self.builder.emit(Op::Protect { place: place.clone(), on: false }, span);
+        }
+        self.give_first_value(index, place.clone(), value, span);
+        if is_guarded {
+            self.builder.emit(Op::Protect { place, on: true }, span);
+        }
+    }
+
+    fn give_first_value(
+        &mut self,
+        index: LocalIndex,
+        place: Place,
+        value: Option<&Initializer>,
+        span: Span,
+    ) {
+        let (local, slot) = (&self.body.locals[index], self.slot(index));
+        let is_pushed = self.is_pushed(index);
         let Some(value) = value else {
             return self.builder.emit(Op::Forget { size: self.size(&local.ty), place }, span);
         };

@@ -70,6 +70,9 @@ impl Emitter<'_, '_> {
             self.value_into(value, dst, span);
             return if wanted { self.read(target, None) } else { dst.into() };
         }
+        if let Some(stored) = self.assign_bits(target, value, span) {
+            return stored;
+        }
         let (place, src) = self.in_order(target, value, Self::value);
         self.write(place, target, src, wanted, span)
     }
@@ -158,7 +161,8 @@ impl Emitter<'_, '_> {
         let operand = self.value(operand);
         let Some(index) = self.in_register(target) else {
             let place = self.place(target);
-            let old = self.load(place.clone(), target, None);
+            let [from, place] = self.places_for_update(update, operand, place);
+            let old = self.load(from, target, None);
             let new = self.updated(update, old, operand, None, span);
             let new = self.write(place, target, new, wanted && !gives_old_value, span);
             return if *gives_old_value { old } else { new };

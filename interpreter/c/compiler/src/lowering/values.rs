@@ -73,6 +73,9 @@ impl Emitter<'_, '_> {
                 self.wrapped(result, ty, span)
             }
             Kind::Operate(operation, left, right) => {
+                if let Some(bits) = self.masked_value(expression, dst) {
+                    return bits;
+                }
                 let (a, b) = match operation {
                     Operation::Binary(
                         Binary::Add | Binary::Multiply | Binary::And | Binary::Or | Binary::Xor,
@@ -226,7 +229,7 @@ impl Emitter<'_, '_> {
     }
 
     /// The type of a wide bit-field is narrower than the register that it is computed in.
-    fn wrapped(&mut self, value: Operand, ty: &Type, span: Span) -> Operand {
+    pub(super) fn wrapped(&mut self, value: Operand, ty: &Type, span: Span) -> Operand {
         odd_width(ty).map_or(value, |width| self.cut_to_width(value, width, self.scalar(ty), span))
     }
 

@@ -39,6 +39,9 @@ impl Lowering<'_> {
         let (size, is_whole) = (self.size(scalar), !raw && place.bits.is_none());
         let source = self.resolve(place, size.into(), Access::Read, is_whole, case)?;
         let state = self.read_state(source, size);
+        if place.mask.is_some() {
+            self.ir.guard_that(state, Binary::Equal, low_bytes(PLAIN, size));
+        }
         if is_whole {
             self.guard_loaded(state, scalar);
             if scalar == Scalar::Dynamic {
@@ -112,7 +115,10 @@ impl Lowering<'_> {
         }
         let mut value = self.operand(src, scalar);
         if place.bits.is_some() {
+            self.guard_plain(src, scalar);
             value = self.plain(value.bits, size);
+        }
+        if place.bits.is_some() || place.mask.is_some() {
             let old = self.read_state(target, size);
             self.ir.guard_that(old, Binary::Equal, low_bytes(PLAIN, size));
         }

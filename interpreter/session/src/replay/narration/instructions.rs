@@ -133,7 +133,8 @@ pub(super) fn bookkeeping(replay: &Replay, pc: u32) -> Option<String> {
             format!("{} is checked to have a value", quoted(program.name(name)))
         }
         Op::Forget { .. } => "a variable is declared, with no value yet".into(),
-        Op::Protect { .. } => "a variable becomes a constant".into(),
+        Op::Protect { on: true, .. } => "a variable becomes a constant".into(),
+        Op::Protect { on: false, .. } => "a constant is made ready for its value".into(),
         Op::Adopt { .. } => "the block takes the type of this pointer, if it has none".into(),
         op if stores_unseen(program.function_at(pc), op) => "the value is set aside".into(),
         Op::EndScope => "a scope ends, and so do its variables".into(),
