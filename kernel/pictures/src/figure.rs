@@ -6,7 +6,7 @@ use serde_json::Value;
 use stackbook_snapshot::{Report, Snapshot, Stepper};
 
 use crate::png::Fonts;
-use crate::scene::{self, Scene};
+use crate::scene::{self, Scene, StepPages};
 use crate::shortening::Limit;
 use crate::{Document, FontFinder, Png, Quiz, Side, comparison, html, json, png, svg, text};
 
@@ -121,8 +121,12 @@ impl Renderer {
     /// the geometry that all its steps share.
     pub fn image(&mut self, figure: Figure<'_>, step: Option<usize>, kind: Image) -> Vec<u8> {
         let scenes = figure.scenes();
-        let scene = step.and_then(|step| scenes.get(step).cloned());
-        let scene = scene.unwrap_or_else(|| figure.printed(&scenes));
+        let scene = match (figure, step) {
+            (Figure::Stepper(stepper), Some(step)) if step < scenes.len() => {
+                StepPages::new(stepper, &scenes).page(step)
+            }
+            _ => figure.printed(&scenes),
+        };
         match kind {
             Image::Svg => svg::draw(&scene).into_bytes(),
             Image::Png => png::draw(&scene, &mut self.fonts).bytes,
@@ -160,10 +164,10 @@ impl<'a> Figure<'a> {
         }
     }
 
-    /// The geometry that HTML, SVG and PNG share: one scene, or one for each step.
+    /// The geometry that HTML, SVG and PNG share: one picture, or one for each step.
     fn scenes(self) -> Vec<Scene> {
         match self {
-            Figure::Stepper(stepper) => scene::steps(stepper),
+            Figure::Stepper(stepper) => scene::step_pictures(stepper),
             _ => self.pictures().into_iter().take(1).map(scene::picture).collect(),
         }
     }
@@ -177,7 +181,7 @@ impl<'a> Figure<'a> {
             }
             Figure::Captioned { caption, .. } => html::document(caption) + &pictures(),
             Figure::Quiz(quiz) => html::quiz(quiz, scenes),
-            Figure::Stepper(stepper) => html::stepper(stepper),
+            Figure::Stepper(stepper) => html::stepper(stepper, scenes),
             Figure::Report(report) => html::report(report) + &pictures(),
             Figure::Document(document) => html::document(document),
             Figure::Comparison(sides) => comparison::html(sides),
@@ -194,7 +198,7 @@ impl<'a> Figure<'a> {
                 let picture = scenes.iter().filter(|_| !quiz.question.is_empty());
                 Scene::stacked(std::iter::once(&scene::document(&quiz.prompt())).chain(picture))
             }
-            Figure::Stepper(stepper) => scene::printed_steps(stepper, scenes),
+            Figure::Stepper(stepper) => StepPages::new(stepper, scenes).printed(),
             Figure::Report(report) => {
                 Scene::stacked(std::iter::once(&scene::report(report)).chain(scenes))
             }

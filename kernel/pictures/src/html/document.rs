@@ -26,7 +26,7 @@ pub fn document(document: &Document) -> String {
         }
         Passage::Paragraph(text) => paragraph(text),
         Passage::Listing(code) => preformatted(code),
-        Passage::Table(it) => wide("div", &table(it)),
+        Passage::Table(it) => format!(r#"<div style="margin:6px 0">{}</div>"#, wide("div", &table(it))),
         Passage::Tree(roots) => format!(
             r#"<div style="margin:6px 0;{MONOSPACE};font-size:13px;line-height:20px;white-space:pre">{}</div>"#,
             wide("div", &nodes(roots, open_levels(roots)))
@@ -58,7 +58,7 @@ pub fn report(report: &Report) -> String {
 }
 
 fn overflow_style(html: &str) -> String {
-    let is_needed = html.contains("stackbook-wide");
+    let is_needed = html.contains("stackbook-overflow");
     if is_needed { embedding::style(include_str!("overflow.css")) } else { String::new() }
 }
 
@@ -69,7 +69,7 @@ fn table(table: &Table) -> String {
         )
     };
     let mut html = format!(
-        r#"<table {NO_QUARTO} style="display:table;width:auto;margin:6px 0;border:1px solid {LINE_COLOUR};border-collapse:collapse;table-layout:auto;font-size:13px">"#
+        r#"<table {NO_QUARTO} style="display:table;width:auto;margin:0;border:1px solid {LINE_COLOUR};border-collapse:collapse;table-layout:auto;font-size:13px">"#
     );
     if table.is_titled() {
         let titles = table.columns.iter().map(|column| {

@@ -6,8 +6,8 @@
 
 use std::ops::Range;
 
-use super::{LINE_COLOUR, MONOSPACE, NO_MATHJAX, em, embedding};
-use crate::scene::{LINE, Rect, Scene};
+use super::{MONOSPACE, NO_MATHJAX, em, embedding, more};
+use crate::scene::{Direction, LINE, Rect, Scene};
 
 const FULL_FONT: i32 = 12;
 /// Larger than the style sheet's floor, because a reader with a wide screen gets it too.
@@ -31,12 +31,22 @@ pub struct Window<'a> {
     /// Declarations for the box that scrolls, each after a semicolon.
     scrolling: String,
     is_tab_stop: bool,
+    /// Which way it scrolls if the room is narrow, and which way it does in any room.
+    across: Direction,
+    along: Option<Direction>,
 }
 
 impl Window<'_> {
     pub fn onto(scene: &Scene) -> Window<'_> {
         let font = font_to_fit(scene.width, NARROW_NOTEBOOK);
-        Window { scene, font, scrolling: String::new(), is_tab_stop: true }
+        Window {
+            scene,
+            font,
+            scrolling: String::new(),
+            is_tab_stop: true,
+            across: Direction::Right,
+            along: None,
+        }
     }
 
     /// One that is at most `tallest`, and opens at the corner nearest to the scene's focus. Its
@@ -54,7 +64,10 @@ impl Window<'_> {
             if is_low { "-reverse" } else { "" },
             if is_right { ";direction:rtl" } else { "" },
         );
-        Window { scene, font, scrolling, is_tab_stop: false }
+        let across = if is_right { Direction::Left } else { Direction::Right };
+        let along = Some(if is_low { Direction::Up } else { Direction::Down })
+            .filter(|_| scene.height * font > (tallest + LINE) * FULL_FONT);
+        Window { scene, font, scrolling, is_tab_stop: false, across, along }
     }
 
     pub fn width(&self) -> i32 {
@@ -69,7 +82,20 @@ impl Window<'_> {
             r#"<div class="stackbook-picture {NO_MATHJAX}" style="margin:4px 0;--wide:{width};--tall:{height}"><div class="stackbook-window" role="group" aria-label="Memory"{tab_stop} style="overflow:auto{scrolling}"><div class="stackbook-scene" style="position:relative;flex:none;width:{};height:{};margin-right:auto;{MONOSPACE};font-size:{font}px;line-height:1.5;direction:ltr;text-align:left;white-space:normal">{items}</div></div>{}</div>"#,
             em(width),
             em(height),
-            hint(self.width() - 1),
+            self.hint(),
+        )
+    }
+
+    /// Unless the scene is too tall, it has height only in a room that is too narrow, since
+    /// percentages of padding are of the room's width.
+    fn hint(&self) -> String {
+        let (height, way) = match self.along {
+            Some(way) => (format!("{LINE}px"), way),
+            None => (format!("calc({}px - 10000%)", 100 * (self.width() - 1)), self.across),
+        };
+        format!(
+            r#"<div class="stackbook-hint" aria-hidden="true" style="position:relative;max-height:{LINE}px;overflow:hidden"><div style="padding-top:{height}"></div>{}</div>"#,
+            more(way),
         )
     }
 }
@@ -78,13 +104,4 @@ impl Window<'_> {
 fn font_to_fit(length: i32, room: i32) -> i32 {
     let fits = |font: &i32| length * font <= room * FULL_FONT;
     [FULL_FONT, 10].into_iter().find(fits).unwrap_or(LEAST_FONT)
-}
-
-/// An arrow that has height only in a room of less than `width`, since percentages of padding are
-/// of the room's width. The style sheet has words instead, which would be false where all styles are gone.
-fn hint(width: i32) -> String {
-    format!(
-        r#"<div class="stackbook-hint" aria-hidden="true" style="position:relative;max-height:{LINE}px;overflow:hidden"><div style="padding-top:calc({}px - 10000%)"></div><i style="position:absolute;right:0;top:3px;border:6px solid transparent;border-right:0;border-left:10px solid {LINE_COLOUR}"></i></div>"#,
-        100 * width,
-    )
 }

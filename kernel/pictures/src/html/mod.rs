@@ -15,7 +15,7 @@ pub use document::{document, report};
 pub use quiz::quiz;
 pub use stepper::stepper;
 
-use crate::scene::{Fill, Scene};
+use crate::scene::{Direction, Fill, LINE, Scene};
 use crate::words;
 
 /// Keeps MathJax from reading a user's `$` as mathematics.
@@ -37,10 +37,26 @@ fn preformatted(text: &str) -> String {
     )
 }
 
-/// What may be wider than the box that scrolls it. `overflow.css` then says so.
+/// What may be wider than the box that scrolls it, after a hint. While the two fit on one line, the
+/// hint is left no width. When they do not, it has a line to itself.
 fn wide(tag: &str, html: &str) -> String {
     format!(
-        r#"<{tag} class="stackbook-wide"><span class="stackbook-overflow"></span>{html}</{tag}>"#
+        r#"<{tag} style="display:flex;flex-wrap:wrap"><span class="stackbook-overflow" style="position:relative;flex:1 1 0px;height:{LINE}px;overflow:hidden">{}</span><{tag} style="flex:999999 1 0px">{html}</{tag}></{tag}>"#,
+        more(Direction::Right),
+    )
+}
+
+/// An arrow that says that there is more to scroll to. A style sheet puts words in its place, which
+/// would be false where all styles are gone.
+fn more(way: Direction) -> String {
+    let (blunt, sharp) = match way {
+        Direction::Right => ("left", "right"),
+        Direction::Down => ("top", "bottom"),
+        Direction::Left => ("right", "left"),
+        Direction::Up => ("bottom", "top"),
+    };
+    format!(
+        r#"<i style="position:absolute;right:0;top:3px;border:6px solid transparent;border-{sharp}:0;border-{blunt}:10px solid {LINE_COLOUR}"></i>"#
     )
 }
 
@@ -86,9 +102,14 @@ pub fn escape(text: &str) -> String {
 
 /// A length of the scene. It follows the size of the text, which `fitting.css` chooses.
 fn em(pixels: i32) -> String {
-    let ems = format!("{:.3}", f64::from(pixels) / 12.0);
-    let shortest = ems.trim_matches('0').trim_end_matches('.');
-    if shortest.is_empty() { "0".to_owned() } else { format!("{shortest}em") }
+    const TWELFTHS: [&str; 12] =
+        ["", ".083", ".167", ".25", ".333", ".417", ".5", ".583", ".667", ".75", ".833", ".917"];
+    let sign = if pixels < 0 { "-" } else { "" };
+    match (pixels.unsigned_abs() / 12, TWELFTHS[pixels.unsigned_abs() as usize % 12]) {
+        (0, "") => "0".to_owned(),
+        (0, part) => [sign, part, "em"].concat(),
+        (whole, part) => [sign, &whole.to_string(), part, "em"].concat(),
+    }
 }
 
 /// Text of a hue. No one colour has enough contrast on both a light page and a dark one, so it is

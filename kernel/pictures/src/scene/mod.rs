@@ -37,7 +37,7 @@ pub(crate) use legend::EMPTY;
 pub use memory::picture;
 pub use stepper::steps;
 pub(crate) use stepper::{
-    SOURCE_LINES, closed_up, key_steps, printed_steps, step_pictures, step_sentence, step_title,
+    SOURCE_LINES, StepPages, key_steps, step_pictures, step_sentence, step_title,
 };
 
 /// Tables and arrows lie on a grid of this pitch.

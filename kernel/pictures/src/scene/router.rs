@@ -46,6 +46,7 @@ pub struct Port {
 #[derive(Default)]
 pub struct Router {
     previous: Vec<(Wire, Option<Route>)>,
+    obstacles: Vec<Rect>,
     search: Search,
 }
 
@@ -57,17 +58,16 @@ enum Ground {
     Open,
     /// Passable, but a little close to a table.
     Near,
-    /// Touching a table: only for ports.
+    /// In a table or touching it: only for ports.
     Edge,
-    Solid,
 }
 
 struct Grid {
     width: i32,
     height: i32,
     ground: Vec<Ground>,
-    /// For each cell's level and upright track, the target that it belongs to.
-    tracks: Vec<[Option<u16>; 2]>,
+    /// For each cell's level and upright track, one more than the target that it belongs to, or 0.
+    tracks: Vec<[u16; 2]>,
 }
 
 /// The search's records, for each cell and heading, kept from arrow to arrow to save allocating.
@@ -91,13 +91,24 @@ impl Router {
         if wires.is_empty() {
             return &[];
         }
+        let is_unmoved = self.obstacles == obstacles
+            && self.previous.len() == wires.len()
+            && self
+                .previous
+                .iter()
+                .zip(&wires)
+                .all(|((old, _), new)| old.target == new.target && old.has_ends_of(new));
+        if is_unmoved {
+            self.previous.iter_mut().zip(wires).for_each(|((old, _), new)| *old = new);
+            return &self.previous;
+        }
+        self.obstacles = obstacles.to_vec();
         let mut grid = Grid::new(obstacles);
         grid.reserve(&wires);
         let mut routes = vec![None; wires.len()];
         let mut wanted = Vec::new();
         for (index, wire) in wires.iter().enumerate() {
-            let same_ends = |old: &Wire| old.exits == wire.exits && old.entries == wire.entries;
-            match self.previous.iter().find(|(old, _)| same_ends(old)) {
+            match self.previous.iter().find(|(old, _)| old.has_ends_of(wire)) {
                 Some((_, Some(route))) if grid.allows(route, wire) => {
                     grid.claim(route, wire);
                     routes[index] = Some(route.clone());
@@ -121,6 +132,12 @@ impl Router {
     }
 }
 
+impl Wire {
+    fn has_ends_of(&self, other: &Wire) -> bool {
+        self.exits == other.exits && self.entries == other.entries
+    }
+}
+
 impl Port {
     /// The first cell out from the table at which an arrow may turn.
     fn doorstep(self) -> Point {
@@ -134,18 +151,16 @@ impl Grid {
         let (width, height) = ((bounds.right() + MARGIN) / GRID, (bounds.bottom() + MARGIN) / GRID);
         let cells = (width * height) as usize;
         let mut ground = vec![Ground::Open; cells];
-        for obstacle in obstacles {
-            for (by, kind) in [(2, Ground::Near), (1, Ground::Edge), (0, Ground::Solid)] {
+        for (by, kind) in [(2, Ground::Near), (1, Ground::Edge)] {
+            for obstacle in obstacles {
                 let rect = obstacle.grown(by * GRID);
                 let (left, right) = (rect.x.max(0) / GRID, (rect.right() + GRID - 1) / GRID);
                 for y in rect.y.max(0) / GRID..(rect.bottom() + GRID - 1) / GRID {
-                    let row =
-                        &mut ground[(y * width + left) as usize..(y * width + right) as usize];
-                    row.iter_mut().for_each(|cell| *cell = kind.max(*cell));
+                    ground[(y * width + left) as usize..(y * width + right) as usize].fill(kind);
                 }
             }
         }
-        Grid { width, height, ground, tracks: vec![[None; 2]; cells] }
+        Grid { width, height, ground, tracks: vec![[0; 2]; cells] }
     }
 
     fn index(&self, cell: Point) -> usize {
@@ -159,7 +174,7 @@ impl Grid {
     }
 
     fn track(&self, cell: Point, heading: Direction) -> Option<u16> {
-        self.tracks[self.index(cell)][heading as usize % 2]
+        self.tracks[self.index(cell)][heading as usize % 2].checked_sub(1)
     }
 
     fn is_free(&self, cell: Point, heading: Direction, wire: &Wire) -> bool {
@@ -193,7 +208,7 @@ impl Grid {
     fn claim(&mut self, route: &[Point], wire: &Wire) {
         for (cell, heading) in tracks(route) {
             let index = self.index(cell);
-            self.tracks[index][heading as usize % 2] = Some(wire.target as u16);
+            self.tracks[index][heading as usize % 2] = wire.target as u16 + 1;
         }
     }
 

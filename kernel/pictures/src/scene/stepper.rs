@@ -29,57 +29,65 @@ pub fn step_pictures(stepper: &Stepper) -> Vec<Scene> {
     memory::pictures(&snapshots)
 }
 
-/// A step's picture without the empty room under it that only other steps need.
-pub fn closed_up(picture: &Scene) -> Scene {
-    let is_memory = |item: &Item| item.bounds().y < picture.floor;
-    let memory = picture.items.iter().filter(|item| is_memory(item));
-    let floor = memory.map(|item| item.bounds().bottom() + 2).max().unwrap_or(0);
-    let by = Point { x: 0, y: floor - picture.floor };
-    let items = picture.items.iter().cloned();
-    let items = items.map(|item| if is_memory(&item) { item } else { item.moved(by) }).collect();
-    Scene { height: (picture.height + by.y).max(1), items, floor, ..*picture }
-}
-
 /// One page for each step, all of one size.
 pub fn steps(stepper: &Stepper) -> Vec<Scene> {
     let pictures = step_pictures(stepper);
-    let Some(picture) = pictures.first() else { return Vec::new() };
-    let (panes, is_beside) = panes(&stepper.steps, PAGE - picture.width - BETWEEN);
-    let pane = &panes[0];
-    let offset = match is_beside {
-        _ if pane.items.is_empty() => Point::default(),
-        true => Point { x: pane.width + BETWEEN, y: 0 },
-        false => Point { x: 0, y: pane.height + 2 * GRID },
-    };
-    let width = pane.width.max(offset.x + picture.width);
-    let width = width.max(LEAST_WIDTH);
-    let captions: Vec<_> = (0..stepper.steps.len()).map(|at| caption(stepper, at, width)).collect();
-    let top = captions.iter().map(|caption| caption.bounds().bottom()).max().unwrap_or(0);
-    let body = Point { x: 0, y: top + 10 };
-    let page = |((caption, pane), picture)| {
-        let mut page = Scene { width, ..Scene::default() };
-        page.push(Item::Label(caption));
-        page.add(pane, body);
-        page.add(picture, body.plus(offset));
-        page
-    };
-    captions.into_iter().zip(panes).zip(pictures).map(page).collect()
+    let pages = StepPages::new(stepper, &pictures);
+    (0..pictures.len()).map(|index| pages.page(index)).collect()
 }
 
-/// The key steps one under another, for print.
-pub fn printed_steps(stepper: &Stepper, pages: &[Scene]) -> Scene {
-    let fit = pages.first().map_or(0, |page| PRINTED_HEIGHT / page.height.max(1));
-    let mut printed = Scene::default();
-    for index in key_steps(stepper, (fit as usize).clamp(2, KEY_STEPS)) {
-        let page = &pages[index];
-        let top = if printed.items.is_empty() { 0 } else { printed.height + 2 * GRID };
-        if top > 0 {
-            let rule = Rect::new(Point { x: 0, y: top }, page.width - 1, 1);
-            printed.push(Item::Outline(rule, Border::Solid));
-        }
-        printed.add(page.clone(), Point { x: 0, y: if top > 0 { top + 2 * GRID } else { 0 } });
+/// The places that all pages share. A page is put together only when it is asked for.
+pub struct StepPages<'a> {
+    stepper: &'a Stepper,
+    pictures: &'a [Scene],
+    panes: Vec<Scene>,
+    width: i32,
+    pane_at: Point,
+    picture_at: Point,
+}
+
+impl<'a> StepPages<'a> {
+    pub fn new(stepper: &'a Stepper, pictures: &'a [Scene]) -> StepPages<'a> {
+        let picture_width = pictures.first().map_or(0, |it| it.width);
+        let (panes, is_beside) = panes(&stepper.steps, PAGE - picture_width - BETWEEN);
+        let pane = panes.first().filter(|pane| !pane.items.is_empty());
+        let offset = pane.map_or(Point::default(), |pane| match is_beside {
+            true => Point { x: pane.width + BETWEEN, y: 0 },
+            false => Point { x: 0, y: pane.height + 2 * GRID },
+        });
+        let width = pane.map_or(0, |it| it.width).max(offset.x + picture_width).max(LEAST_WIDTH);
+        let top = (0..pictures.len()).map(|at| caption(stepper, at, width).bounds().bottom()).max();
+        let pane_at = Point { x: 0, y: top.unwrap_or(0) + 10 };
+        StepPages { stepper, pictures, panes, width, pane_at, picture_at: pane_at.plus(offset) }
     }
-    printed
+
+    pub fn page(&self, index: usize) -> Scene {
+        let mut page = Scene { width: self.width, ..Scene::default() };
+        page.push(Item::Label(caption(self.stepper, index, self.width)));
+        page.add(self.panes[index].clone(), self.pane_at);
+        page.add(self.pictures[index].clone(), self.picture_at);
+        page
+    }
+
+    /// The key steps one under another.
+    pub fn printed(&self) -> Scene {
+        let mut printed = Scene::default();
+        let Some((pane, picture)) = self.panes.first().zip(self.pictures.first()) else {
+            return printed;
+        };
+        let height = (self.pane_at.y + pane.height).max(self.picture_at.y + picture.height);
+        let fit = (PRINTED_HEIGHT / height) as usize;
+        for index in key_steps(self.stepper, fit.clamp(2, KEY_STEPS)) {
+            let page = self.page(index);
+            let top = if printed.items.is_empty() { 0 } else { printed.height + 2 * GRID };
+            if top > 0 {
+                let rule = Rect::new(Point { x: 0, y: top }, page.width - 1, 1);
+                printed.push(Item::Outline(rule, Border::Solid));
+            }
+            printed.add(page, Point { x: 0, y: if top > 0 { top + 2 * GRID } else { 0 } });
+        }
+        printed
+    }
 }
 
 /// At most `most` steps that tell the story: the last, the fullest, and some on the way.

@@ -3,19 +3,34 @@
 use stackbook_snapshot::{Step, Stepper};
 
 use crate::html::fitting::Window;
-use crate::html::{LINE_COLOUR, MONOSPACE, escape, fill, items, prose};
+use crate::html::{LINE_COLOUR, MONOSPACE, escape, fill, prose};
 use crate::scene::listing::{self, Excerpt, excerpts};
-use crate::scene::{Fill, LINE, PADDING, Run, Scene, step_sentence, step_title, text_width};
+use crate::scene::{Fill, LINE, PADDING, Run, step_sentence, step_title, text_width};
 use crate::words::{clean, columns};
 
-/// What differs from step to step, in pieces of HTML of which most recur.
+/// The words that differ from step to step, in pieces of HTML of which most recur.
 #[derive(Default)]
 pub struct Contents {
     pub sentence: String,
     pub source_name: String,
     pub source: Vec<String>,
     pub output: Vec<String>,
-    pub items: Vec<String>,
+}
+
+impl Contents {
+    pub fn inert(self) -> Contents {
+        Contents {
+            sentence: inert(&self.sentence),
+            source_name: inert(&self.source_name),
+            source: vec![inert(&self.source.concat())],
+            output: vec![inert(&self.output.concat())],
+        }
+    }
+}
+
+/// Drawn, but passed over by screen readers. A box that scrolls must stay outside it.
+pub fn inert(html: &str) -> String {
+    format!("<div inert>{html}</div>")
 }
 
 /// The sizes that all steps share, so that nothing jumps.
@@ -42,7 +57,7 @@ impl Pages<'_> {
         Pages { stepper, excerpts, columns: widest, source_lines, output_lines }
     }
 
-    pub fn contents(&self, index: usize, picture: &Scene) -> Contents {
+    pub fn contents(&self, index: usize) -> Contents {
         let (step, excerpt) = (&self.stepper.steps[index], &self.excerpts[index]);
         let lines = |it: &Excerpt| it.lines.clone().map(|at| source_line(step, it, at)).collect();
         let printed = listing::output_tail(&step.output).into_iter();
@@ -51,13 +66,18 @@ impl Pages<'_> {
             source_name: excerpt.iter().map(|it| escape(&clean(&it.source.name))).collect(),
             source: excerpt.as_ref().map(lines).unwrap_or_default(),
             output: printed.map(|line| format!("<div>{} </div>", escape(&line))).collect(),
-            items: picture.items.iter().map(items::item).collect(),
         }
     }
 
     /// `sentence_style` is declarations that make room for controls.
-    pub fn html(&self, contents: &Contents, window: &Window, sentence_style: &str) -> String {
-        let Contents { sentence, source_name, source, output, items } = contents;
+    pub fn html(
+        &self,
+        contents: &Contents,
+        window: &Window,
+        items: &str,
+        sentence_style: &str,
+    ) -> String {
+        let Contents { sentence, source_name, source, output } = contents;
         let listings = self.listing("source", source_name, source, self.source_lines)
             + &self.listing("output", "Output", output, self.output_lines);
         let listings = if listings.is_empty() {
@@ -72,7 +92,7 @@ impl Pages<'_> {
             r#"<div class="stackbook-sentence" style="{sentence_style}"><div>{sentence}</div></div><div style="display:flex;flex-wrap:wrap;column-gap:16px">{listings}<div class="stackbook-memory" style="flex:1 1 {}px;min-width:0px;--wide:{}">{}</div></div>"#,
             window.width(),
             window.scene.width,
-            window.around(&items.concat()),
+            window.around(items),
         )
     }
 

@@ -5,15 +5,24 @@
 //! are open, and every value of it is a true step. A closed one's summary lies on Next and an open
 //! one's on Back, so whichever has the focus does what the word under it says.
 //!
+//! Enter twice on one summary must undo itself. JupyterLab leaves no `name`, `tabindex` or usable
+//! `<input>` that could move the focus or keep other state. Its fragment links only scroll, which
+//! moves the whole notebook, and leave the focus behind on a step that is out of sight.
+//!
+//! Opening a `<details>` hides nothing from a screen reader, so the steps on the strip are inert,
+//! but for the first. Each `<details>` is instead named after one step, and holds it in words.
+//!
 //! Find and Tab can scroll a box that hides its overflow, but never backwards. So one box hides
 //! what lies to the left, and a right-to-left one around it hides what lies to the right.
 
 use stackbook_snapshot::Stepper;
 
-use super::page::Pages;
+use super::page::{Pages, inert};
+use super::pieces::Pieces;
+use super::spoken;
 use crate::html::fitting::Window;
-use crate::html::paragraph;
-use crate::scene::{Scene, closed_up, key_steps};
+use crate::html::{em, paragraph};
+use crate::scene::{Item, Scene, key_steps, step_title};
 
 /// Each step is a tab stop, and is stored whole.
 const MOST_STEPS: usize = 24;
@@ -24,29 +33,39 @@ const TALLEST_PICTURE: i32 = 380;
 /// The distance from one step to the next on the strip, which is the most width that they can use.
 const PITCH: usize = 3000;
 const BUTTON: &str = "position:absolute;left:3px;box-sizing:border-box;width:64px;height:26px;margin:3px 0 0;padding:0;border-radius:4px";
+const UNSEEN: &str = "font-size:0;line-height:0";
 /// The distance from Back down to Next.
 const BUTTON_PITCH: usize = 31;
 
-pub fn pages(stepper: &Stepper, pictures: &[Scene]) -> String {
+pub fn pages(stepper: &Stepper, pictures: &[Scene], pieces: &Pieces) -> String {
     let pages = Pages::new(stepper, SOURCE_LINES);
     let beside_buttons = format!("min-height:{}px;padding:3px 0 0 80px", 2 * BUTTON_PITCH);
     let page = |index: usize| {
-        let picture = closed_up(&pictures[index]);
-        let window = Window::onto_focus(&picture, pictures[index].height, TALLEST_PICTURE);
-        pages.html(&pages.contents(index, &picture), &window, &beside_buttons)
+        let picture = &pictures[index];
+        let html = pieces.pictures[index].iter().map(|&number| &*pieces.html[number]);
+        let (closed, items) = closed_up(picture, html);
+        let window = Window::onto_focus(&closed, picture.height, TALLEST_PICTURE);
+        match index {
+            0 => pages.html(&pages.contents(index), &window, &items, &beside_buttons),
+            _ => {
+                pages.html(&pages.contents(index).inert(), &window, &inert(&items), &beside_buttons)
+            }
+        }
     };
     let printed = key_steps(stepper, PRINTED_STEPS);
     let largest = printed.iter().map(|&index| page(index).len()).max().unwrap_or(1);
     let held = spread(pictures.len(), (MOST_BYTES / largest).min(MOST_STEPS), &printed);
 
-    let strip = held.iter().enumerate().map(|(place, &index)| {
+    let mut strip: Vec<_> = held.iter().enumerate().map(|(place, &index)| {
         format!(
-            r#"<div class="stackbook-step{}" style="position:relative;left:-{}px;flex:none;width:100%;margin-right:-100%">{}</div>"#,
+            r#"<div class="stackbook-step{}" style="position:relative;left:-{}px;flex:none;order:1;width:100%;margin-right:-100%">{}</div>"#,
             if printed.contains(&index) { " stackbook-key" } else { "" },
             place * PITCH,
             page(index),
         )
-    });
+    }).collect();
+    // They are read after the first step, but laid out before it.
+    strip.insert(1, buttons(stepper, pictures, &held[1..]));
     let note = match (held.len(), pictures.len()) {
         (held, all) if held == all => String::new(),
         (held, all) => paragraph(&format!(
@@ -54,11 +73,26 @@ pub fn pages(stepper: &Stepper, pictures: &[Scene]) -> String {
         )),
     };
     format!(
-        r#"<div class="stackbook-unscripted"><div style="max-width:{PITCH}px;overflow:hidden;direction:rtl"><div style="position:relative;margin-right:-{length}px;padding-right:{length}px;overflow:hidden;direction:ltr"><div class="stackbook-strip" style="display:flex">{}{}</div></div></div>{note}</div>"#,
-        buttons(held.len()),
-        strip.collect::<String>(),
+        r#"<div class="stackbook-unscripted"><div style="max-width:{PITCH}px;overflow:hidden;direction:rtl"><div style="position:relative;margin-right:-{length}px;padding-right:{length}px;overflow:hidden;direction:ltr"><div class="stackbook-strip" style="display:flex">{}</div></div></div>{note}</div>"#,
+        strip.concat(),
         length = held.len() * PITCH,
     )
+}
+
+/// A picture's size and HTML, without the empty room above its legend that only other steps need.
+fn closed_up<'a>(picture: &Scene, html: impl Iterator<Item = &'a str>) -> (Scene, String) {
+    let (mut memory, mut legend, mut floor) = (String::new(), String::new(), 0);
+    for (bounds, html) in picture.items.iter().map(Item::bounds).zip(html) {
+        if bounds.y < picture.floor {
+            floor = floor.max(bounds.bottom() + 2);
+            memory += html;
+        } else {
+            legend += html;
+        }
+    }
+    let by = floor - picture.floor;
+    let html = format!(r#"{memory}<div style="position:absolute;top:{}">{legend}</div>"#, em(by));
+    (Scene { height: (picture.height + by).max(1), items: Vec::new(), floor, ..*picture }, html)
 }
 
 /// The `keys`, and others up to `most` steps in all that are as far from those as they can be.
@@ -73,15 +107,17 @@ fn spread(count: usize, most: usize, keys: &[usize]) -> Vec<usize> {
 }
 
 /// The mouse meets the earliest summary, so after Next the Tab key finds Back behind it.
-fn buttons(steps: usize) -> String {
+fn buttons(stepper: &Stepper, pictures: &[Scene], later_steps: &[usize]) -> String {
     let words = [(0, "Back"), (BUTTON_PITCH, "Next")].map(|(top, word)| {
         format!(
-            r#"<span style="{BUTTON};top:{top}px;font-size:13px;line-height:26px;text-align:center;background:rgba(128,128,128,.14)">{word}</span> "#
+            r#"<span inert style="{BUTTON};top:{top}px;font-size:13px;line-height:26px;text-align:center;background:rgba(128,128,128,.14)">{word}</span> "#
         )
     });
-    let switches = (1..steps).rev().map(|layer| {
+    let switches = later_steps.iter().zip((1..=later_steps.len()).rev()).map(|(&index, layer)| {
         format!(
-            r#"<details style="margin:0;padding:0;border:0"><summary title="Next if closed, Back if open" style="{BUTTON};display:block;z-index:{layer};border:2px solid #2b7fd8;background:none;cursor:pointer"></summary><div style="width:{PITCH}px;height:{BUTTON_PITCH}px;margin:0"></div></details>"#
+            r#"<details style="margin:0;padding:0;border:0"><summary style="{BUTTON};display:block;z-index:{layer};border:2px solid #2b7fd8;background:none;cursor:pointer"><span style="{UNSEEN}">{}</span></summary><div style="width:{PITCH}px;height:{BUTTON_PITCH}px;margin:0;overflow:hidden;{UNSEEN}">{}</div></details>"#,
+            step_title(stepper, index),
+            spoken::step(&stepper.steps[index], &pictures[index]),
         )
     });
     format!(
