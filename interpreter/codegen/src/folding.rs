@@ -236,7 +236,11 @@ impl Builder {
     }
 
     pub fn negate(&mut self, float: Val) -> Val {
-        self.compute(Expression::Unary(Unary::Negate, float), self.type_of(float), Bounds::ANY)
+        self.of_float(Unary::Negate, float)
+    }
+
+    pub fn of_float(&mut self, op: Unary, float: Val) -> Val {
+        self.compute(Expression::Unary(op, float), self.type_of(float), Bounds::ANY)
     }
 
     pub fn select(&mut self, condition: Val, yes: Val, no: Val) -> Val {

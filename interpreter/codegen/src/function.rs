@@ -22,13 +22,18 @@ pub enum Type {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unary {
     /// The integer in the low bytes.
-    Extend { size: u8, is_signed: bool },
+    Extend {
+        size: u8,
+        is_signed: bool,
+    },
     /// The same bits as another type.
     Reinterpret,
     /// The nearest number of another type. A float that becomes an integer must fit.
     Convert,
-    /// Of a float.
+    /// These three are of a float.
     Negate,
+    Magnitude,
+    SquareRoot,
 }
 
 /// Integers wrap. Only the first four, and the signed comparisons, also take floats.

@@ -83,6 +83,13 @@ impl Builder {
         self.known.memory.retain(|&(cell, _)| !may_have_changed(cell));
     }
 
+    /// As [`Builder::forget`], but for the constants, which take no register to remember.
+    pub fn forget_variables(&mut self, mut is_unwanted: impl FnMut(Cell) -> bool) {
+        let mut memory = std::mem::take(&mut self.known.memory);
+        memory.retain(|&(cell, value)| !is_unwanted(cell) || self.known_bits(value).is_some());
+        self.known.memory = memory;
+    }
+
     pub fn remember(&mut self, cell: Cell, value: Val) {
         if self.known.memory.len() == MOST_REMEMBERED {
             self.known.memory.remove(0);

@@ -7,7 +7,7 @@ use cranelift_codegen::ir::{self, AbiParam, Block, BlockArg, InstBuilder, MemFla
 use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::{Module, default_libcall_names};
+use cranelift_module::{Module, ModuleError, default_libcall_names};
 
 use crate::function::{Expression, Instruction};
 use crate::{Binary, EdgeId, Function, Type, Unary, Val};
@@ -36,26 +36,21 @@ impl Compiler {
         Some(Compiler { isa, context: cranelift_codegen::Context::new() })
     }
 
-    /// `None` if the system refuses executable memory.
-    pub fn compile(&mut self, function: &Function) -> Option<Code> {
+    /// It fails if the system refuses executable memory, or Cranelift the function.
+    pub fn compile(&mut self, function: &Function) -> Result<Code, Box<ModuleError>> {
         let mut module =
             JITModule::new(JITBuilder::with_isa(self.isa.clone(), default_libcall_names()));
         module.clear_context(&mut self.context);
         let signature = &mut self.context.func.signature;
         signature.params.extend(Function::PARAMETERS.map(|_| AbiParam::new(types::I64)));
         signature.returns.push(AbiParam::new(types::I64));
-        let id = module.declare_anonymous_function(signature).ok()?;
+        let id = module.declare_anonymous_function(signature)?;
         translate(function, &mut self.context.func);
-        let defined = module.define_function(id, &mut self.context);
-        debug_assert!(
-            !matches!(defined, Err(cranelift_module::ModuleError::Compilation(_))),
-            "{defined:?}\n{}",
-            self.context.func
-        );
-        defined.ok()?;
-        module.finalize_definitions().ok()?;
-        let frame = self.context.compiled_code()?.buffer.frame_layout()?.frame_to_fp_offset;
-        Some(Code { address: module.get_finalized_function(id), module, frame_bytes: frame + 16 })
+        module.define_function(id, &mut self.context)?;
+        module.finalize_definitions()?;
+        let frame = self.context.compiled_code().and_then(|code| code.buffer.frame_layout());
+        let frame_bytes = frame.expect("compiled code has a frame").frame_to_fp_offset + 16;
+        Ok(Code { address: module.get_finalized_function(id), module, frame_bytes })
     }
 }
 
@@ -242,6 +237,8 @@ impl Translator<'_> {
             (Unary::Convert, _, Type::Single) => self.at.ins().fdemote(types::F32, a),
             (Unary::Convert, _, Type::Double) => self.at.ins().fpromote(types::F64, a),
             (Unary::Negate, ..) => self.at.ins().fneg(a),
+            (Unary::Magnitude, ..) => self.at.ins().fabs(a),
+            (Unary::SquareRoot, ..) => self.at.ins().sqrt(a),
         }
     }
 

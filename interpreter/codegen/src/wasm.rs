@@ -271,6 +271,10 @@ impl Translator<'_> {
             (Unary::Convert, Type::Double, _) => out.f32_demote_f64(),
             (Unary::Negate, Type::Single, _) => out.f32_neg(),
             (Unary::Negate, ..) => out.f64_neg(),
+            (Unary::Magnitude, Type::Single, _) => out.f32_abs(),
+            (Unary::Magnitude, ..) => out.f64_abs(),
+            (Unary::SquareRoot, Type::Single, _) => out.f32_sqrt(),
+            (Unary::SquareRoot, ..) => out.f64_sqrt(),
         };
     }
 

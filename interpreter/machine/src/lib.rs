@@ -21,7 +21,7 @@ pub use files::{
 };
 pub use jit::{Subject, Tally, Watch};
 pub use memory::{Block, BlockKind, Loss, Marks, Memory, Reference, Segment};
-pub use native::{Library, NativeCall, NativeFunction};
+pub use native::{Library, NativeCall, NativeFunction, Nature};
 pub use process::{LeftOpen, PAGE_SIZE};
 pub use stack::{Frame, Link};
 pub use state::{Collection, Delta, Machine, Moment, Pause, Settings, Stream};

@@ -17,17 +17,43 @@ pub struct NativeFunction {
     /// A native that stops for input or the clock runs again from its start, so it must print,
     /// consume and allocate nothing until it has all it needs.
     pub run: fn(&mut NativeCall<'_>) -> Result<Value, Stop>,
+    pub nature: Nature,
+}
+
+/// What compiled code may take for granted about a native.
+#[derive(Clone, Copy)]
+pub enum Nature {
+    Unknown,
+    /// It changes nothing, and does the same again for the same arguments and memory.
+    Reading,
+    /// It only gives this function of its `int`.
+    OfCharacter(fn(i64) -> i64),
+    /// These three only give the result that they name, where it is a number that fits.
+    IntegerMagnitude,
+    RealMagnitude,
+    SquareRoot,
+}
+
+impl NativeFunction {
+    pub const fn new(
+        name: &'static str,
+        run: fn(&mut NativeCall<'_>) -> Result<Value, Stop>,
+    ) -> NativeFunction {
+        NativeFunction { name, run, nature: Nature::Unknown }
+    }
+
+    #[must_use]
+    pub const fn of(self, nature: Nature) -> NativeFunction {
+        NativeFunction { nature, ..self }
+    }
 }
 
 impl Machine {
     /// Finds the code of every native that the program names.
     pub(crate) fn link_natives(&mut self, program: &Program) {
-        const MISSING: NativeFunction = NativeFunction {
-            name: "",
-            run: |_| {
-                Err(Diagnostic::new(ErrorKind::Unsupported, "This function has no code.").into())
-            },
-        };
+        const MISSING: NativeFunction = NativeFunction::new("", |_| {
+            Err(Diagnostic::new(ErrorKind::Unsupported, "This function has no code.").into())
+        });
         let find = |native: &Native| match native.language {
             Language::Mini => crate::mini::native(native.name),
             Language::C => (self.library)(native.name),

@@ -57,10 +57,6 @@ fn check_file(language: Language, file: &str) -> Vec<String> {
         [] => setup.layout.has_stack(),
         layouts => layouts.contains(&setup.layout),
     });
-    // Compiling is slow, so each file is compiled at once in the default layout and in one other.
-    let chosen = &Layout::ALL[1 + file.len() % 3];
-    let is_chosen = |layout| !layouts.is_empty() || [Layout::DEFAULT, chosen].contains(&layout);
-    let setups = setups.filter(|setup| setup.hot_after != Some(0) || is_chosen(setup.layout));
     let setups =
         setups.filter(|it| language == Language::Mini || it.collector == Collector::default());
     let mut earlier: Vec<(Setup, Vec<Outcome>)> = Vec::new();

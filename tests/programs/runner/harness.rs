@@ -136,9 +136,10 @@ impl Harness {
     }
 }
 
-/// Of a large segment or table, only the start counts.
+/// What the two paths are compared by. Of a large segment or table, only the start counts.
 pub fn digest(machine: &Machine, program: &Program) -> u64 {
     const PAGE: u32 = 1024;
+    assert_eq!(machine.refusal_to_compile(), None, "the general path has run alone");
     let (memory, mut hasher) = (&machine.memory, DefaultHasher::new());
     let stack = Machine::stack_start(program);
     for (start, pages) in [(STATIC_START, 64), (0x4000_0000, 64), (stack - 64 * PAGE, 128)] {

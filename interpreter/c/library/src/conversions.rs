@@ -2,7 +2,7 @@
 
 use stackbook_floats::{Precision, Real};
 use stackbook_ir::{Scalar, Value};
-use stackbook_machine::{NativeCall, NativeFunction, Stop};
+use stackbook_machine::{NativeCall, NativeFunction, Nature, Stop};
 use stackbook_source::{Diagnostic, ErrorKind};
 
 use super::errors::Errno;
@@ -24,10 +24,10 @@ pub const NATIVES: &[NativeFunction] = &[
     function("strtod", |call| real(call, Precision::Double)),
     function("strtold", |call| real(call, Precision::LongDouble)),
     function("strtof", |call| real(call, Precision::Float)),
-    function("abs", absolute),
-    function("labs", absolute),
-    function("llabs", absolute),
-    function("imaxabs", absolute),
+    function("abs", absolute).of(Nature::IntegerMagnitude),
+    function("labs", absolute).of(Nature::IntegerMagnitude),
+    function("llabs", absolute).of(Nature::IntegerMagnitude),
+    function("imaxabs", absolute).of(Nature::IntegerMagnitude),
     function("__seed_random", seed_random),
 ];
 

@@ -26,7 +26,7 @@ mod wide;
 
 use stackbook_c_headers::Kind;
 use stackbook_ir::{Scalar, Value};
-use stackbook_machine::{NativeCall, NativeFunction, Stop};
+use stackbook_machine::{NativeCall, NativeFunction, Nature, Stop};
 
 /// The largest width or precision of a `printf` conversion.
 pub const MAX_FIELD_WIDTH: usize = 1_000_000;
@@ -70,7 +70,11 @@ const NOTHING: Outcome = Ok(Value::plain(0));
 const EOF: Value = Value::i64(-1);
 
 const fn function(name: &'static str, run: fn(&mut NativeCall<'_>) -> Outcome) -> NativeFunction {
-    NativeFunction { name, run }
+    NativeFunction::new(name, run)
+}
+
+const fn reader(name: &'static str, run: fn(&mut NativeCall<'_>) -> Outcome) -> NativeFunction {
+    function(name, run).of(Nature::Reading)
 }
 
 /// A `size_t` argument.

@@ -5,7 +5,7 @@ use std::num::FpCategory;
 
 use stackbook_floats::{LongDouble, Precision, Quad, Real, functions as long};
 use stackbook_ir::{Scalar, Value};
-use stackbook_machine::{NativeCall, NativeFunction};
+use stackbook_machine::{NativeCall, NativeFunction, Nature};
 
 use super::errors::Errno;
 use super::wide::{charge_for_exponent, give_real, is_long_double, long_double, real, store_real};
@@ -15,9 +15,11 @@ use super::{Outcome, function};
 const SERIES_COST: u64 = 1 << 21;
 
 pub const NATIVES: &[NativeFunction] = &[
-    function("sqrt", |call| checked(call, exact(call, f64::sqrt, LongDouble::sqrt))),
+    function("sqrt", |call| checked(call, exact(call, f64::sqrt, LongDouble::sqrt)))
+        .of(Nature::SquareRoot),
     function("cbrt", |call| checked(call, series(call, f64::cbrt, long::cbrt))),
-    function("fabs", |call| checked(call, exact(call, f64::abs, LongDouble::abs))),
+    function("fabs", |call| checked(call, exact(call, f64::abs, LongDouble::abs)))
+        .of(Nature::RealMagnitude),
     function("sin", |call| checked(call, series(call, f64::sin, long::sin))),
     function("cos", |call| checked(call, series(call, f64::cos, long::cos))),
     function("tan", |call| checked(call, series(call, f64::tan, long::tan))),

@@ -10,22 +10,22 @@ use stackbook_ir::{Scalar, Value};
 use stackbook_machine::{NativeCall, NativeFunction, Stop};
 
 use super::strings::terminate;
-use super::{NULL, Outcome, count, found_at, function, is_null, size};
+use super::{NULL, Outcome, count, found_at, function, is_null, reader, size};
 
 pub const NATIVES: &[NativeFunction] = &[
-    function("strcmp", |call| compare::<true>(call, u64::MAX, identity)),
-    function("strcoll", |call| compare::<true>(call, u64::MAX, identity)),
-    function("strncmp", |call| compare::<true>(call, size(call, 2), identity)),
-    function("strcasecmp", |call| compare::<true>(call, u64::MAX, lower)),
-    function("strncasecmp", |call| compare::<true>(call, size(call, 2), lower)),
-    function("memcmp", |call| compare::<false>(call, size(call, 2), identity)),
-    function("memchr", memchr),
-    function("strchr", strchr),
-    function("strrchr", strrchr),
-    function("strstr", strstr),
-    function("strspn", |call| count(span(call, call.value(0), true)?.0)),
-    function("strcspn", |call| count(span(call, call.value(0), false)?.0)),
-    function("strpbrk", strpbrk),
+    reader("strcmp", |call| compare::<true>(call, u64::MAX, identity)),
+    reader("strcoll", |call| compare::<true>(call, u64::MAX, identity)),
+    reader("strncmp", |call| compare::<true>(call, size(call, 2), identity)),
+    reader("strcasecmp", |call| compare::<true>(call, u64::MAX, lower)),
+    reader("strncasecmp", |call| compare::<true>(call, size(call, 2), lower)),
+    reader("memcmp", |call| compare::<false>(call, size(call, 2), identity)),
+    reader("memchr", memchr),
+    reader("strchr", strchr),
+    reader("strrchr", strrchr),
+    reader("strstr", strstr),
+    reader("strspn", |call| count(span(call, call.value(0), true)?.0)),
+    reader("strcspn", |call| count(span(call, call.value(0), false)?.0)),
+    reader("strpbrk", strpbrk),
     function("strtok_r", strtok_r),
     function("strsep", strsep),
 ];

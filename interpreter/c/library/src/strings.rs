@@ -5,11 +5,11 @@ use stackbook_machine::{NativeCall, NativeFunction, Stop};
 use stackbook_source::{Diagnostic, ErrorKind};
 
 use super::allocation::allocate;
-use super::{NOTHING, Outcome, address, count, function, is_null, size};
+use super::{NOTHING, Outcome, address, count, function, is_null, reader, size};
 
 pub const NATIVES: &[NativeFunction] = &[
-    function("strlen", |call| count(call.string_length(call.value(0), u64::MAX)?)),
-    function("strnlen", |call| count(call.string_length(call.value(0), size(call, 1))?)),
+    reader("strlen", |call| count(call.string_length(call.value(0), u64::MAX)?)),
+    reader("strnlen", |call| count(call.string_length(call.value(0), size(call, 1))?)),
     function("strcpy", |call| copy_string(call, call.value(0)).map(|_| call.value(0))),
     function("stpcpy", |call| copy_string(call, call.value(0))),
     function("strncpy", strncpy),

@@ -20,13 +20,15 @@ pub(super) enum Power {
     None,
     /// It changes the block table and the heap's size.
     Table,
-    /// It walks the frames, counts ticks, and writes to whatever a pointer can reach.
+    /// It writes to whatever a pointer can reach.
     Pointers,
     Any,
 }
 
 pub(super) trait Helper {
     const POWER: Power = Power::Table;
+    /// It needs the links, as any does that can fault or sweep.
+    const WALKS_FRAMES: bool = matches!(Self::POWER, Power::Pointers | Power::Any);
 
     fn run(context: &mut Context, machine: &mut Machine, program: &Program, operand: i64) -> i64;
 }
@@ -50,7 +52,7 @@ impl<const MAY_JUMP: bool> Helper for General<MAY_JUMP> {
         let tally = &context.watching.tally;
         let goes_on = (MAY_JUMP || context.pc == pc + 1)
             && machine.registers.fp == fp
-            && machine.deadline > 0
+            && may_go_on(machine)
             && tally.count < tally.most;
         if goes_on { context.last_tick.wrapping_sub(machine.ticks) as i64 } else { FAILED }
     }
@@ -59,11 +61,14 @@ impl<const MAY_JUMP: bool> Helper for General<MAY_JUMP> {
 /// What has a result for the context's operands. As a helper it takes the fuel, and gives what is
 /// left, which may be none.
 pub(super) trait Operation {
+    const WRITES: bool = true;
+
     fn result(context: &Context, machine: &mut Machine, program: &Program) -> Result<Value, Stop>;
 }
 
 impl<O: Operation> Helper for O {
-    const POWER: Power = Power::Pointers;
+    const POWER: Power = if O::WRITES { Power::Pointers } else { Power::None };
+    const WALKS_FRAMES: bool = true;
 
     #[inline(always)]
     fn run(context: &mut Context, machine: &mut Machine, program: &Program, fuel: i64) -> i64 {
@@ -75,17 +80,25 @@ impl<O: Operation> Helper for O {
                 return FAILED;
             }
         }
-        assert!(context.has_same_stack(machine), "a native has moved the stack");
-        if machine.deadline == 0 {
+        assert!(!O::WRITES || context.has_same_stack(machine), "a native has moved the stack");
+        if !may_go_on(machine) {
             context.last_tick = machine.ticks.wrapping_sub(1);
         }
         context.last_tick.wrapping_sub(machine.ticks) as i64
     }
 }
 
-pub(super) struct Native;
+/// Compiled code knows only ordinary returns, and not those of `longjmp`.
+#[inline(always)]
+fn may_go_on(machine: &Machine) -> bool {
+    machine.deadline > 0 && !machine.is_unwinding()
+}
 
-impl Operation for Native {
+pub(super) struct Native<const WRITES: bool>;
+
+impl<const WRITES: bool> Operation for Native<WRITES> {
+    const WRITES: bool = WRITES;
+
     #[inline(always)]
     fn result(context: &Context, machine: &mut Machine, program: &Program) -> Result<Value, Stop> {
         let arguments = &context.operands.0[..context.operand_count as usize];
@@ -162,6 +175,18 @@ impl Helper for EndScope {
     fn run(_: &mut Context, machine: &mut Machine, program: &Program, next: i64) -> i64 {
         machine.end_scope(program, next.try_into().ok());
         0
+    }
+}
+
+/// Gives where the frame's variable-length arrays end, or 0 if it has none.
+pub(super) struct EndOfArrays;
+
+impl Helper for EndOfArrays {
+    const POWER: Power = Power::None;
+
+    #[inline]
+    fn run(_: &mut Context, machine: &mut Machine, program: &Program, _: i64) -> i64 {
+        machine.end_of_pushed_arrays(program).unwrap_or(0).into()
     }
 }
 

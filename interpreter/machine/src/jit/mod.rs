@@ -32,8 +32,9 @@ const MOST_EFFORT: usize = 1 << 20;
 /// The work of going through a region that hands on to the next, and of compiling an IR instruction.
 const REGION_EFFORT: usize = 50;
 const COMPILING_EFFORT: usize = 250;
-/// Tests that compile sooner than this, or never, need both paths to pause at the same moments.
-const LEAST_IMPATIENT: u32 = 100;
+/// Compiled code counts only ticks, so it gets fewer of those if they would let it run more
+/// instructions than this.
+const MOST_COMPILED_WORK: u32 = 1 << 23;
 /// A cell compiles no more than about 16 MiB of code. A small region still takes a page.
 const MOST_COMPILED: usize = 1 << 20;
 const LEAST_COUNTED: usize = 256;
@@ -58,6 +59,8 @@ pub(crate) struct Jit {
     effort: usize,
     /// The IR instructions that this cell has compiled.
     compiled: usize,
+    /// The most work that any of it does between two ticks.
+    heaviest_tick: u32,
 }
 
 /// What compiled code takes for granted. None of it changes during a cell, and each new cell
@@ -75,6 +78,7 @@ impl Jit {
     /// Runs until the deadline, or until the watch is due, in which case it gives true.
     pub fn run(&mut self, machine: &mut Machine, program: &Program) -> Result<bool, Stop> {
         self.follow(machine, program);
+        self.shorten_slice(machine);
         // Under other rules of calls, frames reach into one another and change hands.
         let can_compile = program.layout.has_stack()
             && machine.collector == Collector::MarkSweep
@@ -87,7 +91,7 @@ impl Jit {
                 return Ok(true);
             }
             self.effort += 1;
-            if self.effort > MOST_EFFORT && machine.settings.hot_after >= Some(LEAST_IMPATIENT) {
+            if self.effort > MOST_EFFORT {
                 machine.deadline = machine.deadline.min(machine.ticks + 1);
             }
             // Most cells are over before anything could get hot, and pay for no profile.
@@ -126,15 +130,21 @@ impl Jit {
         };
         if !self.identity.is(&program.identity) || premises != self.premises {
             (self.identity, self.premises) = (program.identity.share(), premises);
-            (self.profile, self.compiled) = (Profile::default(), 0);
+            (self.profile, self.compiled, self.heaviest_tick) = Default::default();
         }
         self.effort = 0;
+    }
+
+    fn shorten_slice(&self, machine: &mut Machine) {
+        if let Some(ticks) = MOST_COMPILED_WORK.checked_div(self.heaviest_tick) {
+            machine.deadline = machine.deadline.min(machine.ticks + u64::from(ticks + MARGIN));
+        }
     }
 
     /// Whether compiled code can take over here, compiling it if it has just got hot.
     fn is_compiled(
         &mut self,
-        machine: &Machine,
+        machine: &mut Machine,
         program: &Program,
         warmth: u32,
         hot_after: u32,
@@ -154,19 +164,25 @@ impl Jit {
         site.heat = site.heat.saturating_add(warmth);
         site.heat / USUAL_WARMTH >= hot_after
             && self.compiled < MOST_COMPILED
-            && !self.backend.has_refused()
+            && machine.refusal_to_compile.is_none()
             && self.compile(machine, program, hot_after == 0)
     }
 
     #[cold]
-    fn compile(&mut self, machine: &Machine, program: &Program, is_eager: bool) -> bool {
+    fn compile(&mut self, machine: &mut Machine, program: &Program, is_eager: bool) -> bool {
         let pc = machine.registers.pc;
         self.profile.observe(machine, program, pc);
-        let function = lower::region(machine, program, &mut self.profile, &self.context, is_eager);
+        let (function, heaviest_tick) =
+            lower::region(machine, program, &mut self.profile, &self.context, is_eager);
+        self.heaviest_tick = self.heaviest_tick.max(heaviest_tick);
+        self.shorten_slice(machine);
         self.effort += function.size() * COMPILING_EFFORT;
         self.compiled += function.size().max(LEAST_COUNTED);
-        let generation = self.profile.next_generation();
-        self.backend.install(&function, generation, &mut self.profile.site_mut(pc).entry)
+        match self.backend.compile(&function, self.profile.next_generation()) {
+            Ok(entry) => self.profile.site_mut(pc).entry = entry,
+            Err(refusal) => machine.refusal_to_compile = Some(refusal),
+        }
+        machine.refusal_to_compile.is_none()
     }
 
     fn enter(

@@ -1,6 +1,8 @@
 //! What the general path has seen each instruction do. It only decides which cases are worth
 //! compiling: whatever is guessed from it is guarded.
 
+use std::collections::BTreeMap;
+
 use stackbook_ir::{
     Base, Binary, Callee, Comparison, Op, Operand, PLAIN, Place, Program, Reg, STATIC_START,
     Scalar, Tag, TypeId, Value,
@@ -22,6 +24,8 @@ pub(super) struct Profile {
     pages: Vec<Option<Box<[Site; SITES_IN_PAGE]>>>,
     /// How many regions have been compiled.
     generation: u32,
+    /// Tables that compiled code looks into.
+    pub character_tables: BTreeMap<u32, Box<[i32]>>,
 }
 
 #[derive(Default)]

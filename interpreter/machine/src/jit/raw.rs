@@ -129,7 +129,7 @@ extern "C" fn help<H: Helper>(running: i64, site: i64, operand: i64) -> i64 {
         (&mut running.context, &mut *running.machine, &*running.program)
     };
     (machine.registers.pc, machine.registers.fp) = ((site >> 32) as u32, site as u32);
-    if H::POWER > Power::Table && context.next_link != context.last_link {
+    if H::WALKS_FRAMES && context.next_link != context.last_link {
         adopt_links(context, machine);
     }
     // A panic cannot unwind through compiled code, so it is carried past it.
@@ -173,26 +173,16 @@ impl Entry {
 
 /// It starts its compiler when that is first needed.
 #[derive(Default)]
-pub(super) struct Backend {
-    compiler: Option<Compiler>,
-    has_refused: bool,
-}
+pub(super) struct Backend(Option<Compiler>);
 
 impl Backend {
-    /// Whether the host would not run compiled code.
-    pub fn has_refused(&self) -> bool {
-        self.has_refused
-    }
-
-    pub fn install(&mut self, function: &Function, generation: u32, entry: &mut Entry) -> bool {
-        self.compiler = self.compiler.take().or_else(Compiler::new);
-        let compiled = self.compiler.as_mut().and_then(|it| host::compile(it, function));
-        self.has_refused = compiled.is_none();
-        if let Some((code, address, frame_bytes)) = compiled {
-            let region = Some(Box::new(Region { _code: code, generation, failures: 0.into() }));
-            *entry = Entry { address, frame_bytes: frame_bytes.into(), region };
-        }
-        !self.has_refused
+    /// The error says why the host will not run it.
+    pub fn compile(&mut self, function: &Function, generation: u32) -> Result<Entry, String> {
+        self.0 = self.0.take().or_else(Compiler::new);
+        let compiler = self.0.as_mut().ok_or("there is no compiler for this processor")?;
+        let (code, address, frame_bytes) = host::compile(compiler, function)?;
+        let region = Some(Box::new(Region { _code: code, generation, failures: 0.into() }));
+        Ok(Entry { address, frame_bytes: frame_bytes.into(), region })
     }
 }
 
@@ -208,10 +198,10 @@ mod host {
     pub fn compile(
         compiler: &mut Compiler,
         function: &super::Function,
-    ) -> Option<(Code, i64, u32)> {
-        let code = compiler.compile(function)?;
+    ) -> Result<(Code, i64, u32), String> {
+        let code = compiler.compile(function).map_err(|error| format!("{error:?}"))?;
         let (address, frame_bytes) = (super::host_address(code.address), code.frame_bytes);
-        Some((Code(Some(code)), address, frame_bytes))
+        Ok((Code(Some(code)), address, frame_bytes))
     }
 
     impl Drop for Code {
@@ -252,12 +242,16 @@ mod host {
     /// An index in the function table. The browser frees a module when its index is used again.
     pub struct Code(u32);
 
-    pub fn compile(_: &mut Compiler, function: &super::Function) -> Option<(Code, i64, u32)> {
+    pub fn compile(
+        _: &mut Compiler,
+        function: &super::Function,
+    ) -> Result<(Code, i64, u32), String> {
         let index = FREE.with_borrow_mut(Vec::pop).unwrap_or_else(|| reserve_functions(1));
         let (code, compiled) = (Code(index), stackbook_codegen::wasm::compile(function, index));
         // SAFETY: the host only reads these bytes, and the module only fills in its own index.
         let is_there = unsafe { instantiate(compiled.module.as_ptr(), compiled.module.len()) };
-        is_there.then_some((code, index.into(), compiled.frame_bytes))
+        let installed = is_there.then_some((code, index.into(), compiled.frame_bytes));
+        installed.ok_or_else(|| "the browser refuses the module".into())
     }
 
     impl Drop for Code {

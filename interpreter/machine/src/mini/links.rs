@@ -8,15 +8,15 @@ use crate::faults::MemoryFault;
 use crate::{Block, BlockKind, Machine, NativeCall, NativeFunction, Stop};
 
 pub(super) const NATIVES: &[NativeFunction] = &[
-    NativeFunction { name: "add link", run: add_link },
-    NativeFunction { name: "check defined", run: check_defined },
-    NativeFunction { name: "count reuses", run: count_reuses },
-    NativeFunction { name: "find binding", run: find_binding },
-    NativeFunction { name: "follow links", run: follow_links },
-    NativeFunction { name: "is fixed", run: is_fixed },
-    NativeFunction { name: "is known", run: is_known },
-    NativeFunction { name: "own place", run: own_place },
-    NativeFunction { name: "receive link", run: receive_link },
+    NativeFunction::new("add link", add_link),
+    NativeFunction::new("check defined", check_defined),
+    NativeFunction::new("count reuses", count_reuses),
+    NativeFunction::new("find binding", find_binding),
+    NativeFunction::new("follow links", follow_links),
+    NativeFunction::new("is fixed", is_fixed),
+    NativeFunction::new("is known", is_known),
+    NativeFunction::new("own place", own_place),
+    NativeFunction::new("receive link", receive_link),
 ];
 
 /// Frames are searched this many to a tick.

@@ -8,15 +8,15 @@ use crate::{BlockKind, NativeCall, NativeFunction, Stop, Stream};
 
 pub(crate) fn native(name: &str) -> Option<&'static NativeFunction> {
     const NATIVES: &[NativeFunction] = &[
-        NativeFunction { name: "array", run: array },
-        NativeFunction { name: "assert", run: assert },
-        NativeFunction { name: "for", run: loop_bound },
-        NativeFunction { name: "free", run: free },
-        NativeFunction { name: "gc", run: collect },
-        NativeFunction { name: "print", run: print },
-        NativeFunction { name: "read", run: read },
-        NativeFunction { name: "show", run: show },
-        NativeFunction { name: "write", run: write },
+        NativeFunction::new("array", array),
+        NativeFunction::new("assert", assert),
+        NativeFunction::new("for", loop_bound),
+        NativeFunction::new("free", free),
+        NativeFunction::new("gc", collect),
+        NativeFunction::new("print", print),
+        NativeFunction::new("read", read),
+        NativeFunction::new("show", show),
+        NativeFunction::new("write", write),
     ];
     NATIVES.iter().find(|native| native.name == name)
 }

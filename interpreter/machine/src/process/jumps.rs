@@ -48,14 +48,13 @@ impl NativeCall<'_> {
             return Err(fault.label(program.origin(pc).span, "the place was marked here").into());
         };
         machine.io.unwinding = Some(Unwinding { fp: scoped.fp, pc, result });
-        // Compiled code knows only ordinary returns.
-        machine.deadline = 0;
         Ok(())
     }
 }
 
 impl Machine {
     /// Whether `longjmp` is popping frames.
+    #[inline]
     pub fn is_unwinding(&self) -> bool {
         self.io.unwinding.is_some()
     }

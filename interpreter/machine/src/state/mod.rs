@@ -60,6 +60,7 @@ pub struct Machine {
     /// By [`stackbook_ir::NativeId`].
     pub(crate) natives: Vec<&'static NativeFunction>,
     compiled: Cache,
+    pub(crate) refusal_to_compile: Option<String>,
     sealed: checkpoint::Unjournaled,
 }
 
@@ -181,6 +182,7 @@ impl Machine {
             library,
             natives: Vec::new(),
             compiled: Cache::default(),
+            refusal_to_compile: None,
             sealed: checkpoint::Unjournaled::default(),
         }
     }
@@ -290,6 +292,11 @@ impl Machine {
             }
         }
         None
+    }
+
+    /// Why the general path has been running alone since some code would not compile.
+    pub fn refusal_to_compile(&self) -> Option<&str> {
+        self.refusal_to_compile.as_deref()
     }
 
     /// Whether there are frames: between `begin` and `end`.

@@ -193,6 +193,8 @@ impl Driver<'_, '_> {
     /// Completes one instruction, and gives the change in the number of calls under way.
     #[inline]
     async fn step(&mut self) -> Result<i64, Ending> {
+        // Straight code takes no ticks, so each step brings the poll nearer too.
+        self.next_poll = self.next_poll.saturating_sub(1);
         if self.live.machine.moment().ticks >= self.next_poll {
             self.poll().await?;
         }

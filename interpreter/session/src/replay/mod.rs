@@ -42,6 +42,8 @@ struct Replay<'a> {
     position: LogPosition,
     /// The tick from which the next instruction must first call [`Replay::attend`].
     next_attention: u64,
+    /// Straight code takes no ticks, so the steps since then are counted too.
+    steps: u64,
     is_over: bool,
     output: Vec<u8>,
     /// How many bytes have been printed in all.
@@ -88,6 +90,7 @@ impl Session {
             host,
             position: LogPosition::default(),
             next_attention: 0,
+            steps: 0,
             is_over: false,
             output: Vec::new(),
             printed: 0,
@@ -134,8 +137,9 @@ impl Replay<'_> {
     /// Completes one instruction, or gives false if the run is over.
     #[inline]
     async fn step(&mut self) -> Replayed<bool> {
+        self.steps += 1;
         loop {
-            if self.machine.moment().ticks >= self.next_attention {
+            if self.machine.moment().ticks >= self.next_attention || self.steps > FUEL {
                 self.attend().await?;
                 if self.is_over {
                     return Ok(false);
@@ -228,7 +232,11 @@ impl Replay<'_> {
             Pause::Finished | Pause::Exited(_) | Pause::Fault(_) => false,
         };
         if !goes_on {
-            (self.is_over, self.next_attention) = (true, 0);
+            self.is_over = true;
+        }
+        // A slice of heavy work ends before its ticks are spent.
+        if !goes_on || matches!(pause, Pause::OutOfFuel) {
+            self.next_attention = 0;
         }
     }
 
@@ -266,6 +274,7 @@ impl Replay<'_> {
     fn schedule_attention(&mut self) {
         let next = (self.machine.moment().ticks + FUEL).min(self.run.last_moment.ticks);
         self.next_attention = if self.is_over { 0 } else { next };
+        self.steps = 0;
     }
 }
 

@@ -8,13 +8,15 @@ use std::mem::offset_of;
 
 use stackbook_codegen::{Binary, Location, Val};
 use stackbook_ir::{
-    Call, Callee, Function, FunctionId, Growth, Op, Operand, Program, Reg, Scalar, StaticId, Tag,
+    Call, Callee, Function, FunctionId, Growth, Local, Op, Operand, Program, Reg, Scalar, StaticId,
+    Tag,
 };
 
 use super::memory::{Area, Datum, Target};
+use super::transfers::MOST_BYTES;
 use super::{FP, Frame, HOST_STACK, LARGEST_REGION, Lowering};
 use crate::jit::context::{Context, host_address};
-use crate::jit::helpers::NoteArgument;
+use crate::jit::helpers::{EndOfArrays, NoteArgument};
 use crate::jit::profile::Case;
 use crate::jit::raw::Entry;
 use crate::jit::{Subject, Tally};
@@ -44,27 +46,36 @@ impl<'a> Lowering<'a> {
         let (id, procedure) = self.callee(call.callee, address)?;
         let id = program.function(id).by_reference.filter(|_| call.by_reference).unwrap_or(id);
         let callee = program.function(id);
+        let is_past_arrays = self.frame().function.frame.has_pushed_arrays;
         let is_ordinary = callee.signature == call.signature
             && self.has_ordinary_frame(callee)
-            && !self.frame().function.frame.has_pushed_arrays;
+            && !(is_past_arrays && parameters(callee).any(|it| it.size > MOST_BYTES));
         is_ordinary.then_some(())?;
         let captures = match callee.frame.captures.len() {
             0 => None,
             count => Some(self.captures(procedure, count)?),
         };
-        let is_inlined = self.is_worth_inlining(callee);
-        self.guard_room(call, callee);
+        let is_inlined = !is_past_arrays && self.is_worth_inlining(callee);
+        let arguments_at = self.frame().offset + call.origin;
+        let (base, origin) =
+            if is_past_arrays { (self.past_arrays(arguments_at), 0) } else { (FP, arguments_at) };
+        self.guard_room(base, origin, callee);
         let region = (!is_inlined).then(|| self.region_of(callee));
 
         self.ir.spend(1);
         self.complete(pc);
-        let (caller_fp, offset) =
-            (self.fp(), self.frame().offset + call.origin - callee.frame.origin);
+        let (caller_fp, offset) = (self.fp(), origin - callee.frame.origin);
+        let arguments = self.slot(call.origin - callee.frame.origin);
         if program.layout.uses_links() {
             self.push_link(id, pc + 1, caller_fp);
         }
         let (range, loops, pending) = (callee.body.clone(), Vec::new(), Vec::new());
-        self.frames.push(Frame { function: callee, offset, range, loops, pending, call: pc });
+        self.frames.push(Frame { function: callee, base, offset, range, loops, pending, call: pc });
+        for &Local { arrival, size, .. } in parameters(callee).filter(|_| is_past_arrays) {
+            let from = Target { offset: arguments.offset + i64::from(arrival), ..arguments };
+            let to = self.slot(arrival);
+            self.copy_bytes(to, from, size);
+        }
         let return_address = self.ir.constant(Program::address_of(pc + 1).into());
         for (slot, bits) in
             [(callee.frame.return_address, return_address), (callee.frame.saved_fp, caller_fp)]
@@ -80,6 +91,7 @@ impl<'a> Lowering<'a> {
             let (fp, fuel) = (self.fp(), self.ir.fuel());
             let fuel = self.ir.call(code, [fp, fuel, host_stack]);
             self.carry_on_with(fuel);
+            self.forget_for_call(arguments_at.into());
             let result =
                 program.signature(call.signature).result.map(|scalar| self.carried(scalar));
             self.resume_caller(result);
@@ -164,14 +176,27 @@ impl<'a> Lowering<'a> {
     }
 
     fn fp(&mut self) -> Val {
-        self.ir.plus(FP, self.frame().offset.into())
+        self.ir.plus(self.frame().base, self.frame().offset.into())
+    }
+
+    /// Where a callee's frame starts, in a function that may have pushed arrays.
+    fn past_arrays(&mut self, arguments_at: i32) -> Val {
+        let cell = Area::Scoped.cell(None, self.frame().offset.into(), 4);
+        let end = self.ir.recall(cell).unwrap_or_else(|| {
+            let end = self.help_with::<EndOfArrays>(0);
+            self.ir.remember(cell, end);
+            end
+        });
+        let (has_any, usual) =
+            (self.ir.with(Binary::NotEqual, end, 0), self.ir.plus(FP, arguments_at.into()));
+        self.ir.select(has_any, end, usual)
     }
 
     /// The general path grows the stack and the links, and knows when they are full.
-    fn guard_room(&mut self, call: &Call, callee: &Function) {
+    fn guard_room(&mut self, base: Val, origin: i32, callee: &Function) {
         let layout = self.program.layout;
-        let reach = [self.frame().offset, call.origin, layout.onwards(callee.frame.extent)];
-        let end = self.ir.plus(FP, reach.into_iter().map(i64::from).sum());
+        let reach = i64::from(origin) + i64::from(layout.onwards(callee.frame.extent));
+        let end = self.ir.plus(base, reach);
         let furthest = self.field(offset_of!(Context, furthest), 8);
         let (low, high) =
             if layout.growth == Growth::Down { (end, furthest) } else { (furthest, end) };
@@ -327,4 +352,8 @@ impl<'a> Lowering<'a> {
         self.suspend(callee.call + 1);
         self.frames.push(callee);
     }
+}
+
+fn parameters(function: &Function) -> impl Iterator<Item = &Local> {
+    function.locals.iter().take_while(|local| local.is_parameter)
 }

@@ -9,7 +9,7 @@ use std::ops::Range;
 use stackbook_codegen::{Binary, Mark, Path, Val};
 use stackbook_ir::{Label, Op, Operand, Scalar};
 
-use super::{Frame, Lowering};
+use super::{FP, Frame, Lowering};
 use crate::jit::context::Reason;
 use crate::jit::profile::needs_case;
 
@@ -29,7 +29,7 @@ impl<'a> Lowering<'a> {
         if let Some(first) = loops.first().filter(|first| first.start == start && !is_called) {
             range = first.clone();
         }
-        Frame { function, offset: 0, range, loops, pending: Vec::new(), call: 0 }
+        Frame { function, base: FP, offset: 0, range, loops, pending: Vec::new(), call: 0 }
     }
 
     /// In order. Any two are apart, or one is inside the other.

@@ -3,13 +3,13 @@
 use std::mem::offset_of;
 
 use stackbook_codegen::{Binary, Val};
-use stackbook_ir::{Flow, NativeId, Op, Operand, PLAIN, Reg, Scalar, Value};
+use stackbook_ir::{Flow, Op, Operand, PLAIN, Scalar, Value};
 
 use super::memory::{Area, Datum, low_bytes};
-use super::{FP, Lowering};
+use super::{GENERAL_WORK, Lowering};
 use crate::jit::Subject;
 use crate::jit::context::{Context, MARGIN, Operands, Reason};
-use crate::jit::helpers::{EndScope, FAILED, General, Helper, Native, Operation, Power};
+use crate::jit::helpers::{EndScope, FAILED, General, Helper, Operation, Power};
 use crate::jit::raw::address_of_helper;
 
 impl Lowering<'_> {
@@ -34,23 +34,27 @@ impl Lowering<'_> {
         let fuel = self.ir.fuel();
         let fuel = self.help::<General<MAY_JUMP>>(fuel);
         self.carry_on_with(fuel);
+        self.ir.forget(|_| true);
     }
 
-    /// After a call that may have done anything, and gives the fuel unless it has left.
+    /// After a call that gives the fuel unless it has left, and of which little is known.
     pub(super) fn carry_on_with(&mut self, fuel: Val) {
         let (has_left, edge) =
             (self.ir.with(Binary::Less, fuel, 0), self.ir.edge(self.stopped, &[]));
         self.ir.branch_by(edge, has_left, true);
         self.ir.set_fuel(fuel);
-        self.ir.forget(|_| true);
         self.upheavals += 1;
     }
 
     pub(super) fn help<H: Helper>(&mut self, operand: Val) -> Val {
-        let site = self.ir.plus(FP, (i64::from(self.pc) << 32) + i64::from(self.frame().offset));
+        self.work += GENERAL_WORK;
+        let (base, offset) = (self.frame().base, i64::from(self.frame().offset));
+        let site = self.ir.plus(base, (i64::from(self.pc) << 32) + offset);
         let [helper, context] =
             [address_of_helper::<H>(), self.context].map(|it| self.ir.constant(it));
-        self.ir.forget(|cell| H::POWER > Power::None && Area::Moving.holds(cell));
+        if H::POWER > Power::None {
+            self.ir.forget(|cell| Area::Moving.holds(cell) || Area::Answers.holds(cell));
+        }
         self.ir.call(helper, [context, site, operand])
     }
 
@@ -66,29 +70,7 @@ impl Lowering<'_> {
         self.ir.forget(|cell| areas.iter().any(|area| area.holds(cell)));
     }
 
-    pub(super) fn native(
-        &mut self,
-        native: NativeId,
-        arguments: &[(Scalar, Operand)],
-        dst: Option<(Scalar, Reg)>,
-    ) -> Option<()> {
-        self.can_operate(arguments).then_some(())?;
-        for (field, value) in [
-            (offset_of!(Context, native), native.0),
-            (offset_of!(Context, operand_count), arguments.len() as u32),
-        ] {
-            let value = self.ir.constant(value.into());
-            self.set_field(field, 4, value);
-        }
-        self.operate::<Native>(arguments)?;
-        if let Some((scalar, dst)) = dst {
-            let result = self.result(scalar);
-            self.set(dst, scalar, result);
-        }
-        Some(())
-    }
-
-    fn can_operate(&self, operands: &[(Scalar, Operand)]) -> bool {
+    pub(super) fn can_operate(&self, operands: &[(Scalar, Operand)]) -> bool {
         operands.len() <= Operands::MOST && !matches!(self.subject, Subject::Writes { .. })
     }
 
@@ -116,7 +98,10 @@ impl Lowering<'_> {
         self.ir.branch_by(edge, has_stopped, true);
         // So the next instruction checks it.
         self.ir.set_doubtful_fuel(fuel, MARGIN);
-        self.forget_reachable();
+        self.ir.forget(|cell| Area::Result.holds(cell));
+        if O::WRITES {
+            self.forget_reachable();
+        }
         Some(())
     }
 }

@@ -3,9 +3,11 @@
 use std::mem::offset_of;
 
 use stackbook_codegen::{Binary, Cell, Location, Type, Val};
-use stackbook_ir::{BlockId, Operand, PLAIN, Reg, STATIC_START, Scalar, StaticId, Tag, Value};
+use stackbook_ir::{
+    BlockId, Growth, Operand, PLAIN, Reg, STATIC_START, Scalar, StaticId, Tag, Value,
+};
 
-use super::{FP, Lowering};
+use super::{FP, Frame, Lowering};
 use crate::jit::context::{Context, SEGMENT_SHIFT};
 use crate::{Block, Segment};
 
@@ -28,8 +30,12 @@ pub(super) enum Area {
     /// The block table and where the heap is, which any helper may change.
     Moving,
     Links,
-    /// No memory, but the blocks that local variables are known to have.
+    /// What the latest operation gave.
+    Result,
+    /// No memory, but the blocks that local variables are known to have, and where pushed arrays end.
     Scoped,
+    /// No memory, but what natives that only read were asked and gave.
+    Answers,
 }
 
 impl Area {
@@ -126,7 +132,7 @@ impl Lowering<'_> {
 
     pub(super) fn result(&mut self, scalar: Scalar) -> Datum {
         let parts = [0, 2].map(|at| offset_of!(Context, result) + at * size_of::<u64>());
-        self.value_in_context(Area::Moving, parts, scalar)
+        self.value_in_context(Area::Result, parts, scalar)
     }
 
     fn value_in_context(&mut self, area: Area, parts: [usize; 2], scalar: Scalar) -> Datum {
@@ -222,8 +228,15 @@ impl Lowering<'_> {
 impl Lowering<'_> {
     pub(super) fn slot(&mut self, offset: i32) -> Target {
         let offset = i64::from(self.frame().offset) + i64::from(offset);
-        let bases = self.bases_in(Segment::Stack, FP);
-        Target { area: Area::Frame, index: None, offset, reach: None, bases }
+        let base = self.frame().base;
+        let bases = self.bases_in(Segment::Stack, base);
+        Target {
+            area: Area::Frame,
+            index: (base != FP).then_some(base),
+            offset,
+            reach: None,
+            bases,
+        }
     }
 
     /// `None` if it has not been loaded.
@@ -274,25 +287,32 @@ impl Lowering<'_> {
 
     fn forget_aliases(&mut self, area: Area, written: Cell) {
         use Area::*;
-        let frames = &self.frames;
-        let is_exposed = |cell: Cell| {
-            frames.iter().filter(|frame| frame.function.frame.has_blocks).any(|frame| {
-                frame.function.locals.iter().filter(|local| local.address_taken).any(|local| {
-                    let start = i64::from(frame.offset) + i64::from(local.offset);
-                    overlap(cell.reach, (start, start + i64::from(local.size)))
-                })
-            })
-        };
+        let is_exposed = |cell: Cell| is_exposed(&self.frames, cell);
         let others: &[Area] = match area {
             Frame if is_exposed(written) => &[Exposed, Anywhere],
             Statics | Heap => &[Anywhere],
             Exposed => &[Frame, Anywhere],
             Anywhere => &[Frame, Statics, Heap, Exposed],
-            Frame | Fixed | Moving | Links | Scoped => return,
+            Frame | Fixed | Moving | Links | Result | Scoped | Answers => return,
         };
         self.ir.forget(|cell| {
-            others.iter().any(|other| other.holds(cell)) && (!Frame.holds(cell) || is_exposed(cell))
+            let is_other = others.iter().any(|other| other.holds(cell));
+            Answers.holds(cell) || (is_other && (!Frame.holds(cell) || is_exposed(cell)))
         });
+    }
+
+    /// After a call whose frame started at this offset from the region's FP.
+    pub(super) fn forget_for_call(&mut self, origin: i64) {
+        let is_callers = |cell: Cell| match self.program.layout.growth {
+            Growth::Down => cell.reach.0 >= origin,
+            _ => cell.reach.1 <= origin,
+        };
+        self.ir.forget(|cell| {
+            let is_safe =
+                Area::Frame.holds(cell) && is_callers(cell) && !is_exposed(&self.frames, cell);
+            !is_safe && !Area::Scoped.holds(cell)
+        });
+        self.ir.forget_variables(|cell| Area::Frame.holds(cell));
     }
 
     pub(super) fn plain(&mut self, bits: Val, size: u8) -> Datum {
@@ -346,6 +366,16 @@ impl Lowering<'_> {
         let slot = self.slot(slot.0);
         self.write(slot, self.size(scalar), value);
     }
+}
+
+/// Whether a pointer may reach a slot.
+fn is_exposed(frames: &[Frame], slot: Cell) -> bool {
+    frames.iter().filter(|frame| frame.function.frame.has_blocks).any(|frame| {
+        frame.function.locals.iter().filter(|local| local.address_taken).any(|local| {
+            let start = i64::from(frame.offset) + i64::from(local.offset);
+            overlap(slot.reach, (start, start + i64::from(local.size)))
+        })
+    })
 }
 
 fn overlap(a: (i64, i64), b: (i64, i64)) -> bool {

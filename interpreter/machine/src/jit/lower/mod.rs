@@ -10,6 +10,7 @@ mod control;
 mod dynamic;
 mod helpers;
 mod memory;
+mod natives;
 mod places;
 mod transfers;
 
@@ -35,6 +36,8 @@ const HOST_STACK: Val = ir::Function::PARAMETERS[2];
 const LARGEST_REGION: usize = 5000;
 /// No compiled instruction takes more ticks than this.
 const MOST_TICKS: u32 = 2;
+/// The work of a helper, in compiled instructions.
+const GENERAL_WORK: u32 = 10;
 
 struct Lowering<'a> {
     ir: Builder,
@@ -53,6 +56,9 @@ struct Lowering<'a> {
     frames: Vec<Frame<'a>>,
     /// How often everything that was known of memory has been forgotten.
     upheavals: u32,
+    /// The instructions since the last that surely takes a tick, and the most that there have been.
+    work: u32,
+    heaviest_tick: u32,
 
     /// The instruction that is being lowered.
     pc: u32,
@@ -64,7 +70,9 @@ struct Lowering<'a> {
 
 struct Frame<'a> {
     function: &'a Function,
-    /// Its FP, from the region's.
+    /// Its FP is their sum. The first is the region's FP, but in the prologue of a call that is
+    /// made past variable-length arrays.
+    base: Val,
     offset: i32,
     /// The instructions that may be compiled, and the loops among them by their first instruction.
     range: Range<u32>,
@@ -75,14 +83,14 @@ struct Frame<'a> {
     call: u32,
 }
 
-/// The region that starts at the machine's `pc`.
+/// The region that starts at the machine's `pc`, and the most work that it does between two ticks.
 pub(super) fn region(
     machine: &Machine,
     program: &Program,
     profile: &mut Profile,
     context: &Shared,
     is_eager: bool,
-) -> ir::Function {
+) -> (ir::Function, u32) {
     let (mut ir, start) = (Builder::new(FUEL), machine.registers.pc);
     let ((exit, [departure, fuel]), (stopped, [])) = (ir.cold_label(), ir.cold_label());
     let mut it = Lowering {
@@ -97,6 +105,8 @@ pub(super) fn region(
         stopped,
         frames: Vec::new(),
         upheavals: 0,
+        work: 0,
+        heaviest_tick: 1,
         pc: start,
         seen: Seen::default(),
         routine_exit: None,
@@ -115,7 +125,7 @@ pub(super) fn region(
     it.ir.give_back(failed);
     it.ir.place(stopped);
     it.ir.give_back(failed);
-    it.ir.finish()
+    (it.ir.finish(), it.heaviest_tick)
 }
 
 impl<'a> Lowering<'a> {
@@ -151,6 +161,9 @@ impl<'a> Lowering<'a> {
             self.check_fuel(0);
         }
         let op = self.program.op(pc);
+        self.heaviest_tick = self.heaviest_tick.max(self.work);
+        let has_tick = matches!(op, Op::Jump { .. } | Op::Call(_) | Op::Native { .. });
+        self.work = if has_tick { 0 } else { self.work + 1 };
         let mut cases = if seen.cases.is_empty() { vec![Case::Usual] } else { seen.cases.clone() };
         cases.sort_by_key(|&case| case == Case::Other);
         let mut is_wary = seen.is_wary;
