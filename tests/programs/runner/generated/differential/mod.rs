@@ -14,7 +14,7 @@ use std::time::Duration;
 use fastrand::Rng;
 use stackbook_ir::{Layout, Program};
 use stackbook_machine::{Collection, Machine, Stream};
-use stackbook_session::{Code, Host, Input, Presenter, Session, Stage, complete};
+use stackbook_session::{Code, Grader, Host, Input, Presenter, Session, Stage, complete};
 use stackbook_snapshot::Report;
 use stackbook_source::Language;
 
@@ -149,18 +149,19 @@ impl Notebook {
     }
 
     fn run(&mut self, text: &str) -> (bool, u64) {
-        let (language, unchecked, slices) =
-            (self.language, self.random.u8(..4) == 0, self.random.u32(..3));
+        let (language, unchecked, max_steps) =
+            (self.language, self.random.u8(..4) == 0, Some(self.random.u64(..100_000)));
         let heading = format!("// %%{}\n{text}", if unchecked { " unchecked" } else { "" });
         let (ending, ticks, _) = self.both(&heading, |session| {
-            let mut host = Witness { slices, told: String::new() };
+            let mut host = Witness::default();
+            host.grader.max_steps = max_steps;
             session.begin_cell();
             let code = Code { unchecked, ..Code::cell(language, session.add_source("cell", text)) };
             let ending = complete(session.run(code, &mut host)).map_err(|failure| {
                 assert_ne!(failure.stage, Stage::Rejected, "{:?}\n{text}", failure.report);
                 format!("{:?}", failure.report)
             });
-            (ending, session.machine().moment().ticks, host.told)
+            (ending, session.machine().moment().ticks, (host.printed, host.told))
         });
         (ending.is_ok(), ticks)
     }
@@ -169,7 +170,7 @@ impl Notebook {
     fn look_back(&mut self) {
         let (language, place) = (self.language, self.author.place());
         self.both(&format!("%calls, %stack and %why {place}"), |session| {
-            let host = &mut Witness { slices: u32::MAX, told: String::new() };
+            let host = &mut Witness::default();
             let calls = complete(session.calls(host)).ok();
             let stack = complete(session.last_stack(host)).ok();
             let why = complete(session.why(language, place, host)).ok();
@@ -192,9 +193,11 @@ impl Notebook {
     }
 }
 
-/// Notes all that it is told, and interrupts after so many slices.
+/// Notes all that it is told, and interrupts at some tick, since slices end as the work demands.
+#[derive(Default)]
 struct Witness {
-    slices: u32,
+    grader: Grader,
+    printed: String,
     told: String,
 }
 
@@ -219,7 +222,7 @@ impl Presenter for Witness {
 
 impl Host for Witness {
     fn write(&mut self, _: Stream, bytes: &[u8]) {
-        self.told += &String::from_utf8_lossy(bytes);
+        self.printed += &String::from_utf8_lossy(bytes);
     }
 
     fn read_input(&mut self) -> Poll<Input> {
@@ -227,7 +230,11 @@ impl Host for Witness {
     }
 
     fn interrupted(&mut self) -> bool {
-        self.slices.checked_sub(1).map(|left| self.slices = left).is_none()
+        false
+    }
+
+    fn grader(&mut self) -> Option<&mut Grader> {
+        Some(&mut self.grader)
     }
 
     fn now(&self) -> Duration {
