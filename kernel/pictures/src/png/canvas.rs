@@ -1,6 +1,5 @@
 //! An image of sixteen colours. So few keep the file small and quick to compress.
 
-use super::fonts::Glyph;
 use crate::painting::{PALETTE, Paint};
 use crate::scene::{Ink, Point, Rect};
 
@@ -17,6 +16,29 @@ pub struct Canvas {
     edge: i32,
     /// Rows as the file has them: two dots to a byte, so each byte is one CSS pixel wide.
     pairs: Vec<u8>,
+}
+
+/// The dots that a character covers, in stretches that can each be painted as one word.
+#[derive(Default)]
+pub struct Glyph {
+    /// Where each starts, from the pen's place, and a mask of its dots in each of three shades.
+    stretches: Vec<(Point, [u64; 3])>,
+}
+
+impl Glyph {
+    /// A word has room for one more, since a stretch may start in the middle of a byte.
+    const STRETCH: i32 = 15;
+
+    pub fn add(&mut self, at: Point, shade: usize) {
+        let holds =
+            |start: &Point| start.y == at.y && (0..Glyph::STRETCH).contains(&(at.x - start.x));
+        if !self.stretches.last().is_some_and(|(start, _)| holds(start)) {
+            self.stretches.push((at, [0; 3]));
+        }
+        if let Some((start, masks)) = self.stretches.last_mut() {
+            masks[shade] |= 0xf << (60 - 4 * (at.x - start.x));
+        }
+    }
 }
 
 impl Paint {
@@ -60,8 +82,27 @@ impl Canvas {
             Ink::Blue => [Paint::FaintBlue, Paint::Blue, Paint::Blue],
             Ink::Red => [Paint::FaintRed, Paint::Red, Paint::Red],
         };
-        for &(offset, shade) in &glyph.dots {
-            self.dot(pen.plus(offset), shades[usize::from(shade)]);
+        let shades = shades.map(|shade| u64::from_be_bytes([shade.pair(); 8]));
+        for (offset, masks) in &glyph.stretches {
+            let [x, y] = [pen.x + offset.x, pen.y + offset.y].map(|it| it + self.edge * SCALE);
+            if !self.has_dot(x, y) {
+                continue;
+            }
+            let paint = |bytes: [u8; 8]| {
+                let mut word = u64::from_be_bytes(bytes);
+                for (mask, shade) in masks.iter().map(|it| it >> (x % 2 * 4)).zip(shades) {
+                    word = word & !mask | shade & mask;
+                }
+                word.to_be_bytes()
+            };
+            let row = (y * self.width) as usize;
+            let rest = &mut self.pairs[row + x as usize / 2..row + self.width as usize];
+            if let Some(bytes) = rest.first_chunk_mut() {
+                *bytes = paint(*bytes);
+            } else {
+                let bytes = paint(std::array::from_fn(|at| rest.get(at).map_or(0, |&it| it)));
+                rest.copy_from_slice(&bytes[..rest.len()]);
+            }
         }
     }
 
@@ -89,10 +130,14 @@ impl Canvas {
         bytes
     }
 
+    fn has_dot(&self, x: i32, y: i32) -> bool {
+        (0..self.width * SCALE).contains(&x) && (0..self.height * SCALE).contains(&y)
+    }
+
     #[inline]
     fn dot(&mut self, at: Point, paint: Paint) {
         let [x, y] = [at.x, at.y].map(|it| it + self.edge * SCALE);
-        if (0..self.width * SCALE).contains(&x) && (0..self.height * SCALE).contains(&y) {
+        if self.has_dot(x, y) {
             let pair = &mut self.pairs[(y * self.width + x / 2) as usize];
             let half = if x % 2 == 0 { 0xf0 } else { 0x0f };
             *pair = *pair & !half | paint.pair() & half;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use ab_glyph::{Font, FontRef, FontVec};
 use unicode_width::UnicodeWidthChar;
 
-use super::canvas::SCALE;
+use super::canvas::{Glyph, SCALE};
 use crate::scene::Point;
 
 const REGULAR: &[u8] = include_bytes!("../../fonts/regular.ttf");
@@ -38,12 +38,6 @@ pub enum Face {
 pub struct Fonts {
     glyphs: HashMap<(char, Face), Glyph>,
     fallbacks: Fallbacks,
-}
-
-/// The dots that a character covers, from the pen's place, each with a shade from 0 to 2.
-#[derive(Default)]
-pub struct Glyph {
-    pub dots: Vec<(Point, u8)>,
 }
 
 #[derive(Default)]
@@ -115,14 +109,14 @@ fn outline(font: &impl Font, character: char, face: Face) -> Glyph {
         _ => EM,
     };
     let scale = em * SCALE as f32 * font.height_unscaled() / font.units_per_em().unwrap_or(1000.0);
-    let mut dots = Vec::new();
+    let mut glyph = Glyph::default();
     if let Some(outline) = font.outline_glyph(font.glyph_id(character).with_scale(scale)) {
         let corner = outline.px_bounds().min;
         outline.draw(|x, y, coverage| {
             let at = Point { x: corner.x as i32 + x as i32, y: corner.y as i32 + y as i32 };
             let reached = [0.15, 0.45, 0.75].iter().filter(|&&least| coverage >= least).count();
-            dots.extend(reached.checked_sub(1).map(|shade| (at, shade as u8)));
+            reached.checked_sub(1).into_iter().for_each(|shade| glyph.add(at, shade));
         });
     }
-    Glyph { dots }
+    glyph
 }
