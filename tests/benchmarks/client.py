@@ -67,6 +67,10 @@ class Kernel:
             self.send("kernel_info_request", {})
             self.receive("shell")
 
+    def terminate(self) -> None:
+        self._process.terminate()
+        self._process.wait()
+
     def resident_bytes(self) -> int:
         return 1024 * int(process("ps", "-o", "rss=", "-p", str(self._process.pid)).output)
 

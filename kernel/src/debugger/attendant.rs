@@ -1,6 +1,7 @@
 //! The debugger on the notebook thread: it holds a stopped cell, and answers for the machine.
 
 use std::collections::BTreeSet;
+use std::ops::DerefMut;
 use std::path::Path;
 
 use serde_json::{Value, json};
@@ -36,7 +37,7 @@ impl Attendant {
     }
 
     /// Answers the questions that have come while no cell was running.
-    pub fn attend(&mut self, notebook: &mut Notebook) {
+    pub fn attend(&mut self, notebook: &mut impl DerefMut<Target = Notebook>) {
         while let Some(request) = self.next_question() {
             if request.command == "setBreakpoints" {
                 let fetch = |path: &str| files::fetch_within(&[Path::new(".")], path);

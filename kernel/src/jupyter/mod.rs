@@ -35,6 +35,7 @@ pub fn serve(connection_file: &Path, language: Language, limits: Limits) -> Resu
         .with_context(|| format!("cannot use the connection file {}", connection_file.display()))?;
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
+        .max_blocking_threads(1)
         .thread_keep_alive(Duration::from_millis(100))
         .build()?;
     runtime.block_on(serve_connection(&connection, language, limits))

@@ -1,5 +1,7 @@
 //! The shell channel: requests that need the notebook, answered in order on its thread.
 
+use std::cell::LazyCell;
+
 use jupyter_protocol::{
     CommId, CompleteRequest, ExecuteRequest, HistoryRequest, InspectRequest, IsCompleteRequest,
 };
@@ -20,7 +22,8 @@ use crate::system::{self, catching_panics};
 
 pub struct Shell {
     language: Language,
-    notebook: Notebook,
+    /// A kernel that has only been opened has none yet.
+    notebook: LazyCell<Notebook, Box<dyn FnOnce() -> Notebook>>,
     history: History,
     inbox: Inbox,
     outbox: Outbox,
@@ -36,8 +39,11 @@ impl Shell {
         outbox: Outbox,
         attendant: Attendant,
     ) -> Shell {
-        let notebook = Notebook::new(language, limits).with_fonts(crate::fonts::system());
-        let (notebook, history) = (notebook.with_files(crate::files::list), History::default());
+        let notebook: Box<dyn FnOnce() -> Notebook> = Box::new(move || {
+            let notebook = Notebook::new(language, limits).with_fonts(crate::fonts::system());
+            notebook.with_files(crate::files::list)
+        });
+        let (notebook, history) = (LazyCell::new(notebook), History::default());
         Shell { language, notebook, history, inbox, outbox, attendant, bursts: Bursts::default() }
     }
 
@@ -98,7 +104,7 @@ impl Shell {
             self.outbox.publish(request, "execute_input", &input);
         }
 
-        let notebook = &mut self.notebook;
+        let notebook = &mut *self.notebook;
         let mut execution = Execution::new(
             request,
             &options,

@@ -14,7 +14,8 @@ use crate::system;
 
 /// How far a client may fall behind. It is above the most that one cell can show.
 const LARGEST_BACKLOG_BYTES: usize = 64 << 20;
-const CHUNK_BYTES: usize = 8 << 10;
+/// A picture passes in a few of these. Only the part that has been used takes memory.
+const CHUNK_BYTES: usize = 64 << 10;
 
 /// Runs until either side closes or the client passes a limit. It may send `allowance` bytes in all.
 pub async fn relay(
