@@ -94,3 +94,14 @@ def test_the_file_that_defines_a_missing_function_is_named(c, tmp_path):
     c.run(LEFT)
     assert "Bring that in with `%load left.c`" in c.execute("left()").report
     assert "Bring that in with `%load area.c`" in c.execute("int area(int); area(2)").report
+
+
+def test_a_star_stands_for_the_files_on_the_disk_and_in_memory(c, tmp_path):
+    (tmp_path / "main.c").write_text('int left(), right(); int main() { printf("%d", left()); }')
+    (tmp_path / "notes.txt").write_text("not C")
+    for cell in LEFT, RIGHT:
+        c.run(cell)
+    assert c.run("%load *.c").stdout == "1"
+    assert c.run("%load *e*t.c r*.c\nleft() + right()").value == "102"
+    for pattern in "*.mini", "../*":
+        assert "No file under the working directory" in c.execute(f"%load {pattern}").report

@@ -230,10 +230,10 @@ impl Notebook {
         let outcome = {
             let mut running = pin!(async {
                 let outlet = Outlet::new(host, renderer, preferences, last_drawn, silent);
-                let mut runner = Runner::new(session, outlet);
+                let mut runner = Runner::new(session, outlet, *files);
                 let failure = match work(&mut runner).await {
                     Ok(result) => return Ok(result),
-                    Err(failure) => runner.name_defining_file(failure, *files).await,
+                    Err(failure) => runner.name_defining_file(failure).await,
                 };
                 Err(runner.outlet.fail(&failure))
             });

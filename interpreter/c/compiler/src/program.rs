@@ -19,6 +19,7 @@ struct File {
     unit: Unit,
     macros: Macros,
     standing: Standing,
+    is_cpp: bool,
 }
 
 pub fn compile(
@@ -103,7 +104,8 @@ fn read(
 ) -> Result<File> {
     let dialect = macros.mode();
     // The C that is saved as C++ takes `bool` for granted.
-    if FileKind::of(&sources.get(span.source).name) == Some(FileKind::CPlusPlus) {
+    let is_cpp = FileKind::of(&sources.get(span.source).name) == Some(FileKind::CPlusPlus);
+    if is_cpp {
         macros.include("stdbool.h");
     }
     let source = preprocess(span, sources, &mut macros, &Library, request.read_file)?;
@@ -113,9 +115,15 @@ fn read(
         _ => Scope::Unit { path: sources.get(span.source).name.as_str().into() },
     };
     let is_type = &|name: &str| checker::is_type_name(name, &scope, environment, &macros);
-    let unit = Parser::new(&source.tokens, dialect, is_type).unit();
-    let unit = unit.map_err(|error| macros.explain(error, sources))?;
-    Ok(File { unit, macros, standing: Standing { scope: Arc::new(scope), superseded: None } })
+    let mut parser = Parser::new(&source.tokens, dialect, is_type);
+    parser.is_cpp = is_cpp;
+    let unit = parser.unit().map_err(|error| macros.explain(error, sources))?;
+    Ok(File {
+        unit,
+        macros,
+        is_cpp,
+        standing: Standing { scope: Arc::new(scope), superseded: None },
+    })
 }
 
 fn check<'a>(files: &'a [File], checker: &mut Checker<'a, '_>) -> Result<()> {
@@ -129,8 +137,9 @@ fn check<'a>(files: &'a [File], checker: &mut Checker<'a, '_>) -> Result<()> {
         });
         checker.linker.upcoming.extend(names.collect::<Vec<_>>());
     }
-    for File { unit, macros, standing } in files {
+    for File { unit, macros, standing, is_cpp } in files {
         checker.begin_unit(unit, macros, standing.clone());
+        checker.top_level.is_cpp = *is_cpp;
         for statement in &unit.statements {
             (checker.top_level_statement(statement))
                 .map_err(|error| macros.explain(error, checker.sources))?;

@@ -33,4 +33,15 @@ void gotoxy(int column, int row) {
 }
 void textcolor(int colour) {
 }
-#alias textbackground
+#alias textbackground textattr _setcursortype
+void clreol(void) {
+}
+#alias highvideo lowvideo normvideo delline insline
+// Does nothing, because there is no loudspeaker.
+void sound(unsigned pitch) {
+}
+void nosound(void) {
+}
+#called sound
+// Output here has no screen or cursor.
+#unsupported wherex wherey gettext puttext

@@ -104,6 +104,9 @@ double nan(const char *tag);
 #real double cbrt(double x);
 // The distance of the point (x, y) from the origin.
 #real double hypot(double x, double y);
+double _hypot(double x, double y) {
+    return hypot(x, y);
+}
 // The absolute value.
 #real double fabs(double x);
 // The smallest whole number that is not below x.

@@ -58,6 +58,7 @@ int sigaction(int number, const struct sigaction *new, struct sigaction *old) {
 // Calls a signal's handler. With none, most signals end the program, with the status that a shell shows.
 int raise(int number) {
     if (number < 0 || number > 31) return errno = EINVAL, -1;
+    if (number && sigismember(&__blocked_signals, number)) return sigaddset(&__pending_signals, number);
     sighandler_t handler = __signal_handlers[number];
     if (handler == SIG_DFL && number && number != SIGCHLD && number != SIGCONT) _Exit(128 + number);
     if (handler != SIG_DFL && handler != SIG_IGN) handler(number);
@@ -77,6 +78,31 @@ int sigfillset(sigset_t *set) {
 int sigaddset(sigset_t *set, int number) {
     return number < 1 || number > 64 ? (errno = EINVAL, -1) : (*set |= 1ULL << (number - 1), 0);
 }
-// A program here receives only the signals that it raises itself, and at once.
-#unsupported sigprocmask sigsuspend sigpending sigdelset sigismember *strsignal psignal
+// Takes a signal out of a set, or tells whether it is there.
+int sigdelset(sigset_t *set, int number) {
+    return sigaddset(set, number) ? -1 : (*set ^= 1ULL << (number - 1), 0);
+}
+int sigismember(const sigset_t *set, int number) {
+    return number < 1 || number > 64 ? (errno = EINVAL, -1) : *set >> (number - 1) & 1;
+}
+sigset_t __blocked_signals;
+sigset_t __pending_signals;
+// Changes which signals must wait, and raises those that need wait no longer.
+int sigprocmask(int how, const sigset_t *set, sigset_t *old) {
+    sigset_t was = __blocked_signals;
+    if (set && (how < SIG_BLOCK || how > SIG_SETMASK)) return errno = EINVAL, -1;
+    if (set) __blocked_signals = how == SIG_BLOCK ? was | *set : how == SIG_UNBLOCK ? was & ~*set : *set;
+    if (old) *old = was;
+    sigdelset(&__blocked_signals, SIGKILL);
+    sigdelset(&__blocked_signals, SIGSTOP);
+    for (int number = 1; number < 32; number++)
+        if (sigismember(&__pending_signals, number)) sigdelset(&__pending_signals, number), raise(number);
+    return 0;
+}
+// Stores the signals that are waiting.
+int sigpending(sigset_t *set) {
+    return *set = __pending_signals, 0;
+}
+// A program here receives only the signals that it raises itself.
+#unsupported sigsuspend *strsignal psignal
 #unsupported killpg sigwait sigqueue sigaltstack siginterrupt

@@ -236,10 +236,21 @@ char *_i64toa(long long n, char *to, int base) {
 }
 // As itoa, into size bytes. Text that does not fit stops the program.
 errno_t _itoa_s(int n, char *to, size_t size, int base) {
-    char digits[40];
-    __require_fit(to, size, strlen(itoa(n, digits, base)) + 1);
+    return _i64toa_s(base == 10 ? n : (long long)(unsigned)n, to, size, base);
+}
+errno_t _i64toa_s(long long n, char *to, size_t size, int base) {
+    char digits[66];
+    __require_fit(to, size, strlen(__write_digits(n, digits, base)) + 1);
     strcpy(to, digits);
     return 0;
+}
+#alias _ltoa_s _ultoa_s
+// Turbo C's seeding from the clock, and its random(limit).
+void randomize(void) {
+    srand(time(NULL));
+}
+int __random_below(int limit) {
+    return limit > 0 ? rand() % limit : 0;
 }
 // Writes a number with at most this many significant digits.
 char *gcvt(double x, int digits, char *to) {
@@ -336,4 +347,13 @@ size_t wcstombs(char *to, const wchar_t *text, size_t size) {
 // It is not implemented.
 #unsupported *ecvt *fcvt *mktemp *mkdtemp *valloc *initstate *setstate mrand48 erand48 nrand48 jrand48
 #unsupported random_r arc4random_buf at_quick_exit on_exit getsubopt malloc_stats malloc_trim mallopt
-#unsupported *lfind *lsearch *tsearch *tfind *tdelete twalk
+#unsupported *lsearch *tsearch *tfind *tdelete twalk hcreate *hsearch hdestroy
+// The first element that compares as equal to the key, or NULL.
+void *lfind(const void *key, const void *first, const size_t *count, size_t size, int (*compare)(const void *, const void *)) {
+    return _lfind(key, first, &(unsigned){*count}, size, compare);
+}
+void *_lfind(const void *key, const void *first, const unsigned *count, unsigned size, int (*compare)(const void *, const void *)) {
+    for (const char *at = first, *end = at + *count * size; at < end; at += size)
+        if (!compare(key, at)) return (void *)at;
+    return NULL;
+}

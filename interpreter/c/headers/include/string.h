@@ -157,6 +157,13 @@ errno_t strerror_s(char *to, size_t size, int number) {
 int strerror_r(int number, char *to, size_t size) {
     return strlcpy(to, strerror(number), size) < size ? 0 : ERANGE;
 }
+// As memcmp, taking upper and lower case for the same.
+int memicmp(const void *a, const void *b, size_t size) {
+    int order = 0;
+    for (const unsigned char *x = a, *y = b; size-- && !order;) order = tolower(*x++) - tolower(*y++);
+    return order;
+}
+#alias _memicmp
 // Reverses a string in place.
 char *strrev(char *text) {
     for (size_t low = 0, high = strlen(text); low + 1 < high; low++, high--) {

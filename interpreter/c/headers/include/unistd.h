@@ -107,11 +107,35 @@ pid_t getpid(void) {
     return 1000;
 }
 #alias _getpid
+// The number of its parent, and of its user or group, which are always the same too.
+pid_t getppid(void) {
+    return 999;
+}
+uid_t getuid(void) {
+    return 1000;
+}
+#alias geteuid getgid getegid
+// Where code ends, and where static data does: variables with and without a value are not kept apart.
+void *__address_of_etext(void);
+void *__address_of_end(void);
+#alias __address_of_edata
+// Where the list of environment variables is, which is empty.
+void *__address_of_environ(void) {
+    __environment[0] = __environment + 1;
+    return __environment;
+}
+void *__environment[2];
+// The size of an open file, or -1.
+long _filelength(int descriptor) {
+    long long size = __measure_open(descriptor);
+    return size < -1 ? 0 : size;
+}
+#alias filelength
 // Files here have no links, owners or permissions.
 #unsupported link symlink readlink chown fchown chmod fchmod utime sync
-// A program here cannot start or name other processes, and has no user.
+// A program here cannot start or name other processes, or change its user.
 #unsupported fork vfork execl execlp execle execv execvp execve pipe mkfifo wait waitpid nice setsid
-#unsupported setpgid getpgid getpgrp getppid getuid geteuid getgid getegid setuid *getlogin gethostname
+#unsupported setpgid getpgid getpgrp setuid *getlogin gethostname
 #called link sync nice
 // A program here receives only the signals that it raises itself.
 #unsupported pause alarm

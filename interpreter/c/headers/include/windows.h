@@ -28,6 +28,15 @@ typedef size_t SIZE_T;
 typedef void *PVOID;
 typedef void *HWND;
 typedef DWORD *LPDWORD;
+typedef unsigned char BOOLEAN;
+typedef unsigned char UINT8;
+typedef unsigned short UINT16;
+typedef unsigned UINT32;
+typedef signed char INT8;
+typedef short INT16;
+typedef int INT32;
+typedef char *LPTSTR;
+typedef const wchar_t *LPCWSTR;
 // A value of BOOL.
 #define FALSE 0
 #define TRUE 1
@@ -37,6 +46,15 @@ typedef DWORD *LPDWORD;
 #define TEXT(text) text
 // Sets size bytes to zero.
 #define ZeroMemory(to, size) memset(to, 0, size)
+// Windows' name for a function of C's.
+#define CopyMemory(to, from, size) memcpy(to, from, size)
+#define MoveMemory(to, from, size) memmove(to, from, size)
+#define FillMemory(to, size, byte) memset(to, byte, size)
+#define wsprintf(...) sprintf(__VA_ARGS__)
+#define lstrlen(text) ((int)strlen(text))
+#define lstrcpy(to, from) strcpy(to, from)
+#define lstrcat(to, from) strcat(to, from)
+#define lstrcmp(a, b) strcmp(a, b)
 // Waits for a number of milliseconds.
 void Sleep(DWORD milliseconds) {
     __wait(milliseconds / 1e3);
@@ -104,6 +122,12 @@ typedef struct {
 #define BACKGROUND_GREEN 0x20
 #define BACKGROUND_RED 0x40
 #define BACKGROUND_INTENSITY 0x80
+// A part of the console's mode.
+#define ENABLE_PROCESSED_OUTPUT 0x1
+#define ENABLE_LINE_INPUT 0x2
+#define ENABLE_ECHO_INPUT 0x4
+#define ENABLE_VIRTUAL_TERMINAL_PROCESSING 0x4
+#define ENABLE_QUICK_EDIT_MODE 0x40
 // The code page of UTF-8.
 #define CP_UTF8 65001
 // The number of a key.
@@ -139,7 +163,15 @@ BOOL GetConsoleScreenBufferInfo(HANDLE console, CONSOLE_SCREEN_BUFFER_INFO *out)
     *out = (CONSOLE_SCREEN_BUFFER_INFO){{120, 30}, {0, 0}, 7, {0, 0, 119, 29}, {120, 30}};
     return 1;
 }
+// Stores the mode of a usual console.
+BOOL GetConsoleMode(HANDLE console, DWORD *mode) {
+    *mode = 7;
+    return 1;
+}
 // Does nothing, because output here has no cursor, colour, title, code page or sound.
+BOOL SetConsoleMode(HANDLE console, DWORD mode) {
+    return 1;
+}
 BOOL SetConsoleCursorPosition(HANDLE console, COORD place) {
     return 1;
 }
@@ -178,5 +210,5 @@ BOOL Beep(DWORD pitch, DWORD milliseconds) {
 // A program here has no window, keyboard or threads of its own. getch reads one key.
 #unsupported GetAsyncKeyState GetKeyState MessageBox MessageBoxA *GetConsoleWindow *CreateThread
 #unsupported WaitForSingleObject CloseHandle _beginthread _beginthreadex GetCursorPos GetLastError
-#unsupported GetConsoleMode SetConsoleMode *CreateConsoleScreenBuffer SetConsoleActiveScreenBuffer
+#unsupported *CreateConsoleScreenBuffer SetConsoleActiveScreenBuffer
 #unsupported WriteFile WriteConsole ReadConsoleInput ShowWindow MoveWindow mciSendString

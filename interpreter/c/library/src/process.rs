@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use stackbook_ir::{Program, Value};
+use stackbook_ir::{Program, STATIC_START, Value};
 use stackbook_machine::{NativeCall, NativeFunction, Stop};
 use stackbook_source::{Diagnostic, ErrorKind, quoted};
 
@@ -17,6 +17,10 @@ pub const NATIVES: &[NativeFunction] = &[
     }),
     function("setjmp", |call| call.mark_return(call.value(0), call.value(1)).and(NOTHING)),
     function("__unwind", |call| call.unwind_to(call.value(0), call.int(1) as i32).and(NOTHING)),
+    function("__wait_for_post", |_| {
+        let message = "The semaphore is 0, and there is no other thread to raise it.";
+        Err(Diagnostic::new(ErrorKind::NeverReturns, message).into())
+    }),
     function("__name_program", name_program),
     function("__builtin_frame_address", |call| {
         Ok(Value::plain(call.frame(call.int(0) as usize).map_or(0, |it| it.fp.into())))
@@ -24,6 +28,13 @@ pub const NATIVES: &[NativeFunction] = &[
     function("__builtin_return_address", |call| {
         let caller = call.frame(call.int(0) as usize + 1);
         Ok(Value::plain(caller.map_or(0, |it| Program::address_of(it.pc + 1).into())))
+    }),
+    function("__address_of_etext", |call| {
+        Ok(Value::plain(Program::address_of(call.program.size().code as u32).into()))
+    }),
+    function("__address_of_end", |call| {
+        let last = call.program.statics().iter().map(|it| it.end()).max();
+        Ok(Value::plain(last.unwrap_or(STATIC_START).into()))
     }),
     function("show", |call| {
         call.show();

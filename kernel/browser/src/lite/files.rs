@@ -30,13 +30,14 @@ pub struct Files {
 thread_local! {
     /// A `FileLister` is a plain function, so what it is asked and what it answers are kept here.
     static UNLISTED: RefCell<Option<String>> = const { RefCell::new(None) };
-    static LISTING: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
+    static LISTINGS: RefCell<HashMap<String, Vec<String>>> = RefCell::default();
 }
 
 impl Files {
     /// Follow it with [`Files::fetch_wanted`].
     pub fn begin_cell(&mut self, code: &str) {
         self.others.clear();
+        LISTINGS.take();
         // Any that are still wanted were asked for by a compiler, which has said to try again.
         self.named = self.wanted.iter().cloned().collect();
         self.want_sources_of(code, "");
@@ -44,6 +45,18 @@ impl Files {
 
     pub fn fetch_wanted(&mut self, outside: &mut Outside) -> Poll<()> {
         while let Some(path) = self.wanted.front().cloned() {
+            let (folder, name) = path.rsplit_once('/').unwrap_or(("", &path));
+            if let Some((_, ending)) = name.rsplit_once('*').filter(|_| self.named.contains(&path))
+            {
+                note_listing(folder, &ready!(ask(outside, folder)));
+                self.wanted.pop_front();
+                for name in
+                    list(folder).iter().filter(|it| it.ends_with(ending) && !it.contains('*'))
+                {
+                    self.want_sources_of(&format!("%load './{folder}/{name}'"), "");
+                }
+                continue;
+            }
             let file = found(&path, &ready!(ask(outside, &path)));
             self.wanted.pop_front();
             if !self.named.contains(&path) {
@@ -51,7 +64,6 @@ impl Files {
                 continue;
             }
             if let HostFile::File(bytes) = &file {
-                let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
                 self.want_sources_of(&String::from_utf8_lossy(bytes), folder);
             }
             self.sources.insert(path, file);
@@ -106,7 +118,7 @@ fn found(path: &str, answer: &Value) -> HostFile {
 
 pub fn list(folder: &str) -> Vec<String> {
     UNLISTED.set(Some(folder.into()));
-    LISTING.with_borrow(Vec::clone)
+    LISTINGS.with_borrow(|all| all.get(&within_folder(folder)?).cloned()).unwrap_or_default()
 }
 
 /// The folder that [`list`] was last asked for.
@@ -114,13 +126,10 @@ pub fn take_unlisted() -> Option<String> {
     UNLISTED.take()
 }
 
-pub fn with_listing<T>(answer: &Value, work: impl FnOnce() -> T) -> T {
+pub fn note_listing(folder: &str, answer: &Value) {
     let names = answer["names"].as_array().into_iter().flatten().map(text);
-    LISTING.set(names.filter(|name| !name.starts_with('.')).map(str::to_owned).collect());
-    let result = work();
-    LISTING.take();
-    UNLISTED.take();
-    result
+    let names = names.filter(|name| !name.starts_with('.')).map(str::to_owned).collect();
+    LISTINGS.with_borrow_mut(|all| all.extend(within_folder(folder).map(|it| (it, names))));
 }
 
 /// The path with no `.` or `..`, unless it leads out of the folder.

@@ -53,11 +53,13 @@ impl Kernel<'_> {
     }
 
     async fn complete(&mut self, code: &str, cursor: usize) -> Outcome {
+        files::take_unlisted();
         let found = jupyter::completions(&mut self.notebook, code, cursor);
         let Some(folder) = files::take_unlisted() else { return found };
         let mut outside = Outside::live(self.port);
         let listing = poll_fn(|_| files::ask(&mut outside, &folder)).await;
-        files::with_listing(&listing, || jupyter::completions(&mut self.notebook, code, cursor))
+        files::note_listing(&folder, &listing);
+        jupyter::completions(&mut self.notebook, code, cursor)
     }
 
     async fn execute(&mut self, request: &Value) -> Outcome {

@@ -72,6 +72,10 @@ fn files_are_loaded_included_opened_and_completed() {
     (files[1].1, files[2].1) = ("#define B 50", "3");
     assert_eq!(value(&page.serve(request(code), &files)), "53");
 
+    let several =
+        [("x.c", "#include \"x.h\"\nint x = X;"), ("x.h", "#define X 4"), ("y.c", "int y = 5;")];
+    assert_eq!(value(&page.serve(request("%load *.c\nx + y"), &several)), "9");
+
     let said = page.serve(json!({"type": "complete", "code": "%load da"}), &files);
     assert_eq!(last(&said, "reply")["content"]["matches"], json!(["data.txt"]));
     for (code, reason) in [("%load ../a.c", "not a file under"), ("%load b.c", "no file `b.c`")] {

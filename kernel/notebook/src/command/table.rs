@@ -315,7 +315,7 @@ pub const COMMANDS: &[Command] = &[
         summary: "Run source files from under the working directory.",
         details: "A `.c`, `.cpp` or `.h` file is C, a `.mini` file is Mini, and any other is in the \
             cell's language. Lines that start with `// %%` divide it into cells. Each `.c` file \
-            has its own macros and `static`s, and those that are named together are linked.",
+            has its own macros and `static`s, and those that are named together, as by `*.c`, are linked.",
         example: "%load lists.mini",
         offers: Offers::Files,
         action: Line(|arguments| arguments.paths().map(Order::Load)),

@@ -59,6 +59,7 @@ impl Runner<'_> {
             let error = limit_exceeded(message, line);
             return Err(self.reject(error.help("Does a file load itself?")));
         }
+        let paths = self.expand_patterns(paths, line).await?;
         let (units, others): (Vec<_>, Vec<_>) =
             paths.iter().partition(|path| paths.len() > 1 && is_translation_unit(path));
         for (index, path) in others.iter().enumerate() {

@@ -7,19 +7,18 @@ use stackbook_session::{DecodedSource, Failure};
 use stackbook_source::{is_translation_unit, listed, quoted};
 
 use super::Runner;
-use crate::FileLister;
 
 /// The most files that are searched, and the most that are named.
 const MOST_SEARCHED: usize = 200;
 const MOST_NAMED: usize = 3;
 
 impl Runner<'_> {
-    pub async fn name_defining_file(&mut self, mut failure: Failure, list: FileLister) -> Failure {
+    pub async fn name_defining_file(&mut self, mut failure: Failure) -> Failure {
         let report = &failure.report;
         let Some(name) = report.lacked.as_deref() else { return failure };
         let places: Vec<_> = report.excerpts.iter().map(|it| &*it.highlight.source.name).collect();
         let (mut sharing, mut keeping) = (Vec::new(), Vec::new());
-        for path in self.files_near(&places, list).into_iter().take(MOST_SEARCHED) {
+        for path in self.files_near(&places).into_iter().take(MOST_SEARCHED) {
             let Ok(bytes) = self.session.read_file(&path, self.outlet.host).await else { continue };
             let largest = self.session.limits().source_bytes;
             let Ok(DecodedSource { text, .. }) = DecodedSource::new(&path, &bytes, largest) else {
@@ -60,13 +59,13 @@ impl Runner<'_> {
     }
 
     /// The other C files in memory, and in the folders of these files and cells.
-    fn files_near(&self, places: &[&str], list: FileLister) -> BTreeSet<String> {
+    fn files_near(&self, places: &[&str]) -> BTreeSet<String> {
         let folder_of =
             |place: &&str| place.rfind('/').map_or(String::new(), |at| place[..=at].into());
         let folders: BTreeSet<_> = places.iter().map(folder_of).collect();
         let in_folders = folders
             .iter()
-            .flat_map(|it| list(it).into_iter().map(move |name| format!("{it}{name}")));
+            .flat_map(|it| (self.list)(it).into_iter().map(move |name| format!("{it}{name}")));
         let in_memory = self.session.machine().files().made().map(|(name, _)| name.to_owned());
         let paths = in_folders.chain(in_memory).chain(self.program_files.iter().cloned());
         paths.filter(|path| is_translation_unit(path) && places.first() != Some(&&**path)).collect()

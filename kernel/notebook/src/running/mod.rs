@@ -9,6 +9,7 @@ mod looking_back;
 mod made_files;
 mod memory;
 mod missing;
+mod patterns;
 mod rules;
 mod settings;
 mod sharing;
@@ -21,10 +22,10 @@ use stackbook_snapshot::{Report, Style};
 use stackbook_source::{Diagnostic, ErrorKind, Language, Span};
 
 use crate::command::{Options, Order};
-use crate::limits;
 use crate::outlet::Outlet;
 use crate::syntax::Piece;
 use crate::syntax::cell::{Part, Reader, Script};
+use crate::{FileLister, limits};
 
 pub struct Runner<'a> {
     session: &'a mut Session,
@@ -39,6 +40,7 @@ pub struct Runner<'a> {
     stops_at_exit: bool,
     /// The files that the command line names.
     program_files: Vec<String>,
+    list: FileLister,
 }
 
 /// What a cell hands down to its parts, and to the files that it loads.
@@ -59,7 +61,7 @@ struct Context {
 type Outcome<T = ()> = Result<T, Failure>;
 
 impl<'a> Runner<'a> {
-    pub fn new(session: &'a mut Session, outlet: Outlet<'a>) -> Runner<'a> {
+    pub fn new(session: &'a mut Session, outlet: Outlet<'a>, list: FileLister) -> Runner<'a> {
         Runner {
             session,
             outlet,
@@ -68,6 +70,7 @@ impl<'a> Runner<'a> {
             status: 0,
             stops_at_exit: false,
             program_files: Vec::new(),
+            list,
         }
     }
 
@@ -251,6 +254,9 @@ impl<'a> Runner<'a> {
         self.outlet.preferences.step_kind = By::Line;
         self.outlet.last_drawn.is_outdated = true;
         let mut finished = self.session.run(code, &mut self.outlet).await?;
+        if let Some(grader) = self.outlet.host.grader().filter(|_| !is_file) {
+            self.session.guard_checks(language, span, grader)?;
+        }
         self.exit = finished.exit;
         self.status = finished.status.unwrap_or(self.status);
         if let Some(status) = finished.exit.filter(|&status| status != 0 && !self.stops_at_exit) {

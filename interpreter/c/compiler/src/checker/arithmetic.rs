@@ -308,12 +308,22 @@ impl Checker<'_, '_> {
             (_, b) if b.is_pointer() && yes.is_null() => Some(b.clone()),
             _ => None,
         };
-        let Some(ty) = ty else {
-            let message = format!(
-                "The two results of `?:` must agree, but they are `{}` and `{}`.",
-                yes.ty, no.ty
-            );
-            return Err(type_error(message, span));
+        let disagreement = || {
+            let (a, b) = (&yes.ty, &no.ty);
+            type_error(
+                format!("The two results of `?:` must agree, but they are `{a}` and `{b}`."),
+                span,
+            )
+        };
+        let is_function = |it: &Expression| it.ty.pointee().is_some_and(Type::is_function);
+        let ty = match ty {
+            Some(ty) => ty,
+            // As in K&R's `numeric ? numcmp : strcmp`.
+            None if is_function(&yes) && is_function(&no) => {
+                self.warn(disagreement());
+                yes.ty.clone()
+            }
+            None => return Err(disagreement()),
         };
         let (yes, no) = (self.convert(yes, &ty), self.convert(no, &ty));
         Ok(match condition.truth() {

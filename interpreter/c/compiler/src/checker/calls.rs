@@ -38,6 +38,7 @@ impl Checker<'_, '_> {
         if self.is_library_show(&callee) && !arguments.is_empty() {
             return self.show(arguments, span);
         }
+        let callee = self.with_limit(callee, arguments.len())?;
         let mut arguments =
             arguments.iter().map(|argument| self.value(argument)).collect::<Result<_>>()?;
         self.supply_size(&callee, &mut arguments);

@@ -22,6 +22,8 @@ pub struct TopLevel {
     statements: Vec<Statement>,
     value: Option<Expression>,
     pub calls_main: bool,
+    /// The file is named as C++, so a tag is a type by itself.
+    pub is_cpp: bool,
     pub completed_tags: Vec<u32>,
 }
 
@@ -193,10 +195,12 @@ impl<'a> Checker<'a, '_> {
             if position == 0 { ty.is_integer() } else { ty.is_pointer() }
         };
         if parameters.len() > 3 || !parameters.iter().enumerate().all(fits) {
-            return Err(type_error(
-                "`main` takes no parameters, or `int argc, char *argv[]`.",
-                span,
-            ));
+            let error =
+                type_error("`main` takes no parameters, or `int argc, char *argv[]`.", span);
+            if !parameters.iter().all(|it| it.is_integer() || it.is_pointer()) {
+                return Err(error);
+            }
+            self.warn(error);
         }
         let given = self.setting.arguments;
         let words: Vec<&str> = if given.is_empty() {

@@ -32,6 +32,8 @@ pub struct Context {
     pub breaks: Vec<LabelIndex>,
     pub continues: Vec<LabelIndex>,
     pub switches: Vec<Cases>,
+    /// Why a `case` of the innermost `switch` has no value.
+    pub foreign_case: Option<stackbook_source::Diagnostic>,
     /// A compound literal in the initial value of a static variable is static too.
     pub in_static_value: bool,
     /// `sizeof *p` does not count as a read of `p`.

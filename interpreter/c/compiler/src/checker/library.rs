@@ -108,7 +108,10 @@ impl Checker<'_, '_> {
                 },
             );
         }
-        let entry = self.library_entry(&name.text).filter(|entry| entry.kind == Kind::Constant);
+        let entry = match &*name.text {
+            "nullptr" if self.top_level.is_cpp => stackbook_c_headers::find("NULL"),
+            text => self.library_entry(text).filter(|entry| entry.kind == Kind::Constant),
+        };
         let Some(entry) = entry else { return Ok(None) };
         let tokens = self.tokens(entry)?;
         let expression = Parser::new(&tokens, Mode::File, &is_library_type).lone_expression()?;
@@ -150,6 +153,25 @@ impl Checker<'_, '_> {
                     || own.parameters.len() == theirs.parameters.len()
             });
         Ok(is_twin.then_some(twin))
+    }
+
+    /// What a real linker gives a program that declares `etext`, `edata`, `end` or `environ`.
+    pub(super) fn linkers_own(
+        &mut self,
+        index: GlobalIndex,
+        name: &Name,
+    ) -> Result<Option<Expression>> {
+        let global = &self.linker.globals[index];
+        // In a notebook, `extern int end;` is for a later cell to define.
+        let is_promised = global.ty.is_function() || (!self.is_file() && global.ty == Type::INT);
+        if global.defined || is_promised || self.linker.is_defined_elsewhere(global) {
+            return Ok(None);
+        }
+        let (pointer, span) = (global.ty.clone().pointer(), name.span);
+        let text = format!("__address_of_{}", name.text.trim_start_matches('_')).into();
+        let Some(function) = self.library_function(&Name { text, span })? else { return Ok(None) };
+        let address = self.call_with(function, Vec::new(), span)?;
+        self.dereference(self.convert(address, &pointer), span).map(Some)
     }
 
     pub(super) fn bind_in_library(&mut self, name: &Name, symbol: Symbol) {

@@ -14,6 +14,7 @@ mod declarations;
 mod declarators;
 mod entry;
 mod expressions;
+mod foreign;
 mod formats;
 mod functions;
 mod initializers;
@@ -80,7 +81,7 @@ pub struct Checker<'a, 's> {
 
     functions: Vec<tree::Function>,
     preamble: Vec<tree::Statement>,
-    top_level: TopLevel,
+    pub top_level: TopLevel,
 }
 
 impl<'a, 's> Checker<'a, 's> {

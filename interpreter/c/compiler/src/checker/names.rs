@@ -125,7 +125,12 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn named_type(&mut self, name: &Name) -> Result<Type> {
-        match self.find(name)? {
+        let tagged = self.top_level.is_cpp.then(|| self.visible_tag(&name.text).cloned());
+        match tagged
+            .flatten()
+            .map(Symbol::Type)
+            .map_or_else(|| self.find(name), |it| Ok(Some(it)))?
+        {
             Some(Symbol::Type(ty)) => self.require_portable(name, &ty).map(|()| ty),
             Some(_) => Err(name_error(format!("`{}` is not a type.", name.text), name.span)
                 .help("If it ends a statement, a `;` is missing after it.")),
@@ -158,12 +163,12 @@ impl Checker<'_, '_> {
         if let Some(advice) = counterpart(text).filter(|_| nearest_own.is_none()) {
             return error.help(advice);
         }
-        match nearest_own.or_else(|| nearest_name(text, built_in.map(|name| -> &str { name }))) {
-            Some(nearest) => error.help(format!("Did you mean `{nearest}`?")),
-            None => {
-                error.help("A name must be declared above its use, in this block or one around it.")
-            }
-        }
+        let nearest = nearest_name(text, built_in.map(|name| -> &str { name }));
+        let help = match (nearest_own, nearest) {
+            (Some(nearest), _) | (_, Some(nearest)) => format!("Did you mean `{nearest}`?"),
+            _ => "A name must be declared above its use, in this block or one around it.".into(),
+        };
+        self.perhaps_foreign(text, error.help(help))
     }
 }
 

@@ -19,7 +19,7 @@ impl Checker<'_, '_> {
             let mut checked = Vec::new();
             for statement in written {
                 let first = checked.len();
-                checker.statement(statement, &mut checked)?;
+                checker.statement_or_fault(statement, &mut checked)?;
                 checked[first..].iter().for_each(|it| checker.check_sequencing_in(it));
             }
             Ok(checked)
@@ -101,7 +101,7 @@ impl Checker<'_, '_> {
         let mut checked = Vec::new();
         for (condition, body) in branches {
             self.suspect_branch(condition, body, branches.len() == 1 && otherwise.is_none());
-            let condition = self.condition(condition)?;
+            let condition = self.condition_or_fault(condition)?;
             // As with gcc, what `if (0)` calls need not be defined anywhere.
             let body = match condition.truth() {
                 Some(false) => self.never_run(|checker| checker.body(body))?,

@@ -96,9 +96,10 @@ impl Checker<'_, '_> {
         let tagged = Type::basic(ty.kind.clone());
         let message =
             format!("`{tagged}` is not defined yet, so its size and members are unknown.");
-        type_error(message, span).help(
+        let error = type_error(message, span).help(
             "Define it above this line. A struct can hold a pointer to itself, but not itself.",
-        )
+        );
+        self.perhaps_foreign(&tagged.to_string(), error)
     }
 
     /// What a tag is kept under, if it is `lasting` or if it is a block's.

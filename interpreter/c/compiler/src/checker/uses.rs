@@ -33,6 +33,9 @@ impl Checker<'_, '_> {
         match self.find(name)? {
             Some(Symbol::Local(index)) => self.variable(name, index),
             Some(Symbol::Global(index)) => {
+                if let Some(object) = self.linkers_own(index, name)? {
+                    return Ok(object);
+                }
                 let index = self.library_twin(index, name)?.unwrap_or(index);
                 // An earlier cell's `int a[n];` took the value that `n` had just been given.
                 let first_value = self.linker.globals[index].first_value;

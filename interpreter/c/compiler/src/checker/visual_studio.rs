@@ -1,7 +1,7 @@
-//! The calls that Visual Studio's headers turn into something else.
+//! The calls that the headers of Visual Studio and Turbo C turn into something else.
 
 use stackbook_preprocessor::Mode;
-use stackbook_source::Span;
+use stackbook_source::{FileKind, Span};
 
 use super::Checker;
 use super::names::Symbol;
@@ -50,6 +50,17 @@ impl Checker<'_, '_> {
         Ok(Some(self.convert(extreme, &ty)))
     }
 
+    /// Turbo C's `random` takes a limit.
+    pub(super) fn with_limit(&mut self, callee: Expression, given: usize) -> Result<Expression> {
+        let Kind::Global(index) = *callee.kind else { return Ok(callee) };
+        let function = &self.linker.globals[index];
+        if (function.role, function.name.as_deref(), given) != (Role::Library, Some("random"), 1) {
+            return Ok(callee);
+        }
+        let name = Name { text: "__random_below".into(), span: callee.span };
+        Ok(self.library_function(&name)?.unwrap_or(callee))
+    }
+
     /// In a C++ file, an `_s` function that is given an array finds out its size by itself.
     pub(super) fn supply_size(&self, callee: &Expression, arguments: &mut Vec<Expression>) {
         let Kind::Global(index) = *callee.kind else { return };
@@ -69,7 +80,7 @@ impl Checker<'_, '_> {
             false => arguments.len() + 1 == signature.parameters.len(),
         };
         if is_left_out
-            && self.sources.get(callee.span.source).name.to_ascii_lowercase().ends_with(".cpp")
+            && FileKind::of(&self.sources.get(callee.span.source).name) == Some(FileKind::CPlusPlus)
             && let Some(Kind::Address(array)) = arguments.get(position - 1).map(|it| &*it.kind)
             && let Some(length) = array.ty.known_length()
         {

@@ -25,6 +25,8 @@ pub struct Parser<'a> {
     /// Where the newest statement or declaration began.
     statement_start: usize,
     mode: Mode,
+    /// The text is C in a file that is named as C++.
+    pub is_cpp: bool,
     /// Whether each name declared in this unit is a type.
     type_names: Scopes<bool>,
     /// The same question, for names from earlier cells and the library.
@@ -46,6 +48,7 @@ impl<'a> Parser<'a> {
             position: 0,
             statement_start: 0,
             mode,
+            is_cpp: false,
             type_names,
             is_outer_type,
             nesting: 0,

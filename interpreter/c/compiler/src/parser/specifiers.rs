@@ -6,7 +6,7 @@ use stackbook_source::{Diagnostic, Span, syntax_error};
 use super::{Parser, missing_semicolon, unsupported};
 use crate::Result;
 use crate::syntax::{
-    Attributes, BaseType, Declarator, Enum, Expression, ExpressionKind, Members, Record,
+    Attributes, BaseType, Declarator, Enum, Expression, ExpressionKind, Members, Name, Record,
     Specifiers, Storage, TypeOrExpression,
 };
 use crate::types::{Integer, Precision, Rank};
@@ -57,7 +57,12 @@ fn classify(word: &str) -> Option<Word> {
 impl Parser<'_> {
     pub(super) fn starts_type(&self, ahead: usize) -> bool {
         match self.identifier(ahead) {
-            Some(name) => built_in_type(name).is_some() || self.is_type_name(name),
+            Some(name) => {
+                // `(name *)` can only be a cast. The checker explains if it is to no known type.
+                let is_cast = (self.symbol(ahead + 1), self.symbol(ahead + 2)) == ("*", ")")
+                    && self.type_names.find(name).is_none();
+                built_in_type(name).is_some() || self.is_type_name(name) || is_cast
+            }
             None => {
                 classify(self.symbol(ahead)).is_some()
                     || matches!(self.peek(ahead), TokenKind::Attribute(_))
@@ -172,11 +177,21 @@ impl Parser<'_> {
         }
     }
 
+    /// In C++, a tag that is being declared is a type by itself too.
+    fn tag(&mut self) -> Option<Name> {
+        let tag = self.optional_name()?;
+        let is_declared = self.at("{") || self.at(";");
+        if self.is_cpp && is_declared && self.type_names.find(&tag.text).is_none() {
+            self.type_names.declare(&tag.text, true);
+        }
+        Some(tag)
+    }
+
     fn record(&mut self) -> Result<BaseType> {
         let union = self.at("union");
         let (start, mut attributes) = (self.advance(), Attributes::default());
         self.attributes(&mut attributes)?;
-        let tag = self.optional_name();
+        let tag = self.tag();
         let span = self.span_from(start);
         let (mut members, mut assertions, mut packing) = (None, Vec::new(), None);
         if self.accept("{") {
@@ -249,7 +264,7 @@ impl Parser<'_> {
     fn enumeration(&mut self) -> Result<BaseType> {
         let (start, mut attributes) = (self.advance(), Attributes::default());
         self.attributes(&mut attributes)?;
-        let tag = self.optional_name();
+        let tag = self.tag();
         let span = self.span_from(start);
         let has_type = self.at(":") && self.starts_type(1) && self.accept(":");
         let underlying = has_type.then(|| self.type_specifiers("a type")).transpose()?;
@@ -291,7 +306,7 @@ fn basic_type(mut words: Vec<&str>, span: Span) -> Result<BaseType> {
         ([], None) => return Ok(BaseType::Implicit),
         (["void"], None) => return Ok(BaseType::Void),
         (["float"], None) => return Ok(BaseType::Float(Precision::Float)),
-        (["double"], None) => return Ok(BaseType::Float(Precision::Double)),
+        (["double"] | ["float", "long"], None) => return Ok(BaseType::Float(Precision::Double)),
         (["double", "long"], None) => return Ok(BaseType::Float(Precision::LongDouble)),
         (["_Bool"], None) => return Ok(BaseType::Integer(Integer::BOOL)),
         (["char"], None) => Rank::PlainChar,
