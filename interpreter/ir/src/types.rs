@@ -98,3 +98,7 @@ impl Program {
         Some((step.unwrap_or_default(), field.ty, offset - field.offset))
     }
 }
+
+/// The name of the type that a pointer to a nested C function points at: the address of the code,
+/// then that of a variable in which a call leaves the pointer itself, then whatever else it needs.
+pub const TRAMPOLINE: &str = "nested function";

@@ -85,8 +85,26 @@ pub struct Global {
     pub same_as: Option<GlobalIndex>,
     /// Its size, if its initial value makes it larger than its type.
     pub extent: Option<u64>,
+    pub traits: Traits,
     /// Given when the unit that declares it is turned into instructions.
     pub storage: Option<Storage>,
+}
+
+/// What the declarations of a global have said of it, mostly by attributes.
+#[derive(Clone, Default)]
+pub struct Traits {
+    /// Whether gcc would check the arguments of a call.
+    pub has_prototype: bool,
+    /// The global that it is another name for, unless it has a definition of its own.
+    pub alias: Option<crate::syntax::Name>,
+    /// The priority with which it runs before `main`, and after it.
+    pub constructor: Option<i64>,
+    pub destructor: Option<i64>,
+    /// It gives way to another file's definition, and with none at all its address is `NULL`.
+    pub is_weak: bool,
+    pub is_deprecated: bool,
+    pub must_be_used: bool,
+    pub never_returns: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -130,6 +148,7 @@ impl Global {
             initial: None,
             same_as: None,
             extent: None,
+            traits: Traits::default(),
             storage: None,
         }
     }

@@ -9,7 +9,7 @@ pub const MAX_OPERATORS: usize = if cfg!(target_family = "wasm") { 500 } else { 
 pub const MAX_TYPE_PARTS: u32 = 1_000;
 /// The size of the largest array or struct, in bytes.
 pub const MAX_OBJECT_SIZE: u64 = 1 << 30;
-/// How many `case` values a cell or file may have, counting each value in a range.
+/// How many `case` values a cell or file may have, counting up to 256 in a range.
 pub const MAX_CASES: usize = 1_000_000;
 /// The strictest alignment that `_Alignas` may ask for.
 pub const MAX_ALIGNMENT: u32 = 4_096;

@@ -144,6 +144,7 @@ fn check<'a>(files: &'a [File], checker: &mut Checker<'a, '_>) -> Result<()> {
             (checker.top_level_statement(statement))
                 .map_err(|error| macros.explain(error, checker.sources))?;
         }
+        checker.resolve_aliases()?;
     }
     Ok(())
 }

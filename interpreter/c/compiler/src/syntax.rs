@@ -113,6 +113,14 @@ pub struct Specifiers {
 pub struct Attributes {
     pub alignments: Vec<Expression>,
     pub packed: Option<Span>,
+    /// The rest, each with its first operand. `asm("name")` after a declarator is one too.
+    pub others: Vec<Attribute>,
+}
+
+pub struct Attribute {
+    pub name: &'static str,
+    pub span: Span,
+    pub operand: Option<Expression>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -133,10 +141,14 @@ pub enum BaseType {
     Integer(Integer),
     Float(Precision),
     VariadicList,
+    Complex(Box<BaseType>),
+    /// One that gcc has and this machine lacks.
+    Unsupported(Name),
     Named(Name),
     Record(Box<Record>),
     Enum(Box<Enum>),
     TypeOf(Box<TypeOrExpression>),
+    UnqualifiedTypeOf(Box<TypeOrExpression>),
 }
 
 pub struct Record {
@@ -277,6 +289,12 @@ pub enum ExpressionKind {
     IsConstant(Expression),
     /// `__builtin_choose_expr`: a constant condition, and the expressions that it picks from.
     Choose(Expression, Expression, Expression),
+    /// `__builtin_complex`, and a literal such as `2.0i`.
+    Complex(Expression, Expression),
+    /// `__real__` is part 0 and `__imag__` is part 1.
+    Part(usize, Expression),
+    /// Code that gcc builds and this machine cannot run.
+    Unsupported(&'static str),
     VariadicStart(Expression),
     VariadicNext(Expression, Box<TypeName>),
     VariadicEnd(Expression),

@@ -1,7 +1,7 @@
 //! The checked program. Names are resolved, every conversion is spelled out, and constants are
 //! folded, so turning it into instructions cannot fail on the user's account.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::num::FpCategory;
 use std::sync::Arc;
 
@@ -60,7 +60,18 @@ pub struct Body {
     pub addressed_labels: BTreeSet<LabelIndex>,
     /// Whether a `goto` or a `switch` could pass over a declaration.
     pub has_jump_targets: bool,
+    pub cleanups: Vec<Cleanup>,
+    /// For each label in the scope of any of those, the newest.
+    pub cleanup_at: BTreeMap<LabelIndex, usize>,
     pub statements: Vec<Statement>,
+}
+
+/// The call that `__attribute__((cleanup))` asks for.
+pub struct Cleanup {
+    pub call: Expression,
+    /// The one that is due next, and how many are due in all.
+    pub outer: Option<usize>,
+    pub depth: usize,
 }
 
 pub struct Local {
@@ -90,6 +101,8 @@ pub enum StatementKind {
     /// A variable-length array, with its size in bytes and whether it starts as zeros.
     DeclareArray(LocalIndex, Expression, bool),
     Initialize(GlobalIndex, Initializer),
+    /// From here to the end of the block, this one of the [`Body::cleanups`] is due.
+    Defer(usize),
     Block(Vec<Statement>),
     If(Vec<(Expression, Vec<Statement>)>, Vec<Statement>),
     Loop(Box<Loop>),
@@ -128,6 +141,8 @@ pub struct Loop {
 pub struct Switch {
     pub value: Expression,
     pub cases: Vec<(i64, LabelIndex)>,
+    /// The first and last value of each range that is too long to list.
+    pub ranges: Vec<(i64, i64, LabelIndex)>,
     pub default: LabelIndex,
     pub body: Vec<Statement>,
     pub end: LabelIndex,
@@ -147,8 +162,8 @@ pub struct Initializer {
 pub enum Fill {
     /// A later value replaces whatever an earlier one put there.
     Clear { offset: u64, size: u64 },
-    /// `count` elements, from that one on, all hold what it holds.
-    Repeat { offset: u64, size: u64, count: u64 },
+    /// They stand `count` times, `stride` bytes apart.
+    Repeat { offset: u64, size: u64, stride: u64, count: u64 },
 }
 
 pub struct InitialValue {
@@ -188,6 +203,8 @@ pub enum Kind {
     Address(Expression),
     /// To this expression's type, which may be `void`.
     Convert(Expression),
+    /// A complex number, from its real and imaginary parts.
+    Complex(Expression, Expression),
     Unary(Unary, Expression),
     Operate(Operation, Expression, Expression),
     Compare(Comparison, Expression, Expression),
@@ -221,7 +238,7 @@ pub struct Selection {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Operation {
-    /// On two numbers of the same type.
+    /// On two numbers of the same type, or on a complex one and one of the type of its parts.
     Binary(Binary),
     /// Moves a pointer by an integer times this many bytes.
     Offset(i32),

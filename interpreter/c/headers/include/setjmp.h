@@ -1,5 +1,5 @@
 // A place that longjmp can go back to.
-typedef struct { void *frame, *place; } jmp_buf[1];
+typedef struct { void *frame, *place; long unused[sizeof(long) == 8 ? 23 : 37]; } jmp_buf[1];
 typedef jmp_buf sigjmp_buf;
 // Marks a place in the calling function. Gives 0, and later whatever longjmp passes.
 int setjmp(jmp_buf place);

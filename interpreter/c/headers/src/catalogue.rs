@@ -34,6 +34,7 @@ const HEADERS: &[(&str, &str)] = headers! {
     "error.h" "err.h" "cs50.h" "conio.h" "windows.h" "tchar.h" "crtdbg.h" "builtins.h" "keywords.h"
     "sys/times.h" "sysexits.h" "byteswap.h" "endian.h" "stackbook.h" "complex.h" "threads.h"
     "stdatomic.h" "regex.h" "glob.h" "pwd.h" "dlfcn.h" "sys/ipc.h" "stdafx.h"
+    "tgmath.h" "atomics.h" "predefined.h"
 };
 
 /// Headers that only lead to another. Programs often include one that they make no use of.
@@ -71,7 +72,7 @@ pub(crate) struct Catalogue {
 
 /// Whether a header's macros are other spellings of keywords and operators.
 pub(crate) fn defines_words(header: &str) -> bool {
-    matches!(header, "iso646.h" | "stdnoreturn.h" | "complex.h" | "keywords.h")
+    matches!(header, "iso646.h" | "stdnoreturn.h" | "complex.h" | "keywords.h" | "predefined.h")
 }
 
 /// Whether a header's names are too likely to be the user's own, or a slip for one, to be taken
@@ -92,7 +93,7 @@ impl Catalogue {
     }
 
     pub fn is_included(&self, entry: &Entry, macros: &Macros) -> bool {
-        matches!(entry.header, "keywords.h" | "builtins.h")
+        matches!(entry.header, "keywords.h" | "builtins.h" | "atomics.h" | "predefined.h")
             || macros.included(entry.header)
             || is_offered(&self.also, entry, macros)
     }

@@ -151,6 +151,15 @@ impl Headers for Library {
         }
         Some(found)
     }
+
+    fn has_built_in(&self, name: &str) -> bool {
+        let plain = name.strip_prefix("__builtin_").unwrap_or_default();
+        matches!(
+            plain,
+            "offsetof" | "types_compatible_p" | "constant_p" | "choose_expr" | "complex"
+        ) || find(name).is_some_and(|it| matches!(it.header, "builtins.h" | "atomics.h"))
+            || find(plain).is_some_and(|it| matches!(it.kind, Kind::Native | Kind::Defined))
+    }
 }
 
 /// The headers as the library's own text sees them: all included.

@@ -27,6 +27,14 @@ impl Extras {
         if LISTED { Extras::Listed(call.value(format + 1)) } else { Extras::Passed(format + 1) }
     }
 
+    /// Past this many slots. A `long double` takes two.
+    pub fn skipping(self, slots: usize) -> Extras {
+        match self {
+            Extras::Passed(index) => Extras::Passed(index.saturating_add(slots)),
+            Extras::Listed(slot) => Extras::Listed(slot.offset(slots as i64 * SLOT_SIZE)),
+        }
+    }
+
     /// Whether the call passed no more arguments. A `va_list` cannot tell.
     pub fn is_used_up(self, call: &NativeCall) -> bool {
         matches!(self, Extras::Passed(index) if index >= call.arguments.len())

@@ -67,6 +67,7 @@ impl Field {
         let mut buffer = [0; 64];
         let (digits, prefix) = match self.letter {
             b'b' => (digits::<2>(value, b'a', &mut buffer), "0b"),
+            b'B' => (digits::<2>(value, b'a', &mut buffer), "0B"),
             b'o' => (digits::<8>(value, b'a', &mut buffer), ""),
             b'x' => (digits::<16>(value, b'a', &mut buffer), "0x"),
             b'X' => (digits::<16>(value, b'A', &mut buffer), "0X"),

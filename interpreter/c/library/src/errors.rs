@@ -84,14 +84,17 @@ fn text(call: &mut NativeCall, index: usize) -> Result<String, Stop> {
 }
 
 /// The text is the comment above the number in `errno.h`.
-fn describe_error(call: &mut NativeCall) -> Outcome {
-    let (number, suffix) = (call.int(1), format!(" {}", call.int(1)));
+pub fn error_text(number: i64) -> String {
+    let suffix = format!(" {number}");
     let mut errors = stackbook_c_headers::entries().filter(|entry| entry.header == "errno.h");
-    let text = match errors.find(|entry| entry.text.ends_with(&suffix)) {
+    match errors.find(|entry| entry.text.ends_with(&suffix)) {
         Some(entry) => entry.summary.trim_end_matches('.').into(),
         None if number == 0 => "Success".into(),
         None => format!("Unknown error {number}"),
-    };
-    write_string(call, call.value(0), text.into())?;
+    }
+}
+
+fn describe_error(call: &mut NativeCall) -> Outcome {
+    write_string(call, call.value(0), error_text(call.int(1)).into())?;
     Ok(call.value(0))
 }

@@ -8,6 +8,7 @@ use stackbook_source::{Diagnostic, ErrorKind};
 
 use crate::arguments::Extras;
 use crate::digits::Field;
+use crate::errors::error_text;
 use crate::{MAX_FIELD_WIDTH, MAX_FORMATTED_BYTES, address, integer_scalar};
 
 /// The text for the format at an index of the call.
@@ -26,7 +27,22 @@ pub fn formatted_for<const LISTED: bool>(
     let format = call.string(call.value(index))?.to_vec();
     let extras = Extras::after::<LISTED>(call, index);
     let out = Vec::with_capacity(format.len() + 32);
-    let mut printer = Printer { call, extras, out, destination, clearance: u64::MAX };
+    let mut long_doubles = Vec::new();
+    if format.contains(&b'$') {
+        let long = Conversion::all(&format).filter(Conversion::is_long_double);
+        long_doubles.extend(long.filter_map(|it| it.position));
+        long_doubles.sort_unstable();
+        long_doubles.dedup();
+    }
+    let mut printer = Printer {
+        call,
+        first: extras,
+        long_doubles,
+        extras,
+        out,
+        destination,
+        clearance: u64::MAX,
+    };
     printer.note_source(printer.call.value(index), format.len() + 1);
     let mut at = 0;
     while let Some(conversion) = Conversion::next(&format, at) {
@@ -47,6 +63,9 @@ pub fn formatted_for<const LISTED: bool>(
 
 struct Printer<'a, 'b> {
     call: &'a mut NativeCall<'b>,
+    first: Extras,
+    /// Which of the numbered arguments take two slots.
+    long_doubles: Vec<usize>,
     extras: Extras,
     out: Vec<u8>,
     destination: u64,
@@ -61,16 +80,25 @@ impl Printer<'_, '_> {
         }
     }
 
+    /// Makes the argument of this number the next.
+    fn seek(&mut self, position: Option<usize>) {
+        if let Some(number) = position {
+            let wide = self.long_doubles.partition_point(|&it| it < number);
+            self.extras = self.first.skipping(number - 1 + wide);
+        }
+    }
+
     fn convert(&mut self, conversion: &Conversion, text: &[u8]) -> Result<(), Stop> {
         let Some(class) = conversion.class() else { return self.no_conversion(conversion, text) };
         let field = self.field(conversion, text)?;
+        self.seek(conversion.position);
         let size = conversion.length.integer_size(self.call.pointer_size());
         let integer = integer_scalar(size, class != Class::Unsigned);
         let passed_as = match class {
             Class::Signed | Class::Unsigned => integer,
             Class::Character => Scalar::I32,
             Class::Float => {
-                let is_long = matches!(conversion.length, Length::LongDouble | Length::LongLong);
+                let is_long = conversion.is_long_double();
                 field.float(self.extras.next_real(self.call, is_long, text)?, &mut self.out);
                 return Ok(());
             }
@@ -101,10 +129,12 @@ impl Printer<'_, '_> {
 
     /// As in glibc, what is not a conversion is printed as it stands.
     fn no_conversion(&mut self, conversion: &Conversion, text: &[u8]) -> Result<(), Stop> {
-        if let Some(message) = conversion.refusal() {
-            return Err(Diagnostic::new(ErrorKind::Unsupported, message).into());
-        }
         match conversion.letter {
+            b'm' => {
+                let (field, said) = (self.field(conversion, text)?, error_text(errno(self.call)?));
+                let length = said.len().min(field.precision.unwrap_or(usize::MAX));
+                field.text(&said.as_bytes()[..length], &mut self.out);
+            }
             b'%' => self.out.push(b'%'),
             0 => {}
             _ => self.out.extend_from_slice(text),
@@ -116,7 +146,8 @@ impl Printer<'_, '_> {
         let mut amount = |amount| match amount {
             Amount::Absent => Ok(None),
             Amount::Given(number) => Ok(Some(i64::try_from(number).unwrap_or(i64::MAX))),
-            Amount::Star => {
+            Amount::Star(position) => {
+                self.seek(position);
                 let value = self.extras.next(self.call, Scalar::I32, text);
                 value.map(|value| Some(Scalar::I32.extend(value.bits)))
             }
@@ -136,6 +167,18 @@ impl Printer<'_, '_> {
         }
         Ok(Field { flags, width, precision, letter })
     }
+}
+
+/// It exists only if the program names it, or has a literal that holds `%m`.
+fn errno(call: &mut NativeCall) -> Result<i64, Stop> {
+    let (program, name) = (call.program, call.program.find_name("errno"));
+    let mut named = program.statics().iter().filter(|it| name.is_some() && it.name == name);
+    let Some(variable) = named.find(|it| program.sources.get(it.span.source).built_in) else {
+        let message =
+            "`%m` is not supported in a format that is put together while the program runs.";
+        return Err(Diagnostic::new(ErrorKind::Unsupported, message).into());
+    };
+    Ok(Scalar::I32.extend(call.load(Value::plain(variable.address.into()), Scalar::I32)?.bits))
 }
 
 fn character(wide: Value) -> char {

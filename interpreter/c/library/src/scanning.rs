@@ -85,8 +85,11 @@ impl Places {
         if scan.out_of_range {
             Errno::Range.set(call);
         }
-        let mut stored = 0;
-        for Match { expected, item, end } in scan.items {
+        let (mut stored, first) = (0, self.extras);
+        for Match { expected, position, allocates, item, end } in scan.items {
+            if let Some(number) = position {
+                self.extras = first.skipping(number - 1);
+            }
             let conversion = &format[expected.range.clone()];
             let place = self.extras.next(call, Scalar::Pointer, conversion)?;
             if let (true, Item::Text(text)) = (self.is_sized, &item) {
@@ -96,7 +99,7 @@ impl Places {
                 }
             }
             stored += i64::from(expected.class != Class::Count);
-            store(call, place, &expected, item)?;
+            store(call, place, &expected, allocates, item)?;
         }
         Ok((Value::i64(scan.result), scan.consumed))
     }
@@ -138,7 +141,13 @@ impl Places {
     }
 }
 
-fn store(call: &mut NativeCall, place: Value, expected: &Expected, item: Item) -> Result<(), Stop> {
+fn store(
+    call: &mut NativeCall,
+    place: Value,
+    expected: &Expected,
+    allocates: bool,
+    item: Item,
+) -> Result<(), Stop> {
     let Expected { class, length, .. } = *expected;
     let integer = match class {
         Class::Pointer => Scalar::Pointer,
@@ -147,11 +156,19 @@ fn store(call: &mut NativeCall, place: Value, expected: &Expected, item: Item) -
     match item {
         Item::Integer(value) => call.store(place, integer, Value::plain(value)),
         Item::Float(value) => store_real(call, place, value),
-        Item::Text(_) if length == Length::Long => {
-            let message = "Reading wide characters is not supported.";
-            Err(Diagnostic::new(ErrorKind::Unsupported, message).into())
+        Item::Text(mut text) => {
+            let is_string = class == Class::String;
+            if length == Length::Long {
+                let letters = String::from_utf8_lossy(&text) + if is_string { "\0" } else { "" };
+                text = letters.chars().flat_map(|it| u32::from(it).to_le_bytes()).collect();
+            }
+            let needs_end = is_string && length != Length::Long;
+            let mut to = place;
+            if allocates {
+                to = call.malloc(text.len() as u64 + u64::from(needs_end));
+                call.store(place, Scalar::Pointer, to)?;
+            }
+            if needs_end { write_string(call, to, text) } else { call.write_bytes(to, &text) }
         }
-        Item::Text(text) if class == Class::Character => call.write_bytes(place, &text),
-        Item::Text(text) => write_string(call, place, text),
     }
 }

@@ -9,7 +9,7 @@ use crate::{MAX_NESTING, TokenKind};
 /// `lexemes` have had their macros and `defined` replaced.
 pub(crate) fn evaluate(lexemes: &[Lexeme], directive: Span) -> Result<bool, Diagnostic> {
     let mut parser = Parser { rest: lexemes, directive, depth: 0 };
-    let value = parser.conditional(true)?;
+    let value = parser.sequence(true)?;
     if parser.rest.is_empty() { Ok(value.bits != 0) } else { Err(parser.expected("an operator")) }
 }
 
@@ -40,6 +40,14 @@ struct Parser<'a> {
 }
 
 impl Parser<'_> {
+    fn sequence(&mut self, live: bool) -> Result<Value, Diagnostic> {
+        let mut value = self.conditional(live)?;
+        while self.eat(",") {
+            value = self.conditional(live)?;
+        }
+        Ok(value)
+    }
+
     fn conditional(&mut self, live: bool) -> Result<Value, Diagnostic> {
         let test = self.binary(0, live)?;
         if !self.eat("?") {
@@ -73,7 +81,7 @@ impl Parser<'_> {
 
     fn unary(&mut self, live: bool) -> Result<Value, Diagnostic> {
         if self.eat("(") {
-            let value = self.conditional(live)?;
+            let value = self.sequence(live)?;
             return self.require(")").map(|()| value);
         }
         if let Some(operator) = ["-", "+", "~", "!"].into_iter().find(|text| self.eat(text)) {
@@ -151,8 +159,9 @@ fn apply(operator: &str, left: Value, right: Value) -> Option<Value> {
         "|" => a | b,
         "^" => a ^ b,
         "&" => a & b,
-        "<<" => a << b.clamp(0, 64),
-        ">>" => a >> b.clamp(0, 64),
+        // A negative count shifts the other way.
+        "<<" | ">>" if (operator == "<<") == (b >= 0) => a << b.abs().min(64),
+        "<<" | ">>" => a >> b.abs().min(64),
         "+" => a + b,
         "-" => a - b,
         "*" => a.wrapping_mul(b),

@@ -39,10 +39,18 @@ impl Reader<'_> {
             "elif" | "elifdef" | "elifndef" | "else" | "endif" => self.next_branch(word, rest)?,
             _ if self.file.is_skipping() => {}
             "define" => self.define(word, rest)?,
-            "undef" => self.set_macro(macro_name(word, rest)?, None, span),
+            "undef" => {
+                self.set_macro(macro_name(word, rest)?, None, span);
+                self.ignore(&rest[1..]);
+            }
             "include" => self.include_named(rest, span)?,
+            other @ ("include_next" | "import") => {
+                self.warn(syntax_error(format!("`#{other}` is taken for `#include`."), word.span));
+                self.include_named(rest, span)?;
+            }
             "error" => return Err(syntax_error(format!("#{}", spell(line)), span)),
-            "ident" => {}
+            "ident" | "sccs" => {}
+            "assert" | "unassert" => self.ignore(line),
             "warning" => self.warn(syntax_error(format!("#{}", spell(line)), span)),
             "pragma" => self.pragma(rest, span)?,
             "line" => self.renumber(rest, span)?,
@@ -103,6 +111,9 @@ impl Reader<'_> {
     }
 
     fn holds(&mut self, word: &Lexeme, rest: &[Lexeme]) -> Result<bool, Diagnostic> {
+        if word.text().ends_with("def") {
+            self.ignore(rest.get(1..).unwrap_or_default());
+        }
         match word.text() {
             "ifdef" | "elifdef" => Ok(self.is_defined(macro_name(word, rest)?)),
             "ifndef" | "elifndef" => {
@@ -125,8 +136,29 @@ impl Reader<'_> {
             let warning = syntax_error(format!("`{name}` is defined again."), definition.span);
             self.warn(warning.label(earlier.span, "first defined here"));
         }
+        if self.macros.mode() == Mode::File
+            && self.macros.entry(name).is_none()
+            && self.differs_from_built_in(name, &definition)
+        {
+            let message = format!("`{name}` already has a meaning, which this replaces.");
+            self.warn(syntax_error(message, definition.span));
+        }
+        if let Some(first) = rest.get(1).filter(|it| !it.space_before && !it.is("(")) {
+            self.warn(syntax_error("A space is missing after the macro's name.", first.span));
+        }
         self.set_macro(name, Some(definition), word.span);
         Ok(())
+    }
+
+    fn differs_from_built_in(&self, name: &str, definition: &Macro) -> bool {
+        let bare = |text: &str| text.replace(['(', ')', ' '], "");
+        let found = self.headers.find_macro(name, self.macros).filter(|it| it.constant);
+        let (own, theirs) =
+            (bare(&spell(&definition.body)), found.map(|it| bare(&it.definition[name.len()..])));
+        let is_same_number =
+            |theirs: &str| own.parse::<f64>().is_ok_and(|it| Ok(it) == theirs.parse());
+        matches!(name, "__FILE__" | "__LINE__" | "__DATE__" | "__TIME__")
+            || theirs.is_some_and(|it| it != own && !is_same_number(&it))
     }
 
     pub fn set_macro(&mut self, name: &Arc<str>, definition: Option<Macro>, directive: Span) {
@@ -158,12 +190,22 @@ impl Reader<'_> {
     }
 
     /// As in gcc, a pragma that is not known is ignored.
-    fn pragma(&mut self, rest: &[Lexeme], span: Span) -> Result<(), Diagnostic> {
+    pub fn pragma(&mut self, rest: &[Lexeme], span: Span) -> Result<(), Diagnostic> {
         match rest.first().map(Lexeme::text) {
             Some("once") => drop(self.once.insert(self.file.path.clone())),
             Some("pack") => {
                 let operands = self.expand_apart(&rest[1..], span)?;
-                self.macros.pack.obey(&operands, span)?;
+                if let Err(warning) = self.macros.pack.obey(&operands, span) {
+                    self.warn(warning);
+                }
+            }
+            Some("GCC") => {
+                let said = || syntax_error(format!("#{}", spell(&rest[1..])), span);
+                match rest.get(1).map(Lexeme::text) {
+                    Some("error") => return Err(said()),
+                    Some("warning") => self.warn(said()),
+                    _ => {}
+                }
             }
             Some(name @ ("push_macro" | "pop_macro")) => {
                 let quoted = rest.get(2).and_then(|operand| operand.text().strip_prefix('"'));

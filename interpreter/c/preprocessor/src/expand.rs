@@ -10,6 +10,7 @@ use stackbook_source::{Diagnostic, Span, counted, limit_exceeded, syntax_error};
 
 use crate::lexer::{Lexeme, LexemeKind, lex};
 use crate::macros::{Macro, Parameters};
+use crate::operators::is_test;
 use crate::reader::Reader;
 use crate::substitute::string_literal;
 use crate::{MAX_NESTING, Mode};
@@ -44,6 +45,10 @@ impl Reader<'_> {
                     output.push(self.defined_operator(lexeme.span)?);
                 }
                 Some(name) if self.replace(name, &lexeme, output.last())? => {}
+                Some(name) if is_test(name) => output.push(self.test_operator(&lexeme)?),
+                Some(name) if &**name == "_Pragma" && self.expansion.depth == 0 => {
+                    self.pragma_operator(&lexeme)?
+                }
                 _ => {
                     if self.expansion.depth == 0 && self.macros.mode() == Mode::Notebook {
                         self.cut_after(&lexeme);
@@ -87,11 +92,12 @@ impl Reader<'_> {
             return entry.definition.is_some();
         }
         matches!(&**name, "__LINE__" | "__FILE__" | "__COUNTER__")
+            || is_test(name)
             || self.macros.predefined(name).is_some()
             || self.headers.find_macro(name, self.macros).is_some_and(|found| found.included)
     }
 
-    fn next_unexpanded(&mut self) -> Result<Option<Lexeme>, Diagnostic> {
+    pub fn next_unexpanded(&mut self) -> Result<Option<Lexeme>, Diagnostic> {
         let Expansion { pending, switched_off, depth, .. } = &mut self.expansion;
         loop {
             match pending.pop() {
@@ -170,6 +176,9 @@ impl Reader<'_> {
         match name {
             "__LINE__" => Some((i64::from(self.sources.line(span)) + file.line_shift).to_string()),
             "__FILE__" => file.presumed_name.clone().or_else(|| Some(string_literal(&file.path))),
+            "__FILE_NAME__" => file.path.rsplit(['/', '\\']).next().map(string_literal),
+            "__BASE_FILE__" => Some(string_literal(&self.includers.first().unwrap_or(file).path)),
+            "__INCLUDE_LEVEL__" => Some(self.includers.len().to_string()),
             "__COUNTER__" => {
                 self.cutter.macros_have_changed = true;
                 Some(self.macros.next_counter().to_string())
@@ -202,7 +211,7 @@ impl Reader<'_> {
     }
 
     /// Reads the arguments after a `(`, and returns the span of the whole call too.
-    fn arguments(
+    pub fn arguments(
         &mut self,
         used: &Lexeme,
         parameters: &Parameters,

@@ -36,6 +36,11 @@ fn append(
                 tokens.push(Token { kind: TokenKind::Attribute(name), span, packing });
                 append(operand, tokens, warnings)?;
             }
+            for word in annotation.unknown.iter().take(MAX_WARNINGS.saturating_sub(warnings.len()))
+            {
+                let message = format!("`{}` is not an attribute, so it is ignored.", word.text());
+                warnings.push(syntax_error(message, word.span));
+            }
             rest = &rest[annotation.length..];
             continue;
         }

@@ -181,6 +181,14 @@ fn first_lexeme(text: &str, first: char) -> (LexemeKind, usize) {
     if matches!(word, "" | "L" | "u" | "U" | "u8") && text[word.len()..].starts_with(['"', '\'']) {
         return quoted(text, word.len());
     }
+    if let Some(prefix @ ("" | "L" | "u" | "U" | "u8")) = word.strip_suffix('R')
+        && let Some(raw) = raw_string(text, prefix)
+    {
+        return raw;
+    }
+    if universal_character(&text[word.len()..]).is_some() {
+        return escaped_name(text);
+    }
     if !word.is_empty() {
         return (LexemeKind::Name(plain_name(word).into()), word.len());
     }
@@ -191,6 +199,40 @@ fn first_lexeme(text: &str, first: char) -> (LexemeKind, usize) {
         Some(punctuator) => (LexemeKind::Punctuator(punctuator), punctuator.len()),
         None => (LexemeKind::Stray(text[..first.len_utf8()].into()), first.len_utf8()),
     }
+}
+
+/// `R"tag(…)tag"`, as the ordinary literal that means the same.
+fn raw_string(text: &str, prefix: &str) -> Option<(LexemeKind, usize)> {
+    let after = text[prefix.len()..].strip_prefix("R\"")?;
+    let open = after.bytes().take(17).position(|byte| b"(\" \\\n".contains(&byte))?;
+    let (close, inside) = (format!("){}\"", &after[..open]), after[open..].strip_prefix('(')?);
+    let Some((inside, rest)) = inside.split_once(&close) else {
+        return Some((LexemeKind::Stray("\"".into()), text.len()));
+    };
+    let escaped = inside.replace('\\', "\\\\").replace('"', "\\\"").replace("\r\n", "\n");
+    Some((LexemeKind::Quoted(format!("{prefix}\"{escaped}\"").into()), text.len() - rest.len()))
+}
+
+/// The letter that `\u00e9` stands for in a name, and the length of that spelling.
+fn universal_character(text: &str) -> Option<(char, usize)> {
+    let length = match text.as_bytes() {
+        [b'\\', b'u', ..] => 6,
+        [b'\\', b'U', ..] => 10,
+        _ => return None,
+    };
+    let letter = char::from_u32(u32::from_str_radix(text.get(2..length)?, 16).ok()?)?;
+    (!letter.is_ascii() && is_in_name(letter)).then_some((letter, length))
+}
+
+fn escaped_name(text: &str) -> (LexemeKind, usize) {
+    let (mut name, mut at) = (String::new(), 0);
+    let plain =
+        |rest: &str| rest.chars().next().filter(|&c| is_in_name(c)).map(|c| (c, c.len_utf8()));
+    while let Some((letter, length)) = universal_character(&text[at..]).or(plain(&text[at..])) {
+        name.push(letter);
+        at += length;
+    }
+    (LexemeKind::Name(plain_name(&name).into()), at)
 }
 
 fn number_length(bytes: &[u8]) -> usize {

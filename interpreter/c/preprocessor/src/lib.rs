@@ -11,6 +11,7 @@ mod finish;
 mod lexer;
 mod macros;
 mod numbers;
+mod operators;
 mod packing;
 mod passages;
 mod reader;
@@ -55,6 +56,11 @@ pub trait Headers {
 
     /// The macro of that name that a program may use, given what it has included.
     fn find_macro(&self, name: &str, macros: &Macros) -> Option<HeaderMacro>;
+
+    /// What `__has_builtin` says.
+    fn has_built_in(&self, _name: &str) -> bool {
+        false
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

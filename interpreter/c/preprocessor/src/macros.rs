@@ -235,7 +235,7 @@ impl Macros {
         let by_size = |wide, narrow| Some(if self.pointer_size == 8 { wide } else { narrow });
         match name {
             "__STDC__" | "__STDC_HOSTED__" | "__STACKBOOK__" => Some("1"),
-            "__STDC_NO_ATOMICS__" | "__STDC_NO_COMPLEX__" | "__STDC_NO_THREADS__" => Some("1"),
+            "__STDC_NO_THREADS__" => Some("1"),
             "__STDC_VERSION__" => Some("201710L"),
             // What gcc gives when it has no clock. Compiling the same text must give the same code.
             "__DATE__" => Some("\"??? ?? ????\""),
@@ -248,7 +248,10 @@ impl Macros {
             "__INT_MAX__" => Some("0x7fffffff"),
             "__BYTE_ORDER__" | "__ORDER_LITTLE_ENDIAN__" => Some("1234"),
             "__ORDER_BIG_ENDIAN__" => Some("4321"),
-            "__LP64__" | "_LP64" => (self.pointer_size == 8).then_some("1"),
+            "__i386__" => (self.pointer_size == 4).then_some("1"),
+            "__LP64__" | "_LP64" | "__x86_64__" | "__amd64__" => {
+                (self.pointer_size == 8).then_some("1")
+            }
             "__ILP32__" => (self.pointer_size == 4).then_some("1"),
             "__SIZEOF_POINTER__" | "__SIZEOF_LONG__" => by_size("8", "4"),
             "__LONG_MAX__" => by_size("0x7fffffffffffffffL", "0x7fffffffL"),

@@ -1,11 +1,33 @@
 //! Decodes integer and floating constants.
 
+use std::num::FpCategory;
+
 use stackbook_floats::{Precision, Real};
 
 use crate::{IntegerLiteral, TokenKind};
 
 /// The error, and each of the `warnings`, is a sentence.
 pub(crate) fn decode(text: &str, warnings: &mut Vec<String>) -> Result<TokenKind, String> {
+    let real = text.replacen(['i', 'j', 'I', 'J'], "", 1);
+    let has_suffix =
+        !text.trim_end_matches(|c: char| c.is_ascii_alphabetic()).contains(['i', 'j', 'I', 'J']);
+    if real != text
+        && has_suffix
+        && let Ok(number) = real_number(&real, warnings)
+    {
+        return Ok(TokenKind::Imaginary(Box::new(number)));
+    }
+    real_number(text, warnings).or_else(|error| {
+        let lower = text.to_ascii_lowercase();
+        let mut stems = FOREIGN_SUFFIXES.iter().filter_map(|it| lower.strip_suffix(it));
+        let is_foreign = stems.any(|stem| real_number(stem, &mut Vec::new()).is_ok());
+        if is_foreign { Ok(TokenKind::ForeignNumber) } else { Err(error) }
+    })
+}
+
+const FOREIGN_SUFFIXES: [&str; 8] = ["q", "f128", "f16", "df", "dd", "dl", "wb", "wbu"];
+
+fn real_number(text: &str, warnings: &mut Vec<String>) -> Result<TokenKind, String> {
     let lower = text.to_ascii_lowercase();
     let is_float = lower.contains(if lower.starts_with("0x") { ['.', 'p'] } else { ['.', 'e'] });
     let invalid = || format!("`{text}` is not a number, and a name cannot start with a digit.");
@@ -13,6 +35,13 @@ pub(crate) fn decode(text: &str, warnings: &mut Vec<String>) -> Result<TokenKind
         let value = float(&lower).ok_or_else(invalid)?;
         if !value.is_finite() {
             warnings.push(format!("`{text}` is too large for its type, so it is infinity."));
+        }
+        let digits =
+            lower.split(if lower.starts_with("0x") { &['p'][..] } else { &['e', 'f'] }).next();
+        if value.classify() == FpCategory::Zero
+            && digits.is_some_and(|it| it.contains(|c| ('1'..='9').contains(&c)))
+        {
+            warnings.push(format!("`{text}` is too small for its type, so it is 0."));
         }
         return Ok(TokenKind::Float(value));
     }
@@ -49,10 +78,13 @@ pub(crate) fn decode(text: &str, warnings: &mut Vec<String>) -> Result<TokenKind
 }
 
 fn float(text: &str) -> Option<Real> {
-    let (digits, precision) = match (text.strip_suffix('f'), text.strip_suffix('l')) {
-        (Some(digits), _) => (digits, Precision::Float),
-        (_, Some(digits)) => (digits, Precision::LongDouble),
-        _ => (text, Precision::Double),
-    };
+    use Precision::{Double, Float, LongDouble};
+    #[rustfmt::skip]
+let suffixes = [
+        ("f", Float), ("f32", Float), ("d", Double), ("f64", Double), ("f32x", Double),
+        ("l", LongDouble), ("w", LongDouble), ("f64x", LongDouble),
+    ];
+    let suffixed = suffixes.into_iter().find_map(|(end, it)| Some((text.strip_suffix(end)?, it)));
+    let (digits, precision) = suffixed.unwrap_or((text, Double));
     Real::parse(digits, precision).filter(|_| !digits.starts_with("0x") || digits.contains('p'))
 }

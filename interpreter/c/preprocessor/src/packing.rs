@@ -15,7 +15,7 @@ pub(crate) struct PackPragma {
 }
 
 impl PackPragma {
-    /// Obeys what follows `#pragma pack`.
+    /// Obeys what follows `#pragma pack`, or gives a warning.
     pub fn obey(&mut self, operands: &[Lexeme], span: Span) -> Result<(), Diagnostic> {
         let mut words: Vec<_> = operands.iter().map(Lexeme::text).collect();
         // Visual Studio's headers give each `push` and its `pop` a name.
@@ -23,11 +23,12 @@ impl PackPragma {
             words.drain(2..4);
         }
         let invalid = || {
-            let message = "`#pragma pack` takes `(N)`, `(push, N)`, `(pop)` or `()`.";
+            let message =
+                "`#pragma pack` takes `(N)`, `(push, N)`, `(pop)` or `()`, so this is ignored.";
             syntax_error(message, span).help("N is 1, 2, 4, 8 or 16.")
         };
         let limit = |text: &str| {
-            text.parse().ok().filter(|n| [1, 2, 4, 8, 16].contains(n)).ok_or_else(invalid)
+            text.parse().ok().filter(|n| [0, 1, 2, 4, 8, 16].contains(n)).ok_or_else(invalid)
         };
         if words.get(1) == Some(&"push") {
             Arc::make_mut(&mut self.saved).push(self.limit);
@@ -36,7 +37,9 @@ impl PackPragma {
             ["(", ")", ..] => None,
             ["(", "push", ")", ..] => self.limit,
             ["(", "pop", ")", ..] => Arc::make_mut(&mut self.saved).pop().unwrap_or(self.limit),
-            ["(", "push", ",", number, ")", ..] | ["(", number, ")", ..] => Some(limit(number)?),
+            ["(", "push", ",", number, ")", ..] | ["(", number, ")", ..] => {
+                Some(limit(number)?).filter(|&it| it > 0)
+            }
             _ => return Err(invalid()),
         };
         Ok(())

@@ -31,7 +31,7 @@ pub(crate) struct Reader<'a> {
     pub once: HashSet<String>,
     include: &'a mut dyn FnMut(&str) -> Result<String, String>,
     /// The files that wait for an `#include` to end, outermost first.
-    includers: Vec<OpenFile>,
+    pub includers: Vec<OpenFile>,
     loaded: HashMap<String, Rc<Vec<Lexeme>>>,
 }
 
@@ -156,6 +156,16 @@ impl<'a> Reader<'a> {
             }
             _ => error,
         })
+    }
+
+    /// Whether `#include` would find `<name>` or `"name"`.
+    pub fn has_include(&mut self, written: &str) -> bool {
+        let name = written.trim_matches(['<', '>', '"']);
+        let own = written.starts_with('"').then(|| self.file.path.clone());
+        let folders = self.sources.include_folders.clone();
+        let mut places = own.into_iter().chain(folders.iter().map(|it| format!("{it}/")));
+        self.headers.names().contains(&name)
+            || places.any(|it| self.find_file(&beside(&it, name)).is_ok())
     }
 
     /// Goes on reading in another file, or says why there is none at the path.

@@ -62,6 +62,11 @@ fn unescape(
 ) -> Result<(), String> {
     let mask = u32::MAX >> (32 - 8 * encoding.element_size());
     let mut warn = |warning: String| warnings.extend(warnings.is_empty().then_some(warning));
+    let is_trigraph = |it: &&[u8]| it.starts_with(b"??") && b"=/'()!<>-".contains(&it[2]);
+    if let Some(trigraph) = text.as_bytes().windows(3).find(is_trigraph) {
+        let trigraph = String::from_utf8_lossy(trigraph);
+        warn(format!("`{trigraph}` stays as it is, but some compilers take it for one character."));
+    }
     let mut rest = text.chars().peekable();
     while let Some(next) = rest.next() {
         if next != '\\' {

@@ -24,11 +24,15 @@ pub enum TokenKind {
     Punctuator(&'static str),
     Integer(IntegerLiteral),
     Float(Real),
+    /// The number in `2.0i`.
+    Imaginary(Box<TokenKind>),
+    /// A number of a type that the machine lacks, such as `1.5q`.
+    ForeignNumber,
     /// A character constant. `'\xff'` is -1, because `char` is signed.
     Character(i64, Encoding),
     /// Adjacent string literals, joined.
     String(StringLiteral),
-    /// `packed` or `aligned`, out of an `__attribute__`. Any operand follows, in parentheses.
+    /// A word such as `packed`, out of an `__attribute__`. Any operand follows, in parentheses.
     Attribute(&'static str),
     /// The last token of every list, and only the last.
     End,
@@ -78,7 +82,8 @@ impl Encoding {
 #[rustfmt::skip]
 pub const KEYWORDS: &[&str] = &[
     "_Alignas", "_Alignof", "_Atomic", "_Bool", "_Complex", "_Generic", "_Noreturn",
-    "_Static_assert", "_Thread_local", "__int128", "auto", "break", "case", "char", "const", "continue",
+    "_Static_assert", "_Thread_local", "__imag__", "__int128", "__real__", "__typeof_unqual__",
+    "auto", "break", "case", "char", "const", "continue",
     "default", "do", "double", "else", "enum", "extern", "float", "for", "goto", "if", "inline",
     "int", "long", "register", "restrict", "return", "short", "signed", "sizeof", "static",
     "struct", "switch", "typedef", "typeof", "union", "unsigned", "void", "volatile", "while",
@@ -90,7 +95,10 @@ impl fmt::Display for TokenKind {
         match self {
             TokenKind::Identifier(name) => write!(f, "`{name}`"),
             TokenKind::Keyword(text) | TokenKind::Punctuator(text) => write!(f, "`{text}`"),
-            TokenKind::Integer(_) | TokenKind::Float(_) => f.write_str("a number"),
+            TokenKind::Integer(_)
+            | TokenKind::Float(_)
+            | TokenKind::Imaginary(_)
+            | TokenKind::ForeignNumber => f.write_str("a number"),
             TokenKind::Character(..) => f.write_str("a character"),
             TokenKind::String(_) => f.write_str("a string"),
             TokenKind::Attribute(name) => write!(f, "the attribute `{name}`"),
@@ -102,7 +110,11 @@ impl fmt::Display for TokenKind {
 pub(crate) fn keyword(name: &str) -> Option<&'static str> {
     let standard = match name {
         "__alignof" | "__alignof__" => "_Alignof",
+        "__complex" | "__complex__" => "_Complex",
         "__const" | "__const__" => "const",
+        "__imag" => "__imag__",
+        "__real" => "__real__",
+        "__typeof_unqual" => "__typeof_unqual__",
         "__inline" | "__inline__" => "inline",
         "__restrict" | "__restrict__" => "restrict",
         "__signed" | "__signed__" => "signed",

@@ -1,14 +1,20 @@
 //! Calls and returns, one step of the prologue or epilogue at a time.
 
-use stackbook_ir::{Call, Callee, Function, FunctionId, Op, Operand, Program, Reg, Tag, Value};
+use stackbook_ir::{
+    Call, Callee, Function, FunctionId, Op, Operand, Program, Reg, TRAMPOLINE, Tag, Value,
+};
 
 use crate::faults::{CallFault, Interruption, MemoryFault, Role};
+use crate::memory::Access;
 use crate::mini::expect;
 use crate::{Link, Machine, Stop};
 
 impl Machine {
     pub(crate) fn call(&mut self, program: &Program, call: &Call) -> Result<(), Stop> {
-        let (id, procedure) = self.callee(program, call)?;
+        let (id, procedure) = match self.callee(program, call) {
+            Ok(callee) => callee,
+            Err(fault) => self.through_trampoline(program, call)?.ok_or(fault)?,
+        };
         let function = program.function(id);
         if function.signature != call.signature {
             check_fit(program, call, id)?;
@@ -58,6 +64,26 @@ impl Machine {
         self.registers.pc = function.code.start;
         self.ticks += 1;
         Ok(())
+    }
+
+    /// See [`TRAMPOLINE`]. `None` if the call is not through one.
+    #[cold]
+    fn through_trampoline(
+        &mut self,
+        program: &Program,
+        call: &Call,
+    ) -> Result<Option<(FunctionId, Value)>, Stop> {
+        let Callee::Pointer(reg) = call.callee else { return Ok(None) };
+        let word = program.layout.pointer_size;
+        let pointer = self.register(reg, word);
+        if self.memory.owner(pointer).is_none_or(|(_, it)| program.ty(it.ty).name != TRAMPOLINE) {
+            return Ok(None);
+        }
+        let at = self.check(program, pointer, (2 * word).into(), Access::Read)?;
+        let (code, holder) = (self.memory.read(at, word), self.memory.read(at + word, word));
+        let holder = self.check(program, holder, word.into(), Access::Write)?;
+        self.memory.write(holder, word, pointer);
+        Ok(program.function_starting_at(code.bits).map(|id| (id, code)))
     }
 
     fn callee(&self, program: &Program, call: &Call) -> Result<(FunctionId, Value), Stop> {

@@ -1,5 +1,5 @@
-// %% A layout that would be wrong is refused.
-#pragma pack(3) // error: SyntaxError: 1, 2, 4
+// %% As in gcc, a packing that makes no sense is passed over.
+#pragma pack(3) // warning: 1, 2, 4
 // %% Packing a struct again makes a new type.
 struct pair { int n; char c; } old = {1, 2};
 // %%

@@ -27,9 +27,6 @@ int both(void) { return getch() + kill(1); }
 int getch(void) { return 40; }
 int kill(int who) { return 2; }
 both() // value: 42
-// %%
-printf("%m"); // error: Unsupported: `strerror(errno)`
-// warning: `%m` is not supported
 // %% These headers stop a program only when it comes to use them.
 #include <complex.h>
 #include <regex.h>

@@ -71,7 +71,9 @@ impl Checker<'_, '_> {
         for (after, fill) in &value.fills {
             match *fill {
                 crate::tree::Fill::Clear { offset, size } => (after, offset, size, 0),
-                crate::tree::Fill::Repeat { offset, size, count } => (after, offset, size, count),
+                crate::tree::Fill::Repeat { offset, size, stride, count } => {
+                    (after, offset, size, stride << 32 | count)
+                }
             }
             .hash(hasher);
         }
@@ -102,7 +104,7 @@ impl Checker<'_, '_> {
             Kind::Read(a) | Kind::Address(a) | Kind::Dereference(a) | Kind::Convert(a) => vec![a],
             Kind::Member(a, _) | Kind::Unary(_, a) | Kind::Not(a) => vec![a],
             Kind::Element(a, b) | Kind::Operate(_, a, b) => vec![a, b],
-            Kind::Compare(_, a, b) | Kind::Logical(_, a, b) => vec![a, b],
+            Kind::Compare(_, a, b) | Kind::Logical(_, a, b) | Kind::Complex(a, b) => vec![a, b],
             Kind::Conditional(a, b, c) => vec![a, b, c],
             Kind::Call(callee, arguments) => arguments.iter().chain([callee]).collect(),
             _ => Vec::new(),

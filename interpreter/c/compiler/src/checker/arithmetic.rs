@@ -28,7 +28,7 @@ impl Checker<'_, '_> {
             Prefix::Complement => (operand.ty.is_integer(), "an integer"),
             _ => (operand.ty.is_arithmetic(), "a number"),
         };
-        if !fits {
+        if !fits && !operand.ty.is_complex() {
             return Err(type_error(
                 format!("This operator needs {needs}, not `{}`.", operand.ty),
                 span,
@@ -38,7 +38,20 @@ impl Checker<'_, '_> {
         let ty = operand.ty.clone();
         let kind = match (operator, &*operand.kind) {
             (Prefix::Minus, Kind::Integer(value)) => {
-                return Ok(self.constant(value.wrapping_neg(), ty, span));
+                let negated = self.constant(value.wrapping_neg(), ty.clone(), span);
+                if *value < 0
+                    && negated.as_integer() == Some(*value)
+                    && self.types().scalar(&ty).is_signed()
+                {
+                    // That is an overflow, which subtraction reports.
+                    return Ok(self.binary(
+                        Binary::Subtract,
+                        Expression::integer(0, ty, span),
+                        operand,
+                        span,
+                    ));
+                }
+                return Ok(negated);
             }
             (Prefix::Complement, Kind::Integer(value)) => {
                 return Ok(self.constant(!value, ty, span));
@@ -68,6 +81,9 @@ impl Checker<'_, '_> {
             }
             Binary::Subtract if left.ty.is_pointer() && right.ty.is_pointer() => {
                 self.pointer_difference(left, right, span)
+            }
+            _ if has_complex(&left.ty, &right.ty) => {
+                self.complex_arithmetic(operator, left, right, span)
             }
             _ => {
                 if matches!(operator, Binary::Add | Binary::Subtract) {
@@ -203,6 +219,12 @@ impl Checker<'_, '_> {
         self.suspect_comparison(&left, &right, span);
         let ty = match left.ty.is_arithmetic() && right.ty.is_arithmetic() {
             true => self.types().common(&left.ty, &right.ty),
+            false
+                if has_complex(&left.ty, &right.ty)
+                    && matches!(operator, Comparison::Equal | Comparison::NotEqual) =>
+            {
+                self.common_number(&left.ty, &right.ty)
+            }
             false => self.compared_as(operator, &left, &right, span)?,
         };
         let (left, right) = (self.convert(left, &ty), self.convert(right, &ty));
@@ -301,7 +323,7 @@ impl Checker<'_, '_> {
     ) -> Result<Expression> {
         let no = self.discarded(no)?;
         let ty = match (&yes.ty, &no.ty) {
-            (a, b) if a.is_arithmetic() && b.is_arithmetic() => Some(self.types().common(a, b)),
+            (a, b) if a.is_number() && b.is_number() => Some(self.common_number(a, b)),
             (a, b) if a.is_void() || b.is_void() => Some(Type::VOID),
             (a, b) if a.is_pointer() && b.is_pointer() => self.common_pointer(&yes, &no),
             (a, b) if a.matches(b) || (a.is_pointer() && no.is_null()) => Some(a.clone()),
@@ -337,7 +359,12 @@ fn point_at_the_same_type(a: &Type, b: &Type) -> bool {
     a.pointee().zip(b.pointee()).is_some_and(|(a, b)| a.unqualified().matches(&b.unqualified()))
 }
 
-fn wrong_operands(symbol: &str, left: &Type, right: &Type, span: Span) -> Diagnostic {
+/// Whether both are numbers, and not both real.
+pub fn has_complex(a: &Type, b: &Type) -> bool {
+    a.is_number() && b.is_number() && (a.is_complex() || b.is_complex())
+}
+
+pub fn wrong_operands(symbol: &str, left: &Type, right: &Type, span: Span) -> Diagnostic {
     type_error(format!("`{symbol}` cannot be used with `{left}` and `{right}`."), span)
 }
 

@@ -17,8 +17,11 @@ impl Checker<'_, '_> {
         value: &syntax::Expression,
         span: Span,
     ) -> Result<Expression> {
-        let (target, value) = (self.assignable(target)?, self.value(value)?);
-        let ty = target.ty.unqualified();
+        let target = self.assignable(target)?;
+        if target.ty.size_local().is_some() {
+            return self.assign_variable_record(target, value, span);
+        }
+        let (value, ty) = (self.value(value)?, target.ty.unqualified());
         let value = self.convert_as_if_assigned(value, &ty, Purpose::Store)?;
         self.suspect_bit_field(&value, target.bit_field());
         let working = self.working_type(&target);
@@ -57,7 +60,7 @@ impl Checker<'_, '_> {
         span: Span,
     ) -> Result<Expression> {
         let target = self.assignable(target)?;
-        if !target.ty.is_scalar() {
+        if !target.ty.is_scalar() && !target.ty.is_complex() {
             let message =
                 format!("Only a number or a pointer can be stepped, and this is `{}`.", target.ty);
             return Err(type_error(message, span));
@@ -73,6 +76,9 @@ impl Checker<'_, '_> {
         gives_old_value: bool,
         span: Span,
     ) -> Result<Expression> {
+        if super::arithmetic::has_complex(&target.ty, &operand.ty) {
+            return self.complex_update(operator, target, operand, gives_old_value, span);
+        }
         let (ty, current) = (target.ty.unqualified(), self.working_type(&target));
         if let Kind::Local(index) = *target.kind {
             self.context.body.locals[index].reads += 1;

@@ -71,18 +71,23 @@ impl Checker<'_, '_> {
         Ok(condition)
     }
 
+    /// For a variable in static data.
+    pub(super) fn inferred_type(
+        &mut self,
+        specifiers: &Specifiers,
+        one: &Declared,
+    ) -> Result<Type> {
+        let value = self.unevaluated(inferred_from(specifiers, one)?)?;
+        Ok(value.ty.decayed().unqualified().const_if(specifiers.constant))
+    }
+
     /// `__auto_type name = value;`
     pub(super) fn inferred_variable(
         &mut self,
         specifiers: &Specifiers,
         one: &Declared,
     ) -> Result<StatementKind> {
-        let is_plain = specifiers.storage.is_none() && one.declarator.derivations.is_empty();
-        let (Some(syntax::Initializer::Expression(value)), true) = (&one.initializer, is_plain)
-        else {
-            return Err(not_inferable(specifiers));
-        };
-        let value = self.value(value)?;
+        let value = self.value(inferred_from(specifiers, one)?)?;
         let ty = value.ty.clone().const_if(specifiers.constant);
         let local = self.add_local(Some(&one.name), ty, one.name.span);
         self.bind(&one.name, Symbol::Local(local))?;
@@ -90,6 +95,13 @@ impl Checker<'_, '_> {
     }
 }
 
+fn inferred_from<'t>(specifiers: &Specifiers, one: &'t Declared) -> Result<&'t syntax::Expression> {
+    match (&one.initializer, &one.declarator.derivations[..]) {
+        (Some(syntax::Initializer::Expression(value)), []) => Ok(value),
+        _ => Err(not_inferable(specifiers)),
+    }
+}
+
 pub fn not_inferable(specifiers: &Specifiers) -> Diagnostic {
-    type_error("`__auto_type` is for one local variable that is given a value.", specifiers.span)
+    type_error("`__auto_type` is for one variable that is given a value.", specifiers.span)
 }

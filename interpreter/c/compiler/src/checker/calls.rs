@@ -7,7 +7,7 @@ use super::Checker;
 use super::conversions::Purpose;
 use super::formats::literal_text;
 use crate::Result;
-use crate::environment::Role;
+use crate::environment::{Global, Role};
 use crate::syntax::{self, ExpressionKind, TypeName};
 use crate::tree::{Expression, Kind, Statement, StatementKind, VARIADIC_SLOT};
 use crate::types::{Signature, Type};
@@ -22,6 +22,9 @@ impl Checker<'_, '_> {
         arguments: &[syntax::Expression],
         span: Span,
     ) -> Result<Expression> {
+        let is_bare =
+            matches!(&*callee.kind, ExpressionKind::Name(name) if name.span == callee.span);
+        let is_declared = matches!(&*callee.kind, ExpressionKind::Name(name) if self.is_declared_in_unit(&name.text));
         let (callee, link) = match &*callee.kind {
             ExpressionKind::Name(name) => match self.name(name, true) {
                 Ok(callee) => (callee, self.link_for(name)?),
@@ -43,9 +46,16 @@ impl Checker<'_, '_> {
             arguments.iter().map(|argument| self.value(argument)).collect::<Result<_>>()?;
         self.supply_size(&callee, &mut arguments);
         self.supply_prompt(&callee, &mut arguments, span);
-        match link {
-            Some(link) => self.call_linked(callee, arguments, link, span),
-            None => self.call_with(callee, arguments, span),
+        let form = if is_bare { self.generic_form(&callee, &arguments)? } else { None };
+        let is_unchecked = |it: &Global| it.role == Role::TopLevel && !it.traits.has_prototype;
+        match (link, &*callee.kind) {
+            (Some(link), _) => self.call_linked(callee, arguments, link, span),
+            (_, &Kind::Global(index))
+                if self.is_file() && is_declared && is_unchecked(&self.linker.globals[index]) =>
+            {
+                self.call_unchecked(callee, arguments, span)
+            }
+            _ => self.call_with(form.unwrap_or(callee), arguments, span),
         }
     }
 
@@ -108,6 +118,14 @@ impl Checker<'_, '_> {
             )?);
         }
         converted.extend(extra.into_iter().map(|argument| self.promote_argument(argument)));
+        let library = callee
+            .addressed_global()
+            .map(|it| &self.linker.globals[it])
+            .filter(|it| it.role == Role::Library);
+        if let Some(value) = library.and_then(|it| self.fold_call(it.name.as_deref()?, &converted))
+        {
+            return Ok(self.constant(value, signature.result.clone(), span));
+        }
         let call = Expression::new(Kind::Call(callee, converted), signature.result.clone(), span);
         Ok(doom.into_iter().fold(call, |call, fault| self.doomed(call, fault)))
     }
@@ -119,18 +137,41 @@ impl Checker<'_, '_> {
         value.after(vec![Statement { kind: StatementKind::Fail(Box::new(fault)), span }])
     }
 
-    /// A function defined as `f()` may be given arguments, which are evaluated and dropped.
+    /// With no prototype in sight gcc builds any call, though the definition tells what is due.
+    fn call_unchecked(
+        &mut self,
+        callee: Expression,
+        arguments: Vec<Expression>,
+        span: Span,
+    ) -> Result<Expression> {
+        let Some(signature) =
+            callee.ty.signature().cloned().filter(|it| it.prototyped && !it.variadic)
+        else {
+            return self.call_with(callee, arguments, span);
+        };
+        let call = match arguments.len() > signature.parameters.len() {
+            true => self.call_ignoring(callee, &signature, arguments, span),
+            false => self.call_with(callee, arguments, span),
+        };
+        call.or_else(|fault| {
+            self.foretell(fault.clone());
+            Ok(super::unsupported::failing(&signature.result, fault, span))
+        })
+    }
+
+    /// A function with no prototype may be given too many arguments, which are evaluated and dropped.
     fn call_ignoring(
         &mut self,
         callee: Expression,
         signature: &Signature,
-        arguments: Vec<Expression>,
+        mut arguments: Vec<Expression>,
         span: Span,
     ) -> Result<Expression> {
         self.warn(self.wrong_count(&callee, signature, arguments.len(), span));
         let evaluate = |argument| Statement { kind: StatementKind::Evaluate(argument), span };
-        let statements = arguments.into_iter().rev().map(evaluate).collect();
-        Ok(self.call_with(callee, Vec::new(), span)?.after(statements))
+        let extra = arguments.split_off(signature.parameters.len());
+        let statements = extra.into_iter().rev().map(evaluate).collect();
+        Ok(self.call_with(callee, arguments, span)?.after(statements))
     }
 
     fn wrong_count(

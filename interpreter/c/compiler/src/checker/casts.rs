@@ -19,7 +19,12 @@ impl Checker<'_, '_> {
         let operand = if ty.is_void() { self.discarded(operand)? } else { self.value(operand)? };
         let from = &operand.ty;
         let mixes = (from.is_pointer() && ty.is_float()) || (from.is_float() && ty.is_pointer());
-        if ty.is_void() || from.matches(&ty) || (ty.is_scalar() && from.is_scalar() && !mixes) {
+        let are_numbers = from.is_number() && ty.is_number();
+        if ty.is_void()
+            || from.matches(&ty)
+            || are_numbers
+            || (ty.is_scalar() && from.is_scalar() && !mixes)
+        {
             self.suspect_address_size(&operand, &ty, span);
             self.suspect_unfit_real(&operand, &ty);
             if let Some(byte) =

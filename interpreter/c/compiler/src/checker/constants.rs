@@ -77,7 +77,9 @@ impl Checker<'_, '_> {
     /// An `__int128` is never folded, since a constant holds 64 bits.
     pub(super) fn fold_conversion(&self, value: &Expression, ty: &Type) -> Option<Kind> {
         Some(match (&*value.kind, ty.precision()) {
-            _ if ty.is_void() || (ty.is_integer() && ty.is_wide()) => return None,
+            _ if ty.is_void() || ty.is_complex() || (ty.is_integer() && ty.is_wide()) => {
+                return None;
+            }
             _ if ty.is_bool() => Kind::Integer(value.truth()?.into()),
             (Kind::Integer(it), Some(precision)) => {
                 Kind::Float(Real::from_integer(self.exact(*it, &value.ty), precision))
@@ -159,6 +161,9 @@ impl Checker<'_, '_> {
         match &*value.kind {
             Kind::Integer(_) | Kind::Float(_) | Kind::String(_) => true,
             Kind::Address(object) => self.has_constant_address(object),
+            Kind::Read(part) if !part.is_lvalue() => {
+                matches!(&*part.kind, Kind::Member(whole, _) if self.is_constant(whole))
+            }
             Kind::Read(object) => {
                 let is_literal = match &*object.kind {
                     Kind::Element(text, _) => matches!(*text.kind, Kind::String(_)),
@@ -171,6 +176,7 @@ impl Checker<'_, '_> {
             }
             Kind::Operate(_, left, right)
             | Kind::Compare(_, left, right)
+            | Kind::Complex(left, right)
             | Kind::Logical(_, left, right) => self.is_constant(left) && self.is_constant(right),
             Kind::Conditional(condition, yes, no) => {
                 [condition, yes, no].into_iter().all(|it| self.is_constant(it))
@@ -215,8 +221,31 @@ impl Checker<'_, '_> {
         let entry = global
             .filter(|it| it.role == Role::Library)
             .and_then(|it| stackbook_c_headers::find(it.name.as_deref()?));
-        entry
-            .is_some_and(|entry| entry.header == "math.h" || matches!(entry.name, "strlen" | "abs"))
+        entry.is_some_and(|entry| {
+            matches!(entry.header, "math.h" | "complex.h")
+                || matches!(
+                    entry.name,
+                    "strlen" | "strcmp" | "abs" | "labs" | "llabs" | "toupper" | "tolower"
+                )
+        })
+    }
+
+    /// Calls that gcc takes for integer constants, so that they may size an array or be a `case`.
+    pub(super) fn fold_call(&self, name: &str, arguments: &[Expression]) -> Option<i64> {
+        let first = arguments.first()?;
+        if name == "strlen" && !matches!(self.folding, Folding::Nothing) {
+            return super::formats::literal_text(first).map(|text| text.len() as i64);
+        }
+        let (value, width) = (first.as_integer()?, self.types().width(&first.ty));
+        let (bits, spare) = ((value as u64) << (64 - width), 64 - width);
+        Some(match name.strip_prefix("__builtin_")?.trim_end_matches('l') {
+            "expect" if arguments.iter().all(|it| it.truth().is_some()) => value,
+            "popcount" => bits.count_ones().into(),
+            "clz" if bits != 0 => bits.leading_zeros().into(),
+            "ctz" if bits != 0 => (bits.trailing_zeros() - spare).into(),
+            "bswap16" | "bswap32" | "bswap64" => bits.swap_bytes() as i64,
+            _ => return None,
+        })
     }
 }
 

@@ -40,6 +40,12 @@ impl Checker<'_, '_> {
             return Ok(Expression::new(Kind::Convert(pointer), ty, span));
         }
         self.require_complete(&ty, span)?;
+        if ty.size_local().is_some() {
+            return Err(super::unsupported::unsupported(
+                "a struct of a variable size as a value",
+                span,
+            ));
+        }
         if let Some(kind) = self.fold_variable(&expression.kind) {
             return Ok(Expression::new(kind, ty, span));
         }
@@ -102,6 +108,9 @@ impl Checker<'_, '_> {
         if value.ty.matches(&ty) {
             return Expression { ty, ..value };
         }
+        if value.ty.is_complex() && ty.is_arithmetic() {
+            return self.to_real(value, &ty);
+        }
         let span = value.span;
         let kind = self.fold_conversion(&value, &ty).unwrap_or(Kind::Convert(value));
         Expression::new(kind, ty, span)
@@ -115,7 +124,7 @@ impl Checker<'_, '_> {
     ) -> Result<Expression> {
         let from = &value.ty;
         match (from.pointee(), ty.pointee()) {
-            (None, None) if (from.is_arithmetic() && ty.is_arithmetic()) || from.matches(ty) => {
+            (None, None) if (from.is_number() && ty.is_number()) || from.matches(ty) => {
                 self.suspect_narrowing(&value, ty);
             }
             (None, Some(_)) if value.is_null() => {}

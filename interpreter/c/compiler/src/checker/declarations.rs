@@ -7,8 +7,10 @@ use stackbook_ir::Mode;
 use stackbook_source::{Span, syntax_error, type_error};
 
 use super::Checker;
+use super::attributes::attributes_of;
 use super::constants::{Folding, initial_number};
-use super::names::Symbol;
+use super::names::{Binding, Symbol};
+use super::unsupported::unsupported;
 use crate::Result;
 use crate::environment::{Global, Key, Role};
 use crate::syntax::{BaseType, Declaration, Declared, Specifiers, Storage};
@@ -28,14 +30,20 @@ impl Checker<'_, '_> {
             (BaseType::Record(record), []) if record.members.is_none() => {
                 return self.declare_tag(record);
             }
-            (BaseType::Inferred, [one]) if !self.at_file_scope() => {
+            (BaseType::Inferred, [one])
+                if !self.at_file_scope() && specifiers.storage.is_none() =>
+            {
                 out.push(Statement { kind: self.inferred_variable(specifiers, one)?, span });
                 return Ok(());
             }
             _ => {}
         }
         self.name_tag_owner(declaration);
-        let base = self.base_type(specifiers)?;
+        let base = match (&specifiers.base, &declared[..]) {
+            (BaseType::Inferred, [one]) => self.inferred_type(specifiers, one)?,
+            _ => self.base_type(specifiers)?,
+        };
+        out.append(&mut self.context.lengths);
         let least_align = self.least_align(&specifiers.attributes)?;
         for one in declared {
             if self.is_superseded(Key::of_name(&one.name.text)) {
@@ -47,7 +55,13 @@ impl Checker<'_, '_> {
             let ty = self.folding(folding, |checker| {
                 checker.derive(base.clone(), &one.declarator.derivations, one.declarator.span)
             })?;
-            let ty = ty.aligned(least_align.max(self.least_align(&one.declarator.attributes)?));
+            let ty = self.attributed(ty, &one.declarator.attributes)?;
+            let mut ty = ty.aligned(least_align.max(self.least_align(&one.declarator.attributes)?));
+            let is_aligned = [&specifiers.attributes, &one.declarator.attributes]
+                .iter()
+                .any(|it| !it.alignments.is_empty());
+            ty.is_alignment_exact |=
+                is_aligned && specifiers.storage == Some(Storage::Typedef) && ty.is_scalar();
             out.append(&mut self.context.lengths);
             let own_span = one
                 .initializer
@@ -57,6 +71,24 @@ impl Checker<'_, '_> {
             out.extend(
                 self.declare(specifiers, one, ty, span)?.map(|kind| Statement { kind, span }),
             );
+            self.obey_attributes(specifiers, one, out)?;
+        }
+        Ok(())
+    }
+
+    fn obey_attributes(
+        &mut self,
+        specifiers: &Specifiers,
+        one: &Declared,
+        out: &mut Vec<Statement>,
+    ) -> Result<()> {
+        let is_local = matches!(
+            self.blocks.names.find(&one.name.text),
+            Some(Binding { symbol: Symbol::Local(_), .. })
+        );
+        match attributes_of(specifiers, &one.declarator).find(|it| it.name == "cleanup") {
+            Some(cleanup) if is_local => out.push(self.cleanup(cleanup, &one.name)?),
+            _ => self.note_traits(&one.name, specifiers, &one.declarator)?,
         }
         Ok(())
     }
@@ -90,7 +122,25 @@ impl Checker<'_, '_> {
         let (name, storage) = (&one.name, specifiers.storage);
         let automatic = !self.at_file_scope()
             && matches!(storage, None | Some(Storage::Auto | Storage::Register | Storage::Typedef));
-        if ty.is_variably_modified() && !automatic {
+        let register = attributes_of(specifiers, &one.declarator).find(|it| it.name == "asm");
+        if let Some(register) = register.filter(|_| storage == Some(Storage::Register))
+            && (!automatic || register.word().is_some_and(|it| it.text.ends_with('p')))
+        {
+            return Err(unsupported(
+                "a variable that stands for one of the processor's registers",
+                span,
+            ));
+        }
+        if automatic && storage == Some(Storage::Auto) && ty.is_function() {
+            // The definition below takes this meaning away.
+            return Err(unsupported(
+                "calling a function inside a block above its definition",
+                span,
+            ));
+        }
+        let is_own_pointer =
+            !self.at_file_scope() && storage == Some(Storage::Static) && ty.is_pointer();
+        if ty.is_variably_modified() && !automatic && !is_own_pointer {
             return Err(type_error(
                 format!("The length of `{}` must be a constant.", name.text),
                 one.declarator.span,

@@ -39,7 +39,23 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn base_type(&mut self, specifiers: &Specifiers) -> Result<Type> {
-        let ty = match &specifiers.base {
+        let ty = self.unqualified_type(&specifiers.base, specifiers)?;
+        self.attributed(ty.const_if(specifiers.constant), &specifiers.attributes)
+    }
+
+    fn unqualified_type(&mut self, base: &BaseType, specifiers: &Specifiers) -> Result<Type> {
+        Ok(match base {
+            BaseType::Complex(part) => {
+                let part = self.unqualified_type(part, specifiers)?;
+                self.complex_type(&part, specifiers.span)?
+            }
+            BaseType::Unsupported(name) => {
+                return Err(super::unsupported::unsupported(
+                    &format!("`{}`", name.text),
+                    name.span,
+                ));
+            }
+            BaseType::UnqualifiedTypeOf(operand) => self.type_of(operand)?.unqualified(),
             BaseType::Implicit => Type::INT,
             BaseType::Inferred => return Err(not_inferable(specifiers)),
             BaseType::Void => Type::VOID,
@@ -50,8 +66,7 @@ impl Checker<'_, '_> {
             BaseType::Record(record) => self.record_type(record)?,
             BaseType::Enum(constants) => self.enum_type(constants)?,
             BaseType::TypeOf(operand) => self.type_of(operand)?,
-        };
-        Ok(ty.const_if(specifiers.constant))
+        })
     }
 
     /// The strictest of the alignments that are asked for.
@@ -155,7 +170,10 @@ impl Checker<'_, '_> {
         let (mut types, mut locals) = (Vec::new(), Vec::new());
         for parameter in &parameters.list {
             let pending = self.context.lengths.len();
-            let written = self.type_name(parameter)?;
+            let in_parameters = std::mem::replace(&mut self.in_parameters, true);
+            let written = self.type_name(parameter);
+            self.in_parameters = in_parameters;
+            let written = written?;
             let (name, span) = (parameter.declarator.name.as_ref(), parameter.declarator.span);
             if written.is_void() && name.is_none() && parameters.list.len() == 1 {
                 break;

@@ -9,7 +9,7 @@ use super::expressions::plain_string;
 use crate::Result;
 use crate::environment::{Global, Role};
 use crate::linker::{Binding, Standing, Symbol};
-use crate::syntax::{self, Name};
+use crate::syntax;
 use crate::tree::{Expression, InitialValue, Initializer, Kind, Statement, StatementKind, Unit};
 use crate::types::{Length, Type};
 
@@ -76,6 +76,7 @@ impl<'a> Checker<'a, '_> {
             value = None;
         }
         self.finish_body(statements)?;
+        self.resolve_aliases()?;
         self.finish_globals()?;
         if self.is_file() && main.is_none() {
             return Err(self.linker.no_main(start));
@@ -175,12 +176,8 @@ impl<'a> Checker<'a, '_> {
     /// Functions given to `atexit` run when `main` returns, too.
     fn exit_with(&mut self, call: Expression) -> Result<Expression> {
         let span = call.span;
-        if self.has_used_library("atexit")
-            && let Some(Symbol::Global(exit)) =
-                self.find_in_library(&Name { text: "exit".into(), span })?
-        {
-            let exit = self.global(exit, span);
-            return self.call_with(exit, vec![self.as_status(call)], span);
+        if self.has_used_library("atexit") {
+            return self.call_library("exit", vec![self.as_status(call)], span);
         }
         Ok(call)
     }
@@ -189,7 +186,15 @@ impl<'a> Checker<'a, '_> {
         let Some(name) = self.main().map(|main| &main.name) else {
             return Ok(None);
         };
-        let (main, span) = (self.name(name, true)?, name.span);
+        let (main, before) = (self.name(name, true)?, self.before_main(name.span)?);
+        let call = self.start(main)?;
+        let call = if before.is_empty() { call } else { call.after(before) };
+        self.exit_with(call).map(Some)
+    }
+
+    /// Calls `main`, or a constructor, with as much of the command line as it takes.
+    pub(super) fn start(&mut self, main: Expression) -> Result<Expression> {
+        let span = main.span;
         let parameters = main.ty.signature().map_or(&[][..], |signature| &signature.parameters);
         let fits = |(position, ty): (usize, &Type)| {
             if position == 0 { ty.is_integer() } else { ty.is_pointer() }
@@ -217,8 +222,7 @@ impl<'a> Checker<'a, '_> {
             };
             arguments.push(self.convert(argument, ty));
         }
-        let call = self.call_with(main, arguments, span)?;
-        self.exit_with(call).map(Some)
+        self.call_with(main, arguments, span)
     }
 
     /// A pointer to pointers to strings that the program may change, with `NULL` after the last.

@@ -29,7 +29,13 @@ impl Checker<'_, '_> {
             Written::Character(value, encoding) => {
                 Ok(Expression::integer(*value, character_type(*encoding), span))
             }
-            Written::String(literal) => Ok(string_literal(literal, span)),
+            Written::String(literal) => {
+                self.provide_for_format(&literal.bytes, span)?;
+                Ok(string_literal(literal, span))
+            }
+            Written::Complex(real, imaginary) => self.complex_of(real, imaginary, span),
+            Written::Part(which, operand) => self.part(*which, operand, span),
+            Written::Unsupported(what) => Err(super::unsupported::unsupported(what, span)),
             Written::Name(name) => self.name(name, false),
             Written::Prefix(Prefix::AddressOf, operand) => self.address_of(operand, span),
             Written::Prefix(Prefix::Dereference, operand) => {
@@ -167,6 +173,9 @@ impl Checker<'_, '_> {
         if ty.is_void() || ty.is_function() {
             return Ok(Expression::integer(1, Type::SIZE, span));
         }
+        if let Some(local) = ty.size_local() {
+            return self.read(self.local(local, span));
+        }
         self.require_complete(ty, span)?;
         let (element, count) = match &ty.kind {
             types::Kind::Array(element, Length::Variable(local)) => {
@@ -200,6 +209,9 @@ impl Checker<'_, '_> {
         items: &[syntax::Statement],
         span: Span,
     ) -> Result<Expression> {
+        let empty =
+            items.iter().rev().take_while(|it| matches!(it.kind, syntax::StatementKind::Empty));
+        let items = &items[..items.len() - empty.count()];
         let (items, last) = match items.split_last() {
             Some((
                 syntax::Statement { kind: syntax::StatementKind::Expression(last), .. },

@@ -182,6 +182,7 @@ fn is_text(ty: &Type) -> bool {
 fn stored_type(expected: &Expected) -> Type {
     let float = |precision| Type::basic(types::Kind::Float(precision));
     let rank = match (expected.class, expected.length) {
+        (Class::Character | Class::String, Length::Long) => return Type::INT,
         (Class::Character | Class::String, _) => return Type::CHAR,
         (Class::Pointer, _) => return Type::VOID.pointer(),
         (Class::Float, Length::Plain) => return float(Precision::Float),

@@ -1,6 +1,6 @@
 //! Function definitions, and what the checker tracks inside one.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use stackbook_source::{Span, syntax_error};
@@ -8,6 +8,7 @@ use stackbook_source::{Span, syntax_error};
 use super::Checker;
 use super::labels::Labels;
 use super::nested::Nesting;
+use super::switches::Cases;
 use crate::Result;
 use crate::linker::Standing;
 use crate::syntax::{self, Derivation, Name, Storage};
@@ -32,18 +33,14 @@ pub struct Context {
     pub breaks: Vec<LabelIndex>,
     pub continues: Vec<LabelIndex>,
     pub switches: Vec<Cases>,
+    /// The newest of the [`Body::cleanups`] whose variable is in scope.
+    pub cleanup: Option<usize>,
     /// Why a `case` of the innermost `switch` has no value.
-    pub foreign_case: Option<stackbook_source::Diagnostic>,
+    pub unsupported_case: Option<stackbook_source::Diagnostic>,
     /// A compound literal in the initial value of a static variable is static too.
     pub in_static_value: bool,
     /// `sizeof *p` does not count as a read of `p`.
     pub is_unevaluated: bool,
-}
-
-pub struct Cases {
-    pub ty: Type,
-    pub values: BTreeMap<i64, (LabelIndex, Span)>,
-    pub default: Option<(LabelIndex, Span)>,
 }
 
 impl Context {
@@ -72,6 +69,7 @@ impl Checker<'_, '_> {
         let result = ty.signature().map_or(Type::INT, |signature| signature.result.clone());
         let global = self.declare_linked(&syntax.name, ty, syntax.specifiers.storage)?;
         self.give_definition(&syntax.name)?;
+        self.note_traits(&syntax.name, &syntax.specifiers, &syntax.declarator)?;
         let mut specifiers = self.sources.text(syntax.specifiers.span).split_whitespace();
         self.linker.globals[global].is_inline = specifiers.any(|word| word == "inline");
         self.linker.globals[global].defined = true;
@@ -263,6 +261,11 @@ impl Checker<'_, '_> {
 
     pub(super) fn add_label(&mut self) -> LabelIndex {
         self.context.body.labels += 1;
-        self.context.body.labels - 1
+        self.note_cleanup_at(self.context.body.labels - 1)
+    }
+
+    pub(super) fn note_cleanup_at(&mut self, label: LabelIndex) -> LabelIndex {
+        self.context.body.cleanup_at.extend(self.context.cleanup.map(|it| (label, it)));
+        label
     }
 }

@@ -1,6 +1,6 @@
 //! Initial values. Nested braces, left-out braces and designators all become one flat list.
 
-use stackbook_source::{Diagnostic, ErrorKind, Span, type_error};
+use stackbook_source::{Diagnostic, Span, type_error};
 
 use super::Checker;
 use super::conversions::Purpose;
@@ -64,7 +64,7 @@ impl Checker<'_, '_> {
         let size = |ty| self.types().size(ty).unwrap_or(0);
         let stored = value.parts.iter().filter(|it| it.bits.is_none());
         let repeated = value.fills.iter().filter_map(|(_, fill)| match fill {
-            Fill::Repeat { offset, size, count } => Some(offset + size * count),
+            Fill::Repeat { offset, stride, count, .. } => Some(offset + stride * count),
             Fill::Clear { .. } => None,
         });
         let end = stored.map(|part| part.offset + size(&part.value.ty)).chain(repeated).max();
@@ -80,9 +80,16 @@ impl Checker<'_, '_> {
         written: &syntax::Initializer,
         out: &mut Initializer,
     ) -> Result<u64> {
-        let is_aggregate = target.ty.is_array() || target.ty.is_record();
+        let is_aggregate =
+            target.ty.is_array() || (target.ty.is_record() && !target.ty.is_complex());
         match written {
             syntax::Initializer::Expression(value) => {
+                if let ExpressionKind::CompoundLiteral(_, list) = &*value.kind
+                    && target.ty.is_array()
+                    && self.context.in_static_value
+                {
+                    return self.fill(target, list, out);
+                }
                 let value = self.expression(value)?;
                 self.store(target, value, out)
             }
@@ -92,6 +99,9 @@ impl Checker<'_, '_> {
                     if designators.is_empty()
                         && (!is_aggregate || is_string_for(&target.ty, only)) =>
                 {
+                    if let syntax::Initializer::List(_, span) = only {
+                        self.warn(type_error("One value needs no braces around it.", *span));
+                    }
                     self.fill(target, only, out)
                 }
                 _ if is_aggregate => self.fill_aggregate(target, items, out),
@@ -115,10 +125,10 @@ impl Checker<'_, '_> {
         let mut levels = vec![Level { target: whole, next: 0 }];
         let (mut length, mut may_overwrite, mut has_warned) = (0, false, false);
         for (designators, item) in items {
-            let (span, mut count) = (item.span(), 1);
+            let (span, mut ranges) = (item.span(), Vec::new());
             if !designators.is_empty() {
                 levels.truncate(1);
-                count = self.designate(&mut levels, designators, span)?;
+                ranges = self.designate(&mut levels, designators, span)?;
                 may_overwrite = true;
             }
             while levels.len() > 1 && self.current(&levels, span).is_err() {
@@ -137,12 +147,16 @@ impl Checker<'_, '_> {
                 syntax::Initializer::List(..) => None,
             };
             while value.as_ref().is_some_and(|value| !takes_whole(&target.ty, value)) {
-                if count > 1 {
-                    return Err(partial_range(span));
-                }
                 levels.push(Level { target, next: 0 });
                 target = self.current(&levels, span)?;
             }
+            if !ranges.is_empty() && target.bits.is_some() {
+                return Err(super::unsupported::unsupported(
+                    "a value for a bit-field in a range of elements",
+                    span,
+                ));
+            }
+            target.offset -= ranges.iter().map(|(stride, count)| stride * (count - 1)).sum::<u64>();
             let (offset, size) = (target.offset, self.types().size(&target.ty).unwrap_or(0));
             let leaves_gaps = value.is_none() || target.ty.is_array();
             if may_overwrite && leaves_gaps && target.bits.is_none() {
@@ -152,25 +166,51 @@ impl Checker<'_, '_> {
                 Some(value) => self.store(target, value, out)?,
                 None => self.fill(target, item, out)?,
             };
-            if let (Some(level), 2..) = (levels.last_mut(), count) {
-                level.next += count - 1;
-                self.current(&levels, span)?;
-                out.fills.push((out.parts.len(), Fill::Repeat { offset, size, count }));
-            }
+            self.repeat_over(&ranges, offset, size, out, span)?;
             length = length.max(levels[0].next + 1);
             self.advance(&mut levels);
         }
         Ok(length)
     }
 
-    /// Moves to the part that `.a[2].b` names. Gives how many elements from there on are meant.
+    /// Copies the part at `offset` to every other element of the ranges that it lies in.
+    fn repeat_over(
+        &mut self,
+        ranges: &[(u64, u64)],
+        offset: u64,
+        mut size: u64,
+        out: &mut Initializer,
+        span: Span,
+    ) -> Result<()> {
+        let mut pieces = vec![offset];
+        for &(stride, count) in ranges.iter().rev() {
+            let copies = if stride == size { 1 } else { count as usize };
+            self.sources.allowance.spend_tokens(pieces.len().saturating_mul(copies), span)?;
+            let after = out.parts.len();
+            out.fills.extend(
+                pieces.iter().map(|&offset| (after, Fill::Repeat { offset, size, stride, count })),
+            );
+            if stride == size {
+                size *= count;
+            } else {
+                pieces = pieces
+                    .iter()
+                    .flat_map(|first| (0..count).map(move |it| first + it * stride))
+                    .collect();
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves to the part that `.a[2].b` names, in the last element of any range. Gives each range's
+    /// stride and count.
     fn designate(
         &mut self,
         levels: &mut Vec<Level>,
         designators: &[Designator],
         span: Span,
-    ) -> Result<u64> {
-        let (mut rest, mut count) = (designators, 1);
+    ) -> Result<Vec<(u64, u64)>> {
+        let (mut rest, mut ranges) = (designators, Vec::new());
         while let Some((designator, after)) = rest.split_first() {
             let innermost = levels.len() - 1;
             let ty = &levels[innermost].target.ty;
@@ -181,12 +221,14 @@ impl Checker<'_, '_> {
                 Designator::Range(first, last) if ty.is_array() => {
                     let low = self.integer_constant(first, "This index")? as u64;
                     let high = self.integer_constant(last, "This index")? as u64;
-                    if !after.is_empty() {
-                        return Err(partial_range(span));
-                    }
+
                     let empty = || type_error("This range ends before it starts.", last.span);
-                    count = high.checked_sub(low).ok_or_else(empty)?.min(MAX_OBJECT_SIZE) + 1;
-                    (low, false)
+                    let count = high.checked_sub(low).ok_or_else(empty)?.min(MAX_OBJECT_SIZE) + 1;
+                    ranges.push((
+                        ty.element().and_then(|it| self.types().size(it)).unwrap_or(0),
+                        count,
+                    ));
+                    (high, false)
                 }
                 Designator::Index(index) | Designator::Range(index, _) => {
                     return Err(type_error(format!("`{ty}` is not an array."), index.span));
@@ -206,7 +248,7 @@ impl Checker<'_, '_> {
                 levels.push(Level { target, next: 0 });
             }
         }
-        Ok(count)
+        Ok(ranges)
     }
 
     /// The part that the next value goes to.
@@ -282,11 +324,6 @@ impl Checker<'_, '_> {
     }
 }
 
-fn partial_range(span: Span) -> Diagnostic {
-    let message = "Stackbook supports a range of elements only with a value for the whole of each.";
-    Diagnostic::new(ErrorKind::Unsupported, message).at(span)
-}
-
 fn ignored(ty: &Type, span: Span) -> Diagnostic {
     type_error(format!("`{ty}` has no room for this value, so it is ignored."), span)
 }
@@ -305,6 +342,6 @@ fn is_string_for(ty: &Type, item: &syntax::Initializer) -> bool {
 fn takes_whole(ty: &Type, value: &Expression) -> bool {
     match ty.element() {
         Some(element) => element.is_integer() && matches!(*value.kind, Kind::String(_)),
-        None => !ty.is_record() || ty.matches(&value.ty),
+        None => !ty.is_record() || ty.is_complex() || ty.matches(&value.ty),
     }
 }

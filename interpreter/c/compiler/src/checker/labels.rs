@@ -18,6 +18,8 @@ pub struct Labels {
     reachable: Vec<Arc<str>>,
     /// Each `goto *address`.
     computed_jumps: Vec<Span>,
+    /// Those that a `__label__` in scope declares.
+    pub local: Vec<Arc<str>>,
 }
 
 struct NamedLabel {
@@ -38,11 +40,17 @@ impl Checker<'_, '_> {
                 Err(name_error(format!("There is already a label `{}:`.", name.text), name.span)
                     .label(first, "the first one"))
             }
-            None => Ok(label.index),
+            None => {
+                let index = label.index;
+                Ok(self.note_cleanup_at(index))
+            }
         }
     }
 
     pub(super) fn jump_target(&mut self, name: &Name) -> Result<LabelIndex> {
+        if self.is_outer_label(name) {
+            return Err(super::unsupported::unsupported("a `goto` out of a function", name.span));
+        }
         let label = self.named_label(name);
         if label.is_in_finished_expression { Err(unreachable(name.span)) } else { Ok(label.index) }
     }
@@ -93,8 +101,10 @@ impl Checker<'_, '_> {
         let Labels { named, reachable, .. } = &mut self.context.labels;
         let outer: Vec<_> =
             names.iter().filter_map(|name| named.remove_entry(&name.text)).collect();
-        let first_own = reachable.len();
+        let (first_own, declared) = (reachable.len(), self.context.labels.local.len());
+        self.context.labels.local.extend(names.iter().map(|it| it.text.clone()));
         let checked = check(self)?;
+        self.context.labels.local.truncate(declared);
         let Labels { named, reachable, .. } = &mut self.context.labels;
         let own: HashMap<_, _> =
             names.iter().filter_map(|it| named.remove_entry(&it.text)).collect();

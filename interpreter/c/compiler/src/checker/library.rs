@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use stackbook_c_headers::format::printing::Conversion;
 use stackbook_c_headers::{Entry, Kind};
 use stackbook_preprocessor::{Macros, Mode, Token};
 use stackbook_source::{Span, type_error};
@@ -9,6 +10,7 @@ use stackbook_source::{Span, type_error};
 use super::Checker;
 use super::functions::Context;
 use super::names::Symbol;
+use super::unsupported::unsupported;
 use crate::Result;
 use crate::environment::{Environment, Key, Lasting, Role, Storage};
 use crate::linker::Scope;
@@ -66,6 +68,26 @@ impl Checker<'_, '_> {
         })
     }
 
+    pub(super) fn call_library(
+        &mut self,
+        name: &str,
+        arguments: Vec<Expression>,
+        span: Span,
+    ) -> Result<Expression> {
+        let name = Name { text: name.into(), span };
+        let function = self.library_function(&name)?;
+        let function = function.ok_or_else(|| self.undeclared(&name, "is not declared"))?;
+        self.call_with(function, arguments, span)
+    }
+
+    /// `%m` prints from `errno`, which exists only once something has named it.
+    pub(super) fn provide_for_format(&mut self, text: &[u8], span: Span) -> Result<()> {
+        if Conversion::all(text).any(|it| it.letter == b'm') {
+            self.library_function(&Name { text: "errno".into(), span })?;
+        }
+        Ok(())
+    }
+
     /// Older versions of `cs50.h` had `get_int()` and its kin with no prompt.
     pub(super) fn supply_prompt(
         &mut self,
@@ -101,12 +123,9 @@ impl Checker<'_, '_> {
     /// other name for a function, such as `__builtin_strlen`.
     pub(super) fn library_value(&mut self, name: &Name) -> Result<Option<Expression>> {
         if let Some(plain) = name.text.strip_prefix("__builtin_") {
-            return Ok(
-                match self.find_in_library(&Name { text: plain.into(), span: name.span })? {
-                    Some(Symbol::Global(index)) => Some(self.global(index, name.span)),
-                    _ => None,
-                },
-            );
+            let function = self.library_function(&Name { text: plain.into(), span: name.span })?;
+            let lacking = || unsupported(&format!("`{}`", name.text), name.span);
+            return function.ok_or_else(lacking).map(Some);
         }
         let entry = match &*name.text {
             "nullptr" if self.top_level.is_cpp => stackbook_c_headers::find("NULL"),
@@ -188,7 +207,7 @@ impl Checker<'_, '_> {
                 self.linker.tables.imported.insert_mut((true, name.text.clone()), index);
                 return;
             }
-            Symbol::Local(_) | Symbol::Paused(..) => return,
+            Symbol::Local(_) | Symbol::Paused(..) | Symbol::Unsupported(_) => return,
         };
         self.linker.environment.library.insert_mut(name.text.clone(), lasting);
     }

@@ -8,14 +8,16 @@ use super::Checker;
 use super::constants::Folding;
 use crate::Result;
 use crate::syntax::{self, BaseType};
-use crate::types::{Integer, Rank, Record, RecordBuilder, Type};
+use crate::types::{Definition, Integer, Rank, Record, RecordBuilder, Type};
 
 impl Checker<'_, '_> {
     pub(super) fn lay_out(
         &mut self,
+        ty: &Type,
         record: &syntax::Record,
         members: &[syntax::Members],
     ) -> Result<Record> {
+        self.attributed(ty.clone(), &record.attributes)?;
         let least_align = self.least_align(&record.attributes)?;
         let mut builder =
             RecordBuilder::new(record.union, record.packing.map(u32::from), least_align);
@@ -24,7 +26,11 @@ impl Checker<'_, '_> {
             let is_packed = record.attributes.packed.or(declaration.specifiers.attributes.packed);
             self.add_members(&mut builder, declaration, may_be_open, is_packed.is_some())?;
         }
-        Ok(builder.finish())
+        let laid_out = builder.finish();
+        if laid_out.members.iter().any(|it| it.ty.is_variably_modified()) {
+            self.lay_out_at_run_time(ty, &laid_out, record)?;
+        }
+        Ok(laid_out)
     }
 
     fn add_members(
@@ -58,7 +64,8 @@ impl Checker<'_, '_> {
             let derive =
                 |checker: &mut Self| checker.derive(base.clone(), &declarator.derivations, span);
             let ty = self.folding(Folding::ConstVariables, derive)?.aligned(align);
-            if ty.is_variably_modified() {
+            let ty = self.attributed(ty, &declarator.attributes)?;
+            if ty.is_variably_modified() && (self.at_file_scope() || self.in_parameters) {
                 let message = "The length of an array in a struct must be a constant.";
                 return Err(type_error(message, span));
             }
@@ -77,8 +84,13 @@ impl Checker<'_, '_> {
     }
 
     fn bit_width(&mut self, width: &syntax::Expression, ty: &Type, named: bool) -> Result<u32> {
-        if !ty.is_integer() || ty.is_wide() {
-            let message = format!("A bit-field must be an integer of up to 64 bits, not `{ty}`.");
+        if ty.is_integer() && ty.is_wide() {
+            return Err(super::unsupported::unsupported(
+                &format!("a bit-field of `{ty}`"),
+                width.span,
+            ));
+        } else if !ty.is_integer() {
+            let message = format!("A bit-field must be an integer, not `{ty}`.");
             return Err(type_error(message, width.span));
         }
         let most = if ty.is_bool() { 1 } else { self.types().width(ty).into() };
@@ -87,6 +99,17 @@ impl Checker<'_, '_> {
         if !(least..=most).contains(&bits) {
             let message = format!("A bit-field of `{ty}` must be {least} to {most} bits wide.");
             return Err(type_error(message, width.span));
+        }
+        if let Some(Definition::Enum(constants)) =
+            ty.tag().and_then(|it| self.types().definition(it))
+        {
+            let spare = bits.max(1) - i64::from(self.types().scalar(ty).is_signed());
+            if named && constants.iter().any(|(_, it)| !matches!(it >> spare.min(63), 0 | -1)) {
+                self.warn(type_error(
+                    format!("This is too narrow for some values of `{ty}`."),
+                    width.span,
+                ));
+            }
         }
         Ok(bits as u32)
     }

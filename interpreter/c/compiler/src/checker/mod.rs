@@ -5,9 +5,11 @@
 mod again;
 mod arithmetic;
 mod assignments;
+mod attributes;
 mod builtins;
 mod calls;
 mod casts;
+mod complex;
 mod constants;
 mod conversions;
 mod declarations;
@@ -28,8 +30,11 @@ mod sequencing;
 mod showing;
 mod statements;
 mod suspicions;
+mod switches;
 mod tags;
+mod unsupported;
 mod uses;
+mod variable_records;
 mod visual_studio;
 
 use std::collections::HashMap;
@@ -78,6 +83,9 @@ pub struct Checker<'a, 's> {
     /// A notebook may use them as the lengths of its arrays.
     untouched: HashMap<GlobalIndex, Number>,
     case_count: usize,
+    /// By tag, why a struct has been left without members.
+    unsupported_tags: HashMap<u32, Diagnostic>,
+    in_parameters: bool,
 
     functions: Vec<tree::Function>,
     preamble: Vec<tree::Statement>,
@@ -105,6 +113,8 @@ impl<'a, 's> Checker<'a, 's> {
             folding: Folding::Nothing,
             untouched: HashMap::new(),
             case_count: 0,
+            unsupported_tags: HashMap::new(),
+            in_parameters: false,
             functions: Vec::new(),
             preamble: Vec::new(),
             top_level: TopLevel::default(),
@@ -125,7 +135,13 @@ impl<'a, 's> Checker<'a, 's> {
     }
 
     fn warn(&mut self, warning: Diagnostic) {
-        if self.warnings.len() < MAX_WARNINGS && !self.in_library {
+        // Some code is checked twice, such as a function's heading.
+        let is_same =
+            |it: &Diagnostic| it.message == warning.message && it.labels == warning.labels;
+        if self.warnings.len() < MAX_WARNINGS
+            && !self.in_library
+            && !self.warnings.iter().any(is_same)
+        {
             self.warnings.push(warning);
         }
     }

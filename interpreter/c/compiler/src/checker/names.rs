@@ -28,7 +28,9 @@ impl Checker<'_, '_> {
     pub(super) fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.blocks.names.open();
         self.blocks.tags.open();
+        let cleanup = self.context.cleanup;
         let checked = check(self);
+        self.context.cleanup = cleanup;
         self.blocks.names.close();
         self.blocks.tags.close();
         checked
@@ -37,8 +39,9 @@ impl Checker<'_, '_> {
     /// Checks something as if it stood at the top level.
     pub(super) fn outside_blocks<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
         let blocks = std::mem::take(&mut self.blocks);
+        let in_parameters = std::mem::take(&mut self.in_parameters);
         let checked = check(self);
-        self.blocks = blocks;
+        (self.blocks, self.in_parameters) = (blocks, in_parameters);
         checked
     }
 
@@ -108,7 +111,7 @@ impl Checker<'_, '_> {
             false => self.blocks.names.find_innermost(&name.text),
         };
         match (earlier.map(|earlier| (&earlier.symbol, earlier.span)), &symbol) {
-            (None, _) => {}
+            (None | Some((Symbol::Unsupported(_), _)), _) => {}
             (Some((Symbol::Global(old), _)), Symbol::Global(new)) if old == new => return Ok(()),
             (Some((Symbol::Type(old), _)), Symbol::Type(new)) if new.is_compatible(old) => {
                 return Ok(());
@@ -132,6 +135,7 @@ impl Checker<'_, '_> {
             .map_or_else(|| self.find(name), |it| Ok(Some(it)))?
         {
             Some(Symbol::Type(ty)) => self.require_portable(name, &ty).map(|()| ty),
+            Some(Symbol::Unsupported(reason)) => Err(Diagnostic::clone(&reason)),
             Some(_) => Err(name_error(format!("`{}` is not a type.", name.text), name.span)
                 .help("If it ends a statement, a `;` is missing after it.")),
             None => Err(self.undeclared(name, "is not a known type")),

@@ -3,11 +3,13 @@
 //! Where such a function is defined, the addresses of the outer variables that it uses go into an
 //! array. A hidden variable there, its link, points at that. A caller leaves the link in a hidden
 //! static, as gcc leaves it in a register, and the function's first statement takes it from there.
+//!
+//! The array starts as a [`TRAMPOLINE`] does, so the link also serves as the function's address.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use stackbook_ir::Binary;
+use stackbook_ir::{Binary, TRAMPOLINE};
 use stackbook_source::{Diagnostic, ErrorKind, Span, syntax_error};
 
 use super::Checker;
@@ -20,6 +22,9 @@ use crate::tree::{
     Expression, Function, InitialValue, Initializer, Kind, LocalIndex, Statement, StatementKind,
 };
 use crate::types::{Length, Type};
+
+/// How many addresses stand in the array before those of the variables.
+const HEADING: u64 = 2;
 
 pub struct Nesting {
     /// The names of scopes up to this depth belong to the code around the function.
@@ -83,7 +88,10 @@ impl Checker<'_, '_> {
         } else {
             let handed = self.global(handover, at);
             body.statements.insert(0, declare(own_link, self.read(handed)?));
-            out.push(declare(link, self.addresses(used.into_values().collect(), at)?));
+            let heading = [global, handover].map(|it| {
+                Expression::new(Kind::Address(self.global(it, at)), Type::VOID.pointer(), at)
+            });
+            out.push(declare(link, self.addresses(heading, used.into_values().collect(), at)?));
         }
         let closing_brace = syntax.closing_brace;
         self.functions.push(Function { global, parameters, body, span, closing_brace });
@@ -91,17 +99,28 @@ impl Checker<'_, '_> {
     }
 
     /// A pointer to an array that holds the address of each variable at its position.
-    fn addresses(&mut self, mut variables: Vec<(u64, Name)>, span: Span) -> Result<Expression> {
+    fn addresses(
+        &mut self,
+        heading: [Expression; HEADING as usize],
+        mut variables: Vec<(u64, Name)>,
+        span: Span,
+    ) -> Result<Expression> {
         variables.sort_by_key(|(position, _)| *position);
-        let ty = Type::VOID.pointer().array(Length::Known(variables.len() as u64));
-        let mut value = Initializer { covers_all: true, ..Initializer::default() };
-        for (position, name) in variables {
+        let mut addresses = Vec::from(heading);
+        for (_, name) in variables {
             let written =
                 syntax::Expression { span: name.span, kind: Box::new(ExpressionKind::Name(name)) };
-            let address = self.address_of(&written, written.span)?;
-            let offset = position * u64::from(self.types().layout.pointer_size);
-            value.parts.push(InitialValue { offset, bits: None, value: address });
+            addresses.push(self.address_of(&written, written.span)?);
         }
+        let ty = Type::VOID.pointer().array(Length::Known(addresses.len() as u64));
+        let ty = Type { alias: Some(TRAMPOLINE.into()), ..ty };
+        let offsets = (0..).step_by(self.types().layout.pointer_size as usize);
+        let parts = offsets.zip(addresses).map(|(offset, value)| InitialValue {
+            offset,
+            bits: None,
+            value,
+        });
+        let value = Initializer { parts: parts.collect(), covers_all: true, fills: Vec::new() };
         let array = self.unnamed_object(ty, value, span);
         self.read(array)
     }
@@ -119,7 +138,7 @@ impl Checker<'_, '_> {
         let (ty, link) = (owner.body.locals[index].ty.clone(), self.local(nesting.link, span));
         self.require_portable(name, &ty)?;
         let position = self.context.nesting.as_mut().map_or(0, |Nesting { used, .. }| {
-            let next = used.len() as u64;
+            let next = HEADING + used.len() as u64;
             used.entry(name.text.clone()).or_insert((next, name.clone())).0
         });
         let (link, position) =
@@ -131,15 +150,34 @@ impl Checker<'_, '_> {
 
     /// The length in a variable-length array's type is a local that only its own function can read.
     pub(super) fn require_portable(&self, name: &Name, ty: &Type) -> Result<()> {
-        let depth = self.blocks.names.depth_of(&name.text).unwrap_or(0);
+        self.require_portable_from(self.blocks.names.depth_of(&name.text), ty, name.span)
+    }
+
+    pub(super) fn require_portable_from(
+        &self,
+        depth: Option<usize>,
+        ty: &Type,
+        span: Span,
+    ) -> Result<()> {
+        let depth = depth.unwrap_or(0);
         if ty.is_variably_modified()
             && self.context.nesting.as_ref().is_some_and(|it| depth <= it.depth)
         {
             let message =
                 "A function inside a block cannot use a variable-length array from outside.";
-            return Err(unsupported(message, name.span).help("Pass it as an argument."));
+            return Err(Diagnostic::new(ErrorKind::Unsupported, message)
+                .at(span)
+                .help("Pass it as an argument."));
         }
         Ok(())
+    }
+
+    /// Whether a label is one that the code around this function has declared.
+    pub(super) fn is_outer_label(&self, name: &Name) -> bool {
+        let declares = |it: &Context| it.labels.local.contains(&name.text);
+        let mut around =
+            std::iter::successors(self.context.nesting.as_ref(), |it| it.outer.nesting.as_ref());
+        around.any(|it| declares(&it.outer)) && !declares(&self.context)
     }
 
     /// The function that a name means, if that one is defined inside a block.
@@ -149,14 +187,14 @@ impl Checker<'_, '_> {
         is_called: bool,
     ) -> Option<Result<Expression>> {
         let index = self.nested_global(name)?;
-        Some(match self.link_for(name) {
-            Ok(Some(_)) if !is_called => Err(unsupported(
-                "A function inside a block has no address if it uses variables from around it, or calls itself.",
-                name.span,
-            )
-            .help("Define it at the top level.")),
-            other => other.map(|_| self.global(index, name.span)),
-        })
+        let function = self.global(index, name.span);
+        Some(self.name(&link_name(name), false).and_then(|link| {
+            if is_called || !link.is_lvalue() {
+                return Ok(function);
+            }
+            let pointer = self.read(link).map(|it| self.convert(it, &function.ty.decayed()))?;
+            self.dereference(pointer, name.span)
+        }))
     }
 
     fn nested_global(&self, name: &Name) -> Option<usize> {
@@ -197,11 +235,7 @@ impl Checker<'_, '_> {
     }
 }
 
-fn declare(local: LocalIndex, value: Expression) -> Statement {
+pub fn declare(local: LocalIndex, value: Expression) -> Statement {
     let span = value.span;
     Statement { kind: StatementKind::Declare(local, Some(Initializer::whole(value))), span }
-}
-
-fn unsupported(message: &str, span: Span) -> Diagnostic {
-    Diagnostic::new(ErrorKind::Unsupported, message).at(span)
 }

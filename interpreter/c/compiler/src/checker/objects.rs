@@ -17,6 +17,10 @@ impl Checker<'_, '_> {
         span: Span,
     ) -> Result<Expression> {
         let object = self.expression(operand)?;
+        self.address(object, span)
+    }
+
+    pub(super) fn address(&mut self, object: Expression, span: Span) -> Result<Expression> {
         if !object.is_lvalue() {
             let message = format!(
                 "{} is a value with no place in memory, so it has no address.",
@@ -103,8 +107,10 @@ impl Checker<'_, '_> {
         }
         let index = self.used(index)?;
         require_index(&index)?;
-        let is_whole_matrix =
-            |row: &Type| row.is_variable_array() && matches!(*array.kind, Kind::Local(_));
+        let is_whole_matrix = |row: &Type| {
+            row.innermost().size_local().is_some()
+                || (row.is_variable_array() && matches!(*array.kind, Kind::Local(_)))
+        };
         if let Some(element) = array.ty.element().filter(|it| !is_whole_matrix(it)).cloned() {
             return Ok(Expression::new(Kind::Element(array, self.as_index(index)), element, span));
         }
@@ -135,6 +141,9 @@ impl Checker<'_, '_> {
             let pointer = self.used(object)?;
             let span = pointer.span;
             object = self.dereference(pointer, span)?;
+        }
+        if let Some(size_local) = object.ty.size_local() {
+            return self.variable_member(object, size_local, name, span);
         }
         let (ty, selection) = self.select(&object.ty, name)?;
         let ty = ty.const_if(object.ty.constant);
@@ -170,6 +179,12 @@ impl Checker<'_, '_> {
 
     /// Where a member is in a struct or union, looking inside anonymous members too.
     pub(super) fn select(&self, ty: &Type, name: &Name) -> Result<(Type, Selection)> {
+        if ty.size_local().is_some() {
+            return Err(super::unsupported::unsupported(
+                "`offsetof` in a struct of a variable size",
+                name.span,
+            ));
+        }
         let (mut ty, mut offset) = (ty, 0);
         loop {
             let position = self.member_position(ty, name)?;
@@ -185,7 +200,7 @@ impl Checker<'_, '_> {
 
     pub(super) fn member_position(&self, ty: &Type, name: &Name) -> Result<usize> {
         self.require_complete(ty, name.span)?;
-        let record = self.types().record(ty);
+        let record = self.types().record(ty).filter(|_| !ty.is_complex());
         record.and_then(|record| record.position(&name.text)).ok_or_else(|| {
             let error =
                 name_error(format!("`{ty}` has no member named `{}`.", name.text), name.span);

@@ -79,6 +79,7 @@ fn operands(expression: &Expression) -> impl Iterator<Item = &Expression> {
         | Kind::Compare(_, a, b)
         | Kind::Logical(_, a, b)
         | Kind::Comma(a, b)
+        | Kind::Complex(a, b)
         | Kind::Assign(a, b)
         | Kind::CopyByte(a, b) => ([Some(a), Some(b), None], &[][..]),
         Kind::Update(update) => ([Some(&update.target), Some(&update.operand), None], &[][..]),

@@ -1,16 +1,14 @@
 //! Statements. `break`, `continue` and `case` all become labels and jumps to them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
-use stackbook_source::{Diagnostic, ErrorKind, Span, limit_exceeded, syntax_error, type_error};
+use stackbook_source::{Diagnostic, ErrorKind, Span, syntax_error, type_error};
 
 use super::Checker;
 use super::conversions::Purpose;
-use super::functions::Cases;
 use crate::Result;
-use crate::limits::MAX_CASES;
 use crate::syntax::{self, StatementKind as Written};
-use crate::tree::{Expression, LabelIndex, Loop, Statement, StatementKind, Switch};
+use crate::tree::{Expression, LabelIndex, Loop, Statement, StatementKind};
 use crate::types::Type;
 
 impl Checker<'_, '_> {
@@ -20,6 +18,7 @@ impl Checker<'_, '_> {
             for statement in written {
                 let first = checked.len();
                 checker.statement_or_fault(statement, &mut checked)?;
+                checker.charge_for_cleanups(&checked[first..])?;
                 checked[first..].iter().for_each(|it| checker.check_sequencing_in(it));
             }
             Ok(checked)
@@ -34,7 +33,7 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn body(&mut self, written: &syntax::Statement) -> Result<Vec<Statement>> {
+    pub(super) fn body(&mut self, written: &syntax::Statement) -> Result<Vec<Statement>> {
         self.statements(std::slice::from_ref(written))
     }
 
@@ -51,7 +50,11 @@ impl Checker<'_, '_> {
             Written::StaticAssert(condition, reason) => {
                 return self.static_assertion(condition, reason.as_ref().map(|it| &*it.bytes));
             }
-            Written::Expression(expression) => StatementKind::Evaluate(self.discarded(expression)?),
+            Written::Expression(expression) => {
+                let value = self.discarded(expression)?;
+                self.suspect_dropped_result(&value);
+                StatementKind::Evaluate(value)
+            }
             Written::Block(items) => StatementKind::Block(self.scoped(|it| it.statements(items))?),
             Written::If(branches, otherwise) => self.if_chain(branches, otherwise.as_deref())?,
             Written::While(condition, body) => self.repeat(true, Some(condition), None, body)?,
@@ -101,7 +104,7 @@ impl Checker<'_, '_> {
         let mut checked = Vec::new();
         for (condition, body) in branches {
             self.suspect_branch(condition, body, branches.len() == 1 && otherwise.is_none());
-            let condition = self.condition_or_fault(condition)?;
+            let condition = self.head(condition)?;
             // As with gcc, what `if (0)` calls need not be defined anywhere.
             let body = match condition.truth() {
                 Some(false) => self.never_run(|checker| checker.body(body))?,
@@ -129,8 +132,9 @@ impl Checker<'_, '_> {
         step: Option<&syntax::Expression>,
         body: &syntax::Statement,
     ) -> Result<StatementKind> {
-        let condition = condition.map(|condition| self.condition(condition)).transpose()?;
-        let step = step.map(|step| self.discarded(step)).transpose()?;
+        let condition = condition.map(|condition| self.head(condition)).transpose()?;
+        let step = step.map(|step| (self.discarded(step), step.span));
+        let step = step.map(|(checked, span)| self.or_failing(checked, span)).transpose()?;
         let (next, end) = (self.add_label(), self.add_label());
         self.context.continues.push(next);
         self.context.breaks.push(end);
@@ -140,88 +144,9 @@ impl Checker<'_, '_> {
         Ok(StatementKind::Loop(Box::new(Loop { tests_first, condition, step, body, next, end })))
     }
 
-    fn switch(
-        &mut self,
-        value: &syntax::Expression,
-        body: &syntax::Statement,
-    ) -> Result<StatementKind> {
-        let value = self.value(value)?;
-        if !value.ty.is_integer() {
-            let message = format!("`switch` needs an integer or a character, not `{}`.", value.ty);
-            return Err(type_error(message, value.span));
-        }
-        if value.ty.is_wide() {
-            let message = format!("Stackbook does not support a `switch` on `{}`.", value.ty);
-            return Err(Diagnostic::new(ErrorKind::Unsupported, message).at(value.span));
-        }
-        self.context.body.has_jump_targets = true;
-        let written_type = value.ty.clone();
-        let (value, end) = (self.promote(value), self.add_label());
-        self.context.switches.push(Cases {
-            ty: value.ty.clone(),
-            values: BTreeMap::new(),
-            default: None,
-        });
-        self.context.breaks.push(end);
-        let body = self.body(body)?;
-        self.context.breaks.pop();
-        let found = self.context.switches.pop();
-        let default = found.as_ref().and_then(|it| it.default).map_or(end, |(label, _)| label);
-        self.suspect_switch(&written_type, &body, found.iter().flat_map(|it| &it.values));
-        let cases = found
-            .into_iter()
-            .flat_map(|it| it.values)
-            .map(|(value, (label, _))| (value, label))
-            .collect();
-        Ok(StatementKind::Switch(Box::new(Switch { value, cases, default, body, end })))
-    }
-
-    fn case(
-        &mut self,
-        low: &syntax::Expression,
-        high: Option<&syntax::Expression>,
-        span: Span,
-    ) -> Result<LabelIndex> {
-        let low = self.integer_constant(low, "A `case` value")?;
-        let high = high.map_or(Ok(low), |high| self.integer_constant(high, "A `case` value"))?;
-        if low > high {
-            self.warn(type_error("This range ends before it starts.", span));
-        }
-        self.count_cases((low..=high).size_hint().0, span)?;
-        let label = self.add_label();
-        let cases = innermost(&mut self.context.switches, "case", span)?;
-        let scalar = self.linker.environment.types.scalar(&cases.ty);
-        for value in low..=high {
-            if let Some((_, first)) =
-                cases.values.insert(scalar.extend(value as u64), (label, span))
-            {
-                return Err(type_error(
-                    format!("This `switch` already has a case for {value}."),
-                    span,
-                )
-                .label(first, "the first one"));
-            }
-        }
-        Ok(label)
-    }
-
-    pub(super) fn count_cases(&mut self, count: usize, span: Span) -> Result<()> {
-        self.case_count = self.case_count.saturating_add(count);
-        if self.case_count > MAX_CASES {
-            let message = format!("A cell or file is limited to {MAX_CASES} `case` values.");
-            return Err(limit_exceeded(message, span));
-        }
-        Ok(())
-    }
-
-    fn default_case(&mut self, span: Span) -> Result<LabelIndex> {
-        let label = self.add_label();
-        match innermost(&mut self.context.switches, "default", span)?.default.replace((label, span))
-        {
-            Some((_, first)) => Err(syntax_error("This `switch` already has a `default`.", span)
-                .label(first, "the first one")),
-            None => Ok(label),
-        }
+    fn head(&mut self, written: &syntax::Expression) -> Result<Expression> {
+        let checked = self.condition(written);
+        self.or_failing(checked, written.span)
     }
 
     fn return_statement(
@@ -234,6 +159,9 @@ impl Checker<'_, '_> {
             return self.return_from_cell(value, span);
         };
         let name = self.current_function_name().to_string();
+        if self.context.function.is_some_and(|it| self.linker.globals[it].traits.never_returns) {
+            self.warn(type_error(format!("`{name}` is declared never to return."), span));
+        }
         let value = match value {
             Some(value) if result.is_void() => {
                 let value = self.discarded(value)?;
@@ -265,6 +193,9 @@ impl Checker<'_, '_> {
 
     pub(super) fn condition(&mut self, written: &syntax::Expression) -> Result<Expression> {
         let value = self.value(written)?;
+        if value.ty.is_complex() {
+            return Ok(self.promote(self.convert(value, &Type::BOOL)));
+        }
         if !value.ty.is_scalar() {
             let message = format!("A condition must be a number or a pointer, not `{}`.", value.ty);
             return Err(type_error(message, value.span));
@@ -275,10 +206,4 @@ impl Checker<'_, '_> {
 
 fn leave(targets: &[LabelIndex], complaint: &str, span: Span) -> Result<StatementKind> {
     targets.last().copied().map(StatementKind::Goto).ok_or_else(|| syntax_error(complaint, span))
-}
-
-fn innermost<'a>(switches: &'a mut [Cases], keyword: &str, span: Span) -> Result<&'a mut Cases> {
-    switches
-        .last_mut()
-        .ok_or_else(|| syntax_error(format!("`{keyword}` must be inside a `switch`."), span))
 }

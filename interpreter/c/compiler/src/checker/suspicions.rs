@@ -7,7 +7,7 @@ use super::Checker;
 use super::formats::literal_text;
 use super::names::Symbol;
 use crate::syntax::{self, BaseType, ExpressionKind, StatementKind, Storage, TypeOrExpression};
-use crate::tree::{self, Expression, Kind, LabelIndex, Operation};
+use crate::tree::{self, Expression, Kind, Operation};
 use crate::types::{BitField, Type};
 
 impl Checker<'_, '_> {
@@ -38,11 +38,11 @@ impl Checker<'_, '_> {
     }
 
     /// Code above a `switch`'s first label, and a case that a narrow value cannot have.
-    pub(super) fn suspect_switch<'c>(
+    pub(super) fn suspect_switch(
         &mut self,
         ty: &Type,
         body: &[tree::Statement],
-        mut cases: impl Iterator<Item = (&'c i64, &'c (LabelIndex, Span))>,
+        mut cases: impl Iterator<Item = (i64, Span)>,
     ) {
         use tree::StatementKind::{Block, Declare, Evaluate};
         if let [tree::Statement { kind: Block(items), .. }] = body
@@ -53,8 +53,8 @@ impl Checker<'_, '_> {
             self.warn(syntax_error(message, first.span));
         }
         let scalar = self.types().scalar(ty);
-        if let Some((value, (_, span))) = cases.find(|&(&it, _)| scalar.extend(it as u64) != it) {
-            self.warn(type_error(format!("A value of type `{ty}` is never {value}."), *span));
+        if let Some((value, span)) = cases.find(|&(it, _)| scalar.extend(it as u64) != it) {
+            self.warn(type_error(format!("A value of type `{ty}` is never {value}."), span));
         }
     }
 
@@ -78,6 +78,29 @@ impl Checker<'_, '_> {
             self.foretell(
                 Diagnostic::new(ErrorKind::DivideByZero, "This divides by zero.").at(span),
             );
+        }
+    }
+
+    /// A call whose function asks that its result be looked at.
+    pub(super) fn suspect_dropped_result(&mut self, value: &Expression) {
+        if let Kind::Call(callee, _) = &*value.kind
+            && callee
+                .addressed_global()
+                .is_some_and(|it| self.linker.globals[it].traits.must_be_used)
+        {
+            let message = format!("The result of {} is meant to be used.", self.quote(callee.span));
+            self.warn(type_error(message, value.span));
+        }
+    }
+
+    /// `void f(struct node *list);`, with no `struct node` above it.
+    pub(super) fn suspect_new_tag(&mut self, keyword: &str, name: &syntax::Name) {
+        if self.in_parameters && self.is_file() {
+            let message = format!(
+                "`{keyword} {}` is first named in a parameter list, so gcc knows it only there.",
+                name.text
+            );
+            self.warn(type_error(message, name.span).help("Declare it above this line."));
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use stackbook_source::{Diagnostic, Span, limit_exceeded, name_error, type_error};
+use stackbook_source::{Diagnostic, ErrorKind, Span, limit_exceeded, name_error, type_error};
 
 use super::Checker;
 use super::members::holding;
@@ -20,7 +20,11 @@ impl Checker<'_, '_> {
             return self.mention(keyword, &record.tag);
         };
         let (ty, key) = self.begin_definition(keyword, &record.tag)?;
-        let laid_out = self.lay_out(record, members)?;
+        let laid_out = self.lay_out(&ty, record, members).inspect_err(|error| {
+            let is_lacking = |_: &_| error.kind == ErrorKind::Unsupported;
+            self.unsupported_tags
+                .extend(ty.tag().filter(is_lacking).map(|tag| (tag.id, error.clone())));
+        })?;
         self.statements(&record.assertions)?;
 
         if laid_out.depth > MAX_TYPE_PARTS {
@@ -45,7 +49,10 @@ impl Checker<'_, '_> {
                 Some(value) => self.integer_constant(value, "The value of an enum constant")?,
                 None => values.last().map_or(0, |(_, last)| last.wrapping_add(1)),
             };
-            let ty = if i32::try_from(value).is_ok() {
+            let ty = if let Some(specifiers) = &syntax.underlying {
+                self.base_type(specifiers)
+                    .map(|it| if it.is_integer() && !it.is_wide() { it } else { Type::INT })?
+            } else if i32::try_from(value).is_ok() {
                 Type::INT
             } else {
                 Type::basic(Kind::Integer(holding(&[value], false)))
@@ -93,6 +100,9 @@ impl Checker<'_, '_> {
         if let Some(error) = key.and_then(|key| self.linker.breakage(&key, span)) {
             return error;
         }
+        if let Some(error) = ty.tag().and_then(|tag| self.unsupported_tags.get(&tag.id)) {
+            return error.clone();
+        }
         let tagged = Type::basic(ty.kind.clone());
         let message =
             format!("`{tagged}` is not defined yet, so its size and members are unknown.");
@@ -122,6 +132,7 @@ impl Checker<'_, '_> {
     fn mention(&mut self, keyword: &'static str, name: &Option<Name>) -> Result<Type> {
         let Some(name) = name else { return Ok(self.new_tagged(keyword, None)) };
         if let Some(ty) = self.visible_tag(&name.text).cloned() {
+            self.require_portable_from(self.blocks.tags.depth_of(&name.text), &ty, name.span)?;
             self.require_keyword(&ty, keyword, name)?;
             return Ok(ty);
         }
@@ -134,6 +145,7 @@ impl Checker<'_, '_> {
             Some(name),
         );
         self.require_keyword(&ty, keyword, name)?;
+        self.suspect_new_tag(keyword, name);
         // A prototype may mention a struct that a later line or cell defines.
         let lasting = self.at_file_scope() || !self.context.is_function();
         self.bind_tag(&self.tag_key(name, lasting), ty.clone(), lasting);
@@ -161,6 +173,7 @@ impl Checker<'_, '_> {
         keyword: &'static str,
         name: &Option<Name>,
     ) -> Result<(Type, Option<Arc<str>>)> {
+        name.iter().for_each(|name| self.suspect_new_tag(keyword, name));
         let lasting = self.at_file_scope();
         let key = match name {
             Some(name) => self.tag_key(name, lasting),

@@ -1,12 +1,12 @@
 //! A name used in an expression.
 
-use stackbook_source::{Span, name_error};
+use stackbook_source::{Diagnostic, Span, name_error};
 
 use super::Checker;
 use super::expressions::plain_string;
 use super::names::{Binding, Symbol};
 use crate::Result;
-use crate::environment::{Key, Role};
+use crate::environment::{Global, Key, Role};
 use crate::syntax::Name;
 use crate::tree::{Expression, GlobalIndex, Kind};
 use crate::types::{Signature, Type};
@@ -37,6 +37,11 @@ impl Checker<'_, '_> {
                     return Ok(object);
                 }
                 let index = self.library_twin(index, name)?.unwrap_or(index);
+                let Global { ty, traits, .. } = &self.linker.globals[index];
+                self.require_portable(name, ty)?;
+                if traits.is_deprecated {
+                    self.warn(name_error(format!("`{}` is deprecated.", name.text), span));
+                }
                 // An earlier cell's `int a[n];` took the value that `n` had just been given.
                 let first_value = self.linker.globals[index].first_value;
                 if let Some(value) = first_value.filter(|_| self.linker.is_recompiling()) {
@@ -49,6 +54,7 @@ impl Checker<'_, '_> {
                 let pointer = Expression::new(Kind::Pointer(address), ty.clone().pointer(), span);
                 Ok(Expression::new(Kind::Dereference(pointer), ty, span))
             }
+            Some(Symbol::Unsupported(reason)) => Err(Diagnostic::clone(&reason)),
             Some(Symbol::Type(_)) => {
                 Err(name_error(format!("`{}` is a type, not a value.", name.text), span))
             }
@@ -56,6 +62,12 @@ impl Checker<'_, '_> {
                 self.sources
                     .allowance
                     .spend_tokens(self.current_function_name().len() / 16, span)?;
+                if self.is_file() && !self.context.is_function() {
+                    self.warn(name_error(
+                        "This is outside any function, so it has no name to give.",
+                        span,
+                    ));
+                }
                 Ok(plain_string(self.current_function_name(), span))
             }
             None => {
@@ -137,7 +149,7 @@ impl Checker<'_, '_> {
 
     pub(super) fn global(&mut self, index: GlobalIndex, span: Span) -> Expression {
         let global = &self.linker.globals[index];
-        if !global.defined {
+        if !global.defined && !global.traits.is_weak {
             self.linker.awaited.push((index, span));
         }
         Expression::new(Kind::Global(index), global.ty.clone(), span)

@@ -78,6 +78,8 @@ pub enum Symbol {
     Type(Type),
     /// A variable of a paused call, by its address.
     Paused(Value, Type),
+    /// Its declaration needs what this machine lacks, and so does any use of it.
+    Unsupported(Arc<Diagnostic>),
 }
 
 impl Linker {
@@ -198,7 +200,7 @@ impl Linker {
             Symbol::Constant(value, ty) => Some(Lasting::Constant(*value, ty.clone())),
             Symbol::Type(ty) => Some(Lasting::Type(ty.clone())),
             Symbol::Global(index) => Some(Lasting::Global(self.globals[*index].clone())),
-            Symbol::Local(_) | Symbol::Paused(..) => None,
+            Symbol::Local(_) | Symbol::Paused(..) | Symbol::Unsupported(_) => None,
         }
     }
 

@@ -14,7 +14,7 @@ impl Linker {
     pub fn link_units(&mut self, sources: &Sources) -> Result<Vec<Diagnostic>> {
         let mut shared: Vec<_> = self.tables.linked.values().map(|it| it.index).collect();
         shared.retain(|&index| !self.globals[index].is_static);
-        shared.sort_unstable();
+        shared.sort_unstable_by_key(|&index| (self.globals[index].traits.is_weak, index));
         let (defining, declaring): (Vec<_>, Vec<_>) =
             shared.into_iter().partition(|&index| self.globals[index].defined);
         let given = self.tables.linked.values().filter(|it| it.given.is_some());
@@ -25,6 +25,10 @@ impl Linker {
             let global = &self.globals[index];
             let first = *definitions.entry(global.name.clone()).or_insert(index);
             if first == index || global.is_inline {
+                continue;
+            }
+            if global.traits.is_weak && global.ty.is_compatible(&self.globals[first].ty) {
+                self.globals[index].same_as = Some(first);
                 continue;
             }
             let earlier = &self.globals[first];

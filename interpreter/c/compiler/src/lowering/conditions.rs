@@ -29,7 +29,7 @@ impl Emitter<'_, '_> {
                 self.branch(right, when, target);
                 self.builder.bind(settled);
             }
-            Kind::Compare(op, left, right) if !left.ty.is_wide() => {
+            Kind::Compare(op, left, right) if !left.ty.is_passed_as_bytes() => {
                 let (scalar, (a, b)) =
                     (self.scalar(&left.ty), self.swappable_operands(left, right));
                 self.builder.emit(Op::Branch { op: *op, scalar, a, b, when, target }, span);
@@ -100,7 +100,7 @@ impl Emitter<'_, '_> {
         let holds = self.builder.label();
         let span = condition.span;
         match &*condition.kind {
-            Kind::Compare(op, left, right) if !left.ty.is_wide() => {
+            Kind::Compare(op, left, right) if !left.ty.is_passed_as_bytes() => {
                 let scalar = self.scalar(&left.ty);
                 let ((a, b), shown) = self.compared_strings(left, right).unwrap_or_else(|| {
                     let (a, b) = self.swappable_operands(left, right);

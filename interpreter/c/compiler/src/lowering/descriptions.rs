@@ -3,7 +3,7 @@
 use stackbook_ir::{self as ir, Field, Shape, TypeId};
 
 use super::Lowering;
-use crate::types::{Definition, Kind, Length, Member, Type};
+use crate::types::{Definition, Kind, Length, Member, Rank, Type};
 
 /// A type is described once for each `typedef` name that it has, unless it has more members than this.
 const MANY_MEMBERS: usize = 100;
@@ -108,6 +108,8 @@ impl Lowering<'_> {
 fn without_variable_lengths(ty: &Type) -> Type {
     match &ty.kind {
         _ if !ty.is_variably_modified() => ty.clone(),
+        // Its members lie where no description can say.
+        Kind::Record(_) => Type::integer(Rank::Char, false).array(Length::Unknown).aligned(16),
         Kind::Array(element, _) if element.is_variable_array() => without_variable_lengths(element),
         Kind::Array(element, _) => without_variable_lengths(element)
             .array(ty.known_length().map_or(Length::Unknown, Length::Known)),

@@ -2,6 +2,8 @@
 
 mod bit_fields;
 mod calls;
+mod cleanups;
+mod complex;
 mod conditions;
 mod descriptions;
 mod links;
@@ -139,6 +141,8 @@ struct Emitter<'l, 'a> {
     variadic_pointer: Option<LocalId>,
     /// Where wide numbers pass between registers and natives, once one has.
     scratch: Option<LocalId>,
+    /// The newest of the [`Body::cleanups`] that are due.
+    cleanup: Option<usize>,
 }
 
 impl Lowering<'_> {
@@ -161,6 +165,8 @@ impl Lowering<'_> {
             }
             self.globals[index].storage = if let Some(definition) = global.same_as {
                 self.globals[definition].storage
+            } else if is_file && global.traits.is_weak && !global.defined {
+                None
             } else if !global.ty.is_function() {
                 let is_promised = global.role == Role::TopLevel && !global.defined;
                 let promise = is_promised.then(|| ONLY_EXTERN.into());
@@ -286,6 +292,7 @@ impl<'l, 'a> Emitter<'l, 'a> {
             result_pointer: None,
             variadic_pointer: None,
             scratch: None,
+            cleanup: None,
         }
     }
 

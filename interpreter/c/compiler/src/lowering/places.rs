@@ -30,13 +30,17 @@ impl Emitter<'_, '_> {
                     let first = Base::Pointer(self.register(pointer)).into();
                     self.indexed(first, index, *stride as u32, None)
                 }
-                _ => Base::Pointer(self.register(pointer)).into(),
+                _ => {
+                    let is_packed = self.types().align(ty) < self.types().natural_align(ty);
+                    Place { is_packed, ..Base::Pointer(self.register(pointer)).into() }
+                }
             },
             Kind::Element(array, index) => self.element(array, index, ty, span),
             Kind::Member(record, selection) => {
                 let mut place = moved(self.place(record), selection.offset);
                 let align = self.types().align(ty);
                 place.is_packed |= self.types().align(&record.ty) < align
+                    || align < self.types().natural_align(ty)
                     || !selection.offset.is_multiple_of(align.into());
                 place
             }
@@ -62,6 +66,11 @@ impl Emitter<'_, '_> {
                     }
                     Kind::Call(..) => self.store_whole(place.clone(), expression, span),
                     _ if ty.is_wide() => self.store_whole(place.clone(), expression, span),
+                    Kind::Complex(..) | Kind::Convert(_) | Kind::Unary(..) | Kind::Operate(..)
+                        if ty.is_complex() =>
+                    {
+                        self.store_complex(place.clone(), expression)
+                    }
                     _ => {}
                 }
                 place

@@ -1,6 +1,6 @@
 //! Statements.
 
-use stackbook_ir::{Base, LocalId, Op, Place, Scalar, Value};
+use stackbook_ir::{Base, Comparison, LocalId, Op, Place, Scalar, Value};
 use stackbook_source::{Diagnostic, ErrorKind, Span};
 
 use super::Emitter;
@@ -21,6 +21,7 @@ impl Emitter<'_, '_> {
             }
         }
         self.statements(&body.statements);
+        self.end_cleanups(None);
     }
 
     fn push_aligned(&mut self, index: LocalIndex, span: Span) {
@@ -114,14 +115,18 @@ impl Emitter<'_, '_> {
             }
             StatementKind::Block(statements) => {
                 self.builder.open_scope();
+                let outer = self.cleanup;
                 self.statements(statements);
+                self.end_cleanups(outer);
                 self.close_scope(span);
             }
             StatementKind::If(branches, otherwise) => self.if_chain(branches, otherwise),
             StatementKind::Loop(repeated) => self.repeat(repeated, span),
             StatementKind::Switch(switch) => self.switch(switch),
             StatementKind::Label(label) => self.builder.bind(self.labels[*label]),
+            StatementKind::Defer(cleanup) => self.cleanup = Some(*cleanup),
             StatementKind::Goto(label) => {
+                self.clean_up(self.body.cleanup_at.get(label).copied());
                 self.builder.statement(span);
                 self.builder.emit(Op::Jump { target: self.labels[*label] }, span);
             }
@@ -264,6 +269,16 @@ impl Emitter<'_, '_> {
         let span = switch.value.span;
         self.builder.statement(span);
         let (scalar, value) = (self.scalar(&switch.value.ty), self.value(&switch.value));
+        for &(low, high, label) in &switch.ranges {
+            let (below, target) = (self.builder.label(), self.labels[label]);
+            for (op, end, target) in
+                [(Comparison::Less, low, below), (Comparison::LessOrEqual, high, target)]
+            {
+                let b = Value::i64(end).into();
+                self.builder.emit(Op::Branch { op, scalar, a: value, b, when: true, target }, span);
+            }
+            self.builder.bind(below);
+        }
         let cases =
             switch.cases.iter().map(|&(value, label)| (value, self.labels[label])).collect();
         self.builder
@@ -304,6 +319,7 @@ impl Emitter<'_, '_> {
             }
             (value, _) => value.map(|value| self.value(value)),
         };
+        self.clean_up(None);
         self.builder.emit(Op::Return { value }, span);
     }
 

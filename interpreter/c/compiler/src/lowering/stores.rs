@@ -237,8 +237,13 @@ impl Emitter<'_, '_> {
             Fill::Clear { offset, size } => {
                 self.builder.emit(Op::Zero { size: size as u32, place: at(offset) }, span);
             }
+            Fill::Repeat { offset, size, stride, count } if stride != size => {
+                for element in 1..count {
+                    self.copy(at(offset + element * stride), at(offset), size as u32, span);
+                }
+            }
             // Each copy doubles what is done.
-            Fill::Repeat { offset, size, count } => {
+            Fill::Repeat { offset, size, count, .. } => {
                 let mut done = 1;
                 while done < count {
                     let more = done.min(count - done);

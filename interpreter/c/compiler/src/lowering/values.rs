@@ -85,6 +85,10 @@ impl Emitter<'_, '_> {
                 let result = self.operate(*operation, a, b, self.scalar(&right.ty), dst, span);
                 self.wrapped(result, ty, span)
             }
+            Kind::Complex(..) => self.address(expression, dst, span),
+            Kind::Compare(op, left, right) if left.ty.is_complex() => {
+                self.compare_complex(*op, left, right, span)
+            }
             Kind::Compare(op, left, right) if left.ty.is_wide() => {
                 let (a, b) = (self.parts(left), self.parts(right));
                 self.compare_wide(*op, a, Some(b), span)
@@ -177,8 +181,10 @@ impl Emitter<'_, '_> {
         if scoped {
             self.builder.open_scope();
         }
+        let outer = self.cleanup;
         self.statements(statements);
         last(self);
+        self.end_cleanups(outer);
         if scoped {
             self.close_scope(span);
         }

@@ -30,12 +30,11 @@ impl Emitter<'_, '_> {
             }
             Kind::Unary(operator, operand) => {
                 let value = self.parts(operand);
-                let (operator, from) = match operator {
-                    Unary::Complement => (Binary::Xor, self.halves(ty, u64::MAX, u64::MAX)),
-                    _ if ty.is_integer() => (Binary::Subtract, self.halves(ty, 0, 0)),
-                    _ => return self.compute_wide("negate", value, ty, span),
-                };
-                self.compute_wide(operator.symbol(), [from, value].concat(), ty, span)
+                if !matches!(operator, Unary::Complement) {
+                    return self.negated(value, ty, span);
+                }
+                let ones = self.halves(ty, u64::MAX, u64::MAX);
+                self.compute_wide(Binary::Xor.symbol(), [ones, value].concat(), ty, span)
             }
             Kind::Operate(operation, left, right) => {
                 let (a, b) = (self.parts(left), self.parts(right));
@@ -142,7 +141,31 @@ impl Emitter<'_, '_> {
         vec![(scalar, converted)]
     }
 
-    fn operate_on_parts(
+    pub(super) fn negated(&mut self, value: Parts, ty: &Type, span: Span) -> Parts {
+        match value[..] {
+            [(scalar, a)] => vec![(
+                scalar,
+                self.compute(None, span, |dst| Op::Unary { op: Unary::Negate, scalar, dst, a }),
+            )],
+            _ if ty.is_float() => self.compute_wide("negate", value, ty, span),
+            _ => self.compute_wide(
+                Binary::Subtract.symbol(),
+                [self.zero(ty), value].concat(),
+                ty,
+                span,
+            ),
+        }
+    }
+
+    pub(super) fn zero(&self, ty: &Type) -> Parts {
+        if ty.is_wide() {
+            self.halves(ty, 0, 0)
+        } else {
+            vec![(self.scalar(ty), Value::plain(0).into())]
+        }
+    }
+
+    pub(super) fn operate_on_parts(
         &mut self,
         operation: Operation,
         a: Parts,

@@ -25,13 +25,14 @@ impl Parser<'_> {
     pub(super) fn at_declaration(&self) -> bool {
         let misspelt_type =
             self.identifier(0).is_some_and(|name| self.type_names.find(name).is_none())
-                && self.identifier(1).is_some();
+                && self.identifier(1).is_some()
+                && !self.at_assembly();
         (self.starts_type(0) || misspelt_type) && !self.at_named_label()
     }
 
     /// Whether a top-level item such as `main() {` starts here.
     pub(super) fn at_untyped_declaration(&self) -> bool {
-        let Some(name) = self.identifier(0) else { return false };
+        let Some(name) = self.identifier(0).filter(|_| !self.at_assembly()) else { return false };
         if self.symbol(1) != "(" {
             let is_new = self.type_names.find(name).is_none();
             let declares = self.symbol(1) == "*"
@@ -60,7 +61,7 @@ impl Parser<'_> {
             if let Some(Derivation::Function(parameters)) = declarator.derivations.last_mut()
                 && declared.is_empty()
             {
-                if top_level && parameters.is_old_style {
+                if parameters.is_old_style {
                     self.old_style_parameter_types(parameters)?;
                 }
                 if self.at("{") {
@@ -169,6 +170,7 @@ impl Parser<'_> {
         derivations.extend(suffixes.into_iter().rev().chain(inner));
         let span =
             if self.position == first { self.previous_span() } else { self.span_from(start) };
+        self.assembly_name(&mut attributes)?;
         self.attributes(&mut attributes)?;
         Ok(Declarator { name, derivations, attributes, span })
     }

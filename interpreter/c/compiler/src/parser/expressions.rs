@@ -4,7 +4,8 @@ use stackbook_ir::Binary;
 use stackbook_preprocessor::TokenKind;
 use stackbook_source::{Span, limit_exceeded};
 
-use super::{Parser, unsupported};
+use super::Parser;
+use super::specifiers::number;
 use crate::Result;
 use crate::limits::MAX_OPERATORS;
 use crate::operators::Infix;
@@ -88,6 +89,10 @@ impl Parser<'_> {
                     parser.advance();
                     step(symbol, parser.prefix()?, false)
                 }
+                symbol @ ("__real__" | "__imag__") => {
+                    parser.advance();
+                    ExpressionKind::Part((symbol == "__imag__").into(), parser.prefix()?)
+                }
                 "sizeof" => ExpressionKind::SizeOf(parser.measured()?),
                 "_Alignof" => ExpressionKind::AlignOf(parser.measured()?),
                 "(" if parser.starts_type(1) => {
@@ -167,7 +172,7 @@ impl Parser<'_> {
         Ok(operand)
     }
 
-    fn arguments(&mut self, opening: Span) -> Result<Vec<Expression>> {
+    pub(super) fn arguments(&mut self, opening: Span) -> Result<Vec<Expression>> {
         let mut arguments = Vec::new();
         if !self.at(")") {
             arguments.push(self.assignment()?);
@@ -186,6 +191,15 @@ impl Parser<'_> {
         let kind = match self.peek(0) {
             TokenKind::Integer(literal) => ExpressionKind::Integer(*literal),
             TokenKind::Float(literal) => ExpressionKind::Float(*literal),
+            TokenKind::Imaginary(size) => {
+                let kind = Box::new(match **size {
+                    TokenKind::Integer(literal) => ExpressionKind::Integer(literal),
+                    TokenKind::Float(literal) => ExpressionKind::Float(literal),
+                    _ => return Err(self.expected("a value")),
+                });
+                ExpressionKind::Complex(number(0, start), Expression { kind, span: start })
+            }
+            TokenKind::ForeignNumber => ExpressionKind::Unsupported("numbers of this type"),
             TokenKind::Character(value, encoding) => ExpressionKind::Character(*value, *encoding),
             TokenKind::String(literal) => ExpressionKind::String(literal.clone()),
             TokenKind::Keyword("_Generic") => return self.special_form(Self::generic),
@@ -229,7 +243,7 @@ impl Parser<'_> {
             }),
             "__builtin_va_start" => self.special_form(|parser| {
                 let list = parser.first_argument()?;
-                parser.name("the name of the last parameter")?;
+                parser.assignment()?;
                 Ok(ExpressionKind::VariadicStart(list))
             }),
             "__builtin_va_arg" => self.special_form(|parser| {
@@ -242,12 +256,10 @@ impl Parser<'_> {
             "__builtin_va_end" => {
                 self.special_form(|parser| parser.assignment().map(ExpressionKind::VariadicEnd))
             }
-            "__asm__" | "__asm" => Err(unsupported("assembly code", self.span())),
-            "asm"
-                if self.symbol(1) == "volatile" || matches!(self.peek(2), TokenKind::String(_)) =>
-            {
-                Err(unsupported("assembly code", self.span()))
-            }
+            "__builtin_complex" => self.special_form(|parser| {
+                Ok(ExpressionKind::Complex(parser.first_argument()?, parser.assignment()?))
+            }),
+            _ if self.at_assembly() => self.assembly(),
             _ => {
                 let name = self.name("a name")?;
                 Ok(Expression { span: name.span, kind: Box::new(ExpressionKind::Name(name)) })

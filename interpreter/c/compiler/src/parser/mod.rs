@@ -3,6 +3,7 @@
 //! C cannot be parsed without knowing which names are types, so the parser tracks that much about
 //! names and nothing more.
 
+mod assembly;
 mod declarations;
 mod expressions;
 mod habits;
@@ -199,10 +200,6 @@ impl<'a> Parser<'a> {
         self.type_names.close();
         parsed
     }
-}
-
-fn unsupported(what: &str, span: Span) -> Diagnostic {
-    Diagnostic::new(ErrorKind::Unsupported, format!("Stackbook does not support {what}.")).at(span)
 }
 
 fn missing_semicolon(after: &str, span: Span) -> Diagnostic {

@@ -3,11 +3,11 @@
 use stackbook_preprocessor::{IntegerLiteral, TokenKind};
 use stackbook_source::{Diagnostic, Span, syntax_error};
 
-use super::{Parser, missing_semicolon, unsupported};
+use super::{Parser, missing_semicolon};
 use crate::Result;
 use crate::syntax::{
-    Attributes, BaseType, Declarator, Enum, Expression, ExpressionKind, Members, Name, Record,
-    Specifiers, Storage, TypeOrExpression,
+    Attribute, Attributes, BaseType, Declarator, Enum, Expression, ExpressionKind, Members, Name,
+    Record, Specifiers, Storage, TypeOrExpression,
 };
 use crate::types::{Integer, Precision, Rank};
 
@@ -20,11 +20,18 @@ fn built_in_type(name: &str) -> Option<BaseType> {
         "__builtin_va_list" => BaseType::VariadicList,
         "__auto_type" => BaseType::Inferred,
         "_Float32" => BaseType::Float(Precision::Float),
-        "_Float64" => BaseType::Float(Precision::Double),
+        "_Float64" | "_Float32x" => BaseType::Float(Precision::Double),
+        "_Float64x" | "__float80" => BaseType::Float(Precision::LongDouble),
         "__int128_t" => BaseType::Integer(Integer { rank: Rank::Int128, signed: true }),
         "__uint128_t" => BaseType::Integer(Integer { rank: Rank::Int128, signed: false }),
         _ => return None,
     })
+}
+
+/// Whether it is one of gcc's types that this machine lacks.
+fn is_foreign_type(name: &str) -> bool {
+    matches!(name, "_Float16" | "__bf16" | "_Float128" | "__float128" | "_BitInt")
+        || matches!(name, "_Decimal32" | "_Decimal64" | "_Decimal128")
 }
 
 enum Word {
@@ -33,6 +40,7 @@ enum Word {
     /// A word that changes nothing on this machine.
     Hint,
     Alignment,
+    Complex,
     Basic,
     Compound,
 }
@@ -48,7 +56,8 @@ fn classify(word: &str) -> Option<Word> {
         "inline" | "_Noreturn" | "_Thread_local" => Word::Hint,
         "void" | "_Bool" | "char" | "short" | "int" | "long" | "float" | "double" | "signed"
         | "unsigned" | "__int128" => Word::Basic,
-        "struct" | "union" | "enum" | "typeof" | "_Complex" => Word::Compound,
+        "struct" | "union" | "enum" | "typeof" | "__typeof_unqual__" => Word::Compound,
+        "_Complex" => Word::Complex,
         "_Alignas" => Word::Alignment,
         _ => return None,
     })
@@ -61,7 +70,10 @@ impl Parser<'_> {
                 // `(name *)` can only be a cast. The checker explains if it is to no known type.
                 let is_cast = (self.symbol(ahead + 1), self.symbol(ahead + 2)) == ("*", ")")
                     && self.type_names.find(name).is_none();
-                built_in_type(name).is_some() || self.is_type_name(name) || is_cast
+                built_in_type(name).is_some()
+                    || self.is_type_name(name)
+                    || is_cast
+                    || is_foreign_type(name)
             }
             None => {
                 classify(self.symbol(ahead)).is_some()
@@ -84,6 +96,7 @@ impl Parser<'_> {
         let start = self.span();
         let (mut storage, mut constant, mut volatile, mut base) = (None, false, false, None);
         let (mut basic_words, mut attributes) = (Vec::new(), Attributes::default());
+        let mut is_complex = false;
         loop {
             self.attributes(&mut attributes)?;
             let has_type = base.is_some() || !basic_words.is_empty();
@@ -98,7 +111,12 @@ impl Parser<'_> {
                     volatile |= self.at("volatile");
                     self.advance();
                 }
+                Some(Word::Hint) if self.at("_Noreturn") => {
+                    let span = self.advance();
+                    attributes.others.push(Attribute { name: "noreturn", span, operand: None });
+                }
                 Some(Word::Hint) => _ = self.advance(),
+                Some(Word::Complex) => is_complex = self.accept("_Complex"),
                 Some(Word::Alignment) => attributes.alignments.push(self.nested(Self::alignment)?),
                 Some(Word::Storage(class)) => {
                     if storage.replace(class).is_some() {
@@ -111,10 +129,13 @@ impl Parser<'_> {
                     basic_words.push(self.symbol(0));
                     self.advance();
                 }
-                Some(Word::Compound) if !has_type || self.at("_Complex") => {
+                Some(Word::Compound) if !has_type => {
                     base = Some(self.nested(Self::compound_type)?);
                 }
                 Some(_) => return Err(self.second_type(base.as_ref())),
+                None if self.identifier(0).is_some_and(is_foreign_type) => {
+                    base = Some(BaseType::Unsupported(self.foreign_type()?));
+                }
                 None if !has_type && self.at_type_name() => {
                     let name = self.name("a type")?;
                     base = Some(built_in_type(&name.text).unwrap_or(BaseType::Named(name)));
@@ -123,7 +144,11 @@ impl Parser<'_> {
             }
         }
         let span = if self.span() == start { start } else { self.span_from(start) };
-        let base = base.map_or_else(|| basic_type(basic_words, span), Ok)?;
+        let base = match base.map_or_else(|| basic_type(basic_words, span), Ok)? {
+            BaseType::Implicit if is_complex => BaseType::Float(Precision::Double),
+            other => other,
+        };
+        let base = if is_complex { BaseType::Complex(Box::new(base)) } else { base };
         Ok(Specifiers { storage, constant, volatile, attributes, base, span })
     }
 
@@ -131,6 +156,12 @@ impl Parser<'_> {
         while let TokenKind::Attribute(name) = self.peek(0) {
             if *name == "packed" {
                 attributes.packed = Some(self.advance());
+            } else if *name != "aligned" {
+                let span = self.advance();
+                let operands =
+                    self.accept("(").then(|| self.nested(|parser| parser.arguments(span)));
+                let operand = operands.transpose()?.into_iter().flatten().next();
+                attributes.others.push(Attribute { name, span, operand });
             } else if self.symbol(1) == "(" {
                 attributes.alignments.push(self.nested(Self::alignment)?);
             } else {
@@ -139,6 +170,14 @@ impl Parser<'_> {
             }
         }
         Ok(())
+    }
+
+    fn foreign_type(&mut self) -> Result<Name> {
+        let name = self.name("a type")?;
+        if &*name.text == "_BitInt" {
+            self.nested(Self::condition)?;
+        }
+        Ok(name)
     }
 
     fn alignment(&mut self) -> Result<Expression> {
@@ -173,7 +212,7 @@ impl Parser<'_> {
             "struct" | "union" => self.record(),
             "enum" => self.enumeration(),
             "typeof" => self.measured().map(BaseType::TypeOf),
-            other => Err(unsupported(&format!("`{other}`"), self.span())),
+            _ => self.measured().map(BaseType::UnqualifiedTypeOf),
         }
     }
 
@@ -274,6 +313,7 @@ impl Parser<'_> {
             let constants = constants.insert(Vec::new());
             loop {
                 let name = self.name("the name of a constant")?;
+                self.attributes(&mut Attributes::default())?;
                 let value = self.accept("=").then(|| self.constant_expression()).transpose()?;
                 self.type_names.declare(&name.text, false);
                 constants.push((name, value));

@@ -11,7 +11,10 @@ impl Parser<'_> {
     pub(super) fn top_level(&mut self, unit: &mut Unit) -> Result<()> {
         let start = self.span();
         self.statement_start = self.position;
-        if self.at_declaration() || self.at_untyped_declaration() {
+        if self.mode == Mode::File && self.at_assembly() {
+            // Outside a function it never runs.
+            self.assembly()?;
+        } else if self.at_declaration() || self.at_untyped_declaration() {
             unit.statements.push(self.declaration(true)?);
         } else if self.at("}") {
             return Err(syntax_error("This `}` closes nothing.", start));
@@ -121,7 +124,9 @@ impl Parser<'_> {
 
     fn at_expression_statement(&self) -> bool {
         match self.peek(0) {
-            TokenKind::Keyword(word) => matches!(*word, "sizeof" | "_Alignof" | "_Generic"),
+            TokenKind::Keyword(word) => {
+                matches!(*word, "sizeof" | "_Alignof" | "_Generic" | "__real__" | "__imag__")
+            }
             TokenKind::Punctuator(symbol) => !matches!(*symbol, ";" | "{" | "..."),
             _ => !self.at_named_label(),
         }
@@ -188,7 +193,7 @@ impl Parser<'_> {
         Ok(kind)
     }
 
-    fn condition(&mut self) -> Result<Expression> {
+    pub(super) fn condition(&mut self) -> Result<Expression> {
         let opening = self.span();
         self.expect("(")?;
         let condition = self.expression()?;
@@ -214,6 +219,8 @@ impl Parser<'_> {
         self.expect("(")?;
         let start = if self.at_declaration() {
             self.declaration(false)?
+        } else if self.at("_Static_assert") {
+            self.unlabelled_statement()?
         } else {
             let span = self.span();
             let expression = self.expression_before(";")?;

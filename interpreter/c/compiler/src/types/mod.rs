@@ -7,7 +7,8 @@ mod layout;
 mod passing;
 mod table;
 
-use std::sync::Arc;
+use std::cmp::Ordering;
+use std::sync::{Arc, OnceLock};
 
 pub use layout::RecordBuilder;
 pub use stackbook_floats::Precision;
@@ -22,6 +23,8 @@ pub struct Type {
     pub alias: Option<Arc<str>>,
     /// The alignment that was asked of this type, or of the variable or member that has it, or 1.
     pub least_align: u32,
+    /// Whether that holds even if it is less than the usual one, as a `typedef` can ask.
+    pub is_alignment_exact: bool,
     /// How many types it is built from, which bounds the work of walking it.
     pub parts: u32,
 }
@@ -76,13 +79,39 @@ pub struct Signature {
     pub prototyped: bool,
 }
 
-/// The identity of a struct, union or enum.
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// The identity of a struct, union or enum. A complex number is held as a struct of its two parts.
+#[derive(Debug)]
 pub struct Tag {
     pub id: u32,
     pub keyword: &'static str,
     pub name: Option<Arc<str>>,
+    /// If a member has a variable length, the hidden local that holds the size. Those just before it
+    /// hold the members' offsets.
+    pub size_local: OnceLock<usize>,
 }
+
+/// The keyword of a complex type's tag.
+const COMPLEX: &str = "_Complex";
+
+impl Ord for Tag {
+    fn cmp(&self, other: &Tag) -> Ordering {
+        (self.id, self.keyword, &self.name).cmp(&(other.id, other.keyword, &other.name))
+    }
+}
+
+impl PartialOrd for Tag {
+    fn partial_cmp(&self, other: &Tag) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Tag {
+    fn eq(&self, other: &Tag) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Tag {}
 
 impl Integer {
     pub const BOOL: Integer = Integer { rank: Rank::Bool, signed: false };
@@ -91,6 +120,7 @@ impl Integer {
 
 impl Type {
     pub const VOID: Type = Type::basic(Kind::Void);
+    pub const BOOL: Type = Type::basic(Kind::Integer(Integer::BOOL));
     pub const CHAR: Type = Type::integer(Rank::PlainChar, true);
     pub const INT: Type = Type::integer(Rank::Int, true);
     pub const DOUBLE: Type = Type::basic(Kind::Float(Precision::Double));
@@ -101,7 +131,14 @@ impl Type {
 
     /// A type that is not derived from others.
     pub const fn basic(kind: Kind) -> Type {
-        Type { kind, constant: false, alias: None, least_align: 1, parts: 1 }
+        Type {
+            kind,
+            constant: false,
+            alias: None,
+            least_align: 1,
+            is_alignment_exact: false,
+            parts: 1,
+        }
     }
 
     pub const fn integer(rank: Rank, signed: bool) -> Type {
@@ -247,6 +284,25 @@ impl Type {
         matches!(self.kind, Kind::Record(_))
     }
 
+    pub fn is_complex(&self) -> bool {
+        self.tag().is_some_and(|tag| tag.keyword == COMPLEX)
+    }
+
+    /// Real or complex.
+    pub fn is_number(&self) -> bool {
+        self.is_arithmetic() || self.is_complex()
+    }
+
+    /// See [`Tag::size_local`].
+    pub fn size_local(&self) -> Option<usize> {
+        self.tag()?.size_local.get().copied()
+    }
+
+    /// What an array of any rank is made of.
+    pub fn innermost(&self) -> &Type {
+        self.element().map_or(self, Type::innermost)
+    }
+
     pub fn is_function(&self) -> bool {
         self.signature().is_some()
     }
@@ -261,7 +317,7 @@ impl Type {
             Kind::Array(element, length) => {
                 matches!(length, Length::Variable(_)) || element.is_variable_array()
             }
-            _ => false,
+            _ => self.size_local().is_some(),
         }
     }
 
@@ -270,7 +326,7 @@ impl Type {
         match &self.kind {
             Kind::Array(_, Length::Variable(_)) => true,
             Kind::Array(inner, _) | Kind::Pointer(inner) => inner.is_variably_modified(),
-            _ => false,
+            _ => self.size_local().is_some(),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use stackbook_ir::{Layout, Scalar};
 
-use super::{Integer, Kind, Length, Precision, Rank, Tag, Type};
+use super::{COMPLEX, Integer, Kind, Length, Precision, Rank, RecordBuilder, Tag, Type};
 use crate::Map;
 
 #[derive(Clone)]
@@ -13,6 +13,8 @@ pub struct Types {
     pub layout: &'static Layout,
     definitions: Map<u32, Definition>,
     tags: u32,
+    /// The complex types that have been used, by the type of their parts.
+    complex: Map<Kind, Type>,
 }
 
 #[derive(Clone)]
@@ -58,14 +60,41 @@ pub struct BitField {
 
 impl Default for Types {
     fn default() -> Types {
-        Types { layout: Layout::DEFAULT, definitions: Map::default(), tags: 0 }
+        Types {
+            layout: Layout::DEFAULT,
+            definitions: Map::default(),
+            tags: 0,
+            complex: Map::default(),
+        }
     }
 }
 
 impl Types {
     pub fn new_tag(&mut self, keyword: &'static str, name: Option<Arc<str>>) -> Arc<Tag> {
         self.tags += 1;
-        Arc::new(Tag { id: self.tags, keyword, name })
+        Arc::new(Tag { id: self.tags, keyword, name, size_local: Default::default() })
+    }
+
+    pub fn complex(&mut self, part: &Type) -> Type {
+        if let Some(known) = self.complex.get(&part.kind) {
+            return known.clone();
+        }
+        let part = Type::basic(part.kind.clone());
+        let mut builder = RecordBuilder::new(false, None, 1);
+        for name in ["real", "imaginary"] {
+            _ = builder.add(self, Some(name.into()), part.clone(), None, None);
+        }
+        let tag = self.new_tag(COMPLEX, Some(part.to_string().into()));
+        self.define(&tag, Definition::Record(Arc::new(builder.finish())));
+        let ty = Type::basic(Kind::Record(tag));
+        self.complex.insert_mut(part.kind, ty.clone());
+        ty
+    }
+
+    /// The type of each part of a complex number. A real one is its own only part.
+    pub fn part(&self, ty: &Type) -> Type {
+        let parts = self.record(ty).filter(|_| ty.is_complex());
+        parts.map_or(ty, |parts| &parts.members[0].ty).clone()
     }
 
     pub fn define(&mut self, tag: &Tag, definition: Definition) {
@@ -94,6 +123,7 @@ impl Types {
             Kind::Array(element, Length::Known(length)) => {
                 Some(self.size(element)?.saturating_mul(*length))
             }
+            Kind::Record(_) if ty.size_local().is_some() => None,
             Kind::Record(_) => self.record(ty).map(|record| record.size),
             Kind::Float(Precision::LongDouble) => Some(8 + word),
             _ if ty.is_wide() => Some(16),
@@ -106,7 +136,11 @@ impl Types {
     }
 
     pub fn align(&self, ty: &Type) -> u32 {
-        ty.least_align.max(self.natural_align(ty))
+        if ty.is_alignment_exact {
+            ty.least_align
+        } else {
+            ty.least_align.max(self.natural_align(ty))
+        }
     }
 
     /// The part of its alignment that the program asked for.
@@ -123,7 +157,7 @@ impl Types {
         }
     }
 
-    fn natural_align(&self, ty: &Type) -> u32 {
+    pub fn natural_align(&self, ty: &Type) -> u32 {
         match &ty.kind {
             Kind::Array(element, _) => self.align(element),
             Kind::Record(_) => self.record(ty).map_or(1, |record| record.align),

@@ -3,13 +3,17 @@
 struct stat {
     dev_t st_dev;
     ino_t st_ino;
-    mode_t st_mode;
     unsigned long st_nlink;
+    mode_t st_mode;
     uid_t st_uid;
     gid_t st_gid;
+    dev_t st_rdev;
     off_t st_size;
     long st_blksize, st_blocks;
-    time_t st_atime, st_mtime, st_ctime;
+    union { struct timespec st_atim; time_t st_atime; };
+    union { struct timespec st_mtim; time_t st_mtime; };
+    union { struct timespec st_ctim; time_t st_ctime; };
+    long unused[3];
 };
 // The bits of st_mode that give a file's kind, and each kind.
 #define S_IFMT 0170000

@@ -25,6 +25,36 @@ pub struct Expected {
     pub length: Length,
 }
 
+/// Puts what a format asks for in the order of the arguments, where it numbers them from 1.
+fn in_order(asked: Vec<(Option<usize>, Expected)>) -> Result<Vec<Expected>, String> {
+    if asked.iter().any(|(number, _)| number.is_some() != asked[0].0.is_some()) {
+        return Err("This format numbers some of its arguments, as in `%1$d`, but not all.".into());
+    }
+    let mut ordered = vec![None; asked.len()];
+    let mut count = 0;
+    for (place, (number, expected)) in (1..).zip(asked) {
+        let number = number.unwrap_or(place);
+        count = number.max(count);
+        if let Some(slot) = ordered.get_mut(number - 1) {
+            *slot = Some(expected);
+        }
+    }
+    let ordered: Vec<_> = ordered.into_iter().map_while(|it| it).collect();
+    if ordered.len() < count {
+        return Err(format!("This format passes over argument {}.", ordered.len() + 1));
+    }
+    Ok(ordered)
+}
+
+/// The `2$` of `%2$d`.
+fn read_position(format: &[u8], at: &mut usize) -> Option<usize> {
+    let mut end = *at;
+    let number =
+        read_number(format, &mut end).filter(|&it| it > 0 && eat(format, &mut end, b'$'))?;
+    *at = end;
+    Some(number.min(i32::MAX as usize))
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
     Signed,
@@ -77,7 +107,8 @@ impl Length {
             [b'h', ..] => (Length::Short, 1),
             [b'l', ..] => (Length::Long, 1),
             [b'j' | b'q', ..] => (Length::LongLong, 1),
-            [b'z' | b't', ..] => (Length::Size, 1),
+            [b'z' | b'Z' | b't', ..] => (Length::Size, 1),
+            [b'C' | b'S', ..] => (Length::Long, 0),
             [b'L', ..] => (Length::LongDouble, 1),
             _ => (Length::Plain, 0),
         };
@@ -90,10 +121,10 @@ impl Class {
     fn of(letter: u8) -> Option<Class> {
         Some(match letter {
             b'd' | b'i' => Class::Signed,
-            b'u' | b'o' | b'x' | b'X' | b'b' => Class::Unsigned,
+            b'u' | b'o' | b'x' | b'X' | b'b' | b'B' => Class::Unsigned,
             b'f' | b'F' | b'e' | b'E' | b'g' | b'G' | b'a' | b'A' => Class::Float,
-            b'c' => Class::Character,
-            b's' => Class::String,
+            b'c' | b'C' => Class::Character,
+            b's' | b'S' => Class::String,
             b'p' => Class::Pointer,
             b'n' => Class::Count,
             _ => return None,
@@ -145,7 +176,8 @@ mod tests {
     fn what_is_no_conversion_is_named() {
         assert!(printf_arguments(b"100%\n").unwrap_err().contains("`%\\n`"));
         assert!(scanf_arguments(b"%.2f").unwrap_err().contains("precision"));
-        assert!(scanf_arguments(b"%ms").unwrap_err().contains("not supported"));
+        assert!(scanf_arguments(b"%2$d").unwrap_err().contains("argument 1"));
+        assert!(printf_arguments(b"%1$d %d").unwrap_err().contains("not all"));
         assert!(scanf_arguments(b"%[abc").unwrap_err().contains("`]`"));
     }
 }

@@ -2,33 +2,29 @@
 
 use std::ops::Range;
 
-use super::{Class, Expected, Length, eat, not_a_conversion, read_number};
+use super::{Class, Expected, Length, eat, in_order, not_a_conversion, read_number, read_position};
 
 /// The arguments that a `printf` format needs, or a sentence on what is wrong with it.
 pub fn printf_arguments(format: &[u8]) -> Result<Vec<Expected>, String> {
-    let (mut expected, mut at) = (Vec::new(), 0);
-    while let Some(conversion) = Conversion::next(format, at) {
+    let mut asked = Vec::new();
+    for conversion in Conversion::all(format).filter(|it| !matches!(it.letter, b'%' | b'm')) {
         let Conversion { ref range, length, .. } = conversion;
-        at = range.end;
-        if conversion.letter == b'%' {
-            continue;
+        let class = conversion.class().ok_or_else(|| not_a_conversion(&format[range.clone()]))?;
+        for amount in [conversion.width, conversion.precision] {
+            if let Amount::Star(position) = amount {
+                let (class, length) = (Class::Signed, Length::Plain);
+                asked.push((position, Expected { range: range.clone(), class, length }));
+            }
         }
-        let complaint = || {
-            (conversion.refusal().map(str::to_owned))
-                .unwrap_or_else(|| not_a_conversion(&format[range.clone()]))
-        };
-        let class = conversion.class().ok_or_else(complaint)?;
-        for _ in [conversion.width, conversion.precision].iter().filter(|&&it| it == Amount::Star) {
-            let (class, length) = (Class::Signed, Length::Plain);
-            expected.push(Expected { range: range.clone(), class, length });
-        }
-        expected.push(Expected { range: range.clone(), class, length });
+        asked.push((conversion.position, Expected { range: range.clone(), class, length }));
     }
-    Ok(expected)
+    in_order(asked)
 }
 
 pub struct Conversion {
     pub range: Range<usize>,
+    /// The number of its argument, if the format gives one.
+    pub position: Option<usize>,
     pub flags: Flags,
     pub width: Amount,
     pub precision: Amount,
@@ -50,15 +46,22 @@ pub struct Flags {
 pub enum Amount {
     Absent,
     Given(usize),
-    /// The next argument says.
-    Star,
+    /// The argument of this number says, or else the next.
+    Star(Option<usize>),
 }
 
 impl Conversion {
+    pub fn all(format: &[u8]) -> impl Iterator<Item = Conversion> {
+        std::iter::successors(Conversion::next(format, 0), |last| {
+            Conversion::next(format, last.range.end)
+        })
+    }
+
     /// The first conversion that starts at or after `from`.
     pub fn next(format: &[u8], from: usize) -> Option<Conversion> {
         let start = from + format[from..].iter().position(|&byte| byte == b'%')?;
         let (mut at, mut flags) = (start + 1, Flags::default());
+        let position = read_position(format, &mut at);
         loop {
             match format.get(at) {
                 Some(b'-') => flags.left = true,
@@ -80,27 +83,23 @@ impl Conversion {
         let length = Length::read(format, &mut at);
         let letter = format.get(at).copied().unwrap_or(0);
         let range = start..format.len().min(at + 1);
-        Some(Conversion { range, flags, width, precision, length, letter })
+        Some(Conversion { range, position, flags, width, precision, length, letter })
     }
 
     pub fn class(&self) -> Option<Class> {
         Class::of(self.letter)
     }
 
-    /// A sentence on a conversion that glibc has and this library lacks.
-    pub fn refusal(&self) -> Option<&'static str> {
-        match self.letter {
-            b'$' => Some("Numbered arguments such as `%1$d` are not supported."),
-            b'm' => Some("`%m` is not supported. Write `%s` with `strerror(errno)`."),
-            _ => None,
-        }
+    pub fn is_long_double(&self) -> bool {
+        self.class() == Some(Class::Float)
+            && matches!(self.length, Length::LongDouble | Length::LongLong)
     }
 }
 
 impl Amount {
     fn read(format: &[u8], at: &mut usize) -> Option<Amount> {
         if eat(format, at, b'*') {
-            Some(Amount::Star)
+            Some(Amount::Star(read_position(format, at)))
         } else {
             read_number(format, at).map(Amount::Given)
         }

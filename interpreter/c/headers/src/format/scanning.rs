@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use stackbook_floats::{Precision, Real};
 
-use super::{Class, Expected, Length, eat, not_a_conversion, quoted, read_number};
+use super::{
+    Class, Expected, Length, eat, in_order, not_a_conversion, quoted, read_number, read_position,
+};
 use crate::numbers::{Cursor, is_space};
 
 /// The arguments that a `scanf` format needs, or a sentence on what is wrong with it.
@@ -15,10 +17,12 @@ pub fn scanf_arguments(format: &[u8]) -> Result<Vec<Expected>, String> {
         if let Directive::Convert(conversion) = Directive::read(format, &mut at)?
             && !conversion.suppressed
         {
-            expected.push(conversion.expected);
+            let class =
+                if conversion.allocates { Class::Pointer } else { conversion.expected.class };
+            expected.push((conversion.position, Expected { class, ..conversion.expected }));
         }
     }
-    Ok(expected)
+    in_order(expected)
 }
 
 /// What a call of `scanf` should do, if there is no more input than this.
@@ -34,6 +38,10 @@ pub struct Scan {
 
 pub struct Match {
     pub expected: Expected,
+    /// The number of its argument, if the format gives one.
+    pub position: Option<usize>,
+    /// As in `%ms`, the text goes to a new block, and the argument is to point at that.
+    pub allocates: bool,
     pub item: Item,
     /// Where it ends in the input.
     pub end: usize,
@@ -60,7 +68,8 @@ pub fn scan(format: &[u8], input: &[u8], pointer_size: u32) -> Result<Scan, Stri
             Directive::Literal(_) => break,
             Directive::Convert(conversion) => {
                 let Some(item) = conversion.read(format, &mut cursor, pointer_size) else { break };
-                let found = Match { expected: conversion.expected, item, end: cursor.at };
+                let Conversion { expected, position, allocates, .. } = conversion;
+                let found = Match { expected, position, allocates, item, end: cursor.at };
                 items.extend((!conversion.suppressed).then_some(found));
             }
         }
@@ -84,6 +93,8 @@ enum Directive {
 
 struct Conversion {
     expected: Expected,
+    position: Option<usize>,
+    allocates: bool,
     suppressed: bool,
     width: Option<usize>,
     letter: u8,
@@ -100,8 +111,10 @@ impl Directive {
             b'%' if !eat(format, at, b'%') => {}
             byte => return Ok(Directive::Literal(byte)),
         }
+        let position = read_position(format, at);
         let suppressed = eat(format, at, b'*');
         let width = read_number(format, at).filter(|&width| width > 0);
+        let allocates = eat(format, at, b'm');
         let length = Length::read(format, at);
         let letter = format.get(*at).copied().unwrap_or(0);
         *at = format.len().min(*at + 1);
@@ -115,19 +128,28 @@ impl Directive {
                 *at = set.end + 1;
                 Class::String
             }
-            b'm' => return Err("`%ms` is not supported. Use an array, or `getline`.".to_owned()),
+
             b'.' => return Err("`scanf` takes no precision: write `%f`, not `%.2f`.".to_owned()),
             _ => Class::of(letter).ok_or_else(|| not_a_conversion(&format[start..*at]))?,
         };
         let expected = Expected { range: start..*at, class, length };
-        Ok(Directive::Convert(Conversion { expected, suppressed, width, letter, set }))
+        let allocates = allocates && matches!(class, Class::String | Class::Character);
+        Ok(Directive::Convert(Conversion {
+            expected,
+            position,
+            allocates,
+            suppressed,
+            width,
+            letter,
+            set,
+        }))
     }
 
     fn skips_space(&self) -> bool {
         match self {
             Directive::Space => true,
             Directive::Literal(byte) => *byte == b'%',
-            Directive::Convert(conversion) => !b"c[n".contains(&conversion.letter),
+            Directive::Convert(conversion) => !b"cC[n".contains(&conversion.letter),
         }
     }
 
@@ -146,7 +168,7 @@ impl Conversion {
         let item = match class {
             Class::Count => Some(Item::Integer(cursor.at as u64)),
             Class::Character => text(cursor.take_while(|_| true)),
-            Class::String if self.letter == b's' => text(cursor.take_while(|byte| !is_space(byte))),
+            Class::String if self.letter != b'[' => text(cursor.take_while(|byte| !is_space(byte))),
             Class::String => {
                 let members = members(&format[self.set.clone()]);
                 text(cursor.take_while(|byte| members[usize::from(byte)]))

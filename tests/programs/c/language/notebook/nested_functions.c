@@ -6,10 +6,13 @@ int stepped(int n) { int step(void) { return n + STEP; } return step(); }
 #define STEP 5
 stepped(1) // value: 6
 // %%
-{ int n = 1; int get(void) { return n; } int (*kept)(void) = get; } // error: Unsupported: has no address
+int (*kept)(void);
+{ int n = 7; int get(void) { return n; } kept = get; printf("%d\n", kept()); } // expect: 7
 // %%
-{ int n = 1, row[n]; int get(void) { return row[0]; } } // error: Unsupported: variable-length
+kept(); // error: DanglingPointer
 // %%
-{ int n = 1; typedef int Row[n]; int size(void) { return sizeof(Row); } } // error: Unsupported: variable-length
+{ int n = 1, row[n]; int get(void) { return row[0]; } get(); } // error: Unsupported: variable-length
+// %%
+{ int n = 1; typedef int Row[n]; int size(void) { return sizeof(Row); } size(); } // error: Unsupported: variable-length
 // %%
 { int unset; int get(void) { return unset; } get(); } // error: Uninitialized: `unset`

@@ -56,11 +56,9 @@ goto in; 0 && ({ in: 1; }); // error: SyntaxError: no jump from outside
 // %%
 int cells[4] = {[2 ... 4] = 1}; // error: TypeError: no room
 // %%
-int rows[2][2] = {[0 ... 1][0] = 1}; // error: Unsupported: a range of elements
+asm volatile("rdtsc"); // error: Unsupported: assembly code
 // %%
-asm volatile("nop"); // error: Unsupported: assembly code
-// %%
-double _Complex z; // error: Unsupported: `_Complex`
+_Float128 q; // error: Unsupported: `_Float128`
 // %%
 struct odd { int n; _Static_assert(0, "never"); }; // error: AssertionFailed: static assertion
 // %%

@@ -1,0 +1,1 @@
+#also math.h complex.h
