@@ -1,6 +1,7 @@
 """Pictures and quizzes as a browser lays them out and colours them."""
 
 import os
+import re
 import shutil
 from contextlib import closing
 
@@ -84,8 +85,10 @@ def test_a_quiz_in_jupyterlab_says_which_blanks_are_right(lab, page):
     ("cell", "which"),
     [("var name = [1];\n%env", 1), ("%%expect DivideByZero\n" + "1 + " * 15 + "1 / 0", 0)],
 )
-def test_a_table_or_a_report_says_so_when_it_scrolls(chromium, mini, cell, which):
+@pytest.mark.parametrize("styled", [True, False], ids=["styled", "sanitised"])
+def test_a_table_or_a_report_says_so_when_it_scrolls(chromium, mini, cell, which, styled):
     html = mini.run(cell).displays[0]["text/html"]
+    html = html if styled else re.sub("<style>.*?</style>", "", html)
     with chromium.new_context() as context:
         page = context.new_page()
         page.set_content(f"<!doctype html>{html}")

@@ -15,6 +15,17 @@ from harness.program import wait_until
 LIST = "var list = null;\nfor (var n = 5; n > 0; n--) list = {value: n, next: list};"
 OVERFLOW = "(window) => window.scrollWidth - window.clientWidth"
 
+# How many pixels are far lighter or darker in one of two screenshots.
+CHANGED_PIXELS = """async (shots) => {
+  const [one, other] = await Promise.all(shots.map(async (shot) => {
+    const image = await createImageBitmap(new Blob([new Uint8Array(shot)]));
+    const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    context.drawImage(image, 0, 0);
+    return context.getImageData(0, 0, image.width, image.height).data;
+  }));
+  return one.filter((green, at) => at % 4 === 1 && Math.abs(green - other[at]) > 128).length;
+}"""
+
 
 def opened(page, address):
     page.goto(address)
@@ -23,6 +34,12 @@ def opened(page, address):
 
 def steps_in_sight(page):
     return [int(number) for number in re.findall(r"Step (\d+) of", page.inner_text("body"))]
+
+
+def spoken(page):
+    """The role and name of each thing that a screen reader gets."""
+    tree = page.context.new_cdp_session(page).send("Accessibility.getFullAXTree")["nodes"]
+    return [(node["role"]["value"], node.get("name", {}).get("value", "")) for node in tree]
 
 
 def test_play_runs_to_the_end_and_any_other_control_stops_it(mini, page, tmp_path):
@@ -53,12 +70,49 @@ def test_a_screen_reader_gets_one_step_named_buttons_and_a_live_region(mini, pag
     live = page.query_selector("[aria-live=polite]")
     for _ in range(3):
         stage.click("Next")
-    tree = page.context.new_cdp_session(page).send("Accessibility.getFullAXTree")["nodes"]
-    named = [(node["role"]["value"], node.get("name", {}).get("value", "")) for node in tree]
+    named = spoken(page)
     assert [name for role, name in named if role == "button"] == ["Back", "Next", "Play"]
     text = " ".join(name for role, name in named if role == "StaticText")
     assert re.findall(r"Step (\d+) of", text) == ["4"]
     assert live.inner_text().startswith("Step 4 of")
+
+
+def test_untrusted_a_screen_reader_gets_only_the_steps_that_it_opens(mini, lab, page):
+    trace = Trace(mini, 3)
+    trace.save(lab.folder / "spoken.ipynb")
+    lab.open(page, "spoken.ipynb")
+    Stage(Chromium(page))
+    last = len(trace.steps)
+
+    def text():
+        return " ".join(name for role, name in spoken(page) if role == "StaticText")
+
+    names = [name for role, name in spoken(page) if role == "DisclosureTriangle"]
+    assert names == [f"Step {step} of {last}" for step in range(2, last + 1)]
+    assert re.findall(r"Step (\d+) of \d+:", text()) == ["1"] and "return address" not in text()
+    page.locator("summary", has_text="Step 4 of").press("Enter")
+    assert trace.steps[3]["sentence"].replace("`", "") in text()
+    assert text().count("return address") == len(trace.steps[3]["frames"])
+
+
+def test_untrusted_a_ring_shows_whether_enter_goes_back_or_on(mini, lab, page):
+    Trace(mini, 3).save(lab.folder / "ringed.ipynb")
+    lab.open(page, "ringed.ipynb")
+    stage = Stage(Chromium(page))
+    for _ in range(3):
+        stage.click("Next")
+    words = {word: page.get_by_text(word, exact=True) for word in ("Back", "Next")}
+
+    def shot(word):
+        box = words[word].bounding_box()
+        around = {"x": box["x"] - 4, "y": box["y"], "width": box["width"] + 8, "height": 20}
+        return list(page.screenshot(clip=around))
+
+    plain = {word: shot(word) for word in words}
+    for key, step, due in [("Tab", 4, "Next"), ("Enter", 5, "Back"), ("Tab", 5, "Next")]:
+        page.keyboard.press(key)
+        ringed = [it for it in words if page.evaluate(CHANGED_PIXELS, [plain[it], shot(it)]) > 20]
+        assert (stage.step, ringed) == (step, [due])
 
 
 def test_without_scripts_the_focus_is_always_on_back_or_next(mini, page, tmp_path):
@@ -113,6 +167,10 @@ def test_with_no_style_sheet_each_stored_step_opens_on_what_it_is_about(mini, pa
         frame = step.locator("table").last.bounding_box()
         assert window["y"] <= frame["y"] and frame["y"] + frame["height"] <= 520
         assert 0 <= window["y"] + window["height"] - frame["y"] - frame["height"] < 60
+        hidden = step.locator(".stackbook-window").evaluate(
+            "it => it.scrollHeight - it.clientHeight"
+        )
+        assert step.locator(".stackbook-hint").is_visible() == (hidden > 0)
 
 
 def test_a_step_is_the_same_however_it_is_reached(mini, page, tmp_path):

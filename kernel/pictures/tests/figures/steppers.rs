@@ -39,7 +39,7 @@ fn a_long_run_stores_its_key_steps_whole_and_the_others_in_under_1_kb() {
     let held = stored.matches(" of 200:").count();
     assert!((12..=24).contains(&held), "{held}");
     assert!(stored.contains("Step 1 of") && stored.contains("Step 200 of"));
-    assert!(stored.contains(&format!("These are {held} of 200 steps.")));
+    assert!(stored.contains(&format!("Only {held} steps are shown here.")));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use stackbook_snapshot::Step;
 
 use crate::html::escape;
-use crate::scene::{Cell, Item, Row, Run, Scene, listing, step_sentence};
+use crate::scene::{Cell, Fill, Item, Row, Run, Scene, listing, step_sentence};
 use crate::words::clean;
 
 pub fn step(step: &Step, picture: &Scene) -> String {
@@ -13,7 +13,8 @@ pub fn step(step: &Step, picture: &Scene) -> String {
         format!("{}, line {}: {}", clean(&at.source.name), at.line(), code.trim())
     }));
     lines.extend(listing::output_tail(&step.output).iter().map(|line| format!("Output: {line}")));
-    for item in &picture.items {
+    // The legend, under the floor, explains only colours and lines.
+    for item in picture.items.iter().filter(|item| item.bounds().y < picture.floor) {
         match item {
             Item::Table(table) => lines.extend(table.rows.iter().map(row)),
             Item::Label(label) if !label.is_unspoken => {
@@ -30,7 +31,10 @@ pub fn step(step: &Step, picture: &Scene) -> String {
 
 fn row(row: &Row) -> String {
     let cells = row.cells.iter().chain(row.strip.iter().flat_map(|strip| &strip.cells));
-    let words = cells.map(|cell: &Cell| Run::joined(&cell.runs) + &cell.spoken);
+    let words = cells.map(|cell: &Cell| {
+        let changed = if cell.fill == Some(Fill::Changed) { " (changed)" } else { "" };
+        Run::joined(&cell.runs) + &cell.spoken + changed
+    });
     let words = std::iter::once(row.registers.to_owned()).chain(words);
     words.filter(|it| !it.is_empty()).collect::<Vec<_>>().join(", ")
 }

@@ -32,14 +32,15 @@ const SOURCE_LINES: u32 = 7;
 const TALLEST_PICTURE: i32 = 380;
 /// The distance from one step to the next on the strip, which is the most width that they can use.
 const PITCH: usize = 3000;
-const BUTTON: &str = "position:absolute;left:3px;box-sizing:border-box;width:64px;height:26px;margin:3px 0 0;padding:0;border-radius:4px";
+/// A summary's padding is room for the focus ring, which the other summaries' borders would hide.
+const BUTTON: &str = "position:absolute;left:2px;box-sizing:border-box;width:70px;height:32px;margin:2px 0 0;padding:3px;border-radius:7px";
 const UNSEEN: &str = "font-size:0;line-height:0";
 /// The distance from Back down to Next.
-const BUTTON_PITCH: usize = 31;
+const BUTTON_PITCH: usize = 32;
 
 pub fn pages(stepper: &Stepper, pictures: &[Scene], pieces: &Pieces) -> String {
     let pages = Pages::new(stepper, SOURCE_LINES);
-    let beside_buttons = format!("min-height:{}px;padding:3px 0 0 80px", 2 * BUTTON_PITCH);
+    let beside_buttons = format!("min-height:{}px;padding:6px 0 0 82px", 2 * BUTTON_PITCH + 4);
     let page = |index: usize| {
         let picture = &pictures[index];
         let html = pieces.pictures[index].iter().map(|&number| &*pieces.html[number]);
@@ -53,7 +54,8 @@ pub fn pages(stepper: &Stepper, pictures: &[Scene], pieces: &Pieces) -> String {
         }
     };
     let printed = key_steps(stepper, PRINTED_STEPS);
-    let largest = printed.iter().map(|&index| page(index).len()).max().unwrap_or(1);
+    let words = |index: usize| spoken::step(&stepper.steps[index], &pictures[index]);
+    let largest = printed.iter().map(|&it| page(it).len() + words(it).len()).max().unwrap_or(1);
     let held = spread(pictures.len(), (MOST_BYTES / largest).min(MOST_STEPS), &printed);
 
     let mut strip: Vec<_> = held.iter().enumerate().map(|(place, &index)| {
@@ -65,11 +67,11 @@ pub fn pages(stepper: &Stepper, pictures: &[Scene], pieces: &Pieces) -> String {
         )
     }).collect();
     // They are read after the first step, but laid out before it.
-    strip.insert(1, buttons(stepper, pictures, &held[1..]));
+    strip.insert(1, buttons(stepper, &held[1..], words));
     let note = match (held.len(), pictures.len()) {
         (held, all) if held == all => String::new(),
         (held, all) => paragraph(&format!(
-            "These are {held} of {all} steps. Trust the notebook, or allow scripts, to see the rest."
+            "Only {held} steps are shown here. Trust the notebook, or allow scripts, to see all {all}."
         )),
     };
     format!(
@@ -107,22 +109,22 @@ fn spread(count: usize, most: usize, keys: &[usize]) -> Vec<usize> {
 }
 
 /// The mouse meets the earliest summary, so after Next the Tab key finds Back behind it.
-fn buttons(stepper: &Stepper, pictures: &[Scene], later_steps: &[usize]) -> String {
-    let words = [(0, "Back"), (BUTTON_PITCH, "Next")].map(|(top, word)| {
+fn buttons(stepper: &Stepper, later_steps: &[usize], words: impl Fn(usize) -> String) -> String {
+    let labels = [(0, "Back"), (BUTTON_PITCH, "Next")].map(|(top, word)| {
         format!(
-            r#"<span inert style="{BUTTON};top:{top}px;font-size:13px;line-height:26px;text-align:center;background:rgba(128,128,128,.14)">{word}</span> "#
+            r#"<span inert style="{BUTTON};top:{top}px;font-size:13px;line-height:26px;text-align:center"><span style="display:block;border-radius:4px;background:rgba(128,128,128,.14)">{word}</span></span> "#
         )
     });
     let switches = later_steps.iter().zip((1..=later_steps.len()).rev()).map(|(&index, layer)| {
         format!(
-            r#"<details style="margin:0;padding:0;border:0"><summary style="{BUTTON};display:block;z-index:{layer};border:2px solid #2b7fd8;background:none;cursor:pointer"><span style="{UNSEEN}">{}</span></summary><div style="width:{PITCH}px;height:{BUTTON_PITCH}px;margin:0;overflow:hidden;{UNSEEN}">{}</div></details>"#,
+            r#"<details style="margin:0;padding:0;border:0"><summary style="{BUTTON};display:block;z-index:{layer};outline-width:2px;background:none;cursor:pointer"><span style="display:block;box-sizing:border-box;height:100%;border:2px solid #2b7fd8;border-radius:4px;{UNSEEN}">{}</span></summary><div style="width:{PITCH}px;height:{BUTTON_PITCH}px;margin:0;overflow:hidden;{UNSEEN}">{}</div></details>"#,
             step_title(stepper, index),
-            spoken::step(&stepper.steps[index], &pictures[index]),
+            words(index),
         )
     });
     format!(
         r#"<div class="stackbook-switches" style="display:flex;flex:none;align-items:flex-end;height:{BUTTON_PITCH}px">{}{}</div>"#,
-        words.concat(),
+        labels.concat(),
         switches.collect::<String>(),
     )
 }
