@@ -2,6 +2,7 @@
 
 import os
 import re
+import re
 import shutil
 from contextlib import closing
 
@@ -100,14 +101,17 @@ def test_a_table_or_a_report_says_so_when_it_scrolls(chromium, mini, cell, which
             assert (hidden > 0, hint.is_visible()) == (scrolls, scrolls)
 
 
-def test_pictures_grow_to_a_minimum_font_size(chromium, pictures):
+@pytest.mark.parametrize("styled", [True, False], ids=["styled", "sanitised"])
+def test_pictures_grow_to_a_minimum_font_size(chromium, pictures, styled):
+    pictures = pictures if styled else re.sub("(?s)<style>.*?</style>", "", pictures)
     path = os.environ.get("STACKBOOK_CHROMIUM") or shutil.which("chromium")
     options = ["--disable-background-networking", "--blink-settings=minimumFontSize=16"]
     with closing(chromium.browser_type.launch(executable_path=path, args=options)) as browser:
         page = browser.new_page(viewport={"width": 548, "height": 800})
         page.set_content(f"<!doctype html>{pictures}")
         sizes = "all => all.map(it => it.offsetWidth / parseFloat(it.style.width))"
-        assert {round(it) for it in page.eval_on_selector_all(".stackbook-scene", sizes)} == {16}
+        assert {round(it) for it in page.eval_on_selector_all(".stackbook-scene", sizes)} == {19}
+        assert page.evaluate(MISFITS) == []
         assert page.locator(".stackbook-hint:visible").count() > 0
 
 

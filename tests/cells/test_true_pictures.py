@@ -1,5 +1,7 @@
 """What a picture must keep, fold and mark if it is to tell the truth."""
 
+import re
+
 import pytest
 
 from harness.pictures import draw, shown_text, values
@@ -126,3 +128,10 @@ def test_a_step_that_moves_a_char_pointer_does_not_say_that_its_text_changed(c):
 def test_the_last_step_of_a_program_draws_no_variable_that_it_never_had(c):
     steps = draw(c, "%%trace\nint main(void) { int x = 1; return x - 1; }")["steps"]
     assert "'x'" in str(steps) and "(unnamed)" not in str(steps[-1])
+
+
+@pytest.mark.parametrize("view", ["machine", "simple", "environment"])
+def test_a_shadowed_variable_is_marked(mini, view):
+    cell = "var x = 1, z = 2; function f(x) { var y = 3; { var y = 4; show(); } } f(5);"
+    text = mini.run(f"%%view {view}\n{cell}").displays[0]["text/plain"]
+    assert re.findall(r"(\w) \(shadowed\)", text) == ["x", "y"]

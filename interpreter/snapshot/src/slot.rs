@@ -24,6 +24,8 @@ pub struct Slot {
     pub out_of_scope: bool,
     /// Its frame has room for it, but the program has not come to its declaration.
     pub undeclared: bool,
+    /// Its name now means another variable.
+    pub shadowed: bool,
     /// Given if the slot only points at the variable's value.
     pub indirect: Option<Indirect>,
     /// What an uninitialised slot would read as, in a run that would let it be read.
@@ -160,10 +162,10 @@ impl Slot {
 
     /// The slots with no parts inside this one, or else itself.
     pub fn leaves(&self) -> impl Iterator<Item = &Slot> {
-        let mut waiting = vec![self];
+        let (mut first, mut waiting) = (Some(self), Vec::new());
         std::iter::from_fn(move || {
             loop {
-                let slot = waiting.pop()?;
+                let slot = first.take().or_else(|| waiting.pop())?;
                 if slot.parts().is_empty() {
                     return Some(slot);
                 }

@@ -1,8 +1,8 @@
 //! Paints a scene as rectangles, lines and text, on white. PNG and SVG only supply the strokes.
 
 use crate::scene::{
-    Arrow, Border, Cell, Direction, Fill, HEAD, Ink, Item, LINE, Label, PADDING, Point, Rect, Run,
-    Scene, Strip, Table,
+    Arrow, BAND, Border, Cell, Fill, Ink, Item, LINE, Label, PADDING, Point, Rect, Run, Scene,
+    Spot, Strip, Table,
 };
 
 /// The white edge around the scene.
@@ -47,12 +47,12 @@ pub struct Pen {
 
 pub trait Surface {
     fn fill(&mut self, rect: Rect, paint: Paint);
-    /// Level and upright lines. A thin one lies just right of and below its points.
+    /// A thin line lies just right of and below its points.
     fn path(&mut self, points: &[Point], pen: Pen);
     /// `at` is the left end of the baseline.
     fn text(&mut self, run: &Run, at: Point);
-    /// An arrowhead, [`HEAD`] long and wide.
-    fn head(&mut self, tip: Point, direction: Direction, paint: Paint);
+    /// One with no dents.
+    fn polygon(&mut self, corners: &[Spot], paint: Paint);
     fn dot(&mut self, centre: Point, paint: Paint);
 }
 
@@ -100,6 +100,10 @@ impl<S: Surface> Painter<'_, S> {
     fn table(&mut self, table: &Table) {
         let bounds = table.bounds();
         let inner = if table.border == Border::Heavy { Border::Solid } else { table.border };
+        for x in [bounds.x, bounds.right() - BAND] {
+            self.fill(Rect { x, width: BAND + i32::from(x == bounds.x), ..bounds }, table.bands);
+        }
+        self.fill(Rect { y: bounds.bottom() - BAND, height: BAND, ..bounds }, table.bands);
         let mut whole = Rect { height: 0, ..bounds };
         for row in &table.rows {
             whole = Rect { y: whole.bottom(), height: row.height, ..whole };
@@ -139,6 +143,11 @@ impl<S: Surface> Painter<'_, S> {
 
     fn cell(&mut self, cell: &Cell, rect: Rect, indent: i32) {
         self.fill(rect, cell.fill);
+        if cell.is_null {
+            let ends =
+                [Point { x: rect.x, y: rect.bottom() }, Point { x: rect.right(), y: rect.y }];
+            self.0.path(&ends, Pen { paint: Paint::Line, thickness: 1, dash: None });
+        }
         let is_small = cell.runs.iter().all(|run| run.small);
         self.text(
             &cell.runs,
@@ -191,19 +200,12 @@ impl<S: Surface> Painter<'_, S> {
     fn arrow(&mut self, arrow: &Arrow) {
         let paint = if arrow.ink == Ink::Dim { Paint::Line } else { arrow.ink.into() };
         let dash = (arrow.ink == Ink::Red).then_some((5, 3));
-        let (tip, direction, shaft) = arrow.head_and_shaft();
-        self.0.path(&shaft, Pen { paint, thickness: 2, dash });
+        self.0.path(&arrow.shaft(), Pen { paint, thickness: 2, dash });
         arrow.dots.iter().for_each(|&dot| self.0.dot(dot, paint));
         if arrow.has_head {
-            self.0.head(tip, direction, paint);
+            self.0.polygon(&arrow.head(), paint);
         }
     }
-}
-
-/// The corners of an arrowhead.
-pub fn head_corners(tip: Point, direction: Direction) -> [Point; 3] {
-    let (base, across) = (tip.step(direction, -HEAD), direction.turned());
-    [tip, base.step(across, HEAD / 2), base.step(across, -HEAD / 2)]
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use crate::html::escape;
 use crate::painting::{self, DOT_RADIUS, EDGE, PALETTE, Paint, Pen, Surface};
-use crate::scene::{Direction, Point, Rect, Run, Scene};
+use crate::scene::{Point, Rect, Run, Scene, Spot};
 
 pub fn draw(scene: &Scene) -> String {
     let (width, height) = (scene.width + 2 * EDGE, scene.height + 2 * EDGE);
@@ -31,7 +31,8 @@ impl Surface for Svg {
     }
 
     fn path(&mut self, points: &[Point], Pen { paint, thickness, dash }: Pen) {
-        let points = listed(points, if thickness == 1 { 0.5 } else { 0.0 });
+        let points =
+            listed(points.iter().map(|&it| it.into()), if thickness == 1 { 0.5 } else { 0.0 });
         let dash = dash.map(|(on, off)| format!(r#" stroke-dasharray="{on} {off}""#));
         self.add(format!(
             r#"<polyline points="{points}" fill="none" stroke="{}" stroke-width="{thickness}"{}/>"#,
@@ -45,12 +46,17 @@ impl Surface for Svg {
         let text = escape(&run.text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"));
         let bold = if run.bold { r#" font-weight="bold""# } else { "" };
         let small = if run.small { r#" font-size="10""# } else { "" };
+        // Browsers collapse spaces in spite of `xml:space`, which other programs go by.
+        let is_spaced = text.starts_with(' ') || text.contains("  ");
+        let spaces = if is_spaced { r#" style="white-space:pre""# } else { "" };
         let fill = colour(run.ink.into());
-        self.add(format!(r#"<text x="{x}" y="{y}" fill="{fill}"{bold}{small}>{text}</text>"#));
+        self.add(format!(
+            r#"<text x="{x}" y="{y}" fill="{fill}"{bold}{small}{spaces}>{text}</text>"#
+        ));
     }
 
-    fn head(&mut self, tip: Point, direction: Direction, paint: Paint) {
-        let points = listed(&painting::head_corners(tip, direction), 0.0);
+    fn polygon(&mut self, corners: &[Spot], paint: Paint) {
+        let points = listed(corners.iter().copied(), 0.0);
         self.add(format!(r#"<polygon points="{points}" fill="{}"/>"#, colour(paint)));
     }
 
@@ -66,7 +72,8 @@ fn colour(paint: Paint) -> String {
     format!("#{:06x}", PALETTE[paint as usize])
 }
 
-fn listed(points: &[Point], shift: f64) -> String {
-    let point = |at: &Point| format!("{},{}", f64::from(at.x) + shift, f64::from(at.y) + shift);
-    points.iter().map(point).collect::<Vec<_>>().join(" ")
+fn listed(points: impl Iterator<Item = Spot>, shift: f64) -> String {
+    let rounded = |it: f32| (f64::from(it) * 10.0).round() / 10.0 + shift;
+    let point = |at: Spot| format!("{},{}", rounded(at.x), rounded(at.y));
+    points.map(point).collect::<Vec<_>>().join(" ")
 }

@@ -1,6 +1,6 @@
 //! The variables of one frame.
 
-use stackbook_ir::{Home, LocalId, PassBy, Passed, Shape};
+use stackbook_ir::{Function, Home, Local, LocalId, Name, PassBy, Passed, Shape};
 use stackbook_machine::Frame;
 use stackbook_snapshot::{Content, Indirect, Role, Slot};
 
@@ -54,7 +54,13 @@ impl Capture<'_> {
             slots.push(self.fold(Role::Local, ids.len() + 1 - self.detail.variables));
             ids.truncate(self.detail.variables - 1);
         }
-        slots.extend(ids.into_iter().flat_map(|id| self.local(frame, id)));
+        for id in ids {
+            let local = function.local(id);
+            let shadowed = local.is_visible_at(frame.pc)
+                && binding(function, local.name, frame.pc)
+                    .is_some_and(|it| !std::ptr::eq(it, local));
+            slots.extend(self.local(frame, id).into_iter().map(|it| Slot { shadowed, ..it }));
+        }
         slots
     }
 
@@ -123,6 +129,12 @@ impl Capture<'_> {
             ..self.slot(&variable, role, Reading::LIVE)
         }]
     }
+}
+
+/// The function's own variable that a name means, if there is one.
+pub(super) fn binding(function: &Function, name: Option<Name>, pc: u32) -> Option<&Local> {
+    let named = function.locals.iter().filter(|it| name.is_some() && it.name == name);
+    named.filter(|it| it.home != Home::Found && it.is_visible_at(pc)).max_by_key(|it| it.declared)
 }
 
 /// Turns a slot that was read as gone into one that has yet to be given a value.

@@ -17,9 +17,9 @@ use std::cell::LazyCell;
 use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::ops::Range;
 
-use stackbook_ir::{BlockId, Program, StaticId};
+use stackbook_ir::{BlockId, Program, StaticId, StaticRole};
 use stackbook_machine::{Delta, Fault};
-use stackbook_snapshot::{Function, Limits, Role, Snapshot, caps};
+use stackbook_snapshot::{Function, Limits, Role, Slot, Snapshot, caps};
 use stackbook_source::ErrorKind;
 
 use crate::calls::CallStack;
@@ -312,7 +312,14 @@ impl Capture<'_> {
             let id = ids[index as usize];
             self.known.insert(look.memory().static_blocks()[id.0 as usize]);
             let slots = self.object(&look.static_variable(id), Role::Global, slots::Reading::LIVE);
-            self.snapshot.statics.extend(slots);
+            let it = look.program.static_(id);
+            let running = self.moment.stack.calls.last().or(self.moment.stack.cell.as_ref());
+            let shadowed = matches!(it.role, StaticRole::Global(_))
+                && running.is_some_and(|frame| {
+                    locals::binding(look.program.function(frame.function), it.name, frame.pc)
+                        .is_some()
+                });
+            self.snapshot.statics.extend(slots.into_iter().map(|it| Slot { shadowed, ..it }));
         }
         if kept.len() < ids.len() {
             let fold = self.fold(Role::Global, ids.len() - kept.len());

@@ -12,6 +12,9 @@ use crate::scene::{Direction, LINE, Rect, Scene};
 const FULL_FONT: i32 = 12;
 /// Larger than the style sheet's floor, because a reader with a wide screen gets it too.
 const LEAST_FONT: i32 = 9;
+/// Under a minimum font size of 16 pixels: the size at which small text fits, and the size of `ex`.
+const GROWN_FONT: i32 = 19;
+const EX_AT_16: f32 = 8.75;
 /// The width of an output in a JupyterLab of 1,000 pixels with its file browser open.
 const NARROW_NOTEBOOK: i32 = 548;
 
@@ -77,9 +80,12 @@ impl Window<'_> {
     pub fn around(&self, items: &str) -> String {
         let Window { scene, font, scrolling, .. } = self;
         let (width, height) = (scene.width, scene.height);
+        // Chromium's minimum font size enlarges letters but not `em`. It does enlarge `ex`, which
+        // is otherwise nothing in so small a font.
+        let growth = (GROWN_FONT - font) as f32 / EX_AT_16;
         let tab_stop = if self.is_tab_stop { r#" tabindex="0""# } else { "" };
         format!(
-            r#"<div class="stackbook-picture {NO_MATHJAX}" style="margin:4px 0;--wide:{width};--tall:{height}"><div class="stackbook-window" role="group" aria-label="Memory"{tab_stop} style="overflow:auto{scrolling}"><div class="stackbook-scene" style="position:relative;flex:none;width:{};height:{};margin-right:auto;{MONOSPACE};font-size:{font}px;line-height:1.5;direction:ltr;text-align:left;white-space:normal">{items}</div></div>{}</div>"#,
+            r#"<div class="stackbook-picture {NO_MATHJAX}" style="margin:4px 0;--wide:{width};--tall:{height}"><div class="stackbook-window" role="group" aria-label="Memory"{tab_stop} style="overflow:auto;font-size:.01px{scrolling}"><div class="stackbook-scene" style="position:relative;flex:none;width:{};height:{};margin-right:auto;{MONOSPACE};font-size:{font}px;font-size:calc({font}px + {growth:.2}ex);line-height:1.5;direction:ltr;text-align:left;white-space:normal">{items}</div></div>{}</div>"#,
             em(width),
             em(height),
             self.hint(),

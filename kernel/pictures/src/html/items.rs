@@ -5,8 +5,8 @@
 
 use super::{BLUE, LINE_COLOUR, NO_QUARTO, RED, em, escape, fill, quiz, tinted};
 use crate::scene::{
-    Arrow, Border, Cell, Direction, GRID, HEAD, Ink, Item, Label, Point, ROW, Rect, Row, Run,
-    Strip, Table,
+    Arrow, BAND, Border, Cell, Direction, GRID, HEAD, Ink, Item, Label, Point, ROW, Rect, Row, Run,
+    Spot, Strip, Table,
 };
 
 const SMALL: &str = "font-size:.83em";
@@ -47,8 +47,10 @@ fn border(border: Border) -> String {
 
 fn table(table: &Table) -> String {
     let inner = border(if table.border == Border::Heavy { Border::Solid } else { table.border });
+    let band = |it| format!(";box-shadow:inset 0 0 0 {BAND}px {}", fill(it));
+    let bands = table.bands.map(band).unwrap_or_default();
     let mut html = format!(
-        r#"<table {NO_QUARTO} style="display:table;{};width:{};margin:0;border:{};border-collapse:collapse;table-layout:fixed;font-size:1em">"#,
+        r#"<table {NO_QUARTO} style="display:table;{};width:{};margin:0;border:{};border-collapse:collapse;table-layout:fixed;font-size:1em{bands}">"#,
         placed(table.at),
         em(table.bounds().width + 1),
         border(table.border),
@@ -142,7 +144,14 @@ fn styled(cell: &Cell) -> (String, String) {
     let background = cell.fill.map(|it| format!(";background:{}", fill(it)));
     match cell.runs.as_slice() {
         _ if !cell.answers.is_empty() => (String::new(), quiz::blank(&cell.answers, "100%")),
-        [only] if background.is_none() && !only.small => (style(only), escape(&only.text)),
+        all if cell.is_null => {
+            let stroke = format!("to right bottom,#0000 46%,{LINE_COLOUR} 50%,#0000 54%");
+            let under = cell.fill.map_or("", fill);
+            (format!(";background:linear-gradient({stroke}) {under}"), runs(all) + &unseen("null"))
+        }
+        [only] if background.is_none() && !only.small && cell.spoken.is_empty() => {
+            (style(only), escape(&only.text))
+        }
         all => (background.unwrap_or_default(), runs(all) + &unseen(&cell.spoken)),
     }
 }
@@ -209,8 +218,20 @@ fn arrow(arrow: &Arrow) -> String {
         Ink::Dim => (LINE_COLOUR, "solid"),
         _ => (BLUE, "solid"),
     };
-    let (tip, direction, shaft) = arrow.head_and_shaft();
-    let mut html = String::new();
+    let [.., before, tip] = arrow.points[..] else { return String::new() };
+    let dot = |&dot: &Point| {
+        let style = format!("margin:-3px;border:3px solid {colour};border-radius:3px");
+        format!(r#"<i style="{};{style}"></i>"#, placed(dot))
+    };
+    let (mut html, shaft) = (arrow.dots.iter().map(dot).collect::<String>(), arrow.shaft());
+    if before.x != tip.x && before.y != tip.y {
+        let barb = |aside| stroke(tip, Spot::along(tip, before, 7.0, aside), colour, "");
+        let level = if tip.y > before.y { "top" } else { "bottom" };
+        let upright = if tip.x < before.x { "left" } else { "right" };
+        // Forced colours take gradients away and paint clear borders, which then stand in.
+        let elbow = format!(" border-box;border-{level}:solid #0000;border-{upright}:solid #0000");
+        return html + &stroke(before, tip.into(), colour, &elbow) + &barb(2.7) + &barb(-2.7);
+    }
     for start in (0..shaft.len().saturating_sub(1)).step_by(2) {
         let points = &shaft[start..shaft.len().min(start + 3)];
         let rect = Rect::around(points);
@@ -230,12 +251,23 @@ fn arrow(arrow: &Arrow) -> String {
             widths.join(" "),
         );
     }
-    html.extend(arrow.dots.iter().map(|&dot| {
-        let style = format!("margin:-3px;border:3px solid {colour};border-radius:3px");
-        format!(r#"<i style="{};{style}"></i>"#, placed(dot))
-    }));
-    html.extend(arrow.has_head.then(|| head(tip, direction, colour)));
+    html.extend(arrow.has_head.then(|| head(tip, Direction::between(before, tip), colour)));
     html
+}
+
+/// A slanted line, as a stripe across the box around it: a sanitiser lets nothing be rotated.
+fn stroke(from: Point, to: Spot, colour: &str, style: &str) -> String {
+    let (across, down) = (to.x - from.x as f32, to.y - from.y as f32);
+    let rect = Rect::around(&[from, to.rounded()]).grown(1);
+    // The gradient runs square to the line, from one corner of the box to another.
+    let length = (rect.width as f32 * down.abs() + rect.height as f32 * across.abs())
+        / (across * across + down * down).sqrt();
+    let [a, b, c, d] = [-1.5, -0.6, 0.6, 1.5].map(|pixels| 50.0 + 100.0 * pixels / length);
+    format!(
+        r#"<i style="{};background:linear-gradient({:.1}deg,#0000 {a:.1}%,{colour} {b:.1}% {c:.1}%,#0000 {d:.1}%){style}"></i>"#,
+        sized(rect),
+        down.atan2(across).to_degrees(),
+    )
 }
 
 /// A pile of ever shorter bars. The usual triangle is a box with transparent sides, and a reader's

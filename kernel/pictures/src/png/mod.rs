@@ -8,7 +8,7 @@ pub use fonts::{FontFile, FontFinder, Fonts};
 use unicode_width::UnicodeWidthChar;
 
 use crate::painting::{self, DOT_RADIUS, EDGE, Paint, Pen, Surface};
-use crate::scene::{Direction, HEAD, Point, Rect, Run, SMALL_COLUMN, Scene, text_width};
+use crate::scene::{Point, Rect, Run, SMALL_COLUMN, Scene, Spot, text_width};
 use canvas::{Canvas, SCALE};
 use fonts::Face;
 
@@ -40,7 +40,16 @@ impl Surface for Raster<'_> {
     /// Dashes keep step across the whole canvas, so that two lines along one track do not fill
     /// each other's gaps.
     fn path(&mut self, points: &[Point], Pen { paint, thickness, dash }: Pen) {
-        for leg in points.windows(2).map(Rect::around) {
+        for ends in points.windows(2) {
+            let leg = Rect::around(ends);
+            if leg.width > 0 && leg.height > 0 {
+                let half = thickness as f32 / 2.0;
+                let corners = [(0, half), (0, -half), (1, half), (1, -half)];
+                let corner =
+                    |(end, aside): (usize, f32)| Spot::along(ends[end], ends[1 - end], 0.0, aside);
+                self.polygon(&corners.map(corner), paint);
+                continue;
+            }
             let corner = leg.corner().plus(Point { x: -thickness / 2, y: -thickness / 2 });
             let rect = Rect::new(corner, leg.width + thickness, leg.height + thickness);
             let Some((on, off)) = dash else {
@@ -77,13 +86,28 @@ impl Surface for Raster<'_> {
         }
     }
 
-    fn head(&mut self, tip: Point, direction: Direction, paint: Paint) {
-        let (tip, across) = (Point { x: tip.x * SCALE, y: tip.y * SCALE }, direction.turned());
-        for back in 0..HEAD * SCALE {
-            let half = back / 2 + 1;
-            let near = tip.step(direction, -back).step(across, -half);
-            let far = tip.step(direction, -back - 1).step(across, half);
-            self.canvas.fill_dots(Rect::around(&[near, far]), paint);
+    /// Each row of dots is filled between the two sides that it meets. A dot that is only partly
+    /// covered is paler.
+    fn polygon(&mut self, corners: &[Spot], paint: Paint) {
+        let scale = SCALE as f32;
+        let span = |(least, most): (f32, f32), it: f32| (least.min(it), most.max(it));
+        let (top, bottom) = corners.iter().map(|it| it.y * scale).fold((f32::MAX, f32::MIN), span);
+        let pale = match paint {
+            Paint::Blue => Paint::FaintBlue,
+            Paint::Red => Paint::FaintRed,
+            _ => Paint::Faint,
+        };
+        for y in top.round() as i32..bottom.round() as i32 {
+            let level = (y as f32 + 0.5) / scale;
+            let sides = corners.iter().zip(corners.iter().cycle().skip(1));
+            let met = sides.filter(|(a, b)| (a.y <= level) != (b.y <= level));
+            let met = met.map(|(a, b)| (a.x + (b.x - a.x) * (level - a.y) / (b.y - a.y)) * scale);
+            let (left, right) = met.fold((f32::MAX, f32::MIN), span);
+            for (more, paint) in [(0.25, pale), (-0.2, paint)].into_iter().filter(|_| left <= right)
+            {
+                let (x, end) = ((left - more).round() as i32, (right + more).round() as i32);
+                self.canvas.fill_dots(Rect { x, y, width: end - x, height: 1 }, paint);
+            }
         }
     }
 

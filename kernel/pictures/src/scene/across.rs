@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use stackbook_snapshot::{Address, Aim, Block, Owner, Slot, Snapshot, View};
+use stackbook_snapshot::{Address, Aim, Owner, Slot, Snapshot, View};
 
-use super::fields::{self, Branch};
+use super::forms::Forms;
 use super::rows::Place;
-use crate::{Locations, locations};
+use crate::Locations;
 
 /// With more pointers than this, there is no room for their numbers in blocks, or for their colour.
 const CROWD: usize = 48;
@@ -18,8 +18,7 @@ pub struct Across {
     /// The slots that hold a pointer at some step, each with the places in its own table that it
     /// ever leads to.
     holders: BTreeMap<(Owner, Option<Address>), BTreeSet<Address>>,
-    /// The kinds of block that form trees.
-    branching: BTreeSet<String>,
+    pub forms: Forms,
     pub is_crowded: bool,
     pub is_pickable: bool,
     pub locations: Locations,
@@ -49,31 +48,10 @@ impl Across {
             }
             match snapshot.style.view {
                 View::Environment => across.locations.add(snapshot),
-                View::Simple => across.find_trees(snapshot),
-                View::Machine => {}
+                View::Simple | View::Machine => across.forms.add(snapshot),
             }
         }
         across
-    }
-
-    fn find_trees(&mut self, snapshot: &Snapshot) {
-        for block in &snapshot.heap {
-            let kind = fields::kind(block);
-            let is_branch = |slot: &Slot| {
-                let child = slot.pointer().and_then(|it| locations::block(snapshot, it.owner));
-                child.is_some_and(|child| fields::kind(child) == kind)
-                    && fields::branch(block, slot) != Branch::None
-            };
-            if !self.branching.contains(&kind)
-                && block.slots.iter().flat_map(Slot::leaves).any(is_branch)
-            {
-                self.branching.insert(kind);
-            }
-        }
-    }
-
-    pub fn branches(&self, block: &Block) -> bool {
-        self.branching.contains(&fields::kind(block))
     }
 
     /// Whether a pointer leads to this slot or into it, rather than to something around it.

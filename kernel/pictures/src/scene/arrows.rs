@@ -1,6 +1,6 @@
 //! Routes as arrows: their corners, one head for each tip, and a dot wherever two join.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::router::{Route, Wire};
 use super::{Arrow, Direction, GRID, Ink, Point};
@@ -8,14 +8,15 @@ use super::{Arrow, Direction, GRID, Ink, Point};
 pub fn arrows(routed: &[(Wire, Option<Route>)]) -> Vec<Arrow> {
     let routed = || routed.iter().filter_map(|(wire, route)| Some((wire, route.as_ref()?)));
     // The ways out of each cell that the arrows to each target take. Three make a join.
-    let mut ways: HashMap<(usize, Point), u8> = HashMap::new();
-    for (wire, route) in routed() {
+    let mut ways: BTreeMap<(usize, Point), u8> = BTreeMap::new();
+    let is_shared = |wire: &Wire| routed().filter(|(it, _)| it.target == wire.target).count() > 1;
+    for (wire, route) in routed().filter(|(wire, _)| is_shared(wire)) {
         for (from, to) in route.windows(2).flat_map(|it| [(it[0], it[1]), (it[1], it[0])]) {
             *ways.entry((wire.target, from)).or_default() |=
                 1 << Direction::between(from, to) as u8;
         }
     }
-    let mut tips = HashSet::new();
+    let mut tips = BTreeSet::new();
     let arrow = |(wire, route): (&Wire, &Route)| {
         let dot = wire.exits.iter().find(|exit| exit.cell == route[0]).and_then(|exit| exit.dot);
         let is_join = |&&cell: &&Point| {

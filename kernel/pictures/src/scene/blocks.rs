@@ -3,35 +3,23 @@
 use stackbook_snapshot::{Block, BlockState, Collection, Owner, Snapshot, View};
 use stackbook_source::counted;
 
+use super::nodes::{self, Node};
 use super::panels::{HEAP_FOLD, Panel, TITLE_COLUMNS, Zone};
 use super::rows::{Line, Rows};
-use super::{Border, CAPTION, Cell, Fill, Ink, Run, strips};
+use super::{Border, Fill, Ink, Run};
 use crate::words::{self, clip};
 
 pub fn block<'a>(block: &'a Block, rows: Rows) -> Panel<'a> {
-    let (status, border, fill) = status(block);
-    let lines = match rows.is_compact().then(|| strips::node(rows, &block.slots)).flatten() {
-        // Arrows come down on a tree's nodes, so those have their headings on top.
-        Some([captions, values]) if rows.across.branches(block) => {
-            let mut title = vec![Run::dim(block.label()).small()];
-            let status = Run { text: format!(" {}", status.text), ..status.small() };
-            title.extend((status.text != " ").then_some(status));
-            let mut heading = Line::heading(title, fill);
-            heading.row.height = CAPTION;
-            vec![heading, captions, values]
-        }
-        Some([mut captions, mut values]) => {
-            (captions.row.heading, captions.row.fill) = (true, Some(fill));
-            captions.row.cells[1] =
-                Cell::new([status].into_iter().chain(count(block)).map(Run::small).collect());
-            let label = Cell::new(vec![Run::dim(block.label()).small()]);
-            values.row.cells[1] = Cell { fill: Some(fill), ..label };
-            values.row.joined = true;
-            vec![captions, values]
-        }
-        None => [heading(block, rows), rows.lines(&block.slots)].concat(),
-    };
-    Panel { border, block: Some(block), ..Panel::new(Zone::Heap, rows.owner, lines) }
+    let form = rows.across.forms.of(block);
+    let rows = Rows { form, ..rows };
+    let node = rows.is_compact().then(|| nodes::node(block, rows)).flatten();
+    let is_node = node.is_some();
+    let Node { lines, key } = node.unwrap_or_else(|| Node {
+        lines: [heading(block, rows), rows.lines(&block.slots)].concat(),
+        key: None,
+    });
+    let panel = Panel::new(Zone::Heap, rows.owner, lines);
+    Panel { border: status(block).1, block: Some(block), form, is_node, key, ..panel }
 }
 
 pub fn heading<'a>(block: &Block, rows: Rows) -> Vec<Line<'a>> {
@@ -71,7 +59,7 @@ pub fn heading<'a>(block: &Block, rows: Rows) -> Vec<Line<'a>> {
     vec![Line::heading(title, fill), second]
 }
 
-fn count(block: &Block) -> Option<Run> {
+pub fn count(block: &Block) -> Option<Run> {
     block.count.map(|count| Run::plain(format!(" (count {count})")))
 }
 

@@ -1,9 +1,6 @@
 //! What a field's name and type say about the shape of the structure that it links.
 
-use stackbook_snapshot::{Block, Content, Role, Slot};
-
-/// Fields that by custom lead back to where one came from, and so shape nothing.
-const BACKWARD: [&str; 7] = ["prev", "previous", "pred", "parent", "back", "up", "before"];
+use stackbook_snapshot::{Block, Content, Role, Shape, Slot};
 
 /// Where the child at the end of a link lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,19 +13,49 @@ pub enum Branch {
     Below,
 }
 
+fn is_among(name: &str, names: &[&str]) -> bool {
+    names.iter().any(|it| it.eq_ignore_ascii_case(name))
+}
+
+pub fn is_next(name: &str) -> bool {
+    is_among(name, &["next", "succ", "after", "forward"])
+}
+
+pub fn is_previous(name: &str) -> bool {
+    is_among(name, &["prev", "previous", "pred", "back", "before"])
+}
+
+/// Whether by custom it leads back to where one came from, and so shapes nothing.
 pub fn leads_back(name: &str) -> bool {
-    BACKWARD.contains(&name.to_lowercase().as_str())
+    is_previous(name) || is_among(name, &["parent", "up"])
+}
+
+/// Whether by custom it is a short cut to the end of a list.
+pub fn is_last(name: &str) -> bool {
+    is_among(name, &["tail", "last", "rear"])
+}
+
+/// Whether it names a left or a right child.
+pub fn is_side(name: &str) -> bool {
+    is_left(name) || is_right(name)
 }
 
 /// Whether what it points at is drawn to the left: a left child, or the node before in a list.
 pub fn leads_left(name: &str) -> bool {
-    let name = name.to_lowercase();
-    name.contains("left") || ["l", "lchild", "llink", "prev", "previous"].contains(&name.as_str())
+    is_left(name) || is_previous(name)
 }
 
-fn leads_right(name: &str) -> bool {
-    let name = name.to_lowercase();
-    name.contains("right") || ["r", "rchild", "rlink"].contains(&name.as_str())
+fn is_left(name: &str) -> bool {
+    name.contains("left") || name.contains("Left") || is_among(name, &["l", "lchild", "llink"])
+}
+
+fn is_right(name: &str) -> bool {
+    name.contains("right") || name.contains("Right") || is_among(name, &["r", "rchild", "rlink"])
+}
+
+/// Which element of its array it is.
+pub fn index(slot: &Slot) -> Option<usize> {
+    slot.name.strip_prefix('[')?.strip_suffix(']')?.parse().ok()
 }
 
 /// Whether it is a null pointer, or a fold of them.
@@ -40,7 +67,7 @@ pub fn is_null(slot: &Slot) -> bool {
 /// A node branches if it has room for two links of one kind, however many of them are in use.
 pub fn branch(block: &Block, link: &Slot) -> Branch {
     let is_alike = |slot: &&Slot| match link.type_name.as_str() {
-        "" => leads_left(&slot.name) || leads_right(&slot.name),
+        "" => is_side(&slot.name),
         name => slot.type_name == name,
     };
     let leaves = block.slots.iter().flat_map(Slot::leaves);
@@ -48,11 +75,15 @@ pub fn branch(block: &Block, link: &Slot) -> Branch {
     match alike.iter().position(|slot| slot.address == link.address) {
         _ if link.role == Role::Element => Branch::Below,
         Some(_) if alike.len() < 2 || link.name == "next" => Branch::None,
-        Some(_) if leads_right(&link.name) => Branch::Right,
-        Some(at) if at == 0 || leads_left(&link.name) => Branch::Left,
+        Some(_) if is_right(&link.name) => Branch::Right,
+        Some(at) if at == 0 || is_left(&link.name) => Branch::Left,
         Some(_) => Branch::Right,
         None => Branch::None,
     }
+}
+
+pub fn is_array(block: &Block) -> bool {
+    matches!(&block.slots[..], [Slot { name, content: Content::Group { shape: Shape::Array, .. }, .. }] if name.is_empty())
 }
 
 /// The same for blocks of one kind, as the nodes of a list are.

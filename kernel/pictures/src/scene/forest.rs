@@ -1,11 +1,12 @@
 //! Chooses the pointers that give the heap its shape: each block hangs from at most one other.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
-use stackbook_snapshot::{Address, Owner, Role};
+use stackbook_snapshot::{Address, BlockState, Owner, Role};
 
 use super::fields::{self, Branch};
+use super::forms::Form;
 use super::panels::{HEAP_FOLD, Panel, Zone};
 use super::rows::Link;
 
@@ -31,6 +32,8 @@ pub struct Edge {
     /// Where the pointer lies.
     pub address: Address,
     pub branch: Branch,
+    /// Both ends are nodes of a tree, whatever their kinds.
+    is_in_tree: bool,
 }
 
 /// A pointer into the heap: its line of its panel, and the block or fold that it leads to.
@@ -71,10 +74,7 @@ impl Forest {
 
     /// The children that are of the same kind as their parent, as a list's next node is.
     pub fn kin(&self, number: u64) -> impl Iterator<Item = &Edge> {
-        let node = &self.nodes[&number];
-        node.children.iter().filter(move |edge| {
-            [number, edge.child].contains(&HEAP_FOLD) || self.nodes[&edge.child].kind == node.kind
-        })
+        self.nodes[&number].children.iter().filter(move |edge| self.is_kin(number, edge))
     }
 
     /// Whether its kin branch, or could, anywhere below it.
@@ -82,14 +82,15 @@ impl Forest {
         loop {
             let mut kin = self.kin(number);
             let Some(edge) = kin.next() else { return false };
-            if kin.next().is_some() || (edge.branch != Branch::None && edge.child != HEAP_FOLD) {
+            if kin.next().is_some() || edge.is_in_tree {
                 return true;
             }
             number = edge.child;
         }
     }
 
-    /// Adopts blocks breadth first: from each variable in turn, and then from the garbage.
+    /// Adopts blocks breadth first: from each variable in turn, and then from the garbage. The nodes
+    /// of a list are each other's before they are those of whatever else points at them.
     fn link(&mut self, panels: &[Panel]) {
         let all: BTreeMap<_, _> = blocks(panels).collect();
         let mut unvisited = all.clone();
@@ -100,22 +101,48 @@ impl Forest {
         let variables = panels.iter().filter(|panel| panel.zone != Zone::Heap);
         let roots = variables.flat_map(|panel| leads(panel, panels)).map(|lead| lead.block);
         for start in roots.chain(blocks(panels).map(|(number, _)| number)) {
-            let mut queue = VecDeque::from([start]);
-            while let Some(parent) = queue.pop_front() {
+            let (mut queue, mut others) = (VecDeque::from([start]), VecDeque::new());
+            loop {
+                let Some(parent) = queue.pop_front() else {
+                    let Some((parent, edge)) = others.pop_front() else { break };
+                    self.adopt(parent, edge);
+                    queue.push_back(edge.child);
+                    continue;
+                };
                 let Some(panel) = unvisited.remove(&parent) else { continue };
-                for Lead { link, block: child, .. } in leads(panel, panels) {
+                let mut own: Vec<_> = leads(panel, panels).collect();
+                own.sort_by_key(|lead| fields::is_last(&lead.link.slot.name));
+                for Lead { link, block: child, .. } in own {
                     let is_answered = || leads(all[&child], panels).any(|it| it.block == parent);
-                    let is_backward = fields::leads_back(&link.slot.name) && is_answered();
-                    if !(is_backward || child == HEAP_FOLD && fold_is_shared) {
-                        let branch =
-                            panel.block.map_or(Branch::None, |it| fields::branch(it, link.slot));
-                        let address = link.slot.address.unwrap_or(child);
-                        self.adopt(parent, Edge { child, address, branch });
+                    let is_backward = fields::leads_back(&link.slot.name)
+                        && (panel.form == Form::Tree || is_answered());
+                    let is_tower = panel.form == Form::Tower && link.slot.role == Role::Element;
+                    let is_short_cut = is_tower && fields::index(link.slot) != Some(0);
+                    if is_backward || is_short_cut || child == HEAP_FOLD && fold_is_shared {
+                        continue;
+                    }
+                    let holder = panel.block.filter(|_| !is_tower);
+                    let edge = Edge {
+                        child,
+                        address: link.slot.address.unwrap_or(child),
+                        branch: holder.map_or(Branch::None, |it| fields::branch(it, link.slot)),
+                        is_in_tree: panel.form == Form::Tree && all[&child].form == Form::Tree,
+                    };
+                    if self.is_kin(parent, &edge) {
+                        self.adopt(parent, edge);
                         queue.push_back(child);
+                    } else {
+                        others.push_back((parent, edge));
                     }
                 }
             }
         }
+    }
+
+    fn is_kin(&self, parent: u64, edge: &Edge) -> bool {
+        edge.is_in_tree
+            || [parent, edge.child].contains(&HEAP_FOLD)
+            || self.nodes[&edge.child].kind == self.nodes[&parent].kind
     }
 
     fn adopt(&mut self, parent: u64, edge: Edge) {
@@ -145,6 +172,40 @@ impl Lead<'_> {
     pub fn is_bucket(&self) -> bool {
         self.link.slot.role == Role::Element && self.link.cell.is_none()
     }
+}
+
+/// The steps in runs, through each of which the trees can keep their places. A new one starts when
+/// a node has a new parent, as after a rotation, and no node has two.
+pub fn epochs(steps: &[Vec<Panel>]) -> Vec<Range<usize>> {
+    let (mut starts, mut known) = (vec![0], BTreeMap::new());
+    for (step, panels) in steps.iter().enumerate() {
+        let nodes = blocks(panels).filter(|(_, panel)| panel.form == Form::Tree);
+        let live = nodes.filter(|(_, it)| it.block.is_some_and(|it| it.state == BlockState::Live));
+        let edges =
+            live.flat_map(|(number, panel)| leads(panel, panels).map(move |it| (number, it)));
+        let is_down = |it: &Lead| !fields::leads_back(&it.link.slot.name) && it.block != HEAP_FOLD;
+        let edges: Vec<_> = edges
+            .filter(|(_, lead)| is_down(lead))
+            .map(|(parent, lead)| (lead.block, (parent, lead.link.slot.address)))
+            .collect();
+        let parents: BTreeMap<_, _> = edges.iter().copied().collect();
+        let ancestors = |of| std::iter::successors(Some(of), |it| parents.get(it).map(|it| it.0));
+        let is_in_ring = |&node: &u64| ancestors(node).nth(parents.len() + 1).is_some();
+        if parents.len() < edges.len() || parents.keys().any(is_in_ring) {
+            continue;
+        }
+        let has_moved = |(child, place): (&u64, &(u64, _))| {
+            known.iter().any(|(other, old)| (other == child) != (old == place))
+                || known.get(&place.0).is_some_and(|old: &(u64, _)| old.0 == *child)
+        };
+        if parents.iter().any(has_moved) {
+            starts.push(step);
+            known.clear();
+        }
+        known.extend(parents);
+    }
+    starts.push(steps.len());
+    starts.windows(2).map(|pair| pair[0]..pair[1]).collect()
 }
 
 pub fn blocks<'p, 'a>(panels: &'p [Panel<'a>]) -> impl Iterator<Item = (u64, &'p Panel<'a>)> {

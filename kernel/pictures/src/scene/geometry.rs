@@ -1,9 +1,16 @@
 //! Points, rectangles and directions, in CSS pixels with `y` running down the page.
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Point {
     pub x: i32,
     pub y: i32,
+}
+
+/// A point that may lie between pixels, as the corners of what is slanted do.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Spot {
+    pub x: f32,
+    pub y: f32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,6 +46,28 @@ impl Point {
     }
 }
 
+impl Spot {
+    /// So far on the way from one point to another, and so far to the right of that way.
+    pub fn along(from: Point, to: Point, ahead: f32, aside: f32) -> Spot {
+        let (x, y) = ((to.x - from.x) as f32, (to.y - from.y) as f32);
+        let length = (x * x + y * y).sqrt().max(1.0);
+        Spot {
+            x: from.x as f32 + (x * ahead - y * aside) / length,
+            y: from.y as f32 + (y * ahead + x * aside) / length,
+        }
+    }
+
+    pub fn rounded(self) -> Point {
+        Point { x: self.x.round() as i32, y: self.y.round() as i32 }
+    }
+}
+
+impl From<Point> for Spot {
+    fn from(point: Point) -> Spot {
+        Spot { x: point.x as f32, y: point.y as f32 }
+    }
+}
+
 impl Rect {
     pub fn new(at: Point, width: i32, height: i32) -> Rect {
         Rect { x: at.x, y: at.y, width, height }
@@ -64,6 +93,23 @@ impl Rect {
 
     pub fn centre(self) -> Point {
         Point { x: self.x + self.width / 2, y: self.y + self.height / 2 }
+    }
+
+    pub fn holds(self, point: Point) -> bool {
+        (self.x..self.right()).contains(&point.x) && (self.y..self.bottom()).contains(&point.y)
+    }
+
+    /// Whether the straight line between two points passes through it.
+    pub fn is_crossed_by(self, from: Point, to: Point) -> bool {
+        let line = Rect::around(&[from, to]);
+        let side = |x: i32, y: i32| {
+            let product = |a: i32, b: i32| i64::from(a) * i64::from(b);
+            product(x - from.x, to.y - from.y) > product(y - from.y, to.x - from.x)
+        };
+        let (left, top, right, bottom) = (self.x, self.y, self.right(), self.bottom());
+        let others = [(right, top), (left, bottom), (right, bottom)];
+        (line.x < right && left < line.right() && line.y < bottom && top < line.bottom())
+            && others.iter().any(|&(x, y)| side(x, y) != side(left, top))
     }
 
     #[must_use]

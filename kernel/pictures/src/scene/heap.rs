@@ -6,12 +6,16 @@ use stackbook_snapshot::Address;
 
 use super::fields::Branch;
 use super::forest::{Edge, Forest};
+use super::forms::Form;
 use super::panels::Panel;
 use super::placing::Placed;
 use super::{GRID, Point, ROW, Rect, snap};
 
 /// Up to this many structures that variables point at, or links with little room, get a line each.
 const OWN_LINES: usize = 6;
+
+/// A tree is spread no wider than this.
+const SPREAD: i32 = 420;
 
 pub struct HeapLayout<'a> {
     pub forest: &'a Forest,
@@ -29,6 +33,8 @@ pub struct Measures {
     door: Point,
     /// The middle of each pointer, by address.
     exits: BTreeMap<Address, Point>,
+    form: Form,
+    is_node: bool,
 }
 
 /// A block that a variable points at, and the level of that pointer.
@@ -43,10 +49,11 @@ impl Measures {
     pub fn include(&mut self, panel: &Panel, placed: &Placed) {
         let bounds = placed.rows.iter().copied().fold(Rect::default(), Rect::union);
         self.size = Point { x: bounds.width, y: self.size.y.max(bounds.height) };
-        self.door = match panel.is_node() {
-            true => placed.value(panel, 1, None).centre(),
+        self.door = match panel.is_labelled_before() {
+            true => placed.value(panel, panel.lines.len() - 1, None).centre(),
             false => Point { x: bounds.width / 2, y: ROW / 2 },
         };
+        (self.form, self.is_node) = (panel.form, panel.is_node);
         for (line, link) in panel.links() {
             let exit = placed.value(panel, line, link.cell).centre();
             self.exits.insert(link.slot.address.unwrap_or_default(), exit);
@@ -164,9 +171,16 @@ impl HeapLayout<'_> {
 
     pub fn shape(&self, root: u64, width: i32) -> Shape {
         if self.forest.is_tree(root) {
-            let tree = self.tree(root, width);
+            // An edge shows its side by its slant, so a tree spreads out if there is room.
+            let levels = self.levels(root);
+            let mut tree = self.tree(root, &levels, width, 6 * GRID);
+            if tree.size().x > width.min(SPREAD) {
+                tree = self.tree(root, &levels, width, self.gap - 2 * GRID);
+            }
             // A tree is worth a little scrolling; past that, it lies on its side if that is narrower.
-            if tree.size().x <= width + width / 10 {
+            // The links of a node are at its foot, so that stays upright for longer.
+            let spare = if self.measures[&root].is_node { width } else { width / 10 };
+            if tree.size().x <= width + spare {
                 return tree;
             }
             return std::cmp::min_by_key(tree, self.sideways(root), |shape| shape.size().x);
@@ -203,7 +217,16 @@ impl HeapLayout<'_> {
         // Lines of only two links zigzag, so a short chain is then better off as one column.
         let three: i32 = links.iter().take(3).map(|link| self.size(*link).x + self.gap).sum();
         let is_column = three - self.gap > width && links.len() <= OWN_LINES;
-        let mut shelves = Shelves::new(if is_column { 0 } else { width }, self.gap);
+        let Measures { form, is_node, size, .. } = self.measures[&first];
+        let width = match form {
+            // Each break in these would send several arrows across the page.
+            Form::TwoWay | Form::Tower => {
+                width.max(if is_node { OWN_LINES as i32 } else { 4 } * (size.x + self.gap))
+            }
+            _ if is_column => 0,
+            _ => width,
+        };
+        let mut shelves = Shelves::new(width, self.gap);
         for link in links {
             let next = self.next_in_chain(link);
             let mut unit = self.alone(link);
@@ -212,6 +235,14 @@ impl HeapLayout<'_> {
                 unit.add(self.shape(edge.child, width), below);
             }
             shelves.put(unit);
+            // A straight arrow from what holds a list is worth a little more height.
+            if let (true, [edge]) =
+                (link == first && self.forest.kin(link).next().is_none(), self.children(link))
+            {
+                let exit = self.measures[&link].exits.get(&edge.address).map_or(0, |it| it.y);
+                let top = self.top_for(&self.alone(edge.child), exit);
+                shelves.next.y = if (0..=ROW).contains(&top) { top } else { 0 };
+            }
         }
         shelves.whole
     }
@@ -263,34 +294,54 @@ impl HeapLayout<'_> {
         whole
     }
 
+    /// The height of a tree's tallest node at each depth.
+    fn levels(&self, root: u64) -> Vec<i32> {
+        let below = |level: &Vec<u64>| {
+            let kin = level.iter().flat_map(|&node| self.forest.kin(node));
+            Some(kin.map(|edge| edge.child).collect())
+        };
+        let levels = std::iter::successors(Some(vec![root]), below);
+        levels.map_while(|level| level.iter().map(|&node| self.size(node).y).max()).collect()
+    }
+
     /// A parent centred over its children, whose subtrees are as close as their outlines allow.
-    fn tree(&self, parent: u64, width: i32) -> Shape {
-        let apart = self.gap - 2 * GRID;
+    fn tree(&self, parent: u64, levels: &[i32], width: i32, apart: i32) -> Shape {
         let (mut below, mut centres) = (Shape::default(), Vec::new());
         for edge in self.children(parent) {
             let is_kin = self.forest.kin(parent).any(|kin| kin.child == edge.child);
-            let child =
-                if is_kin { self.tree(edge.child, width) } else { self.shape(edge.child, width) };
-            let x = below.clearance(&child, apart);
-            let top = child.0.first();
-            centres.extend(top.map(|(top, rect)| x + rect.x + self.measures[top].door.x));
+            let child = if is_kin {
+                self.tree(edge.child, &levels[1..], width, apart)
+            } else {
+                self.shape(edge.child, width)
+            };
+            let middle = child.0.first().map_or(0, |(top, it)| it.x + self.measures[top].door.x);
+            let mut x = below.clearance(&child, apart);
+            // Halfway between the first and the last must be a place on the grid.
+            x += centres.first().map_or(0, |first| (x + middle - first) / GRID % 2 * GRID);
+            centres.push(x + middle);
             below.add(child, Point { x, y: 0 });
         }
-        let Measures { size, door, exits } = &self.measures[&parent];
-        let lean = (size.x + apart) / 2;
+        let Measures { size, door, exits, is_node, .. } = &self.measures[&parent];
+        let lean = snap((size.x + apart) / 2);
         let centre = match (self.children(parent), centres.as_slice()) {
             ([only], [centre]) => match only.branch {
                 Branch::Left => centre + lean,
-                Branch::Below => centre + door.x - exits.get(&only.address).unwrap_or(door).x,
-                Branch::Right | Branch::None => centre - lean,
+                Branch::Right => centre - lean,
+                Branch::None if !is_node => centre - lean,
+                Branch::None | Branch::Below => {
+                    centre
+                        + lean
+                            * ((door.x - exits.get(&only.address).unwrap_or(door).x) / GRID)
+                                .signum()
+                }
             },
             (_, [first, .., last]) => (first + last) / 2,
             _ => door.x,
         };
-        let left = (centre / GRID - door.x / GRID) * GRID;
+        let left = (centre - door.x + GRID / 2).div_euclid(GRID) * GRID;
         let mut whole = Shape::default();
         whole.add(self.alone(parent), Point { x: left.max(0), y: 0 });
-        whole.add(below, Point { x: (-left).max(0), y: size.y + self.drop() });
+        whole.add(below, Point { x: (-left).max(0), y: levels[0] + self.drop() });
         whole
     }
 }
@@ -314,7 +365,8 @@ impl Shape {
     /// How far right `other` must move to be clear of this shape at every height.
     fn clearance(&self, other: &Shape, apart: i32) -> i32 {
         let pairs = self.0.iter().flat_map(|left| other.0.iter().map(|right| (left.1, right.1)));
-        let level = pairs.filter(|(a, b)| a.y < b.bottom() + apart && b.y < a.bottom() + apart);
+        let level =
+            pairs.filter(|(a, b)| a.y < b.bottom() + 2 * GRID && b.y < a.bottom() + 2 * GRID);
         level.map(|(left, right)| left.right() + apart - right.x).fold(0, i32::max)
     }
 }

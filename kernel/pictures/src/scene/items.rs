@@ -1,7 +1,6 @@
 //! What a scene is made of. All text in it is already clean.
 
-use super::geometry::Direction;
-use super::{GRID, HEAD, LINE, PADDING, Point, ROW, Rect, SMALL_COLUMN, text_width};
+use super::{GRID, HEAD, LINE, PADDING, Point, ROW, Rect, SMALL_COLUMN, Spot, text_width};
 use crate::words;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,6 +31,8 @@ pub struct Table {
     pub columns: Vec<i32>,
     pub rows: Vec<Row>,
     pub border: Border,
+    /// The colour of a band along its sides and its foot.
+    pub bands: Option<Fill>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -66,6 +67,8 @@ pub struct Cell {
     pub fill: Option<Fill>,
     /// What a cell with only an arrow in it means, for plain text and for screen readers.
     pub spoken: String,
+    /// It is struck through from corner to corner, as a null pointer.
+    pub is_null: bool,
     /// If there are any, it is a quiz's blank, and these are right.
     pub answers: Vec<String>,
     /// In a strip of several records, a heavy rule follows it.
@@ -98,7 +101,7 @@ pub struct Run {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Arrow {
-    /// From the pointer to the tip, each level with or above or below the last.
+    /// From the pointer to the tip. Its legs are level or upright, unless it has only one.
     pub points: Vec<Point>,
     /// Where it starts, if that is inside a cell, and where it joins another.
     pub dots: Vec<Point>,
@@ -245,6 +248,11 @@ impl Cell {
         Cell { runs, ..Cell::default() }
     }
 
+    /// Whether it is left empty for the dot that an arrow starts with.
+    pub fn has_dot(&self) -> bool {
+        self.runs.is_empty() && !self.spoken.is_empty()
+    }
+
     /// The width it needs; none if it is empty.
     pub fn width(&self) -> i32 {
         match Run::width(&self.runs) {
@@ -293,14 +301,19 @@ impl Run {
 }
 
 impl Arrow {
-    /// The tip, the way it points, and the points of the line that leads up to the head.
-    pub fn head_and_shaft(&self) -> (Point, Direction, Vec<Point>) {
+    /// The corners of its head, the tip first.
+    pub fn head(&self) -> [Spot; 3] {
+        let [.., before, tip] = self.points[..] else { return Default::default() };
+        let corner = |aside: i32| Spot::along(tip, before, HEAD as f32, aside as f32);
+        [tip.into(), corner(HEAD / 2), corner(-HEAD / 2)]
+    }
+
+    /// The points of the line that leads up to the head.
+    pub fn shaft(&self) -> Vec<Point> {
         let mut shaft = self.points.clone();
-        let [.., before, end] = shaft.as_mut_slice() else {
-            return (Point::default(), Direction::Right, Vec::new());
-        };
-        let (tip, direction) = (*end, Direction::between(*before, *end));
-        *end = tip.step(direction, -HEAD / 2);
-        (tip, direction, shaft)
+        if let [.., before, end] = &mut shaft[..] {
+            *end = Spot::along(*end, *before, (HEAD / 2) as f32, 0.0).rounded();
+        }
+        shaft
     }
 }

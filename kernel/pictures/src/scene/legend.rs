@@ -1,6 +1,11 @@
 //! A key to the signs that a picture uses, and to no others.
 
-use super::panels::Panel;
+use stackbook_snapshot::Owner;
+
+use super::nodes::{self, Key};
+use super::panels::{Panel, Zone};
+use super::placing::{Columns, Heights, Placed};
+use super::rows::Line;
 use super::{Border, Cell, Fill, Ink, Item, LINE, Label, Point, Run, Scene};
 
 pub const EMPTY: &str = "Memory is empty.";
@@ -9,29 +14,63 @@ const STALE: &str = "?42";
 const LEAST_WIDTH: i32 = 340;
 
 /// Each sign is found by the text or fill that draws it, so the key cannot disagree with the picture.
-pub fn legend<'p, 'a: 'p>(panels: impl Iterator<Item = &'p Panel<'a>>, width: i32) -> Scene {
+pub fn legend<'p, 'a: 'p>(
+    panels: impl Iterator<Item = &'p Panel<'a>> + Clone,
+    width: i32,
+) -> Scene {
     let mut signs = signs().map(|sign| (sign, false));
-    for row in panels.flat_map(|panel| &panel.lines).map(|line| &line.row) {
+    for row in panels.clone().flat_map(|panel| &panel.lines).map(|line| &line.row) {
         let in_strip = row.strip.iter().flat_map(|strip| &strip.cells);
-        for cell in row.cells.iter().chain(in_strip) {
+        // Every sign is filled, bold or red.
+        let is_marked = |it: &&Cell| {
+            it.fill.is_some() || it.runs.iter().any(|it| it.bold || it.ink == Ink::Red)
+        };
+        for cell in row.cells.iter().chain(in_strip).filter(is_marked) {
             signs.iter_mut().for_each(|(sign, seen)| *seen = *seen || sign.is_in(cell));
         }
     }
+    let mut keys: Vec<&Key> = Vec::new();
+    for key in panels.clone().flat_map(|panel| &panel.key) {
+        let rows = || key.lines.iter().map(|it| &it.row);
+        if !keys.iter().any(|known| known.lines.iter().map(|it| &it.row).eq(rows())) {
+            keys.push(key);
+        }
+    }
+    let mut entries: Vec<_> =
+        keys.iter().map(|it| (table(it.lines.clone()), &*it.meaning)).collect();
+    let strips = panels.flat_map(|panel| &panel.lines).flat_map(|line| &line.row.strip);
+    if strips.flat_map(|strip| &strip.cells).any(|cell| cell.is_null) {
+        entries.push((table(vec![nodes::null()]), "null"));
+    }
+    entries.extend(signs.into_iter().filter(|&(_, seen)| seen).map(|(sign, _)| {
+        let (lines, border) = (vec![vec![sign.sample]], Some(sign.border));
+        (Item::Label(Label { lines, fill: sign.fill, border, ..Label::default() }), sign.meaning)
+    }));
     let (mut scene, mut at) = (Scene::default(), Point::default());
-    for (sign, _) in signs.into_iter().filter(|&(_, seen)| seen) {
-        let lines = vec![vec![sign.sample]];
-        let sample =
-            Label { lines, fill: sign.fill, border: Some(sign.border), ..Label::default() };
-        let beside = Point { x: sample.bounds().width + 7, y: 0 };
-        let meaning = Label::new(beside, vec![Run::dim(sign.meaning)]);
+    let mut tallest = entries.iter().map(|(it, _)| it.bounds().height).fold(LINE, i32::max);
+    for (sample, meaning) in entries {
+        let size = sample.bounds();
+        let lines = meaning.lines().map(|line| vec![Run::dim(line)]).collect();
+        let meaning = Label { at: Point { x: size.width + 7, y: 0 }, lines, ..Label::default() };
         let needs = meaning.bounds().right();
         if at.x > 0 && at.x + needs > width.max(LEAST_WIDTH) {
-            at = Point { x: 0, y: at.y + LINE + 6 };
+            (at, tallest) =
+                (Point { x: 0, y: scene.height + 5 }, size.height.max(meaning.bounds().height));
         }
-        [sample, meaning].into_iter().for_each(|label| scene.push(Item::Label(label).moved(at)));
+        for item in [sample, Item::Label(meaning)] {
+            let y = at.y + (tallest - item.bounds().height).max(0) / 2;
+            scene.push(item.moved(Point { y, ..at }));
+        }
         at.x += needs + LINE;
     }
     scene
+}
+
+fn table(lines: Vec<Line>) -> Item {
+    let (panel, mut columns) = (Panel::new(Zone::Heap, Owner::Nowhere, lines), Columns::default());
+    columns.widen(&panel);
+    let placed = Placed::new(&panel, Point::default(), columns, &Heights::default());
+    Item::Table(placed.tables(&panel).remove(0))
 }
 
 struct Sign {

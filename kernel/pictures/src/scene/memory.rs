@@ -1,6 +1,6 @@
 //! The picture of memory, for one snapshot or for a whole run of them.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use stackbook_snapshot::{Owner, Snapshot, View};
 use stackbook_source::counted;
@@ -9,10 +9,10 @@ use super::panels::{self, Panel};
 use super::placing::Placed;
 use super::plan::Plan;
 use super::router::Router;
-use super::wires::{self, MOST_ARROWS};
+use super::wires::{self, MOST_ARROWS, Wiring};
 use super::{
-    Border, Fill, GRID, Item, LINE, Label, Point, Rect, Run, SMALL_COLUMN, Scene, arrows, blocks,
-    legend, registers,
+    Border, Fill, GRID, Item, LINE, Label, Point, Rect, Run, SMALL_COLUMN, Scene, Table, arrows,
+    blocks, forest, legend, registers,
 };
 use crate::words::clip;
 
@@ -41,13 +41,14 @@ pub fn pictures(snapshots: &[&Snapshot]) -> Vec<Scene> {
             headings.insert(zone, width);
         }
     }
-    let mut drawings = Vec::new();
+    let (epochs, mut drawings) = (forest::epochs(&steps), Vec::new());
     for &gap in &GAPS[usize::from(first.style.view == View::Machine)..] {
-        let plan = Plan::new(&steps, &headings, gap, panels::is_flipped(first));
+        let plans = Plan::each(&steps, &epochs, &headings, gap, panels::is_flipped(first));
         let mut router = Router::default();
-        let each = snapshots.iter().zip(&steps);
+        let each =
+            epochs.iter().zip(&plans).flat_map(|(it, plan)| it.clone().map(move |at| (at, plan)));
         drawings =
-            each.map(|(snapshot, panels)| draw(snapshot, panels, &plan, &mut router)).collect();
+            each.map(|(at, plan)| draw(&snapshots[at], &steps[at], plan, &mut router)).collect();
         if router.is_exhausted() || drawings.iter().all(|drawing| drawing.unrouted == 0) {
             break;
         }
@@ -64,62 +65,71 @@ struct Drawing {
 }
 
 fn draw(snapshot: &Snapshot, panels: &[Panel], plan: &Plan, router: &mut Router) -> Drawing {
-    let mut placed = plan.place(panels);
-    let mut wires = wires::wires(panels, &placed, panels::is_falling(snapshot));
-    let too_many = wires.len().saturating_sub(MOST_ARROWS * snapshot.style.limits.scale());
-    wires.truncate(wires.len() - too_many);
+    let placed = plan.place(panels);
+    let mut tables: Vec<_> = panels.iter().zip(&placed).map(|(it, at)| at.tables(it)).collect();
     let heading = |(zone, &at): (&panels::Zone, &Point)| {
         Item::Label(Label::new(at, zone.heading(snapshot, panels)))
     };
     let headings: Vec<_> = plan.headings.iter().map(heading).collect();
     let registers = registers::items(snapshot, panels, &placed);
-    let tables = placed.iter().flat_map(|it| &it.tables).map(|table| table.bounds());
-    let others = headings.iter().chain(&registers).cloned().chain(placed.iter().flat_map(ties));
-    let obstacles: Vec<_> = tables.chain(others.map(|item| item.bounds())).collect();
+    let all_ties: Vec<_> = tables.iter().flat_map(|it| ties(it)).collect();
+    let others = headings.iter().chain(&registers).chain(&all_ties).map(Item::bounds);
+    let obstacles: Vec<_> = tables.iter().flatten().map(Table::bounds).chain(others).collect();
+    let Wiring { mut wires, edges, upward } =
+        wires::wiring(panels, &placed, &obstacles, panels::is_falling(snapshot));
+    let room = (MOST_ARROWS * snapshot.style.limits.scale()).saturating_sub(edges.len());
+    let too_many = wires.len().saturating_sub(room);
+    wires.truncate(room);
     let routed = router.route(&obstacles, wires);
-    let drawn: HashSet<_> =
-        routed.iter().filter(|(_, route)| route.is_some()).map(|(wire, _)| wire.source).collect();
-    for (index, (panel, placed)) in panels.iter().zip(&mut placed).enumerate() {
+    let found = routed.iter().filter(|(_, route)| route.is_some()).map(|(wire, _)| wire.source);
+    let drawn: BTreeSet<_> = found.chain(edges.iter().map(|(source, _)| *source)).collect();
+    for (index, (panel, placed)) in panels.iter().zip(&placed).enumerate() {
         for (line, link) in panel.links().filter(|(at, it)| !drawn.contains(&(index, *at, it.cell)))
         {
-            name_target(panel, placed, line, link.cell);
+            let sign = if upward.contains(&(index, line, link.cell)) { "↑" } else { "→" };
+            let width = placed.value(panel, line, link.cell).width;
+            name_target(&mut tables[index], (line, link.cell), sign, width);
         }
     }
-    let focus = focus(panels, &placed);
+    let unrouted = routed.len() + edges.len() - drawn.len();
     let mut items = Vec::new();
-    let mut placed = panels.iter().zip(placed).peekable();
+    let mut tables = panels.iter().zip(tables).peekable();
     for (&zone, heading) in plan.headings.keys().zip(headings) {
         items.push(heading);
-        while let Some((_, placed)) = placed.next_if(|(panel, _)| panel.section() == zone) {
-            items.extend(ties(&placed));
-            items.extend(placed.tables.into_iter().map(Item::Table));
+        while let Some((_, tables)) = tables.next_if(|(panel, _)| panel.section() == zone) {
+            items.extend(ties(&tables));
+            items.extend(tables.into_iter().map(Item::Table));
         }
     }
-    items.extend(registers.into_iter().chain(arrows::arrows(routed).into_iter().map(Item::Arrow)));
-    let remark = blocks::remark(snapshot);
-    Drawing { items, focus, remark, unrouted: routed.len() - drawn.len(), too_many }
+    let arrows = edges.into_iter().map(|(_, edge)| edge).chain(arrows::arrows(routed));
+    items.extend(registers.into_iter().chain(arrows.map(Item::Arrow)));
+    let (focus, remark) = (focus(panels, &placed), blocks::remark(snapshot));
+    Drawing { items, focus, remark, unrouted, too_many }
 }
 
 /// A line down the side shows that the pieces of an opened table belong together.
-fn ties(placed: &Placed) -> impl Iterator<Item = Item> {
-    placed.tables.windows(2).map(|pair| {
+fn ties(tables: &[Table]) -> impl Iterator<Item = Item> {
+    tables.windows(2).map(|pair| {
         let (upper, lower) = (pair[0].bounds(), pair[1].bounds());
         let at = Point { x: upper.x, y: upper.bottom() };
         Item::Outline(Rect::new(at, 1, lower.y - at.y), Border::Solid)
     })
 }
 
-/// Writes a pointer's target in the cell that was left empty for its arrow, which has no way.
-fn name_target(panel: &Panel, placed: &mut Placed, line: usize, cell: Option<usize>) {
-    let width = placed.value(panel, line, cell).width - if cell.is_some() { 0 } else { GRID };
-    let row = placed.tables.iter_mut().flat_map(|table| &mut table.rows).nth(line);
+/// Writes the target of a pointer that has no arrow in the cell that was left for one.
+fn name_target(tables: &mut [Table], (line, cell): (usize, Option<usize>), sign: &str, width: i32) {
+    let width = width - if cell.is_some() { 0 } else { GRID };
+    let row = tables.iter_mut().flat_map(|table| &mut table.rows).nth(line);
     let cell = row.and_then(|row| match cell {
         Some(index) => row.strip.as_mut()?.cells.get_mut(index),
         None => row.cells.last_mut(),
     });
-    if let Some(cell) = cell.filter(|cell| !cell.spoken.is_empty()) {
-        let target = std::mem::take(&mut cell.spoken).replacen("→ ", "→", 1);
-        let text = clip(&target, (width / SMALL_COLUMN) as usize);
+    let Some(cell) = cell else { return };
+    if cell.spoken.is_empty() {
+        cell.runs.iter_mut().for_each(|run| run.text = run.text.replacen('→', sign, 1));
+    } else {
+        let target = Run::joined(&cell.runs) + &std::mem::take(&mut cell.spoken);
+        let text = clip(&target.replacen("→ ", sign, 1), (width / SMALL_COLUMN) as usize);
         cell.runs = vec![Run::new(text, super::Ink::Blue).small()];
     }
 }

@@ -1,16 +1,18 @@
 //! Geometry: where every table, label and arrow goes, in CSS pixels.
 //!
 //! A snapshot, as its view has it (`simple`, `environment`), becomes panels (`panels`, `blocks`,
-//! `rows`, `strips`), which a plan gives their places (`plan`, `forest`, `heap`, `placing`),
-//! between which arrows are routed (`wires`, `router`, `arrows`).
+//! `nodes`, `rows`, `strips`), which a plan gives their places (`plan`, `forest`, `heap`, `placing`),
+//! between which arrows are drawn (`wires`, `direct`, `router`, `arrows`).
 
 mod across;
 mod arrows;
 mod blocks;
+mod direct;
 mod document;
 mod environment;
 mod fields;
 mod forest;
+mod forms;
 mod frontier;
 mod geometry;
 mod heap;
@@ -18,6 +20,7 @@ mod items;
 mod legend;
 pub(crate) mod listing;
 mod memory;
+mod nodes;
 pub(crate) mod panels;
 mod placing;
 mod plan;
@@ -31,7 +34,7 @@ mod wires;
 
 pub(crate) use blocks::remark;
 pub(crate) use document::{document, report};
-pub use geometry::{Direction, Point, Rect};
+pub use geometry::{Direction, Point, Rect, Spot};
 pub use items::{Arrow, Border, Cell, Fill, Ink, Item, Label, Row, Run, Scene, Strip, Table};
 pub(crate) use legend::EMPTY;
 pub use memory::picture;
@@ -54,6 +57,8 @@ pub const LINE: i32 = 18;
 pub const PADDING: i32 = 6;
 /// The length of an arrowhead.
 pub const HEAD: i32 = 8;
+/// The width of the band round a table that has one.
+pub const BAND: i32 = 4;
 /// The width of a notebook's output area.
 pub const PAGE: i32 = 900;
 

@@ -8,10 +8,10 @@ use stackbook_snapshot::{
 use stackbook_source::counted;
 
 use super::across::Across;
+use super::forms::Form;
+use super::nodes::Key;
 use super::rows::{Line, Link, Place, Rows};
-use super::{
-    Border, CAPTION, Cell, Fill, Ink, Run, blocks, environment, listing, registers, simple,
-};
+use super::{Border, Cell, Fill, Ink, Run, blocks, environment, listing, registers, simple};
 use crate::words::{self, clip};
 
 /// The number under which the heap's fold is placed as if it were a block.
@@ -28,6 +28,10 @@ pub struct Panel<'a> {
     pub block: Option<&'a Block>,
     pub lines: Vec<Line<'a>>,
     pub border: Border,
+    pub form: Form,
+    /// It is a block drawn as rows of boxes.
+    pub is_node: bool,
+    pub key: Option<Key>,
 }
 
 /// The parts of a picture, in reading order.
@@ -66,7 +70,7 @@ pub fn panels<'a>(snapshot: &'a Snapshot, across: &Across) -> Vec<Panel<'a>> {
     let rows = |owner| {
         let on_stack = matches!(owner, Owner::TopLevel | Owner::Frame(_) | Owner::Ghost(_));
         let falling = on_stack && is_falling(snapshot);
-        Rows { layout: &snapshot.layout, view, across, owner, falling }
+        Rows { layout: &snapshot.layout, view, across, owner, falling, form: Form::Plain }
     };
     if view == View::Environment {
         return environment::panels(snapshot, rows(Owner::Nowhere));
@@ -158,7 +162,8 @@ pub fn zones(snapshot: &Snapshot, panels: &[Panel]) -> Vec<Zone> {
 
 impl<'a> Panel<'a> {
     pub fn new(zone: Zone, owner: Owner, lines: Vec<Line<'a>>) -> Panel<'a> {
-        Panel { zone, owner, is_fold: false, block: None, lines, border: Border::Solid }
+        let (is_fold, is_node, block, border, form, key) = Default::default();
+        Panel { zone, owner, is_fold, block, lines, border, form, is_node, key }
     }
 
     pub fn fold(zone: Zone, owner: Owner, text: &str) -> Panel<'a> {
@@ -173,9 +178,9 @@ impl<'a> Panel<'a> {
         lines.flat_map(|(at, line)| line.links.iter().map(move |&link| (at, link)))
     }
 
-    /// Whether it is a block drawn as one row of boxes, wherever its label is.
-    pub fn is_compact(&self) -> bool {
-        self.lines.first().is_some_and(|line| line.row.heading && line.row.height == CAPTION)
+    /// Whether its heading's colour runs round it, so that arrows to the whole may end there.
+    pub fn has_bands(&self) -> bool {
+        self.form == Form::TwoWay || self.form == Form::Tower && self.is_node
     }
 
     /// The zone whose heading it stands under.
@@ -188,8 +193,8 @@ impl<'a> Panel<'a> {
     }
 
     /// Whether it is a block drawn as one row of boxes, with its label before them.
-    pub fn is_node(&self) -> bool {
-        self.lines.first().is_some_and(|line| line.row.heading && line.row.strip.is_some())
+    pub fn is_labelled_before(&self) -> bool {
+        self.is_node && matches!(self.form, Form::Plain | Form::Chained)
     }
 }
 

@@ -1,10 +1,13 @@
-//! One set of places for the panels of all steps, so that nothing moves between steps.
+//! One set of places for the panels of all steps, so that nothing moves between steps, unless
+//! a tree changes its shape.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use stackbook_snapshot::Owner;
 
 use super::forest::{self, Forest, Lead};
+use super::forms::Form;
 use super::heap::{Entry, HeapLayout, Measures};
 use super::panels::{Panel, Zone};
 use super::placing::{Columns, Heights, Placed};
@@ -17,12 +20,16 @@ pub const MARGIN: i32 = 12 * GRID;
 /// From the top of a zone's heading to the top of its first table.
 const HEADING: i32 = ROW;
 /// A bucket's row grows to the height of its chain, up to this.
-const TALLEST_BUCKET: i32 = 17 * GRID;
+const TALLEST_BUCKET: i32 = 19 * GRID;
+/// Up to this, the empty buckets grow too.
+const TALLEST_EVEN: i32 = 7 * GRID;
+/// Up to this, a tree's nodes are all as wide as the widest.
+const EVEN_NODE: i32 = 8 * GRID;
 /// The zones that stand one under another on the left.
 const COLUMN: [Zone; 6] =
     [Zone::Code, Zone::Static, Zone::Expressions, Zone::Literals, Zone::Stack, Zone::Ghosts];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Plan {
     /// Where each zone's heading goes.
     pub headings: BTreeMap<Zone, Point>,
@@ -36,14 +43,17 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// A plan for each of the `epochs`. They differ only in the heap.
+    ///
     /// `headings` has the zones of all steps, each with its heading's width. `gap` is the room
     /// for arrows between neighbouring tables.
-    pub fn new(
+    pub fn each(
         steps: &[Vec<Panel>],
+        epochs: &[Range<usize>],
         headings: &BTreeMap<Zone, i32>,
         gap: i32,
         is_flipped: bool,
-    ) -> Plan {
+    ) -> Vec<Plan> {
         let heights = Heights { opening: (gap - GRID).max(4 * GRID), ..Heights::default() };
         let mut plan = Plan { heights, gap, is_flipped, ..Plan::default() };
         for panel in steps.iter().flatten() {
@@ -52,20 +62,33 @@ impl Plan {
                 _ => plan.columns.entry(panel.zone).or_default().widen(panel),
             }
         }
-        let forest = Forest::new(steps);
-        plan.stretch_buckets(steps, &forest);
+        let blocks = steps.iter().flat_map(|panels| forest::blocks(panels));
+        let nodes: BTreeSet<_> =
+            blocks.filter(|(_, it)| it.is_node && it.form == Form::Tree).map(|it| it.0).collect();
+        let widest = nodes.iter().map(|it| plan.blocks[it].1.width()).max().unwrap_or(0);
+        for (_, (_, columns)) in plan.blocks.iter_mut().filter(|(it, _)| nodes.contains(it)) {
+            columns.centre(widest.min(EVEN_NODE));
+        }
+        let forests: Vec<_> = epochs.iter().map(|it| Forest::new(&steps[it.clone()])).collect();
+        for (epoch, forest) in epochs.iter().zip(&forests) {
+            plan.stretch_buckets(&steps[epoch.clone()], forest);
+        }
         for (&zone, &heading) in headings.iter().filter(|(zone, _)| **zone < Zone::FromSpace) {
             let width = plan.columns.get(&zone).map_or(0, |columns| columns.width());
             let height = steps.iter().map(|panels| plan.zone_height(zone, panels)).max();
             plan.sizes.insert(zone, Point { x: width.max(snap(heading)), y: height.unwrap_or(0) });
         }
         let room = plan.place_zones(steps);
-        if headings.contains_key(&Zone::ToSpace) {
-            plan.place_spaces(room.corner(), steps, headings);
-        } else if headings.contains_key(&Zone::Heap) {
-            plan.place_heap(room, steps, &forest);
-        }
-        plan
+        let with_heap = |(epoch, forest): (&Range<usize>, &Forest)| {
+            let mut plan = plan.clone();
+            if headings.contains_key(&Zone::ToSpace) {
+                plan.place_spaces(room.corner(), steps, headings);
+            } else if headings.contains_key(&Zone::Heap) {
+                plan.place_heap(room, &steps[epoch.clone()], forest);
+            }
+            plan
+        };
+        epochs.iter().zip(&forests).map(with_heap).collect()
     }
 
     /// The panels of one step in their places, in the same order.
@@ -102,10 +125,14 @@ impl Plan {
                 let is_table = buckets.len() > 1 && !holder.is_some_and(|it| forest.is_tree(it));
                 for Lead { link, block, .. } in buckets.into_iter().filter(|_| is_table) {
                     let row = (panel.owner, link.slot.address.unwrap_or_default());
-                    self.heights.buckets.entry(row).or_insert_with(|| {
+                    let height = *self.heights.buckets.entry(row).or_insert_with(|| {
                         let tracks = layout.shape(block, WIDEST).size().y / GRID + 2;
                         ((tracks | 1) * GRID).min(TALLEST_BUCKET)
                     });
+                    if height <= TALLEST_EVEN {
+                        let even = self.heights.even.entry(panel.owner).or_default();
+                        *even = height.max(*even);
+                    }
                 }
             }
         }

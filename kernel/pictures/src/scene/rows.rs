@@ -4,10 +4,11 @@ use stackbook_snapshot::{Address, Content, Layout, Owner, Pointer, Role, Shape, 
 use stackbook_source::counted;
 
 use super::across::Across;
-use super::{CAPTION, Cell, Fill, Ink, Row, Run, strips};
+use super::forms::Form;
+use super::{CAPTION, Cell, Fill, Ink, Row, Run, fields, strips};
 use crate::words::{self, clip};
 
-const NAME_COLUMNS: usize = 32;
+pub const NAME_COLUMNS: usize = 32;
 const TYPE_COLUMNS: usize = 20;
 pub const VALUE_COLUMNS: usize = 56;
 
@@ -54,6 +55,8 @@ pub struct Rows<'s> {
     pub owner: Owner,
     /// Addresses fall down the page, so the parts of a slot are listed last first.
     pub falling: bool,
+    /// That of the block that they are in.
+    pub form: Form,
 }
 
 impl<'a> Line<'a> {
@@ -73,6 +76,12 @@ impl<'a> Line<'a> {
 
     pub fn of(cells: [Cell; 3]) -> Line<'a> {
         Line { row: Row { cells: cells.into(), ..Row::default() }, ..Line::default() }
+    }
+
+    /// Notes that a cell of its strip shows this slot.
+    pub fn add_slot(&mut self, slot: &'a Slot, cell: usize) {
+        self.places.extend(Place::of(slot, Some(cell)));
+        self.links.extend(Link::of(slot, Some(cell)));
     }
 }
 
@@ -130,7 +139,7 @@ impl Rows<'_> {
             (_, Content::Group { shape: Shape::Union, .. }) if slot.name.is_empty() => "union",
             _ => "",
         };
-        let dim = slot.out_of_scope || !by_role.is_empty() || slot.is_fold();
+        let dim = slot.out_of_scope || slot.shadowed || !by_role.is_empty() || slot.is_fold();
         let name = if slot.name.is_empty() { by_role } else { &slot.name };
         let is_member = slot.role == Role::Field && !indent.is_empty() && !name.is_empty();
         let text = format!(
@@ -146,12 +155,15 @@ impl Rows<'_> {
             let type_name = Some(clip(&slot.type_name, TYPE_COLUMNS)).filter(|it| !it.is_empty());
             runs.extend(type_name.map(|it| Run::dim(format!(": {it}"))));
         }
+        runs.extend(slot.shadowed.then(|| Run::dim(" (shadowed)").small()));
         Cell::new(runs)
     }
 
     /// A slot's value, with what is to be said about it.
     pub fn value(self, slot: &Slot) -> Cell {
-        let mut cell = if self.is_compact() { dotted_value(slot) } else { bare_value(slot) };
+        // The links of these leave by either end of their rows, and a dot would be in the way of one.
+        let has_dot = self.is_compact() && !matches!(self.form, Form::Tree | Form::TwoWay);
+        let mut cell = if has_dot { dotted_value(slot) } else { bare_value(slot) };
         cell.at = self.pickable(slot);
         if !cell.spoken.is_empty() {
             return cell;
@@ -203,10 +215,13 @@ impl Rows<'_> {
             // Beside a node's pointer, its number would double the node's width.
             let is_field = self.shows_machine() && self.in_block() && slot.role != Role::Element;
             let has_room = !(self.across.is_text || self.across.is_crowded);
+            // The rows of neighbours must be level, whichever of them are null.
+            let is_level = self.form == Form::TwoWay
+                && (fields::is_previous(&slot.name) || fields::is_next(&slot.name));
             if is_field
                 && has_room
                 && slot.address.is_some()
-                && self.across.ever_points(self.owner, slot)
+                && (is_level || self.across.ever_points(self.owner, slot))
             {
                 let number = self.number(slot).map(|number| Run::dim(number).small());
                 let fill = self.value(slot).fill;
@@ -235,9 +250,12 @@ impl Rows<'_> {
     }
 }
 
-/// As [`bare_value`], but a pointer's cell is left empty for the dot of its arrow.
+/// As [`bare_value`], but a pointer's cell is left empty for the dot of its arrow, and a null is dim.
 pub fn dotted_value(slot: &Slot) -> Cell {
-    let cell = bare_value(slot);
+    let mut cell = bare_value(slot);
+    if fields::is_null(slot) && cell.fill.is_none() {
+        cell.runs.iter_mut().for_each(|run| run.ink = Ink::Dim);
+    }
     match slot.pointer() {
         Some(pointer) if !matches!(pointer.owner, Owner::Nowhere | Owner::Code) => {
             let dangling = if pointer.dangling { " (dangling)" } else { "" };

@@ -2,7 +2,7 @@
 
 use stackbook_snapshot::{Content, Owner, Role, Shape, Slot};
 
-use super::rows::{self, Line, Link, Place, Rows};
+use super::rows::{self, Line, Place, Rows};
 use super::{CAPTION, Cell, Fill, GRID, Run, SMALL_COLUMN, Strip, fields, snap, text_width};
 use crate::words::{self, clip};
 
@@ -12,14 +12,14 @@ const ALONE: i32 = 420;
 /// Longer elements get a row each.
 const ELEMENT_COLUMNS: usize = 12;
 /// A record that would be wider than this gets a row for each field.
-const WIDEST_RECORD: i32 = 308;
+pub const WIDEST_RECORD: i32 = 308;
 const WIDEST_POOL: i32 = 700;
 
 /// One cell of a strip, and what is written over it.
-struct Captioned<'a> {
-    slot: &'a Slot,
-    caption: String,
-    cell: Cell,
+pub struct Captioned<'a> {
+    pub slot: &'a Slot,
+    pub caption: String,
+    pub cell: Cell,
 }
 
 /// Adds `slot` as strips and returns true, unless it is better as rows. An array of pointers is:
@@ -55,6 +55,9 @@ pub fn node<'a>(rows: Rows, slots: &'a [Slot]) -> Option<[Line<'a>; 2]> {
     let mut parts = record(slots)?;
     if let Some(at) = parts.iter().position(|part| fields::leads_left(&part.slot.name)) {
         parts[..=at].rotate_right(1);
+    }
+    if let Some(at) = parts.iter().position(|part| fields::is_next(&part.caption)) {
+        parts[at..].rotate_left(1);
     }
     let widths: Vec<_> = parts.iter().map(width).collect();
     let mut line = values(rows, &parts, &widths);
@@ -222,20 +225,19 @@ fn captions<'a>(rows: Rows, parts: &[Captioned], widths: &[i32]) -> Line<'a> {
 }
 
 /// Captions that are words, and so need rules between them.
-fn field_names<'a>(rows: Rows, parts: &[Captioned], widths: &[i32]) -> Line<'a> {
+pub fn field_names<'a>(rows: Rows, parts: &[Captioned], widths: &[i32]) -> Line<'a> {
     let mut line = captions(rows, parts, widths);
     line.row.strip.iter_mut().for_each(|strip| strip.boxed = true);
     line
 }
 
-fn values<'a>(rows: Rows, parts: &[Captioned<'a>], widths: &[i32]) -> Line<'a> {
+pub fn values<'a>(rows: Rows, parts: &[Captioned<'a>], widths: &[i32]) -> Line<'a> {
     let address = parts.first().map(|first| rows.address(first.slot)).unwrap_or_default();
     let mut line = Line::of([address, Cell::default(), Cell::default()]);
     let cell = |part: &Captioned| Cell { at: rows.pickable(part.slot), ..part.cell.clone() };
     line.row.strip = Some(strip(parts.iter().map(cell).collect(), widths, true));
     for (at, Captioned { slot, .. }) in parts.iter().enumerate() {
-        line.places.extend(Place::of(slot, Some(at)));
-        line.links.extend(Link::of(slot, Some(at)));
+        line.add_slot(slot, at);
         let is_inner_pointer =
             slot.pointer().is_some() && (at + 1 < parts.len() || !rows.is_compact());
         line.open_below |= is_inner_pointer || rows.across.leads_into(rows.owner, slot);
@@ -243,7 +245,7 @@ fn values<'a>(rows: Rows, parts: &[Captioned<'a>], widths: &[i32]) -> Line<'a> {
     line
 }
 
-fn strip(cells: Vec<Cell>, widths: &[i32], boxed: bool) -> Strip {
+pub fn strip(cells: Vec<Cell>, widths: &[i32], boxed: bool) -> Strip {
     let widths = widths[..cells.len()].to_vec();
     Strip { whole: widths.iter().sum(), widths, cells, boxed }
 }
@@ -284,14 +286,10 @@ fn elements<'a>(array: &'a Slot) -> Vec<Captioned<'a>> {
 }
 
 /// Every value in a record under its path, such as `next[3]`, if they all fit in one row.
-fn record(slots: &[Slot]) -> Option<Vec<Captioned<'_>>> {
+pub fn record(slots: &[Slot]) -> Option<Vec<Captioned<'_>>> {
     fn add<'a>(slots: &'a [Slot], holder: &str, parts: &mut Vec<Captioned<'a>>) -> Option<()> {
-        // Between the pointers of a node's array, runs of nulls are told by one fold at its end.
-        let has_pointers = slots.iter().any(|slot| slot.pointer().is_some());
-        let is_gap = |slot: &&Slot| has_pointers && fields::is_null(slot);
         let is_array = slots.iter().any(|slot| slot.name.starts_with('['));
-        let has_gaps = is_array && slots.iter().any(|slot| slot.is_fold() && is_gap(&slot));
-        for slot in slots.iter().filter(|slot| !(has_gaps && is_gap(slot))) {
+        for slot in slots {
             let dot = if holder.is_empty() || is_array { "" } else { "." };
             let is_all = is_array && slots.len() == 1 && slot.is_fold();
             let path = if is_all { holder.into() } else { format!("{holder}{dot}{}", slot.name) };
@@ -301,10 +299,6 @@ fn record(slots: &[Slot]) -> Option<Vec<Captioned<'_>>> {
                 _ => parts.push(captioned(slot, &path)),
             }
         }
-        if let Some(gap) = slots.iter().rfind(|slot| has_gaps && slot.is_fold() && is_gap(slot)) {
-            let cell = Cell::new(vec![Run::dim(&gap.each).small()]);
-            parts.push(Captioned { cell, ..captioned(gap, "others") });
-        }
         Some(())
     }
     let mut parts = Vec::new();
@@ -313,7 +307,7 @@ fn record(slots: &[Slot]) -> Option<Vec<Captioned<'_>>> {
     (width > 0 && (width <= WIDEST_RECORD || parts.len() == 1)).then_some(parts)
 }
 
-fn captioned<'a>(slot: &'a Slot, caption: &str) -> Captioned<'a> {
+pub fn captioned<'a>(slot: &'a Slot, caption: &str) -> Captioned<'a> {
     let mut cell = rows::dotted_value(slot);
     for run in &mut cell.runs {
         match slot.content {
@@ -328,7 +322,7 @@ fn captioned<'a>(slot: &'a Slot, caption: &str) -> Captioned<'a> {
 }
 
 /// A pointer's cell is an odd number of tracks wide, so that its dot lies on the middle one.
-fn width(part: &Captioned) -> i32 {
+pub fn width(part: &Captioned) -> i32 {
     let is_character = matches!(&part.slot.content, Content::Value(it) if it.starts_with('\''));
     let value = Run::width(&part.cell.runs).max(text_width(2)) + if is_character { 6 } else { 8 };
     let width = snap(value.max(SMALL_COLUMN * words::columns(&part.caption) as i32 + 5));

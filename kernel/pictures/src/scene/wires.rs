@@ -2,12 +2,12 @@
 
 use stackbook_snapshot::{Aim, Owner, Pointer};
 
-use super::fields::{self, Branch};
+use super::forms::Form;
 use super::panels::{Panel, Zone};
 use super::placing::Placed;
 use super::router::{Port, Wire};
 use super::rows::Link;
-use super::{Direction, GRID, Point, Rect};
+use super::{Arrow, Cell, Direction, GRID, Point, Rect, direct, fields};
 
 /// More arrows than this would be a thicket, and too many bytes. The rest are shown in words only.
 pub const MOST_ARROWS: usize = 72;
@@ -30,38 +30,94 @@ enum Landing {
     End,
 }
 
-/// A wire for each pointer whose target is drawn, in reading order.
-pub fn wires(panels: &[Panel], placed: &[Placed], falling: bool) -> Vec<Wire> {
-    let (mut wires, mut targets) = (Vec::new(), Vec::new());
+/// The panel, the line and the cell of a strip that a pointer is in.
+type Source = (usize, usize, Option<usize>);
+
+/// How each pointer whose target is drawn is shown, in reading order.
+#[derive(Default)]
+pub struct Wiring {
+    /// Those that need a route.
+    pub wires: Vec<Wire>,
+    pub edges: Vec<(Source, Arrow)>,
+    /// Those that only lead back up an edge, and so need no arrow.
+    pub upward: Vec<Source>,
+}
+
+pub fn wiring(panels: &[Panel], placed: &[Placed], obstacles: &[Rect], falling: bool) -> Wiring {
+    let (mut wiring, mut targets) = (Wiring::default(), Vec::new());
     for (index, (panel, place)) in panels.iter().zip(placed).enumerate() {
         for (line, link) in panel.links() {
             let Some(target) = find(link.pointer, panels) else { continue };
             let known = targets.iter().position(|other| *other == target);
-            let mut entries =
-                entries(target, &panels[target.panel], &placed[target.panel], falling);
-            // A child hangs by the middle of its top, unless its tree lies on its side.
-            let hangs = placed[target.panel].rows[0].y > place.rows[line].bottom();
-            if is_branch(panel, link)
-                && target.part == Landing::Whole
-                && hangs
-                && panel.is_compact()
-            {
-                entries
-                    .iter_mut()
-                    .filter(|it| it.outward != Direction::Up || it.cost > 4)
-                    .for_each(|it| it.cost += 90);
-            }
-            wires.push(Wire {
-                source: (index, line, link.cell),
-                exits: exits(panel, place, line, link),
-                entries,
-                target: known.unwrap_or(targets.len()),
-                dangling: target.dangling,
-            });
+            let (source, number) = ((index, line, link.cell), known.unwrap_or(targets.len()));
             targets.extend(known.is_none().then_some(target));
+            let (to, to_place) = (&panels[target.panel], &placed[target.panel]);
+            let is_whole = target.part == Landing::Whole && to.zone == Zone::Heap;
+            if is_whole && panel.form == Form::Tree && !target.dangling {
+                let is_down = |it: Link| !fields::leads_back(&it.slot.name);
+                let is_answer = |(_, it): (_, Link)| is_down(it) && it.pointer.owner == panel.owner;
+                if !is_down(link) && to.links().any(is_answer) {
+                    wiring.upward.push(source);
+                    continue;
+                }
+                let edge = direct::edge((panel, place), (line, link), to_place.rows[0], obstacles);
+                if let Some(edge) = edge.filter(|_| is_down(link) && !to.is_fold) {
+                    wiring.edges.push((source, Arrow { target: number, ..edge }));
+                    continue;
+                }
+            }
+            let mut wire = Wire {
+                source,
+                exits: exits(panel, place, line, link),
+                entries: entries(target, to, to_place, falling),
+                target: number,
+                dangling: target.dangling,
+            };
+            if is_whole && panel.has_bands() && to.has_bands() {
+                keep_level(&mut wire, (panel, place), link, (to, to_place));
+            }
+            wiring.wires.push(wire);
         }
     }
-    wires
+    // The top of a child is its edge's.
+    for wire in &mut wiring.wires {
+        if wiring.edges.iter().any(|(_, edge)| edge.target == wire.target) {
+            wire.entries
+                .iter_mut()
+                .filter(|it| it.outward == Direction::Up)
+                .for_each(|it| it.cost += 90);
+        }
+    }
+    wiring
+}
+
+/// Between the nodes of a doubly linked list or a skip list, each link has a level of its own. Of
+/// those that close a ring, the one forward goes over the top and the one back underneath.
+fn keep_level(
+    wire: &mut Wire,
+    (panel, placed): (&Panel, &Placed),
+    link: Link,
+    (to, to_placed): (&Panel, &Placed),
+) {
+    let (line, name) = (wire.source.1, &link.slot.name);
+    let is_back = fields::is_previous(name);
+    let has_dot = panel.lines[line].row.value(link.cell).is_some_and(Cell::has_dot);
+    let is_link = is_back || fields::is_next(name) || panel.form == Form::Tower;
+    let Some(&beside) = to_placed.rows.get(line).filter(|_| is_link && has_dot == to.is_node)
+    else {
+        return;
+    };
+    let track = -i32::from(panel.is_node && panel.form == Form::TwoWay && !is_back);
+    let exit = sides(placed.rows[line], track, 0)[usize::from(is_back)];
+    let middle = placed.value(panel, line, link.cell).centre().x / GRID;
+    wire.exits = vec![Port { dot: has_dot.then_some(Point { x: middle, ..exit.cell }), ..exit }];
+    let (from, round) = (placed.rows[line], if is_back { Direction::Down } else { Direction::Up });
+    let is_closing =
+        if is_back { beside.x >= from.x && beside.y >= from.y } else { beside.x <= from.x };
+    for entry in wire.entries.iter_mut().filter(|it| !(is_closing && it.outward == round)) {
+        entry.cost += 90;
+    }
+    wire.entries.extend((!is_closing).then(|| sides(beside, track, 0)[usize::from(!is_back)]));
 }
 
 /// An arrow leaves a row of text by either end. From a dot it must cross no other cell.
@@ -74,22 +130,24 @@ fn exits(panel: &Panel, placed: &Placed, at: usize, link: Link) -> Vec<Port> {
     let cell = placed.value(panel, at, link.cell);
     let middle = if link.cell.is_some() { cell.centre().x } else { cell.x + 5 * GRID / 2 };
     let track = Point { x: middle / GRID, y: cell.centre().y / GRID };
-    let has_dot = line.row.value(link.cell).is_some_and(|cell| !cell.spoken.is_empty());
+    let has_dot = line.row.value(link.cell).is_some_and(Cell::has_dot);
     let dot = has_dot.then_some(track);
     let below = Point { y: row.bottom() / GRID, ..track };
     let down = Port { cell: below, outward: Direction::Down, cost: 0, dot };
-    // Both children of a node hang from its foot, so that a tree is symmetrical.
-    let right =
-        Port { dot, cost: if is_branch(panel, link) && line.open_below { 40 } else { 0 }, ..right };
+    let is_over_boxes = panel.is_node && at + 1 < panel.lines.len();
+    let is_first = panel.is_node && cell.x == row.x;
     let ports = [
-        (cell.right() == row.right(), right),
-        (line.open_below || link.cell.is_some() && cell.right() < row.right(), down),
+        (cell.right() == row.right(), Port { dot, ..right }),
+        (
+            line.open_below || link.cell.is_some() && cell.right() < row.right() && !is_over_boxes,
+            down,
+        ),
+        (is_first, Port { dot, ..left }),
     ];
-    ports.into_iter().filter_map(|(is_open, port)| is_open.then_some(port)).collect()
-}
-
-fn is_branch(panel: &Panel, link: Link) -> bool {
-    panel.block.is_some_and(|block| fields::branch(block, link.slot) != Branch::None)
+    let ports: Vec<_> =
+        ports.into_iter().filter_map(|(is_open, it)| is_open.then_some(it)).collect();
+    // Boxed in on all sides, it must cross its neighbour.
+    if ports.is_empty() { vec![Port { dot, ..right }] } else { ports }
 }
 
 fn find(pointer: &Pointer, panels: &[Panel]) -> Option<Target> {
@@ -177,8 +235,10 @@ fn heading(panel: &Panel, placed: &Placed) -> Vec<Port> {
     let top = placed.rows[0];
     let [right, left] = sides(top, 0, 0);
     let mut ports = vec![Port { cost: 12, ..right }];
-    if panel.is_node() {
-        let (row, fields) = (placed.rows[1], placed.value(panel, 1, None));
+    if panel.is_labelled_before() {
+        let last = panel.lines.len() - 1;
+        let (row, fields) = (placed.rows[last], placed.value(panel, last, None));
+        ports.truncate(last);
         ports.extend([sides(row, 0, 0)[1], Port { cost: 2, ..left }]);
         ports.extend(along(Rect { width: fields.x - row.x, ..row }, Direction::Down, 6));
         ports.extend(along(Rect { width: fields.x - row.x, ..top }, Direction::Up, 4));
@@ -186,6 +246,8 @@ fn heading(panel: &Panel, placed: &Placed) -> Vec<Port> {
     }
     ports.push(left);
     ports.extend(along(top, Direction::Up, 1));
+    let foot = placed.rows.last().filter(|_| panel.has_bands());
+    ports.extend(foot.into_iter().flat_map(|row| along(*row, Direction::Down, 6)));
     let later = placed.rows.iter().zip(&panel.lines).skip(1).filter(|(_, line)| line.row.heading);
     ports.extend(later.flat_map(|(row, _)| sides(*row, 0, 12)));
     ports

@@ -1,7 +1,7 @@
 //! Where tables and arrows go.
 
 use fastrand::Rng;
-use stackbook_pictures::scene::{self, Arrow, Item, PAGE, Point, Rect, Run, Scene, Table};
+use stackbook_pictures::scene::{self, Arrow, Item, PAGE, Point, Rect, Run, Scene, Spot, Table};
 use stackbook_snapshot::{Content, Owner, Shape, Slot, Snapshot, StackEntry};
 
 use crate::build::{array, block, push, statics, to_block, to_slot, value};
@@ -92,7 +92,13 @@ pub fn assert_tidy(scene: &Scene, snapshot: &Snapshot, name: &str) {
             "{name} {index}"
         );
     }
+    let is_slanted = |it: &&Arrow| matches!(it.points[..], [a, b] if a.x != b.x && a.y != b.y);
+    for edge in arrows(scene).filter(is_slanted) {
+        let crossed = |solid: &Rect| solid.grown(-1).is_crossed_by(edge.points[0], edge.points[1]);
+        assert!(!solids.iter().any(crossed), "{name}: {edge:?} crosses a table");
+    }
     let legs: Vec<_> = arrows(scene)
+        .filter(|arrow| !is_slanted(arrow))
         .flat_map(|arrow| arrow.points.windows(2).map(|leg| (arrow.target, Rect::around(leg))))
         .collect();
     for &(target, leg) in &legs {
@@ -113,7 +119,7 @@ pub fn assert_tidy(scene: &Scene, snapshot: &Snapshot, name: &str) {
     }
 }
 
-fn arrows(scene: &Scene) -> impl Iterator<Item = &Arrow> {
+pub fn arrows(scene: &Scene) -> impl Iterator<Item = &Arrow> {
     scene.items.iter().filter_map(|item| if let Item::Arrow(it) = item { Some(it) } else { None })
 }
 
@@ -128,8 +134,8 @@ fn overlap(a: Rect, b: Rect) -> bool {
 
 /// The element that an arrow points at, or else the name in its row.
 fn text_at_tip(scene: &Scene, arrow: &Arrow) -> String {
-    let (tip, direction, _) = arrow.head_and_shaft();
-    let Point { x, y } = tip.step(direction, 2);
+    let [.., before, tip] = arrow.points[..] else { panic!("an arrow has two ends") };
+    let Point { x, y } = Spot::along(tip, before, -2.0, 0.0).rounded();
     let table =
         tables(scene).find(|table| overlap(table.bounds(), Rect { x, y, width: 1, height: 1 }));
     let table = table.expect("the arrow ends at a table");

@@ -6,6 +6,7 @@ mod formats;
 mod geometry;
 mod samples;
 mod steppers;
+mod structures;
 
 use stackbook_pictures::{Figure, Formats, Renderer, Rendering};
 

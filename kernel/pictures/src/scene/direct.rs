@@ -1,0 +1,51 @@
+//! A tree's edges, which run straight from parent to child wherever nothing is in their way.
+
+use super::panels::Panel;
+use super::placing::Placed;
+use super::rows::Link;
+use super::{Arrow, GRID, HEAD, Ink, Point, Rect};
+
+/// How far inside a child the point lies that its edge is aimed at.
+const AIM: i32 = 10;
+
+/// The edge from a link to the heading of its `child`, under it or else to its right.
+pub fn edge(
+    (panel, placed): (&Panel, &Placed),
+    (line, link): (usize, Link),
+    child: Rect,
+    obstacles: &[Rect],
+) -> Option<Arrow> {
+    let (row, cell) = (placed.rows[line], placed.value(panel, line, link.cell));
+    let has_dot = panel.lines[line].row.value(link.cell)?.has_dot();
+    let (is_below, middle) = (child.y >= row.bottom() + 3 * GRID, child.centre());
+    let is_at_foot = link.cell.is_some() && line + 1 == panel.lines.len() && is_below;
+    let start = match has_dot {
+        true if is_at_foot => cell.centre(),
+        false if is_at_foot => Point { y: cell.bottom(), ..cell.centre() },
+        false if link.cell.is_none() && middle.x < row.x => Point { x: row.x, ..row.centre() },
+        false if link.cell.is_none() => Point { x: row.right(), ..row.centre() },
+        _ => return None,
+    };
+    let tip = if is_at_foot || is_below && child.x < row.right() + 4 * GRID {
+        let x = middle.x + (start.x - middle.x) * AIM / (child.y + AIM - start.y);
+        let x = x.clamp(child.x + HEAD / 2, child.right() - HEAD / 2);
+        // From a row's end it must lead away from its table, and not along it.
+        let x = match start.x == row.x {
+            _ if is_at_foot => x,
+            true => x.min(start.x - 3 * GRID),
+            false => x.max(start.x + 3 * GRID),
+        };
+        Point { x, y: child.y }
+    } else {
+        Point { x: child.x, y: middle.y }
+    };
+    let is_own = |it: &Rect| is_at_foot && it.holds(cell.centre());
+    let is_clear = |it: &Rect| is_own(it) || !it.grown(-1).is_crossed_by(start, tip);
+    (child.holds(tip) && obstacles.iter().all(is_clear)).then(|| Arrow {
+        points: vec![start, tip],
+        dots: has_dot.then_some(start).into_iter().collect(),
+        ink: Ink::Blue,
+        has_head: true,
+        target: 0,
+    })
+}

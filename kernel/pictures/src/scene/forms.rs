@@ -1,0 +1,156 @@
+//! Tells from their links what structure each kind of block is a node of.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use stackbook_snapshot::{Aim, Block, Owner, Role, Slot, Snapshot};
+
+use super::fields::{self, Branch};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Form {
+    #[default]
+    Plain,
+    /// Of a list that hangs from an array, as a hash table's chains do.
+    Chained,
+    /// Of a doubly linked list.
+    TwoWay,
+    /// Of a skip list.
+    Tower,
+    Tree,
+}
+
+/// What the steps of a run have shown of each kind of block.
+#[derive(Debug, Default)]
+pub struct Forms {
+    kinds: BTreeMap<String, Kind>,
+    /// The arrays that are blocks of their own, and hold a node's children.
+    broods: BTreeSet<u64>,
+    /// For each block, the highest index of an array's link that leaves it or reaches it.
+    levels: BTreeMap<u64, usize>,
+}
+
+#[derive(Debug, Default)]
+struct Kind {
+    /// The fields that lead on to another node.
+    links: BTreeSet<String>,
+    branches: bool,
+    skips: bool,
+    is_in_bucket: bool,
+}
+
+/// A pointer from one node to another, in one of the first's fields.
+struct Onward<'a> {
+    field: &'a Slot,
+    link: &'a Slot,
+    /// Where the other is in the heap.
+    to: usize,
+}
+
+impl Forms {
+    pub fn add(&mut self, snapshot: &Snapshot) {
+        let heap = &snapshot.heap;
+        let kinds: Vec<_> = heap.iter().map(fields::kind).collect();
+        let target = |link: &Slot| {
+            let owner = link.pointer().filter(|it| it.aim == Aim::Whole)?.owner;
+            heap.iter().position(|block| owner == Owner::Block(block.number))
+        };
+        let onward = |from: usize| -> Vec<Onward> {
+            let is_forward =
+                |it: &&Slot| !(fields::is_array(&heap[from]) || fields::leads_back(&it.name));
+            let forward = heap[from].slots.iter().filter(is_forward);
+            let leaves = forward.flat_map(|field| field.leaves().map(move |link| (field, link)));
+            let all =
+                leaves.filter_map(|(field, link)| Some(Onward { field, link, to: target(link)? }));
+            all.filter(|it| kinds[it.to] == kinds[from] || fields::is_side(&it.link.name)).collect()
+        };
+        let onward: Vec<_> = (0..heap.len()).map(onward).collect();
+        for (from, links) in onward.iter().enumerate() {
+            let skips = skips(&onward, from);
+            let is_fork = links.len() > 1 && !links.iter().any(|it| fields::is_next(&it.link.name));
+            for Onward { field, link, to } in links {
+                let kind = self.kind(&kinds[from]);
+                kind.skips |= skips;
+                if !kind.links.contains(&field.name) {
+                    kind.links.insert(field.name.clone());
+                }
+                kind.branches =
+                    kind.branches || is_fork || fields::branch(&heap[from], link) != Branch::None;
+                // The leaves of an expression's tree may be of another kind.
+                if kinds[*to] != kinds[from] {
+                    self.kind(&kinds[*to]).branches = true;
+                }
+                if let Some(index) = fields::index(link) {
+                    for end in [from, *to] {
+                        let level = self.levels.entry(heap[end].number).or_default();
+                        *level = index.max(*level);
+                    }
+                }
+            }
+        }
+        for (block, kind) in heap.iter().zip(&kinds) {
+            for (field, at) in block.slots.iter().filter_map(|it| Some((it, target(it)?))) {
+                let [array] = &heap[at].slots[..] else { continue };
+                let mut children = array.parts().iter().filter_map(target);
+                if !field.name.is_empty() && children.any(|child| kinds[child] == *kind) {
+                    let kind = self.kind(kind);
+                    kind.branches = true;
+                    kind.links.insert(field.name.clone());
+                }
+            }
+        }
+        for block in heap {
+            let arrays = self.links(block).into_iter().filter_map(target).map(|at| &heap[at]);
+            let arrays: Vec<_> =
+                arrays.filter(|it| fields::is_array(it)).map(|it| it.number).collect();
+            self.broods.extend(arrays);
+        }
+        let buckets = snapshot.leaves().filter(|slot| slot.role == Role::Element);
+        buckets.filter_map(target).for_each(|at| self.kind(&kinds[at]).is_in_bucket = true);
+    }
+
+    pub fn of(&self, block: &Block) -> Form {
+        let has = |is_named: fn(&str) -> bool| block.slots.iter().any(|it| is_named(&it.name));
+        match self.kinds.get(&fields::kind(block)) {
+            _ if self.broods.contains(&block.number) => Form::Tree,
+            Some(kind) if kind.skips => Form::Tower,
+            Some(kind) if kind.branches => Form::Tree,
+            _ if has(fields::is_previous) && has(fields::is_next) => Form::TwoWay,
+            Some(kind) if kind.is_in_bucket && (has(fields::is_next) || !kind.links.is_empty()) => {
+                Form::Chained
+            }
+            _ => Form::Plain,
+        }
+    }
+
+    /// The fields that hold a node's children, whether or not it has any.
+    pub fn links<'a>(&self, block: &'a Block) -> Vec<&'a Slot> {
+        if self.broods.contains(&block.number) {
+            return block.slots.iter().collect();
+        }
+        let Some(kind) = self.kinds.get(&fields::kind(block)) else { return Vec::new() };
+        let used = || block.slots.iter().filter(|field| kind.links.contains(&field.name));
+        let is_like = |field: &Slot, link: &Slot| match link.type_name.as_str() {
+            "" => field.name == link.name || fields::is_side(&field.name),
+            name => field.type_name == name && !fields::leads_back(&field.name),
+        };
+        block.slots.iter().filter(|field| used().any(|link| is_like(field, link))).collect()
+    }
+
+    pub fn highest_level(&self, block: &Block) -> usize {
+        self.levels.get(&block.number).copied().unwrap_or(0)
+    }
+
+    fn kind(&mut self, name: &str) -> &mut Kind {
+        self.kinds.entry(name.to_owned()).or_default()
+    }
+}
+
+/// Whether a node has an array of links that are all short cuts along the list of first links.
+fn skips(onward: &[Vec<Onward>], from: usize) -> bool {
+    let first = |&at: &usize| {
+        onward[at].first().filter(|it| fields::index(it.link) == Some(0)).map(|it| it.to)
+    };
+    let list = || std::iter::successors(first(&from), first).take(onward.len());
+    let is_ahead = |it: &Onward| it.link.role == Role::Element && list().any(|at| at == it.to);
+    onward[from].len() > 1 && onward[from].iter().all(is_ahead) && list().count() < onward.len()
+}

@@ -1,0 +1,271 @@
+//! Small blocks as textbooks draw the nodes of lists and trees, for the simple view.
+
+use stackbook_snapshot::{Block, Content, Role, Slot};
+
+use super::forms::Form;
+use super::rows::{Line, NAME_COLUMNS, Rows};
+use super::strips::{self, Captioned};
+use super::{CAPTION, Cell, Fill, GRID, Ink, ROW, Run, blocks, fields, snap};
+use crate::words::clip;
+
+/// A longer array of children shows only those that there are, each as its index.
+const MOST_PLACES: usize = 5;
+const ALPHABET: usize = 26;
+const LABEL: &str = "H…";
+const FIELDS: &str = "a node's fields";
+
+pub struct Node<'a> {
+    pub lines: Vec<Line<'a>>,
+    pub key: Option<Key>,
+}
+
+/// For the legend of a node that leaves out its fields' names: one of its shape that has them.
+#[derive(Clone, Debug)]
+pub struct Key {
+    pub lines: Vec<Line<'static>>,
+    pub meaning: String,
+}
+
+/// `None` if the block is too large to be a node.
+pub fn node<'a>(block: &'a Block, rows: Rows) -> Option<Node<'a>> {
+    match rows.form {
+        Form::Tree | Form::Tower => storeyed(block, rows),
+        Form::TwoWay => two_way(block, rows),
+        Form::Chained => chained(block, rows),
+        Form::Plain => plain(block, rows),
+    }
+}
+
+/// A row with nothing but a null.
+pub fn null<'a>() -> Line<'a> {
+    boxes(vec![Cell { is_null: true, ..Cell::default() }], CAPTION)
+}
+
+/// A row of boxes under their names, with the block's label before them.
+fn plain<'a>(block: &'a Block, rows: Rows) -> Option<Node<'a>> {
+    // The arrows of a table's buckets, or to both ends of a queue, need a row each.
+    let is_bucket =
+        |it: &Slot| it.role == Role::Element && (it.pointer().is_some() || fields::is_null(it));
+    let has_buckets =
+        !fields::is_array(block) && block.slots.iter().flat_map(Slot::leaves).any(is_bucket);
+    let is_handle = block.slots.iter().any(|it| fields::is_last(&it.name))
+        && rows.across.forms.links(block).is_empty();
+    (!has_buckets && !is_handle).then_some(())?;
+    let [mut captions, mut values] = strips::node(rows, &block.slots)?;
+    let (mut title, fill) = title(block);
+    (captions.row.heading, captions.row.fill) = (true, Some(fill));
+    captions.row.cells[1] = Cell::new(title.split_off(1));
+    values.row.cells[1] = Cell { fill: Some(fill), ..Cell::new(title) };
+    values.row.joined = true;
+    Some(Node { lines: vec![captions, values], key: None })
+}
+
+/// One row, so that it is no taller than its bucket.
+fn chained<'a>(block: &'a Block, rows: Rows) -> Option<Node<'a>> {
+    if block.slots.iter().any(|field| !field.parts().is_empty()) {
+        return plain(block, rows);
+    }
+    let [captions, mut values] = strips::node(rows, &block.slots)?;
+    let (title, fill) = title(block);
+    values.row.cells[1] = Cell { fill: Some(fill), ..Cell::new(title) };
+    let mut key = boxes(captions.row.strip?.cells, ROW);
+    key.row.cells[1] = Cell { fill: Some(Fill::Heap), ..small(LABEL) };
+    Some(Node { lines: vec![values], key: Some(Key { lines: vec![key], meaning: FIELDS.into() }) })
+}
+
+/// The row of values has room for an arrow each way.
+fn two_way<'a>(block: &'a Block, rows: Rows) -> Option<Node<'a>> {
+    let [captions, mut values] = strips::node(rows, &block.slots)?;
+    values.row.height = ROW + GRID;
+    Some(Node { lines: vec![heading(block, None, rows), captions, values], key: None })
+}
+
+/// The label and the parent, over the values, over the links.
+fn storeyed<'a>(block: &'a Block, rows: Rows) -> Option<Node<'a>> {
+    let mut links = rows.across.forms.links(block);
+    links.sort_by_key(|link| !fields::leads_left(&link.name));
+    let is_up = |it: &&Slot| fields::leads_back(&it.name) && it.parts().is_empty();
+    let parent = block.slots.iter().find(is_up);
+    let is_value = |field: &&Slot| !links.iter().chain(&parent).any(|it| std::ptr::eq(*it, *field));
+    let mut values = side_by_side(block.slots.iter().filter(is_value))?;
+    let widths: Vec<_> = values.iter().map(strips::width).collect();
+    (widths.iter().sum::<i32>() <= strips::WIDEST_RECORD).then_some(())?;
+
+    let names = [LABEL].into_iter().chain(parent.map(|it| &*it.name));
+    let mut key = vec![boxes(names.map(small).collect(), CAPTION)];
+    key[0].row.fill = Some(Fill::Heap);
+    let mut lines = vec![heading(block, parent, rows)];
+    match &mut values[..] {
+        [] => {}
+        // With one value each, as with `key`, the name would only crowd the tree.
+        [only] if !links.is_empty() && block.slots.iter().any(|it| std::ptr::eq(it, only.slot)) => {
+            key.push(boxes(vec![small(&only.caption)], CAPTION));
+            if matches!(&only.slot.content, Content::Value(it) if it == "false") {
+                only.cell.runs.iter_mut().for_each(|run| run.ink = Ink::Dim);
+            }
+            lines.push(row(rows, &values, ROW));
+        }
+        _ => {
+            key.push(boxes(vec![small("…")], CAPTION));
+            lines.extend(named(rows, &values));
+        }
+    }
+    let mut meaning = FIELDS.to_owned();
+    let names = match links[..] {
+        [] => return Some(Node { lines, key: None }),
+        [array] if rows.form == Form::Tower => {
+            lines.extend(levels(array, rows.across.forms.highest_level(block), rows));
+            vec![format!("{}[…]", array.name)]
+        }
+        [array] if length(array) > MOST_PLACES => {
+            lines.extend(indexed(array, rows));
+            let name = clip(&array.name, NAME_COLUMNS);
+            let (shown, which) = match length(array) {
+                ALPHABET => ("a … z", format!("{name}[0] … [25]")),
+                _ => ("0 1 …", format!("{name}[0], [1] …")),
+            };
+            meaning = format!("{FIELDS}; {shown} are those\nof {which} that are not null");
+            vec![shown.into()]
+        }
+        [array] if fields::is_array(block) => {
+            let places: Vec<_> = array.parts().iter().map(link).collect();
+            let empty = || boxes(vec![small("[]")], CAPTION);
+            lines.push(if places.is_empty() { empty() } else { row(rows, &places, CAPTION) });
+            vec!["[0] [1] …".into()]
+        }
+        _ => {
+            let parts = side_by_side(links.iter().copied())?;
+            let cells: Vec<_> = parts.iter().map(|it| link(it.slot)).collect();
+            lines.push(row(rows, &cells, CAPTION));
+            parts.into_iter().map(|it| it.caption).collect()
+        }
+    };
+    key.push(boxes(names.iter().map(|name| small(name)).collect(), CAPTION));
+    // It is in one piece, so only its last row can be reached from below.
+    lines.iter_mut().rev().enumerate().for_each(|(at, line)| line.open_below = at == 0);
+    Some(Node { lines, key: Some(Key { lines: key, meaning }) })
+}
+
+fn side_by_side<'a>(fields: impl Iterator<Item = &'a Slot>) -> Option<Vec<Captioned<'a>>> {
+    let mut parts = Vec::new();
+    for field in fields {
+        parts.extend(strips::record(std::slice::from_ref(field))?);
+    }
+    Some(parts)
+}
+
+/// The children that an array has, each as its index, or as its letter if there is one for each.
+fn indexed<'a>(array: &'a Slot, rows: Rows) -> Vec<Line<'a>> {
+    let matters = |it: &&Slot| {
+        let is_wanted = it.faulting || it.changed || rows.across.leads_into(rows.owner, it);
+        !fields::is_null(it) || is_wanted && !it.is_fold()
+    };
+    let part = |slot: &'a Slot| {
+        let caption = match fields::index(slot).filter(|_| length(array) == ALPHABET) {
+            Some(index) if index < ALPHABET => char::from(b'a' + index as u8).to_string(),
+            _ => slot.name.trim_matches(['[', ']']).to_owned(),
+        };
+        Captioned { caption, ..link(slot) }
+    };
+    let mut parts: Vec<_> = array.parts().iter().filter(matters).map(part).collect();
+    if parts.is_empty() {
+        return vec![null()];
+    }
+    if parts.iter().any(|it| !it.cell.runs.is_empty()) {
+        return named(rows, &parts).into();
+    }
+    for Captioned { caption, cell, .. } in &mut parts {
+        cell.runs = vec![Run::new(&*caption, if cell.is_null { Ink::Dim } else { Ink::Blue })];
+    }
+    vec![row(rows, &parts, ROW)]
+}
+
+/// A row for each link up to the highest in use, so that higher ones pass under shorter nodes.
+fn levels<'a>(array: &'a Slot, highest: usize, rows: Rows) -> Vec<Line<'a>> {
+    let is_used = |it: &&Slot| {
+        !fields::is_null(it) || it.faulting || fields::index(it).is_none_or(|at| at <= highest)
+    };
+    let level = |slot: &'a Slot| {
+        let cell = Cell { at: rows.pickable(slot), ..link(slot).cell };
+        let mut line = boxes(vec![small(slot.name.trim_matches(['[', ']'])), cell], ROW);
+        line.add_slot(slot, 1);
+        line
+    };
+    array.parts().iter().filter(is_used).map(level).collect()
+}
+
+/// A pointer to the parent is in words, since the edge between the two is drawn already.
+fn heading<'a>(block: &'a Block, parent: Option<&'a Slot>, rows: Rows) -> Line<'a> {
+    let (title, fill) = title(block);
+    let up = parent.map(|parent| {
+        let mut cell = Cell { at: rows.pickable(parent), ..link(parent).cell };
+        if let Some(pointer) = parent.pointer().filter(|_| cell.has_dot()) {
+            let target = std::mem::take(&mut cell.spoken).replacen("→ ", "↑", 1);
+            cell.runs =
+                vec![Run::new(target, if pointer.dangling { Ink::Red } else { Ink::Blue }).small()];
+        }
+        cell
+    });
+    let mut line = boxes([Cell::new(title)].into_iter().chain(up).collect(), CAPTION);
+    parent.into_iter().for_each(|parent| line.add_slot(parent, 1));
+    (line.row.heading, line.row.fill) = (true, Some(fill));
+    line
+}
+
+/// The label, and then whatever is to be said of the block.
+fn title(block: &Block) -> (Vec<Run>, Fill) {
+    let (status, _, fill) = blocks::status(block);
+    let status = Some(status).filter(|it| !it.text.is_empty());
+    let status = status.map(|it| Run { text: format!(" {}", it.text), ..it });
+    let runs = [Run::dim(block.label())].into_iter().chain(status).chain(blocks::count(block));
+    (runs.map(Run::small).collect(), fill)
+}
+
+/// A dot, or a stroke if it is null.
+fn link(slot: &Slot) -> Captioned<'_> {
+    let mut part = strips::captioned(slot, "");
+    let is_small = part.cell.answers.is_empty();
+    part.cell.runs.iter_mut().for_each(|run| run.small = is_small);
+    if fields::is_null(slot) {
+        (part.cell.is_null, part.cell.runs) = (true, Vec::new());
+    }
+    part
+}
+
+fn named<'a>(rows: Rows, parts: &[Captioned<'a>]) -> [Line<'a>; 2] {
+    let widths: Vec<_> = parts.iter().map(strips::width).collect();
+    [strips::field_names(rows, parts, &widths), strips::values(rows, parts, &widths)]
+}
+
+/// Slots with no names over them.
+fn row<'a>(rows: Rows, parts: &[Captioned<'a>], height: i32) -> Line<'a> {
+    let cell = |part: &Captioned| Cell { at: rows.pickable(part.slot), ..part.cell.clone() };
+    let mut line = boxes(parts.iter().map(cell).collect(), height);
+    parts.iter().enumerate().for_each(|(at, part)| line.add_slot(part.slot, at));
+    line
+}
+
+/// Cells all of one width.
+fn boxes<'a>(cells: Vec<Cell>, height: i32) -> Line<'a> {
+    let widest = cells.iter().map(|cell| snap(Run::width(&cell.runs) + 6)).fold(3 * GRID, i32::max);
+    let widths = vec![widest; cells.len()];
+    let mut line = Line::of(Default::default());
+    line.row.height = if cells.iter().all(|cell| cell.answers.is_empty()) { height } else { ROW };
+    line.row.strip = Some(strips::strip(cells, &widths, true));
+    line
+}
+
+fn small(text: &str) -> Cell {
+    Cell::new(vec![Run::dim(clip(text, NAME_COLUMNS)).small()])
+}
+
+/// How many elements an array has, the folded ones included.
+fn length(array: &Slot) -> usize {
+    let elements = array.parts().iter().filter(|it| it.role == Role::Element);
+    let count = |it: &Slot| match it.content {
+        Content::Folded(count) => count as usize,
+        Content::Outside => 0,
+        _ => 1,
+    };
+    elements.map(count).sum()
+}

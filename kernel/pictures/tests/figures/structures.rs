@@ -1,0 +1,112 @@
+//! Lists, trees and tables are drawn as textbooks draw them.
+
+use stackbook_pictures::scene::{self, Rect, Run, Scene, Table};
+use stackbook_snapshot::{Block, Content, Shape, Snapshot, Step, Stepper, Style, View};
+
+use crate::build::{array, block, statics, to_block, value};
+use crate::geometry::{arrows, tables};
+
+#[test]
+fn a_parent_is_centred_over_its_children_with_one_straight_edge_to_each() {
+    for view in [View::Simple, View::Machine] {
+        let scene = scene::picture(&tree(view, &[[2, 3, 0], [0, 0, 1], [0, 0, 1]], 1));
+        let [parent, left, right] = [1, 2, 3].map(|number| place(&scene, number).centre());
+        assert!((left.x + right.x - 2 * parent.x).abs() <= 7 && left.y == right.y, "{view:?}");
+        let legs: Vec<_> = arrows(&scene).map(|arrow| arrow.points.len() - 1).collect();
+        assert_eq!((&legs[..2], legs.len()), (&[1, 1][..], 3), "{view:?}");
+    }
+}
+
+#[test]
+fn only_a_wrong_pointer_to_a_parent_has_an_arrow() {
+    let scene = scene::picture(&tree(View::Simple, &[[2, 3, 0], [0, 0, 1], [0, 0, 2]], 1));
+    assert_eq!(arrows(&scene).count(), 4);
+    assert_eq!([2, 3].map(|number| words(node(&scene, number))[1].clone()), ["↑H1", "↑H2"]);
+}
+
+#[test]
+fn a_tree_takes_its_new_shape_after_a_rotation() {
+    let before = tree(View::Simple, &[[0, 2, 0], [0, 3, 1], [0, 0, 2]], 1);
+    let after = tree(View::Simple, &[[0, 0, 2], [1, 3, 0], [0, 0, 2]], 2);
+    let steps = [before, after].map(|snapshot| Step { snapshot, ..Step::default() }).into();
+    let pages = scene::steps(&Stepper { total: 2, steps, ..Stepper::default() });
+    let is_above = |page| place(page, 1).y < place(page, 2).y;
+    assert_eq!(pages.iter().map(is_above).collect::<Vec<_>>(), [true, false]);
+}
+
+#[test]
+fn only_an_array_of_26_children_has_letters() {
+    for (length, wanted) in [(26, ["a", "n"]), (16, ["0", "13"])] {
+        let children = |number| {
+            (0..length).map(move |at| match (number, at) {
+                (1, 0) => link(2),
+                (1, 13) => link(3),
+                _ => link(0),
+            })
+        };
+        let heap = (1..=3).map(|it| block(it, vec![("to", array(Shape::Array, children(it)))]));
+        let scene = scene::picture(&memory(View::Simple, link(1), heap));
+        assert_eq!(words(node(&scene, 1))[1..], wanted);
+    }
+}
+
+#[test]
+fn the_links_of_a_ring_are_level_but_for_the_two_that_close_it() {
+    for view in [View::Simple, View::Machine] {
+        let links = |it| vec![("prev", link((it + 1) % 3 + 1)), ("next", link(it % 3 + 1))];
+        let scene = scene::picture(&memory(view, link(1), (1..=3).map(|it| block(it, links(it)))));
+        let mut legs: Vec<_> = arrows(&scene).skip(1).map(|it| it.points.len() - 1).collect();
+        legs.sort_unstable();
+        assert_eq!(legs, [1, 1, 1, 1, 4, 4], "{view:?}");
+    }
+}
+
+#[test]
+fn the_short_cuts_of_a_skip_list_are_level() {
+    let towers = [[2, 3], [3, 0], [0, 0]].map(|it| array(Shape::Array, it.map(link)));
+    let heap =
+        (1..).zip(towers).map(|(it, next)| block(it, vec![("key", value(it)), ("next", next)]));
+    let scene = scene::picture(&memory(View::Simple, link(1), heap));
+    assert_eq!(arrows(&scene).filter(|it| Rect::around(&it.points).height == 0).count(), 4);
+}
+
+#[test]
+fn empty_buckets_are_as_tall_as_used_ones() {
+    let heap = (1..=2).map(|it| block(it, vec![("key", value(it)), ("next", link(0))]));
+    let buckets = array(Shape::Array, [1, 0, 2, 0].map(link));
+    let scene = scene::picture(&memory(View::Simple, buckets, heap));
+    let rows = &tables(&scene).next().expect("the buckets are drawn").rows[1..];
+    assert_eq!(rows.iter().map(|row| row.height).collect::<Vec<_>>(), [rows[0].height; 4]);
+}
+
+fn link(number: u64) -> Content {
+    if number == 0 { value("null") } else { to_block(number) }
+}
+
+fn memory(view: View, root: Content, heap: impl Iterator<Item = Block>) -> Snapshot {
+    let (statics, style) = (statics(vec![("root", root)]), Style { view, ..Style::default() });
+    Snapshot { statics, style, heap: heap.collect(), ..Snapshot::default() }
+}
+
+/// Each node is given as its left child, its right child and its parent.
+fn tree(view: View, nodes: &[[u64; 3]], root: u64) -> Snapshot {
+    let node = |(number, links): (u64, &[u64; 3])| {
+        block(number, ["left", "right", "parent"].into_iter().zip(links.map(link)).collect())
+    };
+    memory(view, link(root), (1..).zip(nodes).map(node))
+}
+
+fn words(table: &Table) -> Vec<String> {
+    let cells =
+        table.rows.iter().flat_map(|row| row.strip.as_ref().map_or(&row.cells, |it| &it.cells));
+    cells.map(|cell| Run::joined(&cell.runs)).collect()
+}
+
+fn node(scene: &Scene, number: u64) -> &Table {
+    let is_it = |table: &&Table| words(table)[0].starts_with(&format!("H{number}"));
+    tables(scene).find(is_it).expect("the block is drawn")
+}
+
+fn place(scene: &Scene, number: u64) -> Rect {
+    node(scene, number).bounds()
+}
