@@ -30,10 +30,18 @@ impl Value {
         (size <= LONGEST_SHORT).then(|| Value::tagged(Tag::Text, bytes() | (size as u64) << 56))
     }
 
+    #[inline]
     pub fn long_text(start: Value, length: usize, ascii: bool) -> Value {
         let bits =
             u64::from(start.bits as u32) | (length as u64) << 32 | if ascii { ASCII } else { 0 };
         Value { bits, ..start }.with_tag(Tag::Text)
+    }
+
+    /// Whether two strings are equal, if that shows without reading their blocks.
+    #[inline]
+    pub fn is_plainly_equal(self, other: Value) -> Option<bool> {
+        let are_alike = (self.bits ^ other.bits) >> 32 == 0;
+        (self == other || !are_alike).then_some(self == other)
     }
 
     #[inline]

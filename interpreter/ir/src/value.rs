@@ -241,6 +241,12 @@ impl Value {
         TAGS.get(usize::from(index)).copied().unwrap_or(Integer)
     }
 
+    /// Whether it bears this tag, which is quicker to ask than [`Value::tag`].
+    #[inline]
+    pub fn is(self, tag: Tag) -> bool {
+        (self.state >> 56) as u8 == tag as u8
+    }
+
     #[inline]
     pub fn is_initialized(self) -> bool {
         // The usual test for a zero byte in a word.

@@ -32,6 +32,10 @@ pub enum Nature {
     IntegerMagnitude,
     RealMagnitude,
     SquareRoot,
+    /// Given a value with this tag, it only gives that back.
+    Expecting(stackbook_ir::Tag),
+    /// Given `true` first, it only gives `()`.
+    Asserting,
 }
 
 impl NativeFunction {

@@ -64,7 +64,7 @@ impl Machine {
         if self.memory.owner(pointer).is_some() {
             return pointer;
         }
-        self.memory.blocks.find(pointer.bits).map_or(pointer, |id| pointer.within(id))
+        self.memory.block_at(pointer.bits).map_or(pointer, |id| pointer.within(id))
     }
 }
 

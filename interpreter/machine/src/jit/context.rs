@@ -34,6 +34,7 @@ pub(super) struct Context {
     pub table: i64,
     pub table_length: i64,
     pub static_blocks: i64,
+    pub counts: i64,
     pub next_link: i64,
     pub end_of_links: i64,
     /// What `next_link` was when the machine last knew it.
@@ -161,6 +162,7 @@ impl Context {
         self.map(&mut machine.memory.stack, 3);
         self.refresh_heap(machine);
         self.static_blocks = host_address(machine.memory.static_blocks.as_ptr());
+        self.counts = host_address(&raw mut machine.memory.allocator.counts);
         let spare = machine.links.spare_capacity_mut().as_mut_ptr_range();
         (self.next_link, self.end_of_links) = (host_address(spare.start), host_address(spare.end));
         self.last_link = self.next_link;

@@ -1,17 +1,13 @@
 //! What compiled code calls the machine for. Each is a piece of the general path, and finds the
 //! machine's `pc` and FP set.
 
-use stackbook_ir::{Binary, LocalId, NativeId, Op, PLAIN, Program, TypeId, Value};
+use stackbook_ir::{Binary, LocalId, NativeId, Op, PLAIN, Program, Value};
 
 use super::context::Context;
-use crate::{BlockKind, Machine, Stop};
+use crate::{Machine, Stop};
 
 /// What a helper gives to have compiled code leave.
 pub(super) const FAILED: i64 = i32::MIN as i64;
-
-/// The kinds of block that [`Allocate`] makes.
-pub(super) const OBJECTS: [BlockKind; 4] =
-    [BlockKind::Record, BlockKind::Array, BlockKind::Cell, BlockKind::Closure];
 
 /// The most that a helper does. Each allows what those before it do.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -121,6 +117,8 @@ impl Operation for Sum {
 pub(super) struct Comparison;
 
 impl Operation for Comparison {
+    const WRITES: bool = false;
+
     #[inline(always)]
     fn result(context: &Context, machine: &mut Machine, program: &Program) -> Result<Value, Stop> {
         let [(_, a), (_, b), ..] = context.operands.0;
@@ -129,6 +127,22 @@ impl Operation for Comparison {
             unreachable!("only a comparison is lowered to this");
         };
         machine.dynamic_compare(op, a, b).map(Value::boolean)
+    }
+}
+
+/// A character of a string, or with `LENGTH` how many there are.
+pub(super) struct Characters<const LENGTH: bool>;
+
+impl<const LENGTH: bool> Operation for Characters<LENGTH> {
+    const WRITES: bool = false;
+
+    #[inline(always)]
+    fn result(context: &Context, machine: &mut Machine, _: &Program) -> Result<Value, Stop> {
+        let [(_, text), (_, index), ..] = context.operands.0;
+        match LENGTH {
+            true => Ok(Value::integer(machine.text_length(text) as i64)),
+            false => machine.character(text, index),
+        }
     }
 }
 
@@ -203,15 +217,12 @@ impl Helper for NoteArgument {
     }
 }
 
-/// Makes an object, whose bytes are ready to be written. It takes the type, the size and an index
-/// into [`OBJECTS`], and gives the block and the address. It fails if it would have to collect.
-pub(super) struct Allocate;
+/// Makes blanks for objects of this size. It fails if it would have to collect.
+pub(super) struct MakeBlanks;
 
-impl Helper for Allocate {
+impl Helper for MakeBlanks {
     #[inline]
-    fn run(_: &mut Context, machine: &mut Machine, _: &Program, what: i64) -> i64 {
-        let (ty, size, kind) = (TypeId((what >> 32) as u32), what as u32 >> 8, what as usize % 4);
-        let made = machine.allocate_without_collecting(OBJECTS[kind], ty, size);
-        made.map_or(FAILED, |(block, start)| i64::from(block.0) << 32 | i64::from(start))
+    fn run(_: &mut Context, machine: &mut Machine, _: &Program, size: i64) -> i64 {
+        machine.ready_blank(size as u64).map_or(FAILED, |_| 0)
     }
 }

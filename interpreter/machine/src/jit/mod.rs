@@ -19,6 +19,7 @@ use stackbook_ir::{Collector, Identity, Op, Program, ProgramSize};
 
 use self::context::{Exit, MARGIN, Reason};
 use self::profile::Profile;
+pub(crate) use self::raw::reserve;
 use self::raw::{Backend, Shared};
 pub use self::watch::{Subject, Tally, Watch};
 use crate::{Machine, Stop};

@@ -4,13 +4,13 @@
 use std::collections::BTreeMap;
 
 use stackbook_ir::{
-    Base, Binary, Callee, Comparison, Op, Operand, PLAIN, Place, Program, Reg, STATIC_START,
+    Base, Binary, Callee, Comparison, Name, Op, Operand, PLAIN, Place, Program, Reg, STATIC_START,
     Scalar, Tag, TypeId, Value,
 };
 
 use super::raw::Entry;
 use crate::execute::can_hold_address;
-use crate::{BlockKind, Machine, Segment};
+use crate::{Block, BlockKind, Machine, Segment};
 
 const SITES_IN_PAGE: usize = 128;
 /// An instruction with more cases than this leaves the others to the general path.
@@ -59,14 +59,60 @@ pub(super) enum Case {
     /// That operand is of a type that is equal only to the very same value.
     Identity(u8),
     ShortText,
+    /// Two strings of one byte.
+    Characters,
+    /// A string, and a value that [plainly](Value::is_plainly_equal) is or is not equal to it.
+    PlainText,
     LongAsciiText,
+    /// A string that is not all ASCII.
+    WideText,
+    /// A few bytes that go on the end of a string where it is. They may be a short string.
+    Appending {
+        is_short: bool,
+    },
     Array,
-    Record(TypeId),
+    /// Records that have the field at this offset, with a bit for each type from the first.
+    Field {
+        offset: u32,
+        first: TypeId,
+        types: u64,
+    },
     /// A typed value that belongs to a live block. With two, to the same one.
     InBlock,
     /// A code address.
     Callee(u32),
     Other,
+}
+
+impl Case {
+    /// The one case that covers both, if there is one.
+    fn with(self, other: Case) -> Option<Case> {
+        match (self, other) {
+            (
+                Case::Field { offset, first, types },
+                Case::Field { offset: at, first: from, types: more },
+            ) if (offset, first) == (at, from) => {
+                Some(Case::Field { offset, first, types: types | more })
+            }
+            _ => (self == other).then_some(self),
+        }
+    }
+}
+
+impl Seen {
+    /// Gives whether it is news.
+    fn note(&mut self, case: Case) -> bool {
+        for known in &mut self.cases {
+            if let Some(wider) = known.with(case) {
+                return std::mem::replace(known, wider) != wider;
+            }
+        }
+        if self.cases.len() >= MOST_CASES && case != Case::Other {
+            return self.note(Case::Other);
+        }
+        self.cases.push(case);
+        true
+    }
 }
 
 /// What pointers have led to, as flags.
@@ -149,13 +195,7 @@ impl Profile {
         let (op, generation) = (program.op(pc), self.generation);
         let Site { seen, changed, .. } = self.site_mut(pc);
         let mut is_news = !std::mem::replace(&mut seen.has_run, true);
-        if let Some(case) = case_of(machine, program, op).filter(|it| !seen.cases.contains(it)) {
-            let case = if seen.cases.len() < MOST_CASES { case } else { Case::Other };
-            if !seen.cases.contains(&case) {
-                seen.cases.push(case);
-                is_news = true;
-            }
-        }
+        is_news |= case_of(machine, program, op).is_some_and(|case| seen.note(case));
         let places = match op {
             Op::Load { place, .. } => [Some(place), None],
             Op::Store { place, .. } | Op::Zero { place, .. } | Op::Forget { place, .. } => {
@@ -229,7 +269,7 @@ pub(super) fn needs_case(op: &Op) -> bool {
         | Op::Binary { scalar, .. }
         | Op::Compare { scalar, .. }
         | Op::Branch { scalar, .. } => *scalar == Scalar::Dynamic,
-        Op::Load { place, .. } | Op::Store { place, .. } => {
+        Op::Load { place, .. } | Op::Store { place, .. } | Op::AddressOf { place, .. } => {
             matches!(place.base, Base::Field(..) | Base::Element(..))
         }
         Op::Call(_) | Op::Adopt { .. } => true,
@@ -259,17 +299,30 @@ fn case_of(machine: &Machine, program: &Program, op: &Op) -> Option<Case> {
             numbers(dynamic(a), dynamic(a)).unwrap_or_else(|| sequence(dynamic(a)))
         }
         Op::Binary { scalar: Scalar::Dynamic, a, b, .. } => {
-            numbers(dynamic(a), dynamic(b)).unwrap_or(Case::Other)
+            let (a, b) = (dynamic(a), dynamic(b));
+            numbers(a, b).or_else(|| joining(machine, a, b)).unwrap_or(Case::Other)
         }
         Op::Compare { op, scalar: Scalar::Dynamic, a, b, .. }
         | Op::Branch { op, scalar: Scalar::Dynamic, a, b, .. } => {
             let has_identity = |it| IDENTITY_TAGS >> (dynamic(it).tag() as u8 & 15) & 1 == 1;
             match numbers(dynamic(a), dynamic(b)) {
                 Some(case) => case,
-                None if !matches!(op, Comparison::Equal | Comparison::NotEqual) => Case::Other,
+                None if !matches!(op, Comparison::Equal | Comparison::NotEqual) => {
+                    let is_character = |it: Value| it.is_short_text() && it.bits >> 8 == 1 << 48;
+                    if [a, b].map(dynamic).into_iter().all(is_character) {
+                        Case::Characters
+                    } else {
+                        Case::Other
+                    }
+                }
                 None if has_identity(b) => Case::Identity(1),
                 None if has_identity(a) => Case::Identity(0),
                 None if dynamic(a).is_short_text() && dynamic(b).is_short_text() => Case::ShortText,
+                None if dynamic(b).is(Tag::Text)
+                    && dynamic(a).is_plainly_equal(dynamic(b)).is_some() =>
+                {
+                    Case::PlainText
+                }
                 None => Case::Other,
             }
         }
@@ -297,9 +350,12 @@ fn case_of(machine: &Machine, program: &Program, op: &Op) -> Option<Case> {
             it if open_block(it).is_some_and(|block| block.ty != TypeId::UNKNOWN) => Case::InBlock,
             _ => Case::Other,
         },
-        Op::Load { ref place, .. } | Op::Store { ref place, .. } => match place.base {
-            Base::Field(record, _) => open_block(dynamic(record.into()))
-                .map_or(Case::Other, |block| Case::Record(block.ty)),
+        Op::Load { ref place, .. }
+        | Op::Store { ref place, .. }
+        | Op::AddressOf { ref place, .. } => match place.base {
+            Base::Field(record, name) => open_block(dynamic(record.into()))
+                .and_then(|block| field(program, block, name))
+                .unwrap_or(Case::Other),
             Base::Element(array, _) => sequence(dynamic(array.into())),
             _ => return None,
         },
@@ -330,10 +386,28 @@ fn numbers(a: Value, b: Value) -> Option<Case> {
     Some(Case::Numbers([is_float(a)?, is_float(b)?]))
 }
 
+fn field(program: &Program, block: &Block, name: Name) -> Option<Case> {
+    (block.kind == BlockKind::Record).then_some(())?;
+    let offset = program.ty(block.ty).fields().iter().find(|it| it.name == Some(name))?.offset;
+    let place = block.ty.0 % u64::BITS;
+    Some(Case::Field { offset, first: TypeId(block.ty.0 - place), types: 1 << place })
+}
+
+fn joining(machine: &Machine, a: Value, b: Value) -> Option<Case> {
+    (a.is(Tag::Text) && b.is(Tag::Text) && b.text_size() <= 16).then_some(())?;
+    if a.is_short_text() && b.is_short_text() {
+        return a.joined_if_short(b).map(|_| Case::ShortText);
+    }
+    let block = machine.memory.block_ending_with(a)?;
+    let is_new = block.start >= machine.memory.heap.sealed_end();
+    (is_new && block.can_hold_text(a.text_size() + b.text_size()))
+        .then_some(Case::Appending { is_short: b.is_short_text() })
+}
+
 fn sequence(value: Value) -> Case {
     match value.tag() {
         Tag::Array => Case::Array,
-        Tag::Text if !value.is_ascii_text() => Case::Other,
+        Tag::Text if !value.is_ascii_text() => Case::WideText,
         Tag::Text if value.is_short_text() => Case::ShortText,
         Tag::Text => Case::LongAsciiText,
         Tag::Boolean => Case::Usual,

@@ -1,4 +1,5 @@
-//! The only `unsafe` code in the machine: owning compiled code, calling it, and being called by it.
+//! The only `unsafe` code in the machine: owning compiled code, calling it, and being called by it;
+//! and one hint to the system.
 //!
 //! Compiled code reaches the machine's vectors through the addresses in the [`Context`]. That is
 //! sound because of four invariants.
@@ -10,7 +11,7 @@
 //!    and a compiled call checks each further one.
 //! 3. The open bytes of a live block are mapped, and so are the statics that are loaded. Only a corrupt
 //!    FP could make a block elsewhere, and no compiled code runs once a frame may have been
-//!    overwritten.
+//!    overwritten. So are a blank's bytes, and its entry is in the table.
 //! 4. Code is replaced and freed only while none is running, since only the helpers run then, and
 //!    they reach none. A region calls another through its [`Entry`], which lasts as long as it does.
 #![allow(unsafe_code)]
@@ -143,6 +144,21 @@ extern "C" fn help<H: Helper>(running: i64, site: i64, operand: i64) -> i64 {
         context.panic = Some(panic);
         FAILED
     })
+}
+
+/// [`Vec::reserve`], which asks Linux for huge pages if the vector is large. A growing heap otherwise
+/// spends half of its time in page faults.
+#[cold]
+pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) {
+    items.reserve(more);
+    #[cfg(target_os = "linux")]
+    if let bytes @ 0x40_0000.. = items.capacity() * size_of::<T>() {
+        // Whole pages around it, since a mapping that is split can no longer grow without a copy.
+        let before = items.as_ptr().addr() % 4096;
+        let start = items.as_mut_ptr().wrapping_byte_sub(before);
+        // SAFETY: this advice changes no byte, and no right to one.
+        unsafe { libc::madvise(start.cast(), before + bytes, libc::MADV_HUGEPAGE) };
+    }
 }
 
 /// The way into the region that starts at some instruction.

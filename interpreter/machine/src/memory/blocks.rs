@@ -190,6 +190,19 @@ impl Blocks {
         id
     }
 
+    /// Sees to it that some entries are recycled, and gives how many, up to `most`.
+    #[inline]
+    pub fn ready_entries(&mut self, most: usize) -> usize {
+        if self.recycled.is_empty() {
+            let old = self.table.len();
+            let new = (old as u32..).map(BlockId).filter(|id| id.is_usable()).take(most);
+            new.for_each(|id| self.recycled.push(id));
+            self.table.resize(self.recycled.last().map_or(old, |id| id.0 as usize + 1));
+            self.recycled.range(0..most).reverse();
+        }
+        self.recycled.len().min(most)
+    }
+
     #[inline(always)]
     pub fn kill(&mut self, id: BlockId, pc: u32) {
         if self.by_address.is_some() {
@@ -199,11 +212,8 @@ impl Blocks {
         (block.open, block.live, block.died) = (0, false, pc);
     }
 
-    #[inline(always)]
+    /// For an entry that is no live block.
     pub fn recycle(&mut self, id: BlockId) {
-        if self.by_address.is_some() {
-            self.index(id, false);
-        }
         *self.at(id) = Block::default();
         self.recycled.push(id);
     }
@@ -214,7 +224,7 @@ impl Blocks {
         if self.recycled.len() < SMALLEST_TRIMMED.max(self.table.len() / 8 * 7) {
             return;
         }
-        let last = self.table.iter().rposition(|block| block.kind != BlockKind::Unused);
+        let last = self.table.iter().rposition(|block| *block != Block::default());
         let len = last.map_or(0, |last| last + 1).max(SMALLEST_TRIMMED);
         if len <= self.table.len() / 2 {
             let kept: Vec<_> =

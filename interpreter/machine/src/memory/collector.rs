@@ -8,13 +8,17 @@ use std::ops::Range;
 use stackbook_ir::{BlockId, Collector, Home, PLAIN_BYTE, Program, Value};
 
 use super::room::ENTRY_BYTES;
-use super::{BlockKind, Memory};
+use super::{BlockKind, HEAP_START, Memory};
 use crate::{Collection, Frame, Machine};
 
 /// The collector leaves a heap smaller than this alone, so that garbage stays visible.
 const SMALLEST_COLLECTED_HEAP: u32 = 1 << 20;
 /// Dead table entries are not worth a sweep until there are this many.
 const FEWEST_RECYCLED: u32 = 4096;
+/// The heap may double between collections, and then grow by as much again up to this.
+const MOST_EXTRA_GROWTH: u32 = 4 << 20;
+/// Blanks are dropped when a cell ends, which an interrupt must not wait long for.
+const LARGEST_TABLE_WITH_BLANKS: usize = 1 << 21;
 
 /// A pointer in memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,22 +92,46 @@ impl Memory {
     }
 
     fn follow(&self, marks: &mut Marks) {
-        while let Some(id) = marks.pending.pop() {
+        while let Some(id) = self.follow_objects(marks) {
             let block = &self.blocks.table[id.0 as usize];
             match block.kind {
                 BlockKind::View => marks.add(BlockId(block.number)),
-                BlockKind::Text => {}
-                kind if kind.is_collected() && block.live => {
-                    marks.scanned += u64::from(block.size);
-                    let references = self.aligned_references(block.start..block.end());
-                    references.for_each(|reference| marks.add(reference.block));
-                }
-                kind if kind.is_on_heap() && block.live => {
+                kind if kind.is_given_back_by_hand() && block.live => {
                     self.scan(block.start..block.end(), marks)
                 }
                 _ => {}
             }
         }
+    }
+
+    /// Follows Mini's objects, which hold whole values, until it comes to a block of another kind.
+    fn follow_objects(&self, marks: &mut Marks) -> Option<BlockId> {
+        let (table, reached) = (&*self.blocks.table, &mut *marks.reached);
+        let values = self.heap.state.as_chunks::<8>().0;
+        let (mut pending, mut scanned) = (std::mem::take(&mut marks.pending), 0);
+        // The newest stays out of the list, so that a chain is followed without it.
+        let mut next = pending.pop();
+        while let Some(block) =
+            next.map(|id| &table[id.0 as usize]).filter(|it| it.kind.is_collected())
+        {
+            next = None;
+            if block.live && block.kind != BlockKind::Text {
+                scanned += u64::from(block.size);
+                let first = (block.start - HEAP_START) as usize / 8;
+                for &state in &values[first..first + block.size as usize / 8] {
+                    let index = Value { bits: 0, state: u64::from_le_bytes(state) }.table_index();
+                    if let Some(reached @ false) = reached.get_mut(index) {
+                        *reached = true;
+                        if let Some(earlier) = next.replace(BlockId(index as u32)) {
+                            pending.push(earlier);
+                        }
+                    }
+                }
+            }
+            next = next.or_else(|| pending.pop());
+        }
+        (marks.pending, marks.scanned) = (pending, marks.scanned + scanned);
+        next
     }
 }
 
@@ -213,7 +241,8 @@ impl Machine {
         let counts = &self.memory.allocator.counts;
         match self.settings.collection {
             Collection::Automatic => {
-                counts.live_bytes > SMALLEST_COLLECTED_HEAP.max(2 * counts.survivors)
+                let grown = 2 * counts.survivors + counts.survivors.min(MOST_EXTRA_GROWTH);
+                counts.live_bytes > SMALLEST_COLLECTED_HEAP.max(grown)
             }
             Collection::Manual => false,
             Collection::AtEveryAllocation => true,
@@ -250,7 +279,11 @@ impl Machine {
         if sweeps {
             self.sweep(program, false);
         }
-        sweeps
+        let drops = is_short && self.memory.drop_blanks();
+        if drops {
+            self.memory.blocks.trim();
+        }
+        sweeps || drops
     }
 
     pub(super) fn sweep(&mut self, program: &Program, free_garbage: bool) {
@@ -272,17 +305,13 @@ impl Machine {
             }
             memory.follow(&mut marks);
         }
-        // From the top, so that the lowest entries and addresses are reused first.
-        for index in (0..marks.reached.len()).rev().filter(|&index| !marks.reached[index]) {
-            let (id, block) = (BlockId(index as u32), &memory.blocks.table[index]);
-            match block.kind {
-                BlockKind::Unused | BlockKind::Static | BlockKind::Literal => continue,
-                BlockKind::Local if block.live => continue,
-                kind if kind.is_collected() && block.live => memory.vacate(*block),
-                _ => {}
-            }
-            memory.blocks.recycle(id);
+        let leaves_blanks = self.settings.rules.collector == Collector::MarkSweep
+            && marks.reached.len() <= LARGEST_TABLE_WITH_BLANKS
+            && memory.can_afford_batches(marks.reached.len() / 8);
+        if !leaves_blanks {
+            memory.drop_blanks();
         }
+        memory.discard_unreached(&marks.reached, leaves_blanks);
         // A call's noted arguments are no roots, and must not come to name other blocks.
         let is_recycled = |it: &&mut Value| it.block().is_some_and(|id| memory.block(id).is_none());
         self.arguments.values_mut().filter(is_recycled).for_each(|it| *it = Value::UNINITIALIZED);

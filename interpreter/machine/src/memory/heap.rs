@@ -3,14 +3,15 @@
 
 use stackbook_ir::{BlockId, TypeId};
 
+use super::blanks::{Blanks, MOST_BLANK_BYTES};
 use super::room::ENTRY_BYTES;
 use super::{Block, BlockKind, HEAP_END, HEAP_START, Journaled, Memory};
 
 /// Blocks start at, and take up, multiples of this.
-const GRANULE: u32 = 16;
+pub(super) const GRANULE: u32 = 16;
 /// Each size up to this has its own free list. Larger sizes have one for each power of two.
-const LARGEST_SMALL: u32 = 256;
-const SMALL_LISTS: usize = (LARGEST_SMALL / GRANULE) as usize;
+pub(super) const LARGEST_SMALL: u32 = 256;
+pub(super) const SMALL_LISTS: usize = (LARGEST_SMALL / GRANULE) as usize;
 const LISTS: usize = list_for(HEAP_END - HEAP_START) + 1;
 /// How many gaps of about its own size a large block looks through before it splits a larger one.
 const GAPS_TRIED: usize = 16;
@@ -31,6 +32,16 @@ impl Default for Allocator {
     }
 }
 
+impl Allocator {
+    #[inline(always)]
+    pub(super) fn make_available(&mut self, start: u32, room: u32) {
+        self.gaps[list_for(room)].push((start, room));
+        if room > LARGEST_SMALL {
+            self.counts.stocked |= 1 << list_for(room);
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Counts {
     /// The bytes from the heap's start that have ever been handed out.
@@ -40,6 +51,9 @@ pub(crate) struct Counts {
     pub live_mallocs: u32,
     pub live_for_library: u32,
     pub last_label: u32,
+    /// The blanks that are being handed out, and the batches of them that a sweep has left.
+    pub blanks: Blanks,
+    pub batches: Blanks,
     pub freed_since_joining: u32,
     /// One bit for each list of large gaps that may have any.
     pub stocked: u64,
@@ -55,6 +69,27 @@ pub(crate) struct Counts {
     pub has_scrambled: bool,
 }
 
+impl Counts {
+    /// Counts a new block, and gives its label.
+    #[inline(always)]
+    pub(super) fn admit(&mut self, kind: BlockKind, room: u32) -> u32 {
+        let labelled = u32::from(kind != BlockKind::Text);
+        self.live_bytes += room;
+        self.live_labelled += labelled;
+        self.live_mallocs += u32::from(kind == BlockKind::Malloc);
+        self.live_for_library += u32::from(kind.is_for_library());
+        self.last_label = self.last_label.wrapping_add(labelled);
+        self.last_label * labelled
+    }
+
+    #[inline(always)]
+    pub(super) fn dismiss(&mut self, room: u32, labelled: u32) {
+        self.live_bytes -= room;
+        self.live_labelled -= labelled;
+        self.freed_since_joining = self.freed_since_joining.saturating_add(room);
+    }
+}
+
 /// A `malloc` block larger than this takes up to a sixteenth more, so that it has room to grow.
 const LARGEST_TIGHT: u32 = 16 << 10;
 
@@ -63,11 +98,11 @@ pub(super) fn footprint(kind: BlockKind, size: u32) -> u32 {
     if size > LARGEST_TIGHT && kind == BlockKind::Malloc {
         return size.next_multiple_of(1 << (size.ilog2() - 4));
     }
-    size.max(1).next_multiple_of(GRANULE)
+    (size.saturating_sub(1) | (GRANULE - 1)) + 1
 }
 
 #[inline(always)]
-const fn list_for(room: u32) -> usize {
+pub(super) const fn list_for(room: u32) -> usize {
     if room <= LARGEST_SMALL {
         (room / GRANULE - 1) as usize
     } else {
@@ -87,12 +122,7 @@ impl Memory {
         pc: u32,
         limit: u32,
     ) -> Option<(BlockId, u32)> {
-        if size.saturating_add(self.allocator.counts.live_bytes.into()) > u64::from(limit) {
-            return None;
-        }
-        if self.blocks.recycled.is_empty() && self.excess(0) > GRACE_BYTES {
-            return None;
-        }
+        self.heap_left(size, limit)?;
         let room = footprint(kind, size as u32);
         let reused =
             if room <= LARGEST_SMALL { self.allocator.gaps[list_for(room)].pop() } else { None };
@@ -100,15 +130,20 @@ impl Memory {
             Some((start, _)) => start,
             None => self.find_room(room)?,
         };
-        let counts = &mut self.allocator.counts;
-        let labelled = u32::from(kind != BlockKind::Text);
-        counts.live_bytes += room;
-        counts.live_labelled += labelled;
-        counts.live_mallocs += u32::from(kind == BlockKind::Malloc);
-        counts.live_for_library += u32::from(kind.is_for_library());
-        counts.last_label = counts.last_label.wrapping_add(labelled);
-        let block = Block::new(kind, start, size as u32, ty, counts.last_label * labelled, pc);
-        Some((self.blocks.add(block), start))
+        let label = self.allocator.counts.admit(kind, room);
+        Some((self.blocks.add(Block::new(kind, start, size as u32, ty, label, pc)), start))
+    }
+
+    /// What a new block would leave under the limit, if it may be made. Blanks are handed out with
+    /// no question asked, so there are none where they could pass it.
+    #[inline(always)]
+    pub(super) fn heap_left(&mut self, size: u64, limit: u32) -> Option<u32> {
+        let left = limit.checked_sub(self.allocator.counts.live_bytes);
+        let left = left.and_then(|left| left.checked_sub(size.try_into().ok()?));
+        if left < Some(MOST_BLANK_BYTES) {
+            self.drop_blanks();
+        }
+        left.filter(|_| !self.blocks.recycled.is_empty() || self.excess(0) <= GRACE_BYTES)
     }
 
     /// Changes the size of a large block where it is, if the new size takes the same room.
@@ -130,15 +165,13 @@ impl Memory {
     }
 
     #[inline(always)]
-    pub(super) fn vacate(&mut self, Block { start, size, kind, .. }: Block) {
+    fn vacate(&mut self, Block { start, size, kind, .. }: Block) {
         let room = footprint(kind, size);
         let counts = &mut self.allocator.counts;
-        counts.live_bytes -= room;
-        counts.live_labelled -= u32::from(kind != BlockKind::Text);
+        counts.dismiss(room, (kind != BlockKind::Text).into());
         counts.live_mallocs -= u32::from(kind == BlockKind::Malloc);
         counts.live_for_library -= u32::from(kind.is_for_library());
-        counts.freed_since_joining = counts.freed_since_joining.saturating_add(room);
-        self.make_available(start, room);
+        self.allocator.make_available(start, room);
     }
 
     /// Arranges for the next block of this size to start at a multiple of `alignment`.
@@ -149,7 +182,7 @@ impl Memory {
         let aligned = start + before;
         for (start, room) in [(start, before), (aligned + room, slack - before), (aligned, room)] {
             if room > 0 {
-                self.make_available(start, room);
+                self.allocator.make_available(start, room);
             }
         }
         Some(())
@@ -160,8 +193,8 @@ impl Memory {
         let end = HEAP_START + self.allocator.counts.top;
         let start = (end + gap).next_multiple_of(alignment);
         self.set_end(start + GRANULE)?;
-        self.make_available(end, start - end);
-        self.make_available(start, GRANULE);
+        self.allocator.make_available(end, start - end);
+        self.allocator.make_available(start, GRANULE);
         Some(())
     }
 
@@ -180,7 +213,7 @@ impl Memory {
         if self.is_last(&block) {
             self.set_end(block.start + new)?;
         } else if new < old {
-            self.make_available(block.start + new, old - new);
+            self.allocator.make_available(block.start + new, old - new);
         }
         self.allocator.counts.live_bytes = live_bytes;
         self.blocks.resize(id, size);
@@ -196,18 +229,21 @@ impl Memory {
         })
     }
 
-    #[inline]
-    fn make_available(&mut self, start: u32, room: u32) {
-        self.allocator.gaps[list_for(room)].push((start, room));
-        if room > LARGEST_SMALL {
-            self.allocator.counts.stocked |= 1 << list_for(room);
-        }
-    }
-
     #[inline(always)]
     pub(crate) fn kill(&mut self, id: BlockId, pc: u32) {
         self.blocks.kill(id, pc);
         self.allocator.counts.disposable += 1;
+    }
+
+    /// Room for `most` blocks side by side, or else for one. Gives where it starts, and for how many.
+    pub(super) fn find_room_for_some(&mut self, room: u32, most: u32) -> Option<(u32, u32)> {
+        // Gaps that are too small for them all are used up before the heap grows.
+        let all = match self.allocator.counts.stocked {
+            _ if most == 1 => None,
+            0 => self.find_room(most * room),
+            _ => self.take_from_gaps(most * room, GAPS_TRIED),
+        };
+        all.map(|start| (start, most)).or_else(|| Some((self.find_room(room)?, 1)))
     }
 
     fn find_room(&mut self, room: u32) -> Option<u32> {
@@ -248,7 +284,7 @@ impl Memory {
                 *gaps.at(index) = gaps[gaps.len() - 1];
                 gaps.pop();
                 if size > room {
-                    self.make_available(start + room, size - room);
+                    self.allocator.make_available(start + room, size - room);
                 }
                 return Some(start);
             }
@@ -269,11 +305,12 @@ impl Memory {
     /// Rebuilds the free lists from what is live, which joins neighbouring gaps. Those below
     /// `lowest` are left out until the heap is full or sparse.
     pub(super) fn allocate_only_from(&mut self, lowest: u32) {
+        self.drop_blanks();
         self.allocator.gaps.iter_mut().for_each(|list| list.resize(0));
         let mut end = lowest;
         for (start, room) in self.taken().into_iter().filter(|&(start, _)| start >= lowest) {
             if start > end {
-                self.make_available(end, start - end);
+                self.allocator.make_available(end, start - end);
             }
             end = start + room;
         }

@@ -4,6 +4,7 @@
 //! uninitialised and ignores writes, so that no corrupt frame can harm the host.
 
 mod bit_fields;
+mod blanks;
 mod blocks;
 mod collector;
 mod copying;
@@ -14,9 +15,11 @@ mod losses;
 mod names;
 mod planes;
 mod room;
+mod sweeping;
 
 use std::ops::Range;
 
+pub(crate) use blanks::blanks_for;
 pub(crate) use blocks::{Access, Blocks};
 pub use blocks::{Block, BlockKind};
 pub use collector::{Marks, Reference};
@@ -169,6 +172,17 @@ impl Memory {
         let (data, state) = self.bytes_mut(address, size);
         data.as_chunks_mut().0.fill(value.bits.to_le_bytes());
         state.as_chunks_mut().0.fill(value.state.to_le_bytes());
+    }
+
+    /// Writes eight to sixteen plain bytes in the heap, given the first eight and the last.
+    #[inline(always)]
+    pub(crate) fn write_ends(&mut self, address: u32, size: u32, ends: [[u8; 8]; 2]) {
+        self.note_write(address, size);
+        let Some((data, state)) = self.heap.bytes_mut(address, size) else { return };
+        for (plane, [first, last]) in [(data, ends), (state, [[PLAIN_BYTE; 8]; 2])] {
+            plane[..8].copy_from_slice(&first);
+            plane[size as usize - 8..].copy_from_slice(&last);
+        }
     }
 
     /// The data stays, as leftovers do in real memory. This does not count as a write.

@@ -24,7 +24,7 @@ impl CharacterCounts {
 }
 
 impl Machine {
-    pub(super) fn text_length(&mut self, text: Value) -> usize {
+    pub(crate) fn text_length(&mut self, text: Value) -> usize {
         if text.is_ascii_text() {
             return text.text_size();
         }
@@ -41,9 +41,14 @@ impl Machine {
         let stretch = counts.partition_point(|&before| before as usize <= index) - 1;
         let skipped = index - counts[stretch] as usize;
         let bytes = self.memory.text(text);
-        let characters =
-            bytes.get(stretch * STRETCH..)?.chunk_by(|_, &next| !starts_character(next));
-        Value::short_text(characters.filter(|bytes| starts_character(bytes[0])).nth(skipped)?)
+        let (mut rest, mut skipped) = (bytes.get(stretch * STRETCH..)?, skipped);
+        while let Some((word, later)) = rest.split_first_chunk()
+            && let Some(left) = skipped.checked_sub(count_in(*word))
+        {
+            (rest, skipped) = (later, left);
+        }
+        let mut starts = (0..rest.len()).filter(|&at| starts_character(rest[at]));
+        Value::short_text(&rest[starts.nth(skipped)?..starts.next().unwrap_or(rest.len())])
     }
 
     /// Never empty, and starts with 0.
@@ -70,7 +75,16 @@ impl Machine {
 }
 
 fn count(bytes: &[u8]) -> usize {
-    bytes.iter().filter(|&&byte| starts_character(byte)).count()
+    let (words, rest) = bytes.as_chunks();
+    let in_words: usize = words.iter().map(|&word| count_in(word)).sum();
+    in_words + rest.iter().filter(|&&byte| starts_character(byte)).count()
+}
+
+/// How many of these bytes start a character.
+fn count_in(word: [u8; 8]) -> usize {
+    const LOWEST_BITS: u64 = u64::from_le_bytes([1; 8]);
+    let word = u64::from_le_bytes(word);
+    (((!word >> 7 | word >> 6) & LOWEST_BITS).wrapping_mul(LOWEST_BITS) >> 56) as usize
 }
 
 fn starts_character(byte: u8) -> bool {

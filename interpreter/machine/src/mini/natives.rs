@@ -4,13 +4,13 @@ use stackbook_ir::{Tag, TypeId, Value};
 
 use super::expect;
 use crate::faults::{MiniFault, Role};
-use crate::{BlockKind, NativeCall, NativeFunction, Stop, Stream};
+use crate::{BlockKind, NativeCall, NativeFunction, Nature, Stop, Stream};
 
 pub(crate) fn native(name: &str) -> Option<&'static NativeFunction> {
     const NATIVES: &[NativeFunction] = &[
         NativeFunction::new("array", array),
-        NativeFunction::new("assert", assert),
-        NativeFunction::new("for", loop_bound),
+        NativeFunction::new("assert", assert).of(Nature::Asserting),
+        NativeFunction::new("for", loop_bound).of(Nature::Expecting(Tag::Integer)),
         NativeFunction::new("free", free),
         NativeFunction::new("gc", collect),
         NativeFunction::new("print", print),

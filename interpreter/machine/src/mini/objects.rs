@@ -1,10 +1,10 @@
 //! Records, arrays, cells and closures: making them, finding their parts and freeing them.
 
-use stackbook_ir::{BlockId, Name, Operand, Program, Tag, TypeId, Value};
+use stackbook_ir::{Name, Operand, Program, Tag, TypeId, Value};
 
 use super::expect;
 use crate::faults::{BadAccess, MemoryFault, MiniFault, Object, Refusal, Role};
-use crate::memory::Access;
+use crate::memory::{Access, blanks_for};
 use crate::{BlockKind, Collection, Machine, Stop};
 
 /// Recent answers to "where is this field in that type of record?". Types never change, so this
@@ -43,9 +43,42 @@ impl FieldCache {
 }
 
 impl Machine {
-    /// A block that the collector looks after. It may collect first, so `held` must have every
-    /// value that the caller has read and will still use.
+    /// A block that the collector looks after, which the caller must fill unless it is text. It may
+    /// collect first, so `held` must have every value that the caller has read and will still use.
+    #[inline(always)]
     pub(crate) fn allocate_managed(
+        &mut self,
+        program: &Program,
+        kind: BlockKind,
+        ty: TypeId,
+        size: u64,
+        held: &mut [Value],
+    ) -> Result<Value, Stop> {
+        let Some(list) = self.ready_blank(size) else {
+            return self.allocate_or_collect(program, kind, ty, size, held);
+        };
+        let site = self.site(program);
+        let (id, start) = self.memory.fill_in_blank(list, (kind, ty, size as u32), site);
+        if kind == BlockKind::Text {
+            self.memory.forget(start, size as u32);
+        }
+        self.charge_bytes(size);
+        self.counting.new_block = Some(id);
+        Ok(Value::pointer(id, start))
+    }
+
+    /// The list that has a blank for this size, unless that would take a collection or a sweep.
+    #[inline(always)]
+    pub(crate) fn ready_blank(&mut self, size: u64) -> Option<usize> {
+        let (list, _) = blanks_for(size)?;
+        if self.memory.allocator.counts.blanks[list] == 0 {
+            (!self.is_collection_due() && !self.is_recycling_due()).then_some(())?;
+            self.memory.make_blanks(size as u32, self.settings.heap_limit)?;
+        }
+        Some(list)
+    }
+
+    fn allocate_or_collect(
         &mut self,
         program: &Program,
         kind: BlockKind,
@@ -72,24 +105,6 @@ impl Machine {
         }
         self.counting.new_block = block.and_then(Value::block);
         block.ok_or_else(|| MemoryFault::HeapFull { size }.into())
-    }
-
-    /// The usual case of [`Machine::allocate_managed`], in the user's code and for a few bytes that
-    /// will all be written. `None` leaves the rest to that.
-    #[inline(always)]
-    pub(crate) fn allocate_without_collecting(
-        &mut self,
-        kind: BlockKind,
-        ty: TypeId,
-        size: u32,
-    ) -> Option<(BlockId, u32)> {
-        (!self.is_collection_due() && !self.is_recycling_due()).then_some(())?;
-        let (pc, limit) = (self.registers.pc, self.settings.heap_limit);
-        let (id, start) = self.memory.allocate(kind, ty, size.into(), pc, limit)?;
-        if start < self.memory.heap.sealed_end() {
-            self.memory.forget(start, size);
-        }
-        Some((id, start))
     }
 
     pub(crate) fn new_object(

@@ -32,6 +32,7 @@ impl Machine {
         Err(MiniFault::WrongType { role, found: a.tag() }.into())
     }
 
+    #[inline(always)]
     pub(crate) fn dynamic_binary(
         &mut self,
         program: &Program,
@@ -39,6 +40,13 @@ impl Machine {
         a: Value,
         b: Value,
     ) -> Result<Value, Stop> {
+        if op == Binary::Add && (a.is(Tag::Text) || b.is(Tag::Text)) {
+            return self.join(program, a, b);
+        }
+        Machine::calculate(op, a, b)
+    }
+
+    fn calculate(op: Binary, a: Value, b: Value) -> Result<Value, Stop> {
         match (a.tag(), b.tag()) {
             (Tag::Integer, Tag::Integer) => {
                 let [a, b] = [a, b].map(|it| i128::from(it.bits as i64));
@@ -46,7 +54,6 @@ impl Machine {
                 let overflow = |_| MiniFault::Overflow(Calculation { a, op, b, width: 64 });
                 Ok(Value::integer(exact.try_into().map_err(overflow)?))
             }
-            (Tag::Text, _) | (_, Tag::Text) if op == Binary::Add => self.join(program, a, b),
             _ => match (as_number(a), as_number(b)) {
                 (Some(_), Some(0.0)) if matches!(op, Binary::Divide | Binary::Remainder) => {
                     Err(ArithmeticFault::DivideByZero.into())
@@ -60,12 +67,14 @@ impl Machine {
         }
     }
 
+    #[inline(always)]
     pub(crate) fn dynamic_compare(
         &mut self,
         op: Comparison,
         a: Value,
         b: Value,
     ) -> Result<bool, Stop> {
+        let is_equality = matches!(op, Comparison::Equal | Comparison::NotEqual);
         let order = match (a.tag(), b.tag()) {
             (Tag::Integer, Tag::Integer) => Some((a.bits as i64).cmp(&(b.bits as i64))),
             (Tag::Integer, Tag::Float) => compare_mixed(a.bits as i64, f64::from_bits(b.bits)),
@@ -77,11 +86,14 @@ impl Machine {
             _ if a.is_short_text() && b.is_short_text() => {
                 Some(a.bits.swap_bytes().cmp(&b.bits.swap_bytes()))
             }
+            (Tag::Text, Tag::Text) if is_equality && let Some(is_equal) = a.is_plainly_equal(b) => {
+                is_equal.then_some(Ordering::Equal)
+            }
             (Tag::Text, Tag::Text) => {
                 self.charge_bytes(a.text_size().min(b.text_size()) as u64);
                 Some(self.memory.text(a)[..].cmp(&self.memory.text(b)))
             }
-            _ if !matches!(op, Comparison::Equal | Comparison::NotEqual) => {
+            _ if !is_equality => {
                 return Err(MiniFault::Unordered {
                     symbol: op.symbol(),
                     found: [a.tag(), b.tag()],

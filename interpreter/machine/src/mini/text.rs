@@ -9,7 +9,7 @@ use stackbook_ir::{Program, StaticId, Tag, TypeId, Value};
 
 use super::expect;
 use crate::faults::{MiniFault, Role};
-use crate::{BlockKind, Machine, Memory, Stop};
+use crate::{Block, BlockKind, Machine, Memory, Stop};
 
 pub enum TextBytes<'a> {
     Short([u8; 8], usize),
@@ -28,6 +28,14 @@ impl Deref for TextBytes<'_> {
     }
 }
 
+impl Block {
+    /// A short string is written as a whole word, so that much is kept spare.
+    #[inline(always)]
+    pub(crate) fn can_hold_text(&self, size: usize) -> bool {
+        size + 8 <= self.size as usize
+    }
+}
+
 impl Memory {
     /// The bytes of a dynamic string.
     #[inline]
@@ -39,13 +47,24 @@ impl Memory {
         }
     }
 
-    /// A short string is written as a whole word, so its block must have that much room.
+    /// The block of a string that nothing has been appended to.
+    #[inline(always)]
+    pub(crate) fn block_ending_with(&self, text: Value) -> Option<&Block> {
+        let block = self.blocks.table.get(text.table_index());
+        block.filter(|it| it.kind == BlockKind::Text && it.open as usize == text.text_size())
+    }
+
     #[inline(always)]
     fn put_text(&mut self, address: u32, text: Value) {
+        let (start, size) = (text.bits as u32, text.text_size() as u32);
         if text.is_short_text() {
-            self.write(address, 8, Value::plain(text.bits));
+            self.write_ends(address, 8, [text.bits.to_le_bytes(); 2]);
+        } else if let (bytes, ..=16) = (self.bytes(start, size).0, size)
+            && let (Some(&first), Some(&last)) = (bytes.first_chunk(), bytes.last_chunk())
+        {
+            self.write_ends(address, size, [first, last]);
         } else {
-            self.copy(address, text.bits as u32, text.text_size() as u32);
+            self.copy(address, start, size);
         }
     }
 }
@@ -96,10 +115,16 @@ impl Machine {
         Value::long_text(Value::pointer(block, literal.address), literal.size as usize, ascii)
     }
 
+    #[inline(always)]
     pub(crate) fn join(&mut self, program: &Program, a: Value, b: Value) -> Result<Value, Stop> {
-        if let (Some(a), Some(b)) = (as_text(a), as_text(b)) {
-            return self.join_pieces(program, Piece::Text(a), Piece::Text(b));
+        match (as_text(a), as_text(b)) {
+            (Some(a), Some(b)) => self.join_pieces(program, Piece::Text(a), Piece::Text(b)),
+            _ => self.join_printed(program, a, b),
         }
+    }
+
+    #[inline(never)]
+    fn join_printed(&mut self, program: &Program, a: Value, b: Value) -> Result<Value, Stop> {
         let (mut left, mut right) = (Vec::new(), Vec::new());
         let (left, right) =
             (self.piece(program, a, &mut left)?, self.piece(program, b, &mut right)?);
@@ -120,14 +145,12 @@ impl Machine {
             return Ok(short);
         }
         let grown = match left {
-            Piece::Text(text) => self.memory.owner(text).filter(|(_, block)| {
-                block.kind == BlockKind::Text && block.open as usize == left.size()
-            }),
+            Piece::Text(text) => self.memory.block_ending_with(text),
             Piece::Printed(_) => None,
         };
-        let (id, start) = match grown {
-            Some((id, block)) if size + 8 <= block.size as usize => {
-                (Some(id), Value::pointer(id, block.start))
+        let start = match grown {
+            Some(block) if block.can_hold_text(size) => {
+                Value { bits: block.start.into(), ..left.value() }
             }
             _ => {
                 // A string that has been appended to once will probably be again.
@@ -143,14 +166,12 @@ impl Machine {
                 )?;
                 (left, right) = (left.moved_to(held[0]), right.moved_to(held[1]));
                 left.put(&mut self.memory, start.bits as u32);
-                (start.block(), start)
+                start
             }
         };
         right.put(&mut self.memory, start.bits as u32 + left.size() as u32);
         self.charge_bytes(right.size() as u64);
-        if let Some(id) = id {
-            self.memory.blocks.at(id).open = size as u32;
-        }
+        self.memory.blocks.table.at(start.table_index()).open = size as u32;
         Ok(Value::long_text(start, size, left.is_ascii() && right.is_ascii()))
     }
 
@@ -180,11 +201,10 @@ impl Machine {
 /// A string, or a small natural number as the short string that it prints as.
 #[inline(always)]
 fn as_text(value: Value) -> Option<Value> {
-    if value.tag() == Tag::Text {
+    if value.is(Tag::Text) {
         return Some(value);
     }
-    let mut rest =
-        Some(value.bits).filter(|&bits| value.tag() == Tag::Integer && bits < 10_000_000)?;
+    let mut rest = Some(value.bits).filter(|&bits| value.is(Tag::Integer) && bits < 10_000_000)?;
     let (mut digits, mut count) = (0, 0);
     while count == 0 || rest > 0 {
         (digits, rest, count) = (digits << 8 | (u64::from(b'0') + rest % 10), rest / 10, count + 1);

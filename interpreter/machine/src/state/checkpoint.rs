@@ -44,6 +44,7 @@ impl Machine {
     /// Between cells: makes now the point that [`Machine::rewind`] returns to, and gives the delta
     /// that leads back to the previous such point.
     pub fn seal(&mut self) -> Delta {
+        self.memory.drop_blanks();
         let file_bytes = self.sealed.process.bytes_apart_from(&self.process);
         let sizes = [self.sealed.bytes, self.bytes()];
         let memory = &mut self.memory;

@@ -1,20 +1,15 @@
-//! Dynamically typed values: arithmetic, comparison, strings and new objects.
+//! Dynamically typed values: arithmetic and comparison.
 
 use std::mem::offset_of;
 
 use stackbook_codegen::{Binary as Ir, Type, Val};
-use stackbook_ir::{
-    Binary, Comparison, Op, Operand, Program, Reg, Scalar, StaticId, Tag, TypeId, Unary, Value,
-};
+use stackbook_ir::{Binary, Comparison, Operand, Scalar, Tag, Unary, Value};
 
 use super::Lowering;
-use super::memory::{Area, Datum, Target};
-use super::transfers::MOST_BYTES;
-use crate::jit::Subject;
-use crate::jit::context::Context;
-use crate::jit::helpers::{self, Allocate, OBJECTS, Sum};
+use super::memory::Datum;
+use crate::jit::helpers::{self, Characters, Sum};
 use crate::jit::profile::{Case, IDENTITY_TAGS};
-use crate::{Block, BlockKind, Segment};
+use crate::{Block, BlockKind};
 
 impl Lowering<'_> {
     fn tag(&mut self, state: Val) -> Val {
@@ -27,7 +22,7 @@ impl Lowering<'_> {
     }
 
     /// The data of a value that has this tag and points nowhere.
-    fn simple(&mut self, operand: Operand, tag: Tag) -> Val {
+    pub(super) fn simple(&mut self, operand: Operand, tag: Tag) -> Val {
         let state = self.state(operand, Scalar::Dynamic);
         self.ir.guard_that(state, Ir::Equal, tag.state() as i64);
         if tag == Tag::Float {
@@ -74,8 +69,7 @@ impl Lowering<'_> {
                 (Tag::Boolean, self.ir.with(Ir::Equal, a, 0))
             }
             (Unary::Length, Case::Array, Operand::Reg(array)) => {
-                let array = self.pointer_with(array, Tag::Array);
-                let entry = self.entry(array.state);
+                let (_, entry) = self.pointer_with(array, Tag::Array);
                 for (field, wanted) in [
                     (offset_of!(Block, kind), BlockKind::Array as i64),
                     (offset_of!(Block, live), 1),
@@ -89,6 +83,7 @@ impl Lowering<'_> {
             (Unary::Length, Case::ShortText | Case::LongAsciiText, _) => {
                 (Tag::Integer, self.ascii_text(a, case).1)
             }
+            (Unary::Length, Case::WideText, _) => return self.of_text::<Characters<true>>(&[a]),
             _ => return None,
         };
         Some(self.tagged(tag, bits))
@@ -101,9 +96,14 @@ impl Lowering<'_> {
         case: Case,
     ) -> Option<Datum> {
         use Binary::*;
-        if case == Case::Other && op == Add {
-            self.operate::<Sum>(&operands.map(|operand| (Scalar::Dynamic, operand)))?;
-            return Some(self.result(Scalar::Dynamic));
+        match (op, case) {
+            (Add, Case::ShortText) => return Some(self.join_short(operands)),
+            (Add, Case::Appending { is_short }) => return self.append(operands, is_short),
+            (Add, Case::Other) => {
+                self.operate::<Sum>(&operands.map(|operand| (Scalar::Dynamic, operand)))?;
+                return Some(self.result(Scalar::Dynamic));
+            }
+            _ => {}
         }
         let (Case::Numbers(are_floats), Add | Subtract | Multiply | Divide | Remainder) =
             (case, op)
@@ -139,18 +139,34 @@ impl Lowering<'_> {
                 self.numbers(operands, are_floats).map(|it| self.exact_float(it))
             }
             Case::ShortText => operands.map(|operand| self.simple(operand, Tag::Text)),
+            Case::Characters => operands.map(|operand| {
+                let bits = self.simple(operand, Tag::Text);
+                let byte = self.ir.with(Ir::Subtract, bits, 1 << 56);
+                self.ir.guard_that(byte, Ir::Below, 256);
+                byte
+            }),
+            Case::PlainText => {
+                let state = self.state(operands[1], Scalar::Dynamic);
+                self.guard_tag(state, Tag::Text);
+                let [bits, whole] = self.differences(operands);
+                let (is_same, upper) = (
+                    self.ir.with(Ir::Equal, whole, 0),
+                    self.ir.with(Ir::ShiftRightUnsigned, bits, 32),
+                );
+                let is_plain = self.ir.binary(Ir::Or, is_same, upper);
+                self.ir.guard_that(is_plain, Ir::NotEqual, 0);
+                [whole, self.ir.constant(0)]
+            }
             Case::Identity(side) => {
-                let states = operands.map(|operand| self.state(operand, Scalar::Dynamic));
-                let tag = self.tag(states[usize::from(side)]);
+                let state = self.state(operands[usize::from(side)], Scalar::Dynamic);
+                let tag = self.tag(state);
                 let number = self.ir.with(Ir::Subtract, tag, Tag::Integer as i64);
                 self.ir.guard_that(number, Ir::Below, 16);
                 let tags = self.ir.constant(IDENTITY_TAGS.into());
                 let tags = self.ir.binary(Ir::ShiftRightUnsigned, tags, number);
                 let has_identity = self.ir.with(Ir::And, tags, 1);
                 self.ir.guard(has_identity);
-                let bits = operands.map(|operand| self.integer(operand, Scalar::I64));
-                let [states, bits] = [states, bits].map(|[a, b]| self.ir.binary(Ir::Xor, a, b));
-                [self.ir.binary(Ir::Or, states, bits), self.ir.constant(0)]
+                [self.differences(operands)[1], self.ir.constant(0)]
             }
             _ => {
                 self.operate::<helpers::Comparison>(
@@ -163,6 +179,14 @@ impl Lowering<'_> {
         Some(self.ordered(op, operands, false))
     }
 
+    /// The bits that differ in two values' data, and in either their data or their states.
+    fn differences(&mut self, operands: [Operand; 2]) -> [Val; 2] {
+        let states = operands.map(|operand| self.state(operand, Scalar::Dynamic));
+        let bits = operands.map(|operand| self.integer(operand, Scalar::I64));
+        let [states, bits] = [states, bits].map(|[a, b]| self.ir.binary(Ir::Xor, a, b));
+        [bits, self.ir.binary(Ir::Or, states, bits)]
+    }
+
     /// A float, or an integer that converting does not round.
     fn exact_float(&mut self, number: Val) -> Val {
         if self.ir.type_of(number) == Type::Integer {
@@ -170,114 +194,5 @@ impl Lowering<'_> {
             self.ir.guard_that(raised, Ir::BelowOrEqual, 2 << f64::MANTISSA_DIGITS);
         }
         self.ir.convert(number, Type::Double)
-    }
-
-    /// The data and the length of a string whose characters are all one byte.
-    fn ascii_text(&mut self, text: Operand, case: Case) -> (Val, Val) {
-        if case == Case::ShortText {
-            let bits = self.simple(text, Tag::Text);
-            // No byte has its top bit set, and the last is at most 7.
-            let odd = self.ir.with(Ir::And, bits, 0xF880_8080_8080_8080_u64 as i64);
-            self.ir.guard_that(odd, Ir::Equal, 0);
-            return (bits, self.ir.with(Ir::ShiftRightUnsigned, bits, 56));
-        }
-        let (state, bits) = (self.state(text, Scalar::Dynamic), self.integer(text, Scalar::I64));
-        self.guard_tag(state, Tag::Text);
-        self.ir.guard_that(state, Ir::NotEqual, Tag::Text.state() as i64);
-        self.ir.guard_that(bits, Ir::Less, 0);
-        let upper = self.ir.with(Ir::ShiftRightUnsigned, bits, 32);
-        (bits, self.ir.with(Ir::And, upper, i32::MAX.into()))
-    }
-
-    pub(super) fn character(&mut self, text: Reg, index: Operand, case: Case) -> Datum {
-        let ((bits, length), index) =
-            (self.ascii_text(text.into(), case), self.dynamic_integer(index));
-        let is_within = self.ir.binary(Ir::Below, index, length);
-        self.ir.guard(is_within);
-        let byte = if case == Case::ShortText {
-            let count = self.ir.with(Ir::Multiply, index, 8);
-            self.ir.binary(Ir::ShiftRightUnsigned, bits, count)
-        } else {
-            let start = self.ir.extend(bits, 4, false);
-            let (segment, end) = (self.segment_of(start), self.ir.binary(Ir::Add, start, length));
-            let mapped = [offset_of!(Context, starts), offset_of!(Context, ends)]
-                .map(|it| self.of_segment(it, segment));
-            for (a, b) in [(mapped[0], start), (end, mapped[1])] {
-                let is_mapped = self.ir.binary(Ir::LessOrEqual, a, b);
-                self.ir.guard(is_mapped);
-            }
-            let address = self.ir.binary(Ir::Add, start, index);
-            let bases = self.bases(segment, address);
-            let source = Target {
-                area: Area::Anywhere,
-                index: Some(address),
-                offset: 0,
-                reach: None,
-                bases,
-            };
-            self.read_bits(source, 1, Scalar::U8)
-        };
-        let byte = self.ir.extend(byte, 1, false);
-        let bits = self.ir.with(Ir::Or, byte, 1 << 56);
-        self.tagged(Tag::Text, bits)
-    }
-
-    pub(super) fn text(&mut self, dst: Reg, literal: StaticId, ascii: bool) -> Option<()> {
-        let (block, text) = (
-            self.block_of_static(literal)?,
-            self.machine.literal_text(self.program, literal, ascii),
-        );
-        let text = Datum {
-            bits: self.ir.constant(text.bits as i64),
-            state: self.within(block, text.state, 8),
-        };
-        self.set(dst, Scalar::Dynamic, text);
-        Some(())
-    }
-
-    pub(super) fn new_object(&mut self, op: &Op) -> Option<()> {
-        let any = TypeId::DYNAMIC;
-        let (kind, tag, ty, dst, values) = match *op {
-            Op::NewRecord { dst, ty, ref values } => {
-                (BlockKind::Record, Tag::Record, ty, dst, &values[..])
-            }
-            Op::NewArray { dst, ref values } => {
-                (BlockKind::Array, Tag::Array, any, dst, &values[..])
-            }
-            Op::NewCell { dst, ref value, .. } => {
-                (BlockKind::Cell, Tag::Pointer, any, dst, std::slice::from_ref(value))
-            }
-            Op::NewClosure { dst, ref captures, .. } => {
-                (BlockKind::Closure, Tag::Procedure, any, dst, &captures[..])
-            }
-            _ => return None,
-        };
-        let size = 8 * values.len() as u32;
-        ((1..=MOST_BYTES).contains(&size) && !self.frame().function.built_in).then_some(())?;
-        if let Subject::Writes { .. } = self.subject {
-            let one = self.ir.constant(1);
-            self.leave_if_counting_last(one);
-        }
-        let kind = OBJECTS.iter().position(|&it| it == kind)? as i64;
-        let made = self.help_with::<Allocate>(i64::from(ty.0) << 32 | i64::from(size) << 8 | kind);
-        self.leave_if_failed(made);
-        let (start, block) =
-            (self.ir.extend(made, 4, false), self.ir.with(Ir::ShiftRightUnsigned, made, 32));
-        self.is_watched_write = self.is_watched(start, size);
-        let bases = self.bases_in(Segment::Heap, start);
-        let object = Target { area: Area::Heap, index: Some(start), offset: 0, reach: None, bases };
-        for (&value, offset) in values.iter().zip((0..).step_by(8)) {
-            let value = self.operand(value, Scalar::Dynamic);
-            self.write(object.at(offset), 8, value);
-        }
-        let bits = match *op {
-            Op::NewClosure { function, .. } => self
-                .ir
-                .constant(Program::address_of(self.program.function(function).code.start).into()),
-            _ => start,
-        };
-        let state = self.within(block, tag.state(), 8);
-        self.set(dst, Scalar::Dynamic, Datum { bits, state });
-        Some(())
     }
 }

@@ -27,7 +27,7 @@ pub(super) enum Area {
     Anywhere,
     /// What only the general path changes in the context, and what compiled code keeps there.
     Fixed,
-    /// The block table and where the heap is, which any helper may change.
+    /// The block table, the allocator's counts and where the heap is, which any helper may change.
     Moving,
     Links,
     /// What the latest operation gave.
@@ -152,6 +152,18 @@ impl Lowering<'_> {
         self.ir.load_unsigned(Location { cell, base, offset: offset as i32 })
     }
 
+    pub(super) fn host_store(
+        &mut self,
+        area: Area,
+        base: Val,
+        offset: usize,
+        size: u8,
+        value: Val,
+    ) {
+        let cell = area.cell(Some(base), offset as i64, size);
+        self.ir.store(Location { cell, base, offset: offset as i32 }, value);
+    }
+
     /// From one of the context's arrays, for the segment with this number.
     pub(super) fn of_segment(&mut self, array: usize, segment: Val) -> Val {
         match self.ir.known_bits(segment) {
@@ -196,13 +208,16 @@ impl Lowering<'_> {
     }
 
     pub(super) fn entry_at(&mut self, index: Val) -> Val {
-        let [table, length] =
-            [offset_of!(Context, table), offset_of!(Context, table_length)].map(|it| {
-                let location = self.context_location(Area::Moving, it, 8);
-                self.ir.load_unsigned(location)
-            });
+        let length = self.context_location(Area::Moving, offset_of!(Context, table_length), 8);
+        let length = self.ir.load_unsigned(length);
         let is_within = self.ir.binary(Binary::Below, index, length);
         self.ir.guard(is_within);
+        self.address_of_entry(index)
+    }
+
+    pub(super) fn address_of_entry(&mut self, index: Val) -> Val {
+        let table = self.context_location(Area::Moving, offset_of!(Context, table), 8);
+        let table = self.ir.load_unsigned(table);
         let offset = self.ir.with(Binary::Multiply, index, size_of::<Block>() as i64);
         self.ir.binary(Binary::Add, table, offset)
     }

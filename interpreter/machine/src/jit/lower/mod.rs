@@ -11,7 +11,9 @@ mod dynamic;
 mod helpers;
 mod memory;
 mod natives;
+mod objects;
 mod places;
+mod text;
 mod transfers;
 
 use std::mem::offset_of;
@@ -233,7 +235,7 @@ impl<'a> Lowering<'a> {
             Op::Zero { size, ref place } => self.clear(place, size, true)?,
             Op::Forget { size, ref place } => self.clear(place, size, false)?,
             Op::AddressOf { scalar, dst, ref place } => {
-                let pointer = self.address_of(place, scalar)?;
+                let pointer = self.address_of(place, scalar, case)?;
                 self.set(dst, scalar, pointer);
             }
             Op::Offset { dst, pointer, index, scalar, stride } => {

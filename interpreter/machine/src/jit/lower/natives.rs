@@ -4,7 +4,7 @@ use std::mem::offset_of;
 use std::ops::Range;
 
 use stackbook_codegen::{Binary, Unary, Val};
-use stackbook_ir::{NativeId, Operand, Reg, Scalar};
+use stackbook_ir::{NativeId, Operand, Reg, Scalar, Value};
 
 use super::Lowering;
 use super::memory::{Area, Datum};
@@ -28,6 +28,9 @@ impl Lowering<'_> {
         let result = if let Some(bits) = self.work_out(native, arguments, scalar) {
             self.ir.spend(1);
             self.plain(bits, self.size(scalar))
+        } else if let Some(value) = self.pass_check(native, arguments) {
+            self.ir.spend(1);
+            value
         } else if let Nature::Reading = self.machine.natives[native.0 as usize].nature {
             self.answer(native, arguments, scalar)?
         } else {
@@ -87,6 +90,24 @@ impl Lowering<'_> {
             }
             _ => return None,
         })
+    }
+
+    /// The result of a native that only checks a dynamic value.
+    fn pass_check(&mut self, native: NativeId, arguments: &Arguments) -> Option<Datum> {
+        let &(Scalar::Dynamic, first) = arguments.first()? else { return None };
+        let result = match self.machine.natives[native.0 as usize].nature {
+            Nature::Expecting(tag) => {
+                self.simple(first, tag);
+                first
+            }
+            Nature::Asserting => {
+                let holds = self.boolean(first);
+                self.ir.guard(holds);
+                Value::UNIT.into()
+            }
+            _ => return None,
+        };
+        Some(self.operand(result, Scalar::Dynamic))
     }
 
     fn number(&mut self, op: Unary, operand: Operand, scalar: Scalar) -> Val {

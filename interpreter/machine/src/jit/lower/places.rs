@@ -22,15 +22,15 @@ const LARGEST_OFFSET: i64 = (1 << 15) - 1;
 
 /// `index + offset` bytes.
 #[derive(Clone, Copy)]
-struct Displacement {
-    index: Option<Val>,
-    offset: i64,
+pub(super) struct Displacement {
+    pub index: Option<Val>,
+    pub offset: i64,
     /// Every power of two that divides this divides the displacement.
-    grain: i64,
+    pub grain: i64,
 }
 
 impl Displacement {
-    fn fixed(offset: i64) -> Displacement {
+    pub fn fixed(offset: i64) -> Displacement {
         Displacement { index: None, offset, grain: offset }
     }
 }
@@ -93,44 +93,25 @@ impl Lowering<'_> {
                 let is_aligned = is_aligned && !place.is_packed;
                 let alignment = if is_aligned { self.program.layout.align_of(size) } else { 1 };
                 let pointer = self.pointer(reg, Scalar::Pointer);
-                Some(self.through(pointer, displacement, Request { alignment, ..request }))
+                let entry = self.entry(pointer.state);
+                Some(self.through(pointer, entry, displacement, Request { alignment, ..request }))
             }
             Base::Referent(reg) => {
-                let pointer = self.pointer_with(reg, Tag::Pointer);
-                Some(self.through(pointer, displacement, request))
+                let (pointer, entry) = self.pointer_with(reg, Tag::Pointer);
+                Some(self.through(pointer, entry, displacement, request))
             }
-            Base::Field(reg, name) => {
-                let Case::Record(ty) = case else { return None };
-                let field = self.program.ty(ty).fields().iter().find(|it| it.name == Some(name))?;
-                let record = self.pointer_with(reg, Tag::Record);
-                let entry = self.entry(record.state);
-                let found = self.of_block(entry, offset_of!(Block, ty), 4);
-                self.ir.guard_that(found, Binary::Equal, ty.0.into());
-                self.in_object(record, Displacement::fixed(field.offset.into()), request)
-            }
-            Base::Element(reg, index) => {
-                (case == Case::Array).then_some(())?;
-                let (array, index) =
-                    (self.pointer_with(reg, Tag::Array), self.dynamic_integer(index));
-                let entry = self.entry(array.state);
-                let open = self.of_block(entry, offset_of!(Block, open), 4);
-                let count = self.ir.with(Binary::ShiftRightUnsigned, open, 3);
-                let is_within = self.ir.binary(Binary::Below, index, count);
-                self.ir.guard(is_within);
-                let index = Some(self.ir.with(Binary::Multiply, index, 8));
-                self.in_object(array, Displacement { index, offset: 0, grain: 8 }, request)
+            Base::Field(..) | Base::Element(..) => {
+                (size == 8).then_some(())?;
+                let (object, entry, displacement) = self.part(place.base, case)?;
+                self.guard_access(entry, access);
+                let (start, heap) = (object.bits, self.ir.constant(number_of(Segment::Heap)));
+                Some(self.reached(start, start, heap, displacement, request, true))
             }
         }
     }
 
-    fn pointer(&mut self, reg: Reg, scalar: Scalar) -> Datum {
+    pub(super) fn pointer(&mut self, reg: Reg, scalar: Scalar) -> Datum {
         Datum { bits: self.integer(reg.into(), scalar), state: self.state(reg.into(), scalar) }
-    }
-
-    pub(super) fn pointer_with(&mut self, reg: Reg, tag: Tag) -> Datum {
-        let pointer = self.pointer(reg, Scalar::Dynamic);
-        self.guard_tag(pointer.state, tag);
-        pointer
     }
 
     fn displacement(&mut self, place: &Place, is_checked: bool) -> Displacement {
@@ -185,30 +166,14 @@ impl Lowering<'_> {
         }
     }
 
-    /// A field, or an element whose index has been checked.
-    fn in_object(
+    fn through(
         &mut self,
-        object: Datum,
+        pointer: Datum,
+        entry: Val,
         displacement: Displacement,
         request: Request,
-    ) -> Option<Target> {
-        (request.size == 8).then_some(())?;
-        let entry = self.entry(object.state);
-        let start = self.of_block(entry, offset_of!(Block, start), 4);
-        let is_at_start = self.ir.binary(Binary::Equal, object.bits, start);
-        self.ir.guard(is_at_start);
-        if displacement.index.is_none() {
-            let open = self.of_block(entry, offset_of!(Block, open), 4);
-            let is_short = self.ir.with(Binary::Less, open, displacement.offset + 8);
-            self.ir.escape_if(is_short, true);
-        }
-        self.guard_access(entry, request.access);
-        Some(self.reached(object.bits, start, Some(Segment::Heap), displacement, request, true))
-    }
-
-    fn through(&mut self, pointer: Datum, displacement: Displacement, request: Request) -> Target {
+    ) -> Target {
         let Request { size, access, alignment, reach } = request;
-        let entry = self.entry(pointer.state);
         let start = self.of_block(entry, offset_of!(Block, start), 4);
         let (open, owner) = match reach.has(Reach::VIEW) {
             true => self.open_in_view(entry),
@@ -246,8 +211,9 @@ impl Lowering<'_> {
         let remainder = self.ir.with(Binary::And, suspect, i64::from(alignment) - 1);
         self.ir.guard_that(remainder, Binary::Equal, 0);
 
-        let segment = reach.only_segment();
-        let is_in_page = alignment == size && (is_interior || segment == Some(Segment::Heap));
+        let (guess, segment) = (reach.only_segment(), self.segment_of(start));
+        guess.inspect(|&guess| self.ir.guard_that(segment, Binary::Equal, number_of(guess)));
+        let is_in_page = alignment == size && (is_interior || guess == Some(Segment::Heap));
         self.reached(pointer.bits, start, segment, displacement, request, is_in_page)
     }
 
@@ -274,21 +240,22 @@ impl Lowering<'_> {
         }
     }
 
-    /// Bytes that are known to be open in the block at `start`, and guessed to be in a segment.
+    /// Bytes that are known to be open in the block at `start`, in the segment with this number.
     fn reached(
         &mut self,
         pointer: Val,
         start: Val,
-        guess: Option<Segment>,
+        segment: Val,
         displacement: Displacement,
         request: Request,
         is_in_page: bool,
     ) -> Target {
-        let segment = self.segment_of(start);
-        guess.inspect(|&guess| self.ir.guard_that(segment, Binary::Equal, number_of(guess)));
+        let known = [Segment::Static, Segment::Heap, Segment::Stack]
+            .into_iter()
+            .find(|&it| self.ir.known_bits(segment) == Some(number_of(it)));
         let index =
             displacement.index.map_or(pointer, |it| self.ir.binary(Binary::Add, pointer, it));
-        if request.access == Access::Write && guess != Some(Segment::Stack) {
+        if request.access == Access::Write && known != Some(Segment::Stack) {
             let address = self.ir.plus(index, displacement.offset);
             if request.reach.has(Reach::JOURNALED) {
                 self.guard_saved(segment, address, request.size, is_in_page);
@@ -298,7 +265,7 @@ impl Lowering<'_> {
             }
             self.watch_write(address, request.size);
         }
-        let area = guess.map_or(Area::Anywhere, |guess| match guess {
+        let area = known.map_or(Area::Anywhere, |known| match known {
             Segment::Code | Segment::Static => Area::Statics,
             Segment::Heap => Area::Heap,
             Segment::Stack => Area::Exposed,
@@ -367,7 +334,12 @@ impl Lowering<'_> {
 
 /// Making pointers.
 impl Lowering<'_> {
-    pub(super) fn address_of(&mut self, place: &Place, scalar: Scalar) -> Option<Datum> {
+    pub(super) fn address_of(
+        &mut self,
+        place: &Place,
+        scalar: Scalar,
+        case: Case,
+    ) -> Option<Datum> {
         let is_dynamic = scalar == Scalar::Dynamic;
         let (size, state) =
             (self.size(scalar), if is_dynamic { Tag::Pointer.state() } else { PLAIN });
@@ -400,6 +372,16 @@ impl Lowering<'_> {
                 }
             }
             Base::Pointer(reg) if scalar == Scalar::Pointer => self.pointer(reg, scalar),
+            Base::Referent(reg) if is_dynamic => self.pointer_with(reg, Tag::Pointer).0,
+            Base::Field(..) | Base::Element(..) if is_dynamic => {
+                let (object, _, displacement) = self.part(place.base, case)?;
+                let (displacement, block) =
+                    (self.displaced(displacement, 0), self.ir.extend(object.state, 4, false));
+                Datum {
+                    bits: self.ir.binary(Binary::Add, object.bits, displacement),
+                    state: self.ir.with(Binary::Or, block, state as i64 & -1 << 32),
+                }
+            }
             _ => return None,
         };
         if is_dynamic {

@@ -31,10 +31,12 @@ impl Lowering<'_> {
         raw: bool,
         case: Case,
     ) -> Option<Datum> {
-        if let (Base::Element(text, index), Case::ShortText | Case::LongAsciiText) =
-            (place.base, case)
+        if let (
+            Base::Element(text, index),
+            Case::ShortText | Case::LongAsciiText | Case::WideText,
+        ) = (place.base, case)
         {
-            return Some(self.character(text, index, case));
+            return self.character(text, index, case);
         }
         let (size, is_whole) = (self.size(scalar), !raw && place.bits.is_none());
         let source = self.resolve(place, size.into(), Access::Read, is_whole, case)?;
@@ -83,11 +85,12 @@ impl Lowering<'_> {
         self.ir.guard_that(zeros, Binary::Equal, 0);
     }
 
-    /// That the upper half of a state is just what some tag's is.
+    /// That the upper half of a state, which is known to be set, is just what some tag's is.
     fn guard_any_tag(&mut self, state: Val) {
-        let upper = self.ir.with(Binary::ShiftRightUnsigned, state, 32);
-        let past_first = self.ir.with(Binary::Subtract, upper, (Tag::Integer.state() >> 32) as i64);
-        let number = self.ir.with(Binary::RotateRight, past_first, 24);
+        let lowered = self.ir.with(Binary::Subtract, state, PLAIN as i64);
+        let upper = self.ir.with(Binary::ShiftRightUnsigned, lowered, 32);
+        let tag = self.ir.with(Binary::RotateRight, upper, 24);
+        let number = self.ir.with(Binary::Subtract, tag, Tag::Integer as i64 - 1);
         self.ir.guard_that(
             number,
             Binary::BelowOrEqual,

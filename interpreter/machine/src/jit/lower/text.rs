@@ -1,0 +1,177 @@
+//! Mini's strings, which [`stackbook_ir::Value`] holds as short or long.
+
+use std::mem::offset_of;
+
+use stackbook_codegen::{Binary as Ir, Val};
+use stackbook_ir::{Operand, Reg, Scalar, StaticId, Tag};
+
+use super::Lowering;
+use super::memory::{Area, Datum, Target};
+use crate::jit::context::Context;
+use crate::jit::helpers::{Characters, Operation};
+use crate::jit::profile::Case;
+use crate::{Block, BlockKind, Segment};
+
+/// The top bit of each byte of a short string.
+const WIDE: i64 = 0x0080_8080_8080_8080;
+
+impl Lowering<'_> {
+    /// The data and the size of a string of one kind.
+    fn sized_text(&mut self, text: Operand, is_short: bool) -> (Val, Val) {
+        if is_short {
+            let bits = self.simple(text, Tag::Text);
+            let size = self.ir.with(Ir::ShiftRightUnsigned, bits, 56);
+            self.ir.guard_that(size, Ir::Below, 8);
+            return (bits, size);
+        }
+        let (state, bits) = (self.state(text, Scalar::Dynamic), self.integer(text, Scalar::I64));
+        self.guard_tag(state, Tag::Text);
+        self.ir.guard_that(state, Ir::NotEqual, Tag::Text.state() as i64);
+        let upper = self.ir.with(Ir::ShiftRightUnsigned, bits, 32);
+        (bits, self.ir.with(Ir::And, upper, i32::MAX.into()))
+    }
+
+    fn is_ascii(&mut self, bits: Val, is_short: bool) -> Val {
+        if is_short {
+            let wide = self.ir.with(Ir::And, bits, WIDE);
+            self.ir.with(Ir::Equal, wide, 0)
+        } else {
+            self.ir.with(Ir::Less, bits, 0)
+        }
+    }
+
+    /// The data and the length of a string whose characters are all one byte.
+    pub(super) fn ascii_text(&mut self, text: Operand, case: Case) -> (Val, Val) {
+        let (bits, size) = self.sized_text(text, case == Case::ShortText);
+        let is_ascii = self.is_ascii(bits, case == Case::ShortText);
+        self.ir.guard(is_ascii);
+        (bits, size)
+    }
+
+    /// The bytes of a long string, from an offset that is within it.
+    fn bytes_of_text(&mut self, bits: Val, size: Val, offset: Val) -> Target {
+        let start = self.ir.extend(bits, 4, false);
+        let (segment, end) = (self.segment_of(start), self.ir.binary(Ir::Add, start, size));
+        let mapped = [offset_of!(Context, starts), offset_of!(Context, ends)]
+            .map(|it| self.of_segment(it, segment));
+        for (a, b) in [(mapped[0], start), (end, mapped[1])] {
+            let is_mapped = self.ir.binary(Ir::LessOrEqual, a, b);
+            self.ir.guard(is_mapped);
+        }
+        let address = self.ir.binary(Ir::Add, start, offset);
+        let bases = self.bases(segment, address);
+        Target { area: Area::Anywhere, index: Some(address), offset: 0, reach: None, bases }
+    }
+
+    /// Has the machine work on a string, which is the first operand.
+    pub(super) fn of_text<O: Operation>(&mut self, operands: &[Operand]) -> Option<Datum> {
+        let state = self.state(operands[0], Scalar::Dynamic);
+        self.guard_tag(state, Tag::Text);
+        self.operate::<O>(&Vec::from_iter(operands.iter().map(|&it| (Scalar::Dynamic, it))))?;
+        Some(self.result(Scalar::Dynamic))
+    }
+
+    pub(super) fn character(&mut self, text: Reg, index: Operand, case: Case) -> Option<Datum> {
+        if case == Case::WideText {
+            return self.of_text::<Characters<false>>(&[text.into(), index]);
+        }
+        let ((bits, length), index) =
+            (self.ascii_text(text.into(), case), self.dynamic_integer(index));
+        let is_within = self.ir.binary(Ir::Below, index, length);
+        self.ir.guard(is_within);
+        let byte = if case == Case::ShortText {
+            let count = self.ir.with(Ir::Multiply, index, 8);
+            self.ir.binary(Ir::ShiftRightUnsigned, bits, count)
+        } else {
+            let source = self.bytes_of_text(bits, length, index);
+            self.read_bits(source, 1, Scalar::U8)
+        };
+        let byte = self.ir.extend(byte, 1, false);
+        let bits = self.ir.with(Ir::Or, byte, 1 << 56);
+        Some(self.tagged(Tag::Text, bits))
+    }
+
+    /// [`stackbook_ir::Value::joined_if_short`].
+    pub(super) fn join_short(&mut self, operands: [Operand; 2]) -> Datum {
+        let [(left, before), (right, more)] = operands.map(|it| self.sized_text(it, true));
+        let size = self.ir.binary(Ir::Add, before, more);
+        self.ir.guard_that(size, Ir::Below, 8);
+        let count = self.ir.with(Ir::Multiply, before, 8);
+        let right = self.ir.binary(Ir::ShiftLeft, right, count);
+        let bytes = self.ir.binary(Ir::Or, left, right);
+        let (bytes, size) =
+            (self.ir.with(Ir::And, bytes, (1 << 56) - 1), self.ir.with(Ir::ShiftLeft, size, 56));
+        let bits = self.ir.binary(Ir::Or, bytes, size);
+        self.tagged(Tag::Text, bits)
+    }
+
+    /// Adds at most sixteen bytes to the longest string of a block that has room. The block is of this
+    /// cell, so nothing needs saving in the journal.
+    pub(super) fn append(&mut self, operands: [Operand; 2], is_short: bool) -> Option<Datum> {
+        let [Operand::Reg(left), right] = operands else { return None };
+        self.can_operate(&[]).then_some(())?;
+        let (Datum { state, .. }, entry) = self.pointer_with(left, Tag::Text);
+        let ((left, before), (right, more)) =
+            (self.sized_text(left.into(), false), self.sized_text(right, is_short));
+        let kind = self.of_block(entry, offset_of!(Block, kind), 1);
+        self.ir.guard_that(kind, Ir::Equal, BlockKind::Text as i64);
+        let [start, open, room] =
+            [offset_of!(Block, start), offset_of!(Block, open), offset_of!(Block, size)]
+                .map(|field| self.of_block(entry, field, 4));
+        let size = self.ir.binary(Ir::Add, before, more);
+        let [word, needed, fresh] = [
+            self.ir.constant(8),
+            self.ir.plus(size, 8),
+            self.ir.constant(self.machine.memory.heap.sealed_end().into()),
+        ];
+        for (a, op, b) in [
+            (open, Ir::Equal, before),
+            (word, Ir::LessOrEqual, size),
+            (needed, Ir::LessOrEqual, room),
+            (fresh, Ir::LessOrEqual, start),
+        ] {
+            let holds = self.ir.binary(op, a, b);
+            self.ir.guard(holds);
+        }
+        let first = self.ir.constant(0);
+        let mut words = vec![(first, right)];
+        if !is_short {
+            let last = self.ir.plus(more, -8);
+            self.ir.guard_that(last, Ir::BelowOrEqual, 8);
+            words = Vec::from([first, last].map(|offset| {
+                let source = self.bytes_of_text(right, more, offset);
+                (offset, self.read_bits(source, 8, Scalar::U64))
+            }));
+        }
+        let end = self.ir.binary(Ir::Add, start, before);
+        for (offset, bits) in words {
+            let address = self.ir.binary(Ir::Add, end, offset);
+            let (bases, word) = (self.bases_in(Segment::Heap, address), self.plain(bits, 8));
+            self.write(
+                Target { area: Area::Heap, index: Some(address), offset: 0, reach: None, bases },
+                8,
+                word,
+            );
+        }
+        self.host_store(Area::Moving, entry, offset_of!(Block, open), 4, size);
+        let [a, b] = [self.is_ascii(left, false), self.is_ascii(right, is_short)];
+        let is_ascii = self.ir.binary(Ir::And, a, b);
+        let [flag, size] =
+            [(is_ascii, 63), (size, 32)].map(|(it, by)| self.ir.with(Ir::ShiftLeft, it, by));
+        let upper = self.ir.binary(Ir::Or, flag, size);
+        Some(Datum { bits: self.ir.binary(Ir::Or, start, upper), state })
+    }
+
+    pub(super) fn text(&mut self, dst: Reg, literal: StaticId, ascii: bool) -> Option<()> {
+        let (block, text) = (
+            self.block_of_static(literal)?,
+            self.machine.literal_text(self.program, literal, ascii),
+        );
+        let text = Datum {
+            bits: self.ir.constant(text.bits as i64),
+            state: self.within(block, text.state, 8),
+        };
+        self.set(dst, Scalar::Dynamic, text);
+        Some(())
+    }
+}
