@@ -48,9 +48,10 @@ impl Worker {
 }
 
 async fn serve(port: Rc<Port>) {
-    match text(&port.next().await["service"]) {
-        "c" => lite::serve(&port, Language::C).await,
-        "mini" => lite::serve(&port, Language::Mini).await,
+    let first = port.next().await;
+    match text(&first["service"]) {
+        "c" => lite::serve(&port, Language::C, &first).await,
+        "mini" => lite::serve(&port, Language::Mini, &first).await,
         _ => playground::serve(&port).await,
     }
 }

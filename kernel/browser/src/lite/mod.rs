@@ -25,8 +25,14 @@ struct Kernel<'a> {
     files: Files,
 }
 
-pub async fn serve(port: &Port, language: Language) {
-    let notebook = Notebook::new(language, crate::limits()).with_files(files::list);
+pub async fn serve(port: &Port, language: Language, options: &Value) {
+    let mut notebook = Notebook::new(language, crate::limits()).with_files(files::list);
+    // Tests compare code that is compiled early with code that never is.
+    if let Some(hot_after) = options.get("hotAfter") {
+        let hot_after = hot_after.as_u64().map(|it| it as u32);
+        notebook.session().begin_cell();
+        notebook.session().change(|machine, _| machine.settings.hot_after = hot_after);
+    }
     let mut kernel = Kernel { port, language, notebook, files: Files::default() };
     loop {
         let request = port.next().await;

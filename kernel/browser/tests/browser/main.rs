@@ -1,5 +1,6 @@
 //! The workers' logic, run natively, with this test in the part of the page.
 
+mod compiled;
 mod links;
 mod lite;
 mod playground;

@@ -4,8 +4,7 @@
 //!
 //! `NOTEBOOKS=FIRST..END` tries other seeds.
 
-mod c;
-mod mini;
+mod script;
 
 use std::ops::Range;
 use std::task::Poll;
@@ -18,21 +17,17 @@ use stackbook_session::{Code, Grader, Host, Input, Presenter, Session, Stage, co
 use stackbook_snapshot::Report;
 use stackbook_source::Language;
 
+use self::script::{Script, Step, seeds};
 use crate::harness::{digest, on_large_stack};
 
 const USUAL_SEEDS: Range<u64> = 0..24;
 
 #[test]
 fn compiled_code_agrees_with_the_general_path() {
-    let seeds = std::env::var("NOTEBOOKS").map_or(USUAL_SEEDS, |text| {
-        let bounds =
-            text.split_once("..").and_then(|(a, b)| Some(a.parse().ok()?..b.parse().ok()?));
-        bounds.expect("NOTEBOOKS is a range, such as 0..1000")
-    });
     on_large_stack(|| {
         let (mut cells, mut finished, mut ticks) = (0, 0, 0);
-        for seed in seeds {
-            for (has_finished, taken) in Notebook::new(seed).play() {
+        for seed in seeds(USUAL_SEEDS) {
+            for (has_finished, taken) in Notebook::play(seed) {
                 (cells, finished, ticks) =
                     (cells + 1, finished + u64::from(has_finished), ticks + taken);
             }
@@ -42,42 +37,8 @@ fn compiled_code_agrees_with_the_general_path() {
     });
 }
 
-/// Writes the cells of one language.
-trait Author {
-    fn globals(&mut self) -> String;
-    /// Function `n` calls only those before it, and itself.
-    fn function(&mut self, number: usize) -> String;
-    fn work(&mut self) -> String;
-    /// A place for `%why`.
-    fn place(&mut self) -> &'static str;
-}
-
-const FUNCTIONS: usize = 4;
-
-/// What the authors choose with.
-struct Dice {
-    random: Rng,
-    /// One choice in this many is a likely mistake.
-    care: usize,
-}
-
-impl Dice {
-    fn below(&mut self, limit: usize) -> usize {
-        self.random.usize(..limit)
-    }
-
-    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len())].clone()
-    }
-
-    fn errs(&mut self) -> bool {
-        self.below(self.care) == 0
-    }
-}
-
 struct Notebook {
     language: Language,
-    author: Box<dyn Author>,
     random: Rng,
     /// The first compiles.
     sessions: [Session; 2],
@@ -86,17 +47,11 @@ struct Notebook {
 }
 
 impl Notebook {
-    fn new(seed: u64) -> Notebook {
-        let mut random = Rng::with_seed(seed);
-        let dice = Dice { random: random.fork(), care: [30, 150, 2000][random.usize(..3)] };
-        let (language, author): (_, Box<dyn Author>) = match seed % 2 {
-            0 => (Language::C, Box::new(c::Writer::new(dice))),
-            _ => (Language::Mini, Box::new(mini::Writer::new(dice))),
-        };
-        let stacked: Vec<_> = Layout::ALL.iter().filter(|layout| layout.has_stack()).collect();
-        let layout = stacked[random.usize(..stacked.len())];
-        let hot_after = [0, 1, 2, 3, 5, 10, 30][random.usize(..7)];
-        let (is_collecting, is_cramped) = (random.u8(..12) == 0, random.u8(..5) == 0);
+    fn new(seed: u64, script: &Script, mut random: Rng) -> Notebook {
+        let Script { hot_after, limits, .. } = *script;
+        let language = if script.is_c { Language::C } else { Language::Mini };
+        let layout = Layout::named(script.layout).expect("a script names a layout");
+        let is_collecting = random.u8(..8) == 0 && !script.is_crowded;
         let sessions = [Some(hot_after), None].map(|hot_after| {
             let mut session = Session::new(layout);
             session.begin_cell();
@@ -105,52 +60,37 @@ impl Notebook {
                 if is_collecting {
                     settings.collection = Collection::AtEveryAllocation;
                 }
-                if is_cramped {
-                    (settings.stack_limit, settings.heap_limit) = (6000, 40_000);
+                if let Some(limits) = limits {
+                    (settings.stack_limit, settings.heap_limit) = limits;
                 }
             });
             session
         });
         let story = format!("// seed {seed}, layout {}, hot after {hot_after}\n", layout.name);
-        Notebook { language, author, random, sessions, story }
+        Notebook { language, random, sessions, story }
     }
 
     /// Gives for each cell of work whether it finished, and its ticks.
-    fn play(&mut self) -> Vec<(bool, u64)> {
-        let mut definitions = self.author.globals();
-        (0..FUNCTIONS).for_each(|number| definitions += &self.author.function(number));
-        self.run(&definitions);
-        let (mut work, mut ends) = (self.author.work(), Vec::new());
-        for _ in 0..10 {
-            match self.random.u8(..10) {
-                0 => {
-                    let language = self.language;
-                    self.both("%undo", |session| {
-                        session.undo(1);
-                        if session.word(language, "roving").is_none() {
-                            session.redo(1);
-                        }
-                    });
+    fn play(seed: u64) -> Vec<(bool, u64)> {
+        let mut random = Rng::with_seed(seed);
+        let script = Script::new(&mut random, seed);
+        let (mut notebook, mut ends) = (Notebook::new(seed, &script, random), Vec::new());
+        for step in script.steps {
+            match step {
+                Step::Define(text) => drop(notebook.run(&text, false, None)),
+                Step::Work { text, unchecked } => {
+                    let max_steps = notebook.random.u64(..100_000);
+                    ends.push(notebook.run(&text, unchecked, Some(max_steps)));
                 }
-                1 => {
-                    let function = self.author.function(self.random.usize(..FUNCTIONS));
-                    self.run(&function);
-                }
-                2 if !ends.is_empty() => self.look_back(),
-                turn => {
-                    if turn > 4 {
-                        work = self.author.work();
-                    }
-                    ends.push(self.run(&work));
-                }
+                Step::Undo => notebook.undo(),
+                Step::LookBack(place) => notebook.look_back(place),
             }
         }
         ends
     }
 
-    fn run(&mut self, text: &str) -> (bool, u64) {
-        let (language, unchecked, max_steps) =
-            (self.language, self.random.u8(..4) == 0, Some(self.random.u64(..100_000)));
+    fn run(&mut self, text: &str, unchecked: bool, max_steps: Option<u64>) -> (bool, u64) {
+        let language = self.language;
         let heading = format!("// %%{}\n{text}", if unchecked { " unchecked" } else { "" });
         let (ending, ticks, _) = self.both(&heading, |session| {
             let mut host = Witness::default();
@@ -161,14 +101,29 @@ impl Notebook {
                 assert_ne!(failure.stage, Stage::Rejected, "{:?}\n{text}", failure.report);
                 format!("{:?}", failure.report)
             });
-            (ending, session.machine().moment().ticks, (host.printed, host.told))
+            (
+                ending,
+                session.machine().moment().ticks,
+                (host.printed, host.told, format!("{:?}", host.grader)),
+            )
         });
         (ending.is_ok(), ticks)
     }
 
+    /// A cell that changed nothing is passed over, so this may take the first definitions too.
+    fn undo(&mut self) {
+        let language = self.language;
+        self.both("%undo", |session| {
+            session.undo(1);
+            if session.word(language, "roving").is_none() {
+                session.redo(1);
+            }
+        });
+    }
+
     /// Replays watch the run, which compiles other code.
-    fn look_back(&mut self) {
-        let (language, place) = (self.language, self.author.place());
+    fn look_back(&mut self, place: &str) {
+        let language = self.language;
         self.both(&format!("%calls, %stack and %why {place}"), |session| {
             let host = &mut Witness::default();
             let calls = complete(session.calls(host)).ok();
@@ -189,6 +144,17 @@ impl Notebook {
             (outcome, digest(session.machine(), session.program()))
         });
         assert_eq!(compiled, general, "\n{}", self.story);
+        // A digest takes in only the start of each.
+        let [a, b] = self.sessions.each_ref().map(|session| &session.machine().memory);
+        let mut pages = (0x4000_0000..).step_by(1024).take_while(|&page| a.is_mapped(page, 1024));
+        assert!(a.blocks().eq(b.blocks()), "the tables differ\n{}", self.story);
+        assert!(
+            pages.all(|it| a.bytes(it, 1024) == b.bytes(it, 1024)),
+            "the heaps differ\n{}",
+            self.story
+        );
+        let [a, b] = [a, b].map(|it| (it.heap_bytes(), it.heap_blocks(), it.last_label()));
+        assert_eq!(a, b, "\n{}", self.story);
         general.0
     }
 }
@@ -216,6 +182,12 @@ impl Presenter for Witness {
 
     fn show(&mut self, machine: &Machine, program: &Program) {
         let frames: Vec<_> = machine.frames(program).take(8).collect();
+        for frame in &frames {
+            for &slot in &program.function(frame.function).frame.overwritten {
+                let address = frame.fp.wrapping_add_signed(slot);
+                self.told += &format!("{:?}", machine.argument(program, address, 8));
+            }
+        }
         self.told += &format!("{:?} {frames:?} {}", machine.moment(), digest(machine, program));
     }
 }
