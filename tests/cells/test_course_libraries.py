@@ -1,5 +1,7 @@
 """What the course libraries do that only a whole kernel or process shows."""
 
+from datetime import datetime, timedelta, timezone
+
 from harness.pictures import draw, shown_text
 from harness.program import stackbook
 
@@ -64,3 +66,9 @@ int main(void) { warnx("%d", 1); error(0, 0, "two"); error(3, ENOENT, "no %s", "
     result = stackbook("run", "a.c", cwd=tmp_path)
     assert result.stderr == "a.c: 1\na.c: two\na.c: no file: No such file or directory\n"
     assert result.returncode == 3
+
+
+def test_the_date_and_time_of_compiling_are_the_clocks(c):
+    stamp = c.run('puts(__DATE__ " " __TIME__);').stdout.strip()
+    compiled = datetime.strptime(stamp, "%b %d %Y %H:%M:%S").replace(tzinfo=timezone.utc)
+    assert abs(datetime.now(timezone.utc) - compiled) < timedelta(hours=1)

@@ -62,7 +62,14 @@ def test_a_won_sign_for_a_backslash_is_named(c):
 
 @pytest.mark.parametrize(
     "code",
-    ['strcpy(name, "홍길동");', 'strcpy_s(name, 8, "홍길동");', 'char cut[7] = "홍길동";'],
+    [
+        'strcpy(name, "홍길동");',
+        'strcpy_s(name, 8, "홍길동");',
+        'sscanf_s("홍길동", "%s", name, 8);',
+        'char cut[7] = "홍길동";',
+        'memcpy(name, "홍길동", sizeof "홍길동");',
+        'for (int i = 0; (name[i] = "홍길동"[i]); i++);',
+    ],
 )
 def test_an_array_sized_for_two_bytes_a_syllable_is_told_why_it_is_too_small(code, tmp_path):
     def errors(code):

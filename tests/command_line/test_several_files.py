@@ -182,7 +182,8 @@ def test_real_cpp_is_told_so(run, source):
 def test_c_that_is_saved_as_cpp_may_leave_out_struct(tmp_path):
     (tmp_path / "list.h").write_text("enum Mark { NEW = 4 }; struct Node { Mark m; Node *next; };")
     (tmp_path / "a.cpp").write_text(
-        '#include "list.h"\nint main() { Node a = {NEW, nullptr}, *p = (Node *)&a; return p->m; }'
+        '#include <cstdlib>\n#include "list.h"\n'
+        "int main() { Node a = {NEW, nullptr}, *p = (Node *)&a; return p->m + EXIT_SUCCESS; }"
     )
     result = stackbook("run", "a.cpp", cwd=tmp_path)
     assert (result.returncode, result.stderr) == (4, "")

@@ -99,6 +99,8 @@ pub struct Sources {
     pub include_folders: Vec<String>,
     /// The `#define`s that come before all C text.
     pub predefined: Option<Span>,
+    /// C's `__DATE__` and `__TIME__`, once the clock has been read.
+    pub date_and_time: Option<[String; 2]>,
     /// Whether the user's sources that are added from now on are withheld.
     pub is_withholding: bool,
 }

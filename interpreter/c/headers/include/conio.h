@@ -1,3 +1,4 @@
+#lends colours.h
 // Reads a key, or gives EOF. Enter is '\r'.
 int getch(void);
 #alias _getch

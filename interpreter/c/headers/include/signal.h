@@ -23,6 +23,7 @@
 #define SIG_DFL ((void (*)(int))0)
 #define SIG_IGN ((void (*)(int))1)
 // A flag of sigaction, or an order to sigprocmask.
+#define SA_SIGINFO 4
 #define SA_RESTART 0x10000000
 #define SIG_BLOCK 0
 #define SIG_UNBLOCK 1
@@ -31,37 +32,51 @@
 typedef int sig_atomic_t;
 // A set of signals.
 typedef unsigned long long sigset_t;
+// What a handler is told under SA_SIGINFO.
+typedef struct { int si_signo, si_errno, si_code; pid_t si_pid; uid_t si_uid; void *si_addr; } siginfo_t;
 // What to do about a signal.
 struct sigaction {
-    void (*sa_handler)(int);
+    union {
+        void (*sa_handler)(int);
+        void (*sa_sigaction)(int, siginfo_t *, void *);
+    };
     sigset_t sa_mask;
     int sa_flags;
 };
 // A function that handles a signal.
 typedef void (*sighandler_t)(int);
 sighandler_t __signal_handlers[32];
+char __signal_has_details[32];
 // Sets what raise does with a signal, and gives what it did. A fault or an interrupt calls no handler.
 sighandler_t signal(int number, sighandler_t handler) {
     if (number < 1 || number > 31 || number == SIGKILL || number == SIGSTOP) return errno = EINVAL, SIG_ERR;
     sighandler_t old = __signal_handlers[number];
     __signal_handlers[number] = handler;
+    __signal_has_details[number] = 0;
     return old;
 }
-// As signal, with the handler in a struct. Its mask and its flags are ignored.
+// As signal, with the handler in a struct. Of its mask and its flags, only SA_SIGINFO counts.
 int sigaction(int number, const struct sigaction *new, struct sigaction *old) {
+    int flags = __signal_has_details[number & 31] ? SA_SIGINFO : 0;
     sighandler_t handler = signal(number, new ? new->sa_handler : SIG_DFL);
     if (handler == SIG_ERR) return -1;
     if (!new) signal(number, handler);
-    if (old) *old = (struct sigaction){handler};
+    __signal_has_details[number] = (new ? __byte_or_zero(&new->sa_flags) : flags) & SA_SIGINFO;
+    if (old) *old = (struct sigaction){.sa_handler = handler, .sa_flags = flags};
     return 0;
 }
+// A byte, or 0 if it has no value: programs often leave sa_flags so.
+int __byte_or_zero(const void *byte);
 // Calls a signal's handler. With none, most signals end the program, with the status that a shell shows.
 int raise(int number) {
     if (number < 0 || number > 31) return errno = EINVAL, -1;
     if (number && sigismember(&__blocked_signals, number)) return sigaddset(&__pending_signals, number);
     sighandler_t handler = __signal_handlers[number];
     if (handler == SIG_DFL && number && number != SIGCHLD && number != SIGCONT) _Exit(128 + number);
-    if (handler != SIG_DFL && handler != SIG_IGN) handler(number);
+    if (handler == SIG_DFL || handler == SIG_IGN) return 0;
+    if (!__signal_has_details[number]) return handler(number), 0;
+    siginfo_t details = {.si_signo = number, .si_pid = getpid(), .si_uid = getuid()};
+    (struct sigaction){.sa_handler = handler}.sa_sigaction(number, &details, NULL);
     return 0;
 }
 // As raise, for the program's own number. There is no other process.

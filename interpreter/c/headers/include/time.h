@@ -107,7 +107,9 @@ char *_strdate(char *to) {
 errno_t localtime_s(struct tm *out, const time_t *when) {
     return gmtime_r(when, out) ? 0 : EINVAL;
 }
-#alias gmtime_s
+#alias gmtime_s _localtime64_s _gmtime64_s
+// Visual Studio's name for time_t.
+typedef time_t __time64_t;
 errno_t asctime_s(char *to, size_t size, const struct tm *date) {
     __require_fit(to, size, 26);
     strftime(to, size, "%c\n", date);

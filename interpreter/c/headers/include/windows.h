@@ -1,5 +1,5 @@
 #also stdlib.h string.h ctype.h stdarg.h tchar.h
-#lends limits.h
+#lends limits.h rpcndr.h
 // Windows' name for a type.
 typedef unsigned char BYTE;
 typedef unsigned char UCHAR;

@@ -34,6 +34,7 @@ const HEADERS: &[(&str, &str)] = headers! {
     "error.h" "err.h" "cs50.h" "conio.h" "windows.h" "tchar.h" "crtdbg.h" "builtins.h" "keywords.h"
     "sys/times.h" "sysexits.h" "byteswap.h" "endian.h" "stackbook.h" "complex.h" "threads.h"
     "stdatomic.h" "regex.h" "glob.h" "pwd.h" "dlfcn.h" "sys/ipc.h" "stdafx.h"
+    "sys/queue.h" "colours.h" "rpcndr.h" "values.h" "stdckdint.h"
     "tgmath.h" "atomics.h" "predefined.h"
 };
 
@@ -58,6 +59,7 @@ const OTHER_HEADERS: &[(&str, &str)] = &[
     ("corecrt.h", "size_t"), ("corecrt_math.h", "math.h"), ("corecrt_math_defines.h", "math.h"),
     ("corecrt_malloc.h", "stdlib.h"), ("corecrt_search.h", "stdlib.h"), ("sal.h", "size_t"),
     ("vcruntime.h", "size_t"), ("sdkddkver.h", "size_t"), ("mem.h", "string.h"),
+    ("alloc.h", "malloc.h"),
 ];
 
 pub(crate) static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(Catalogue::new);
@@ -79,6 +81,7 @@ pub(crate) fn defines_words(header: &str) -> bool {
 /// without an `#include`: `and`, `err`, `MAX`.
 pub(crate) fn must_be_included(header: &str) -> bool {
     defines_words(header)
+        || matches!(header, "sys/queue.h" | "colours.h" | "rpcndr.h" | "values.h")
         || matches!(header, "error.h" | "err.h" | "sys/param.h" | "sys/socket.h")
         || matches!(header, "threads.h" | "stdatomic.h" | "regex.h" | "glob.h" | "sys/ipc.h")
 }

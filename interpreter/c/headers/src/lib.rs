@@ -71,6 +71,8 @@ impl Entry {
     pub fn is_visible(&self, macros: &Macros) -> bool {
         let is_function = matches!(self.kind, Kind::Native | Kind::Defined | Kind::Unsupported);
         let is_offered = is_function || macros.mode() == Mode::Notebook;
+        // There is no telling what a header that is absent would have included.
+        let is_offered = is_offered || macros.absent_header().is_some();
         let is_found = (is_offered && !catalogue::must_be_included(self.header))
             || CATALOGUE.is_included(self, macros)
             || CATALOGUE.is_lent(self, macros);

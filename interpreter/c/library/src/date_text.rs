@@ -1,6 +1,7 @@
 //! `strftime`, in the "C" locale. It reads only the members that its format shows, and takes them
 //! as they are, so a `struct tm` need not be complete or hold a real date.
 
+use chrono::{DateTime, Datelike, Timelike};
 use stackbook_ir::Value;
 use stackbook_machine::{NativeCall, Stop};
 use stackbook_source::{Diagnostic, ErrorKind};
@@ -12,6 +13,14 @@ use stackbook_c_headers::format::quoted;
 const WEEKDAYS: &str = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday";
 const MONTHS: &str =
     "January February March April May June July August September October November December";
+
+/// `__DATE__` and `__TIME__`, at so many seconds since 1970.
+pub fn date_and_time(seconds: u64) -> Option<[String; 2]> {
+    let now = DateTime::from_timestamp(seconds as i64, 0)?;
+    let month = &MONTHS.split(' ').nth(now.month0() as usize)?[..3];
+    let time = format!("{:02}:{:02}:{:02}", now.hour(), now.minute(), now.second());
+    Some([format!("{month} {:2} {}", now.day(), now.year()), time])
+}
 
 pub fn strftime(call: &mut NativeCall) -> Outcome {
     let format = call.string(call.value(2))?.to_vec();

@@ -28,6 +28,8 @@ use stackbook_c_headers::Kind;
 use stackbook_ir::{Scalar, Value};
 use stackbook_machine::{NativeCall, NativeFunction, Nature, Stop};
 
+pub use date_text::date_and_time;
+
 /// The largest width or precision of a `printf` conversion.
 pub const MAX_FIELD_WIDTH: usize = 1_000_000;
 /// The most bytes that one call of `printf` or its relatives may produce.

@@ -21,6 +21,10 @@ pub const NATIVES: &[NativeFunction] = &[
         let message = "The semaphore is 0, and there is no other thread to raise it.";
         Err(Diagnostic::new(ErrorKind::NeverReturns, message).into())
     }),
+    function("__byte_or_zero", |call| {
+        let (data, state) = call.require_readable(call.value(0), 1)?;
+        Ok(Value::plain(data.first().filter(|_| state != [0]).map_or(0, |&it| it.into())))
+    }),
     function("__name_program", name_program),
     function("__builtin_frame_address", |call| {
         Ok(Value::plain(call.frame(call.int(0) as usize).map_or(0, |it| it.fp.into())))

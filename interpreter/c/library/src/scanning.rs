@@ -4,7 +4,7 @@ use stackbook_c_headers::format::scanning::{Item, Match, Scan, scan};
 use stackbook_c_headers::format::{Class, Expected, Length, quoted};
 use stackbook_ir::{Scalar, Value};
 use stackbook_machine::{NativeCall, NativeFunction, Stop, StreamId, Target};
-use stackbook_source::{Diagnostic, ErrorKind};
+use stackbook_source::{Diagnostic, ErrorKind, wide_text_advice};
 
 use crate::arguments::Extras;
 use crate::bounds::check_stated_size;
@@ -95,6 +95,13 @@ impl Places {
             if let (true, Item::Text(text)) = (self.is_sized, &item) {
                 let needed = text.len() as u64 + u64::from(expected.class == Class::String);
                 if !self.has_room(call, place, needed, conversion)? {
+                    if let Some(advice) = wide_text_advice(&String::from_utf8_lossy(text)) {
+                        let subject = call.subject();
+                        let message = format!(
+                            "{subject} drops text that needs {needed} bytes, which is more than its size argument."
+                        );
+                        call.warn(Diagnostic::new(ErrorKind::OutOfBounds, message).help(advice));
+                    }
                     return Ok((Value::i64(stored), end));
                 }
             }

@@ -66,7 +66,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn warn(&mut self, warning: Diagnostic) {
+    pub fn warn(&mut self, warning: Diagnostic) {
         if self.warnings.len() < MAX_WARNINGS {
             self.warnings.push(warning);
         }

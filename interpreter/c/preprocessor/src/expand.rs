@@ -178,6 +178,10 @@ impl Reader<'_> {
             "__FILE__" => file.presumed_name.clone().or_else(|| Some(string_literal(&file.path))),
             "__FILE_NAME__" => file.path.rsplit(['/', '\\']).next().map(string_literal),
             "__BASE_FILE__" => Some(string_literal(&self.includers.first().unwrap_or(file).path)),
+            "__DATE__" | "__TIME__" if self.sources.date_and_time.is_some() => {
+                let [date, time] = self.sources.date_and_time.as_ref()?;
+                Some(string_literal(if name == "__DATE__" { date } else { time }))
+            }
             "__INCLUDE_LEVEL__" => Some(self.includers.len().to_string()),
             "__COUNTER__" => {
                 self.cutter.macros_have_changed = true;

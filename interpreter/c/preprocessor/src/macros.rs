@@ -43,6 +43,8 @@ pub struct Macros {
     /// What `#pragma push_macro` has put aside for each name.
     pushed: Arc<BTreeMap<Arc<str>, Vec<Option<Entry>>>>,
     included: Arc<BTreeSet<&'static str>>,
+    /// The last header that was asked for and is not built in.
+    pub(crate) absent_header: Option<Arc<str>>,
     /// Whether `NDEBUG` was defined when `<assert.h>` was last included.
     assertions_off: Option<bool>,
     counter: u32,
@@ -64,6 +66,7 @@ impl Macros {
             entries: Map::default(),
             pushed: Arc::default(),
             included: Arc::default(),
+            absent_header: None,
             assertions_off: None,
             counter: 0,
             is_for_file: false,
@@ -134,6 +137,10 @@ impl Macros {
     /// Whether a built-in header such as `stdio.h` has been included.
     pub fn included(&self, header: &str) -> bool {
         self.included.contains(header)
+    }
+
+    pub fn absent_header(&self) -> Option<&str> {
+        self.absent_header.as_deref()
     }
 
     /// Whether `NDEBUG` has turned `assert` off.
@@ -237,7 +244,7 @@ impl Macros {
             "__STDC__" | "__STDC_HOSTED__" | "__STACKBOOK__" => Some("1"),
             "__STDC_NO_THREADS__" => Some("1"),
             "__STDC_VERSION__" => Some("201710L"),
-            // What gcc gives when it has no clock. Compiling the same text must give the same code.
+            // What gcc gives when it has no clock.
             "__DATE__" => Some("\"??? ?? ????\""),
             "__TIME__" => Some("\"??:??:??\""),
             "__FUNCTION__" | "__PRETTY_FUNCTION__" => Some("__func__"),

@@ -8,6 +8,15 @@ use crate::{IntegerLiteral, TokenKind};
 
 /// The error, and each of the `warnings`, is a sentence.
 pub(crate) fn decode(text: &str, warnings: &mut Vec<String>) -> Result<TokenKind, String> {
+    // Visual Studio's suffixes for an integer's width.
+    for (width, suffix) in [("64", "ll"), ("32", ""), ("16", ""), ("8", "")] {
+        if let Some(number) = text.strip_suffix(width).and_then(|it| it.strip_suffix(['i', 'I']))
+            && let Ok(integer @ TokenKind::Integer(_)) =
+                real_number(&format!("{number}{suffix}"), warnings)
+        {
+            return Ok(integer);
+        }
+    }
     let real = text.replacen(['i', 'j', 'I', 'J'], "", 1);
     let has_suffix =
         !text.trim_end_matches(|c: char| c.is_ascii_alphabetic()).contains(['i', 'j', 'I', 'J']);

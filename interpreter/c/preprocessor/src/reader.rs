@@ -6,8 +6,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use stackbook_source::{
-    Diagnostic, ErrorKind, Source, Sources, Span, limit_exceeded, name_error, nearest_name,
-    syntax_error,
+    Diagnostic, ErrorKind, FileKind, Source, Sources, Span, limit_exceeded, name_error,
+    nearest_name, syntax_error,
 };
 
 use crate::directives::Conditional;
@@ -124,38 +124,50 @@ impl<'a> Reader<'a> {
         self.sources.allowance.spend_tokens(cost(lexemes), span)
     }
 
-    /// `#include <name>`: in a folder that `-I` names, or else a built-in header.
+    /// `#include <name>`. One that is not here, and is no slip, is left out with a warning.
     pub fn include_header(&mut self, name: &str, span: Span) -> Result<(), Diagnostic> {
-        for folder in self.sources.include_folders.clone() {
-            if self.enter(beside(&format!("{folder}/"), name), span)?.is_ok() {
-                return Ok(());
-            }
-        }
-        let names = self.headers.names();
-        // As on Windows, where a course may write `<Windows.h>` or `<sys\stat.h>`.
-        let portable = name.replace('\\', "/");
-        if let Some(header) = names.iter().find(|header| header.eq_ignore_ascii_case(&portable)) {
-            self.macros.include(header);
+        if self.find_header(name, span)? {
             return Ok(());
         }
-        let help = match nearest_name(name, names) {
-            Some(nearest) => format!("Did you mean `<{nearest}>`?"),
-            None if !name.contains('.') => "C's headers end in `.h`. Is this C++?".to_owned(),
-            None => format!("For a file of your own, write `#include \"{name}\"`."),
-        };
         let message = format!("`<{name}>` is not one of the built-in headers.");
-        Err(Diagnostic::new(ErrorKind::Unsupported, message).at(span).help(help))
+        let error = Diagnostic::new(ErrorKind::Unsupported, message).at(span);
+        if let Some(meant) = header_meant_by(name) {
+            return Err(error.help(format!("Did you mean `<{meant}>`?")));
+        }
+        if !name.to_ascii_lowercase().ends_with(".h") {
+            return Err(error.help("C's headers end in `.h`. Is this C++?"));
+        }
+        if self.find_file(&beside(&self.file.path, name)).is_ok() {
+            return Err(error.help(format!("For a file of your own, write `#include \"{name}\"`.")));
+        }
+        self.macros.absent_header = Some(name.into());
+        self.warn(error.help("The program runs until it comes to use something from it."));
+        Ok(())
     }
 
-    /// `#include "name"`: beside the including file, or else as `<name>`.
+    /// `#include "name"`: beside the including file, or else where `<name>` is found.
     pub fn include_file(&mut self, name: &str, span: Span) -> Result<(), Diagnostic> {
         let Err(reason) = self.enter(beside(&self.file.path, name), span)? else { return Ok(()) };
-        self.include_header(name, span).map_err(|error| match error.kind {
-            ErrorKind::Unsupported => {
-                name_error(format!("`{name}` cannot be included."), span).help(reason)
+        let error = || name_error(format!("`{name}` cannot be included."), span).help(reason);
+        self.find_header(name, span)?.then_some(()).ok_or_else(error)
+    }
+
+    /// Includes a header from a folder that `-I` names, or else a built-in one, if there is any.
+    fn find_header(&mut self, name: &str, span: Span) -> Result<bool, Diagnostic> {
+        for folder in self.sources.include_folders.clone() {
+            if self.enter(beside(&format!("{folder}/"), name), span)?.is_ok() {
+                return Ok(true);
             }
-            _ => error,
-        })
+        }
+        // As on Windows, where a course may write `<Windows.h>` or `<sys\stat.h>`.
+        let mut portable = name.replace('\\', "/");
+        if FileKind::of(&self.file.path) == Some(FileKind::CPlusPlus)
+            && let Some(stem) = name.strip_prefix('c').filter(|it| !it.contains('.'))
+        {
+            portable = format!("{stem}.h");
+        }
+        let header = self.headers.names().into_iter().find(|it| it.eq_ignore_ascii_case(&portable));
+        Ok(header.map(|header| self.macros.include(header)).is_some())
     }
 
     /// Whether `#include` would find `<name>` or `"name"`.
@@ -233,4 +245,17 @@ fn beside(includer: &str, name: &str) -> String {
 /// Long lexemes count more, since `#` and `##` can double a single one.
 fn cost(lexemes: &[Lexeme]) -> usize {
     1 + lexemes.iter().map(|lexeme| 1 + lexeme.text().len() / 16).sum::<usize>()
+}
+
+/// The everyday header that a name is one slip away from, or two if it is long.
+fn header_meant_by(name: &str) -> Option<String> {
+    #[rustfmt::skip]
+    const EVERYDAY: &[&str] = &[
+        "stdio", "stdlib", "string", "math", "time", "ctype", "assert", "errno", "limits", "float",
+        "stdarg", "stdbool", "stddef", "stdint", "inttypes", "locale", "signal", "setjmp", "malloc",
+        "memory", "unistd", "fcntl", "pthread", "conio", "windows", "cs50", "stackbook",
+    ];
+    let stem = name.split(['.', ',', ' ']).next().unwrap_or_default();
+    let same = EVERYDAY.iter().copied().find(|it| *it == stem && (name != stem || *it != "string"));
+    same.or_else(|| nearest_name(stem, EVERYDAY.iter().copied())).map(|it| format!("{it}.h"))
 }

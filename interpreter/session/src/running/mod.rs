@@ -228,6 +228,10 @@ impl World {
         remarks: &mut Vec<String>,
     ) -> Result<(Compiled, Included), Failure> {
         let World { program, machine, definitions, .. } = self;
+        if code.language == Language::C && program.sources.date_and_time.is_none() {
+            program.sources.date_and_time =
+                stackbook_c_library::date_and_time(host.now().as_secs());
+        }
         let fetch = &mut |path: &str| host.fetch_file(path);
         let mut includes = Includes { files: machine.files(), fetch, remarks };
         let mut included = Included::new();

@@ -10,6 +10,7 @@ extern char etext, edata, end, **environ;
 int given = 1, not_given;
 
 static void caught(int number) { printf("caught %d\n", number); }
+static void told(int number, siginfo_t *about, void *context) { printf("%d\n", about->si_signo); }
 static int differs(const void *a, const void *b) { return *(const int *)a != *(const int *)b; }
 
 int main(void) {
@@ -28,6 +29,8 @@ int main(void) {
     sigpending(&waiting);
     printf("%d %d\n", sigismember(&waiting, SIGUSR1), sigismember(&held, SIGINT)); // expect: 1 0
     sigprocmask(SIG_SETMASK, &before, NULL); // expect: caught 10
+    sigaction(SIGUSR2, &(struct sigaction){.sa_sigaction = told, .sa_flags = SA_SIGINFO}, NULL);
+    raise(SIGUSR2); // expect: 12
 
     sem_t seats;
     int left;

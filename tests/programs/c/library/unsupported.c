@@ -5,7 +5,11 @@ system("ls"); // error: Unsupported: `ls`
 // %%
 system("cls && ls"); // error: Unsupported: cannot start other programs
 // %%
-#include <ncurses.h> // error: Unsupported: ncurses.h
+#include <studio.h> // error: Unsupported: <stdio.h>
+// %%
+#include <stdlib> // error: Unsupported: <stdlib.h>
+// %%
+#include "lsit.h" // error: NameError: cannot be included
 // %%
 #include <stdoi.h> // error: Unsupported: <stdio.h>
 // %%
@@ -50,5 +54,9 @@ int share(thrd_start_t work, key_t key) {
 // %%
 matches("aa");
 // error: Unsupported: `regcomp`
+// %% A handler's flags may be left unset.
+void noted(int number) { puts("noted"); }
+{ struct sigaction action; action.sa_handler = noted; sigaction(SIGINT, &action, NULL); }
+raise(SIGINT); // expect: noted
 // %% A length that was never defined has nothing to do with the macro of its name.
 int marks[MAX]; // error: NameError: Define it with `#define` first

@@ -25,7 +25,9 @@ impl Checker<'_, '_> {
         let partial =
             PARTIAL_HEADERS.iter().chain(WINDOWS_HEADERS.iter().filter(|_| is_of_windows));
         let mut included = partial.copied().filter(|header| self.macros.included(header));
-        let Some(header) = included.next() else { return error };
+        let Some(header) = self.macros.absent_header().or_else(|| included.next()) else {
+            return error;
+        };
         let help = format!("If it comes from `<{header}>`, Stackbook does not have it.");
         let help = [vec![help], error.help].concat();
         Diagnostic { kind: ErrorKind::Unsupported, help, ..error }.lacking(name)

@@ -148,7 +148,11 @@ impl Checker<'_, '_> {
         if let Some(ty) = self.visible_tag(&name.text) {
             return error.help(format!("Write `{ty}`, or give that type a name with `typedef`."));
         }
-        if let Some(entry) = stackbook_c_headers::find(text).filter(|entry| !entry.must_be_called) {
+        // Advice is not to lead to a function that is rarely meant, nor to one compiler's extras.
+        let is_usual = |entry: &&stackbook_c_headers::Entry| {
+            !entry.must_be_called && !matches!(entry.header, "colours.h" | "rpcndr.h")
+        };
+        if let Some(entry) = stackbook_c_headers::find(text).filter(is_usual) {
             return error.help(format!("Add `#include <{}>` at the top.", entry.header));
         }
         let Linker { tables, environment, .. } = &self.linker;
@@ -159,7 +163,7 @@ impl Checker<'_, '_> {
         };
         let own = self.blocks.names.visible().map(|(name, _)| name);
         let own = own.chain(stored.filter(is_visible).map(|name| written(name)));
-        let built_in = (stackbook_c_headers::entries().filter(|it| !it.must_be_called))
+        let built_in = (stackbook_c_headers::entries().filter(is_usual))
             .map(|entry| entry.name)
             .chain(stackbook_preprocessor::KEYWORDS.iter().copied());
         let own = own.chain(self.macros.names());

@@ -104,6 +104,7 @@ impl Length {
             // As Visual Studio writes them.
             [b'I', b'6', b'4', ..] => (Length::LongLong, 3),
             [b'I', b'3', b'2', ..] => (Length::Plain, 3),
+            [b'I', b'd' | b'i' | b'u' | b'x' | b'X', ..] => (Length::Size, 1),
             [b'h', ..] => (Length::Short, 1),
             [b'l', ..] => (Length::Long, 1),
             [b'j' | b'q', ..] => (Length::LongLong, 1),

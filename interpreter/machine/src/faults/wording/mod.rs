@@ -6,7 +6,7 @@ mod calls;
 mod memory;
 mod mini;
 
-use stackbook_ir::{LocalId, Op, Program, StaticId};
+use stackbook_ir::{LocalId, Op, Program, Scalar, StaticId};
 use stackbook_source::{Diagnostic, ErrorKind, Label, Language, Span, wide_text_advice};
 
 use super::{Cause, Fault, MemoryFault, Object};
@@ -18,9 +18,9 @@ impl Machine {
     pub(crate) fn word(&self, program: &Program, cause: Cause) -> Box<Fault> {
         let wording = Wording { machine: self, program };
         let mut fault = wording.cause(cause);
-        if fault.diagnostic.kind == ErrorKind::OutOfBounds && wording.is_handling_text() {
-            let source = program.sources.get(wording.site().source);
-            fault.diagnostic.help.extend(wide_text_advice(&source.text).map(String::from));
+        if fault.diagnostic.kind == ErrorKind::OutOfBounds {
+            let advice = wording.advice_on_wide_text(fault.address);
+            fault.diagnostic.help.extend(advice.map(String::from));
         }
         Box::new(fault)
     }
@@ -93,9 +93,27 @@ impl Wording<'_> {
         }
     }
 
-    fn is_handling_text(&self) -> bool {
-        let name = self.library_function().unwrap_or_default();
-        ["str", "printf", "scanf", "gets", "puts"].iter().any(|family| name.contains(family))
+    /// If such text comes just before the address that is out of bounds, or may be what is copied.
+    fn advice_on_wide_text(&self, address: Option<u32>) -> Option<&'static str> {
+        const TWO_CHARACTERS: u32 = 6;
+        let (sources, name) = (&self.program.sources, self.library_function().unwrap_or_default());
+        let is_for_text =
+            ["str", "printf", "scanf", "gets", "puts"].iter().any(|it| name.contains(it));
+        let start = address.unwrap_or(0).saturating_sub(TWO_CHARACTERS);
+        let before = String::from_utf8_lossy(self.machine.memory.bytes(start, TWO_CHARACTERS).0);
+        let is_bytewise = matches!(
+            self.op(),
+            Op::Load { scalar: Scalar::I8 | Scalar::U8, .. }
+                | Op::Store { scalar: Scalar::I8 | Scalar::U8, .. }
+                | Op::Copy { size: 1, .. }
+        );
+        if is_for_text {
+            wide_text_advice(&sources.get(self.site().source).text)
+        } else if name.starts_with("mem") {
+            wide_text_advice(sources.text(self.site()))
+        } else {
+            wide_text_advice(&before).filter(|_| is_bytewise)
+        }
     }
 
     /// A block, or its part of `size` bytes at `address`, as a sentence names it.
