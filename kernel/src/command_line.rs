@@ -13,6 +13,7 @@ use crate::{install, jupyter, run};
 pub fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Kernel { language, connection_file, memory, .. } => {
+            crate::memory::keep_large_blocks_apart();
             jupyter::serve(&connection_file, language.into(), memory.limits())
                 .map(|()| ExitCode::SUCCESS)
         }

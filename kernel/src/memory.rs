@@ -23,6 +23,18 @@ impl Memory {
     }
 }
 
+/// Once glibc has freed a large block it takes the next from a heap, where each array that grows
+/// leaves its smaller selves behind. This keeps it to mapping them.
+pub fn keep_large_blocks_apart() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[allow(unsafe_code)]
+    // SAFETY: it takes no pointer, and no other thread has started.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 4 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 8 << 20);
+    }
+}
+
 /// glibc keeps what is freed in the middle of its heaps, where it still counts as resident.
 pub fn give_back() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]

@@ -50,11 +50,15 @@ pub(crate) fn code_bytes(program: &Program) -> usize {
     program.size().code * PER_INSTRUCTION
 }
 
+/// What a machine's stack may come to.
+pub(crate) fn stack_bytes(machine: &Machine) -> usize {
+    machine.settings.stack_limit as usize * PER_STACK_BYTE
+}
+
 impl Limits {
     fn for_data(&self, machine: &Machine, program: &Program) -> usize {
-        let stack = machine.settings.stack_limit as usize * PER_STACK_BYTE;
         let code = code_bytes(program) + program.sources.bytes() * PER_SOURCE_BYTE;
-        self.memory_bytes.saturating_sub(OWN_BYTES + stack + code)
+        self.memory_bytes.saturating_sub(OWN_BYTES + stack_bytes(machine) + code)
     }
 
     fn left_to_history(&self) -> usize {

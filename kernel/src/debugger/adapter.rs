@@ -123,6 +123,6 @@ fn capabilities() -> Value {
 fn dump_cell(state: &mut State, request: &DebugRequest) -> Answer {
     let code = request.text("code")?;
     let path = protocol::path_of(code);
-    state.sources.insert(path.clone(), code.into());
+    state.keep_source(&path, code);
     Ok(json!({"sourcePath": path}))
 }

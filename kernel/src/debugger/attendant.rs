@@ -11,10 +11,10 @@ use stackbook_notebook::debug::{self, Debuggee, Frame, Resume, Source, StopReaso
 use super::protocol::{self, Answer, DebugRequest, Messenger, THREAD};
 use super::state::{Phase, Shared};
 use super::variables::{Contents, Variables};
-use crate::files;
 use crate::messaging::inbox::Inbox;
 use crate::messaging::wire::Request;
 use crate::system::catching_panics;
+use crate::{files, memory};
 
 /// The most frames in one answer. A recursion may have a million.
 const MOST_FRAMES: usize = 200;
@@ -157,6 +157,10 @@ impl Attendant {
 
     fn respond(&mut self, request: &DebugRequest, debuggee: &Debuggee) {
         let answer = catching_panics(|| Ok(self.answer(request, debuggee)));
+        // It may have been worked out on a copy of the machine.
+        if matches!(&*request.command, "evaluate" | "variables") {
+            memory::give_back();
+        }
         self.messenger.respond(request, answer.unwrap_or_else(|failure| Err(failure.message)));
     }
 
@@ -230,7 +234,7 @@ impl Attendant {
     /// Gives a source's path, by which the client can then ask for its text.
     fn publish_source(&self, source: &Source) -> String {
         let path = protocol::path_of(&source.text);
-        self.shared.lock().sources.entry(path.clone()).or_insert_with(|| source.text.clone());
+        self.shared.lock().keep_source(&path, &source.text);
         path
     }
 }

@@ -52,4 +52,17 @@ impl State {
             _ => Err("The cell is running. Pause it first.".into()),
         }
     }
+
+    /// A client sends each text that a cell has had, so those with no breakpoint make way.
+    pub fn keep_source(&mut self, path: &str, text: &str) {
+        const MOST_BYTES: usize = 8 << 20;
+        if self.sources.contains_key(path) {
+            return;
+        }
+        if self.sources.values().map(String::len).sum::<usize>() > MOST_BYTES {
+            let breakpoints = &self.breakpoints;
+            self.sources.retain(|path, _| breakpoints.get(path).is_some_and(|it| !it.is_empty()));
+        }
+        self.sources.insert(path.into(), text.into());
+    }
 }

@@ -5,7 +5,7 @@ use stackbook_ir::{LocalId, Program, StaticRole, Value, Visible};
 use stackbook_machine::{Frame, Machine};
 use stackbook_source::{Language, Span};
 
-use crate::budget::code_bytes;
+use crate::budget::{code_bytes, stack_bytes};
 use crate::evaluation::{Question, Wanted};
 use crate::languages::Languages;
 use crate::{Failure, Limits, Session};
@@ -60,9 +60,9 @@ impl<'a> Debuggee<'a> {
         read: impl FnOnce(Inspector, &Variable) -> T,
     ) -> Result<T, Failure> {
         let copy = self.machine.bytes() + self.machine.journal_bytes() + code_bytes(self.program);
-        // The copy keeps a journal of its own.
-        let Some(room) = self.spare_bytes.checked_sub(copy + self.machine.most_journal_bytes())
-        else {
+        // The copy has a journal of its own, and a stack that goes on past the paused one.
+        let growth = self.machine.most_journal_bytes() + 2 * stack_bytes(self.machine);
+        let Some(room) = self.spare_bytes.checked_sub(copy + growth) else {
             let refusal = self.limits.too_much("Working this out on a copy of memory");
             return Err(Failure::rejected(&refusal, &self.program.sources));
         };
