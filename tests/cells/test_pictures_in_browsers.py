@@ -6,6 +6,7 @@ import re
 import shutil
 from contextlib import closing
 
+import nbformat
 import pytest
 
 from cells.gallery import EXAMPLES
@@ -64,6 +65,18 @@ def test_text_fits_its_cell_and_stands_out(chromium, pictures, colours):
         assert page.evaluate(MISFITS) == []
         contrast, text = page.evaluate(LEAST_CONTRAST)
         assert 4.5 <= contrast < 21, text
+
+
+def test_an_untrusted_notebook_keeps_slanted_edges_nulls_and_bands(lab, page, pictures):
+    name = lab.new_notebook([""])
+    notebook = nbformat.read(lab.folder / name, as_version=4)
+    notebook.cells[0].outputs = [nbformat.v4.new_output("display_data", {"text/html": pictures})]
+    nbformat.write(notebook, lab.folder / name)
+    lab.open(page, name)
+    page.locator(".stackbook-scene").first.wait_for()
+    assert page.locator(".jp-OutputArea style").count() == 0
+    for kept in ("linear-gradient", "box-shadow", "ex)"):
+        assert page.locator(f'.jp-OutputArea [style*="{kept}"]').count() == pictures.count(kept) > 0
 
 
 def test_a_quiz_in_jupyterlab_says_which_blanks_are_right(lab, page):

@@ -61,7 +61,9 @@ impl Forms {
             let leaves = forward.flat_map(|field| field.leaves().map(move |link| (field, link)));
             let all =
                 leaves.filter_map(|(field, link)| Some(Onward { field, link, to: target(link)? }));
-            all.filter(|it| kinds[it.to] == kinds[from] || fields::is_side(&it.link.name)).collect()
+            let is_record = |at: usize| heap[at].slots.iter().any(|it| !it.name.is_empty());
+            let is_child = |it: &Onward| fields::is_side(&it.link.name) && is_record(it.to);
+            all.filter(|it| kinds[it.to] == kinds[from] || is_child(it)).collect()
         };
         let onward: Vec<_> = (0..heap.len()).map(onward).collect();
         for (from, links) in onward.iter().enumerate() {

@@ -15,6 +15,8 @@ use super::{GRID, Point, ROW, Rect, snap};
 
 /// Where the heap wraps: shrunk to the smallest type, this fits JupyterLab beside its file browser.
 const WIDEST: i32 = 810;
+/// Shrunk to the smallest type, this fits a phone.
+const PHONE: i32 = 536;
 /// Room around everything for markers and arrows. What they leave unused is cropped.
 pub const MARGIN: i32 = 12 * GRID;
 /// From the top of a zone's heading to the top of its first table.
@@ -183,8 +185,16 @@ impl Plan {
         let channel = if left.width == 0 { 0 } else { self.gap + GRID * pointers };
         let mut room = Point { x: left.right() + channel, y: left.y };
         if let Some(link) = self.sizes.get(&Zone::Link) {
-            self.headings.insert(Zone::Link, room);
-            room.y += link.y + between;
+            // No arrow leads to it, so it stands close, under the end of the stack's long heading.
+            let right =
+                MARGIN + self.columns.get(&Zone::Stack).map_or(0, |it| it.width()) + 3 * GRID;
+            let is_alone = column.get(first_neighbour..) == Some(&[Zone::Stack]);
+            let at = match is_alone && pointers == 0 && right < left.right() {
+                true => Point { x: right, y: room.y + HEADING },
+                false => room,
+            };
+            self.headings.insert(Zone::Link, at);
+            room.y = at.y + link.y + between;
         }
         Rect::new(room, MARGIN + WIDEST - 8 * GRID - room.x, left.bottom() - room.y)
     }
@@ -216,6 +226,9 @@ impl Plan {
             let under = layout.arrange(&entries, WIDEST - 3 * GRID, 0);
             let (wide, narrow) = (under.size(), shape.size());
             let fits_better = narrow.x > room.width && MARGIN + wide.x < room.x + narrow.x;
+            let beside = room.x - MARGIN + narrow.x;
+            let fits_phone = beside > PHONE && wide.x + 3 * GRID <= PHONE.min(beside * 3 / 4);
+            let fits_better = fits_better || fits_phone;
             // A map of all the segments is one column, in the order of their addresses.
             let empty_stack = self.headings.get_mut(&Zone::Stack);
             if empty_stack.is_some() || fits_better || room.height + self.gap + wide.y < narrow.y {

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use stackbook_pictures::scene::{self, Arrow, Item, PAGE, Point, Rect, Run, Scene, Spot, Table};
-use stackbook_snapshot::{Content, Owner, Shape, Slot, Snapshot, StackEntry};
+use stackbook_snapshot::{Content, Owner, Shape, Slot, Snapshot, StackEntry, View};
 
 use crate::build::{array, block, push, statics, to_block, to_slot, value};
 use crate::samples;
@@ -21,6 +21,32 @@ fn any_memory_is_tidy() {
     for seed in 0..60 {
         let snapshot = random_memory(&mut Rng::with_seed(seed));
         assert_tidy(&scene::picture(&snapshot), &snapshot, &format!("seed {seed}"));
+    }
+}
+
+#[test]
+fn nodes_keep_apart_and_have_their_arrows_however_they_are_linked() {
+    let kinds: [&[&str]; 4] =
+        [&["left", "right", "parent"], &["prev", "next"], &["to"], &["a", "b", "c"]];
+    for seed in 0..80 {
+        let (random, names) = (&mut Rng::with_seed(seed), kinds[seed as usize % 4]);
+        let (count, places) = (random.u64(1..10), random.usize(1..8));
+        let mut link =
+            || if random.bool() { to_block(random.u64(1..=count)) } else { value("null") };
+        let mut field = |&name| match name {
+            "to" => (name, array(Shape::Array, (0..places).map(|_| link()))),
+            _ => (name, link()),
+        };
+        let heap =
+            (1..=count).map(|it| block(it, names.iter().map(&mut field).collect())).collect();
+        let mut snapshot =
+            Snapshot { statics: statics(vec![("root", to_block(1))]), heap, ..Snapshot::default() };
+        for view in [View::Machine, View::Simple] {
+            snapshot.style.view = view;
+            let scene = scene::picture(&snapshot);
+            assert_apart(&scene, &format!("seed {seed}"));
+            assert!(!format!("{scene:?}").contains("No room"), "seed {seed}, {view:?}");
+        }
     }
 }
 
@@ -83,15 +109,7 @@ pub fn title(table: &Table) -> String {
 /// along another arrow that has a different target.
 pub fn assert_tidy(scene: &Scene, snapshot: &Snapshot, name: &str) {
     assert_eq!(arrows(scene).count(), pointers(snapshot), "{name}");
-    let solid = scene.items.iter().filter(|item| matches!(item, Item::Table(_) | Item::Label(_)));
-    let solids: Vec<_> = solid.map(Item::bounds).collect();
-    for (index, table) in tables(scene).map(Table::bounds).enumerate() {
-        assert_eq!(
-            solids.iter().filter(|other| overlap(table, **other)).count(),
-            1,
-            "{name} {index}"
-        );
-    }
+    let solids = assert_apart(scene, name);
     let is_slanted = |it: &&Arrow| matches!(it.points[..], [a, b] if a.x != b.x && a.y != b.y);
     for edge in arrows(scene).filter(is_slanted) {
         let crossed = |solid: &Rect| solid.grown(-1).is_crossed_by(edge.points[0], edge.points[1]);
@@ -117,6 +135,20 @@ pub fn assert_tidy(scene: &Scene, snapshot: &Snapshot, name: &str) {
             "{name}: {leg:?} is shared"
         );
     }
+}
+
+/// Gives the tables and labels, none of which lies over a table.
+fn assert_apart(scene: &Scene, name: &str) -> Vec<Rect> {
+    let solid = scene.items.iter().filter(|item| matches!(item, Item::Table(_) | Item::Label(_)));
+    let solids: Vec<_> = solid.map(Item::bounds).collect();
+    for (index, table) in tables(scene).map(Table::bounds).enumerate() {
+        assert_eq!(
+            solids.iter().filter(|other| overlap(table, **other)).count(),
+            1,
+            "{name} {index}"
+        );
+    }
+    solids
 }
 
 pub fn arrows(scene: &Scene) -> impl Iterator<Item = &Arrow> {

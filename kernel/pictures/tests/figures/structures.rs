@@ -51,6 +51,17 @@ fn only_an_array_of_26_children_has_letters() {
 }
 
 #[test]
+fn the_halves_of_a_merge_sort_are_not_a_tree() {
+    let half = |it| Block {
+        type_name: "array".into(),
+        ..block(it, vec![("", array(Shape::Array, [7, 8].map(value)))])
+    };
+    let heap = [block(1, vec![("left", link(2)), ("right", link(3))]), half(2), half(3)];
+    let scene = scene::picture(&memory(View::Simple, link(1), heap.into_iter()));
+    assert_eq!(tables(&scene).filter(|table| words(table) == ["0", "1", "7", "8"]).count(), 2);
+}
+
+#[test]
 fn the_links_of_a_ring_are_level_but_for_the_two_that_close_it() {
     for view in [View::Simple, View::Machine] {
         let links = |it| vec![("prev", link((it + 1) % 3 + 1)), ("next", link(it % 3 + 1))];
