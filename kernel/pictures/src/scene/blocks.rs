@@ -3,6 +3,7 @@
 use stackbook_snapshot::{Block, BlockState, Collection, Owner, Snapshot, View};
 use stackbook_source::counted;
 
+use super::forms::Form;
 use super::nodes::{self, Node};
 use super::panels::{HEAP_FOLD, Panel, TITLE_COLUMNS, Zone};
 use super::rows::{Line, Rows};
@@ -14,10 +15,14 @@ pub fn block<'a>(block: &'a Block, rows: Rows) -> Panel<'a> {
     let rows = Rows { form, ..rows };
     let node = rows.is_compact().then(|| nodes::node(block, rows)).flatten();
     let is_node = node.is_some();
-    let Node { lines, key } = node.unwrap_or_else(|| Node {
-        lines: [heading(block, rows), rows.lines(&block.slots)].concat(),
+    let Node { mut lines, key } = node.unwrap_or_else(|| Node {
+        lines: heading(block, rows).into_iter().chain(rows.lines(&block.slots)).collect(),
         key: None,
     });
+    // As a null has no arrow, nor has what stands for one.
+    for line in lines.iter_mut().filter(|_| form == Form::Tree) {
+        line.links.retain(|link| !rows.across.forms.is_to_sentinel(link.slot));
+    }
     let panel = Panel::new(Zone::Heap, rows.owner, lines);
     Panel { border: status(block).1, block: Some(block), form, is_node, key, ..panel }
 }

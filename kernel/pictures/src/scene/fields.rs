@@ -27,7 +27,7 @@ pub fn is_previous(name: &str) -> bool {
 
 /// Whether by custom it leads back to where one came from, and so shapes nothing.
 pub fn leads_back(name: &str) -> bool {
-    is_previous(name) || is_among(name, &["parent", "up"])
+    is_previous(name) || is_among(name, &["parent", "par", "p", "up"])
 }
 
 /// Whether by custom it is a short cut to the end of a list.
@@ -89,7 +89,7 @@ pub fn is_array(block: &Block) -> bool {
 /// The same for blocks of one kind, as the nodes of a list are.
 pub fn kind(block: &Block) -> String {
     match block.type_name.as_str() {
-        "record" => block.slots.iter().map(|slot| format!("{} ", slot.name)).collect(),
+        "record" => block.slots.iter().flat_map(|slot| [&*slot.name, " "]).collect(),
         name => name.to_owned(),
     }
 }

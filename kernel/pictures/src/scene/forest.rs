@@ -139,7 +139,7 @@ impl Forest {
         }
     }
 
-    fn is_kin(&self, parent: u64, edge: &Edge) -> bool {
+    pub fn is_kin(&self, parent: u64, edge: &Edge) -> bool {
         edge.is_in_tree
             || [parent, edge.child].contains(&HEAP_FOLD)
             || self.nodes[&edge.child].kind == self.nodes[&parent].kind

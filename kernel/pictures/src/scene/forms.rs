@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use stackbook_snapshot::{Aim, Block, Owner, Role, Slot, Snapshot};
+use stackbook_snapshot::{Address, Aim, Block, Owner, Role, Slot, Snapshot};
 
 use super::fields::{self, Branch};
 
@@ -25,6 +25,9 @@ pub struct Forms {
     kinds: BTreeMap<String, Kind>,
     /// The arrays that are blocks of their own, and hold a node's children.
     broods: BTreeSet<u64>,
+    /// What stands for null: both children of some node, and a child of another too.
+    sentinels: BTreeSet<(Owner, Address)>,
+    pub most_blocks: usize,
     /// For each block, the highest index of an array's link that leaves it or reaches it.
     levels: BTreeMap<u64, usize>,
 }
@@ -49,6 +52,7 @@ struct Onward<'a> {
 impl Forms {
     pub fn add(&mut self, snapshot: &Snapshot) {
         let heap = &snapshot.heap;
+        self.most_blocks = self.most_blocks.max(heap.len());
         let kinds: Vec<_> = heap.iter().map(fields::kind).collect();
         let target = |link: &Slot| {
             let owner = link.pointer().filter(|it| it.aim == Aim::Whole)?.owner;
@@ -106,8 +110,48 @@ impl Forms {
                 arrays.filter(|it| fields::is_array(it)).map(|it| it.number).collect();
             self.broods.extend(arrays);
         }
+        self.find_sentinels(snapshot, &kinds);
         let buckets = snapshot.leaves().filter(|slot| slot.role == Role::Element);
         buckets.filter_map(target).for_each(|at| self.kind(&kinds[at]).is_in_bucket = true);
+    }
+
+    fn find_sentinels(&mut self, snapshot: &Snapshot, kinds: &[String]) {
+        let children = |block: &Block| -> Vec<_> {
+            let sides = block.slots.iter().filter(|it| fields::is_side(&it.name));
+            sides
+                .filter_map(Slot::pointer)
+                .filter(|it| !it.dangling)
+                .map(|it| (it.owner, it.address))
+                .collect()
+        };
+        let variables =
+            || snapshot.tables().filter(|it| !matches!(it.0, Owner::Block(_))).flat_map(|it| it.1);
+        // With no arrows from the tree, a block would float unless a variable pointed at it.
+        let can_stand_apart = |owner: Owner, kind: &String| {
+            let at = snapshot.heap.iter().position(|it| owner == Owner::Block(it.number));
+            let is_named = || {
+                variables()
+                    .flat_map(Slot::leaves)
+                    .filter_map(Slot::pointer)
+                    .any(|it| it.owner == owner)
+            };
+            owner == Owner::Static || at.is_some_and(|at| kinds[at] == *kind) && is_named()
+        };
+        let each: Vec<_> = snapshot.heap.iter().map(children).collect();
+        for (children, kind) in each.iter().zip(kinds) {
+            if let [left, right] = children[..]
+                && left == right
+                && each.iter().filter(|it| it.contains(&left)).count() > 1
+                && can_stand_apart(left.0, kind)
+            {
+                self.sentinels.insert(left);
+            }
+        }
+    }
+
+    pub fn is_to_sentinel(&self, link: &Slot) -> bool {
+        link.pointer()
+            .is_some_and(|it| !it.dangling && self.sentinels.contains(&(it.owner, it.address)))
     }
 
     pub fn of(&self, block: &Block) -> Form {

@@ -172,7 +172,7 @@ impl HeapLayout<'_> {
     pub fn shape(&self, root: u64, width: i32) -> Shape {
         if self.forest.is_tree(root) {
             // An edge shows its side by its slant, so a tree spreads out if there is room.
-            let levels = self.levels(root);
+            let levels = self.levels(root, width);
             let mut tree = self.tree(root, &levels, width, 6 * GRID);
             if tree.size().x > width.min(SPREAD) {
                 tree = self.tree(root, &levels, width, self.gap - 2 * GRID);
@@ -261,6 +261,11 @@ impl HeapLayout<'_> {
             beside if beside + widest <= width || winding == 0 => Point { x: beside, y: 0 },
             _ => Point { x: channel, y: size.y + self.gap },
         };
+        // The last pointer of a node leaves by its end, and the earlier ones pass under that.
+        let mut children: Vec<_> = children.iter().collect();
+        if self.measures[&parent].is_node {
+            children.reverse();
+        }
         for edge in children {
             if edge.branch == Branch::Below {
                 let chain = self.beside_bucket(edge.child, width - at.x);
@@ -295,20 +300,44 @@ impl HeapLayout<'_> {
     }
 
     /// The height of a tree's tallest node at each depth.
-    fn levels(&self, root: u64) -> Vec<i32> {
+    fn levels(&self, root: u64, width: i32) -> Vec<i32> {
         let below = |level: &Vec<u64>| {
             let kin = level.iter().flat_map(|&node| self.forest.kin(node));
             Some(kin.map(|edge| edge.child).collect())
         };
         let levels = std::iter::successors(Some(vec![root]), below);
-        levels.map_while(|level| level.iter().map(|&node| self.size(node).y).max()).collect()
+        levels
+            .map_while(|level| {
+                level.iter().map(|&node| self.with_belongings(node, width).size().y).max()
+            })
+            .collect()
+    }
+
+    /// A tree's node, and beside it what else it points at, such as its name. In rows, a node's
+    /// edges leave by its sides, so there those hang among its children.
+    fn with_belongings(&self, node: u64, width: i32) -> Shape {
+        let (mut whole, measures) = (self.alone(node), &self.measures[&node]);
+        let mut at = Point { x: measures.size.x + self.gap, y: 0 };
+        for edge in self.children(node).iter().rev().filter(|it| !self.hangs(node, it)) {
+            let shape = self.shape(edge.child, width);
+            let exit = measures.exits.get(&edge.address);
+            at.y = at.y.max(exit.map_or(0, |exit| self.top_for(&shape, exit.y)));
+            whole.add_and_descend(shape, &mut at, 2 * GRID);
+        }
+        whole
+    }
+
+    fn hangs(&self, parent: u64, edge: &Edge) -> bool {
+        !self.measures[&parent].is_node || self.forest.is_kin(parent, edge)
     }
 
     /// A parent centred over its children, whose subtrees are as close as their outlines allow.
     fn tree(&self, parent: u64, levels: &[i32], width: i32, apart: i32) -> Shape {
         let (mut below, mut centres) = (Shape::default(), Vec::new());
-        for edge in self.children(parent) {
-            let is_kin = self.forest.kin(parent).any(|kin| kin.child == edge.child);
+        let children: Vec<_> =
+            self.children(parent).iter().filter(|it| self.hangs(parent, it)).collect();
+        for edge in &children {
+            let is_kin = self.forest.is_kin(parent, edge);
             let child = if is_kin {
                 self.tree(edge.child, &levels[1..], width, apart)
             } else {
@@ -323,7 +352,7 @@ impl HeapLayout<'_> {
         }
         let Measures { size, door, exits, is_node, .. } = &self.measures[&parent];
         let lean = snap((size.x + apart) / 2);
-        let centre = match (self.children(parent), centres.as_slice()) {
+        let centre = match (children.as_slice(), centres.as_slice()) {
             ([only], [centre]) => match only.branch {
                 Branch::Left => centre + lean,
                 Branch::Right => centre - lean,
@@ -340,7 +369,7 @@ impl HeapLayout<'_> {
         };
         let left = (centre - door.x + GRID / 2).div_euclid(GRID) * GRID;
         let mut whole = Shape::default();
-        whole.add(self.alone(parent), Point { x: left.max(0), y: 0 });
+        whole.add(self.with_belongings(parent, width), Point { x: left.max(0), y: 0 });
         whole.add(below, Point { x: (-left).max(0), y: levels[0] + self.drop() });
         whole
     }

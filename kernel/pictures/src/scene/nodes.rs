@@ -10,6 +10,8 @@ use crate::words::clip;
 
 /// A longer array of children shows only those that there are, each as its index.
 const MOST_PLACES: usize = 5;
+/// Among more blocks than this, only the legend names the values of a tree's nodes.
+const MOST_NAMED: usize = 16;
 const ALPHABET: usize = 26;
 const LABEL: &str = "H…";
 const FIELDS: &str = "a node's fields";
@@ -53,6 +55,10 @@ fn plain<'a>(block: &'a Block, rows: Rows) -> Option<Node<'a>> {
     (!has_buckets && !is_handle).then_some(())?;
     let [mut captions, mut values] = strips::node(rows, &block.slots)?;
     let (mut title, fill) = title(block);
+    if matches!(&block.slots[..], [only] if only.name.is_empty() && only.parts().is_empty()) {
+        values.row.cells[1] = Cell { fill: Some(fill), ..Cell::new(title) };
+        return Some(Node { lines: vec![values], key: None });
+    }
     (captions.row.heading, captions.row.fill) = (true, Some(fill));
     captions.row.cells[1] = Cell::new(title.split_off(1));
     values.row.cells[1] = Cell { fill: Some(fill), ..Cell::new(title) };
@@ -84,10 +90,17 @@ fn two_way<'a>(block: &'a Block, rows: Rows) -> Option<Node<'a>> {
 fn storeyed<'a>(block: &'a Block, rows: Rows) -> Option<Node<'a>> {
     let mut links = rows.across.forms.links(block);
     links.sort_by_key(|link| !fields::leads_left(&link.name));
-    let is_up = |it: &&Slot| fields::leads_back(&it.name) && it.parts().is_empty();
+    let is_up = |it: &&Slot| {
+        let is_data =
+            matches!(it.content, Content::Value(_) | Content::Group { .. }) && !fields::is_null(it);
+        fields::leads_back(&it.name) && !is_data
+    };
     let parent = block.slots.iter().find(is_up);
     let is_value = |field: &&Slot| !links.iter().chain(&parent).any(|it| std::ptr::eq(*it, *field));
     let mut values = side_by_side(block.slots.iter().filter(is_value))?;
+    // An arrow leaves by the end of the row.
+    values
+        .sort_by_key(|it| fields::is_null(it.slot) || rows.across.ever_points(rows.owner, it.slot));
     let widths: Vec<_> = values.iter().map(strips::width).collect();
     (widths.iter().sum::<i32>() <= strips::WIDEST_RECORD).then_some(())?;
 
@@ -95,14 +108,15 @@ fn storeyed<'a>(block: &'a Block, rows: Rows) -> Option<Node<'a>> {
     let mut key = vec![boxes(names.map(small).collect(), CAPTION)];
     key[0].row.fill = Some(Fill::Heap);
     let mut lines = vec![heading(block, parent, rows)];
+    // With one value each, or with many nodes, the names would only crowd the tree.
+    let is_field = |part: &Captioned| block.slots.iter().any(|it| std::ptr::eq(it, part.slot));
+    let is_plain = values.len() == 1 || rows.across.forms.most_blocks > MOST_NAMED;
     match &mut values[..] {
         [] => {}
-        // With one value each, as with `key`, the name would only crowd the tree.
-        [only] if !links.is_empty() && block.slots.iter().any(|it| std::ptr::eq(it, only.slot)) => {
-            key.push(boxes(vec![small(&only.caption)], CAPTION));
-            if matches!(&only.slot.content, Content::Value(it) if it == "false") {
-                only.cell.runs.iter_mut().for_each(|run| run.ink = Ink::Dim);
-            }
+        all if is_plain && !links.is_empty() && all.iter().all(is_field) => {
+            key.push(boxes(all.iter().map(|it| small(&it.caption)).collect(), CAPTION));
+            let runs = all.iter_mut().flat_map(|it| &mut it.cell.runs);
+            runs.filter(|run| run.text == "false").for_each(|run| run.ink = Ink::Dim);
             lines.push(row(rows, &values, ROW));
         }
         _ => {
@@ -128,14 +142,14 @@ fn storeyed<'a>(block: &'a Block, rows: Rows) -> Option<Node<'a>> {
             vec![shown.into()]
         }
         [array] if fields::is_array(block) => {
-            let places: Vec<_> = array.parts().iter().map(link).collect();
+            let places: Vec<_> = array.parts().iter().map(|it| link(it, rows)).collect();
             let empty = || boxes(vec![small("[]")], CAPTION);
             lines.push(if places.is_empty() { empty() } else { row(rows, &places, CAPTION) });
             vec!["[0] [1] …".into()]
         }
         _ => {
             let parts = side_by_side(links.iter().copied())?;
-            let cells: Vec<_> = parts.iter().map(|it| link(it.slot)).collect();
+            let cells: Vec<_> = parts.iter().map(|it| link(it.slot, rows)).collect();
             lines.push(row(rows, &cells, CAPTION));
             parts.into_iter().map(|it| it.caption).collect()
         }
@@ -165,7 +179,7 @@ fn indexed<'a>(array: &'a Slot, rows: Rows) -> Vec<Line<'a>> {
             Some(index) if index < ALPHABET => char::from(b'a' + index as u8).to_string(),
             _ => slot.name.trim_matches(['[', ']']).to_owned(),
         };
-        Captioned { caption, ..link(slot) }
+        Captioned { caption, ..link(slot, rows) }
     };
     let mut parts: Vec<_> = array.parts().iter().filter(matters).map(part).collect();
     if parts.is_empty() {
@@ -186,7 +200,7 @@ fn levels<'a>(array: &'a Slot, highest: usize, rows: Rows) -> Vec<Line<'a>> {
         !fields::is_null(it) || it.faulting || fields::index(it).is_none_or(|at| at <= highest)
     };
     let level = |slot: &'a Slot| {
-        let cell = Cell { at: rows.pickable(slot), ..link(slot).cell };
+        let cell = Cell { at: rows.pickable(slot), ..link(slot, rows).cell };
         let mut line = boxes(vec![small(slot.name.trim_matches(['[', ']'])), cell], ROW);
         line.add_slot(slot, 1);
         line
@@ -198,7 +212,7 @@ fn levels<'a>(array: &'a Slot, highest: usize, rows: Rows) -> Vec<Line<'a>> {
 fn heading<'a>(block: &'a Block, parent: Option<&'a Slot>, rows: Rows) -> Line<'a> {
     let (title, fill) = title(block);
     let up = parent.map(|parent| {
-        let mut cell = Cell { at: rows.pickable(parent), ..link(parent).cell };
+        let mut cell = Cell { at: rows.pickable(parent), ..link(parent, rows).cell };
         if let Some(pointer) = parent.pointer().filter(|_| cell.has_dot()) {
             let target = std::mem::take(&mut cell.spoken).replacen("→ ", "↑", 1);
             cell.runs =
@@ -221,13 +235,16 @@ fn title(block: &Block) -> (Vec<Run>, Fill) {
     (runs.map(Run::small).collect(), fill)
 }
 
-/// A dot, or a stroke if it is null.
-fn link(slot: &Slot) -> Captioned<'_> {
+/// A dot, a stroke if it is null, or the name of the sentinel that it points at.
+fn link<'a>(slot: &'a Slot, rows: Rows) -> Captioned<'a> {
     let mut part = strips::captioned(slot, "");
     let is_small = part.cell.answers.is_empty();
     part.cell.runs.iter_mut().for_each(|run| run.small = is_small);
     if fields::is_null(slot) {
         (part.cell.is_null, part.cell.runs) = (true, Vec::new());
+    } else if rows.across.forms.is_to_sentinel(slot) {
+        let target = std::mem::take(&mut part.cell.spoken).replacen("→ ", "→", 1);
+        part.cell.runs = vec![Run::dim(target).small()];
     }
     part
 }

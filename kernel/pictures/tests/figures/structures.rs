@@ -25,6 +25,16 @@ fn only_a_wrong_pointer_to_a_parent_has_an_arrow() {
 }
 
 #[test]
+fn a_sentinel_is_named_and_has_no_arrows_from_the_tree() {
+    let mut snapshot = tree(View::Simple, &[[2, 3, 0], [3, 3, 1], [0, 0, 0]], 1);
+    assert_eq!(arrows(&scene::picture(&snapshot)).count(), 5, "nothing else leads to it");
+    snapshot.statics = statics(vec![("root", link(1)), ("nil", link(3))]);
+    let scene = scene::picture(&snapshot);
+    assert_eq!(arrows(&scene).count(), 3);
+    assert_eq!(words(node(&scene, 2)), ["H2", "↑H1", "→H3", "→H3"]);
+}
+
+#[test]
 fn a_tree_takes_its_new_shape_after_a_rotation() {
     let before = tree(View::Simple, &[[0, 2, 0], [0, 3, 1], [0, 0, 2]], 1);
     let after = tree(View::Simple, &[[0, 0, 2], [1, 3, 0], [0, 0, 2]], 2);
