@@ -11,10 +11,11 @@ from harness.program import REPOSITORY, stackbook
 pytestmark = native.needs_glibc
 
 COURSE = sorted((Path(__file__).parent / "course").glob("*.c"))
-# The library's tests that are plain C in any layout. This keeps their expectations true of glibc.
+# Tests that are plain C in any layout. This keeps their expectations true of gcc and glibc.
 LIBRARY = [
     path
-    for path in sorted((REPOSITORY / "tests/programs/c/library").glob("*.c"))
+    for folder in ("library", "language/as_gcc")
+    for path in sorted((REPOSITORY / "tests/programs/c" / folder).glob("*.c"))
     if not re.search(r"^// (%%|layout:)", path.read_text(), re.MULTILINE)
 ]
 

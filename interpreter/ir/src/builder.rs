@@ -1,7 +1,7 @@
 //! How a front end writes one function. It names variables and temporaries freely; the layout is
 //! applied by [`Program::define`].
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::ops::Range;
 
 use stackbook_source::{Language, Span};
@@ -42,7 +42,7 @@ pub struct Builder {
     pub(crate) scopes: Vec<Range<u32>>,
     /// The locals that came from [`Builder::storage`], and from [`Builder::keep_in_memory`].
     pub(crate) storage: HashSet<usize>,
-    pub(crate) in_memory: HashMap<usize, u32>,
+    pub(crate) in_memory: HashSet<usize>,
     pub(crate) temporaries: u32,
     pub(crate) unset_parameters: Vec<LocalId>,
     pub(crate) definitions_end: Option<u32>,
@@ -91,7 +91,7 @@ impl Builder {
             declaring_scopes: Vec::new(),
             scopes: vec![outermost],
             storage: HashSet::new(),
-            in_memory: HashMap::new(),
+            in_memory: HashSet::new(),
             temporaries: 0,
             unset_parameters: Vec::new(),
             definitions_end: None,
@@ -145,9 +145,9 @@ impl Builder {
         self.locals[local.0 as usize].is_constant = is_constant;
     }
 
-    /// Says that gcc would place this scalar as it does an array, and leave it at least `room` bytes.
-    pub fn keep_in_memory(&mut self, local: LocalId, room: u32) {
-        self.in_memory.insert(local.0 as usize, room);
+    /// Says that gcc would place this scalar as it does an array.
+    pub fn keep_in_memory(&mut self, local: LocalId) {
+        self.in_memory.insert(local.0 as usize);
     }
 
     /// Hides a variable until now: it was declared early only so that its first value could be

@@ -190,7 +190,7 @@ pub struct Declarator {
 }
 
 pub enum Derivation {
-    Pointer { constant: bool },
+    Pointer { constant: bool, volatile: bool },
     Array(Option<Expression>),
     Function(Parameters),
 }
@@ -295,7 +295,9 @@ pub enum ExpressionKind {
     Part(usize, Expression),
     /// Code that gcc builds and this machine cannot run.
     Unsupported(&'static str),
-    VariadicStart(Expression),
+    /// The list, and what should be the last parameter.
+    VariadicStart(Expression, Expression),
+    VariadicCopy(Expression, Expression),
     VariadicNext(Expression, Box<TypeName>),
     VariadicEnd(Expression),
 }

@@ -79,7 +79,7 @@ pub struct Local {
     pub ty: Type,
     pub span: Span,
     pub is_register: bool,
-    pub is_volatile: bool,
+
     pub address_taken: bool,
     /// How often the code reads it, and how many of those reads only copy it to another `char`.
     pub reads: u32,

@@ -69,7 +69,9 @@ double __ask_real(double largest, const char *format, va_list arguments) {
     return largest;
 }
 char *__ask(char *line, size_t size, const char *format, va_list arguments) {
-    if (format) vprintf(format, arguments);
+    va_list again;
+    va_copy(again, arguments);
+    if (format) vprintf(format, again);
     return __read_answer(line, size);
 }
 void *__read_answer(char *line, size_t size);

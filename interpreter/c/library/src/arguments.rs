@@ -23,8 +23,17 @@ pub enum Extras {
 
 impl Extras {
     /// The extras of a call whose format is at `format`. `LISTED` is for the `v` functions.
-    pub fn after<const LISTED: bool>(call: &NativeCall, format: usize) -> Extras {
-        if LISTED { Extras::Listed(call.value(format + 1)) } else { Extras::Passed(format + 1) }
+    pub fn after<const LISTED: bool>(call: &mut NativeCall, format: usize) -> Result<Extras, Stop> {
+        match LISTED {
+            true => call.load(call.value(format + 1), Scalar::Pointer).map(Extras::Listed),
+            false => Ok(Extras::Passed(format + 1)),
+        }
+    }
+
+    /// As in glibc, a `va_list` is left past the arguments that were taken from it.
+    pub fn use_up(self, call: &mut NativeCall, format: usize) -> Result<(), Stop> {
+        let Extras::Listed(next) = self else { return Ok(()) };
+        call.store(call.value(format + 1), Scalar::Pointer, next)
     }
 
     /// Past this many slots. A `long double` takes two.

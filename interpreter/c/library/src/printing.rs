@@ -25,10 +25,12 @@ pub fn formatted_for<const LISTED: bool>(
     destination: u64,
 ) -> Result<(Vec<u8>, u64), Stop> {
     let format = call.string(call.value(index))?.to_vec();
-    let extras = Extras::after::<LISTED>(call, index);
+    let extras = Extras::after::<LISTED>(call, index)?;
     let out = Vec::with_capacity(format.len() + 32);
     let mut long_doubles = Vec::new();
-    if format.contains(&b'$') {
+    let is_numbered =
+        format.contains(&b'$') && Conversion::all(&format).any(|it| it.position.is_some());
+    if is_numbered {
         let long = Conversion::all(&format).filter(Conversion::is_long_double);
         long_doubles.extend(long.filter_map(|it| it.position));
         long_doubles.sort_unstable();
@@ -57,6 +59,9 @@ pub fn formatted_for<const LISTED: bool>(
         at = conversion.range.end;
     }
     printer.out.extend_from_slice(&format[at..]);
+    if !is_numbered {
+        printer.extras.use_up(printer.call, index)?;
+    }
     printer.call.charge(printer.out.len() as u64);
     Ok((printer.out, printer.clearance))
 }

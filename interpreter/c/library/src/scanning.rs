@@ -35,12 +35,12 @@ struct Places {
 }
 
 fn scan_input<const LISTED: bool, const SIZED: bool>(call: &mut NativeCall) -> Outcome {
-    let places = Places { extras: Extras::after::<LISTED>(call, 0), is_sized: SIZED };
+    let places = Places { extras: Extras::after::<LISTED>(call, 0)?, is_sized: SIZED };
     scan_stream(call, standard(call, StreamId::INPUT)?, 0, places)
 }
 
 fn scan_file<const LISTED: bool, const SIZED: bool>(call: &mut NativeCall) -> Outcome {
-    let places = Places { extras: Extras::after::<LISTED>(call, 1), is_sized: SIZED };
+    let places = Places { extras: Extras::after::<LISTED>(call, 1)?, is_sized: SIZED };
     stream(call, 0).and_then(|from| scan_stream(call, from, 1, places))
 }
 
@@ -65,7 +65,7 @@ fn scan_string<const LISTED: bool, const SIZED: bool>(call: &mut NativeCall) -> 
     let length = call.string_length(call.value(0), u64::MAX)?;
     call.require_room_to_copy(length)?;
     let scan = checked_scan(call, &format, call.peek(call.value(0), length))?;
-    let places = Places { extras: Extras::after::<LISTED>(call, 1), is_sized: SIZED };
+    let places = Places { extras: Extras::after::<LISTED>(call, 1)?, is_sized: SIZED };
     Ok(places.store_all(call, &format, scan)?.0)
 }
 

@@ -192,6 +192,9 @@ impl Reader<'_> {
     /// As in gcc, a pragma that is not known is ignored.
     pub fn pragma(&mut self, rest: &[Lexeme], span: Span) -> Result<(), Diagnostic> {
         match rest.first().map(Lexeme::text) {
+            Some("once") if self.macros.mode() == Mode::File && self.includers.is_empty() => {
+                self.warn(syntax_error("`#pragma once` belongs in a header.", span));
+            }
             Some("once") => drop(self.once.insert(self.file.path.clone())),
             Some("pack") => {
                 let operands = self.expand_apart(&rest[1..], span)?;

@@ -35,10 +35,9 @@ pub(super) fn place(
             _ => (8, 8),
         };
         let offset = header.parameters.get(index).copied();
-        let room =
-            body.in_memory.get(&index).filter(|_| is_as_gcc).map_or(size, |&it| size.max(it));
+
         local.size = size;
-        local.offset = origin + offset.unwrap_or_else(|| cursor.take(room, align));
+        local.offset = origin + offset.unwrap_or_else(|| cursor.take(size, align));
         local.arrival = local.offset;
     };
     for item in (0..count).map(Item::Local).chain(items) {
@@ -54,6 +53,10 @@ pub(super) fn place(
     cursor.used = homes.end.into();
     // What gcc has no slot for goes last, where it moves nothing.
     (0..is_placed.len()).filter(|&it| !is_placed[it]).for_each(|it| take(&mut cursor, it));
+    // Blocks are told apart by their frame's FP, which an empty frame would share with its callee.
+    if cursor.used == 0 && body.locals.iter().any(|local| local.address_taken) {
+        cursor.take(1, 1);
+    }
     let has_more = cursor.distance() > homes.end;
     let size = cursor.align();
 

@@ -20,7 +20,10 @@ impl Checker<'_, '_> {
         let mut chosen = choices.iter().find(|(name, _)| name.is_none()).map(|(_, choice)| choice);
         for (name, choice) in choices {
             if let Some(name) = name
-                && self.type_name(name)?.is_compatible(&ty)
+                && let choice_type = self.type_name(name)?
+                && choice_type.is_compatible(&ty)
+                && choice_type.pointee().map(|it| it.is_volatile)
+                    == ty.pointee().map(|it| it.is_volatile)
             {
                 chosen = Some(choice);
             }

@@ -204,6 +204,7 @@ impl Checker<'_, '_> {
     pub(super) fn variadic_start(
         &mut self,
         list: &syntax::Expression,
+        last: &syntax::Expression,
         span: Span,
     ) -> Result<Expression> {
         if !self.current_signature().is_some_and(|signature| signature.variadic) {
@@ -212,10 +213,39 @@ impl Checker<'_, '_> {
                 span,
             ));
         }
-        let list = self.variadic_list(list)?;
-        let ty = list.ty.clone();
-        let first = Expression::new(Kind::VariadicArguments, ty.clone(), span);
-        Ok(self.convert(Expression::new(Kind::Assign(list, first), ty, span), &Type::VOID))
+        if !matches!(&*last.kind, ExpressionKind::Name(it) if Some(&it.text) == self.context.last_parameter.as_ref())
+        {
+            self.warn(type_error(
+                "`va_start` should be given the last parameter before the `...`.",
+                last.span,
+            ));
+        }
+        self.set_list(
+            list,
+            Expression::new(Kind::VariadicArguments, Type::CHAR.pointer(), span),
+            span,
+        )
+    }
+
+    pub(super) fn variadic_copy(
+        &mut self,
+        to: &syntax::Expression,
+        from: &syntax::Expression,
+        span: Span,
+    ) -> Result<Expression> {
+        let from = self.variadic_list(from)?;
+        let position = self.read(from)?;
+        self.set_list(to, position, span)
+    }
+
+    fn set_list(
+        &mut self,
+        list: &syntax::Expression,
+        position: Expression,
+        span: Span,
+    ) -> Result<Expression> {
+        let kind = Kind::Assign(self.variadic_list(list)?, position);
+        Ok(self.convert(Expression::new(kind, Type::CHAR.pointer(), span), &Type::VOID))
     }
 
     /// `va_arg(list, T)` reads a `T` where the list points, and moves the list to the next slot.
@@ -251,14 +281,15 @@ impl Checker<'_, '_> {
         Ok(self.convert(Expression::integer(0, Type::INT, span), &Type::VOID))
     }
 
+    /// The pointer to the next argument, which is all that a `va_list` holds here.
     fn variadic_list(&mut self, written: &syntax::Expression) -> Result<Expression> {
-        let list = self.assignable(written)?;
-        if !list.ty.matches(&Type::CHAR.pointer()) {
+        let list = self.value(written)?;
+        if !list.ty.matches(&Type::CHAR.pointer().pointer()) {
             return Err(type_error(
                 format!("This must be a `va_list`, not `{}`.", list.ty),
                 list.span,
             ));
         }
-        Ok(list)
+        self.dereference(list, written.span)
     }
 }

@@ -27,10 +27,18 @@ impl Checker<'_, '_> {
         written: &syntax::Expression,
         what: &str,
     ) -> Result<i64> {
+        self.exact_constant(written, what).map(|it| it as i64)
+    }
+
+    pub(super) fn exact_constant(
+        &mut self,
+        written: &syntax::Expression,
+        what: &str,
+    ) -> Result<i128> {
         let value = self.folding(Folding::ConstVariables, |checker| checker.value(written))?;
         let not_constant =
             || type_error(format!("{what} must be an integer constant."), value.span);
-        value.as_integer().ok_or_else(not_constant)
+        value.as_integer().map(|it| self.exact(it, &value.ty)).ok_or_else(not_constant)
     }
 
     pub(super) fn folding<T>(&mut self, folding: Folding, check: impl FnOnce(&mut Self) -> T) -> T {
@@ -188,13 +196,17 @@ impl Checker<'_, '_> {
         }
     }
 
-    /// Whether it is part of a `const` variable that has its value by now. A `static` local is set
-    /// before any of those.
+    /// Whether it is part of a `const` variable that has its value by now. In a cell, a `static` local
+    /// is set before any variable of the top level.
     fn is_settled(&self, object: &Expression) -> bool {
         match &*object.kind {
             Kind::Member(whole, _) | Kind::Element(whole, _) => self.is_settled(whole),
             Kind::Global(index) => {
-                object.ty.is_const() && self.linker.globals[*index].defined && self.at_file_scope()
+                let global = &self.linker.globals[*index];
+                let is_set = self.at_file_scope()
+                    || self.is_file()
+                    || matches!(global.role, Role::Within(_));
+                object.ty.is_const() && global.defined && is_set
             }
             _ => false,
         }
@@ -234,6 +246,7 @@ impl Checker<'_, '_> {
     pub(super) fn fold_call(&self, name: &str, arguments: &[Expression]) -> Option<i64> {
         let first = arguments.first()?;
         if name == "strlen" && !matches!(self.folding, Folding::Nothing) {
+            let first = if let Kind::Convert(text) = &*first.kind { text } else { first };
             return super::formats::literal_text(first).map(|text| text.len() as i64);
         }
         let (value, width) = (first.as_integer()?, self.types().width(&first.ty));

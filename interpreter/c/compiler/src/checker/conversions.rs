@@ -143,6 +143,11 @@ impl Checker<'_, '_> {
             {
                 if source.is_const() && !target.is_const() {
                     self.warn(self.mismatch(&value, ty, purpose));
+                } else if source.is_volatile && !target.is_volatile {
+                    self.warn(type_error(
+                        "This drops the `volatile` of what it points at.",
+                        value.span,
+                    ));
                 }
             }
             (Some(_), Some(_)) if is_cast_allocation(&value) => {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use stackbook_ir::Mode;
-use stackbook_source::{Span, syntax_error, type_error};
+use stackbook_source::{Diagnostic, ErrorKind, Span, syntax_error, type_error};
 
 use super::Checker;
 use super::attributes::attributes_of;
@@ -54,6 +54,13 @@ impl Checker<'_, '_> {
             let folding = if may_vary { Folding::Nothing } else { Folding::ConstVariables };
             let ty = self.folding(folding, |checker| {
                 checker.derive(base.clone(), &one.declarator.derivations, one.declarator.span)
+            });
+            // What is only declared takes no room, so its size matters only if it is used.
+            let ty = ty.map_err(|error| match (error.kind, specifiers.storage) {
+                (ErrorKind::LimitExceeded, Some(Storage::Extern)) if self.is_file() => {
+                    Diagnostic { kind: ErrorKind::Unsupported, ..error }
+                }
+                _ => error,
             })?;
             let ty = self.attributed(ty, &one.declarator.attributes)?;
             let mut ty = ty.aligned(least_align.max(self.least_align(&one.declarator.attributes)?));
@@ -231,7 +238,11 @@ impl Checker<'_, '_> {
         self.bind(&one.name, Symbol::Global(index))?;
         let value = self.static_value(index, one, true)?;
         self.require_complete(&self.linker.globals[index].ty, one.name.span)?;
-        self.preamble.push(Statement { kind: StatementKind::Initialize(index, value), span });
+        // In a file it may be worked out from the constants above it.
+        let is_in_order = self.is_file() && !self.in_library;
+        let statements =
+            if is_in_order { &mut self.top_level.statements } else { &mut self.preamble };
+        statements.push(Statement { kind: StatementKind::Initialize(index, value), span });
         Ok(())
     }
 
@@ -281,8 +292,7 @@ impl Checker<'_, '_> {
         let name = &one.name;
         let local = self.add_local(Some(name), ty.clone(), name.span);
         self.context.body.locals[local].is_register = specifiers.storage == Some(Storage::Register);
-        self.context.body.locals[local].is_volatile =
-            specifiers.volatile && one.declarator.derivations.is_empty();
+
         self.bind(name, Symbol::Local(local))?;
         if ty.is_variable_array() && one.initializer.as_ref().is_none_or(|it| it.is_empty()) {
             let size = self.size_of(&ty, name.span)?;

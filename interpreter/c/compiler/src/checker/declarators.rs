@@ -6,13 +6,14 @@ use super::Checker;
 use super::builtins::not_inferable;
 use super::constants::Folding;
 use super::names::Symbol;
+use super::sequencing::writes;
 use crate::Result;
 use crate::limits::{MAX_ALIGNMENT, MAX_OBJECT_SIZE, MAX_TYPE_PARTS};
 use crate::syntax::{
     self, Attributes, BaseType, Derivation, Parameters, Specifiers, Storage, TypeName,
     TypeOrExpression,
 };
-use crate::tree::{Initializer, LocalIndex, Statement, StatementKind};
+use crate::tree::{Expression, Initializer, LocalIndex, Statement, StatementKind};
 use crate::types::{Kind, Length, Signature, Type};
 
 impl Checker<'_, '_> {
@@ -28,19 +29,48 @@ impl Checker<'_, '_> {
     pub(super) fn type_of(&mut self, operand: &TypeOrExpression) -> Result<Type> {
         match operand {
             TypeOrExpression::Type(name) => self.type_name(name),
-            TypeOrExpression::Expression(expression) => {
-                let operand = self.unevaluated(expression)?;
-                if operand.bit_field().is_some() {
-                    return Err(type_error("A bit-field has no size in bytes.", operand.span));
-                }
-                Ok(operand.ty)
+            TypeOrExpression::Expression(expression) => Ok(self.measured(expression)?.ty),
+        }
+    }
+
+    fn measured(&mut self, written: &syntax::Expression) -> Result<Expression> {
+        let operand = self.unevaluated(written)?;
+        if operand.bit_field().is_some() {
+            return Err(type_error("A bit-field has no size in bytes.", operand.span));
+        }
+        Ok(operand)
+    }
+
+    /// The type that `sizeof` measures, which may be too large for any object. A variable-length
+    /// array's expression is evaluated, so that comes too if it changes anything.
+    pub(super) fn sized(
+        &mut self,
+        operand: &TypeOrExpression,
+    ) -> Result<(Type, Option<Expression>)> {
+        match operand {
+            TypeOrExpression::Type(TypeName { specifiers, declarator }) => {
+                let (base, span) =
+                    (self.base_type(specifiers)?, specifiers.span.to(declarator.span));
+                let largest = u64::MAX >> (65 - 8 * self.types().layout.pointer_size);
+                Ok((self.derive_up_to(largest, base, &declarator.derivations, span)?, None))
+            }
+            TypeOrExpression::Expression(written) => {
+                let operand = self.measured(written)?;
+                let (ty, is_evaluated) = (
+                    operand.ty.clone(),
+                    operand.ty.is_array() && operand.ty.is_variable_array() && writes(&operand),
+                );
+                Ok((ty, is_evaluated.then(|| self.read(operand)).transpose()?))
             }
         }
     }
 
     pub(super) fn base_type(&mut self, specifiers: &Specifiers) -> Result<Type> {
         let ty = self.unqualified_type(&specifiers.base, specifiers)?;
-        self.attributed(ty.const_if(specifiers.constant), &specifiers.attributes)
+        self.attributed(
+            ty.const_if(specifiers.constant).volatile_if(specifiers.volatile),
+            &specifiers.attributes,
+        )
     }
 
     fn unqualified_type(&mut self, base: &BaseType, specifiers: &Specifiers) -> Result<Type> {
@@ -61,7 +91,11 @@ impl Checker<'_, '_> {
             BaseType::Void => Type::VOID,
             BaseType::Integer(integer) => Type::basic(Kind::Integer(*integer)),
             BaseType::Float(precision) => Type::basic(Kind::Float(*precision)),
-            BaseType::VariadicList => Type::CHAR.pointer(),
+            // As on x86-64 it is an array, so a function that is given one moves it on.
+            BaseType::VariadicList => {
+                let words = if self.types().layout.pointer_size == 8 { 3 } else { 1 };
+                Type::CHAR.pointer().array(Length::Known(words))
+            }
             BaseType::Named(name) => self.named_type(name)?,
             BaseType::Record(record) => self.record_type(record)?,
             BaseType::Enum(constants) => self.enum_type(constants)?,
@@ -88,13 +122,25 @@ impl Checker<'_, '_> {
 
     pub(super) fn derive(
         &mut self,
+        ty: Type,
+        derivations: &[Derivation],
+        span: Span,
+    ) -> Result<Type> {
+        self.derive_up_to(MAX_OBJECT_SIZE, ty, derivations, span)
+    }
+
+    fn derive_up_to(
+        &mut self,
+        largest: u64,
         mut ty: Type,
         derivations: &[Derivation],
         span: Span,
     ) -> Result<Type> {
         for derivation in derivations {
             ty = match derivation {
-                Derivation::Pointer { constant } => ty.pointer().const_if(*constant),
+                Derivation::Pointer { constant, volatile } => {
+                    ty.pointer().const_if(*constant).volatile_if(*volatile)
+                }
                 Derivation::Array(length) => {
                     if ty.is_unsized_array() {
                         return Err(type_error(
@@ -115,7 +161,7 @@ impl Checker<'_, '_> {
                     ty
                 }
             };
-            self.require_within_limits(&ty, span)?;
+            self.require_at_most(largest, &ty, span)?;
         }
         self.charge_for(&ty, span)?;
         Ok(ty)
@@ -218,13 +264,17 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn require_within_limits(&self, ty: &Type, span: Span) -> Result<()> {
+        self.require_at_most(MAX_OBJECT_SIZE, ty, span)
+    }
+
+    fn require_at_most(&self, largest: u64, ty: &Type, span: Span) -> Result<()> {
         if ty.parts > MAX_TYPE_PARTS {
             return Err(limit_exceeded(
                 format!("This type is built from more than {MAX_TYPE_PARTS} parts."),
                 span,
             ));
         }
-        if self.types().size(ty).max(ty.known_length()).is_some_and(|size| size > MAX_OBJECT_SIZE) {
+        if self.types().size(ty).max(ty.known_length()).is_some_and(|size| size > largest) {
             let message =
                 format!("An array or struct is limited to {} MiB.", MAX_OBJECT_SIZE >> 20);
             return Err(limit_exceeded(message, span));

@@ -19,7 +19,7 @@ const LARGEST_ARRAY_VALUE: u64 = 1 << 16;
 /// What the top level has so far.
 #[derive(Default)]
 pub struct TopLevel {
-    statements: Vec<Statement>,
+    pub statements: Vec<Statement>,
     value: Option<Expression>,
     pub calls_main: bool,
     /// The file is named as C++, so a tag is a type by itself.

@@ -78,10 +78,13 @@ impl Checker<'_, '_> {
             Written::SizeOf(operand) => {
                 self.suspect_size(operand, span);
                 self.with_lengths(|it| {
-                    let ty = it.type_of(operand)?;
+                    let (ty, evaluated) = it.sized(operand)?;
                     it.context.body.pointer_sizes.extend(ty.is_pointer().then_some(span));
                     it.note_measured(&ty, span);
-                    it.size_of(&ty, span)
+                    let size = it.size_of(&ty, span)?;
+                    Ok(evaluated.into_iter().fold(size, |size, first| {
+                        Expression::new(Kind::Comma(first, size), Type::SIZE, span)
+                    }))
                 })
             }
             Written::AlignOf(operand) => self.align_of(operand, span),
@@ -94,7 +97,8 @@ impl Checker<'_, '_> {
                 let truth = self.integer_constant(condition, "This condition")? != 0;
                 self.expression(if truth { yes } else { no })
             }
-            Written::VariadicStart(list) => self.variadic_start(list, span),
+            Written::VariadicStart(list, last) => self.variadic_start(list, last, span),
+            Written::VariadicCopy(to, from) => self.variadic_copy(to, from, span),
             Written::VariadicNext(list, name) => self.variadic_next(list, name, span),
             Written::VariadicEnd(list) => self.variadic_end(list, span),
         }
@@ -161,6 +165,10 @@ impl Checker<'_, '_> {
     ) -> Result<Expression> {
         let outer = self.context.lengths.len();
         let value = check(self)?;
+        if self.context.is_unevaluated {
+            // Its code is dropped, but `sizeof` or `typeof` still needs the lengths.
+            return Ok(value);
+        }
         let statements = self.context.lengths.split_off(outer);
         if statements.is_empty() {
             return Ok(value);

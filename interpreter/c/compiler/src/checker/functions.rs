@@ -37,6 +37,7 @@ pub struct Context {
     pub cleanup: Option<usize>,
     /// Why a `case` of the innermost `switch` has no value.
     pub unsupported_case: Option<stackbook_source::Diagnostic>,
+    pub last_parameter: Option<Arc<str>>,
     /// A compound literal in the initial value of a static variable is static too.
     pub in_static_value: bool,
     /// `sizeof *p` does not count as a read of `p`.
@@ -162,6 +163,8 @@ impl Checker<'_, '_> {
             let Local { ty, span, .. } = &self.context.body.locals[parameter];
             self.require_complete(ty, *span)?;
         }
+        self.context.last_parameter =
+            parameters.last().and_then(|&it| self.context.body.locals[it].name.clone());
         let mut statements = self.narrow_parameters(&mut parameters)?;
         statements.append(&mut self.context.lengths);
         statements.extend(self.statements(&syntax.body)?);
@@ -249,7 +252,7 @@ impl Checker<'_, '_> {
             ty,
             span: name.map_or(span, |name| name.span),
             is_register: false,
-            is_volatile: false,
+
             address_taken: false,
             reads: 0,
             byte_copies: 0,

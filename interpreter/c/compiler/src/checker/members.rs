@@ -22,7 +22,9 @@ impl Checker<'_, '_> {
         let mut builder =
             RecordBuilder::new(record.union, record.packing.map(u32::from), least_align);
         for (position, declaration) in members.iter().enumerate() {
-            let may_be_open = !record.union && position > 0 && position + 1 == members.len();
+            let may_be_open = !record.union
+                && position + 1 == members.len()
+                && (position > 0 || declaration.declared.len() > 1);
             let is_packed = record.attributes.packed.or(declaration.specifiers.attributes.packed);
             self.add_members(&mut builder, declaration, may_be_open, is_packed.is_some())?;
         }
@@ -118,9 +120,13 @@ impl Checker<'_, '_> {
         &mut self,
         written: &syntax::Enum,
         constants: &[(Arc<str>, i64)],
+        is_unsigned: bool,
     ) -> Result<Integer> {
         let values: Vec<i64> = constants.iter().map(|(_, value)| *value).collect();
         let Some(specifiers) = &written.underlying else {
+            if is_unsigned {
+                return Ok(Integer { rank: Rank::LongLong, signed: false });
+            }
             return Ok(holding(&values, written.attributes.packed.is_some()));
         };
         let ty = self.base_type(specifiers)?;

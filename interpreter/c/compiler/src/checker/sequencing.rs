@@ -60,7 +60,7 @@ impl Checker<'_, '_> {
     }
 }
 
-fn writes(expression: &Expression) -> bool {
+pub fn writes(expression: &Expression) -> bool {
     matches!(*expression.kind, Kind::Assign(..) | Kind::CopyByte(..) | Kind::Update(_))
         || operands(expression).any(writes)
 }

@@ -56,11 +56,17 @@ impl Checker<'_, '_> {
                 StatementKind::Evaluate(value)
             }
             Written::Block(items) => StatementKind::Block(self.scoped(|it| it.statements(items))?),
-            Written::If(branches, otherwise) => self.if_chain(branches, otherwise.as_deref())?,
-            Written::While(condition, body) => self.repeat(true, Some(condition), None, body)?,
-            Written::DoWhile(body, condition) => self.repeat(false, Some(condition), None, body)?,
+            Written::If(branches, otherwise) => {
+                self.as_block(|it| it.if_chain(branches, otherwise.as_deref()))?
+            }
+            Written::While(condition, body) => {
+                self.as_block(|it| it.repeat(true, Some(condition), None, body))?
+            }
+            Written::DoWhile(body, condition) => {
+                self.as_block(|it| it.repeat(false, Some(condition), None, body))?
+            }
             Written::For(parts) => self.scoped(|checker| checker.for_loop(parts, span))?,
-            Written::Switch(value, body) => self.switch(value, body)?,
+            Written::Switch(value, body) => self.as_block(|it| it.switch(value, body))?,
             Written::Case(low, high) => {
                 StatementKind::Label(self.case(low, high.as_ref(), span)?)
             }
@@ -81,6 +87,11 @@ impl Checker<'_, '_> {
         }
         out.push(Statement { kind, span });
         Ok(())
+    }
+
+    /// A type that is defined in the head of a statement ends with it, except at a cell's top level.
+    fn as_block<T>(&mut self, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.at_file_scope() { check(self) } else { self.scoped(check) }
     }
 
     fn static_assertion(

@@ -44,11 +44,9 @@ impl Checker<'_, '_> {
         body: &[tree::Statement],
         mut cases: impl Iterator<Item = (i64, Span)>,
     ) {
-        use tree::StatementKind::{Block, Declare, Evaluate};
-        if let [tree::Statement { kind: Block(items), .. }] = body
-            && let Some(first) = items.iter().find(|it| !matches!(it.kind, Declare(_, None)))
-            && matches!(first.kind, Declare(..) | Evaluate(_))
-        {
+        if let Some(first) = first_action(body).filter(|it| {
+            !matches!(it.kind, tree::StatementKind::Label(_) | tree::StatementKind::Loop(_))
+        }) {
             let message = "This never runs, because the `switch` jumps straight to a `case`.";
             self.warn(syntax_error(message, first.span));
         }
@@ -188,6 +186,15 @@ impl Checker<'_, '_> {
 
     /// `name == "quit"`.
     pub(super) fn suspect_comparison(&mut self, left: &Expression, right: &Expression, span: Span) {
+        let is_terminator =
+            |it: &Expression| it.is_null() && self.sources.text(it.span).starts_with('\'');
+        if (left.ty.is_pointer() && is_terminator(right))
+            || (right.ty.is_pointer() && is_terminator(left))
+        {
+            let warning =
+                type_error("This compares a pointer with `'\\0'`, which then means `NULL`.", span);
+            self.warn(warning.help("To compare what a pointer points at, put `*` before it."));
+        }
         let is_literal = |it: &Expression| literal_text(it).is_some();
         let is_pointer = |it: &Expression| it.ty.is_pointer() && !it.is_null();
         if (is_literal(left) || is_literal(right)) && is_pointer(left) && is_pointer(right) {
@@ -210,4 +217,13 @@ impl Checker<'_, '_> {
             self.warn(type_error(message, span).help(advice));
         }
     }
+}
+
+/// The first statement that is not a block, nor a declaration with no value.
+fn first_action(statements: &[tree::Statement]) -> Option<&tree::Statement> {
+    statements.iter().find_map(|it| match &it.kind {
+        tree::StatementKind::Block(inner) => first_action(inner),
+        tree::StatementKind::Declare(_, None) => None,
+        _ => Some(it),
+    })
 }

@@ -45,7 +45,9 @@ impl Checker<'_, '_> {
         let all = found.map(|it| it.ranges).unwrap_or_default();
         let ends =
             all.iter().flat_map(|(&low, &(high, _, span))| [low, high].map(|it| (it as i64, span)));
-        self.suspect_switch(&written_type, &body, ends);
+        if self.context.unsupported_case.is_none() {
+            self.suspect_switch(&written_type, &body, ends);
+        }
         let (mut cases, mut ranges) = (Vec::new(), Vec::new());
         for (low, (high, label, _)) in all {
             match high - low < LONGEST_LISTED {

@@ -11,7 +11,7 @@ use crate::Result;
 use crate::environment::Key;
 use crate::limits::MAX_TYPE_PARTS;
 use crate::syntax::{self, Name};
-use crate::types::{Definition, Integer, Kind, Type};
+use crate::types::{Definition, Integer, Kind, Rank, Type};
 
 impl Checker<'_, '_> {
     pub(super) fn record_type(&mut self, record: &syntax::Record) -> Result<Type> {
@@ -44,14 +44,20 @@ impl Checker<'_, '_> {
         };
         let (mut ty, key) = self.begin_definition("enum", &syntax.tag)?;
         let mut values: Vec<(Arc<str>, i64)> = Vec::new();
+        // A value past every signed type is stored as a negative one.
+        let (mut last, mut is_unsigned) = (-1, false);
         for (name, value) in constants {
-            let value = match value {
-                Some(value) => self.integer_constant(value, "The value of an enum constant")?,
-                None => values.last().map_or(0, |(_, last)| last.wrapping_add(1)),
+            last = match value {
+                Some(value) => self.exact_constant(value, "The value of an enum constant")?,
+                None => last + 1,
             };
+            let (value, is_huge) = (last as i64, last > i64::MAX.into());
+            is_unsigned |= is_huge;
             let ty = if let Some(specifiers) = &syntax.underlying {
                 self.base_type(specifiers)
                     .map(|it| if it.is_integer() && !it.is_wide() { it } else { Type::INT })?
+            } else if is_huge {
+                Type::integer(Rank::LongLong, false)
             } else if i32::try_from(value).is_ok() {
                 Type::INT
             } else {
@@ -61,7 +67,7 @@ impl Checker<'_, '_> {
             values.push((name.text.clone(), value));
         }
         if let Kind::Enum(_, integer) = &mut ty.kind {
-            *integer = self.underlying_type(syntax, &values)?;
+            *integer = self.underlying_type(syntax, &values, is_unsigned)?;
         }
         if let Some(key) = &key {
             self.bind_tag(key, ty.clone(), self.at_file_scope());

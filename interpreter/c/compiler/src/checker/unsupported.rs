@@ -33,13 +33,13 @@ impl Checker<'_, '_> {
             out.splice(first..first, self.context.unsupported_case.take().map(fail));
         }
         self.context.unsupported_case = outer_case.or(self.context.unsupported_case.take());
+        self.context.lengths.truncate(lengths);
         let Err(fault) = checked else { return Ok(()) };
         if fault.kind != ErrorKind::Unsupported
             || (self.at_file_scope() && !self.can_leave_out(written, &fault))
         {
             return Err(fault);
         }
-        self.context.lengths.truncate(lengths);
         self.suspect_slip(&fault);
         self.withhold_names(written, &fault);
         let declares_variable = declared_by(written).iter().any(|it| it.kind == Declares::Variable);

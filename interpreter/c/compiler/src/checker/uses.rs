@@ -68,7 +68,8 @@ impl Checker<'_, '_> {
                         span,
                     ));
                 }
-                Ok(plain_string(self.current_function_name(), span))
+                let text = plain_string(self.current_function_name(), span);
+                Ok(Expression { ty: text.ty.clone().const_if(true), ..text })
             }
             None => {
                 let value = self.library_value(name)?;

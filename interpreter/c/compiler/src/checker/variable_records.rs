@@ -9,7 +9,7 @@ use super::nested::declare;
 use super::unsupported::unsupported;
 use crate::Result;
 use crate::syntax::{self, Name};
-use crate::tree::{Expression, Kind};
+use crate::tree::{Expression, Kind, Selection};
 use crate::types::{Record, Type};
 
 impl Checker<'_, '_> {
@@ -65,11 +65,13 @@ impl Checker<'_, '_> {
         let offset = self.read(self.local(size_local - members.len() + position, span))?;
         let start = self.bytes_of(object)?;
         let pointer = self.move_pointer(Binary::Add, start, offset, span)?;
-        Ok(Expression::new(
+        let bytes = Expression::new(
             Kind::Dereference(self.convert(pointer, &ty.clone().pointer())),
-            ty,
+            ty.clone(),
             span,
-        ))
+        );
+        let selection = Selection { offset: 0, bits: None, open_ended: ty.is_variable_array() };
+        Ok(Expression::new(Kind::Member(bytes, selection), ty, span))
     }
 
     pub(super) fn assign_variable_record(

@@ -70,7 +70,7 @@ impl Lowering<'_> {
             );
             let body = Body::default();
             let mut emitter = Emitter::new(self, builder, &body, None);
-            // The packed arguments of a wrapped `printf` are just what `vprintf` takes.
+            // The pointer to a wrapped `printf`'s packed arguments is a `va_list` for `vprintf`.
             let takes_list = stackbook_c_headers::find(&format!("v{name}"))
                 .and_then(|entry| entry.native())
                 .filter(|_| signature.variadic);
@@ -83,6 +83,15 @@ impl Lowering<'_> {
                 .collect();
             let parts = slots.into_iter().flat_map(|(ty, slot)| match ty.is_wide() {
                 true => emitter.load_wide(Base::Local(slot).into(), ty, span),
+                false
+                    if list.as_ref().is_some_and(|it| std::ptr::eq(it, ty))
+                        && takes_list.is_some() =>
+                {
+                    vec![(
+                        Scalar::Pointer,
+                        emitter.address_of(Base::Local(slot).into(), None, span),
+                    )]
+                }
                 false => vec![(emitter.scalar(ty), slot.reg().into())],
             });
             let arguments =

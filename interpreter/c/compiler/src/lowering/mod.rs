@@ -31,9 +31,6 @@ use crate::types::{Signature, Type, Types};
 
 const ONLY_EXTERN: &str = "`extern` only promises a variable. Declare it once without that word.";
 
-/// The size of a `va_list` on x86-64. Here it is one pointer.
-const REAL_VA_LIST: u32 = 24;
-
 /// Adds a unit to the program.
 ///
 /// A notebook's cell comes with `replacements`, and its functions are called through links.
@@ -334,10 +331,8 @@ impl<'l, 'a> Emitter<'l, 'a> {
             let home = if is_pushed { Home::Pushed } else { Home::Frame };
             let slot = self.builder.local(name, self.unit.describe(&local.ty), home, local.span);
             self.builder.set_constant(slot, local.ty.is_const());
-            if local.ty.alias.as_deref() == Some("va_list") {
-                self.builder.keep_in_memory(slot, REAL_VA_LIST);
-            } else if local.is_volatile {
-                self.builder.keep_in_memory(slot, 0);
+            if local.ty.is_volatile && local.ty.is_scalar() {
+                self.builder.keep_in_memory(slot);
             }
             slot
         })

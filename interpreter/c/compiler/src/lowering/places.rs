@@ -212,7 +212,7 @@ impl Emitter<'_, '_> {
     fn unknown_row_length(&mut self, row: &Expression) -> Option<Operand> {
         let types::Kind::Array(element, length) = &row.ty.kind else { return None };
         match length {
-            _ if !(element.is_character() && row.is_element()) => None,
+            _ if !(element.is_character() && row.is_element()) || is_in_member(row) => None,
             Length::Known(_) => None,
             Length::Variable(length) => Some(self.slot(*length).reg().into()),
             Length::Unknown => Some(Value::plain(0).into()),
@@ -284,6 +284,14 @@ fn lies_in_array_member(array: &Expression) -> bool {
         Kind::Element(matrix, _) => lies_in_array_member(matrix),
         Kind::Member(_, selection) => !selection.open_ended,
         _ => false,
+    }
+}
+
+/// Its rows need not be counted from the start of its block.
+fn is_in_member(row: &Expression) -> bool {
+    match &*row.kind {
+        Kind::Element(matrix, _) => is_in_member(matrix),
+        kind => matches!(kind, Kind::Member(..)),
     }
 }
 

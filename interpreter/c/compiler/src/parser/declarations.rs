@@ -148,7 +148,9 @@ impl Parser<'_> {
         let (mut derivations, mut attributes) = (Vec::new(), Attributes::default());
         self.attributes(&mut attributes)?;
         while self.accept("*") {
-            derivations.push(Derivation::Pointer { constant: self.qualifiers() });
+            self.attributes(&mut attributes)?;
+            let (constant, volatile) = self.qualifiers();
+            derivations.push(Derivation::Pointer { constant, volatile });
             self.attributes(&mut attributes)?;
         }
         let (name, inner) = if self.at_inner_declarator(naming) {

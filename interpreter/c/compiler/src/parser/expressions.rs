@@ -242,16 +242,14 @@ impl Parser<'_> {
                 Ok(ExpressionKind::Choose(condition, yes, parser.assignment()?))
             }),
             "__builtin_va_start" => self.special_form(|parser| {
-                let list = parser.first_argument()?;
-                parser.assignment()?;
-                Ok(ExpressionKind::VariadicStart(list))
+                Ok(ExpressionKind::VariadicStart(parser.first_argument()?, parser.assignment()?))
             }),
             "__builtin_va_arg" => self.special_form(|parser| {
                 let list = parser.first_argument()?;
                 Ok(ExpressionKind::VariadicNext(list, Box::new(parser.type_name()?)))
             }),
             "__builtin_va_copy" => self.special_form(|parser| {
-                Ok(ExpressionKind::Assign(None, parser.first_argument()?, parser.assignment()?))
+                Ok(ExpressionKind::VariadicCopy(parser.first_argument()?, parser.assignment()?))
             }),
             "__builtin_va_end" => {
                 self.special_form(|parser| parser.assignment().map(ExpressionKind::VariadicEnd))

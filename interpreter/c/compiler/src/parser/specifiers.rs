@@ -82,14 +82,15 @@ impl Parser<'_> {
         }
     }
 
-    /// Takes any qualifiers, and tells whether `const` was among them.
-    pub(super) fn qualifiers(&mut self) -> bool {
-        let mut constant = false;
+    /// Takes any qualifiers, and tells whether `const` and `volatile` were among them.
+    pub(super) fn qualifiers(&mut self) -> (bool, bool) {
+        let (mut constant, mut volatile) = (false, false);
         while let Some(Word::Qualifier) = classify(self.symbol(0)) {
             constant |= self.at("const");
+            volatile |= self.at("volatile");
             self.advance();
         }
-        constant
+        (constant, volatile)
     }
 
     pub(super) fn specifiers(&mut self) -> Result<Specifiers> {

@@ -19,6 +19,8 @@ pub struct Type {
     pub kind: Kind,
     /// An array is never `const` itself: its elements are.
     pub constant: bool,
+    /// It changes nothing on this machine, and so does not make two types differ.
+    pub is_volatile: bool,
     /// The `typedef` name that it was written with, for messages and pictures.
     pub alias: Option<Arc<str>>,
     /// The alignment that was asked of this type, or of the variable or member that has it, or 1.
@@ -134,6 +136,7 @@ impl Type {
         Type {
             kind,
             constant: false,
+            is_volatile: false,
             alias: None,
             least_align: 1,
             is_alignment_exact: false,
@@ -167,6 +170,10 @@ impl Type {
         }
     }
 
+    pub fn volatile_if(self, is_volatile: bool) -> Type {
+        Type { is_volatile: self.is_volatile || is_volatile, ..self }
+    }
+
     pub fn aligned(self, least_align: u32) -> Type {
         Type { least_align: self.least_align.max(least_align), ..self }
     }
@@ -174,7 +181,7 @@ impl Type {
     pub fn unqualified(&self) -> Type {
         match &self.kind {
             Kind::Array(element, length) if self.is_const() => element.unqualified().array(*length),
-            _ => Type { constant: false, ..self.clone() },
+            _ => Type { constant: false, is_volatile: false, ..self.clone() },
         }
     }
 

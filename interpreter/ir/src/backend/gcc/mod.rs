@@ -38,7 +38,7 @@ pub(super) fn frame(
         let local = &body.locals[index];
         let is_scalar = !is_aggregate(program, local);
         local.home == Home::Pushed
-            || (is_scalar && !local.address_taken && !body.in_memory.contains_key(&index))
+            || (is_scalar && !local.address_taken && !body.in_memory.contains(&index))
     };
     let (mut values, mut objects): (Vec<_>, Vec<_>) =
         (0..body.locals.len()).filter(is_variable).partition(is_value);

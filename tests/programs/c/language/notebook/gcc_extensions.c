@@ -1,0 +1,76 @@
+// What cannot run here compiles, and faults when it is reached.
+int pick(int way) {
+    typedef int lanes __attribute__((vector_size(16)));
+    if (way == 1) { lanes all = {1}; return all[0]; }
+    if (way == 2) asm("cpuid");
+    while (way == 3) return __builtin_ia32_rdtsc();
+    return 7;
+}
+pick(0) // value: 7
+// %%
+pick(1)
+// error: Unsupported: `vector_size`
+// %%
+pick(2)
+// error: Unsupported: assembly code
+// %%
+pick(3)
+// error: Unsupported: `__builtin_ia32_rdtsc`
+// %% Constructors and destructors of every cell run around `main`.
+__attribute__((constructor)) void greet(void) { puts("hello"); }
+__attribute__((destructor)) void part(void) { puts("bye"); }
+// %%
+int main(void) { puts("main"); }
+// expect: hello
+// expect: main
+// expect: bye
+// %%
+void greet(void) { puts("plain"); }
+int main(void) { puts("again"); }
+// expect: again
+// expect: bye
+// %% Complex numbers last from cell to cell, and their parts are checked.
+#include <complex.h>
+double complex z = 3 + 4 * I;
+// %%
+cabs(z * I) // value: 5.0
+// %%
+{ double complex half; __real__ half = 1; z = half + z; } // error: Uninitialized
+// %%
+z < 1 // error: TypeError: `<` cannot be used with `_Complex double`
+// %%
+z.real // error: NameError: no member
+// %% A variable length in a struct is checked.
+{ int n = 2; struct { int row[n], after; } s; s.row[2] = 1; } // error: OutOfBounds
+// %% A `va_list` that has been printed from is used up.
+void twice(const char *format, ...) {
+    va_list list;
+    va_start(list, format);
+    vsnprintf(NULL, 0, format, list);
+    vprintf(format, list);
+}
+twice("%d", 1);
+// error: OutOfBounds
+// %% A cell whose only variable has no bytes does not lend its block to the function that it calls.
+int first(void *unused) { int row[1]; int *p = row; *p = 4; return *p; }
+int other(void) { int row[1]; int *p = row; *p = 5; return *p; }
+// %%
+{ struct {} nothing; printf("%d %d\n", first(&nothing), other()); } // expect: 4 5
+// %% What gcc warns of.
+__attribute__((deprecated)) int old(void) { return 1; }
+[[nodiscard]] int precious(void) { return 2; }
+int typo __attribute__((alinged(8))); // warning: `alinged` is not an attribute
+old(); // warning: `old` is deprecated
+precious(); // warning: is meant to be used
+// %%
+volatile int flag;
+int *plain = &flag; // warning: drops the `volatile`
+char *text = "";
+text == '\0' // warning: which then means `NULL`
+// value: 0
+// %%
+_Noreturn void stop(void) { return; } // warning: declared never to return
+void log_all(int level, int count, ...) {
+    va_list list;
+    va_start(list, level); // warning: the last parameter
+}
