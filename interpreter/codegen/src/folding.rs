@@ -46,6 +46,10 @@ impl Bounds {
     }
 }
 
+fn is_power(constant: i64) -> bool {
+    constant > 0 && constant.count_ones() == 1
+}
+
 fn truth(always: bool, never: bool) -> Bounds {
     Bounds { low: always.into(), high: (always || !never).into() }
 }
@@ -141,12 +145,13 @@ impl Builder {
         if let Some(exact) = bounds.only() {
             return self.constant(exact);
         }
-        let commutes =
-            matches!(op, Add | Multiply | And | Or | Xor | Equal | NotEqual | AddOverflows);
+        let commutes = matches!(
+            op,
+            Add | Multiply | And | Or | Xor | Equal | NotEqual | AddOverflows | MultiplyOverflows
+        );
         if commutes && of_a.only().is_some() {
             return self.binary(op, b, a);
         }
-        let is_power = |constant: i64| constant > 0 && constant.count_ones() == 1;
         match (op, of_b.only()) {
             (Equal | LessOrEqual | BelowOrEqual, _) if a == b => self.constant(1),
             (NotEqual | Less | Below, _) if a == b => self.constant(0),
@@ -168,6 +173,14 @@ impl Builder {
                 self.with(ShiftRightUnsigned, a, it.ilog2().into())
             }
             (RemainderUnsigned, Some(it)) if is_power(it) => self.with(And, a, it - 1),
+            (Equal | NotEqual, Some(0)) if let Some(bits) = self.bits_of_remainder(a) => {
+                self.binary(op, bits, b)
+            }
+            (MultiplyOverflows, Some(it @ 2..)) => {
+                let (raised, most) =
+                    (self.plus(a, i64::MAX / it), self.constant(i64::MAX / it * 2));
+                self.binary(Below, most, raised)
+            }
             (AddOverflows, Some(it)) if it > 0 => {
                 let most = self.constant(i64::MAX - it);
                 self.binary(Less, most, a)
@@ -176,6 +189,15 @@ impl Builder {
             (SubtractOverflows, Some(it)) if it != i64::MIN => self.with(AddOverflows, a, -it),
             _ => self.compute(Expression::Binary(op, a, b), ty, bounds),
         }
+    }
+
+    /// For a remainder by a power of two, the bits that are zero just when it is.
+    fn bits_of_remainder(&mut self, value: Val) -> Option<Val> {
+        let Expression::Binary(Binary::Remainder, a, b) = self.function.expression(value) else {
+            return None;
+        };
+        let power = self.known_bits(b).filter(|&it| is_power(it))?;
+        Some(self.with(Binary::And, a, power - 1))
     }
 
     /// [`Builder::binary`] with a constant on the right.

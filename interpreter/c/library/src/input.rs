@@ -8,7 +8,7 @@ use stackbook_machine::{BlockKind, NativeCall, NativeFunction, Stop, StreamId, T
 
 use crate::allocation::{product, resize};
 use crate::bounds::{check_stated_size, require_fit};
-use crate::streams::{StreamAccess, standard, stream};
+use crate::streams::{StreamAccess, show_at, standard, stream};
 use crate::{EOF, NULL, Outcome, count, function, integer_scalar, is_null, size, write_string};
 
 pub const NATIVES: &[NativeFunction] = &[
@@ -57,6 +57,11 @@ fn take_line(call: &mut NativeCall) -> Result<Option<Vec<u8>>, Stop> {
 
 #[inline]
 fn next_byte(call: &mut NativeCall, from: StreamId) -> Outcome {
+    if !call.files().is_untouched(from)
+        && let Some((byte, position)) = call.files_mut().take_byte(from)
+    {
+        return show_at(from, call, position).and(Ok(Value::i64(byte.into())));
+    }
     let Some(&byte) = from.unread(call).first() else { return from.read_more(call).and(Ok(EOF)) };
     from.consume(call, 1).and(Ok(Value::i64(byte.into())))
 }

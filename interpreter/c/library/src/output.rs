@@ -9,7 +9,7 @@ use crate::bounds::{check_stated_size, require_fit};
 use crate::descriptors::{bytes_to_write, descriptor, write};
 use crate::file_errors::settle;
 use crate::printing::{formatted, formatted_for};
-use crate::streams::{StreamAccess, standard, stream};
+use crate::streams::{StreamAccess, show_at, standard, stream};
 use crate::{EOF, Outcome, address, count, function, is_null, size, write_string};
 
 pub const NATIVES: &[NativeFunction] = &[
@@ -37,6 +37,11 @@ pub const NATIVES: &[NativeFunction] = &[
 
 fn put_byte(call: &mut NativeCall, to: StreamId) -> Outcome {
     let byte = call.int(0) as u8;
+    if !call.files().is_untouched(to)
+        && let Some(position) = call.change_files(|files| files.append_byte(to, byte))
+    {
+        return show_at(to, call, position).and(Ok(Value::i64(byte.into())));
+    }
     Ok(if to.write(call, &[byte])? { Value::i64(byte.into()) } else { EOF })
 }
 

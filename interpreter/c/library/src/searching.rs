@@ -6,7 +6,7 @@
 
 use std::convert::identity;
 
-use stackbook_ir::{Scalar, Value};
+use stackbook_ir::{PLAIN, Scalar, Value};
 use stackbook_machine::{NativeCall, NativeFunction, Stop};
 
 use super::strings::terminate;
@@ -39,6 +39,7 @@ fn load_byte(call: &mut NativeCall, start: Value, index: usize) -> Result<u8, St
 }
 
 /// The bytes of an object from `index` to `limit`, with their states.
+#[inline(always)]
 fn window<'a>(
     call: &'a NativeCall,
     start: Value,
@@ -64,7 +65,8 @@ fn compare<const TEXT: bool>(
             (window(call, first, index, limit), window(call, second, index, limit));
         let length = a.len().min(b.len());
         let is_set = |at: usize| a_set[at] != 0 && b_set[at] != 0;
-        let stop = (0..length).find(|&at| settles(a[at], b[at]) || !is_set(at));
+        let stop = (same_words([a, b, a_set, b_set])..length)
+            .find(|&at| settles(a[at], b[at]) || !is_set(at));
         index += stop.unwrap_or(length);
         let (a, b) = match stop {
             Some(at) if is_set(at) => break (a[at], b[at]),
@@ -82,6 +84,24 @@ fn compare<const TEXT: bool>(
     }
     call.charge(index as u64);
     Ok(Value::i64(i64::from(fold(a)) - i64::from(fold(b))))
+}
+
+/// Of two objects' data and then their states, how many bytes are the same, set and not zero, as
+/// far as whole words show.
+#[inline(always)]
+fn same_words(planes: [&[u8]; 4]) -> usize {
+    let zeros = |word: u64| word.wrapping_sub(PLAIN) & !word & PLAIN << 7;
+    let mut passed = 0;
+    while let [Some(a), Some(b), Some(a_set), Some(b_set)] =
+        planes.map(|it| it.get(passed..)?.first_chunk().copied().map(u64::from_le_bytes))
+    {
+        let stops = (a ^ b) | zeros(a) | zeros(a_set) | zeros(b_set);
+        if stops != 0 {
+            return passed + stops.trailing_zeros() as usize / 8;
+        }
+        passed += 8;
+    }
+    passed
 }
 
 /// The first of `limit` bytes that is wanted, and its index.

@@ -15,7 +15,7 @@ pub const POSITION_OFFSET: usize = 32;
 pub const FILE_SIZE: u64 = 40;
 
 /// The open stream that an argument points to.
-#[inline]
+#[inline(always)]
 pub fn stream(call: &mut NativeCall, index: usize) -> Result<StreamId, Stop> {
     let pointer = call.value(index);
     let address = address(call, pointer);
@@ -183,12 +183,17 @@ impl StreamAccess for StreamId {
 
     #[inline]
     fn show_position(self, call: &mut NativeCall) -> Result<(), Stop> {
-        let Some(block) = call.files().stream(self).and_then(|stream| stream.block) else {
-            return Ok(());
-        };
-        let position = Value::plain(position(self, call).unwrap_or(0));
-        call.store(block.offset(POSITION_OFFSET as i64), Scalar::I64, position)
+        show_at(self, call, position(self, call).unwrap_or(0))
     }
+}
+
+/// [`StreamAccess::show_position`], where that is known.
+#[inline(always)]
+pub fn show_at(id: StreamId, call: &mut NativeCall, position: u64) -> Result<(), Stop> {
+    let Some(block) = call.files().stream(id).and_then(|stream| stream.block) else {
+        return Ok(());
+    };
+    call.store(block.offset(POSITION_OFFSET as i64), Scalar::I64, Value::plain(position))
 }
 
 #[inline(never)]

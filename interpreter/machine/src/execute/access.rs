@@ -167,6 +167,7 @@ impl Machine {
     }
 
     /// The length of a terminated string, looking at no more than `limit` bytes.
+    #[inline(always)]
     pub(crate) fn string_length(
         &mut self,
         program: &Program,
@@ -178,8 +179,26 @@ impl Machine {
         let mut length = before_zero(data, state);
         let is_whole = state.get(length).is_some_and(|&state| state != 0);
         self.charge_bytes(length as u64);
-        // What is left is a fault, an unchecked program, or a pointer with no provenance.
-        while !is_whole && (length as u64) < limit {
+        if !is_whole {
+            length = self.doubtful_length(program, pointer, length, limit)?;
+        }
+        if limit == u64::MAX {
+            let in_row = self.require_row(program, pointer, length as u64 + 1, Access::Read);
+            in_row.map_err(|stop| explain_unterminated(stop, length))?;
+        }
+        Ok(length)
+    }
+
+    /// Goes on from `length` to a fault, unless the program is unchecked or the pointer has no block.
+    #[cold]
+    fn doubtful_length(
+        &mut self,
+        program: &Program,
+        pointer: Value,
+        mut length: usize,
+        limit: u64,
+    ) -> Result<usize, Stop> {
+        while (length as u64) < limit {
             let at = self.with_provenance(pointer).offset(length as i64);
             let byte = self
                 .check(program, at, 1, Access::Read)
@@ -188,10 +207,6 @@ impl Machine {
                 break;
             }
             length += 1;
-        }
-        if limit == u64::MAX {
-            let in_row = self.require_row(program, pointer, length as u64 + 1, Access::Read);
-            in_row.map_err(|stop| explain_unterminated(stop, length))?;
         }
         Ok(length)
     }
@@ -216,6 +231,7 @@ fn before_zero(data: &[u8], state: &[u8]) -> usize {
     memchr::memchr(0, &state[passed..end]).map_or(end, |unset| passed + unset)
 }
 
+#[cold]
 fn explain_unterminated(stop: Stop, length: usize) -> Stop {
     match *stop.0 {
         Interruption::Fault(cause) if length > 0 => MemoryFault::Unterminated(cause.into()).into(),

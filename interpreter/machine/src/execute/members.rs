@@ -6,6 +6,9 @@ use super::rows::row_length;
 use crate::memory::Access;
 use crate::{Block, BlockKind, Machine};
 
+/// A prime, so that the members of an array's elements each get a place.
+const RECENT_VIEWS: usize = 8191;
+
 impl Machine {
     /// Bounds a pointer to the array of type `ty` that it points at.
     pub(crate) fn narrow(&mut self, program: &Program, pointer: Value, ty: TypeId) -> Value {
@@ -23,7 +26,7 @@ impl Machine {
             return pointer;
         }
         let bounds = Block { start: pointer.bits as u32, size: size.min(room), ty, ..*block };
-        pointer.within(self.add_view(program, owner, bounds))
+        pointer.within(self.add_view(program, owner, bounds, 0))
     }
 
     /// Whether `pointer` is at this index of a [`tail`], whose declared length is `count`.
@@ -72,19 +75,31 @@ impl Machine {
         (is_header || is_whole_struct).then(|| pointer.within(BlockId(view.number)))
     }
 
-    /// `owner` is the whole object.
-    pub(super) fn add_view(&mut self, program: &Program, owner: BlockId, bounds: Block) -> BlockId {
+    /// `owner` is the whole object, and `row_length` is 0 unless it is stated. The last view that
+    /// was made at an address serves again if it is the same.
+    #[inline(always)]
+    pub(super) fn add_view(
+        &mut self,
+        program: &Program,
+        owner: BlockId,
+        Block { start, size, ty, .. }: Block,
+        row_length: u32,
+    ) -> BlockId {
+        let view = Block::new(BlockKind::View, start, size, ty, owner.0, self.registers.pc);
+        let (view, slot) = (Block { died: row_length, ..view }, start as usize % RECENT_VIEWS);
+        let is_same = |it: &Block| {
+            (it.start, it.size, it.ty, it.number, it.died, it.kind)
+                == (start, size, ty, owner.0, row_length, BlockKind::View)
+        };
+        match self.recent_views.get(slot) {
+            Some(&id) if self.memory.block(id).is_some_and(is_same) => return id,
+            Some(_) => {}
+            None => self.recent_views = vec![BlockId(0); RECENT_VIEWS],
+        }
         self.recycle_if_due(program);
         self.memory.allocator.counts.disposable += 1;
-        let Block { start, size, ty, .. } = bounds;
-        self.memory.blocks.add(Block::new(
-            BlockKind::View,
-            start,
-            size,
-            ty,
-            owner.0,
-            self.registers.pc,
-        ))
+        self.recent_views[slot] = self.memory.blocks.add(view);
+        self.recent_views[slot]
     }
 
     pub(super) fn view_of(&self, pointer: Value) -> Option<&Block> {

@@ -15,8 +15,23 @@ impl Block {
 
 impl Machine {
     /// Refuses `size` bytes of a string that leave their row.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn require_row(
+        &mut self,
+        program: &Program,
+        pointer: Value,
+        size: u64,
+        access: Access,
+    ) -> Result<(), Stop> {
+        let block = self.memory.blocks.table.get(pointer.table_index());
+        if block.and_then(|block| length_of_rows(program, block)).is_none() {
+            return Ok(());
+        }
+        self.require_row_of_matrix(program, pointer, size, access)
+    }
+
+    #[inline(never)]
+    fn require_row_of_matrix(
         &mut self,
         program: &Program,
         pointer: Value,
@@ -43,17 +58,13 @@ impl Machine {
         if self.row_of(program, pointer).map_or(u32::MAX, |row| row.size) == length {
             return pointer;
         }
-        let view = self.add_view(program, owner, bounds);
-        self.memory.blocks.at(view).died = length;
-        pointer.within(view)
+        pointer.within(self.add_view(program, owner, bounds, length))
     }
 
     #[inline]
     fn row_of(&self, program: &Program, pointer: Value) -> Option<Block> {
         let matrix = self.memory.block(pointer.block()?)?;
-        let typed = || row_length(program, matrix.ty, matrix.kind.is_on_heap());
-        let stated = matrix.stated_row_length();
-        let size = stated.or_else(typed).filter(|size| (1..matrix.size).contains(size))?;
+        let (size, stated) = (length_of_rows(program, matrix)?, matrix.stated_row_length());
         let offset = pointer.bits.wrapping_sub(matrix.start.into());
         (offset < matrix.size.into()).then(|| {
             let start = matrix.start + offset as u32 / size * size;
@@ -62,8 +73,15 @@ impl Machine {
     }
 }
 
+/// `None` unless it has more than one.
+#[inline(always)]
+fn length_of_rows(program: &Program, block: &Block) -> Option<u32> {
+    let typed = || row_length(program, block.ty, block.kind.is_on_heap());
+    block.stated_row_length().or_else(typed).filter(|size| (1..block.size).contains(size))
+}
+
 /// `None` unless it is a matrix of `char`. A type that `is_repeated`, as on the heap, may be a row.
-#[inline]
+#[inline(always)]
 pub(super) fn row_length(program: &Program, mut ty: TypeId, mut is_repeated: bool) -> Option<u32> {
     while let Shape::Array { element, .. } = program.ty(ty).shape {
         if let Shape::Character(_) = program.ty(element).shape {

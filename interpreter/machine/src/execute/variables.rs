@@ -23,6 +23,9 @@ impl Machine {
     pub(crate) fn position_among_scoped(&self, local: LocalId) -> usize {
         const NEAR: usize = 8;
         let is_before = |it: &Scoped| it.fp != self.registers.fp || it.local < local;
+        if self.scoped.last().is_none_or(is_before) {
+            return self.scoped.len();
+        }
         let (far, near) = self.scoped.split_at(self.scoped.len().saturating_sub(NEAR));
         match near.iter().rposition(is_before) {
             Some(before) => far.len() + before + 1,
@@ -32,18 +35,24 @@ impl Machine {
 
     /// A variable gets its block when its address is first taken.
     pub(crate) fn pointer_to_local(&mut self, program: &Program, local: LocalId) -> Value {
-        let fp = self.registers.fp;
-        let new = self.local_block(program, local);
         let block = self.block_of_local(local).unwrap_or_else(|| {
             self.recycle_if_due(program);
-            let block = self.memory.blocks.add(new);
-            self.scoped.insert(
-                self.position_among_scoped(local),
-                Scoped { fp, local, block, is_pushed: false },
-            );
-            block
+            self.add_block_of_local(program, local)
         });
-        Value::pointer(block, new.start)
+        Value::pointer(block, self.local_block(program, local).start)
+    }
+
+    #[inline(always)]
+    pub(crate) fn add_block_of_local(&mut self, program: &Program, local: LocalId) -> BlockId {
+        let position = self.position_among_scoped(local);
+        let block = self.memory.blocks.add(self.local_block(program, local));
+        let scoped = Scoped { fp: self.registers.fp, local, block, is_pushed: false };
+        if position == self.scoped.len() {
+            self.scoped.push(scoped);
+        } else {
+            self.scoped.insert(position, scoped);
+        }
+        block
     }
 
     /// A pointer to a variable of a paused call, for a debugger's expression to use. It may add a
@@ -62,19 +71,20 @@ impl Machine {
         if local.ty == TypeId::DYNAMIC { pointer.with_tag(Tag::Pointer) } else { pointer }
     }
 
+    #[inline(always)]
     pub(crate) fn local_block(&self, program: &Program, id: LocalId) -> Block {
         let local = program.function_at(self.registers.pc).local(id);
         block_for(local, id, self.registers.fp, self.registers.pc)
     }
 
     /// Ends the innermost frame's blocks: all of them, or those not in scope at `next`.
+    #[inline(always)]
     pub(crate) fn end_scope(&mut self, program: &Program, next: Option<u32>) {
-        let function = program.function_at(self.registers.pc);
-        let in_scope = |local: LocalId| {
-            next.zip(function.locals.get(local.0 as usize))
-                .is_some_and(|(pc, local)| local.scope.contains(&pc))
-        };
-        self.end_blocks(|scoped| !in_scope(scoped.local));
+        let Some(next) = next else { return self.end_blocks(|_| true) };
+        let locals = &program.function_at(self.registers.pc).locals;
+        self.end_blocks(|scoped| {
+            locals.get(scoped.local.0 as usize).is_none_or(|local| !local.scope.contains(&next))
+        });
     }
 
     #[inline]
@@ -83,7 +93,12 @@ impl Machine {
         while index > 0 && self.scoped[index - 1].fp == self.registers.fp {
             index -= 1;
             if has_ended(&self.scoped[index]) {
-                self.memory.kill(self.scoped.remove(index).block, self.registers.pc);
+                self.memory.kill(self.scoped[index].block, self.registers.pc);
+                if index + 1 == self.scoped.len() {
+                    self.scoped.pop();
+                } else {
+                    self.scoped.remove(index);
+                }
             }
         }
     }

@@ -169,6 +169,7 @@ impl Files {
     }
 
     /// About how much of the host's memory it takes.
+    #[inline]
     pub fn bytes(&self) -> usize {
         self.total + self.table_bytes()
     }
@@ -185,6 +186,7 @@ impl Files {
         apart.sum::<usize>() + self.table_bytes()
     }
 
+    #[inline]
     fn table_bytes(&self) -> usize {
         const PER_ENTRY: usize = 128;
         (self.own.len() + self.fetched.len() + self.openings.len()) * PER_ENTRY

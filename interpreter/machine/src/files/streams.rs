@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use stackbook_ir::Value;
 
-use super::{Files, Permissions, Target, put_at};
+use super::{ALL_FILE_BYTES, Contents, FILE_BYTES, Files, Opening, Permissions, Target, put_at};
 use crate::Stream;
 
 /// The standard streams are the first three.
@@ -58,6 +58,37 @@ impl Files {
     #[inline]
     pub fn stream_at(&self, address: u64) -> Option<(StreamId, &OpenStream)> {
         self.streams().rfind(|(_, stream)| stream.block.is_some_and(|it| it.bits == address))
+    }
+
+    /// The opening of a stream that is in a file and has nothing put back, with the file's bytes.
+    #[inline(always)]
+    fn plain_stream(&mut self, id: StreamId) -> Option<(&mut Opening, &mut Contents)> {
+        let descriptor = self.stream(id).filter(|it| it.ahead.is_empty())?.descriptor;
+        let opening = self.openings[(*self.descriptors.get(descriptor)?)?].as_mut()?;
+        let Target::File(file) = opening.target else { return None };
+        Some((opening, &mut self.files[file.0].as_mut()?.contents))
+    }
+
+    /// The usual case of `fgetc`. Gives the byte and the new position, or changes nothing.
+    #[inline]
+    pub fn take_byte(&mut self, id: StreamId) -> Option<(u8, u64)> {
+        let (opening, contents) = self.plain_stream(id).filter(|it| it.0.may.read)?;
+        let byte = *contents.get(usize::try_from(opening.position).ok()?)?;
+        opening.position += 1;
+        Some((byte, opening.position))
+    }
+
+    /// The usual case of `fputc`, at a file's end. Gives the new position, or changes nothing.
+    #[inline]
+    pub fn append_byte(&mut self, id: StreamId, byte: u8) -> Option<u64> {
+        let has_room = self.total < ALL_FILE_BYTES.min(self.room);
+        let (opening, contents) = self.plain_stream(id).filter(|it| it.0.may.write && has_room)?;
+        let length = contents.len();
+        (opening.position == length as u64 && length < FILE_BYTES).then_some(())?;
+        Rc::make_mut(contents).push(byte);
+        opening.position += 1;
+        self.total += 1;
+        Some(length as u64 + 1)
     }
 
     /// `place` is that of the stream which it replaces.

@@ -15,6 +15,8 @@ use crate::{Files, Machine, NativeCall, Stop};
 pub(super) const ENTRY_BYTES: usize = size_of::<Block>() + 24;
 /// A checkpoint shares a file until the running cell writes to it, and then there are two.
 const PER_FILE_BYTE: usize = 2;
+/// The journal is weighed each time that the files have changed by about so much.
+const FILE_STEP: usize = 64 << 10;
 /// So that a cell which changes little keeps its checkpoint, however large memory is.
 const LEAST_SHARE: usize = 256 << 10;
 /// The host sets aside enough for a call to copy so much.
@@ -56,8 +58,11 @@ impl Machine {
         let files = self.files_mut();
         files.room = room;
         let result = change(files);
-        self.memory.room.file_bytes = PER_FILE_BYTE * self.files().bytes();
-        self.memory.make_room(0);
+        let now = PER_FILE_BYTE * self.files().bytes();
+        let before = std::mem::replace(&mut self.memory.room.file_bytes, now);
+        if before / FILE_STEP != now / FILE_STEP {
+            self.memory.make_room(0);
+        }
         result
     }
 

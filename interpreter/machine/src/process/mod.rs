@@ -42,6 +42,7 @@ pub struct LeftOpen {
 }
 
 impl Machine {
+    #[inline]
     pub fn files(&self) -> &Files {
         &self.process.files
     }

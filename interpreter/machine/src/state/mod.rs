@@ -53,9 +53,10 @@ pub struct Machine {
     pub(crate) warned: Arc<BTreeSet<u32>>,
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) fields: FieldCache,
-    /// These two start afresh with each cell, since ticks depend on them.
+    /// These three start afresh with each cell, since ticks depend on them.
     pub(crate) characters: CharacterCounts,
     pub(crate) copied_by_realloc: u64,
+    pub(crate) recent_views: Vec<BlockId>,
     pub(crate) library: Library,
     /// By [`stackbook_ir::NativeId`].
     pub(crate) natives: Vec<&'static NativeFunction>,
@@ -179,6 +180,7 @@ impl Machine {
             fields: FieldCache::default(),
             characters: CharacterCounts::default(),
             copied_by_realloc: 0,
+            recent_views: Vec::new(),
             library,
             natives: Vec::new(),
             compiled: Cache::default(),
@@ -217,7 +219,7 @@ impl Machine {
             ..Registers::default()
         };
         (self.is_running, self.ticks) = (true, 0);
-        (self.characters, self.copied_by_realloc) = Default::default();
+        (self.characters, self.copied_by_realloc, self.recent_views) = Default::default();
         self.links.clear();
         self.collector = match function.language {
             Language::Mini => self.settings.rules.collector,
