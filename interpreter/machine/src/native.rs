@@ -135,7 +135,7 @@ impl NativeCall<'_> {
         self.machine.load_set(self.program, address, size, pointer.block())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn store(&mut self, pointer: Value, scalar: Scalar, value: Value) -> Result<(), Stop> {
         let size = scalar.size(self.pointer_size());
         let address = self.machine.check(self.program, pointer, size.into(), Access::Write)?;
@@ -194,7 +194,7 @@ impl NativeCall<'_> {
     /// The data and state bytes from `pointer` to the end of its object, for a function that
     /// stops early, like `strcmp`. It never faults: on running out of bytes, or meeting a state
     /// byte of 0, `load` that byte to raise the fault.
-    #[inline]
+    #[inline(always)]
     pub fn rest_of_object(&self, pointer: Value) -> (&[u8], &[u8]) {
         let room = self.machine.memory.blocks.room(pointer, Access::Read);
         self.machine.memory.bytes(pointer.bits as u32, room)

@@ -216,6 +216,7 @@ impl Machine {
         let pc = program.pc_at(address).ok_or(CallFault::NoCodeAtReturn { address })?;
         if program.layout.has_stack() {
             self.links.pop();
+            self.drop_arguments(program, program.function(callee), self.registers.transit_fp);
         } else {
             self.watch_fixed_return(program, pc)?;
         }

@@ -24,14 +24,18 @@ impl Machine {
         access: Access,
     ) -> Result<(), Stop> {
         let block = self.memory.blocks.table.get(pointer.table_index());
-        if block.and_then(|block| length_of_rows(program, block)).is_none() {
+        let fits = |block: &Block| {
+            let offset = (pointer.bits as u32).wrapping_sub(block.start);
+            length_of_rows(program, block).is_none_or(|row| size <= (row - offset % row).into())
+        };
+        if block.is_none_or(fits) {
             return Ok(());
         }
-        self.require_row_of_matrix(program, pointer, size, access)
+        self.refuse_past_row(program, pointer, size, access)
     }
 
-    #[inline(never)]
-    fn require_row_of_matrix(
+    #[cold]
+    fn refuse_past_row(
         &mut self,
         program: &Program,
         pointer: Value,

@@ -37,6 +37,10 @@ pub(super) struct Context {
     pub counts: i64,
     pub next_link: i64,
     pub end_of_links: i64,
+    /// Host addresses of the noted arguments and of their count, and how many there is room for.
+    pub notes: i64,
+    pub note_count: i64,
+    pub room_for_notes: i64,
     /// What `next_link` was when the machine last knew it.
     pub last_link: i64,
     /// The address that no frame may pass without the general path's leave.
@@ -89,6 +93,8 @@ pub(super) enum Reason {
     WrongGuess,
     /// The next instruction is the general path's, for a reason that compiling again would not change.
     Routine,
+    /// Its function has come as far as [`stackbook_ir::Op::RestoreFp`].
+    Returning,
 }
 
 impl Reason {
@@ -163,6 +169,9 @@ impl Context {
         self.refresh_heap(machine);
         self.static_blocks = host_address(machine.memory.static_blocks.as_ptr());
         self.counts = host_address(&raw mut machine.memory.allocator.counts);
+        let (notes, count) = machine.arguments.storage();
+        (self.notes, self.room_for_notes) = (host_address(notes.as_mut_ptr()), notes.len() as i64);
+        self.note_count = host_address(&raw mut *count);
         let spare = machine.links.spare_capacity_mut().as_mut_ptr_range();
         (self.next_link, self.end_of_links) = (host_address(spare.start), host_address(spare.end));
         self.last_link = self.next_link;
@@ -218,7 +227,7 @@ impl Context {
             });
             registers.pc = function.body.end + 1;
             machine.ticks = self.last_tick - result as u64;
-            return Exit { reason: Reason::Routine, region: 0 };
+            return Exit { reason: Reason::Returning, region: 0 };
         }
         if reason != Reason::Stopped {
             (registers.pc, registers.fp) = (pc, self.fp.wrapping_add_signed(frame));

@@ -166,7 +166,19 @@ impl Helper for Rebound {
     }
 }
 
-/// Gives the block of the local variable with this id. It fails if a sweep is due.
+/// Gives the block of the local variable with this id. It fails if that has none.
+pub(super) struct FindBlock;
+
+impl Helper for FindBlock {
+    const POWER: Power = Power::None;
+
+    #[inline]
+    fn run(_: &mut Context, machine: &mut Machine, _: &Program, local: i64) -> i64 {
+        machine.block_of_local(LocalId(local as u32)).map_or(FAILED, |block| block.0.into())
+    }
+}
+
+/// As [`FindBlock`], but makes the block if need be. It fails if a sweep is due.
 pub(super) struct BlockOfLocal;
 
 impl Helper for BlockOfLocal {
@@ -176,7 +188,7 @@ impl Helper for BlockOfLocal {
         match machine.block_of_local(local) {
             Some(block) => block.0.into(),
             None if machine.is_recycling_due() => FAILED,
-            None => machine.pointer_to_local(program, local).table_index() as i64,
+            None => machine.add_block_of_local(program, local).0.into(),
         }
     }
 }
@@ -201,19 +213,6 @@ impl Helper for EndOfArrays {
     #[inline]
     fn run(_: &mut Context, machine: &mut Machine, program: &Program, _: i64) -> i64 {
         machine.end_of_pushed_arrays(program).unwrap_or(0).into()
-    }
-}
-
-/// Notes the argument in the slot at this offset.
-pub(super) struct NoteArgument;
-
-impl Helper for NoteArgument {
-    const POWER: Power = Power::None;
-
-    #[inline]
-    fn run(_: &mut Context, machine: &mut Machine, program: &Program, slot: i64) -> i64 {
-        machine.note_argument(program, slot as i32);
-        0
     }
 }
 

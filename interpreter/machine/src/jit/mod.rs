@@ -60,6 +60,8 @@ pub(crate) struct Jit {
     effort: usize,
     /// The IR instructions that this cell has compiled.
     compiled: usize,
+    /// How many instructions had given their one warning by then. Going back in time undoes that.
+    warned: usize,
     /// The most work that any of it does between two ticks.
     heaviest_tick: u32,
 }
@@ -129,9 +131,12 @@ impl Jit {
             sealed: [memory.statics.sealed_end(), memory.heap.sealed_end()],
             unchecked: machine.settings.unchecked,
         };
-        if !self.identity.is(&program.identity) || premises != self.premises {
+        if !self.identity.is(&program.identity)
+            || premises != self.premises
+            || machine.warned.len() < self.warned
+        {
             (self.identity, self.premises) = (program.identity.share(), premises);
-            (self.profile, self.compiled, self.heaviest_tick) = Default::default();
+            (self.profile, self.compiled, self.heaviest_tick, self.warned) = Default::default();
         }
         self.effort = 0;
     }
@@ -175,6 +180,7 @@ impl Jit {
         self.profile.observe(machine, program, pc);
         let (function, heaviest_tick) =
             lower::region(machine, program, &mut self.profile, &self.context, is_eager);
+        self.warned = machine.warned.len();
         self.heaviest_tick = self.heaviest_tick.max(heaviest_tick);
         self.shorten_slice(machine);
         self.effort += function.size() * COMPILING_EFFORT;
@@ -196,6 +202,14 @@ impl Jit {
         let Exit { reason, region } = self.context.enter(entry, machine, program)?;
         if matches!(reason, Reason::WrongGuess | Reason::Unseen) {
             self.profile.blame(region, machine, hot_after);
+        } else if reason == Reason::Returning
+            && matches!(self.context.watching.subject, Subject::Nothing)
+        {
+            // A deep recursion comes back through here at every level.
+            machine.step_frame(program, &Op::RestoreFp);
+            machine.registers.pc += 1;
+            machine.leave(program)?;
+            return Ok(Reason::Outside);
         }
         Ok(reason)
     }

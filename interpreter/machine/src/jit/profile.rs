@@ -15,6 +15,9 @@ use crate::{Block, BlockKind, Machine, Segment};
 const SITES_IN_PAGE: usize = 128;
 /// An instruction with more cases than this leaves the others to the general path.
 const MOST_CASES: usize = 12;
+/// [`Case::Other`] is left to the general path if it comes in fewer than one of so many runs. Its
+/// helper would make all the code around it forget what it knows.
+const RARITY: u32 = 64;
 /// After this many failures that no new case explains, an instruction is compiled to expect them.
 const MOST_SURPRISES: u8 = 16;
 
@@ -45,6 +48,11 @@ pub(super) struct Seen {
     /// Its guards often fail, so it calls the general path and goes on, where others leave.
     pub is_wary: bool,
     pub cases: Vec<Case>,
+    /// How often it has had a case, and how often that was [`Case::Other`].
+    runs: u32,
+    others: u32,
+    /// It has divided a number that is negative, or by one.
+    pub has_negative: bool,
     /// For the pointer that it reads through, and for the one that it writes through.
     pub reach: [Reach; 2],
     pub loaded: Loaded,
@@ -100,11 +108,28 @@ impl Case {
 }
 
 impl Seen {
+    /// In the order in which to try them.
+    pub fn cases_to_compile(&self) -> Vec<Case> {
+        let mut cases = self.cases.clone();
+        cases.retain(|&case| case != Case::Other);
+        if cases.len() < self.cases.len() && !self.is_other_rare() {
+            cases.push(Case::Other);
+        }
+        if cases.is_empty() { vec![Case::Usual] } else { cases }
+    }
+
+    fn is_other_rare(&self) -> bool {
+        self.others < self.runs / RARITY
+    }
+
     /// Gives whether it is news.
     fn note(&mut self, case: Case) -> bool {
+        let was_rare = case == Case::Other && self.is_other_rare();
+        self.runs = self.runs.saturating_add(1);
+        self.others = self.others.saturating_add((case == Case::Other).into());
         for known in &mut self.cases {
             if let Some(wider) = known.with(case) {
-                return std::mem::replace(known, wider) != wider;
+                return std::mem::replace(known, wider) != wider || was_rare;
             }
         }
         if self.cases.len() >= MOST_CASES && case != Case::Other {
@@ -196,6 +221,9 @@ impl Profile {
         let Site { seen, changed, .. } = self.site_mut(pc);
         let mut is_news = !std::mem::replace(&mut seen.has_run, true);
         is_news |= case_of(machine, program, op).is_some_and(|case| seen.note(case));
+        if !seen.has_negative && divides_negative(machine, program, op) {
+            (seen.has_negative, is_news) = (true, true);
+        }
         let places = match op {
             Op::Load { place, .. } => [Some(place), None],
             Op::Store { place, .. } | Op::Zero { place, .. } | Op::Forget { place, .. } => {
@@ -277,6 +305,15 @@ pub(super) fn needs_case(op: &Op) -> bool {
     }
 }
 
+#[inline]
+fn divides_negative(machine: &Machine, program: &Program, op: &Op) -> bool {
+    let Op::Binary { op: Binary::Divide | Binary::Remainder, scalar, a, b, .. } = *op else {
+        return false;
+    };
+    let size = scalar.size(program.layout.pointer_size);
+    [a, b].into_iter().any(|it| scalar.extend(machine.operand(it, size).bits) < 0)
+}
+
 fn pointer_of(machine: &Machine, program: &Program, place: &Place) -> Option<Value> {
     match place.base {
         Base::Pointer(reg) => Some(machine.register(reg, program.layout.pointer_size)),
@@ -344,6 +381,9 @@ fn case_of(machine: &Machine, program: &Program, op: &Op) -> Option<Case> {
             } else {
                 Case::Other
             }
+        }
+        Op::AddressOf { place: Place { base: Base::Local(local), .. }, .. } => {
+            machine.block_of_local(local).map_or(Case::Other, |_| Case::InBlock)
         }
         Op::Adopt { pointer, .. } => match machine.register(pointer, word) {
             Value { state: PLAIN, .. } => Case::Usual,

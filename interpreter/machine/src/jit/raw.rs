@@ -162,10 +162,9 @@ pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) {
 }
 
 /// The way into the region that starts at some instruction.
-#[derive(Default)]
 pub(super) struct Entry {
-    /// 0 while there is no region.
     address: i64,
+    /// More than there is room for, while there is no region.
     frame_bytes: i64,
     region: Option<Box<Region>>,
 }
@@ -176,6 +175,12 @@ pub(super) struct Region {
     pub generation: u32,
     /// How often it has given up for a reason that compiling it again might change.
     pub failures: std::cell::Cell<u32>,
+}
+
+impl Default for Entry {
+    fn default() -> Entry {
+        Entry { address: 0, frame_bytes: host::STACK_BYTES + 1, region: None }
+    }
 }
 
 impl Entry {

@@ -37,6 +37,7 @@ impl Machine {
         let read = |slot: i32| (slot, self.register(Reg(call.origin - shape.origin + slot), 8));
         let arguments: Vec<_> = parameters.map(|parameter| read(parameter.arrival)).collect();
 
+        self.drop_arguments(program, caller, fp);
         let callee_fp = origin.wrapping_add_signed(-shape.origin);
         for (slot, argument) in arguments {
             self.memory.write(callee_fp.wrapping_add_signed(slot), 8, argument);

@@ -7,29 +7,57 @@ use stackbook_ir::{Function, Growth, Program, Value};
 
 use crate::{BlockKind, Machine};
 
-/// Each with the address of its parameter, oldest first. Those of calls that have returned stay
-/// until a later call needs their place.
+/// Oldest first. Compiled code adds to them and takes from them too.
 #[derive(Clone, Default)]
-pub(crate) struct Arguments(Vec<(u32, Value)>);
+pub(crate) struct Arguments {
+    /// Those past the count mean nothing.
+    notes: Vec<Note>,
+    count: Box<usize>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Note {
+    /// Of the parameter.
+    pub address: u32,
+    /// Its bytes past the parameter's size may be anything.
+    pub value: Value,
+}
 
 impl Arguments {
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
-        self.0.iter_mut().map(|(_, value)| value)
+        self.notes[..*self.count].iter_mut().map(|note| &mut note.value)
     }
 
-    #[inline(always)]
-    fn note(&mut self, growth: Growth, address: u32, value: Value) {
+    pub fn storage(&mut self) -> (&mut [Note], &mut usize) {
+        (&mut self.notes, &mut self.count)
+    }
+
+    fn note(&mut self, growth: Growth, note: Note) {
+        if growth != Growth::Fixed {
+            self.drop_from(growth, note.address);
+        } else if let Some(old) = self.find(growth, note.address) {
+            return self.notes[old] = note;
+        }
+        if *self.count == self.notes.len() {
+            self.notes.resize(2 * self.notes.len() + 64, note);
+        }
+        self.notes[*self.count] = note;
+        *self.count += 1;
+    }
+
+    fn drop_from(&mut self, growth: Growth, address: u32) {
+        let is_older = |it: &Note| age(growth, it.address) < age(growth, address);
+        *self.count = self.notes[..*self.count].iter().rposition(is_older).map_or(0, |it| it + 1);
+    }
+
+    fn find(&self, growth: Growth, address: u32) -> Option<usize> {
+        let notes = &self.notes[..*self.count];
         match growth {
-            Growth::Fixed => self.0.retain(|&(other, _)| other != address),
+            Growth::Fixed => notes.iter().position(|it| it.address == address),
             _ => {
-                while self
-                    .0
-                    .pop_if(|(other, _)| age(growth, *other) >= age(growth, address))
-                    .is_some()
-                {}
+                notes.binary_search_by_key(&age(growth, address), |it| age(growth, it.address)).ok()
             }
         }
-        self.0.push((address, value));
     }
 }
 
@@ -48,29 +76,32 @@ impl Machine {
     /// What the parameter at an address was given, if its function overwrites it. That is
     /// uninitialised if it is no longer known.
     pub fn argument(&self, program: &Program, address: u32, size: u32) -> Value {
-        let (noted, growth) = (&self.arguments.0, program.layout.growth);
-        let found = match growth {
-            Growth::Fixed => noted.iter().position(|&(other, _)| other == address),
-            _ => noted
-                .binary_search_by_key(&age(growth, address), |&(other, _)| age(growth, other))
-                .ok(),
-        };
+        let found = self.arguments.find(program.layout.growth, address);
         let mask = u64::MAX >> (64 - 8 * size.clamp(1, 8));
         let is_freed_text = |value: &Value| {
             self.memory.owner(*value).is_some_and(|(_, it)| it.kind == BlockKind::Text && !it.live)
         };
-        let value = found.map(|index| noted[index].1).filter(|value| !is_freed_text(value));
+        let value = found
+            .map(|index| self.arguments.notes[index].value)
+            .filter(|value| !is_freed_text(value));
         let Value { bits, state } = value.unwrap_or(Value::UNINITIALIZED);
         Value { bits: bits & mask, state: state & mask | Value::plain(0).state & !mask }
     }
 
     pub(crate) fn note_arguments(&mut self, program: &Program, function: &Function) {
-        function.frame.overwritten.iter().for_each(|&slot| self.note_argument(program, slot));
+        for &slot in &function.frame.overwritten {
+            let address = self.registers.fp.wrapping_add_signed(slot);
+            let value = self.memory.read(address, 8);
+            self.arguments.note(program.layout.growth, Note { address, value });
+        }
     }
 
-    #[inline(always)]
-    pub(crate) fn note_argument(&mut self, program: &Program, slot: i32) {
-        let address = self.registers.fp.wrapping_add_signed(slot);
-        self.arguments.note(program.layout.growth, address, self.memory.read(address, 8));
+    /// For a function that is leaving a frame on the stack.
+    #[inline]
+    pub(crate) fn drop_arguments(&mut self, program: &Program, function: &Function, fp: u32) {
+        if let Some(&oldest) = function.frame.overwritten.first() {
+            let address = fp.wrapping_add_signed(oldest);
+            self.arguments.drop_from(program.layout.growth, address);
+        }
     }
 }

@@ -12,6 +12,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub(crate) use arguments::Note;
 pub use checkpoint::Delta;
 pub use io::Stream;
 use stackbook_ir::{BlockId, Collector, FunctionId, LocalId, Program, Value};
@@ -205,7 +206,8 @@ impl Machine {
         if self.is_running {
             let mapped = self.memory.stack.data.len() as u32;
             origin = origin.wrapping_add_signed(program.layout.onwards(mapped));
-            self.settings.stack_limit = mapped + Settings::default().stack_limit;
+            let more = self.settings.stack_limit.clamp(1 << 20, Settings::default().stack_limit);
+            self.settings.stack_limit = mapped + more;
             self.settings.collection = Collection::Manual;
             self.memory.allocator.counts.sweep_cost = u32::MAX;
         } else {

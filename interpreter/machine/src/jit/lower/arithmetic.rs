@@ -1,4 +1,4 @@
-//! Statically typed arithmetic, for operands and results that give no warning.
+//! Statically typed arithmetic, for operands and results that give no new warning.
 
 use stackbook_codegen::{Binary as Ir, Type, Val};
 use stackbook_ir::{Binary, Comparison, Operand, PLAIN, STATIC_START, Scalar, Tag, Unary, Value};
@@ -59,7 +59,10 @@ impl Lowering<'_> {
                     operands.into_iter().for_each(|operand| self.guard_plain(operand, scalar));
                 }
                 let operands = operands.map(|operand| self.integer(operand, scalar));
-                self.on_integers(op, scalar, operands)
+                let wraps = matches!(op, Binary::Add | Binary::Subtract | Binary::Multiply)
+                    && !self.frame().function.built_in
+                    && self.machine.has_warned_at(self.pc);
+                self.on_integers(op, if wraps { Scalar::U64 } else { scalar }, operands)
             }
             _ => return None,
         };
@@ -101,6 +104,12 @@ impl Lowering<'_> {
             Binary::ShiftRight => (either(Ir::ShiftRight, Ir::ShiftRightUnsigned), None),
         };
         match op {
+            Binary::Divide | Binary::Remainder if is_signed && !self.seen.has_negative => {
+                for (operand, least) in [(a, 0), (b, 1)] {
+                    let is_less = self.ir.with(Ir::Less, operand, least);
+                    self.ir.escape_if(is_less, true);
+                }
+            }
             Binary::Divide | Binary::Remainder => {
                 self.ir.guard_that(b, Ir::NotEqual, 0);
                 if is_signed {
@@ -109,6 +118,18 @@ impl Lowering<'_> {
             }
             Binary::ShiftLeft | Binary::ShiftRight => {
                 self.ir.guard_that(b, Ir::Below, (8 * size).into())
+            }
+            // One comparison then bounds both the operand and the result.
+            Binary::Add | Binary::Subtract
+                if scalar == Scalar::I32
+                    && let Some(constant) = self.ir.known_bits(b) =>
+            {
+                let step = if op == Binary::Add { constant } else { -constant };
+                let limit = i64::from(if step < 0 { i32::MIN } else { i32::MAX }) - step;
+                let limit = self.ir.constant(limit);
+                let [low, high] = if step < 0 { [limit, a] } else { [a, limit] };
+                let fits = self.ir.binary(Ir::LessOrEqual, low, high);
+                self.ir.guard(fits);
             }
             _ => {}
         }

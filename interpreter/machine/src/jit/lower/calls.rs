@@ -16,10 +16,10 @@ use super::memory::{Area, Datum, Target};
 use super::transfers::MOST_BYTES;
 use super::{FP, Frame, HOST_STACK, LARGEST_REGION, Lowering};
 use crate::jit::context::{Context, host_address};
-use crate::jit::helpers::{EndOfArrays, NoteArgument};
 use crate::jit::profile::Case;
 use crate::jit::raw::Entry;
 use crate::jit::{Subject, Tally};
+use crate::state::Note;
 use crate::{Block, Link};
 
 /// The most instructions that an inlined function may have run, and how deeply they may nest.
@@ -179,20 +179,7 @@ impl<'a> Lowering<'a> {
         self.ir.plus(self.frame().base, self.frame().offset.into())
     }
 
-    /// Where a callee's frame starts, in a function that may have pushed arrays.
-    fn past_arrays(&mut self, arguments_at: i32) -> Val {
-        let cell = Area::Scoped.cell(None, self.frame().offset.into(), 4);
-        let end = self.ir.recall(cell).unwrap_or_else(|| {
-            let end = self.help_with::<EndOfArrays>(0);
-            self.ir.remember(cell, end);
-            end
-        });
-        let (has_any, usual) =
-            (self.ir.with(Binary::NotEqual, end, 0), self.ir.plus(FP, arguments_at.into()));
-        self.ir.select(has_any, end, usual)
-    }
-
-    /// The general path grows the stack and the links, and knows when they are full.
+    /// The general path grows the stack, the links and the notes, and knows when they are full.
     fn guard_room(&mut self, base: Val, origin: i32, callee: &Function) {
         let layout = self.program.layout;
         let reach = i64::from(origin) + i64::from(layout.onwards(callee.frame.extent));
@@ -206,6 +193,15 @@ impl<'a> Lowering<'a> {
                 .map(|it| self.field(it, 8));
             let is_full = self.ir.binary(Binary::Equal, next, end);
             self.leave_if(is_full);
+        }
+        if !callee.frame.overwritten.is_empty() {
+            let (count, room) =
+                (self.note_count(), self.field(offset_of!(Context, room_for_notes), 8));
+            let count = self.ir.load_unsigned(count);
+            for index in [count, self.ir.plus(count, callee.frame.overwritten.len() as i64 - 1)] {
+                let is_full = self.ir.binary(Binary::BelowOrEqual, room, index);
+                self.leave_if(is_full);
+            }
         }
         if matches!(self.subject, Subject::Calls) && !callee.built_in {
             let [depth, deepest] =
@@ -227,10 +223,8 @@ impl<'a> Lowering<'a> {
         let [code, frame_bytes] = [Entry::ADDRESS, Entry::FRAME_BYTES]
             .map(|it| self.host_load(Area::Fixed, entry, it, 8));
         let host_stack = self.ir.binary(Binary::Subtract, HOST_STACK, frame_bytes);
-        let is_missing = self.ir.with(Binary::Equal, code, 0);
-        self.leave_if(is_missing);
-        let is_deep = self.ir.with(Binary::Less, host_stack, 0);
-        self.leave_if(is_deep);
+        let is_deep_or_missing = self.ir.with(Binary::Less, host_stack, 0);
+        self.leave_if(is_deep_or_missing);
         self.check_fuel(1);
         (code, host_stack)
     }
@@ -238,15 +232,11 @@ impl<'a> Lowering<'a> {
     fn push_link(&mut self, function: FunctionId, return_pc: u32, caller_fp: Val) {
         let base = self.field(offset_of!(Context, next_link), 8);
         let fields = [
-            (offset_of!(Link, function), self.ir.constant(function.0.into())),
-            (offset_of!(Link, return_pc), self.ir.constant(return_pc.into())),
-            (offset_of!(Link, caller_fp), caller_fp),
+            (offset_of!(Link, function), 4, self.ir.constant(function.0.into())),
+            (offset_of!(Link, return_pc), 4, self.ir.constant(return_pc.into())),
+            (offset_of!(Link, caller_fp), 4, caller_fp),
         ];
-        for (offset, value) in fields {
-            let cell = Area::Links.cell(Some(base), offset as i64, 4);
-            self.ir.store(Location { cell, base, offset: offset as i32 }, value);
-        }
-        self.ir.forget(|cell| Area::Links.holds(cell));
+        self.fill_in(base, fields);
         self.move_links(1);
     }
 
@@ -254,6 +244,44 @@ impl<'a> Lowering<'a> {
         let next = self.field(offset_of!(Context, next_link), 8);
         let next = self.ir.plus(next, count * size_of::<Link>() as i64);
         self.set_field(offset_of!(Context, next_link), 8, next);
+    }
+
+    fn note_count(&mut self) -> Location {
+        let base = self.field(offset_of!(Context, note_count), 8);
+        Location { cell: Area::Notes.cell(None, 0, size_of::<usize>() as u8), base, offset: 0 }
+    }
+
+    fn add_to_notes(&mut self, count: i64) -> Val {
+        let location = self.note_count();
+        let old = self.ir.load_unsigned(location);
+        let new = self.ir.plus(old, count);
+        self.ir.store(location, new);
+        old
+    }
+
+    fn note_argument(&mut self, slot: i32) {
+        let parameter = parameters(self.frame().function).find(|it| it.offset == slot);
+        let size =
+            parameter.map(|it| it.size).filter(|it| [1, 2, 4].contains(it)).unwrap_or(8) as u8;
+        let (from, fp) = (self.slot(slot), self.fp());
+        let fields = [
+            (offset_of!(Note, address), 4, self.ir.plus(fp, slot.into())),
+            (offset_of!(Note, value.bits), size, self.read_bits(from, size, Scalar::U64)),
+            (offset_of!(Note, value.state), 8, self.read_state(from, size)),
+        ];
+        let (notes, index) = (self.field(offset_of!(Context, notes), 8), self.add_to_notes(1));
+        let offset = self.ir.with(Binary::Multiply, index, size_of::<Note>() as i64);
+        let base = self.ir.binary(Binary::Add, notes, offset);
+        self.fill_in(base, fields);
+    }
+
+    /// Writes a link or a note, by each field's offset and size.
+    fn fill_in(&mut self, base: Val, fields: [(usize, u8, Val); 3]) {
+        for (offset, size, value) in fields {
+            let cell = Area::Records.cell(Some(base), offset as i64, size);
+            self.ir.store(Location { cell, base, offset: offset as i32 }, value);
+        }
+        self.ir.forget(|cell| Area::Records.holds(cell));
     }
 
     /// [`Op::Reserve`].
@@ -281,7 +309,7 @@ impl<'a> Lowering<'a> {
             self.unset(slot, self.size(scalar).into());
         }
         for &slot in &shape.overwritten {
-            self.help_with::<NoteArgument>(slot.into());
+            self.note_argument(slot);
         }
         if let Some((_, closure)) = captures {
             for (&slot, offset) in shape.captures.iter().zip((0..).step_by(8)) {
@@ -340,6 +368,9 @@ impl<'a> Lowering<'a> {
         let Some(callee) = self.frames.pop() else { return };
         if self.program.layout.uses_links() {
             self.move_links(-1);
+        }
+        if !callee.function.frame.overwritten.is_empty() {
+            self.add_to_notes(-(callee.function.frame.overwritten.len() as i64));
         }
         self.ir.spend(self.machine.settings.unchecked.into());
         (callee.function.body.end + 1..callee.function.code.end).for_each(|pc| self.complete(pc));

@@ -9,6 +9,7 @@ use std::ops::Range;
 use stackbook_codegen::{Binary, Mark, Path, Val};
 use stackbook_ir::{Label, Op, Operand, Scalar};
 
+use super::memory::Area;
 use super::{FP, Frame, Lowering};
 use crate::jit::context::Reason;
 use crate::jit::profile::needs_case;
@@ -17,6 +18,8 @@ use crate::jit::profile::needs_case;
 const LONGEST_REGION: u32 = 1500;
 /// A longer loop is not worth a second copy.
 const LONGEST_PEELED: usize = 120;
+/// A loop that is inside more, and is not peeled, starts each turn knowing nothing.
+const DEEPEST_ASSUMING: usize = 2;
 const MOST_SWITCH_CASES: usize = 300;
 
 impl<'a> Lowering<'a> {
@@ -109,8 +112,12 @@ impl<'a> Lowering<'a> {
         if !self.ir.is_reachable() {
             return;
         }
+        // Whatever is assumed can make a loop be lowered again, and all the loops inside it.
+        let depth = self.frame().loops.iter().filter(|it| it.contains(&top)).count();
+        self.pc = top;
+        self.find_blocks_for(range.clone());
         if !self.peel(range.clone()) {
-            self.ir.forget(|_| true);
+            self.ir.forget(|cell| depth > DEEPEST_ASSUMING || !Area::Scoped.holds(cell));
         }
         if !self.ir.is_reachable() {
             return;

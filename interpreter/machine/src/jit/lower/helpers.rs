@@ -9,7 +9,7 @@ use super::memory::{Area, Datum, low_bytes};
 use super::{GENERAL_WORK, Lowering};
 use crate::jit::Subject;
 use crate::jit::context::{Context, MARGIN, Operands, Reason};
-use crate::jit::helpers::{EndScope, FAILED, General, Helper, Operation, Power};
+use crate::jit::helpers::{FAILED, General, Helper, Operation, Power};
 use crate::jit::raw::address_of_helper;
 
 impl Lowering<'_> {
@@ -61,13 +61,6 @@ impl Lowering<'_> {
     pub(super) fn help_with<H: Helper>(&mut self, operand: i64) -> Val {
         let operand = self.ir.constant(operand);
         self.help::<H>(operand)
-    }
-
-    pub(super) fn end_scope(&mut self, next: Option<u32>) {
-        self.help_with::<EndScope>(next.map_or(-1, i64::from));
-        // Those bytes can now be written with no regard for what pointers have seen of them.
-        let areas = [Area::Scoped, Area::Exposed, Area::Anywhere];
-        self.ir.forget(|cell| areas.iter().any(|area| area.holds(cell)));
     }
 
     pub(super) fn can_operate(&self, operands: &[(Scalar, Operand)]) -> bool {

@@ -29,7 +29,9 @@ pub(super) enum Area {
     Fixed,
     /// The block table, the allocator's counts and where the heap is, which any helper may change.
     Moving,
-    Links,
+    /// Links and notes, which are only written, and the count of the notes.
+    Records,
+    Notes,
     /// What the latest operation gave.
     Result,
     /// No memory, but the blocks that local variables are known to have, and where pushed arrays end.
@@ -308,7 +310,7 @@ impl Lowering<'_> {
             Statics | Heap => &[Anywhere],
             Exposed => &[Frame, Anywhere],
             Anywhere => &[Frame, Statics, Heap, Exposed],
-            Frame | Fixed | Moving | Links | Result | Scoped | Answers => return,
+            Frame | Fixed | Moving | Records | Notes | Result | Scoped | Answers => return,
         };
         self.ir.forget(|cell| {
             let is_other = others.iter().any(|other| other.holds(cell));

@@ -9,6 +9,7 @@ mod calls;
 mod control;
 mod dynamic;
 mod helpers;
+mod locals;
 mod memory;
 mod natives;
 mod objects;
@@ -20,7 +21,7 @@ use std::mem::offset_of;
 use std::ops::Range;
 
 use stackbook_codegen::{self as ir, Binary, Builder, EdgeId, Label, Path, Val};
-use stackbook_ir::{Function, Op, Program, Scalar};
+use stackbook_ir::{Base, Function, Op, Place, Program, Scalar};
 
 use super::context::{Context, Departure, MARGIN, Reason};
 use super::helpers::FAILED;
@@ -166,8 +167,11 @@ impl<'a> Lowering<'a> {
         self.heaviest_tick = self.heaviest_tick.max(self.work);
         let has_tick = matches!(op, Op::Jump { .. } | Op::Call(_) | Op::Native { .. });
         self.work = if has_tick { 0 } else { self.work + 1 };
-        let mut cases = if seen.cases.is_empty() { vec![Case::Usual] } else { seen.cases.clone() };
-        cases.sort_by_key(|&case| case == Case::Other);
+        let mut cases = seen.cases_to_compile();
+        if let Op::AddressOf { place: Place { base: Base::Local(_), .. }, .. } = op {
+            // The helper that makes a block also finds one.
+            cases.truncate(1);
+        }
         let mut is_wary = seen.is_wary;
         for (index, &case) in cases.iter().enumerate() {
             (self.pc, self.seen) = (pc, seen.clone());

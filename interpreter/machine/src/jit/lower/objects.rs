@@ -44,7 +44,7 @@ impl Lowering<'_> {
                 let segment = self.segment_of(start);
                 self.ir.guard_that(segment, Binary::Equal, number_of(Segment::Heap));
                 let index = Some(self.ir.with(Binary::Multiply, index, 8));
-                (array, entry, Displacement { index, offset: 0, grain: 8 })
+                (array, entry, Displacement { index, offset: 0, grain: 8, element: None })
             }
             _ => return None,
         };

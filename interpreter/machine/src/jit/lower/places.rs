@@ -11,7 +11,7 @@ use stackbook_ir::{
 use super::Lowering;
 use super::memory::{Area, Datum, Target, number_of};
 use crate::jit::context::Context;
-use crate::jit::helpers::{BlockOfLocal, Rebound};
+use crate::jit::helpers::Rebound;
 use crate::jit::profile::{Case, Reach};
 use crate::jit::{Subject, Tally};
 use crate::memory::{Access, PAGE};
@@ -27,11 +27,21 @@ pub(super) struct Displacement {
     pub offset: i64,
     /// Every power of two that divides this divides the displacement.
     pub grain: i64,
+    /// The element of an array that it is in, where no type says how many there are.
+    pub element: Option<Element>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Element {
+    number: Val,
+    stride: u32,
+    /// The most that the other indices and the offset add.
+    furthest: i64,
 }
 
 impl Displacement {
     pub fn fixed(offset: i64) -> Displacement {
-        Displacement { index: None, offset, grain: offset }
+        Displacement { index: None, offset, grain: offset, element: None }
     }
 }
 
@@ -116,7 +126,7 @@ impl Lowering<'_> {
 
     fn displacement(&mut self, place: &Place, is_checked: bool) -> Displacement {
         let mut total = Displacement::fixed(place.offset.into());
-        for index in &place.indices {
+        for (position, index) in place.indices.iter().enumerate() {
             // An unsigned index as wide as a pointer may stand for a negative one.
             let wraps = self.word() == 4 && index.scalar == Scalar::U32;
             let value = self.integer(index.value, if wraps { Scalar::I32 } else { index.scalar });
@@ -129,6 +139,15 @@ impl Lowering<'_> {
                 self.ir.guard(is_within);
             }
             let scaled = self.ir.with(Binary::Multiply, value, index.stride.into());
+            total.element = match (total.element, self.ir.limits(scaled)) {
+                _ if position == 0 && place.offset >= 0 => {
+                    Some(Element { number: value, stride: index.stride, furthest: total.offset })
+                }
+                (Some(it), (0.., most)) => {
+                    Some(Element { furthest: it.furthest.saturating_add(most), ..it })
+                }
+                _ => None,
+            };
             total.grain |= i64::from(index.stride);
             total.index =
                 Some(total.index.map_or(scaled, |sum| self.ir.binary(Binary::Add, sum, scaled)));
@@ -194,14 +213,7 @@ impl Lowering<'_> {
             let is_at_start = self.ir.binary(Binary::Equal, pointer.bits, start);
             self.ir.guard(is_at_start);
         }
-        // The first is all that a fixed offset needs, and it implies those of earlier members.
-        let least =
-            self.ir.known_bits(from_start).map_or(0, |it| it.clamp(0, 1 << 32)) + i64::from(size);
-        let is_short = self.ir.with(Binary::Less, open, least);
-        self.ir.escape_if(is_short, true);
-        let last = self.ir.plus(open, -i64::from(size));
-        let is_within = self.ir.binary(Binary::BelowOrEqual, from_start, last);
-        self.ir.guard(is_within);
+        self.guard_within(open, from_start, size, displacement.element.filter(|_| !is_interior));
 
         // From the start of a block, only the displacement need be aligned.
         let is_coarse = displacement.grain % i64::from(alignment) == 0;
@@ -215,6 +227,28 @@ impl Lowering<'_> {
         guess.inspect(|&guess| self.ir.guard_that(segment, Binary::Equal, number_of(guess)));
         let is_in_page = alignment == size && (is_interior || guess == Some(Segment::Heap));
         self.reached(pointer.bits, start, segment, displacement, request, is_in_page)
+    }
+
+    /// That `size` bytes lie among the `open` ones of a block, whose first element has the number 0.
+    fn guard_within(&mut self, open: Val, from_start: Val, size: u32, element: Option<Element>) {
+        let holds_all = |it: &Element| {
+            it.stride.is_power_of_two() && it.furthest <= i64::from(it.stride) - i64::from(size)
+        };
+        let is_within = if let Some(Element { number, stride, .. }) = element.filter(holds_all) {
+            // This serves for each of its members, and bounds the index for what follows.
+            let count = self.ir.with(Binary::DivideUnsigned, open, stride.into());
+            self.ir.binary(Binary::Below, number, count)
+        } else if size == 1 {
+            self.ir.binary(Binary::Below, from_start, open)
+        } else {
+            // The first is all that a fixed offset needs, and it implies those of earlier members.
+            let least = self.ir.known_bits(from_start).map_or(0, |it| it.clamp(0, 1 << 32));
+            let is_short = self.ir.with(Binary::Less, open, least + i64::from(size));
+            self.ir.escape_if(is_short, true);
+            let last = self.ir.plus(open, -i64::from(size));
+            self.ir.binary(Binary::BelowOrEqual, from_start, last)
+        };
+        self.ir.guard(is_within);
     }
 
     /// The bytes that are open through an entry that may be a view, and the entry of the whole object.
@@ -345,15 +379,8 @@ impl Lowering<'_> {
             (self.size(scalar), if is_dynamic { Tag::Pointer.state() } else { PLAIN });
         let pointer = match place.base {
             Base::Local(id) => {
-                let (frame, key) = (self.frame().offset, self.ir.constant(id.0.into()));
-                let cell = Area::Scoped.cell(Some(key), frame.into(), 8);
-                let block = self.ir.recall(cell).unwrap_or_else(|| {
-                    let block = self.help::<BlockOfLocal>(key);
-                    self.leave_if_failed(block);
-                    self.ir.remember(cell, block);
-                    block
-                });
-                let offset = frame + self.frame().function.local(id).offset;
+                let block = self.block_of_local(id);
+                let offset = self.frame().offset + self.frame().function.local(id).offset;
                 Datum {
                     bits: self.ir.plus(super::FP, offset.into()),
                     state: self.within(block, state, size),
