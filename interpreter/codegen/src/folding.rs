@@ -269,6 +269,9 @@ impl Builder {
         if let Some(truth) = self.known_bits(condition) {
             return if truth != 0 { yes } else { no };
         }
+        if yes == no {
+            return yes;
+        }
         let bounds = self.bounds(yes).hull(self.bounds(no));
         self.compute(Expression::Select(condition, yes, no), self.type_of(yes), bounds)
     }

@@ -19,8 +19,15 @@ pub(crate) struct Arguments {
 pub(crate) struct Note {
     /// Of the parameter.
     pub address: u32,
-    /// Its bytes past the parameter's size may be anything.
     pub value: Value,
+}
+
+impl Note {
+    /// How many bytes are noted of the parameter in a slot. Only a scalar's are ever shown.
+    pub fn size(function: &Function, slot: i32) -> u32 {
+        let parameter = function.locals.iter().find(|local| local.offset == slot);
+        1 << parameter.map_or(8, |it| it.size).clamp(1, 8).ilog2()
+    }
 }
 
 impl Arguments {
@@ -91,7 +98,7 @@ impl Machine {
     pub(crate) fn note_arguments(&mut self, program: &Program, function: &Function) {
         for &slot in &function.frame.overwritten {
             let address = self.registers.fp.wrapping_add_signed(slot);
-            let value = self.memory.read(address, 8);
+            let value = self.memory.read(address, Note::size(function, slot));
             self.arguments.note(program.layout.growth, Note { address, value });
         }
     }

@@ -260,14 +260,14 @@ impl<'a> Lowering<'a> {
     }
 
     fn note_argument(&mut self, slot: i32) {
-        let parameter = parameters(self.frame().function).find(|it| it.offset == slot);
-        let size =
-            parameter.map(|it| it.size).filter(|it| [1, 2, 4].contains(it)).unwrap_or(8) as u8;
+        let size = Note::size(self.frame().function, slot) as u8;
         let (from, fp) = (self.slot(slot), self.fp());
+        let (bits, state) = (self.read_bits(from, size, Scalar::U64), self.read_state(from, size));
+        let Datum { bits, state } = self.padded(Datum { bits, state }, size);
         let fields = [
             (offset_of!(Note, address), 4, self.ir.plus(fp, slot.into())),
-            (offset_of!(Note, value.bits), size, self.read_bits(from, size, Scalar::U64)),
-            (offset_of!(Note, value.state), 8, self.read_state(from, size)),
+            (offset_of!(Note, value.bits), 8, bits),
+            (offset_of!(Note, value.state), 8, state),
         ];
         let (notes, index) = (self.field(offset_of!(Context, notes), 8), self.add_to_notes(1));
         let offset = self.ir.with(Binary::Multiply, index, size_of::<Note>() as i64);

@@ -3,9 +3,9 @@
 use std::mem::offset_of;
 
 use stackbook_codegen::{Binary, Val};
-use stackbook_ir::{Flow, Op, Operand, PLAIN, Scalar, Value};
+use stackbook_ir::{Flow, Op, Operand, Scalar, Value};
 
-use super::memory::{Area, Datum, low_bytes};
+use super::memory::{Area, Datum};
 use super::{GENERAL_WORK, Lowering};
 use crate::jit::Subject;
 use crate::jit::context::{Context, MARGIN, Operands, Reason};
@@ -72,9 +72,8 @@ impl Lowering<'_> {
         self.can_operate(operands).then_some(())?;
         let places = (offset_of!(Context, operands.0)..).step_by(size_of::<(Scalar, Value)>());
         for (&(scalar, operand), place) in operands.iter().zip(places) {
-            let (Datum { bits, state }, size) = (self.operand(operand, scalar), self.size(scalar));
-            let bits = if size < 8 { self.ir.extend(bits, size, false) } else { bits };
-            let state = self.ir.with(Binary::Or, state, PLAIN as i64 & !low_bytes(u64::MAX, size));
+            let value = self.operand(operand, scalar);
+            let Datum { bits, state } = self.padded(value, self.size(scalar));
             let scalar = self.ir.constant(scalar as i64);
             self.set_field(
                 place + offset_of!((Scalar, Value), 0),

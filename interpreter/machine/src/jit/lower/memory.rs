@@ -336,6 +336,15 @@ impl Lowering<'_> {
         Datum { bits, state: self.ir.constant(low_bytes(PLAIN, size)) }
     }
 
+    /// As the general path holds a value of this size.
+    pub(super) fn padded(&mut self, Datum { bits, state }: Datum, size: u8) -> Datum {
+        let bits = if size < 8 { self.ir.extend(bits, size, false) } else { bits };
+        Datum {
+            bits,
+            state: self.ir.with(Binary::Or, state, PLAIN as i64 & !low_bytes(u64::MAX, size)),
+        }
+    }
+
     pub(super) fn tagged(&mut self, tag: Tag, bits: Val) -> Datum {
         Datum { bits, state: self.ir.constant(tag.state() as i64) }
     }
