@@ -189,6 +189,7 @@ def test_the_site_fits_a_phone_and_paper(page, site, notebook):
     assert page.locator(".stackbook-window").count() > 0
     assert page.evaluate("() => document.documentElement.scrollWidth") <= PHONE["width"]
     assert page.evaluate(CUT_OFF, 8) == 0
+    assert page.eval_on_selector_all(".pst-scrollable-table-container", TOO_WIDE) == []
 
     # A4, less the browser's margins.
     page.set_viewport_size({"width": 718, "height": 1047})

@@ -155,6 +155,19 @@ def test_on_a_phone_all_that_a_step_is_about_is_in_sight(mini, page, tmp_path):
     assert_each_step_is_in_sight(opened(page, trace.page(tmp_path)), trace)
 
 
+def test_on_a_phone_a_collector_keeps_the_block_that_it_is_at_in_sight(mini, page):
+    mini.run(f"%gc manual\n{LIST}\nlist.next.next.next = null;")
+    page.set_viewport_size({"width": 390, "height": 660})
+    page.set_content("<!DOCTYPE html>" + mini.run("%gc").displays[0]["text/html"])
+    stage, seen = Stage(Chromium(page)), []
+    for _ in range(int(page.get_by_role("slider").get_attribute("max"))):
+        stage.click("Next")
+        for block in re.findall(r": (?:Mark|Sweep) (H\d+)", page.inner_text("[aria-live]")):
+            expect(page.locator("table", has_text=f"{block} record")).to_be_in_viewport(ratio=0.9)
+            seen.append(block)
+    assert len(seen) == 5
+
+
 def test_with_no_style_sheet_each_stored_step_opens_on_what_it_is_about(mini, page):
     html = re.sub("<(style|script).*", "", Trace(mini, 9).html)
     page.set_viewport_size({"width": 1000, "height": 520})

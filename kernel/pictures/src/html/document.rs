@@ -22,7 +22,7 @@ const UNBROKEN_PROSE: usize = 16;
 pub fn document(document: &Document) -> String {
     let parts = document.parts.iter().map(|part| match part {
         Passage::Heading(text) => {
-            format!(r#"<p style="margin:12px 0 4px;font-size:1.1em"><b>{}</b></p>"#, prose(text))
+            format!(r#"<p style="margin:12px 0 4px;font-size:1.1em;page-break-after:avoid"><b>{}</b></p>"#, prose(text))
         }
         Passage::Paragraph(text) => paragraph(text),
         Passage::Listing(code) => preformatted(code),

@@ -26,7 +26,15 @@ const KEY_STEPS: usize = 4;
 /// The picture of memory at each step, all of one size.
 pub fn step_pictures(stepper: &Stepper) -> Vec<Scene> {
     let snapshots: Vec<_> = stepper.steps.iter().map(|step| &step.snapshot).collect();
-    memory::pictures(&snapshots)
+    let mut pictures = memory::pictures(&snapshots);
+    // A collector's step changes no value and has no frame. It is about the blocks that look different.
+    for index in 1..pictures.len() {
+        let (before, now) = (&pictures[index - 1].items, &pictures[index]);
+        let tables = now.items.iter().filter(|item| matches!(item, Item::Table(_)));
+        let different = tables.filter(|table| !before.contains(table)).map(Item::bounds);
+        pictures[index].focus = now.focus.or_else(|| different.reduce(Rect::union));
+    }
+    pictures
 }
 
 /// One page for each step, all of one size.
