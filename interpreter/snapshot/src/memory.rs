@@ -1,6 +1,7 @@
 //! The segments of memory and what they hold.
 
 use std::collections::BTreeMap;
+use std::fmt::Write;
 use std::ops::Range;
 
 use crate::{Owner, Slot, Style};
@@ -228,7 +229,13 @@ impl Snapshot {
 impl Layout {
     /// An address as users see it: `0x7fffffe8`, or `20`.
     pub fn show(&self, address: Address) -> String {
-        self.offset(address).map_or_else(|| format!("{address:#010x}"), |offset| offset.to_string())
+        if let Some(offset) = self.offset(address) {
+            return offset.to_string();
+        }
+        // With room made first, since a picture has hundreds.
+        let mut text = String::with_capacity(18);
+        let _ = write!(text, "{address:#010x}");
+        text
     }
 
     /// The number that [`Layout::show`] writes.

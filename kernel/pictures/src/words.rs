@@ -13,6 +13,9 @@ pub fn is_steering(character: char) -> bool {
 
 /// The text on one line, with every steering character spelled out.
 pub fn clean(text: &str) -> String {
+    if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+        return text.to_owned();
+    }
     let mut cleaned = String::with_capacity(text.len());
     for character in text.chars() {
         match character {
@@ -33,8 +36,8 @@ pub fn columns(text: &str) -> usize {
 /// The clean text, cut with an ellipsis if it takes more than `limit` columns.
 pub fn clip(text: &str, limit: usize) -> String {
     // No more than this can show, so a huge text costs no more than a short one.
-    let read = text.char_indices().nth(4 * limit + 1).map_or(text.len(), |(at, _)| at);
-    let mut text = clean(&text[..read]);
+    let beyond = (text.len() > 4 * limit).then(|| text.char_indices().nth(4 * limit + 1));
+    let mut text = clean(beyond.flatten().map_or(text, |(at, _)| &text[..at]));
     if columns(&text) > limit {
         text.truncate(fitting(&text, limit.saturating_sub(1)));
         text.push('…');

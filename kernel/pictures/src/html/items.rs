@@ -10,6 +10,8 @@ use crate::scene::{
 };
 
 const SMALL: &str = "font-size:.83em";
+/// Enough for most rows.
+const ROW_BYTES: usize = 400;
 
 pub fn item(item: &Item) -> String {
     match item {
@@ -28,7 +30,7 @@ pub fn item(item: &Item) -> String {
 }
 
 fn placed(at: Point) -> String {
-    format!("position:absolute;left:{};top:{}", em(at.x), em(at.y))
+    ["position:absolute;left:", &em(at.x), ";top:", &em(at.y)].concat()
 }
 
 fn sized(rect: Rect) -> String {
@@ -55,6 +57,7 @@ fn table(table: &Table) -> String {
         em(table.bounds().width + 1),
         border(table.border),
     );
+    html.reserve(ROW_BYTES * table.rows.len());
     if let [leading @ .., _] = table.columns.as_slice()
         && !leading.is_empty()
     {
@@ -62,27 +65,31 @@ fn table(table: &Table) -> String {
         html += &format!(r#"<col style="border-left:{inner}">"#);
     }
     for (index, it) in table.rows.iter().enumerate() {
-        html += &row(it, table.columns.len(), &inner, index == 0);
+        add_row(&mut html, it, table.columns.len(), &inner, index == 0);
     }
     html + "</table>"
 }
 
-fn row(row: &Row, columns: usize, line: &str, is_first: bool) -> String {
-    let mut style =
-        format!("height:{};background:{}", em(row.height), row.fill.map_or("none", fill));
+fn add_row(html: &mut String, row: &Row, columns: usize, line: &str, is_first: bool) {
+    html.extend([
+        r#"<tr style="height:"#,
+        &em(row.height),
+        ";background:",
+        row.fill.map_or("none", fill),
+    ]);
     if !(is_first || row.joined) {
-        style += &format!(";border-top:{line}");
+        html.extend([";border-top:", line]);
     }
     if row.height < ROW {
-        style += ";line-height:1";
+        *html += ";line-height:1";
     }
+    *html += r#"">"#;
     let middle = if row.height == ROW { "" } else { ";vertical-align:middle" };
     let spans = row.cells.len() < columns;
     let colspan = if spans { format!(r#" colspan="{columns}""#) } else { String::new() };
-    let mut html = format!(r#"<tr style="{style}">"#);
     for (index, it) in row.cells.iter().enumerate() {
         let registers = if index == 0 { row.registers } else { "" };
-        html += &match &row.strip {
+        *html += &match &row.strip {
             Some(cells) if index + 1 == row.cells.len() => strip(cells, row, line),
             _ if row.heading && !row.joined => {
                 cell(it, "th", &colspan, ";font-weight:400", registers)
@@ -90,7 +97,7 @@ fn row(row: &Row, columns: usize, line: &str, is_first: bool) -> String {
             _ => cell(it, "td", &colspan, middle, registers),
         };
     }
-    html + "</tr>"
+    *html += "</tr>";
 }
 
 fn cell(cell: &Cell, tag: &str, attributes: &str, style: &str, registers: &str) -> String {
@@ -103,9 +110,8 @@ fn cell(cell: &Cell, tag: &str, attributes: &str, style: &str, registers: &str) 
     let mut characters = cell.runs.iter().flat_map(|run| run.text.bytes());
     let can_wrap = !characters.all(|byte| byte.is_ascii_alphanumeric());
     let keep = if can_wrap { ";white-space:pre" } else { "" };
-    format!(
-        r#"<{tag}{attributes} style="padding:0 .5em;text-align:left{keep}{style}{own}">{text}</{tag}>"#
-    )
+    let start = r#" style="padding:0 .5em;text-align:left"#;
+    ["<", tag, &attributes, start, keep, style, &own, r#"">"#, &text, "</", tag, ">"].concat()
 }
 
 fn strip(strip: &Strip, row: &Row, line: &str) -> String {

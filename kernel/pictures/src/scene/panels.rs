@@ -121,7 +121,11 @@ pub fn stack<'a>(
     body: impl Fn(Owner, &'a Frame) -> Vec<Line<'a>>,
 ) -> Vec<Panel<'a>> {
     let panel = |owner, frame| {
-        Panel::new(Zone::Stack, owner, [vec![title(frame)], body(owner, frame)].concat())
+        Panel::new(
+            Zone::Stack,
+            owner,
+            std::iter::once(title(frame)).chain(body(owner, frame)).collect(),
+        )
     };
     let top_level = snapshot.top_level.iter().filter(|frame| !frame.slots.is_empty());
     let calls = snapshot.stack.iter().map(|entry| match entry {

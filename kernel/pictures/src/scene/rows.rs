@@ -142,15 +142,13 @@ impl Rows<'_> {
         let dim = slot.out_of_scope || slot.shadowed || !by_role.is_empty() || slot.is_fold();
         let name = if slot.name.is_empty() { by_role } else { &slot.name };
         let is_member = slot.role == Role::Field && !indent.is_empty() && !name.is_empty();
-        let text = format!(
-            "{indent}{}{}",
-            if is_member && !dim { "." } else { "" },
-            clip(name, NAME_COLUMNS)
-        );
+        let text =
+            [indent, if is_member && !dim { "." } else { "" }, &clip(name, NAME_COLUMNS)].concat();
         let mut runs = vec![Run::new(text, if dim { Ink::Dim } else { Ink::Plain })];
         let is_group = matches!(slot.content, Content::Group { .. });
         let typed = if self.in_block() { is_group } else { slot.role != Role::Element };
-        let is_spelled = slot.name.ends_with(&format!(" as {}", slot.type_name));
+        let is_spelled =
+            slot.name.strip_suffix(&slot.type_name).is_some_and(|it| it.ends_with(" as "));
         if typed && self.shows_machine() && !(slot.name.is_empty() || is_spelled) {
             let type_name = Some(clip(&slot.type_name, TYPE_COLUMNS)).filter(|it| !it.is_empty());
             runs.extend(type_name.map(|it| Run::dim(format!(": {it}"))));
@@ -224,7 +222,7 @@ impl Rows<'_> {
                 && (is_level || self.across.ever_points(self.owner, slot))
             {
                 let number = self.number(slot).map(|number| Run::dim(number).small());
-                let fill = self.value(slot).fill;
+                let fill = lines.last().and_then(|line| line.row.value(None)?.fill);
                 let number = Cell { fill, ..Cell::new(number.into_iter().collect()) };
                 let mut line = Line::of([Cell::default(), Cell::default(), number]);
                 (line.row.joined, line.row.height) = (true, CAPTION);
