@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from harness.debugger import Debugger
 from harness.pictures import shown_text
 from harness.program import stackbook
 
@@ -138,3 +139,27 @@ def test_a_full_heap_is_reported_and_freed_under_other_collectors(bounded, colle
     assert ("no room for a copy" in told) == (collector == "copying")
     kernel.run("list = null;")
     assert kernel.run("len(text + text + text + text)").value == str(1 << 20)
+
+
+def test_the_debuggers_copies_count_and_are_given_back(bounded):
+    kernel = bounded("c")
+    kernel.run("int dig(int n) { return dig(n + 1) + 1; }")
+    debugger = Debugger(kernel)
+    filters = [each["filter"] for each in debugger.capabilities["exceptionBreakpointFilters"]]
+    debugger.ask("setExceptionBreakpoints", filters=filters)
+    debugger.start("dig(0);")
+    debugger.stop()
+    greedy = "({ char *p; while ((p = malloc(1 << 16))) memset(p, 1, 1 << 16); 1; })"
+    for expression in ["calloc(10 << 20, 1)", "({ while (malloc(1)); 1; })", greedy]:
+        debugger.ask("evaluate", expression=expression)
+    assert "StackOverflow" in debugger.respond("evaluate", expression="dig(0)")["message"]
+    debugger.ask("disconnect")
+    assert debugger.finish().error == "StackOverflow"
+
+
+def test_the_cells_that_a_debugger_is_sent_do_not_pile_up(bounded):
+    debugger = Debugger(bounded("mini"))
+    marked = debugger.set_breakpoints("var x = 1;", 1)
+    paths = [debugger.ask("dumpCell", code=str(n) * (3 << 20))["sourcePath"] for n in range(5)]
+    asked = [debugger.respond("source", source={"path": it}) for it in (marked, *paths[::4])]
+    assert [each["success"] for each in asked] == [True, False, True]

@@ -135,3 +135,9 @@ def test_a_shadowed_variable_is_marked(mini, view):
     cell = "var x = 1, z = 2; function f(x) { var y = 3; { var y = 4; show(); } } f(5);"
     text = mini.run(f"%%view {view}\n{cell}").displays[0]["text/plain"]
     assert re.findall(r"(\w) \(shadowed\)", text) == ["x", "y"]
+
+
+def test_a_struct_that_was_given_room_for_its_last_array_is_one_struct(c):
+    c.run("struct text { int length; char letters[4]; } *text = malloc(sizeof *text + 8);")
+    c.run('text->length = 11; strcpy(text->letters, "hello world");')
+    assert '{length = 11, letters = "hello world"}' in shown_text(c.run("%heap"))

@@ -257,7 +257,8 @@ impl<'a> Inspector<'a> {
     /// All of a block, under the name that pictures give it.
     pub fn block_variable(self, block: &Block) -> Variable {
         let ty = self.program.ty(block.ty);
-        let has_open_end = ty.fields().last().is_some_and(|it| self.program.ty(it.ty).size == 0);
+        let has_open_end = ty.fields().last().is_some_and(|it| self.program.ty(it.ty).size == 0)
+            || block.tail(self.program).is_some();
         let (ty, repeats) = match block.kind {
             BlockKind::Array | BlockKind::Closure => (TypeId::DYNAMIC, true),
             BlockKind::Cell => (TypeId::DYNAMIC, false),
@@ -357,7 +358,12 @@ impl<'a> Inspector<'a> {
         let name = field.name.map_or("", |name| self.program.name(name));
         let room = holder.size.saturating_sub(field.offset);
         let ty = self.program.ty(field.ty);
-        let is_open = matches!(ty.shape, Shape::Array { count: None, .. });
+        // An array that ends a struct takes any room that was allocated past it.
+        let whole = self.program.ty(holder.ty);
+        let is_stretched = holder.size > whole.size
+            && whole.fields().last() == Some(field)
+            && matches!(ty.shape, Shape::Array { .. } | Shape::Struct(_));
+        let is_open = is_stretched || matches!(ty.shape, Shape::Array { count: None, .. });
         let size = if is_open { room } else { ty.size.min(room) };
         let form = field.bits.map_or(Form::One, |(lowest, width)| Form::Bits(lowest, width));
         let address = holder.address.wrapping_add(field.offset);

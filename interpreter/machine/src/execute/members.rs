@@ -22,14 +22,14 @@ impl Machine {
             return pointer;
         }
         let is_in_first = pointer.bits - u64::from(block.start) < program.ty(block.ty).size.into();
-        if is_in_first && tail(program, block).is_some_and(|it| pointer.bits == it.0.into()) {
+        if is_in_first && block.tail(program).is_some_and(|it| pointer.bits == it.0.into()) {
             return pointer;
         }
         let bounds = Block { start: pointer.bits as u32, size: size.min(room), ty, ..*block };
         pointer.within(self.add_view(program, owner, bounds, 0))
     }
 
-    /// Whether `pointer` is at this index of a [`tail`], whose declared length is `count`.
+    /// Whether `pointer` is at this index of a [`Block::tail`], whose declared length is `count`.
     #[cold]
     pub(super) fn is_in_tail(
         &self,
@@ -37,7 +37,7 @@ impl Machine {
         pointer: Value,
         (index, count): (i64, u32),
     ) -> bool {
-        let tail = self.memory.owner(pointer).and_then(|(_, block)| tail(program, block));
+        let tail = self.memory.owner(pointer).and_then(|(_, block)| block.tail(program));
         tail.is_some_and(|(start, array)| {
             let offset = pointer.bits.checked_sub(start.into());
             let stride = array.size.checked_div(count).map(u64::from);
@@ -107,23 +107,26 @@ impl Machine {
     }
 }
 
-/// The address and type of the array that ends a struct, if `malloc` was asked for room past it. A
-/// block that is as large as several structs is an array of them, unless the program adds to that size.
-#[inline]
-fn tail<'a>(program: &'a Program, block: &Block) -> Option<(u32, &'a Type)> {
-    let whole = program.ty(block.ty);
-    if block.kind != BlockKind::Malloc || block.size <= whole.size {
-        return None;
+impl Block {
+    /// The address and type of the array that ends a struct, if `malloc` was asked for room past
+    /// it. A block that is as large as several structs is an array of them, unless the program adds
+    /// to that size.
+    #[inline]
+    pub fn tail<'a>(&self, program: &'a Program) -> Option<(u32, &'a Type)> {
+        let whole = program.ty(self.ty);
+        if self.kind != BlockKind::Malloc || self.size <= whole.size {
+            return None;
+        }
+        let (mut start, mut part) = (self.start, whole);
+        while let Some(last) = part.fields().last() {
+            (start, part) = (start + last.offset, program.ty(last.ty));
+        }
+        let is_stretched =
+            || program.functions().iter().any(|it| it.stretched_sizes.contains(&whole.size));
+        let is_array = matches!(part.shape, Shape::Array { .. }) && !whole.fields().is_empty();
+        (is_array && (!self.size.is_multiple_of(whole.size) || is_stretched()))
+            .then_some((start, part))
     }
-    let (mut start, mut part) = (block.start, whole);
-    while let Some(last) = part.fields().last() {
-        (start, part) = (start + last.offset, program.ty(last.ty));
-    }
-    let is_stretched =
-        || program.functions().iter().any(|it| it.stretched_sizes.contains(&whole.size));
-    let is_array = matches!(part.shape, Shape::Array { .. }) && !whole.fields().is_empty();
-    (is_array && (!block.size.is_multiple_of(whole.size) || is_stretched()))
-        .then_some((start, part))
 }
 
 fn innermost_element(program: &Program, ty: TypeId) -> &Type {
