@@ -141,7 +141,10 @@ impl<'a> Reader<'a> {
             return Err(error.help(format!("For a file of your own, write `#include \"{name}\"`.")));
         }
         self.macros.absent_header = Some(name.into());
-        self.warn(error.help("The program runs until it comes to use something from it."));
+        let mut warning = error.help("The program runs until it comes to use something from it.");
+        let nearest = nearest_name(name, self.headers.names());
+        warning.help.extend(nearest.map(|it| format!("The nearest that is built in is `<{it}>`.")));
+        self.warn(warning);
         Ok(())
     }
 

@@ -109,7 +109,8 @@ fn files_are_found_beside_their_includer() {
     check("#include \"lib/outer.h\"\n__LINE__", "\"lib/inner.h\", outer 2");
     check("TEN\n#include \"tiny.h\"\ntwice(TEN)", "TEN 2*10");
     check("#line 40 \"x.y\"\n__LINE__ __FILE__", "40 \"x.y\"");
-    refused("#include <tniy.h>", ErrorKind::Unsupported, "`<tiny.h>`");
+    refused("#include <tmie.h>", ErrorKind::Unsupported, "`<time.h>`");
+    refused("#include <loop.h>", ErrorKind::Unsupported, "a file of your own");
     refused("#include \"gone.h\"", ErrorKind::NameError, "no such file");
 }
 

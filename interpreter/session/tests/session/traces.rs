@@ -108,8 +108,8 @@ fn any_window_opens_with_no_input_asked_for_and_no_output_repeated() {
 fn the_clock_reads_as_it_did() {
     let mut notebook = Notebook::c(&["long a = time(0), b = time(0);"]);
     let last = notebook.trace(By::Line).steps.pop().unwrap().snapshot;
-    // The first reading is the time at which the run began.
-    assert_eq!(["a", "b"].map(|name| held(&last.statics, name)), ["2", "3"]);
+    // The first two readings are the times at which compiling and the run began.
+    assert_eq!(["a", "b"].map(|name| held(&last.statics, name)), ["3", "4"]);
 }
 
 #[test]
