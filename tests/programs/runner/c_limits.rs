@@ -85,7 +85,17 @@ fn enormous_types_and_objects_are_refused() {
             "void f(void) { char a[1 << 30], b[1 << 30], c[1 << 30], d[1 << 30]; }".into(),
             "int a[] = {[1 << 29] = 1};".into(),
             "struct { char a[1 << 30], b[1 << 30]; } s;".into(),
-            "switch (v) { case 0 ... 2000000000: ; }".into(),
+            "switch (v) { case 0 ... 2000000000: ; }".repeat(4_000),
+            format!(
+                "void end(int *); void f(void) {{ __attribute__((cleanup(end))) int {}z; }}",
+                (0..2_000).map(|it| format!("a{it}, ")).collect::<String>()
+            ),
+            format!(
+                "void f(void) {{ {}1{}; }}",
+                "sizeof ({ static __auto_type a = ".repeat(40),
+                "; 1; })".repeat(40)
+            ),
+            "char m[9000][9000][2] = {[0 ... 8999][0 ... 8999][1] = 1};".into(),
             format!("int {}p;", "*".repeat(HUGE)),
             format!("int a{};", "[1]".repeat(deep)),
             "typedef int t0;".to_string()

@@ -3,6 +3,8 @@
 typedef struct __folder DIR;
 struct dirent {
     ino_t d_ino;
+    long d_off;
+    unsigned short d_reclen;
     unsigned char d_type;
     char d_name[256];
 };

@@ -2,8 +2,8 @@
 // A thread, or something that threads share.
 typedef unsigned long pthread_t;
 typedef struct { int unused; } pthread_attr_t;
-typedef struct { int is_locked; } pthread_mutex_t;
-typedef struct { int unused; } pthread_cond_t;
+typedef struct { int is_locked; long unused[4]; } pthread_mutex_t;
+typedef struct { long long unused[6]; } pthread_cond_t;
 typedef struct { int unused; } pthread_rwlock_t;
 typedef struct { int unused; } pthread_barrier_t;
 // The first value of a lock, or of a condition.

@@ -1,5 +1,5 @@
 // A count that threads wait on.
-typedef struct { int count; } sem_t;
+typedef struct { int count; long unused[3]; } sem_t;
 // Gives a semaphore its first count, or ends it.
 int sem_init(sem_t *semaphore, int is_shared, unsigned count) {
     return semaphore->count = count, 0;

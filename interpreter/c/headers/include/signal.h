@@ -31,7 +31,7 @@
 // An integer that a handler may set.
 typedef int sig_atomic_t;
 // A set of signals.
-typedef unsigned long long sigset_t;
+typedef struct { unsigned long long bits, unused[15]; } sigset_t;
 // What a handler is told under SA_SIGINFO.
 typedef struct { int si_signo, si_errno, si_code; pid_t si_pid; uid_t si_uid; void *si_addr; } siginfo_t;
 // What to do about a signal.
@@ -42,6 +42,7 @@ struct sigaction {
     };
     sigset_t sa_mask;
     int sa_flags;
+    void (*sa_restorer)(void);
 };
 // A function that handles a signal.
 typedef void (*sighandler_t)(int);
@@ -85,29 +86,29 @@ int kill(pid_t process, int number) {
 }
 // Empties or fills a set of signals, or adds one to it.
 int sigemptyset(sigset_t *set) {
-    return *set = 0;
+    return set->bits = 0;
 }
 int sigfillset(sigset_t *set) {
-    return *set = -1, 0;
+    return set->bits = -1, 0;
 }
 int sigaddset(sigset_t *set, int number) {
-    return number < 1 || number > 64 ? (errno = EINVAL, -1) : (*set |= 1ULL << (number - 1), 0);
+    return number < 1 || number > 64 ? (errno = EINVAL, -1) : (set->bits |= 1ULL << (number - 1), 0);
 }
 // Takes a signal out of a set, or tells whether it is there.
 int sigdelset(sigset_t *set, int number) {
-    return sigaddset(set, number) ? -1 : (*set ^= 1ULL << (number - 1), 0);
+    return sigaddset(set, number) ? -1 : (set->bits ^= 1ULL << (number - 1), 0);
 }
 int sigismember(const sigset_t *set, int number) {
-    return number < 1 || number > 64 ? (errno = EINVAL, -1) : *set >> (number - 1) & 1;
+    return number < 1 || number > 64 ? (errno = EINVAL, -1) : set->bits >> (number - 1) & 1;
 }
 sigset_t __blocked_signals;
 sigset_t __pending_signals;
 // Changes which signals must wait, and raises those that need wait no longer.
 int sigprocmask(int how, const sigset_t *set, sigset_t *old) {
-    sigset_t was = __blocked_signals;
+    unsigned long long was = __blocked_signals.bits;
     if (set && (how < SIG_BLOCK || how > SIG_SETMASK)) return errno = EINVAL, -1;
-    if (set) __blocked_signals = how == SIG_BLOCK ? was | *set : how == SIG_UNBLOCK ? was & ~*set : *set;
-    if (old) *old = was;
+    if (set) __blocked_signals.bits = how == SIG_BLOCK ? was | set->bits : how == SIG_UNBLOCK ? was & ~set->bits : set->bits;
+    if (old) old->bits = was;
     sigdelset(&__blocked_signals, SIGKILL);
     sigdelset(&__blocked_signals, SIGSTOP);
     for (int number = 1; number < 32; number++)

@@ -1,7 +1,8 @@
 // The settings of a terminal.
 struct termios {
     unsigned c_iflag, c_oflag, c_cflag, c_lflag;
-    unsigned char c_cc[32];
+    unsigned char c_line, c_cc[32];
+    unsigned c_ispeed, c_ospeed;
 };
 // A flag of c_lflag, an index of c_cc, or when a change takes effect.
 #define ICANON 2

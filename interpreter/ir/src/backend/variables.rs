@@ -29,7 +29,7 @@ pub(super) fn place(
         let local = &mut body.locals[index];
         let ty = program.ty(local.ty);
         let (size, align) = match local.home {
-            Home::Frame if is_as_gcc => (ty.size, gcc::alignment(ty.size, ty.align)),
+            Home::Frame if is_as_gcc => (ty.size, gcc::alignment(ty)),
             Home::Frame => (ty.size, ty.align),
             Home::Pushed => (layout.pointer_size, layout.pointer_size),
             _ => (8, 8),

@@ -3,6 +3,7 @@
 use stackbook_ir::{
     Call, Callee, Function, FunctionId, Op, Operand, Program, Reg, TRAMPOLINE, Tag, Value,
 };
+use stackbook_source::{Diagnostic, ErrorKind};
 
 use crate::faults::{CallFault, Interruption, MemoryFault, Role};
 use crate::memory::Access;
@@ -76,8 +77,14 @@ impl Machine {
         let Callee::Pointer(reg) = call.callee else { return Ok(None) };
         let word = program.layout.pointer_size;
         let pointer = self.register(reg, word);
-        if self.memory.owner(pointer).is_none_or(|(_, it)| program.ty(it.ty).name != TRAMPOLINE) {
-            return Ok(None);
+        let owner =
+            self.memory.owner(pointer).filter(|(_, it)| program.ty(it.ty).name == TRAMPOLINE);
+        let Some((_, block)) = owner else { return Ok(None) };
+        if !block.live {
+            let message = "This calls a nested function whose block has ended.";
+            let fault = Diagnostic::new(ErrorKind::DanglingPointer, message)
+                .help("The variables that it uses ended with that block.");
+            return Err(fault.into());
         }
         let at = self.check(program, pointer, (2 * word).into(), Access::Read)?;
         let (code, holder) = (self.memory.read(at, word), self.memory.read(at + word, word));

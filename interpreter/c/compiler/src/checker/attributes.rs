@@ -118,6 +118,8 @@ impl Checker<'_, '_> {
         let call = self.call(function, &[address], span)?;
         let (cleanups, outer) = (&mut self.context.body.cleanups, self.context.cleanup);
         let depth = outer.map_or(1, |outer| cleanups[outer].depth + 1);
+        // A jump into its scope looks through them all.
+        self.sources.allowance.spend_tokens(depth, span)?;
         cleanups.push(Cleanup { call, outer, depth });
         let index = cleanups.len() - 1;
         self.context.cleanup = Some(index);

@@ -80,7 +80,10 @@ impl Checker<'_, '_> {
         specifiers: &Specifiers,
         one: &Declared,
     ) -> Result<Type> {
-        let value = self.unevaluated(inferred_from(specifiers, one)?)?;
+        let written = inferred_from(specifiers, one)?;
+        // It is checked a second time, for its value.
+        self.sources.allowance.spend_tokens(self.sources.text(written.span).len(), written.span)?;
+        let value = self.unevaluated(written)?;
         Ok(value.ty.decayed().unqualified().const_if(specifiers.constant))
     }
 

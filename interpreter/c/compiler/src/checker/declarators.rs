@@ -227,7 +227,7 @@ impl Checker<'_, '_> {
                 self.warn(type_error("No argument can be given for a `void` parameter.", span));
             }
             if matches!(written.kind, Kind::Array(_, Length::Variable(_)))
-                && self.context.lengths.len() > pending
+                && self.context.lengths[pending..].last().is_some_and(|it| !has_effects(it))
             {
                 self.context.lengths.pop();
             }
@@ -281,4 +281,10 @@ impl Checker<'_, '_> {
         }
         Ok(())
     }
+}
+
+/// Whether the statement that sets a length does more than that.
+fn has_effects(length: &Statement) -> bool {
+    let StatementKind::Declare(_, Some(value)) = &length.kind else { return false };
+    value.parts.iter().any(|it| writes(&it.value))
 }

@@ -121,6 +121,11 @@ impl Checker<'_, '_> {
             let Local { ty, span, .. } = &self.context.body.locals[*parameter];
             let (ty, span) = (ty.unqualified(), *span);
             if ty.is_arithmetic() && self.types().size(&ty) != self.types().size(&passed) {
+                // gcc leaves it in the slot of the wider type.
+                if self.types().layout.is_system_v {
+                    self.context.body.locals[*parameter].ty.least_align =
+                        self.types().align(&passed);
+                }
                 let hidden = self.add_local(None, passed, span);
                 let wide = self.read(self.local(hidden, span))?;
                 let value = Some(Initializer::whole(self.convert(wide, &ty)));

@@ -1,6 +1,6 @@
 //! Named labels and the jumps to them. Nothing may jump into the middle of an expression.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use stackbook_source::{Diagnostic, Span, name_error, syntax_error, type_error};
@@ -19,7 +19,7 @@ pub struct Labels {
     /// Each `goto *address`.
     computed_jumps: Vec<Span>,
     /// Those that a `__label__` in scope declares.
-    pub local: Vec<Arc<str>>,
+    pub local: HashSet<Arc<str>>,
 }
 
 struct NamedLabel {
@@ -101,10 +101,10 @@ impl Checker<'_, '_> {
         let Labels { named, reachable, .. } = &mut self.context.labels;
         let outer: Vec<_> =
             names.iter().filter_map(|name| named.remove_entry(&name.text)).collect();
-        let (first_own, declared) = (reachable.len(), self.context.labels.local.len());
-        self.context.labels.local.extend(names.iter().map(|it| it.text.clone()));
+        let (first_own, mut added) = (reachable.len(), names.to_vec());
+        added.retain(|it| self.context.labels.local.insert(it.text.clone()));
         let checked = check(self)?;
-        self.context.labels.local.truncate(declared);
+        added.iter().for_each(|it| _ = self.context.labels.local.remove(&it.text));
         let Labels { named, reachable, .. } = &mut self.context.labels;
         let own: HashMap<_, _> =
             names.iter().filter_map(|it| named.remove_entry(&it.text)).collect();

@@ -119,17 +119,18 @@ impl Checker<'_, '_> {
     pub(super) fn underlying_type(
         &mut self,
         written: &syntax::Enum,
+        fixed: Option<Type>,
         constants: &[(Arc<str>, i64)],
         is_unsigned: bool,
     ) -> Result<Integer> {
         let values: Vec<i64> = constants.iter().map(|(_, value)| *value).collect();
-        let Some(specifiers) = &written.underlying else {
+        let Some((specifiers, ty)) = written.underlying.as_ref().zip(fixed) else {
             if is_unsigned {
                 return Ok(Integer { rank: Rank::LongLong, signed: false });
             }
             return Ok(holding(&values, written.attributes.packed.is_some()));
         };
-        let ty = self.base_type(specifiers)?;
+
         let holds_all = |_: &Integer| values.iter().all(|&value| self.wrap(value, &ty) == value);
         ty.as_integer().filter(|_| !ty.is_wide()).filter(holds_all).ok_or_else(|| {
             type_error(format!("`{ty}` cannot hold the constants of this enum."), specifiers.span)

@@ -44,6 +44,7 @@ impl Checker<'_, '_> {
         };
         let (mut ty, key) = self.begin_definition("enum", &syntax.tag)?;
         let mut values: Vec<(Arc<str>, i64)> = Vec::new();
+        let fixed = syntax.underlying.as_ref().map(|it| self.base_type(it)).transpose()?;
         // A value past every signed type is stored as a negative one.
         let (mut last, mut is_unsigned) = (-1, false);
         for (name, value) in constants {
@@ -53,9 +54,9 @@ impl Checker<'_, '_> {
             };
             let (value, is_huge) = (last as i64, last > i64::MAX.into());
             is_unsigned |= is_huge;
-            let ty = if let Some(specifiers) = &syntax.underlying {
-                self.base_type(specifiers)
-                    .map(|it| if it.is_integer() && !it.is_wide() { it } else { Type::INT })?
+            let ty = if let Some(ty) = fixed.as_ref().filter(|it| it.is_integer() && !it.is_wide())
+            {
+                ty.clone()
             } else if is_huge {
                 Type::integer(Rank::LongLong, false)
             } else if i32::try_from(value).is_ok() {
@@ -67,7 +68,7 @@ impl Checker<'_, '_> {
             values.push((name.text.clone(), value));
         }
         if let Kind::Enum(_, integer) = &mut ty.kind {
-            *integer = self.underlying_type(syntax, &values, is_unsigned)?;
+            *integer = self.underlying_type(syntax, fixed, &values, is_unsigned)?;
         }
         if let Some(key) = &key {
             self.bind_tag(key, ty.clone(), self.at_file_scope());

@@ -4,7 +4,8 @@
 // The time that a program has used, and figures that are 0 here.
 struct rusage {
     struct timeval ru_utime, ru_stime;
-    long ru_maxrss, ru_minflt, ru_majflt;
+    long ru_maxrss, ru_ixrss, ru_idrss, ru_isrss, ru_minflt, ru_majflt, ru_nswap;
+    long ru_inblock, ru_oublock, ru_msgsnd, ru_msgrcv, ru_nsignals, ru_nvcsw, ru_nivcsw;
 };
 // Stores the time since the run began in ru_utime.
 int getrusage(int who, struct rusage *out) {

@@ -76,9 +76,10 @@ pub(super) fn frame(
     (items, registers)
 }
 
-/// An array or struct that vector instructions could move is aligned for them.
-pub(super) fn alignment(size: u32, align: u32) -> u32 {
-    if size >= 16 { 16 } else { align }
+/// An array or struct that vector instructions could move is aligned for them, unless it is a
+/// `va_list`.
+pub(super) fn alignment(ty: &crate::Type) -> u32 {
+    if ty.size >= 16 && ty.name != "va_list" { 16 } else { ty.align }
 }
 
 /// A struct that is returned in registers, but is not the size of any, is first put together here.

@@ -33,6 +33,8 @@ int main(void) { puts("again"); }
 #include <complex.h>
 double complex z = 3 + 4 * I;
 // %%
+z * z // value: {real = -7.0, imaginary = 24.0}
+// %%
 cabs(z * I) // value: 5.0
 // %%
 { double complex half; __real__ half = 1; z = half + z; } // error: Uninitialized

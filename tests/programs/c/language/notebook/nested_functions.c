@@ -9,7 +9,7 @@ stepped(1) // value: 6
 int (*kept)(void);
 { int n = 7; int get(void) { return n; } kept = get; printf("%d\n", kept()); } // expect: 7
 // %%
-kept(); // error: DanglingPointer
+kept(); // error: DanglingPointer: whose block has ended
 // %%
 { int n = 1, row[n]; int get(void) { return row[0]; } get(); } // error: Unsupported: variable-length
 // %%
