@@ -61,7 +61,7 @@ pub struct Strip {
     pub boxed: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Cell {
     pub runs: Vec<Run>,
     pub fill: Option<Fill>,
@@ -240,6 +240,18 @@ impl Label {
         let columns = self.lines.iter().map(|line| Run::columns(line)).max().unwrap_or(0);
         let width = text_width(columns) + 2 * self.padding();
         Rect::new(self.at, width, self.lines.len() as i32 * LINE)
+    }
+}
+
+/// Steppers compare many cells, in most of which `spoken` is empty. glibc's `memcmp` can be very
+/// slow over an empty string's dangling pointer, so that is compared byte by byte.
+impl PartialEq for Cell {
+    fn eq(&self, other: &Cell) -> bool {
+        let Cell { runs, fill, spoken, is_null, answers, ends_record, at } = self;
+        (*fill, *is_null, *ends_record, *at)
+            == (other.fill, other.is_null, other.ends_record, other.at)
+            && spoken.bytes().eq(other.spoken.bytes())
+            && (runs, answers) == (&other.runs, &other.answers)
     }
 }
 
