@@ -96,10 +96,10 @@ pub struct Traits {
     /// Whether gcc would check the arguments of a call.
     pub has_prototype: bool,
     /// The global that it is another name for, unless it has a definition of its own.
-    pub alias: Option<crate::syntax::Name>,
+    pub alias: Option<Arc<crate::syntax::Name>>,
     /// The priority with which it runs before `main`, and after it.
-    pub constructor: Option<i64>,
-    pub destructor: Option<i64>,
+    pub constructor: Option<u16>,
+    pub destructor: Option<u16>,
     /// It gives way to another file's definition, and with none at all its address is `NULL`.
     pub is_weak: bool,
     pub is_deprecated: bool,

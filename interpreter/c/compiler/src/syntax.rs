@@ -210,6 +210,7 @@ pub struct TypeName {
     pub declarator: Declarator,
 }
 
+#[expect(clippy::large_enum_variant, reason = "it is always boxed")]
 pub enum TypeOrExpression {
     Type(TypeName),
     Expression(Expression),

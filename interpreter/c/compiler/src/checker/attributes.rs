@@ -11,9 +11,6 @@ use crate::syntax::{self, Attribute, Attributes, ExpressionKind as Written, Name
 use crate::tree::{Cleanup, Expression, GlobalIndex, Kind, Statement, StatementKind};
 use crate::types::{Rank, Type};
 
-/// That of a constructor or destructor that gives none.
-const LAST_PRIORITY: i64 = 65_535;
-
 impl Attribute {
     /// Its operand, if that is a name or a string.
     pub(super) fn word(&self) -> Option<Name> {
@@ -82,7 +79,7 @@ impl Checker<'_, '_> {
         };
         for it in attributes_of(specifiers, declarator) {
             match it.name {
-                "alias" | "asm" => traits.alias = it.word(),
+                "alias" | "asm" => traits.alias = it.word().map(Into::into),
                 "constructor" => traits.constructor = Some(self.priority(it)?),
                 "destructor" => traits.destructor = Some(self.priority(it)?),
                 "weak" => traits.is_weak = true,
@@ -100,11 +97,11 @@ impl Checker<'_, '_> {
         Ok(())
     }
 
-    fn priority(&mut self, attribute: &Attribute) -> Result<i64> {
-        attribute
-            .operand
-            .as_ref()
-            .map_or(Ok(LAST_PRIORITY), |it| self.integer_constant(it, "A priority"))
+    /// A constructor or destructor that gives none has the last.
+    fn priority(&mut self, attribute: &Attribute) -> Result<u16> {
+        let Some(written) = &attribute.operand else { return Ok(u16::MAX) };
+        let priority = self.integer_constant(written, "A priority")?.try_into();
+        priority.map_err(|_| type_error("A priority is from 0 to 65535.", written.span))
     }
 
     /// Has `function(&variable)` called on every way out of the variable's scope.
