@@ -50,8 +50,8 @@ impl Worker {
 async fn serve(port: Rc<Port>) {
     let first = port.next().await;
     match text(&first["service"]) {
-        "c" => lite::serve(&port, Language::C, &first).await,
-        "mini" => lite::serve(&port, Language::Mini, &first).await,
+        "c" if cfg!(feature = "lite") => lite::serve(&port, Language::C, &first).await,
+        "mini" if cfg!(feature = "lite") => lite::serve(&port, Language::Mini, &first).await,
         _ => playground::serve(&port).await,
     }
 }

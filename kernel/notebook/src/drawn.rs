@@ -68,8 +68,11 @@ impl Drawn {
             }
             _ => return Err("The last picture is not a stepper, so it has no steps.".into()),
         };
-        let mut file = |path: &str, figure| (path.to_owned(), renderer.image(figure, index, kind));
-        Ok(match self {
+        let mut file = |path: &str, figure| match renderer.image(figure, index, kind) {
+            Some(bytes) => Ok((path.to_owned(), bytes)),
+            None => Err("No PNG can be drawn here.".into()),
+        };
+        let files = match self {
             Drawn::Picture(caption, picture) => {
                 vec![file(path, Figure::Captioned { caption, picture })]
             }
@@ -85,6 +88,7 @@ impl Drawn {
                 };
                 vec![file(path, Figure::Quiz(quiz)), file(&format!("{stem}-key.{extension}"), key)]
             }
-        })
+        };
+        files.into_iter().collect()
     }
 }

@@ -87,10 +87,10 @@ impl Notebook {
         }
     }
 
-    /// Lets PNGs draw the characters that the built-in font lacks.
+    /// Lets it draw PNGs. `finder` is asked for the characters that the built-in font lacks.
     #[must_use]
-    pub fn with_fonts(self, finder: FontFinder) -> Notebook {
-        Notebook { renderer: Renderer::new(finder), ..self }
+    pub fn with_png(self, finder: FontFinder) -> Notebook {
+        Notebook { renderer: Renderer::with_png(finder), ..self }
     }
 
     /// Sets how pictures are drawn until a cell says otherwise.

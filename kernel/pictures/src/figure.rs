@@ -75,11 +75,13 @@ impl Image {
     }
 }
 
-/// Keep one for a whole session: it holds the fonts and glyphs that PNGs have needed so far.
+/// The default one draws no PNG, so a program that makes no other holds no font or rasteriser.
 #[derive(Default)]
 pub struct Renderer {
-    fonts: Fonts,
+    png: Option<PngPainter>,
 }
+
+type PngPainter = Box<dyn FnMut(&Scene) -> Png + Send>;
 
 impl Formats {
     pub const NONE: Formats =
@@ -95,9 +97,11 @@ impl Default for Formats {
 }
 
 impl Renderer {
-    /// `finder` is asked for characters that the built-in font lacks.
-    pub fn new(finder: FontFinder) -> Renderer {
-        Renderer { fonts: Fonts::new(finder) }
+    /// `finder` is asked for characters that the built-in font lacks. Keep it for a whole session,
+    /// since it holds the fonts and glyphs that have been needed so far.
+    pub fn with_png(finder: FontFinder) -> Renderer {
+        let mut fonts = Fonts::new(finder);
+        Renderer { png: Some(Box::new(move |scene| png::draw(scene, &mut fonts))) }
     }
 
     pub fn render(&mut self, figure: Figure<'_>, formats: Formats) -> Rendering {
@@ -119,7 +123,12 @@ impl Renderer {
 
     /// A figure as a file. With a `step`, counted from a stepper's first, it is only that step, in
     /// the geometry that all its steps share.
-    pub fn image(&mut self, figure: Figure<'_>, step: Option<usize>, kind: Image) -> Vec<u8> {
+    pub fn image(
+        &mut self,
+        figure: Figure<'_>,
+        step: Option<usize>,
+        kind: Image,
+    ) -> Option<Vec<u8>> {
         let scenes = figure.scenes();
         let scene = match (figure, step) {
             (Figure::Stepper(stepper), Some(step)) if step < scenes.len() => {
@@ -128,8 +137,8 @@ impl Renderer {
             _ => figure.printed(&scenes),
         };
         match kind {
-            Image::Svg => svg::draw(&scene).into_bytes(),
-            Image::Png => png::draw(&scene, &mut self.fonts).bytes,
+            Image::Svg => Some(svg::draw(&scene).into_bytes()),
+            Image::Png => self.png.as_mut().map(|draw| draw(&scene).bytes),
         }
     }
 
@@ -144,7 +153,8 @@ impl Renderer {
         let html = formats.html.then(|| figure.html(&scenes));
         let text = formats.text.then(|| figure.text());
         html.iter().chain(&text).all(|it| it.len() <= room).then(|| {
-            let png = formats.png.then(|| png::draw(&figure.printed(&scenes), &mut self.fonts));
+            let painter = self.png.as_mut().filter(|_| formats.png);
+            let png = painter.map(|draw| draw(&figure.printed(&scenes)));
             let svg = formats.svg.then(|| svg::draw(&figure.printed(&scenes)));
             Rendering { html, svg, png, text, json: None }
         })

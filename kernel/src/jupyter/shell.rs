@@ -40,7 +40,7 @@ impl Shell {
         attendant: Attendant,
     ) -> Shell {
         let notebook: Box<dyn FnOnce() -> Notebook> = Box::new(move || {
-            let notebook = Notebook::new(language, limits).with_fonts(crate::fonts::system());
+            let notebook = Notebook::new(language, limits).with_png(crate::fonts::system());
             notebook.with_files(crate::files::list)
         });
         let (notebook, history) = (LazyCell::new(notebook), History::default());

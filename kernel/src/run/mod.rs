@@ -76,7 +76,7 @@ fn run_here(options: &Options) -> Result<u8> {
         .with_rules(options.rules)
         .with_files(files::list_anywhere)
         .with_style(options.pictures.style())
-        .with_fonts(crate::fonts::system());
+        .with_png(crate::fonts::system());
     // The process ends soon after, which frees a large heap faster than dropping it would.
     let mut notebook = ManuallyDrop::new(notebook);
     let path = Path::new(paths[0]);

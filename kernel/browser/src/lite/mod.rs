@@ -26,7 +26,9 @@ struct Kernel<'a> {
 }
 
 pub async fn serve(port: &Port, language: Language, options: &Value) {
-    let mut notebook = Notebook::new(language, crate::limits()).with_files(files::list);
+    let mut notebook = Notebook::new(language, crate::limits())
+        .with_files(files::list)
+        .with_png(Box::new(|_| None));
     // Tests compare code that is compiled early with code that never is.
     if let Some(hot_after) = options.get("hotAfter") {
         let hot_after = hot_after.as_u64().map(|it| it as u32);

@@ -92,9 +92,9 @@ fn natively(first: Value, cells: &[String]) -> Vec<Vec<Value>> {
 
 fn under_node(first: Value, cells: &[String]) -> Value {
     let root = env!("CARGO_MANIFEST_DIR");
-    let built = std::env::var("PLAYGROUND").unwrap_or(format!("{root}/../../target/web/play"));
+    let built = std::env::var("STACKBOOK_WEB").unwrap_or(format!("{root}/../../target/web"));
     let mut node = Command::new("node");
-    node.args([format!("{root}/tests/browser/under_node.cjs"), built]);
+    node.args([format!("{root}/tests/browser/under_node.cjs"), built + "/wheel/extension/static"]);
     let mut node = node.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("Node starts");
     let given =
         json!({"first": first, "requests": Vec::from_iter(cells.iter().enumerate().map(request))});

@@ -166,7 +166,7 @@ fn a_png_is_twice_its_stated_size_and_small() {
 
 #[test]
 fn what_was_drawn_before_changes_no_byte() {
-    let mut used = Renderer::default();
+    let mut used = Renderer::with_png(Box::new(|_| None));
     for (name, snapshot) in samples::all() {
         let figure = Figure::Picture(&snapshot);
         assert!(used.render(figure, Formats::ALL) == render(figure), "{name}");
@@ -177,7 +177,7 @@ fn what_was_drawn_before_changes_no_byte() {
 fn a_font_is_asked_for_once_and_only_when_it_is_needed() {
     let asked = Arc::new(AtomicUsize::new(0));
     let counter = Arc::clone(&asked);
-    let mut renderer = Renderer::new(Box::new(move |_| {
+    let mut renderer = Renderer::with_png(Box::new(move |_| {
         counter.fetch_add(1, Ordering::Relaxed);
         Some(FontFile { bytes: b"not a font".to_vec(), index: 0 })
     }));

@@ -11,7 +11,7 @@ mod structures;
 use stackbook_pictures::{Figure, Formats, Renderer, Rendering};
 
 fn render(figure: Figure) -> Rendering {
-    Renderer::default().render(figure, Formats::ALL)
+    Renderer::with_png(Box::new(|_| None)).render(figure, Formats::ALL)
 }
 
 fn html(figure: Figure) -> String {
