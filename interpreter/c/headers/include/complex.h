@@ -109,12 +109,27 @@
     double x = fabs(__real__ z), y = __imag__ z, size = log1p(4 * x / ((1 - x) * (1 - x) + y * y)) / 4;
     return __builtin_complex(copysign(size, __real__ z), atan2(2 * y, (1 - x) * (1 + x) - y * y) / 2);
 }
+// What `*` does. As in gcc, an infinity stays one even if a part is not a number.
+#real double complex __multiply(double complex z, double complex w) {
+    double complex plain = __product(z, w);
+    if (__is_number(plain) || !(__is_infinite(z) || __is_infinite(w))) return plain;
+    z = __direction(z), w = __direction(w);
+    return __product(z, w) * INFINITY;
+}
+#define __product(z, w) __builtin_complex(__real__ z * __real__ w - __imag__ z * __imag__ w, __real__ z * __imag__ w + __imag__ z * __real__ w)
+#define __is_number(z) (__real__ z == __real__ z || __imag__ z == __imag__ z)
+// A finite number that points the same way.
+#define __direction(z) __builtin_complex(__tamed(__real__ z, z), __tamed(__imag__ z, z))
+#define __tamed(x, z) (__is_infinite(z) || x != x ? copysign(isinf(x) ? 1.0f : 0.0f, x) : x)
 // What `/` does, by Smith's method, which does not overflow on the way.
 #real double complex __divide(double complex z, double complex w) {
     double a = __real__ z, b = __imag__ z, c = __real__ w, d = __imag__ w;
     if (w == 0) return z / c;
     int is_steep = fabs(c) < fabs(d);
     double ratio = is_steep ? c / d : d / c;
-    if (is_steep) return __builtin_complex(a * ratio + b, b * ratio - a) / (c * ratio + d);
-    return __builtin_complex(b * ratio + a, b - a * ratio) / (d * ratio + c);
+    double complex plain = is_steep ? __builtin_complex(a * ratio + b, b * ratio - a) / (c * ratio + d)
+                                    : __builtin_complex(b * ratio + a, b - a * ratio) / (d * ratio + c);
+    if (__is_number(plain)) return plain;
+    if (__is_infinite(z) && isfinite(c) && isfinite(d)) return __direction(z) * ~w * INFINITY;
+    return __is_infinite(w) && isfinite(a) && isfinite(b) ? z * ~__direction(w) * 0 : plain;
 }

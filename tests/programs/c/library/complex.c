@@ -19,6 +19,10 @@ int main(void) {
     whole *= whole;
     printf("%d %d %zu %zu\n", __real__ whole, __imag__ whole, sizeof I, sizeof(I * 1.0)); // expect: -7 24 8 16
 
+    // A point that runs off to infinity stays there.
+    for (int turn = 0; turn < 20; turn++) z = z * z + 1;
+    printf("%g %g %g\n", cabs(z), cabs(1 / z), cabs(z / (1 + I))); // expect: inf 0 inf
+
     z = -0.5 + 1.25 * I;
     print(csqrt(z)), print(cexp(z)), print(clog(z)), print(cpow(z, z)), puts(""); // expect: 0.650496427+0.960804663i 0.19125268+0.575588267i 0.297353554+1.9513027i 0.0618841845-0.0426979344i
     print(csin(z)), print(ccos(z)), print(ctan(z)), puts(""); // expect: -0.905358634+1.40581625i 1.65724786+0.768000918i -0.126108566+0.906724804i

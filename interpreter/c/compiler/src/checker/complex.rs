@@ -105,11 +105,18 @@ impl Checker<'_, '_> {
         }
         let ty = self.common_number(&left.ty, &right.ty);
         let part = self.types().part(&ty);
-        if operator == Binary::Divide && right.ty.is_complex() {
-            let is_long = part.is_integer() || part.is_wide();
-            let name = if is_long { "__dividel" } else { "__divide" };
-            let quotient = self.call_library(name, vec![left, right], span)?;
-            return Ok(self.convert(quotient, &ty));
+        let name = match (operator, part.precision()) {
+            (Binary::Multiply, _) if !left.ty.is_complex() => None,
+            (Binary::Multiply, Some(Precision::Float)) => Some("__multiplyf"),
+            (Binary::Multiply, Some(Precision::Double)) => Some("__multiply"),
+            (Binary::Multiply, _) => Some("__multiplyl"),
+            (Binary::Divide, Some(Precision::Float | Precision::Double)) => Some("__divide"),
+            (Binary::Divide, _) => Some("__dividel"),
+            _ => None,
+        };
+        if let Some(name) = name.filter(|_| right.ty.is_complex()) {
+            let result = self.call_library(name, vec![left, right], span)?;
+            return Ok(self.convert(result, &ty));
         }
         let [left, right] = [left, right].map(|it| {
             let ty = if it.ty.is_complex() { &ty } else { &part };

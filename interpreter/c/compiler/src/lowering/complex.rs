@@ -90,7 +90,7 @@ impl Emitter<'_, '_> {
         (real, Some(imaginary))
     }
 
-    /// A divisor is always real.
+    /// A divisor is always real, and so is one of two factors. The library does the rest.
     fn combine(
         &mut self,
         operator: Binary,
@@ -104,11 +104,6 @@ impl Emitter<'_, '_> {
         };
         let real = apply(operator, &a, &c);
         let imaginary = match (operator, b, d) {
-            (Binary::Multiply, Some(b), Some(d)) => {
-                let [bd, ad, bc] =
-                    [(&b, &d), (&a, &d), (&b, &c)].map(|(x, y)| apply(operator, x, y));
-                return (apply(Binary::Subtract, &real, &bd), Some(apply(Binary::Add, &ad, &bc)));
-            }
             (_, Some(b), Some(d)) => apply(operator, &b, &d),
             (Binary::Multiply | Binary::Divide, Some(b), None) => apply(operator, &b, &c),
             (Binary::Multiply, None, Some(d)) => apply(operator, &a, &d),
