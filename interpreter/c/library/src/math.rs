@@ -140,8 +140,16 @@ fn operands(call: &NativeCall) -> impl Iterator<Item = Real> {
 }
 
 /// Sets `errno` if ordinary operands gave a result that is not finite.
-#[inline]
-fn checked(call: &mut NativeCall, Computed(result, work): Computed) -> Outcome {
+#[inline(always)]
+fn checked(call: &mut NativeCall, computed: Computed) -> Outcome {
+    match computed {
+        Computed(Real::Double(result), 0) if result.is_finite() => Ok(Value::f64(result)),
+        _ => checked_in_full(call, computed),
+    }
+}
+
+#[inline(never)]
+fn checked_in_full(call: &mut NativeCall, Computed(result, work): Computed) -> Outcome {
     let is_nan = |x: Real| x.classify() == FpCategory::Nan;
     if is_nan(result) && !operands(call).any(is_nan) {
         Errno::Domain.set(call);

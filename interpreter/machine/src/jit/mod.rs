@@ -95,7 +95,7 @@ impl Jit {
             }
             self.effort += 1;
             if self.effort > MOST_EFFORT {
-                machine.deadline = machine.deadline.min(machine.ticks + 1);
+                break;
             }
             // Most cells are over before anything could get hot, and pay for no profile.
             let Some(hot_after) = hot_after.filter(|&it| machine.ticks >= u64::from(it / 4)) else {

@@ -132,6 +132,17 @@ fn a_replay_can_be_interrupted_and_loses_nothing() {
 }
 
 #[test]
+fn long_straight_code_is_interrupted_before_it_has_taken_many_ticks() {
+    let cell = format!("for (int i = 0; i < 20000; i++) {{ {} }}", "n ^= i;".repeat(400));
+    let mut notebook = Notebook::c(&["int n;", &cell]);
+    notebook.host.interrupt_after = Some(1);
+    let failure = complete(notebook.session.calls(&mut notebook.host)).unwrap_err();
+    assert_eq!(failure.kind, ErrorKind::Interrupted);
+    notebook.host.interrupt_after = Some(1);
+    assert_eq!(notebook.error(&cell), "Interrupted");
+}
+
+#[test]
 fn the_parts_of_a_cell_make_one_stepper() {
     let mut notebook = Notebook::mini(&["print(1);"]);
     notebook.run_part("print(2);").unwrap();

@@ -339,11 +339,16 @@ impl<'a> Lowering<'a> {
             let shallower = self.ir.plus(depth, -1);
             self.leave_unless_at_most(shallowest, shallower);
         }
-        let is_inlined = self.frames.len() > 1;
-        if !is_inlined {
+        if self.frames.len() == 1 {
             self.check_fuel(0);
         }
+        self.finish_return(result);
+        Some(())
+    }
 
+    /// The effects of a return, once its guards have passed.
+    pub(super) fn finish_return(&mut self, result: Option<(Scalar, Datum)>) {
+        let function = self.frame().function;
         if let (Some(slot), Some((scalar, result))) = (function.frame.result, result) {
             self.set(Reg(slot), scalar, result);
         }
@@ -353,14 +358,13 @@ impl<'a> Lowering<'a> {
             self.end_scope(None);
         }
         self.complete(self.pc);
-        if is_inlined {
+        if self.frames.len() > 1 {
             self.resume_caller(result.map(|(_, result)| result));
         } else {
             result.inspect(|&(scalar, result)| self.set_carried(scalar, result));
             let fuel = self.ir.fuel();
             self.ir.give_back(fuel);
         }
-        Some(())
     }
 
     /// [`Op::RestoreFp`] and [`Op::Leave`].

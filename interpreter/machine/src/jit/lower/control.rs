@@ -9,7 +9,7 @@ use std::ops::Range;
 use stackbook_codegen::{Binary, Mark, Path, Val};
 use stackbook_ir::{Label, Op, Operand, Scalar};
 
-use super::memory::{Area, Datum};
+use super::memory::Area;
 use super::{FP, Frame, Lowering};
 use crate::jit::context::Reason;
 use crate::jit::profile::needs_case;
@@ -195,44 +195,11 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn branch(&mut self, condition: Val, when: bool, target: Label) {
-        if self.choose(condition, when, target).is_some() {
-            return;
-        }
         self.complete(self.pc);
         if self.boundary(self.pc + 1).is_some() {
             self.go_to(self.pc + 1, condition, !when, 0);
         }
         self.go_to(target.0, condition, when, 1);
-    }
-
-    /// A branch that starts `condition ? a : b`, where each side is only a move. Either way takes one
-    /// tick, and with no jump there is none for the processor to guess wrong.
-    fn choose(&mut self, condition: Val, when: bool, target: Label) -> Option<()> {
-        let (program, pc) = (self.program, self.pc);
-        let is_plain = |pc| {
-            self.boundary(pc).is_none()
-                && !self.subject.stops_at(pc)
-                && self.subject.effect(program, pc) == (0, 0)
-        };
-        (target.0 == pc + 3 && (pc..pc + 4).all(is_plain)).then_some(())?;
-        let (
-            &Op::Move { scalar, dst, src: staying },
-            &Op::Jump { target: end },
-            &Op::Move { scalar: same_scalar, dst: same_dst, src: jumping },
-        ) = (program.op(pc + 1), program.op(pc + 2), program.op(pc + 3))
-        else {
-            return None;
-        };
-        ((scalar, dst, end.0) == (same_scalar, same_dst, pc + 4)).then_some(())?;
-        let sources = if when { [jumping, staying] } else { [staying, jumping] };
-        let [yes, no] = sources.map(|source| self.operand(source, scalar));
-        (self.ir.type_of(yes.bits) == self.ir.type_of(no.bits)).then_some(())?;
-        let [bits, state] = [(yes.bits, no.bits), (yes.state, no.state)]
-            .map(|(yes, no)| self.ir.select(condition, yes, no));
-        self.set(dst, scalar, Datum { bits, state });
-        let always = self.ir.constant(1);
-        self.go_to(end.0, always, true, 1);
-        Some(())
     }
 
     pub(super) fn switch(

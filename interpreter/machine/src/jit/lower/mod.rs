@@ -6,6 +6,7 @@
 
 mod arithmetic;
 mod calls;
+mod choices;
 mod control;
 mod dynamic;
 mod helpers;
@@ -204,7 +205,10 @@ impl<'a> Lowering<'a> {
             Op::Jump { target } => self.jump(target),
             Op::Branch { op, scalar, a, b, when, target } => {
                 let holds = self.compare(op, scalar, [a, b], case)?;
-                self.branch(holds, when, target);
+                let is_of_numbers = scalar != Scalar::Dynamic || matches!(case, Case::Numbers(_));
+                if !is_of_numbers || self.choose(holds, when, target).is_none() {
+                    self.branch(holds, when, target);
+                }
             }
             Op::Test { value, when, target } => {
                 let holds = self.boolean(value);
