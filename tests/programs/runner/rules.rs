@@ -7,9 +7,8 @@ use stackbook_source::Language;
 use crate::generator::Program;
 use crate::harness::{Harness, Outcome, Setup};
 
-/// Other rules always take the general path, so compiling early would show nothing.
 fn setups() -> impl Iterator<Item = Setup> {
-    Setup::all().filter(|setup| setup.layout.has_stack() && setup.hot_after != Some(0))
+    Setup::all().filter(|setup| setup.layout.has_stack())
 }
 
 fn run(setup: Setup, rules: &str, text: &str) -> Outcome {

@@ -139,6 +139,12 @@ pub(super) fn host_address<T>(pointer: *const T) -> i64 {
     pointer.expose_provenance() as i64
 }
 
+impl Planes {
+    pub(super) fn host_addresses(&self) -> [i64; 2] {
+        [host_address(self.data.as_ptr()), host_address(self.state.as_ptr())]
+    }
+}
+
 impl Context {
     /// Gives the fuel to start with.
     pub fn prepare(&mut self, machine: &mut Machine, program: &Program) -> i64 {
@@ -146,6 +152,7 @@ impl Context {
         let room = program.layout.onwards(mapped.min(machine.settings.stack_limit));
         self.furthest = i64::from(Machine::stack_start(program)) + i64::from(room);
         self.refresh(machine);
+        self.carried = machine.registers.carried;
         let fuel = (machine.deadline - machine.ticks - u64::from(MARGIN)).min(1 << 60);
         (self.last_tick, self.departure) = (machine.ticks + fuel, Reason::Stopped as i64);
         fuel as i64

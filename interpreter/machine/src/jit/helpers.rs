@@ -216,6 +216,19 @@ impl Helper for EndOfArrays {
     }
 }
 
+/// Sets the registers that a procedure may ask about as it starts, under other rules of calls.
+pub(super) struct Enter;
+
+impl Helper for Enter {
+    const POWER: Power = Power::None;
+
+    #[inline]
+    fn run(context: &mut Context, machine: &mut Machine, _: &Program, _: i64) -> i64 {
+        (machine.registers.carried, machine.registers.reuses) = (context.carried, 0);
+        0
+    }
+}
+
 /// Makes blanks for objects of this size. It fails if it would have to collect.
 pub(super) struct MakeBlanks;
 

@@ -19,7 +19,6 @@ use stackbook_ir::{Collector, Identity, Op, Program, ProgramSize};
 
 use self::context::{Exit, MARGIN, Reason};
 use self::profile::Profile;
-pub(crate) use self::raw::reserve;
 use self::raw::{Backend, Shared};
 pub use self::watch::{Subject, Tally, Watch};
 use crate::{Machine, Stop};
@@ -72,6 +71,8 @@ pub(crate) struct Jit {
 struct Premises {
     program: ProgramSize,
     statics_loaded: usize,
+    /// Where the host keeps their data and their state.
+    statics: [i64; 2],
     /// Where the journaled parts of static data and of the heap end.
     sealed: [u32; 2],
     unchecked: bool,
@@ -82,10 +83,7 @@ impl Jit {
     pub fn run(&mut self, machine: &mut Machine, program: &Program) -> Result<bool, Stop> {
         self.follow(machine, program);
         self.shorten_slice(machine);
-        // Under other rules of calls, frames reach into one another and change hands.
-        let can_compile = program.layout.has_stack()
-            && machine.collector == Collector::MarkSweep
-            && machine.settings.rules.calls == Default::default();
+        let can_compile = program.layout.has_stack() && machine.collector == Collector::MarkSweep;
         let hot_after = machine.settings.hot_after.filter(|_| can_compile);
         let (mut warmth, mut has_just_left) = (1, false);
         while machine.ticks < machine.deadline {
@@ -128,6 +126,7 @@ impl Jit {
         let premises = Premises {
             program: program.size(),
             statics_loaded: memory.static_blocks.len(),
+            statics: memory.statics.host_addresses(),
             sealed: [memory.statics.sealed_end(), memory.heap.sealed_end()],
             unchecked: machine.settings.unchecked,
         };

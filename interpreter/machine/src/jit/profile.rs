@@ -10,6 +10,7 @@ use stackbook_ir::{
 
 use super::raw::Entry;
 use crate::execute::can_hold_address;
+use crate::mini::{SHORT_NUMBERS, room_for_text};
 use crate::{Block, BlockKind, Machine, Segment};
 
 const SITES_IN_PAGE: usize = 128;
@@ -74,10 +75,8 @@ pub(super) enum Case {
     LongAsciiText,
     /// A string that is not all ASCII.
     WideText,
-    /// A few bytes that go on the end of a string where it is. They may be a short string.
-    Appending {
-        is_short: bool,
-    },
+    /// A few bytes that are added to a string.
+    Joining(Addition, Joined),
     Array,
     /// Records that have the field at this offset, with a bit for each type from the first.
     Field {
@@ -90,6 +89,25 @@ pub(super) enum Case {
     /// A code address.
     Callee(u32),
     Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Addition {
+    ShortText,
+    /// Of at most sixteen bytes.
+    LongText,
+    /// A natural number that prints as a short string.
+    Number,
+}
+
+/// Where the result of a join is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Joined {
+    Short,
+    /// In a new block of this size, the left side being short.
+    InNew(u32),
+    /// In the left side's block.
+    InPlace,
 }
 
 impl Case {
@@ -434,14 +452,25 @@ fn field(program: &Program, block: &Block, name: Name) -> Option<Case> {
 }
 
 fn joining(machine: &Machine, a: Value, b: Value) -> Option<Case> {
-    (a.is(Tag::Text) && b.is(Tag::Text) && b.text_size() <= 16).then_some(())?;
-    if a.is_short_text() && b.is_short_text() {
-        return a.joined_if_short(b).map(|_| Case::ShortText);
-    }
-    let block = machine.memory.block_ending_with(a)?;
-    let is_new = block.start >= machine.memory.heap.sealed_end();
-    (is_new && block.can_hold_text(a.text_size() + b.text_size()))
-        .then_some(Case::Appending { is_short: b.is_short_text() })
+    a.is(Tag::Text).then_some(())?;
+    let (addition, more) = match b.tag() {
+        Tag::Text if b.is_short_text() => (Addition::ShortText, b.text_size()),
+        Tag::Text if b.text_size() <= 16 => (Addition::LongText, b.text_size()),
+        Tag::Integer if b.bits < SHORT_NUMBERS => {
+            (Addition::Number, b.bits.max(1).ilog10() as usize + 1)
+        }
+        _ => return None,
+    };
+    let (size, memory) = (a.text_size() + more, &machine.memory);
+    let joined = match memory.block_ending_with(a) {
+        Some(it) if it.start >= memory.heap.sealed_end() && it.can_hold_text(size) => {
+            Joined::InPlace
+        }
+        _ if !a.is_short_text() => return None,
+        _ if size < 8 => Joined::Short,
+        _ => Joined::InNew(room_for_text(size) as u32),
+    };
+    Some(Case::Joining(addition, joined))
 }
 
 fn sequence(value: Value) -> Case {

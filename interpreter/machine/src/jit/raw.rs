@@ -1,12 +1,11 @@
-//! The only `unsafe` code in the machine: owning compiled code, calling it, and being called by it;
-//! and one hint to the system.
+//! The only `unsafe` code in the machine: owning compiled code, calling it, and being called by it.
 //!
 //! Compiled code reaches the machine's vectors through the addresses in the [`Context`]. That is
 //! sound because of four invariants.
 //!
 //! 1. The context is refreshed after anything that can move a vector, and [`super::lower`] then
-//!    forgets the addresses that it had loaded. Static data moves only between cells, and the stack
-//!    only for a new frame or a pushed array.
+//!    forgets the addresses that it had loaded. Static data moves only between runs, which frees
+//!    all code, and the stack only for a new frame or a pushed array.
 //! 2. A frame's slots lie within its extent. [`Shared::enter`] checks that the first frame is mapped,
 //!    and a compiled call checks each further one.
 //! 3. The open bytes of a live block are mapped, and so are the statics that are loaded. Only a corrupt
@@ -144,21 +143,6 @@ extern "C" fn help<H: Helper>(running: i64, site: i64, operand: i64) -> i64 {
         context.panic = Some(panic);
         FAILED
     })
-}
-
-/// [`Vec::reserve`], which asks Linux for huge pages if the vector is large. A growing heap otherwise
-/// spends half of its time in page faults.
-#[cold]
-pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) {
-    items.reserve(more);
-    #[cfg(target_os = "linux")]
-    if let bytes @ 0x40_0000.. = items.capacity() * size_of::<T>() {
-        // Whole pages around it, since a mapping that is split can no longer grow without a copy.
-        let before = items.as_ptr().addr() % 4096;
-        let start = items.as_mut_ptr().wrapping_byte_sub(before);
-        // SAFETY: this advice changes no byte, and no right to one.
-        unsafe { libc::madvise(start.cast(), before + bytes, libc::MADV_HUGEPAGE) };
-    }
 }
 
 /// The way into the region that starts at some instruction.

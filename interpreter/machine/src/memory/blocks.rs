@@ -66,12 +66,13 @@ impl BlockKind {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
 pub struct Block {
     pub start: u32,
-    /// The bytes that may be accessed with no further thought: 0 for a dead block or a view. For
-    /// text, the bytes that strings use so far.
-    pub(crate) open: u32,
     pub size: u32,
+    /// The bytes that may be accessed with no further thought: 0 for a dead block or a view. For
+    /// text, the bytes that strings use so far. Compiled code reads it and the type as one word.
+    pub(crate) open: u32,
     pub ty: TypeId,
     pub number: u32,
     /// The instructions that created it and, if it is dead, ended it.

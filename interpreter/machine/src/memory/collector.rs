@@ -15,8 +15,6 @@ use crate::{Collection, Frame, Machine};
 const SMALLEST_COLLECTED_HEAP: u32 = 1 << 20;
 /// Dead table entries are not worth a sweep until there are this many.
 const FEWEST_RECYCLED: u32 = 4096;
-/// The heap may double between collections, and then grow by as much again up to this.
-const MOST_EXTRA_GROWTH: u32 = 4 << 20;
 /// Blanks are dropped when a cell ends, which an interrupt must not wait long for.
 const LARGEST_TABLE_WITH_BLANKS: usize = 1 << 21;
 
@@ -241,8 +239,7 @@ impl Machine {
         let counts = &self.memory.allocator.counts;
         match self.settings.collection {
             Collection::Automatic => {
-                let grown = 2 * counts.survivors + counts.survivors.min(MOST_EXTRA_GROWTH);
-                counts.live_bytes > SMALLEST_COLLECTED_HEAP.max(grown)
+                counts.live_bytes > SMALLEST_COLLECTED_HEAP.max(2 * counts.survivors)
             }
             Collection::Manual => false,
             Collection::AtEveryAllocation => true,

@@ -123,7 +123,6 @@ impl<T: Copy + Default> Journaled<T> {
 
     #[inline(always)]
     pub fn push(&mut self, item: T) {
-        self.reserve(1);
         self.items.push(item);
     }
 
@@ -201,17 +200,9 @@ impl<T: Copy + Default> Journaled<T> {
     #[inline]
     fn set_len(&mut self, len: usize) {
         let dropped = self.items.len().saturating_sub(len) * size_of::<T>();
-        self.reserve(len.saturating_sub(self.items.len()));
         self.items.resize(len, T::default());
         if dropped >= WORTH_GIVING_BACK {
             self.items.shrink_to_fit();
-        }
-    }
-
-    #[inline(always)]
-    fn reserve(&mut self, more: usize) {
-        if more > self.items.capacity() - self.items.len() {
-            crate::jit::reserve(&mut self.items, more);
         }
     }
 

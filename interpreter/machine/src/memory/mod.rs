@@ -186,7 +186,7 @@ impl Memory {
     }
 
     /// The data stays, as leftovers do in real memory. This does not count as a write.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn forget(&mut self, address: u32, size: u32) {
         self.planes_mut(address).bytes_mut(address, size).unwrap_or_default().1.fill(0);
     }

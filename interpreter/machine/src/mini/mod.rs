@@ -14,6 +14,7 @@ mod text;
 pub(crate) use characters::CharacterCounts;
 pub(crate) use objects::FieldCache;
 use stackbook_ir::{Tag, Value};
+pub(crate) use text::{SHORT_NUMBERS, room_for_text};
 
 use crate::NativeFunction;
 use crate::faults::{MiniFault, Role};

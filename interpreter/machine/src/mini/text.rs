@@ -11,6 +11,16 @@ use super::expect;
 use crate::faults::{MiniFault, Role};
 use crate::{Block, BlockKind, Machine, Memory, Stop};
 
+/// The natural numbers below this print as short strings.
+pub(crate) const SHORT_NUMBERS: u64 = 10_000_000;
+
+/// The size of block for so many bytes. A short string is written as a whole word, so that much is
+/// kept spare.
+#[inline(always)]
+pub(crate) fn room_for_text(size: usize) -> usize {
+    (size + 8 + 15) & !15
+}
+
 pub enum TextBytes<'a> {
     Short([u8; 8], usize),
     Long(&'a [u8]),
@@ -29,10 +39,9 @@ impl Deref for TextBytes<'_> {
 }
 
 impl Block {
-    /// A short string is written as a whole word, so that much is kept spare.
     #[inline(always)]
     pub(crate) fn can_hold_text(&self, size: usize) -> bool {
-        size + 8 <= self.size as usize
+        room_for_text(size) <= self.size as usize
     }
 }
 
@@ -55,8 +64,8 @@ impl Memory {
     }
 
     #[inline(always)]
-    fn put_text(&mut self, address: u32, text: Value) {
-        let (start, size) = (text.bits as u32, text.text_size() as u32);
+    fn put_text(&mut self, address: u32, text: Value, size: u32) {
+        let start = text.bits as u32;
         if text.is_short_text() {
             self.write_ends(address, 8, [text.bits.to_le_bytes(); 2]);
         } else if let (bytes, ..=16) = (self.bytes(start, size).0, size)
@@ -71,39 +80,41 @@ impl Memory {
 
 /// One side of a join: a string, or some other value as it prints.
 #[derive(Clone, Copy)]
-enum Piece<'a> {
-    Text(Value),
-    Printed(&'a [u8]),
+struct Piece<'a> {
+    text: Value,
+    /// In place of `text`, for what prints too long for a short string.
+    printed: Option<&'a [u8]>,
+    size: usize,
+    is_ascii: bool,
 }
 
 impl Piece<'_> {
-    fn value(self) -> Value {
-        if let Piece::Text(text) = self { text } else { Value::UNIT }
+    #[inline(always)]
+    fn of_text(text: Value) -> Self {
+        Piece { text, printed: None, size: text.text_size(), is_ascii: text.is_ascii_text() }
     }
 
-    fn moved_to(self, text: Value) -> Self {
-        if let Piece::Text(_) = self { Piece::Text(text) } else { self }
-    }
-
-    fn size(&self) -> usize {
-        match self {
-            Piece::Text(text) => text.text_size(),
-            Piece::Printed(bytes) => bytes.len(),
+    /// A string, or a small natural number.
+    #[inline(always)]
+    fn of_simple(value: Value) -> Option<Self> {
+        if value.is(Tag::Text) {
+            return Some(Piece::of_text(value));
         }
-    }
-
-    fn is_ascii(&self) -> bool {
-        match self {
-            Piece::Text(text) => text.is_ascii_text(),
-            Piece::Printed(bytes) => bytes.is_ascii(),
+        (value.is(Tag::Integer) && value.bits < SHORT_NUMBERS).then_some(())?;
+        let (mut rest, mut digits, mut size) = (value.bits as u32, 0, 0);
+        while size == 0 || rest > 0 {
+            let digit = u64::from(b'0') + u64::from(rest % 10);
+            (digits, rest, size) = (digits << 8 | digit, rest / 10, size + 1);
         }
+        let text = Value::tagged(Tag::Text, digits | (size as u64) << 56);
+        Some(Piece { text, printed: None, size, is_ascii: true })
     }
 
     #[inline(always)]
     fn put(&self, memory: &mut Memory, address: u32) {
-        match self {
-            Piece::Text(text) => memory.put_text(address, *text),
-            Piece::Printed(bytes) => memory.write_bytes(address, bytes),
+        match self.printed {
+            None => memory.put_text(address, self.text, self.size as u32),
+            Some(bytes) => memory.write_bytes(address, bytes),
         }
     }
 }
@@ -117,8 +128,8 @@ impl Machine {
 
     #[inline(always)]
     pub(crate) fn join(&mut self, program: &Program, a: Value, b: Value) -> Result<Value, Stop> {
-        match (as_text(a), as_text(b)) {
-            (Some(a), Some(b)) => self.join_pieces(program, Piece::Text(a), Piece::Text(b)),
+        match (Piece::of_simple(a), Piece::of_simple(b)) {
+            (Some(a), Some(b)) => self.join_pieces(program, a, b),
             _ => self.join_printed(program, a, b),
         }
     }
@@ -138,25 +149,22 @@ impl Machine {
         mut left: Piece,
         mut right: Piece,
     ) -> Result<Value, Stop> {
-        let size = left.size() + right.size();
-        if let (Piece::Text(a), Piece::Text(b)) = (&left, &right)
-            && let Some(short) = a.joined_if_short(*b)
+        let size = left.size + right.size;
+        if size < 8
+            && let Some(short) = left.text.joined_if_short(right.text)
         {
             return Ok(short);
         }
-        let grown = match left {
-            Piece::Text(text) => self.memory.block_ending_with(text),
-            Piece::Printed(_) => None,
-        };
+        let grown = self.memory.block_ending_with(left.text);
         let start = match grown {
             Some(block) if block.can_hold_text(size) => {
-                Value { bits: block.start.into(), ..left.value() }
+                Value { bits: block.start.into(), ..left.text }
             }
             _ => {
                 // A string that has been appended to once will probably be again.
                 let spare = if grown.is_some() { (size / 2).min(1 << 20) } else { 0 };
-                let room = (size + 8 + spare).next_multiple_of(16) as u64;
-                let mut held = [left, right].map(Piece::value);
+                let room = room_for_text(size + spare) as u64;
+                let mut held = [left.text, right.text];
                 let start = self.allocate_managed(
                     program,
                     BlockKind::Text,
@@ -164,15 +172,15 @@ impl Machine {
                     room,
                     &mut held,
                 )?;
-                (left, right) = (left.moved_to(held[0]), right.moved_to(held[1]));
+                [left.text, right.text] = held;
                 left.put(&mut self.memory, start.bits as u32);
                 start
             }
         };
-        right.put(&mut self.memory, start.bits as u32 + left.size() as u32);
-        self.charge_bytes(right.size() as u64);
+        right.put(&mut self.memory, start.bits as u32 + left.size as u32);
+        self.charge_bytes(right.size as u64);
         self.memory.blocks.table.at(start.table_index()).open = size as u32;
-        Ok(Value::long_text(start, size, left.is_ascii() && right.is_ascii()))
+        Ok(Value::long_text(start, size, left.is_ascii && right.is_ascii))
     }
 
     #[cold]
@@ -183,10 +191,12 @@ impl Machine {
         printed: &'a mut Vec<u8>,
     ) -> Result<Piece<'a>, Stop> {
         if value.tag() == Tag::Text {
-            return Ok(Piece::Text(value));
+            return Ok(Piece::of_text(value));
         }
         self.display_checked(program, value, printed)?;
-        Ok(Value::short_text(printed).map_or(Piece::Printed(printed), Piece::Text))
+        let (size, is_ascii) = (printed.len(), printed.is_ascii());
+        let long = Piece { text: Value::UNIT, printed: Some(printed), size, is_ascii };
+        Ok(Value::short_text(printed).map_or(long, Piece::of_text))
     }
 
     pub(crate) fn character(&mut self, text: Value, index: Value) -> Result<Value, Stop> {
@@ -196,18 +206,4 @@ impl Machine {
             MiniFault::CharacterOutside { index, count: self.text_length(text) as u64 }.into()
         })
     }
-}
-
-/// A string, or a small natural number as the short string that it prints as.
-#[inline(always)]
-fn as_text(value: Value) -> Option<Value> {
-    if value.is(Tag::Text) {
-        return Some(value);
-    }
-    let mut rest = Some(value.bits).filter(|&bits| value.is(Tag::Integer) && bits < 10_000_000)?;
-    let (mut digits, mut count) = (0, 0);
-    while count == 0 || rest > 0 {
-        (digits, rest, count) = (digits << 8 | (u64::from(b'0') + rest % 10), rest / 10, count + 1);
-    }
-    Some(Value::tagged(Tag::Text, digits | count << 56))
 }

@@ -50,8 +50,10 @@ fn webassembly_agrees_with_the_general_path() {
 
 fn cells_of(script: &Script) -> Vec<String> {
     let (stack, heap) = script.limits.unwrap_or((60_000, 32 << 20));
-    let mut cells =
-        vec![format!("%layout {}\n%limits stack {stack}\n%limits heap {heap}", script.layout)];
+    let mut cells = vec![format!(
+        "%layout {}\n%rules {}\n%limits stack {stack}\n%limits heap {heap}",
+        script.layout, script.rules
+    )];
     for step in &script.steps {
         match step {
             Step::Define(text) => cells.push(text.clone()),

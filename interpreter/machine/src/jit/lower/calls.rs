@@ -16,6 +16,7 @@ use super::memory::{Area, Datum, Target};
 use super::transfers::MOST_BYTES;
 use super::{FP, Frame, HOST_STACK, LARGEST_REGION, Lowering};
 use crate::jit::context::{Context, host_address};
+use crate::jit::helpers::Enter;
 use crate::jit::profile::Case;
 use crate::jit::raw::Entry;
 use crate::jit::{Subject, Tally};
@@ -24,7 +25,7 @@ use crate::{Block, Link};
 
 /// The most instructions that an inlined function may have run, and how deeply they may nest.
 const LARGEST_INLINED: usize = 30;
-const DEEPEST_INLINING: usize = 2;
+const DEEPEST_INLINING: usize = 3;
 /// Clearing more bytes than these counts ticks.
 const MOST_CLEARED: u32 = 255;
 
@@ -48,6 +49,7 @@ impl<'a> Lowering<'a> {
         let callee = program.function(id);
         let is_past_arrays = self.frame().function.frame.has_pushed_arrays;
         let is_ordinary = callee.signature == call.signature
+            && call.tail.is_none()
             && self.has_ordinary_frame(callee)
             && !(is_past_arrays && parameters(callee).any(|it| it.size > MOST_BYTES));
         is_ordinary.then_some(())?;
@@ -85,6 +87,12 @@ impl<'a> Lowering<'a> {
         }
         (callee.code.start..callee.body.start - 1).for_each(|pc| self.complete(pc));
         self.pc = callee.body.start - 1;
+        if program.signature(call.signature).rules != Default::default() {
+            let bits = self.ir.constant(address.into());
+            let state = procedure.unwrap_or(self.plain(bits, 8).state);
+            self.set_carried(Scalar::Dynamic, Datum { bits, state });
+            self.help_with::<Enter>(0);
+        }
         self.reserve(callee, captures);
 
         if let Some((code, host_stack)) = region {

@@ -97,8 +97,7 @@ impl Lowering<'_> {
     ) -> Option<Datum> {
         use Binary::*;
         match (op, case) {
-            (Add, Case::ShortText) => return Some(self.join_short(operands)),
-            (Add, Case::Appending { is_short }) => return self.append(operands, is_short),
+            (Add, Case::Joining(addition, joined)) => return self.join(operands, addition, joined),
             (Add, Case::Other) => {
                 self.operate::<Sum>(&operands.map(|operand| (Scalar::Dynamic, operand)))?;
                 return Some(self.result(Scalar::Dynamic));

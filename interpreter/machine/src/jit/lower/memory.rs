@@ -259,9 +259,8 @@ impl Lowering<'_> {
     /// `None` if it has not been loaded.
     pub(super) fn static_target(&mut self, id: StaticId) -> Option<Target> {
         self.machine.memory.static_blocks.get(id.0 as usize)?;
-        let start = self.ir.constant(STATIC_START.into());
         let offset = (self.program.static_(id).address - STATIC_START).into();
-        let bases = self.bases_in(Segment::Static, start);
+        let bases = self.machine.memory.statics.host_addresses().map(|it| self.ir.constant(it));
         Some(Target { area: Area::Statics, index: None, offset, reach: None, bases })
     }
 

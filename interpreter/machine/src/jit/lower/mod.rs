@@ -10,6 +10,7 @@ mod choices;
 mod control;
 mod dynamic;
 mod helpers;
+mod joining;
 mod locals;
 mod memory;
 mod natives;

@@ -56,23 +56,22 @@ impl Lowering<'_> {
 
     /// That an entry is of one of these types, which only records have, and open at an offset.
     fn guard_record(&mut self, entry: Val, first: TypeId, types: u64, offset: u32) {
-        let found = self.of_block(entry, offset_of!(Block, ty), 4);
-        let least = if types.is_power_of_two() {
+        if types.is_power_of_two() {
+            const { assert!(offset_of!(Block, ty) == offset_of!(Block, open) + 4) };
             let only = TypeId(first.0 + types.ilog2());
-            self.ir.guard_that(found, Binary::Equal, only.0.into());
-            // Which serves for its other fields too.
-            self.program.ty(only).size
-        } else {
-            let place = self.ir.with(Binary::Subtract, found, first.0.into());
-            self.ir.guard_that(place, Binary::Below, u64::BITS.into());
-            let types = self.ir.constant(types as i64);
-            let types = self.ir.binary(Binary::ShiftRightUnsigned, types, place);
-            let is_among = self.ir.with(Binary::And, types, 1);
-            self.ir.guard(is_among);
-            offset + 8
-        };
-        let open = self.of_block(entry, offset_of!(Block, open), 4);
-        let is_short = self.ir.with(Binary::Less, open, least.into());
+            let both = self.of_block(entry, offset_of!(Block, open), 8);
+            let whole = i64::from(only.0) << 32 | i64::from(self.program.ty(only).size);
+            return self.ir.guard_that(both, Binary::Equal, whole);
+        }
+        let [found, open] = [offset_of!(Block, ty), offset_of!(Block, open)]
+            .map(|field| self.of_block(entry, field, 4));
+        let place = self.ir.with(Binary::Subtract, found, first.0.into());
+        self.ir.guard_that(place, Binary::Below, u64::BITS.into());
+        let types = self.ir.constant(types as i64);
+        let types = self.ir.binary(Binary::ShiftRightUnsigned, types, place);
+        let is_among = self.ir.with(Binary::And, types, 1);
+        self.ir.guard(is_among);
+        let is_short = self.ir.with(Binary::Less, open, i64::from(offset) + 8);
         self.ir.escape_if(is_short, true);
     }
 
@@ -101,8 +100,7 @@ impl Lowering<'_> {
         }
         let (block, start) = self.fill_in_blank(kind, ty, size)?;
         self.is_watched_write = self.is_watched(start, size);
-        let bases = self.bases_in(Segment::Heap, start);
-        let object = Target { area: Area::Heap, index: Some(start), offset: 0, reach: None, bases };
+        let object = self.in_heap(start);
         for (&value, offset) in values.iter().zip((0..).step_by(8)) {
             let value = self.operand(value, Scalar::Dynamic);
             self.write(object.at(offset), 8, value);
@@ -118,8 +116,18 @@ impl Lowering<'_> {
         Some(())
     }
 
+    pub(super) fn in_heap(&mut self, address: Val) -> Target {
+        let bases = self.bases_in(Segment::Heap, address);
+        Target { area: Area::Heap, index: Some(address), offset: 0, reach: None, bases }
+    }
+
     /// As [`crate::Memory::fill_in_blank`], having made some if there is none.
-    fn fill_in_blank(&mut self, kind: BlockKind, ty: TypeId, size: u32) -> Option<(Val, Val)> {
+    pub(super) fn fill_in_blank(
+        &mut self,
+        kind: BlockKind,
+        ty: TypeId,
+        size: u32,
+    ) -> Option<(Val, Val)> {
         let (list, room) = blanks_for(size.into())?;
         let (counts, head) = (
             self.field(offset_of!(Context, counts), 8),
@@ -138,17 +146,19 @@ impl Lowering<'_> {
         let [start, next] = [offset_of!(Block, start), offset_of!(Block, number)]
             .map(|field| self.of_block(entry, field, 4));
         self.host_store(Area::Moving, counts, head, 4, next);
-        let [_, _, label] = [
-            (offset_of!(Counts, live_bytes), room),
-            (offset_of!(Counts, live_labelled), 1),
-            (offset_of!(Counts, last_label), 1),
-        ]
-        .map(|(field, more)| {
+        let mut count = |field, more: u32| {
             let old = self.host_load(Area::Moving, counts, field, 4);
             let new = self.ir.plus(old, more.into());
             self.host_store(Area::Moving, counts, field, 4, new);
             new
-        });
+        };
+        count(offset_of!(Counts, live_bytes), room);
+        let label = if kind == BlockKind::Text {
+            self.ir.constant(0)
+        } else {
+            count(offset_of!(Counts, live_labelled), 1);
+            count(offset_of!(Counts, last_label), 1)
+        };
         self.host_store(Area::Moving, entry, offset_of!(Block, number), 4, label);
         for (field, bytes, value) in [
             (offset_of!(Block, open), 4, size),

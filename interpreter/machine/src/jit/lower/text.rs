@@ -10,14 +10,13 @@ use super::memory::{Area, Datum, Target};
 use crate::jit::context::Context;
 use crate::jit::helpers::{Characters, Operation};
 use crate::jit::profile::Case;
-use crate::{Block, BlockKind, Segment};
 
 /// The top bit of each byte of a short string.
 const WIDE: i64 = 0x0080_8080_8080_8080;
 
 impl Lowering<'_> {
     /// The data and the size of a string of one kind.
-    fn sized_text(&mut self, text: Operand, is_short: bool) -> (Val, Val) {
+    pub(super) fn sized_text(&mut self, text: Operand, is_short: bool) -> (Val, Val) {
         if is_short {
             let bits = self.simple(text, Tag::Text);
             let size = self.ir.with(Ir::ShiftRightUnsigned, bits, 56);
@@ -31,7 +30,7 @@ impl Lowering<'_> {
         (bits, self.ir.with(Ir::And, upper, i32::MAX.into()))
     }
 
-    fn is_ascii(&mut self, bits: Val, is_short: bool) -> Val {
+    pub(super) fn is_ascii(&mut self, bits: Val, is_short: bool) -> Val {
         if is_short {
             let wide = self.ir.with(Ir::And, bits, WIDE);
             self.ir.with(Ir::Equal, wide, 0)
@@ -49,7 +48,7 @@ impl Lowering<'_> {
     }
 
     /// The bytes of a long string, from an offset that is within it.
-    fn bytes_of_text(&mut self, bits: Val, size: Val, offset: Val) -> Target {
+    pub(super) fn bytes_of_text(&mut self, bits: Val, size: Val, offset: Val) -> Target {
         let start = self.ir.extend(bits, 4, false);
         let (segment, end) = (self.segment_of(start), self.ir.binary(Ir::Add, start, size));
         let mapped = [offset_of!(Context, starts), offset_of!(Context, ends)]
@@ -89,77 +88,6 @@ impl Lowering<'_> {
         let byte = self.ir.extend(byte, 1, false);
         let bits = self.ir.with(Ir::Or, byte, 1 << 56);
         Some(self.tagged(Tag::Text, bits))
-    }
-
-    /// [`stackbook_ir::Value::joined_if_short`].
-    pub(super) fn join_short(&mut self, operands: [Operand; 2]) -> Datum {
-        let [(left, before), (right, more)] = operands.map(|it| self.sized_text(it, true));
-        let size = self.ir.binary(Ir::Add, before, more);
-        self.ir.guard_that(size, Ir::Below, 8);
-        let count = self.ir.with(Ir::Multiply, before, 8);
-        let right = self.ir.binary(Ir::ShiftLeft, right, count);
-        let bytes = self.ir.binary(Ir::Or, left, right);
-        let (bytes, size) =
-            (self.ir.with(Ir::And, bytes, (1 << 56) - 1), self.ir.with(Ir::ShiftLeft, size, 56));
-        let bits = self.ir.binary(Ir::Or, bytes, size);
-        self.tagged(Tag::Text, bits)
-    }
-
-    /// Adds at most sixteen bytes to the longest string of a block that has room. The block is of this
-    /// cell, so nothing needs saving in the journal.
-    pub(super) fn append(&mut self, operands: [Operand; 2], is_short: bool) -> Option<Datum> {
-        let [Operand::Reg(left), right] = operands else { return None };
-        self.can_operate(&[]).then_some(())?;
-        let (Datum { state, .. }, entry) = self.pointer_with(left, Tag::Text);
-        let ((left, before), (right, more)) =
-            (self.sized_text(left.into(), false), self.sized_text(right, is_short));
-        let kind = self.of_block(entry, offset_of!(Block, kind), 1);
-        self.ir.guard_that(kind, Ir::Equal, BlockKind::Text as i64);
-        let [start, open, room] =
-            [offset_of!(Block, start), offset_of!(Block, open), offset_of!(Block, size)]
-                .map(|field| self.of_block(entry, field, 4));
-        let size = self.ir.binary(Ir::Add, before, more);
-        let [word, needed, fresh] = [
-            self.ir.constant(8),
-            self.ir.plus(size, 8),
-            self.ir.constant(self.machine.memory.heap.sealed_end().into()),
-        ];
-        for (a, op, b) in [
-            (open, Ir::Equal, before),
-            (word, Ir::LessOrEqual, size),
-            (needed, Ir::LessOrEqual, room),
-            (fresh, Ir::LessOrEqual, start),
-        ] {
-            let holds = self.ir.binary(op, a, b);
-            self.ir.guard(holds);
-        }
-        let first = self.ir.constant(0);
-        let mut words = vec![(first, right)];
-        if !is_short {
-            let last = self.ir.plus(more, -8);
-            self.ir.guard_that(last, Ir::BelowOrEqual, 8);
-            words = Vec::from([first, last].map(|offset| {
-                let source = self.bytes_of_text(right, more, offset);
-                (offset, self.read_bits(source, 8, Scalar::U64))
-            }));
-        }
-        let end = self.ir.binary(Ir::Add, start, before);
-        for (offset, bits) in words {
-            let address = self.ir.binary(Ir::Add, end, offset);
-            let (bases, word) = (self.bases_in(Segment::Heap, address), self.plain(bits, 8));
-            self.write(
-                Target { area: Area::Heap, index: Some(address), offset: 0, reach: None, bases },
-                8,
-                word,
-            );
-        }
-        self.host_store(Area::Moving, entry, offset_of!(Block, open), 4, size);
-        let [a, b] = [self.is_ascii(left, false), self.is_ascii(right, is_short)];
-        let is_ascii = self.ir.binary(Ir::And, a, b);
-        let [flag, size] =
-            [(is_ascii, 63), (size, 32)].map(|(it, by)| self.ir.with(Ir::ShiftLeft, it, by));
-        let upper = self.ir.binary(Ir::Or, flag, size);
-        Some(Datum { bits: self.ir.binary(Ir::Or, start, upper), state })
     }
 
     pub(super) fn text(&mut self, dst: Reg, literal: StaticId, ascii: bool) -> Option<()> {

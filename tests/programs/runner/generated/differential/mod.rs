@@ -11,7 +11,7 @@ use std::task::Poll;
 use std::time::Duration;
 
 use fastrand::Rng;
-use stackbook_ir::{Layout, Program};
+use stackbook_ir::{Choice, Layout, Program};
 use stackbook_machine::{Collection, Machine, Stream};
 use stackbook_session::{Code, Grader, Host, Input, Presenter, Session, Stage, complete};
 use stackbook_snapshot::Report;
@@ -48,7 +48,7 @@ struct Notebook {
 
 impl Notebook {
     fn new(seed: u64, script: &Script, mut random: Rng) -> Notebook {
-        let Script { hot_after, limits, .. } = *script;
+        let Script { hot_after, limits, rules, .. } = *script;
         let language = if script.is_c { Language::C } else { Language::Mini };
         let layout = Layout::named(script.layout).expect("a script names a layout");
         let is_collecting = random.u8(..8) == 0 && !script.is_crowded;
@@ -64,9 +64,12 @@ impl Notebook {
                     (settings.stack_limit, settings.heap_limit) = limits;
                 }
             });
+            let rules = session.rules().with(Choice::list(rules).expect("a script names rules"));
+            session.set_rules(rules, true).expect("they go together");
             session
         });
-        let story = format!("// seed {seed}, layout {}, hot after {hot_after}\n", layout.name);
+        let story =
+            format!("// seed {seed}, layout {}, {rules}, hot after {hot_after}\n", layout.name);
         Notebook { language, random, sessions, story }
     }
 

@@ -146,13 +146,21 @@ pub trait Author {
                 0 | 1 if number > 0 => format!("b = leaf{}(b, a);", self.dice().below(number)),
                 2 => format!("if (a > b) {{ {variable} kept = a; a = b; b = kept; }}"),
                 3 => format!("{{ {variable} both = a % 100 + b % 100; a = both; }}"),
-                4 => "if (a % 2 == 0) return b;".into(),
+                4 => self
+                    .dice()
+                    .pick(&[
+                        "if (a % 2 == 0) return b;",
+                        "if (a < b) return a;",
+                        "a = a < b ? a : b;",
+                    ])
+                    .into(),
                 5 => "if (a % 61 == 60) show();".into(),
                 6 => "g = b;".into(),
                 _ => self.dice().pick(&["a = b % 7;", "b = a / 2;", "if (a < b) b = g;"]).into(),
             };
             let body = [statement(), statement()].join(" ");
-            let result = self.dice().pick(&["a", "b", "a % 1000 - b % 1000"]);
+            let result =
+                self.dice().pick(&["a", "b", "a % 1000 - b % 1000", "twice(b)", "a > b ? a : b"]);
             format!(
                 "{function} leaf{number}({parameter} a, {parameter} b) {{ {body} return {result}; }}\n"
             )

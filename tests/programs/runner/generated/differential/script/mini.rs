@@ -60,6 +60,10 @@ impl Writer {
         match (self.dice.below(9), depth.checked_sub(1)) {
             (0..=2, Some(less)) => format!("({} + {})", self.string(less), self.string(less)),
             (3, Some(less)) => format!("({} + {})", self.string(less), self.number(0)),
+            (7, Some(less)) => {
+                let scale = self.dice.pick(&[1, 99, 3333, 999_999]);
+                format!("({} + {} % 100 * {scale})", self.string(less), self.integer(0))
+            }
             (4, _) => format!("text[{}]", self.index(8)),
             (5 | 6, _) => {
                 let literals = [

@@ -20,9 +20,22 @@ pub fn seeds(usual: Range<u64>) -> Range<u64> {
     })
 }
 
+const RULES: [&str; 9] = [
+    "tailcalls=on",
+    "scope=dynamic",
+    "closures=static-link",
+    "passing=reference",
+    "passing=value-result",
+    "passing=name",
+    "passing=need tailcalls=on",
+    "passing=name closures=static-link",
+    "passing=need scope=dynamic",
+];
+
 pub struct Script {
     pub is_c: bool,
     pub layout: &'static str,
+    pub rules: &'static str,
     pub hot_after: u32,
     /// The sizes of the stack and the heap, if they are not the usual ones.
     pub limits: Option<(u32, u32)>,
@@ -54,6 +67,7 @@ impl Script {
         Script {
             is_c,
             layout: ["x86-64", "x86", "upward", "dijkstra"][random.usize(..4)],
+            rules: RULES.get(random.usize(..3 * RULES.len())).unwrap_or(&"passing=value"),
             hot_after: [0, 1, 2, 3, 5, 10, 30][random.usize(..7)],
             limits: limits.get(random.usize(..10)).copied(),
             is_crowded,
