@@ -262,3 +262,15 @@ def test_a_picture_shrinks_to_a_floor_and_only_then_scrolls_with_a_hint(mini, pa
     assert scrolls == [False, False, True]
     assert fonts == sorted(fonts, reverse=True) and fonts[-1] >= 8
     assert not styled or (fonts[0], fonts[-1]) == (12, 8)
+
+
+def test_a_page_that_breaks_long_words_breaks_none_in_a_picture(mini, page):
+    html = mini.run(LIST).displays[0]["text/html"]
+    page.set_viewport_size({"width": 390, "height": 600})
+    page.set_content("<!DOCTYPE html>" + html)
+    # Where letters snap to whole pixels, they can be as much too wide for their cells.
+    page.add_style_tag(content="body { letter-spacing: 1px }")
+    heights = "(tables) => tables.map((table) => table.offsetHeight)"
+    unbroken = page.eval_on_selector_all("table", heights)
+    page.add_style_tag(content="body { overflow-wrap: break-word; word-break: break-all }")
+    assert page.eval_on_selector_all("table", heights) == unbroken

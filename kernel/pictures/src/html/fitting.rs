@@ -85,7 +85,7 @@ impl Window<'_> {
         let growth = (GROWN_FONT - font) as f32 / EX_AT_16;
         let tab_stop = if self.is_tab_stop { r#" tabindex="0""# } else { "" };
         format!(
-            r#"<div class="stackbook-picture {NO_MATHJAX}" style="margin:4px 0;--wide:{width};--tall:{height}"><div class="stackbook-window" role="group" aria-label="Memory"{tab_stop} style="overflow:auto;font-size:.01px{scrolling}"><div class="stackbook-scene" style="position:relative;flex:none;width:{};height:{};margin-right:auto;{MONOSPACE};font-size:{font}px;font-size:calc({font}px + {growth:.2}ex);line-height:1.5;direction:ltr;text-align:left;white-space:normal">{items}</div></div>{}</div>"#,
+            r#"<div class="stackbook-picture {NO_MATHJAX}" style="margin:4px 0;--wide:{width};--tall:{height}"><div class="stackbook-window" role="group" aria-label="Memory"{tab_stop} style="overflow:auto;font-size:.01px{scrolling}"><div class="stackbook-scene" style="position:relative;flex:none;width:{};height:{};margin-right:auto;{MONOSPACE};font-size:{font}px;font-size:calc({font}px + {growth:.2}ex);line-height:1.5;direction:ltr;text-align:left;white-space:normal;overflow-wrap:normal;word-break:normal">{items}</div></div>{}</div>"#,
             em(width),
             em(height),
             self.hint(),
