@@ -13,7 +13,7 @@ from cells.gallery import EXAMPLES
 from harness.lab import command
 
 FAULT = "%%c\n%%try\n%%expect UseAfterFree\nint *p = malloc(4), n = 1; free(p); *p = n;"
-CHANGE = "%%try\nvar a = {v: 1, next: null}, b = a;"
+CHANGE = "%%try\nvar a = {v: 1, next: null}, b = a, c = {prev: null, next: null};"
 
 # Arrows are placed from the heights that the rows ask for.
 MISFITS = """() => Array.from(document.querySelectorAll('tr[style*=height]'))

@@ -10,6 +10,8 @@ pub struct Style {
     pub limits: Limits,
     /// In HTML, each value says where it lies, so that a page can ask about it.
     pub is_pickable: bool,
+    /// Every block shows its label, whether or not the picture mentions one.
+    pub keeps_labels: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -178,6 +178,14 @@ impl<'a> Figure<'a> {
     fn scenes(self) -> Vec<Scene> {
         match self {
             Figure::Stepper(stepper) => scene::step_pictures(stepper),
+            Figure::Picture(picture) | Figure::PictureWithFolded { picture, .. } => {
+                vec![scene::picture_alone(picture)]
+            }
+            Figure::Captioned { caption, picture }
+                if !scene::has_label(&text::document(caption)) =>
+            {
+                vec![scene::picture_alone(picture)]
+            }
             _ => self.pictures().into_iter().take(1).map(scene::picture).collect(),
         }
     }

@@ -22,6 +22,7 @@ impl Quiz {
     /// Asks for the slots that are marked as changed, and for those of new blocks and of frames,
     /// which the cell has made too.
     pub fn new(mut answer: Snapshot, output: String, errors: String) -> Quiz {
+        answer.style.keeps_labels = true;
         let fresh = answer.heap.iter().filter(|block| block.fresh && !block.is_closure());
         let fresh: Vec<_> = fresh.map(|block| Owner::Block(block.number)).collect();
         answer.change_slots(|owner, slot| {

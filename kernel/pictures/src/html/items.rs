@@ -50,9 +50,11 @@ fn border(border: Border) -> String {
 fn table(table: &Table) -> String {
     let inner = border(if table.border == Border::Heavy { Border::Solid } else { table.border });
     let band = |it| format!(";box-shadow:inset 0 0 0 {BAND}px {}", fill(it));
+    let label = Some(&table.unseen_label).filter(|it| !it.is_empty());
+    let title = label.map(|it| format!(r#" title="{it}""#)).unwrap_or_default();
     let bands = table.bands.map(band).unwrap_or_default();
     let mut html = format!(
-        r#"<table {NO_QUARTO} style="display:table;{};width:{};margin:0;border:{};border-collapse:collapse;table-layout:fixed;font-size:1em{bands}">"#,
+        r#"<table {NO_QUARTO}{title} style="display:table;{};width:{};margin:0;border:{};border-collapse:collapse;table-layout:fixed;font-size:1em{bands}">"#,
         placed(table.at),
         em(table.bounds().width + 1),
         border(table.border),
@@ -151,7 +153,7 @@ fn styled(cell: &Cell) -> (String, String) {
     match cell.runs.as_slice() {
         _ if !cell.answers.is_empty() => (String::new(), quiz::blank(&cell.answers, "100%")),
         all if cell.is_null => {
-            let stroke = format!("to right bottom,#0000 46%,{LINE_COLOUR} 50%,#0000 54%");
+            let stroke = format!("to right bottom,#0000 47%,{LINE_COLOUR} 50%,#0000 53%");
             let under = cell.fill.map_or("", fill);
             (format!(";background:linear-gradient({stroke}) {under}"), runs(all) + &unseen("null"))
         }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use stackbook_snapshot::{Address, Aim, Owner, Slot, Snapshot, View};
 
+use super::blocks;
 use super::forms::Forms;
 use super::rows::Place;
 use crate::Locations;
@@ -19,6 +20,10 @@ pub struct Across {
     /// ever leads to.
     holders: BTreeMap<(Owner, Option<Address>), BTreeSet<Address>>,
     pub forms: Forms,
+    /// Nothing refers to a block by its label, so none shows one.
+    pub hides_labels: bool,
+    /// Some block is new, garbage or the like, and says so.
+    pub has_statuses: bool,
     pub is_crowded: bool,
     pub is_pickable: bool,
     pub locations: Locations,
@@ -32,6 +37,8 @@ impl Across {
         for snapshot in snapshots {
             let pointers: Vec<_> = snapshot.leaves().filter_map(Slot::pointer).collect();
             across.is_crowded |= pointers.len() > CROWD * snapshot.style.limits.scale();
+            across.has_statuses |=
+                snapshot.heap.iter().any(|it| !blocks::status(it).0.text.is_empty());
             across.is_pickable |= snapshot.style.is_pickable;
             let into_slots = pointers
                 .iter()
@@ -50,6 +57,9 @@ impl Across {
                 View::Environment => across.locations.add(snapshot),
                 View::Simple | View::Machine => across.forms.add(snapshot),
             }
+        }
+        if let [only] = snapshots {
+            across.forms.find_turned(only);
         }
         across
     }

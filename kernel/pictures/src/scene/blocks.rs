@@ -11,7 +11,14 @@ use super::{Border, Fill, Ink, Run};
 use crate::words::{self, clip};
 
 pub fn block<'a>(block: &'a Block, rows: Rows) -> Panel<'a> {
-    let form = rows.across.forms.of(block);
+    let form = match rows.across.forms.of(block) {
+        // Its arrow would have to cross its label.
+        Form::Turned if !(rows.across.hides_labels && status(block).0.text.is_empty()) => {
+            Form::Plain
+        }
+        form => form,
+    };
+    let unseen_label = if rows.across.hides_labels { block.label() } else { String::new() };
     let rows = Rows { form, ..rows };
     let node = rows.is_compact().then(|| nodes::node(block, rows)).flatten();
     let is_node = node.is_some();
@@ -24,14 +31,14 @@ pub fn block<'a>(block: &'a Block, rows: Rows) -> Panel<'a> {
         line.links.retain(|link| !rows.across.forms.is_to_sentinel(link.slot));
     }
     let panel = Panel::new(Zone::Heap, rows.owner, lines);
-    Panel { border: status(block).1, block: Some(block), form, is_node, key, ..panel }
+    Panel { border: status(block).1, block: Some(block), form, is_node, key, unseen_label, ..panel }
 }
 
 pub fn heading<'a>(block: &Block, rows: Rows) -> Vec<Line<'a>> {
     let (status, _, fill) = status(block);
     let size = counted(block.size, "byte");
     let kind = match block.type_name.as_str() {
-        _ if rows.is_compact() => "",
+        _ if rows.is_compact() && !rows.across.hides_labels => "",
         "" => &size,
         // A procedure with no name is called by its keyword.
         "closure function" | "closure proc" => "closure",
@@ -49,6 +56,12 @@ pub fn heading<'a>(block: &Block, rows: Rows) -> Vec<Line<'a>> {
             Run::dim(format!(" {}", block.label())).small(),
         ];
     }
+    if rows.across.hides_labels {
+        title = [Run::plain(clip(kind, TITLE_COLUMNS)).bold()]
+            .into_iter()
+            .chain(count(block))
+            .collect();
+    }
     if !rows.shows_machine() {
         return vec![Line::heading(title.into_iter().chain(status).collect(), fill)];
     }
@@ -62,6 +75,11 @@ pub fn heading<'a>(block: &Block, rows: Rows) -> Vec<Line<'a>> {
     let mut second = Line::heading([Run::dim(address)].into_iter().chain(status).collect(), fill);
     second.row.joined = true;
     vec![Line::heading(title, fill), second]
+}
+
+/// Whether a text has anything like `H2` in it.
+pub fn has_label(text: &str) -> bool {
+    text.as_bytes().windows(2).any(|pair| pair[0] == b'H' && pair[1].is_ascii_digit())
 }
 
 pub fn count(block: &Block) -> Option<Run> {

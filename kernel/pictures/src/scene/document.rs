@@ -118,7 +118,14 @@ fn table(table: &document::Table) -> Table {
     let across = rows.iter().filter_map(|row| row.cells.first()).map(Cell::width).max();
     let lacking = (across.unwrap_or(0) - columns.iter().sum::<i32>()).max(0);
     columns.iter_mut().rev().take(1).for_each(|last| *last += lacking);
-    Table { at: Point::default(), columns, rows, border: Border::Solid, bands: None }
+    Table {
+        at: Point::default(),
+        columns,
+        rows,
+        border: Border::Solid,
+        bands: None,
+        unseen_label: String::new(),
+    }
 }
 
 fn wrapped_row(table: &document::Table, tone: Tone, cells: &[String]) -> Vec<Row> {

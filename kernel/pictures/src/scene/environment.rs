@@ -94,20 +94,30 @@ fn closure<'a>(snapshot: &Snapshot, rows: Rows, block: &'a Block) -> Panel<'a> {
         return Panel::new(Zone::Heap, Owner::Block(block.number), lines);
     };
     let source = function.pointer().and_then(|code| snapshot.sources.get(&code.address));
-    let mut add = |title: &str, texts: Vec<Run>| {
+    let mut add = |title: &str, texts: Vec<Vec<Run>>| {
         for (index, text) in texts.into_iter().enumerate() {
             let title = Cell::new(vec![Run::dim(if index == 0 { title } else { "" })]);
-            let mut line = Line::of([Cell::default(), title, Cell::new(vec![text])]);
+            let mut line = Line::of([Cell::default(), title, Cell::new(text)]);
             line.row.joined = index > 0;
             lines.push(line);
         }
     };
-    add("code", listed(source.map_or("", |it| it)));
-    let kept = captured.iter().map(|slot| match slot.content {
-        Content::Folded(_) => "…".to_owned(),
-        _ => format!("{} ↦ {}", slot.name, rows.across.locations.held(snapshot, slot)),
-    });
-    add("env", kept.map(|binding| maps_to(&binding)).collect());
+    add("code", listed(source.map_or("", |it| it)).into_iter().map(|it| vec![it]).collect());
+    let kept = |slot: &Slot| {
+        if slot.is_fold() {
+            return vec![maps_to("…")];
+        }
+        let binding = format!("{} ↦ {}", slot.name, rows.across.locations.held(snapshot, slot));
+        // What the location holds saves looking it up.
+        let cell = slot.pointer().and_then(|it| locations::block(snapshot, it.owner));
+        let held = cell.filter(|_| !rows.across.is_text).and_then(|it| match &it.slots[..] {
+            [Slot { content: Content::Value(text), .. }] => Some(text),
+            _ => None,
+        });
+        let held = held.map(|it| Run::dim(format!("  holds {}", clip(it, VALUE_COLUMNS / 2))));
+        [maps_to(&binding)].into_iter().chain(held).collect()
+    };
+    add("env", captured.iter().map(kept).collect());
     let panel = Panel::new(Zone::Heap, Owner::Block(block.number), lines);
     Panel { border: blocks::status(block).1, block: Some(block), ..panel }
 }

@@ -6,12 +6,15 @@ use stackbook_snapshot::{Address, Aim, Block, Owner, Role, Slot, Snapshot};
 
 use super::fields::{self, Branch};
 
+/// A longer list does not fit on one line.
+const MOST_TURNED: usize = 7;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Form {
     #[default]
     Plain,
-    /// Of a list that hangs from an array, as a hash table's chains do.
-    Chained,
+    /// Of the part of a list whose links a reversal has turned so far.
+    Turned,
     /// Of a doubly linked list.
     TwoWay,
     /// Of a skip list.
@@ -27,6 +30,7 @@ pub struct Forms {
     broods: BTreeSet<u64>,
     /// What stands for null: both children of some node, and a child of another too.
     sentinels: BTreeSet<(Owner, Address)>,
+    turned: BTreeSet<u64>,
     pub most_blocks: usize,
     /// For each block, the highest index of an array's link that leaves it or reaches it.
     levels: BTreeMap<u64, usize>,
@@ -38,7 +42,6 @@ struct Kind {
     links: BTreeSet<String>,
     branches: bool,
     skips: bool,
-    is_in_bucket: bool,
 }
 
 /// A pointer from one node to another, in one of the first's fields.
@@ -111,8 +114,6 @@ impl Forms {
             self.broods.extend(arrays);
         }
         self.find_sentinels(snapshot, &kinds);
-        let buckets = snapshot.leaves().filter(|slot| slot.role == Role::Element);
-        buckets.filter_map(target).for_each(|at| self.kind(&kinds[at]).is_in_bucket = true);
     }
 
     fn find_sentinels(&mut self, snapshot: &Snapshot, kinds: &[String]) {
@@ -149,6 +150,30 @@ impl Forms {
         }
     }
 
+    /// Finds a heap that is one short list halfway through its reversal: in the order in which
+    /// they were made, the first nodes each point at the one before and the rest at the one after.
+    pub fn find_turned(&mut self, snapshot: &Snapshot) {
+        let heap = &snapshot.heap;
+        let leads = |from: usize, to: Option<&Block>| {
+            let (fields, last) = (&heap[from].slots, heap[from].slots.last());
+            fields
+                .iter()
+                .filter_map(Slot::pointer)
+                .map(|it| it.owner)
+                .eq(to.map(|it| Owner::Block(it.number)))
+                && last.is_some_and(|it| fields::is_next(&it.name))
+                && fields::kind(&heap[from]) == fields::kind(&heap[0])
+        };
+        let back = |&at: &usize| leads(at, at.checked_sub(1).map(|it| &heap[it]));
+        let turned = (0..heap.len()).take_while(back).count();
+        if (2..heap.len()).contains(&turned)
+            && heap.len() <= MOST_TURNED
+            && (turned..heap.len()).all(|at| leads(at, heap.get(at + 1)))
+        {
+            self.turned.extend(heap[..turned].iter().map(|block| block.number));
+        }
+    }
+
     pub fn is_to_sentinel(&self, link: &Slot) -> bool {
         link.pointer()
             .is_some_and(|it| !it.dangling && self.sentinels.contains(&(it.owner, it.address)))
@@ -161,9 +186,7 @@ impl Forms {
             Some(kind) if kind.skips => Form::Tower,
             Some(kind) if kind.branches => Form::Tree,
             _ if has(fields::is_previous) && has(fields::is_next) => Form::TwoWay,
-            Some(kind) if kind.is_in_bucket && (has(fields::is_next) || !kind.links.is_empty()) => {
-                Form::Chained
-            }
+            _ if self.turned.contains(&block.number) => Form::Turned,
             _ => Form::Plain,
         }
     }

@@ -77,6 +77,9 @@ impl HeapLayout<'_> {
     /// Each structure is moved down towards its entry as far as `height` leaves room for, and a
     /// bucket's chain all the way.
     pub fn arrange(&self, entries: &[Entry], width: i32, height: i32) -> Shape {
+        if self.measures.values().any(|it| it.form == Form::Turned) {
+            return self.half_reversed(entries);
+        }
         let (roots, lodgers) = self.roots();
         let mut shapes: Vec<_> = roots
             .into_iter()
@@ -121,6 +124,14 @@ impl HeapLayout<'_> {
         let homes: BTreeMap<_, _> = whole.0.iter().copied().collect();
         whole.0.extend(lodgers.into_iter().map(|(lodger, host)| (lodger, homes[&host])));
         whole
+    }
+
+    /// The nodes stay in their old order, under the variables that point at them.
+    fn half_reversed(&self, entries: &[Entry]) -> Shape {
+        let mut shelves = Shelves::new(i32::MAX, self.gap);
+        shelves.next.y = snap(entries.iter().map(|entry| entry.level).fold(0, i32::max) + ROW);
+        self.measures.keys().for_each(|&number| shelves.put(self.alone(number)));
+        shelves.whole
     }
 
     /// The roots that need a place, and those that take over the place of a lone block that has

@@ -33,6 +33,8 @@ pub struct Table {
     pub border: Border,
     /// The colour of a band along its sides and its foot.
     pub bands: Option<Fill>,
+    /// A block's label, if it does not show it, for screen readers.
+    pub unseen_label: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -211,10 +213,15 @@ impl Row {
         cell.map_or(self.cells.last(), |index| self.strip.as_ref()?.cells.get(index))
     }
 
+    pub fn all_cells(&self) -> impl Iterator<Item = &Cell> {
+        self.cells.iter().chain(self.strip.iter().flat_map(|strip| &strip.cells))
+    }
+
     /// The fills of its cells, and its own if that is a sign of change.
     pub fn fills(&self) -> impl Iterator<Item = Fill> {
-        let cells = self.cells.iter().chain(self.strip.iter().flat_map(|strip| &strip.cells));
-        cells.filter_map(|cell| cell.fill).chain(self.fill.filter(|&fill| fill == Fill::Changed))
+        self.all_cells()
+            .filter_map(|cell| cell.fill)
+            .chain(self.fill.filter(|&fill| fill == Fill::Changed))
     }
 }
 

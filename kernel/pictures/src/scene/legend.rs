@@ -20,12 +20,11 @@ pub fn legend<'p, 'a: 'p>(
 ) -> Scene {
     let mut signs = signs().map(|sign| (sign, false));
     for row in panels.clone().flat_map(|panel| &panel.lines).map(|line| &line.row) {
-        let in_strip = row.strip.iter().flat_map(|strip| &strip.cells);
         // Every sign is filled, bold or red.
         let is_marked = |it: &&Cell| {
             it.fill.is_some() || it.runs.iter().any(|it| it.bold || it.ink == Ink::Red)
         };
-        for cell in row.cells.iter().chain(in_strip).filter(is_marked) {
+        for cell in row.all_cells().filter(is_marked) {
             signs.iter_mut().for_each(|(sign, seen)| *seen = *seen || sign.is_in(cell));
         }
     }
@@ -38,8 +37,8 @@ pub fn legend<'p, 'a: 'p>(
     }
     let mut entries: Vec<_> =
         keys.iter().map(|it| (table(it.lines.clone()), &*it.meaning)).collect();
-    let strips = panels.flat_map(|panel| &panel.lines).flat_map(|line| &line.row.strip);
-    if strips.flat_map(|strip| &strip.cells).any(|cell| cell.is_null) {
+    if panels.flat_map(|panel| &panel.lines).flat_map(|it| it.row.all_cells()).any(|it| it.is_null)
+    {
         entries.push((table(vec![nodes::null()]), "null"));
     }
     entries.extend(signs.into_iter().filter(|&(_, seen)| seen).map(|(sign, _)| {

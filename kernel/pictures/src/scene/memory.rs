@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use stackbook_snapshot::{Owner, Snapshot, View};
+use stackbook_snapshot::{Owner, Snapshot, Style, View};
 use stackbook_source::counted;
 
 use super::panels::{self, Panel};
@@ -11,8 +11,8 @@ use super::plan::Plan;
 use super::router::Router;
 use super::wires::{self, MOST_ARROWS, Wiring};
 use super::{
-    Border, Fill, GRID, Item, LINE, Label, Point, Rect, Run, SMALL_COLUMN, Scene, Table, arrows,
-    blocks, forest, legend, registers,
+    Border, Fill, GRID, Item, LINE, Label, Point, Rect, Row, Run, SMALL_COLUMN, Scene, Table,
+    arrows, blocks, forest, legend, registers,
 };
 use crate::words::clip;
 
@@ -29,9 +29,30 @@ pub fn picture(snapshot: &Snapshot) -> Scene {
     })
 }
 
+/// A picture with no words around it. Outside the machine view, its blocks have labels only if it
+/// mentions one itself.
+pub fn picture_alone(snapshot: &Snapshot) -> Scene {
+    let Style { view, is_pickable, keeps_labels, .. } = snapshot.style;
+    if view == View::Machine || is_pickable || keeps_labels || snapshot.heap.is_empty() {
+        return picture(snapshot);
+    }
+    let mentions_one = |item: &Item| {
+        let Item::Table(table) = item else { return false };
+        let mut runs = table.rows.iter().flat_map(Row::all_cells).flat_map(|cell| &cell.runs);
+        runs.any(|run| blocks::has_label(&run.text))
+    };
+    let bare = drawn(&[snapshot], true).pop().filter(|it| !it.items.iter().any(mentions_one));
+    bare.unwrap_or_else(|| picture(snapshot))
+}
+
 /// Scenes of one size, in which whatever stays in memory stays in its place.
 pub fn pictures(snapshots: &[&Snapshot]) -> Vec<Scene> {
-    let (snapshots, across) = panels::viewed(snapshots);
+    drawn(snapshots, false)
+}
+
+fn drawn(snapshots: &[&Snapshot], hides_labels: bool) -> Vec<Scene> {
+    let (snapshots, mut across) = panels::viewed(snapshots);
+    across.hides_labels = hides_labels;
     let Some(first) = snapshots.first() else { return Vec::new() };
     let steps: Vec<_> = snapshots.iter().map(|it| panels::panels(it, &across)).collect();
     let mut headings = BTreeMap::new();
@@ -71,7 +92,7 @@ fn draw(snapshot: &Snapshot, panels: &[Panel], plan: &Plan, router: &mut Router)
         Item::Label(Label::new(at, zone.heading(snapshot, panels)))
     };
     let headings: Vec<_> = plan.headings.iter().map(heading).collect();
-    let registers = registers::items(snapshot, panels, &placed);
+    let registers = registers::labels(panels, &placed);
     let all_ties: Vec<_> = tables.iter().flat_map(|it| ties(it)).collect();
     let others = headings.iter().chain(&registers).chain(&all_ties).map(Item::bounds);
     let obstacles: Vec<_> = tables.iter().flatten().map(Table::bounds).chain(others).collect();
@@ -80,6 +101,7 @@ fn draw(snapshot: &Snapshot, panels: &[Panel], plan: &Plan, router: &mut Router)
     let room = (MOST_ARROWS * snapshot.style.limits.scale()).saturating_sub(edges.len());
     let too_many = wires.len().saturating_sub(room);
     wires.truncate(room);
+    wires.extend(registers::chain(snapshot, panels, &placed));
     let routed = router.route(&obstacles, wires);
     let found = routed.iter().filter(|(_, route)| route.is_some()).map(|(wire, _)| wire.source);
     let drawn: BTreeSet<_> = found.chain(edges.iter().map(|(source, _)| *source)).collect();

@@ -32,12 +32,12 @@ mod stepper;
 mod strips;
 mod wires;
 
-pub(crate) use blocks::remark;
+pub(crate) use blocks::{has_label, remark};
 pub(crate) use document::{document, report};
 pub use geometry::{Direction, Point, Rect, Spot};
 pub use items::{Arrow, Border, Cell, Fill, Ink, Item, Label, Row, Run, Scene, Strip, Table};
 pub(crate) use legend::EMPTY;
-pub use memory::picture;
+pub use memory::{picture, picture_alone};
 pub use stepper::steps;
 pub(crate) use stepper::{
     SOURCE_LINES, StepPages, key_steps, step_pictures, step_sentence, step_title,

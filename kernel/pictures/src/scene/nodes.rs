@@ -3,7 +3,7 @@
 use stackbook_snapshot::{Block, Content, Role, Slot};
 
 use super::forms::Form;
-use super::rows::{Line, NAME_COLUMNS, Rows};
+use super::rows::{self, Line, NAME_COLUMNS, Rows};
 use super::strips::{self, Captioned};
 use super::{CAPTION, Cell, Fill, GRID, Ink, ROW, Run, blocks, fields, snap};
 use crate::words::clip;
@@ -33,8 +33,7 @@ pub fn node<'a>(block: &'a Block, rows: Rows) -> Option<Node<'a>> {
     match rows.form {
         Form::Tree | Form::Tower => storeyed(block, rows),
         Form::TwoWay => two_way(block, rows),
-        Form::Chained => chained(block, rows),
-        Form::Plain => plain(block, rows),
+        Form::Plain | Form::Turned => plain(block, rows),
     }
 }
 
@@ -54,36 +53,25 @@ fn plain<'a>(block: &'a Block, rows: Rows) -> Option<Node<'a>> {
         && rows.across.forms.links(block).is_empty();
     (!has_buckets && !is_handle).then_some(())?;
     let [mut captions, mut values] = strips::node(rows, &block.slots)?;
-    let (mut title, fill) = title(block);
+    let (label, status, fill) = title(block, rows);
     if matches!(&block.slots[..], [only] if only.name.is_empty() && only.parts().is_empty()) {
-        values.row.cells[1] = Cell { fill: Some(fill), ..Cell::new(title) };
+        values.row.cells[1] = Cell::new([label, status].concat());
+        values.row.fill = rows.across.hides_labels.then_some(fill);
+        values.row.cells[1].fill = values.row.fill.xor(Some(fill));
         return Some(Node { lines: vec![values], key: None });
     }
     (captions.row.heading, captions.row.fill) = (true, Some(fill));
-    captions.row.cells[1] = Cell::new(title.split_off(1));
-    values.row.cells[1] = Cell { fill: Some(fill), ..Cell::new(title) };
+    captions.row.cells[1] = Cell::new(status);
+    values.row.cells[1] = Cell { fill: Some(fill), ..Cell::new(label) };
     values.row.joined = true;
     Some(Node { lines: vec![captions, values], key: None })
-}
-
-/// One row, so that it is no taller than its bucket.
-fn chained<'a>(block: &'a Block, rows: Rows) -> Option<Node<'a>> {
-    if block.slots.iter().any(|field| !field.parts().is_empty()) {
-        return plain(block, rows);
-    }
-    let [captions, mut values] = strips::node(rows, &block.slots)?;
-    let (title, fill) = title(block);
-    values.row.cells[1] = Cell { fill: Some(fill), ..Cell::new(title) };
-    let mut key = boxes(captions.row.strip?.cells, ROW);
-    key.row.cells[1] = Cell { fill: Some(Fill::Heap), ..small(LABEL) };
-    Some(Node { lines: vec![values], key: Some(Key { lines: vec![key], meaning: FIELDS.into() }) })
 }
 
 /// The row of values has room for an arrow each way.
 fn two_way<'a>(block: &'a Block, rows: Rows) -> Option<Node<'a>> {
     let [captions, mut values] = strips::node(rows, &block.slots)?;
     values.row.height = ROW + GRID;
-    Some(Node { lines: vec![heading(block, None, rows), captions, values], key: None })
+    Some(Node { lines: headed(block, None, rows, vec![captions, values]), key: None })
 }
 
 /// The label and the parent, over the values, over the links.
@@ -104,10 +92,7 @@ fn storeyed<'a>(block: &'a Block, rows: Rows) -> Option<Node<'a>> {
     let widths: Vec<_> = values.iter().map(strips::width).collect();
     (widths.iter().sum::<i32>() <= strips::WIDEST_RECORD).then_some(())?;
 
-    let names = [LABEL].into_iter().chain(parent.map(|it| &*it.name));
-    let mut key = vec![boxes(names.map(small).collect(), CAPTION)];
-    key[0].row.fill = Some(Fill::Heap);
-    let mut lines = vec![heading(block, parent, rows)];
+    let (mut lines, mut key) = (Vec::new(), Vec::new());
     // With one value each, or with many nodes, the names would only crowd the tree.
     let is_field = |part: &Captioned| block.slots.iter().any(|it| std::ptr::eq(it, part.slot));
     let is_plain = values.len() == 1 || rows.across.forms.most_blocks > MOST_NAMED;
@@ -126,7 +111,7 @@ fn storeyed<'a>(block: &'a Block, rows: Rows) -> Option<Node<'a>> {
     }
     let mut meaning = FIELDS.to_owned();
     let names = match links[..] {
-        [] => return Some(Node { lines, key: None }),
+        [] => return Some(Node { lines: headed(block, parent, rows, lines), key: None }),
         [array] if rows.form == Form::Tower => {
             lines.extend(levels(array, rows.across.forms.highest_level(block), rows));
             vec![format!("{}[…]", array.name)]
@@ -134,12 +119,12 @@ fn storeyed<'a>(block: &'a Block, rows: Rows) -> Option<Node<'a>> {
         [array] if length(array) > MOST_PLACES => {
             lines.extend(indexed(array, rows));
             let name = clip(&array.name, NAME_COLUMNS);
-            let (shown, which) = match length(array) {
-                ALPHABET => ("a … z", format!("{name}[0] … [25]")),
-                _ => ("0 1 …", format!("{name}[0], [1] …")),
+            let is_lettered = length(array) == ALPHABET;
+            meaning = match is_lettered {
+                true => format!("{FIELDS}, with a letter\nfor each child: a is {name}[0]"),
+                false => format!("{FIELDS}, with the index\nin {name}[] of each child"),
             };
-            meaning = format!("{FIELDS}; {shown} are those\nof {which} that are not null");
-            vec![shown.into()]
+            vec![if is_lettered { "a … z" } else { "0 1 …" }.into()]
         }
         [array] if fields::is_array(block) => {
             let places: Vec<_> = array.parts().iter().map(|it| link(it, rows)).collect();
@@ -155,6 +140,17 @@ fn storeyed<'a>(block: &'a Block, rows: Rows) -> Option<Node<'a>> {
         }
     };
     key.push(boxes(names.iter().map(|name| small(name)).collect(), CAPTION));
+    if parent.is_some() || !rows.across.hides_labels {
+        let names = [LABEL].into_iter().chain(parent.map(|it| &*it.name));
+        key.insert(0, boxes(names.map(small).collect(), CAPTION));
+    }
+    key[0].row.fill = Some(Fill::Heap);
+    let mut lines = headed(block, parent, rows, lines);
+    // Where a trie's words end, the nodes are the ones in colour.
+    let is_false = matches!(&values[..], [only] if Run::joined(&only.cell.runs) == "false");
+    if is_false && lines[0].row.height == ROW {
+        lines[0].row.fill = None;
+    }
     // It is in one piece, so only its last row can be reached from below.
     lines.iter_mut().rev().enumerate().for_each(|(at, line)| line.open_below = at == 0);
     Some(Node { lines, key: Some(Key { lines: key, meaning }) })
@@ -183,13 +179,17 @@ fn indexed<'a>(array: &'a Slot, rows: Rows) -> Vec<Line<'a>> {
     };
     let mut parts: Vec<_> = array.parts().iter().filter(matters).map(part).collect();
     if parts.is_empty() {
-        return vec![null()];
+        return Vec::new();
     }
     if parts.iter().any(|it| !it.cell.runs.is_empty()) {
         return named(rows, &parts).into();
     }
     for Captioned { caption, cell, .. } in &mut parts {
-        cell.runs = vec![Run::new(&*caption, if cell.is_null { Ink::Dim } else { Ink::Blue })];
+        cell.runs = vec![if cell.is_null {
+            Run::dim(&*caption)
+        } else {
+            Run::new(&*caption, Ink::Blue).bold()
+        }];
     }
     vec![row(rows, &parts, ROW)]
 }
@@ -208,9 +208,23 @@ fn levels<'a>(array: &'a Slot, highest: usize, rows: Rows) -> Vec<Line<'a>> {
     array.parts().iter().filter(is_used).map(level).collect()
 }
 
-/// A pointer to the parent is in words, since the edge between the two is drawn already.
-fn heading<'a>(block: &'a Block, parent: Option<&'a Slot>, rows: Rows) -> Line<'a> {
-    let (title, fill) = title(block);
+/// With nothing to say in a heading, the first of the `lines` takes its colour. A pointer to the
+/// parent is in words, since the edge between the two is drawn already.
+fn headed<'a>(
+    block: &'a Block,
+    parent: Option<&'a Slot>,
+    rows: Rows,
+    mut lines: Vec<Line<'a>>,
+) -> Vec<Line<'a>> {
+    let (label, status, fill) = title(block, rows);
+    let title = [label, status].concat();
+    if let ([first, ..], [], None) = (&mut lines[..], &title[..], parent)
+        // The rows of a list's nodes must be level.
+        && (rows.form == Form::Tree || !rows.across.has_statuses)
+    {
+        first.row.fill = Some(fill);
+        return lines;
+    }
     let up = parent.map(|parent| {
         let mut cell = Cell { at: rows.pickable(parent), ..link(parent, rows).cell };
         if let Some(pointer) = parent.pointer().filter(|_| cell.has_dot()) {
@@ -223,16 +237,19 @@ fn heading<'a>(block: &'a Block, parent: Option<&'a Slot>, rows: Rows) -> Line<'
     let mut line = boxes([Cell::new(title)].into_iter().chain(up).collect(), CAPTION);
     parent.into_iter().for_each(|parent| line.add_slot(parent, 1));
     (line.row.heading, line.row.fill) = (true, Some(fill));
-    line
+    lines.insert(0, line);
+    lines
 }
 
-/// The label, and then whatever is to be said of the block.
-fn title(block: &Block) -> (Vec<Run>, Fill) {
+/// The label, whatever is to be said of the block, and their colour.
+fn title(block: &Block, rows: Rows) -> (Vec<Run>, Vec<Run>, Fill) {
     let (status, _, fill) = blocks::status(block);
+    let label = (!rows.across.hides_labels).then(|| Run::dim(block.label()).small());
     let status = Some(status).filter(|it| !it.text.is_empty());
-    let status = status.map(|it| Run { text: format!(" {}", it.text), ..it });
-    let runs = [Run::dim(block.label())].into_iter().chain(status).chain(blocks::count(block));
-    (runs.map(Run::small).collect(), fill)
+    let space = if label.is_some() { " " } else { "" };
+    let status = status.map(|it| Run { text: format!("{space}{}", it.text), ..it });
+    let status = status.into_iter().chain(blocks::count(block)).map(Run::small);
+    (label.into_iter().collect(), status.collect(), fill)
 }
 
 /// A dot, a stroke if it is null, or the name of the sentinel that it points at.
@@ -240,9 +257,8 @@ fn link<'a>(slot: &'a Slot, rows: Rows) -> Captioned<'a> {
     let mut part = strips::captioned(slot, "");
     let is_small = part.cell.answers.is_empty();
     part.cell.runs.iter_mut().for_each(|run| run.small = is_small);
-    if fields::is_null(slot) {
-        (part.cell.is_null, part.cell.runs) = (true, Vec::new());
-    } else if rows.across.forms.is_to_sentinel(slot) {
+    part.cell = rows::struck(part.cell, slot);
+    if rows.across.forms.is_to_sentinel(slot) {
         let target = std::mem::take(&mut part.cell.spoken).replacen("→ ", "→", 1);
         part.cell.runs = vec![Run::dim(target).small()];
     }

@@ -32,6 +32,7 @@ pub struct Panel<'a> {
     /// It is a block drawn as rows of boxes.
     pub is_node: bool,
     pub key: Option<Key>,
+    pub unseen_label: String,
 }
 
 /// The parts of a picture, in reading order.
@@ -86,11 +87,14 @@ pub fn panels<'a>(snapshot: &'a Snapshot, across: &Across) -> Vec<Panel<'a>> {
     let first_frame = panels.len();
     let is_reversed = view == View::Machine && is_flipped(snapshot);
     panels.extend(stack(snapshot, |owner, frame| {
-        let mut slots: Vec<_> = frame.slots.iter().collect();
+        let mut slots: Vec<_> = frame.slots.iter().map(|slot| rows(owner).lines([slot])).collect();
+        if view == View::Machine && !across.is_text {
+            registers::mark_gaps(snapshot, owner, frame, &mut slots);
+        }
         if is_reversed {
             slots.reverse();
         }
-        rows(owner).lines(slots)
+        slots.into_iter().flatten().collect()
     }));
     if snapshot.layout.growth == Growth::Fixed && view == View::Machine {
         panels.extend(snapshot.idle_frames.iter().map(|frame| idle(frame, rows(Owner::Nowhere))));
@@ -166,8 +170,8 @@ pub fn zones(snapshot: &Snapshot, panels: &[Panel]) -> Vec<Zone> {
 
 impl<'a> Panel<'a> {
     pub fn new(zone: Zone, owner: Owner, lines: Vec<Line<'a>>) -> Panel<'a> {
-        let (is_fold, is_node, block, border, form, key) = Default::default();
-        Panel { zone, owner, is_fold, block, lines, border, form, is_node, key }
+        let (is_fold, is_node, block, border, form, key, unseen_label) = Default::default();
+        Panel { zone, owner, is_fold, block, lines, border, form, is_node, key, unseen_label }
     }
 
     pub fn fold(zone: Zone, owner: Owner, text: &str) -> Panel<'a> {
@@ -184,7 +188,7 @@ impl<'a> Panel<'a> {
 
     /// Whether its heading's colour runs round it, so that arrows to the whole may end there.
     pub fn has_bands(&self) -> bool {
-        self.form == Form::TwoWay || self.form == Form::Tower && self.is_node
+        self.form == Form::TwoWay && !self.is_node
     }
 
     /// The zone whose heading it stands under.
@@ -198,7 +202,7 @@ impl<'a> Panel<'a> {
 
     /// Whether it is a block drawn as one row of boxes, with its label before them.
     pub fn is_labelled_before(&self) -> bool {
-        self.is_node && matches!(self.form, Form::Plain | Form::Chained)
+        self.is_node && matches!(self.form, Form::Plain | Form::Turned)
     }
 }
 
@@ -211,6 +215,11 @@ impl Zone {
             (Zone::Code, ..) => ("Code", String::new()),
             (Zone::Static, View::Machine, _) => ("Static data", String::new()),
             (Zone::Static, ..) => ("Globals", String::new()),
+            (Zone::Expressions, ..)
+                if snapshot.expressions.iter().all(|it| it.name.contains(" as ")) =>
+            {
+                ("Memory", String::new())
+            }
             (Zone::Expressions, ..) => ("Expressions", String::new()),
             (Zone::Literals, ..) => ("String literals", "read-only".into()),
             (Zone::Stack, View::Environment, _) => ("Environment", String::new()),

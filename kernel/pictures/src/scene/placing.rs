@@ -44,9 +44,10 @@ impl Heights {
     }
 
     fn line(&self, panel: &Panel, line: &Line) -> i32 {
-        let is_element = |slot: &&Slot| slot.role == Role::Element && slot.parts().is_empty();
+        let is_element =
+            |slot: &&Slot| slot.role == Role::Element && slot.parts().is_empty() && !slot.is_fold();
         let taller = line.slot.filter(is_element).and_then(|slot| {
-            let own = self.buckets.get(&(panel.owner, slot.address?)).filter(|_| !slot.is_fold());
+            let own = self.buckets.get(&(panel.owner, slot.address?));
             own.max(self.even.get(&panel.owner))
         });
         taller.copied().unwrap_or(line.row.height)
@@ -78,7 +79,14 @@ impl Placed {
             let (at, rows) = (rects[0].corner(), piece.iter().zip(rects).map(row).collect());
             rects = &rects[piece.len()..];
             let columns = self.widths.into_iter().filter(|&width| width > 0).collect();
-            Table { at, columns, rows, border: panel.border, bands }
+            Table {
+                at,
+                columns,
+                rows,
+                border: panel.border,
+                bands,
+                unseen_label: panel.unseen_label.clone(),
+            }
         };
         panel.lines.split_inclusive(|line| line.open_below).map(table).collect()
     }

@@ -187,7 +187,7 @@ impl Plan {
         if let Some(link) = self.sizes.get(&Zone::Link) {
             // No arrow leads to it, so it stands close, under the end of the stack's long heading.
             let right =
-                MARGIN + self.columns.get(&Zone::Stack).map_or(0, |it| it.width()) + 3 * GRID;
+                MARGIN + self.columns.get(&Zone::Stack).map_or(0, |it| it.width()) + 4 * GRID;
             let is_alone = column.get(first_neighbour..) == Some(&[Zone::Stack]);
             let at = match is_alone && pointers == 0 && right < left.right() {
                 true => Point { x: right, y: room.y + HEADING },

@@ -1,14 +1,19 @@
-//! SP and FP beside the rows that they point at, and the chain of saved FPs.
+//! SP and FP beside the rows that they point at, the chain of saved FPs, and the gaps in frames.
 
-use stackbook_snapshot::{Address, Growth, Owner, Role, Snapshot};
+use stackbook_snapshot::{Address, Frame, Growth, Owner, Role, Snapshot};
+use stackbook_source::counted;
 
 use super::panels::{self, Panel, Zone};
 use super::placing::Placed;
+use super::router::Wire;
 use super::rows::{Line, Place};
-use super::{Arrow, Border, Cell, Fill, GRID, Ink, Item, Label, Point, Run};
+use super::wires::sides;
+use super::{Border, CAPTION, Cell, Direction, Fill, Ink, Item, Label, Point, Rect, Run};
 
-/// How far the chain stands out from the left of the stack.
-const CHAIN: i32 = 2 * GRID;
+/// How many tracks the chain stands out from the stack.
+const CHAIN: i32 = 2;
+/// Where the numbers of the chain's targets start, past those of any pointer's.
+const CHAIN_TARGETS: usize = 1 << 15;
 
 /// Notes in their rows where the registers point.
 pub fn mark(snapshot: &Snapshot, panels: &mut [Panel]) {
@@ -21,35 +26,72 @@ pub fn mark(snapshot: &Snapshot, panels: &mut [Panel]) {
     }
 }
 
-/// The registers' labels, and an arrow from each saved FP to the row whose address it holds.
-pub fn items(snapshot: &Snapshot, panels: &[Panel], placed: &[Placed]) -> Vec<Item> {
-    let mut items = Vec::new();
-    for (panel, place) in panels.iter().zip(placed).filter(|(it, _)| it.zone == Zone::Stack) {
-        let frame = snapshot.frames().find(|it| panel.owner == Owner::Frame(it.depth));
-        let callers = frame.and_then(|frame| stack_row(panels, frame.saved_fp?));
-        for (line, row) in panel.lines.iter().zip(&place.rows) {
-            let is_saved_fp = line.slot.is_some_and(|slot| slot.role == Role::SavedFp);
-            let to = callers.filter(|_| is_saved_fp).map(|(at, line)| placed[at].rows[line]);
-            let to = to.filter(|to| to != row);
-            if let Some(to) = to {
-                // Each link leaves and arrives off the middle, so that it is apart from the next.
-                let lean = (to.y - row.y).signum() * 4;
-                let (start, end) = (row.centre().y + 1 + lean, to.centre().y + 1 - lean);
-                let corners = [(0, start), (CHAIN, start), (CHAIN, end), (0, end)];
-                let points = corners.map(|(out, y)| Point { x: row.x - out, y }).into();
-                let target = usize::MAX - items.len();
-                let (dots, ink) = (Vec::new(), Ink::Dim);
-                items.push(Item::Arrow(Arrow { points, dots, ink, has_head: true, target }));
-            }
-            if !line.row.registers.is_empty() {
-                let label = Label::new(row.corner(), vec![Run::plain(line.row.registers).bold()]);
-                let clear = if to.is_some() { CHAIN } else { 0 } + 5;
-                let by = Point { x: -label.bounds().width - clear, y: (row.height - 17) / 2 };
-                items.push(Item::Label(Label { is_unspoken: true, ..label }).moved(by));
-            }
+pub fn labels(panels: &[Panel], placed: &[Placed]) -> Vec<Item> {
+    let rows = panels.iter().zip(placed).flat_map(|(panel, at)| panel.lines.iter().zip(&at.rows));
+    let label = |(line, row): (&Line, &Rect)| {
+        let label = Label::new(row.corner(), vec![Run::plain(line.row.registers).bold()]);
+        let by = Point { x: -label.bounds().width - 5, y: (row.height - 17) / 2 };
+        Item::Label(Label { is_unspoken: true, ..label }).moved(by)
+    };
+    rows.filter(|(line, _)| !line.row.registers.is_empty()).map(label).collect()
+}
+
+/// An arrow from the value of each saved FP to the row whose address it is.
+pub fn chain(snapshot: &Snapshot, panels: &[Panel], placed: &[Placed]) -> Vec<Wire> {
+    let link = |(index, panel): (usize, &Panel)| {
+        let frame = snapshot.frames().find(|it| panel.owner == Owner::Frame(it.depth))?;
+        let line =
+            panel.lines.iter().position(|it| it.slot.is_some_and(|it| it.role == Role::SavedFp))?;
+        let (to, to_line) = stack_row(panels, frame.saved_fp?).filter(|&it| it != (index, line))?;
+        let (from, to) = (placed[index].rows[line], placed[to].rows[to_line]);
+        let way = if to.y < from.y { Direction::Up } else { Direction::Down };
+        // Each link arrives off the middle, so that it is apart from the next.
+        let is_last = frame.depth == 1 && snapshot.top_level.is_none();
+        let track = if is_last { 0 } else { (from.y - to.y).signum() };
+        let (exit, entry) = (sides(from, 0, 0)[0], sides(to, track, 0)[0]);
+        let mut route = vec![exit.cell];
+        let along = (entry.cell.y - exit.cell.y).abs();
+        for (way, cells) in [(Direction::Right, CHAIN), (way, along), (Direction::Left, CHAIN)] {
+            let corner = route[route.len() - 1];
+            route.extend((1..=cells).map(|it| corner.step(way, it)));
+        }
+        Some(Wire {
+            source: (index, line, None),
+            exits: vec![exit],
+            entries: vec![entry],
+            target: CHAIN_TARGETS + index,
+            ink: Ink::Dim,
+            fixed: Some(route),
+        })
+    };
+    panels.iter().enumerate().filter(|(_, it)| it.zone == Zone::Stack).filter_map(link).collect()
+}
+
+/// `lines` has those of each of a frame's slots. This puts a thin one wherever the next slot, or
+/// the next frame, does not start where a slot ends.
+pub fn mark_gaps(snapshot: &Snapshot, owner: Owner, frame: &Frame, lines: &mut Vec<Vec<Line>>) {
+    if snapshot.fp.is_none()
+        || frame.slots.iter().any(|slot| slot.address.is_none() || slot.size == 0)
+    {
+        return;
+    }
+    let depth = if owner == Owner::TopLevel { 0 } else { frame.depth + 1 };
+    let called = snapshot.frames().find(|it| it.depth == depth).and_then(|it| it.slots.first());
+    for (at, slot) in frame.slots.iter().enumerate().rev() {
+        let Some(next) = frame.slots.get(at + 1).or(called) else { continue };
+        let (low, high) =
+            if snapshot.layout.growth == Growth::Down { (next, slot) } else { (slot, next) };
+        let gap =
+            high.address.zip(low.address).and_then(|(high, at)| high.checked_sub(at + low.size));
+        if let Some(gap @ 1..) = gap {
+            let mut line = Line::across(
+                vec![Run::dim(format!("gap of {}", counted(gap, "byte"))).small()],
+                Some(Fill::Grey),
+            );
+            line.row.height = CAPTION;
+            lines.insert(at + 1, vec![line]);
         }
     }
-    items
 }
 
 /// What lies past the newest frame: the place that SP points at if no slot is there, and the limit.

@@ -162,6 +162,9 @@ impl Rows<'_> {
         // The links of these leave by either end of their rows, and a dot would be in the way of one.
         let has_dot = self.is_compact() && !matches!(self.form, Form::Tree | Form::TwoWay);
         let mut cell = if has_dot { dotted_value(slot) } else { bare_value(slot) };
+        if has_dot && slot.role == Role::Element && !slot.faulting {
+            cell = struck(cell, slot);
+        }
         cell.at = self.pickable(slot);
         if !cell.spoken.is_empty() {
             return cell;
@@ -245,6 +248,15 @@ impl Rows<'_> {
             parts.reverse();
         }
         parts.into_iter().for_each(|part| self.add(part, &indent, lines));
+    }
+}
+
+/// In a box, a null pointer is a stroke.
+pub fn struck(cell: Cell, slot: &Slot) -> Cell {
+    let text = if let Content::Value(text) = &slot.content { text } else { &slot.each };
+    match text.as_str() {
+        "NULL" | "null" => Cell { is_null: true, runs: Vec::new(), ..cell },
+        _ => cell,
     }
 }
 

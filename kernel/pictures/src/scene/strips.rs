@@ -2,6 +2,7 @@
 
 use stackbook_snapshot::{Content, Owner, Role, Shape, Slot};
 
+use super::forms::Form;
 use super::rows::{self, Line, Place, Rows};
 use super::{CAPTION, Cell, Fill, GRID, Run, SMALL_COLUMN, Strip, fields, snap, text_width};
 use crate::words::{self, clip};
@@ -58,6 +59,9 @@ pub fn node<'a>(rows: Rows, slots: &'a [Slot]) -> Option<[Line<'a>; 2]> {
     }
     if let Some(at) = parts.iter().position(|part| fields::is_next(&part.caption)) {
         parts[at..].rotate_left(1);
+    }
+    if rows.form == Form::Turned {
+        parts.rotate_right(1);
     }
     let widths: Vec<_> = parts.iter().map(width).collect();
     let mut line = values(rows, &parts, &widths);
@@ -127,6 +131,10 @@ fn matrix<'a>(
             line = values(rows, parts, &widths);
         }
         line.row.cells[1] = rows.name(row, &format!("{indent} "));
+        if rows.is_compact() {
+            line.row.cells[1] =
+                Cell::new(vec![Run::dim(row.name.trim_matches(['[', ']'])).small()]);
+        }
         line.places.extend(Place::of(row, None));
         lines.push(line);
     }
@@ -234,7 +242,10 @@ pub fn field_names<'a>(rows: Rows, parts: &[Captioned], widths: &[i32]) -> Line<
 pub fn values<'a>(rows: Rows, parts: &[Captioned<'a>], widths: &[i32]) -> Line<'a> {
     let address = parts.first().map(|first| rows.address(first.slot)).unwrap_or_default();
     let mut line = Line::of([address, Cell::default(), Cell::default()]);
-    let cell = |part: &Captioned| Cell { at: rows.pickable(part.slot), ..part.cell.clone() };
+    let cell = |part: &Captioned| {
+        let cell = Cell { at: rows.pickable(part.slot), ..part.cell.clone() };
+        if rows.is_compact() { rows::struck(cell, part.slot) } else { cell }
+    };
     line.row.strip = Some(strip(parts.iter().map(cell).collect(), widths, true));
     for (at, Captioned { slot, .. }) in parts.iter().enumerate() {
         line.add_slot(slot, at);

@@ -7,7 +7,7 @@ use super::panels::{Panel, Zone};
 use super::placing::Placed;
 use super::router::{Port, Wire};
 use super::rows::Link;
-use super::{Arrow, Cell, Direction, GRID, Point, Rect, direct, fields};
+use super::{Arrow, Cell, Direction, GRID, Ink, Point, Rect, direct, fields};
 
 /// More arrows than this would be a thicket, and too many bytes. The rest are shown in words only.
 pub const MOST_ARROWS: usize = 72;
@@ -71,9 +71,13 @@ pub fn wiring(panels: &[Panel], placed: &[Placed], obstacles: &[Rect], falling: 
                 exits: exits(panel, place, line, link),
                 entries: entries(target, to, to_place, falling),
                 target: number,
-                dangling: target.dangling,
+                ink: if target.dangling { Ink::Red } else { Ink::Blue },
+                fixed: None,
             };
-            if is_whole && panel.has_bands() && to.has_bands() {
+            if is_whole
+                && panel.form == to.form
+                && (to.form == Form::TwoWay || to.form == Form::Tower && to.is_node)
+            {
                 keep_level(&mut wire, (panel, place), link, (to, to_place));
             }
             wiring.wires.push(wire);
@@ -112,8 +116,11 @@ fn keep_level(
     let middle = placed.value(panel, line, link.cell).centre().x / GRID;
     wire.exits = vec![Port { dot: has_dot.then_some(Point { x: middle, ..exit.cell }), ..exit }];
     let (from, round) = (placed.rows[line], if is_back { Direction::Down } else { Direction::Up });
-    let is_closing =
-        if is_back { beside.x >= from.x && beside.y >= from.y } else { beside.x <= from.x };
+    let is_closing = if is_back {
+        beside.x >= from.x && beside.y >= from.y && to.has_bands()
+    } else {
+        beside.x <= from.x
+    };
     for entry in wire.entries.iter_mut().filter(|it| !(is_closing && it.outward == round)) {
         entry.cost += 90;
     }
@@ -125,7 +132,8 @@ fn exits(panel: &Panel, placed: &Placed, at: usize, link: Link) -> Vec<Port> {
     let (line, row) = (&panel.lines[at], placed.rows[at]);
     let [right, left] = sides(row, 0, 0);
     if line.row.value(link.cell).is_none_or(|cell| cell.spoken.is_empty()) && link.cell.is_none() {
-        return vec![right, left];
+        // A frame's addresses and registers are on its left, and its values on its right.
+        return vec![right, Port { cost: if panel.zone == Zone::Stack { 80 } else { 0 }, ..left }];
     }
     let cell = placed.value(panel, at, link.cell);
     let middle = if link.cell.is_some() { cell.centre().x } else { cell.x + 5 * GRID / 2 };
@@ -241,20 +249,24 @@ fn heading(panel: &Panel, placed: &Placed) -> Vec<Port> {
         ports.truncate(last);
         ports.extend([sides(row, 0, 0)[1], Port { cost: 2, ..left }]);
         ports.extend(along(Rect { width: fields.x - row.x, ..row }, Direction::Down, 6));
-        ports.extend(along(Rect { width: fields.x - row.x, ..top }, Direction::Up, 4));
+        let label = if fields.x > row.x { Rect { width: fields.x - row.x, ..top } } else { top };
+        ports.extend(along(label, Direction::Up, 4));
+        ports.extend((panel.form == Form::Turned).then(|| sides(row, 0, 0)[0]));
         return ports;
     }
     ports.push(left);
     ports.extend(along(top, Direction::Up, 1));
-    let foot = placed.rows.last().filter(|_| panel.has_bands());
-    ports.extend(foot.into_iter().flat_map(|row| along(*row, Direction::Down, 6)));
+    // With no band along its foot, only its corner there is no one field's.
+    let foot = placed.rows.last().filter(|_| panel.form == Form::TwoWay);
+    let foot = foot.map(|&row| if panel.has_bands() { row } else { Rect { width: 0, ..row } });
+    ports.extend(foot.into_iter().flat_map(|row| along(row, Direction::Down, 6)));
     let later = placed.rows.iter().zip(&panel.lines).skip(1).filter(|(_, line)| line.row.heading);
     ports.extend(later.flat_map(|(row, _)| sides(*row, 0, 12)));
     ports
 }
 
 /// The two ends of a row's middle track, or of the one above or below that.
-fn sides(row: Rect, track: i32, cost: u32) -> [Port; 2] {
+pub fn sides(row: Rect, track: i32, cost: u32) -> [Port; 2] {
     let y = row.centre().y / GRID + track;
     let port = |x, outward| Port { cell: Point { x, y }, outward, cost, dot: None };
     [port(row.right() / GRID, Direction::Right), port(row.x / GRID - 1, Direction::Left)]

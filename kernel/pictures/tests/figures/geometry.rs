@@ -51,6 +51,25 @@ fn nodes_keep_apart_and_have_their_arrows_however_they_are_linked() {
 }
 
 #[test]
+fn a_gap_in_a_frame_has_a_row_and_a_saved_fp_an_arrow_from_its_value() {
+    let mut snapshot = Snapshot::default();
+    push(&mut snapshot, "main()", vec![("x", value(1))]);
+    let saved_fp = snapshot.fp;
+    snapshot.sp = snapshot.sp.map(|sp| sp - 12);
+    push(&mut snapshot, "f()", Vec::new());
+    if let Some(StackEntry::Frame(frame)) = snapshot.stack.last_mut() {
+        frame.saved_fp = saved_fp;
+    }
+    let scene = scene::picture(&snapshot);
+    let rows =
+        tables(&scene).flat_map(|table| &table.rows).map(|row| Run::joined(&row.cells[0].runs));
+    assert_eq!(rows.filter(|it| it.starts_with("gap")).collect::<Vec<_>>(), ["gap of 12 bytes"]);
+    let chain: Vec<_> =
+        arrows(&scene).map(|it| (it.points[0].x, text_at_tip(&scene, it))).collect();
+    assert_eq!(chain, [(headed(&scene, "f()").right(), "saved FP".into())]);
+}
+
+#[test]
 fn a_list_reads_like_lines_of_text() {
     let scene = scene::picture(&samples::list(12));
     let places: Vec<_> = (1..=12).map(|number| headed(&scene, &format!("H{number} "))).collect();

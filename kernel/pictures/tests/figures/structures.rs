@@ -73,12 +73,12 @@ fn the_halves_of_a_merge_sort_are_not_a_tree() {
 
 #[test]
 fn the_links_of_a_ring_are_level_but_for_the_two_that_close_it() {
-    for view in [View::Simple, View::Machine] {
+    for (view, back) in [(View::Simple, 5), (View::Machine, 4)] {
         let links = |it| vec![("prev", link((it + 1) % 3 + 1)), ("next", link(it % 3 + 1))];
         let scene = scene::picture(&memory(view, link(1), (1..=3).map(|it| block(it, links(it)))));
         let mut legs: Vec<_> = arrows(&scene).skip(1).map(|it| it.points.len() - 1).collect();
         legs.sort_unstable();
-        assert_eq!(legs, [1, 1, 1, 1, 4, 4], "{view:?}");
+        assert_eq!(legs, [1, 1, 1, 1, 4, back], "{view:?}");
     }
 }
 
@@ -89,6 +89,31 @@ fn the_short_cuts_of_a_skip_list_are_level() {
         (1..).zip(towers).map(|(it, next)| block(it, vec![("key", value(it)), ("next", next)]));
     let scene = scene::picture(&memory(View::Simple, link(1), heap));
     assert_eq!(arrows(&scene).filter(|it| Rect::around(&it.points).height == 0).count(), 4);
+}
+
+#[test]
+fn labels_are_left_out_unless_the_picture_mentions_one() {
+    let has_labels = |parent| {
+        let scene = scene::picture_alone(&tree(View::Simple, &[[2, 0, 0], [0, 0, parent]], 1));
+        tables(&scene).any(|table| words(table)[0] == "H2")
+    };
+    assert_eq!([0, 1].map(has_labels), [false, true]);
+}
+
+#[test]
+fn a_half_reversed_list_keeps_its_order() {
+    let heap = (1..).zip([0, 1, 4, 0]).map(|(it, next)| block(it, vec![("next", link(next))]));
+    let scene = scene::picture_alone(&memory(View::Simple, link(2), heap));
+    let places: Vec<_> =
+        tables(&scene).filter(|it| !it.unseen_label.is_empty()).map(|it| it.at).collect();
+    assert!(
+        places.len() == 4 && places.windows(2).all(|it| it[0].x < it[1].x && it[0].y == it[1].y)
+    );
+    let ways: Vec<_> = arrows(&scene)
+        .skip(1)
+        .map(|it| (it.points.len(), it.points[0].x < it.points[1].x))
+        .collect();
+    assert_eq!(ways, [(2, false), (2, true)]);
 }
 
 #[test]
