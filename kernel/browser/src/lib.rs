@@ -6,6 +6,7 @@
 
 #[cfg(target_family = "wasm")]
 mod exports;
+#[cfg(feature = "lite")]
 mod lite;
 mod playground;
 mod port;

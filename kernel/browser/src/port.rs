@@ -20,6 +20,7 @@ pub struct Port {
 #[derive(Clone, Copy)]
 pub enum Wait {
     ForMessage,
+    #[cfg_attr(not(feature = "lite"), expect(dead_code, reason = "the playground never sleeps"))]
     For(Duration),
 }
 

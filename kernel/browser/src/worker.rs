@@ -5,10 +5,10 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use stackbook_notebook::{Language, resume};
+use stackbook_notebook::resume;
 
+use crate::playground;
 use crate::port::{Port, Wait, text};
-use crate::{lite, playground};
 
 /// How long the page's messages may have to wait.
 const TURN: Duration = Duration::from_millis(10);
@@ -50,8 +50,11 @@ impl Worker {
 async fn serve(port: Rc<Port>) {
     let first = port.next().await;
     match text(&first["service"]) {
-        "c" if cfg!(feature = "lite") => lite::serve(&port, Language::C, &first).await,
-        "mini" if cfg!(feature = "lite") => lite::serve(&port, Language::Mini, &first).await,
+        #[cfg(feature = "lite")]
+        name @ ("c" | "mini") => {
+            use stackbook_notebook::Language::{C, Mini};
+            crate::lite::serve(&port, if name == "c" { C } else { Mini }, &first).await
+        }
         _ => playground::serve(&port).await,
     }
 }
