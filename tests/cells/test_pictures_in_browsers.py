@@ -2,7 +2,6 @@
 
 import os
 import re
-import re
 import shutil
 from contextlib import closing
 
