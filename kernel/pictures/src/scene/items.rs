@@ -203,7 +203,9 @@ impl Table {
 impl Default for Row {
     fn default() -> Row {
         let (cells, strip, fill) = Default::default();
-        Row { cells, strip, fill, joined: false, heading: false, height: ROW, registers: "" }
+        // Unlike a bare "", this has a pointer that does not dangle: see how cells are compared.
+        let registers = " ".trim_end();
+        Row { cells, strip, fill, joined: false, heading: false, height: ROW, registers }
     }
 }
 
