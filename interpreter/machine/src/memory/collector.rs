@@ -15,6 +15,8 @@ use crate::{Collection, Frame, Machine};
 const SMALLEST_COLLECTED_HEAP: u32 = 1 << 20;
 /// Dead table entries are not worth a sweep until there are this many.
 const FEWEST_RECYCLED: u32 = 4096;
+/// The bytes that are passed over at once where they hold no pointer.
+const STRETCH: usize = 64;
 /// Blanks are dropped when a cell ends, which an interrupt must not wait long for.
 const LARGEST_TABLE_WITH_BLANKS: usize = 1 << 21;
 
@@ -86,7 +88,27 @@ impl Memory {
     #[inline(always)]
     fn scan(&self, range: Range<u32>, marks: &mut Marks) {
         marks.scanned += range.len() as u64;
+        if range.len() > 4 * STRETCH {
+            return self.scan_stretches(range, marks);
+        }
         self.references(range).for_each(|reference| marks.add(reference.block));
+    }
+
+    /// A large range is mostly numbers or text. No pointer touches a stretch that is all plain or unset.
+    #[inline(never)]
+    fn scan_stretches(&self, range: Range<u32>, marks: &mut Marks) {
+        let stretches = self.bytes(range.start, range.len() as u32).1.as_chunks::<STRETCH>().0;
+        let mut first = range.start;
+        let mut scan = |run| self.references(run).for_each(|it| marks.add(it.block));
+        for (stretch, start) in stretches.iter().zip(range.clone().step_by(STRETCH)) {
+            if stretch.iter().fold(0, |all, state| all | state) <= PLAIN_BYTE {
+                if first < start {
+                    scan(first..start);
+                }
+                first = start + STRETCH as u32;
+            }
+        }
+        scan(first..range.end);
     }
 
     fn follow(&self, marks: &mut Marks) {
