@@ -16,6 +16,7 @@ mod memory;
 mod natives;
 mod objects;
 mod places;
+mod pointers;
 mod text;
 mod transfers;
 

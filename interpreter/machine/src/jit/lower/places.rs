@@ -4,14 +4,11 @@
 use std::mem::offset_of;
 
 use stackbook_codegen::{Binary, Val};
-use stackbook_ir::{
-    Base, Count, Operand, PLAIN, Place, Reg, STATIC_START, Scalar, StaticRole, Tag, TypeId, Value,
-};
+use stackbook_ir::{Base, Count, Place, Reg, STATIC_START, Scalar, StaticRole, Tag};
 
 use super::Lowering;
 use super::memory::{Area, Datum, Target, number_of};
 use crate::jit::context::Context;
-use crate::jit::helpers::Rebound;
 use crate::jit::profile::{Case, Reach};
 use crate::jit::{Subject, Tally};
 use crate::memory::{Access, PAGE};
@@ -124,7 +121,7 @@ impl Lowering<'_> {
         Datum { bits: self.integer(reg.into(), scalar), state: self.state(reg.into(), scalar) }
     }
 
-    fn displacement(&mut self, place: &Place, is_checked: bool) -> Displacement {
+    pub(super) fn displacement(&mut self, place: &Place, is_checked: bool) -> Displacement {
         let mut total = Displacement::fixed(place.offset.into());
         for (position, index) in place.indices.iter().enumerate() {
             // An unsigned index as wide as a pointer may stand for a negative one.
@@ -161,7 +158,7 @@ impl Lowering<'_> {
         total
     }
 
-    fn displaced(&mut self, displacement: Displacement, from: i64) -> Val {
+    pub(super) fn displaced(&mut self, displacement: Displacement, from: i64) -> Val {
         let index = displacement.index.unwrap_or_else(|| self.ir.constant(0));
         self.ir.plus(index, displacement.offset.wrapping_add(from))
     }
@@ -363,118 +360,5 @@ impl Lowering<'_> {
         let count = self.ir.binary(Binary::Add, count, more);
         let is_last = self.ir.binary(Binary::LessOrEqual, most, count);
         self.leave_if(is_last);
-    }
-}
-
-/// Making pointers.
-impl Lowering<'_> {
-    pub(super) fn address_of(
-        &mut self,
-        place: &Place,
-        scalar: Scalar,
-        case: Case,
-    ) -> Option<Datum> {
-        let is_dynamic = scalar == Scalar::Dynamic;
-        let (size, state) =
-            (self.size(scalar), if is_dynamic { Tag::Pointer.state() } else { PLAIN });
-        let pointer = match place.base {
-            Base::Local(id) => {
-                let block = self.block_of_local(id);
-                let offset = self.frame().offset + self.frame().function.local(id).offset;
-                Datum {
-                    bits: self.ir.plus(super::FP, offset.into()),
-                    state: self.within(block, state, size),
-                }
-            }
-            Base::Static(id) | Base::Guarded(id) => {
-                if is_dynamic {
-                    let variable = self.static_target(id)?;
-                    self.guard_defined(variable);
-                }
-                let (block, address) =
-                    (self.block_of_static(id)?, self.program.static_(id).address);
-                Datum {
-                    bits: self.ir.constant(address.into()),
-                    state: self.within(block, state, size),
-                }
-            }
-            Base::Pointer(reg) if scalar == Scalar::Pointer => self.pointer(reg, scalar),
-            Base::Referent(reg) if is_dynamic => self.pointer_with(reg, Tag::Pointer).0,
-            Base::Field(..) | Base::Element(..) if is_dynamic => {
-                let (object, _, displacement) = self.part(place.base, case)?;
-                let (displacement, block) =
-                    (self.displaced(displacement, 0), self.ir.extend(object.state, 4, false));
-                Datum {
-                    bits: self.ir.binary(Binary::Add, object.bits, displacement),
-                    state: self.ir.with(Binary::Or, block, state as i64 & -1 << 32),
-                }
-            }
-            _ => return None,
-        };
-        if is_dynamic {
-            return Some(pointer);
-        }
-        let displacement = self.displacement(place, false);
-        let displacement = self.displaced(displacement, 0);
-        Some(Datum { bits: self.ir.binary(Binary::Add, pointer.bits, displacement), ..pointer })
-    }
-
-    pub(super) fn guard_defined(&mut self, variable: Target) {
-        let state = self.read_state(variable, 8);
-        self.ir.guard_that(state, Binary::NotEqual, Value::UNDEFINED.state as i64);
-    }
-
-    pub(super) fn offset(
-        &mut self,
-        dst: Reg,
-        pointer: Reg,
-        index: Operand,
-        scalar: Scalar,
-        stride: i32,
-    ) {
-        let (pointer, index) =
-            (self.pointer(pointer, Scalar::Pointer), self.integer(index, scalar));
-        let bytes = self.ir.with(Binary::Multiply, index, stride.into());
-        let bits = self.ir.binary(Binary::Add, pointer.bits, bytes);
-        self.set(dst, Scalar::Pointer, Datum { bits, ..pointer });
-    }
-
-    /// A cast that changes neither the pointer nor its block.
-    pub(super) fn adopt(&mut self, dst: Reg, pointer: Reg, case: Case) {
-        let value = self.operand(pointer.into(), Scalar::Pointer);
-        if case == Case::InBlock {
-            let entry = self.open_entry(value.state);
-            let ty = self.of_block(entry, offset_of!(Block, ty), 4);
-            self.ir.guard_that(ty, Binary::NotEqual, TypeId::UNKNOWN.0.into());
-        } else {
-            self.guard_plain(pointer.into(), Scalar::Pointer);
-        }
-        self.set(dst, Scalar::Pointer, value);
-    }
-
-    /// The entry of a live block that is no view.
-    pub(super) fn open_entry(&mut self, state: Val) -> Val {
-        let entry = self.entry(state);
-        let open = self.of_block(entry, offset_of!(Block, open), 4);
-        self.ir.guard_that(open, Binary::NotEqual, 0);
-        entry
-    }
-
-    /// A cast or narrowing that may change the pointer's block, or that block's type.
-    pub(super) fn rebound(&mut self, dst: Reg, pointer: Reg) {
-        let Datum { bits, state } = self.pointer(pointer, Scalar::Pointer);
-        self.ir.guard_that(bits, Binary::BelowOrEqual, u32::MAX.into());
-        let block = self.ir.with(Binary::ShiftLeft, state, 32);
-        let pointer = self.ir.binary(Binary::Or, block, bits);
-        let block = self.help::<Rebound>(pointer);
-        self.leave_if_failed(block);
-        let upper = self.ir.with(Binary::And, state, -1 << 32);
-        let state = self.ir.binary(Binary::Or, upper, block);
-        self.set(dst, Scalar::Pointer, Datum { bits, state });
-    }
-
-    pub(super) fn leave_if_failed(&mut self, outcome: Val) {
-        let has_failed = self.ir.with(Binary::Less, outcome, 0);
-        self.leave_if(has_failed);
     }
 }
