@@ -10,7 +10,7 @@ use stackbook_ir::{
 
 use super::raw::Entry;
 use crate::execute::can_hold_address;
-use crate::mini::{SHORT_NUMBERS, room_for_text};
+use crate::mini::SHORT_NUMBERS;
 use crate::{Block, BlockKind, Machine, Segment};
 
 const SITES_IN_PAGE: usize = 128;
@@ -104,8 +104,8 @@ pub(super) enum Addition {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Joined {
     Short,
-    /// In a new block of this size, the left side being short.
-    InNew(u32),
+    /// That, or else in a new block, the left side being short.
+    ShortOrNew,
     /// In the left side's block.
     InPlace,
 }
@@ -119,6 +119,11 @@ impl Case {
                 Case::Field { offset: at, first: from, types: more },
             ) if (offset, first) == (at, from) => {
                 Some(Case::Field { offset, first, types: types | more })
+            }
+            (Case::Joining(addition, a), Case::Joining(same, b))
+                if addition == same && a != b && ![a, b].contains(&Joined::InPlace) =>
+            {
+                Some(Case::Joining(addition, Joined::ShortOrNew))
             }
             _ => (self == other).then_some(self),
         }
@@ -468,7 +473,7 @@ fn joining(machine: &Machine, a: Value, b: Value) -> Option<Case> {
         }
         _ if !a.is_short_text() => return None,
         _ if size < 8 => Joined::Short,
-        _ => Joined::InNew(room_for_text(size) as u32),
+        _ => Joined::ShortOrNew,
     };
     Some(Case::Joining(addition, joined))
 }

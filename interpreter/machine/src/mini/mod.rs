@@ -14,7 +14,7 @@ mod text;
 pub(crate) use characters::CharacterCounts;
 pub(crate) use objects::FieldCache;
 use stackbook_ir::{Tag, Value};
-pub(crate) use text::{SHORT_NUMBERS, room_for_text};
+pub(crate) use text::SHORT_NUMBERS;
 
 use crate::NativeFunction;
 use crate::faults::{MiniFault, Role};

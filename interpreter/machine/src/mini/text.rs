@@ -17,7 +17,7 @@ pub(crate) const SHORT_NUMBERS: u64 = 10_000_000;
 /// The size of block for so many bytes. A short string is written as a whole word, so that much is
 /// kept spare.
 #[inline(always)]
-pub(crate) fn room_for_text(size: usize) -> usize {
+fn room_for_text(size: usize) -> usize {
     (size + 8 + 15) & !15
 }
 

@@ -28,9 +28,8 @@ impl Lowering<'_> {
         (self.can_operate(&[]) && !self.frame().function.built_in).then_some(())?;
         let right = self.piece(right, addition);
         match (joined, left) {
-            (Joined::Short, _) => Some(self.join_short(left, right)),
-            (Joined::InNew(room), _) => self.join_in_new(left, right, room),
-            (Joined::InPlace, Operand::Reg(left)) => Some(self.append(left, right)),
+            (Joined::Short | Joined::ShortOrNew, _) => self.join_to_short(left, &right, joined),
+            (Joined::InPlace, Operand::Reg(left)) => Some(self.append(left, &right)),
             (Joined::InPlace, Operand::Const(_)) => None,
         }
     }
@@ -58,11 +57,6 @@ impl Lowering<'_> {
     fn digits(&mut self, number: Operand) -> (Val, Val) {
         let number = self.dynamic_integer(number);
         self.ir.guard_that(number, Ir::Below, SHORT_NUMBERS as i64);
-        let mut size = self.ir.constant(7);
-        for power in 1..7 {
-            let is_shorter = self.ir.with(Ir::Less, number, 10_i64.pow(power));
-            size = self.ir.binary(Ir::Subtract, size, is_shorter);
-        }
         // Each step cuts every lane in two, its quotient and then its remainder, until eight lanes
         // hold a digit each. Multiplying and shifting divides all the lanes at once.
         let mut lanes = number;
@@ -79,6 +73,21 @@ impl Lowering<'_> {
             let remainders = self.ir.with(Ir::ShiftLeft, remainders, width);
             lanes = self.ir.binary(Ir::Or, quotients, remainders);
         }
+        // The top bit of each lane from the first that is not zero, and then how many those are.
+        let [ones, tops] = [1, 0x80].map(|byte| i64::from_le_bytes([byte; 8]));
+        let raised = self.ir.plus(lanes, !tops);
+        let raised = self.ir.with(Ir::Or, raised, i64::MIN);
+        let (marks, zero) = (self.ir.with(Ir::And, raised, tops), self.ir.constant(0));
+        let onwards = self.ir.binary(Ir::Subtract, zero, marks);
+        let mut size = self.ir.binary(Ir::Or, marks, onwards);
+        for (op, constant) in [
+            (Ir::ShiftRightUnsigned, 7),
+            (Ir::And, ones),
+            (Ir::Multiply, ones),
+            (Ir::ShiftRightUnsigned, 56),
+        ] {
+            size = self.ir.with(op, size, constant);
+        }
         let padded = self.ir.with(Ir::Or, lanes, i64::from_le_bytes([b'0'; 8]));
         let (used, all) = (self.ir.with(Ir::Multiply, size, 8), self.ir.constant(64));
         let unused = self.ir.binary(Ir::Subtract, all, used);
@@ -91,34 +100,54 @@ impl Lowering<'_> {
         self.ir.binary(Ir::Or, bytes, size)
     }
 
-    fn join_short(&mut self, left: Operand, right: Piece) -> Datum {
-        let (left, before) = self.sized_text(left, true);
-        let size = self.ir.binary(Ir::Add, before, right.size);
-        self.ir.guard_that(size, Ir::Below, 8);
-        let count = self.ir.with(Ir::Multiply, before, 8);
+    fn join_to_short(&mut self, left: Operand, right: &Piece, joined: Joined) -> Option<Datum> {
+        let left = self.piece(left, Addition::ShortText);
+        let size = self.ir.binary(Ir::Add, left.size, right.size);
+        if joined == Joined::Short {
+            self.ir.guard_that(size, Ir::Below, 8);
+            return Some(self.join_short(&left, right, size));
+        }
+        // Where the ways meet, each has left its result in these.
+        let (cells, mut ways) = ([0, 1].map(|at| Area::Result.cell(None, at, 1)), Vec::new());
+        for (too_many, room) in [(Some(8), 0), (Some(9), 16), (None, 32)] {
+            let fits = too_many.map(|it| self.ir.with(Ir::Less, size, it));
+            let longer = fits.and_then(|fits| self.ir.branch(fits, false, 0));
+            let Datum { bits, state } = match room {
+                0 => self.join_short(&left, right, size),
+                _ => self.join_in_new(&left, right, room)?,
+            };
+            self.ir.forget(|cell| Area::Result.holds(cell));
+            cells.into_iter().zip([bits, state]).for_each(|(cell, it)| self.ir.remember(cell, it));
+            ways.extend(self.ir.jump());
+            self.ir.join(longer.into_iter().collect());
+        }
+        self.ir.join(ways);
+        let [bits, state] =
+            cells.map(|cell| self.ir.recall(cell).expect("every way gives a result"));
+        self.ir.forget(|cell| Area::Result.holds(cell));
+        Some(Datum { bits, state })
+    }
+
+    fn join_short(&mut self, left: &Piece, right: &Piece, size: Val) -> Datum {
+        let count = self.ir.with(Ir::Multiply, left.size, 8);
         let right = self.ir.binary(Ir::ShiftLeft, right.words[0].1, count);
-        let bytes = self.ir.binary(Ir::Or, left, right);
+        let bytes = self.ir.binary(Ir::Or, left.words[0].1, right);
         let bytes = self.ir.with(Ir::And, bytes, (1 << 56) - 1);
         let bits = self.with_size(bytes, size);
         self.tagged(Tag::Text, bits)
     }
 
-    fn join_in_new(&mut self, left: Operand, right: Piece, room: u32) -> Option<Datum> {
-        let left = self.piece(left, Addition::ShortText);
-        let size = self.ir.binary(Ir::Add, left.size, right.size);
-        let (least, most) = ((i64::from(room) - 23).max(8), i64::from(room) - 8);
-        let past_least = self.ir.plus(size, -least);
-        self.ir.guard_that(past_least, Ir::BelowOrEqual, most - least);
+    fn join_in_new(&mut self, left: &Piece, right: &Piece, room: u32) -> Option<Datum> {
         let (block, start) = self.fill_in_blank(BlockKind::Text, TypeId::UNKNOWN, room)?;
         let (whole, entry) = (self.in_heap(start), self.address_of_entry(block));
         self.unset(whole, room);
-        self.put(&left, start);
+        self.put(left, start);
         let bits = self.finish_text(entry, start, (left.size, left.is_ascii), right);
         Some(Datum { bits, state: self.within(block, Tag::Text.state(), 8) })
     }
 
     /// The block must be of this cell, so that nothing needs saving in the journal.
-    fn append(&mut self, left: Reg, right: Piece) -> Datum {
+    fn append(&mut self, left: Reg, right: &Piece) -> Datum {
         let (Datum { state, .. }, entry) = self.pointer_with(left, Tag::Text);
         let (left, before) = self.sized_text(left.into(), false);
         let kind = self.of_block(entry, offset_of!(Block, kind), 1);
@@ -151,10 +180,10 @@ impl Lowering<'_> {
         entry: Val,
         start: Val,
         (before, is_ascii): (Val, Val),
-        last: Piece,
+        last: &Piece,
     ) -> Val {
         let [end, size] = [start, last.size].map(|it| self.ir.binary(Ir::Add, it, before));
-        self.put(&last, end);
+        self.put(last, end);
         self.host_store(Area::Moving, entry, offset_of!(Block, open), 4, size);
         let is_ascii = self.ir.binary(Ir::And, is_ascii, last.is_ascii);
         let [flag, size] =
