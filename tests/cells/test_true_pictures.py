@@ -22,6 +22,12 @@ def test_a_heading_does_not_quote_a_string_that_the_call_has_changed(c):
     assert 'cap("hello", "title")' in shown_text(c.run("%calls"))
 
 
+def test_the_arguments_for_dots_are_drawn_with_their_own_types(c):
+    c.run("void f(int n, ...) { va_list list; va_start(list, n); show(); }")
+    text = shown_text(c.run("f(1, 4321, 2.75);"))
+    assert re.search(r"arg3.*double.*2\.75.*arg2.*int.*4321", text, re.DOTALL)
+
+
 def test_a_local_has_no_value_left_from_the_last_turn_of_its_loop(c):
     cell = """int twice(int n) { if (n == 1) show(); return 2 * n; }
     void f(void) { for (int i = 0; i < 2; i++) { int double_i = twice(i); } } f();"""

@@ -136,3 +136,6 @@ unsigned __int128 __builtin_bswap128(unsigned __int128 bytes) {
 #define __builtin_LINE() __LINE__
 #define __builtin_FILE() __FILE__
 #define __builtin_FUNCTION() __func__
+// They keep their place in any five words.
+#define __builtin_setjmp(place) __builtin_setjmp((void *)(place))
+#define __builtin_longjmp(place, value) __builtin_longjmp((void *)(place), value)

@@ -42,8 +42,13 @@
 }
 // e to the power z.
 #real double complex cexp(double complex z) {
-    double size = exp(__real__ z), y = __imag__ z;
-    return __builtin_complex(size * cos(y), y == 0 ? y : size * sin(y));
+    double size = exp(__real__ z);
+    return __polar(size, size, __imag__ z);
+}
+// a cos y + i b sin y. A zero stays one, and so does an infinite a.
+#real double complex __polar(double a, double b, double y) {
+    if (!isfinite(y)) return __builtin_complex(a == 0 || isinf(a) ? fabs(a) : y - y, b == 0 ? b : y - y);
+    return __builtin_complex(a * cos(y), y == 0 ? copysign(1.0f, b) * y : b * sin(y));
 }
 // The natural logarithm.
 #real double complex clog(double complex z) {
@@ -58,15 +63,14 @@
 }
 // A hyperbolic function.
 #real double complex csinh(double complex z) {
-    double x = __real__ z, y = __imag__ z;
-    return __builtin_complex(sinh(x) * cos(y), cosh(x) * sin(y));
+    return __polar(sinh(__real__ z), cosh(__real__ z), __imag__ z);
 }
 #real double complex ccosh(double complex z) {
-    double x = __real__ z, y = __imag__ z;
-    return __builtin_complex(cosh(x) * cos(y), sinh(x) * sin(y));
+    return __polar(cosh(__real__ z), sinh(__real__ z), __imag__ z);
 }
 #real double complex ctanh(double complex z) {
     double x = __real__ z, y = __imag__ z, below = sinh(x) * sinh(x) + cos(y) * cos(y);
+    if (!isfinite(y)) return __builtin_complex(x == 0 || isinf(x) ? tanh(x) : y - y, isinf(x) ? 1 / y : y - y);
     return __builtin_complex(isinf(below) ? tanh(x) : sinh(x) * cosh(x) / below, sin(y) * cos(y) / below);
 }
 // A number times i, and divided by i.
@@ -86,10 +90,12 @@
 }
 // The inverse of a trigonometric or hyperbolic function.
 #real double complex casin(double complex z) {
+    if (__is_infinite(z)) return __builtin_complex(atan2(__real__ z, fabs(__imag__ z)), copysign(INFINITY, __imag__ z));
     double complex a = csqrt(1 - z), b = csqrt(1 + z);
     return __builtin_complex(atan2(__real__ z, creal(a * b)), asinh(cimag(~a * b)));
 }
 #real double complex cacos(double complex z) {
+    if (__is_infinite(z)) return __builtin_complex(fabs(carg(z)), -copysign(INFINITY, __imag__ z));
     double complex a = csqrt(1 - z), b = csqrt(1 + z);
     return __builtin_complex(2 * atan2(__real__ a, __real__ b), asinh(cimag(a * ~b)));
 }
@@ -107,6 +113,7 @@
 }
 #real double complex catanh(double complex z) {
     double x = fabs(__real__ z), y = __imag__ z, size = log1p(4 * x / ((1 - x) * (1 - x) + y * y)) / 4;
+    if (__is_infinite(z)) return __builtin_complex(copysign(0.0f, __real__ z), copysign(atan(hypot(x, y)), y));
     return __builtin_complex(copysign(size, __real__ z), atan2(2 * y, (1 - x) * (1 + x) - y * y) / 2);
 }
 // What `*` does. As in gcc, an infinity stays one even if a part is not a number.

@@ -7,6 +7,6 @@ typedef long ptrdiff_t;
 // The type of a wide character.
 typedef int wchar_t;
 // A type that needs the strictest alignment.
-typedef long double max_align_t;
+typedef struct { long long whole; long double real; } max_align_t;
 // How many bytes into a struct a member lies.
 #define offsetof(type, member) __builtin_offsetof(type, member)

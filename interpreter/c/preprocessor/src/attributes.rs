@@ -5,18 +5,19 @@ use stackbook_source::{Diagnostic, ErrorKind, Span, syntax_error};
 use crate::lexer::Lexeme;
 
 /// The attributes that the compiler is told of.
-const KEPT: &str = "alias aligned cleanup constructor deprecated destructor mode ms_struct \
-    nodiscard noreturn packed scalar_storage_order vector_size warn_unused_result weak";
+const KEPT: &str = "alias aligned cleanup constructor deprecated destructor gnu_inline mode \
+    ms_struct nodiscard noreturn packed scalar_storage_order transparent_union vector_size \
+    warn_unused_result weak";
 /// The others that gcc knows, which only guide its optimiser, its linker or optional warnings.
 const DROPPED: &str = "Noreturn access alloc_align alloc_size always_inline artificial assume \
     assume_aligned cdecl cold common const copy designated_init error externally_visible \
     fallthrough fastcall fd_arg flatten force_align_arg_pointer format format_arg gcc_struct \
-    gnu_inline hot leaf malloc may_alias maybe_unused ms_abi naked no_instrument_function \
+    hot leaf malloc may_alias maybe_unused ms_abi naked no_instrument_function \
     no_reorder no_sanitize no_sanitize_address no_sanitize_thread no_sanitize_undefined \
     no_stack_protector noclone nocommon noinit noinline noipa nonnull nonstring noplt nothrow \
     null_terminated_string_arg optimize pure regparm retain returns_nonnull returns_twice section \
     sentinel simd stack_protect stdcall strict_flex_array sysv_abi target target_clones tls_model \
-    transparent_union unavailable uninitialized unused used visibility warning";
+    unavailable uninitialized unused used visibility warning";
 
 /// A name may be written `packed` or `__packed__`.
 fn among(names: &'static str, word: &str) -> Option<&'static str> {

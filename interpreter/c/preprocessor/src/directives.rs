@@ -28,6 +28,8 @@ const DIRECTIVES: &[&str] = &[
     "warning", "pragma", "line",
 ];
 
+const ALWAYS_DEFINED: [&str; 4] = ["__FILE__", "__LINE__", "__DATE__", "__TIME__"];
+
 impl Reader<'_> {
     /// Obeys one directive, given without its `#`.
     pub fn directive(&mut self, line: &[Lexeme]) -> Result<(), Diagnostic> {
@@ -40,7 +42,11 @@ impl Reader<'_> {
             _ if self.file.is_skipping() => {}
             "define" => self.define(word, rest)?,
             "undef" => {
-                self.set_macro(macro_name(word, rest)?, None, span);
+                let name = macro_name(word, rest)?;
+                if ALWAYS_DEFINED.contains(&&**name) {
+                    self.warn(syntax_error(format!("`{name}` is C's own macro."), span));
+                }
+                self.set_macro(name, None, span);
                 self.ignore(&rest[1..]);
             }
             "include" => self.include_named(rest, span)?,
@@ -146,6 +152,14 @@ impl Reader<'_> {
         if let Some(first) = rest.get(1).filter(|it| !it.space_before && !it.is("(")) {
             self.warn(syntax_error("A space is missing after the macro's name.", first.span));
         }
+        let is_stray =
+            |it: &&Lexeme| it.text() == "__VA_ARGS__" && definition.position(it).is_none();
+        if let Some(stray) = definition.body.iter().find(is_stray) {
+            self.warn(syntax_error(
+                "`__VA_ARGS__` needs a `...` among the macro's parameters.",
+                stray.span,
+            ));
+        }
         self.set_macro(name, Some(definition), word.span);
         Ok(())
     }
@@ -157,8 +171,7 @@ impl Reader<'_> {
             (bare(&spell(&definition.body)), found.map(|it| bare(&it.definition[name.len()..])));
         let is_same_number =
             |theirs: &str| own.parse::<f64>().is_ok_and(|it| Ok(it) == theirs.parse());
-        matches!(name, "__FILE__" | "__LINE__" | "__DATE__" | "__TIME__")
-            || theirs.is_some_and(|it| it != own && !is_same_number(&it))
+        ALWAYS_DEFINED.contains(&name) || theirs.is_some_and(|it| it != own && !is_same_number(&it))
     }
 
     pub fn set_macro(&mut self, name: &Arc<str>, definition: Option<Macro>, directive: Span) {

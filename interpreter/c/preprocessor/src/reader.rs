@@ -12,7 +12,7 @@ use stackbook_source::{
 
 use crate::directives::Conditional;
 use crate::expand::Expansion;
-use crate::lexer::{Lexeme, lex};
+use crate::lexer::{Lexeme, LexemeKind, lex};
 use crate::passages::{Cutter, Rereading};
 use crate::{Headers, MAX_INCLUDE_DEPTH, Macros};
 
@@ -104,6 +104,9 @@ impl<'a> Reader<'a> {
                 self.directive(&rest[..length])?;
             } else if !self.file.is_skipping() {
                 return Ok(Some(lexeme.clone()));
+            } else if matches!(&lexeme.kind, LexemeKind::Stray(it) if it.starts_with(['\'', '"'])) {
+                let message = "This quote is never closed. Lines that are skipped are still C.";
+                self.warn(syntax_error(message, lexeme.span));
             }
         }
     }

@@ -30,6 +30,8 @@ int main(void) {
     print(casin(z)), print(cacos(z)), print(catan(z)), puts(""); // expect: -0.307981372+1.08557656i 1.8787777-1.08557656i -1.12655644+0.708303336i
     print(casinh(z)), print(cacosh(z)), print(catanh(z)), puts(""); // expect: -0.898893629+1.06118577i 1.08557656+1.8787777i -0.185894509+0.942514113i
     print(csqrt(-4)), print(csqrt(CMPLX(-4, -0.0))), print(cproj(z / 0.0)), puts(""); // expect: 0+2i 0-2i inf+0i
+    volatile double complex far = INFINITY;
+    print(casin(far)), print(catanh(far)), print(csinh(far)), print(ctanh(CMPLX(creal(far), creal(far)))), puts(""); // expect: 1.57079633+infi 0+1.57079633i inf+0i 1+0i
 
     print(sqrt(-9 + 0 * I)), printf("%g %.6f %g\n", fabs(3 + 4 * I), carg(z), floor(2.5f)); // expect: 0+3i 5 1.951303 2
     printf("%zu %zu %zu %zu\n", sizeof sqrt(2.f), sizeof sqrt(2), sizeof pow(2.f, 2), sizeof (sqrt)(2.f)); // expect: 4 8 8 8

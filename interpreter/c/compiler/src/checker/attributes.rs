@@ -51,6 +51,7 @@ impl Checker<'_, '_> {
                         .ok_or_else(|| unsupported("this `mode`", it.span))?;
                     ty = Type::integer(rank, integer.signed).const_if(ty.constant);
                 }
+                "transparent_union" => _ = ty.tag().map(|tag| tag.transparent.set(())),
                 "vector_size" | "ms_struct" | "scalar_storage_order" => {
                     return Err(unsupported(&format!("the attribute `{}`", it.name), it.span));
                 }
@@ -95,6 +96,20 @@ impl Checker<'_, '_> {
         }
         self.linker.globals[index].traits = traits;
         Ok(())
+    }
+
+    /// gcc keeps a `gnu_inline` body only for inlining, so before another it is a mere prototype.
+    pub(super) fn gives_way(&mut self, function: &syntax::Function) -> Result<bool> {
+        let syntax::Function { specifiers, name, declarator, .. } = function;
+        let newest = || self.definitions.get(&self.linker.stored_name(&name.text));
+        let gives_way = attributes_of(specifiers, declarator).any(|it| it.name == "gnu_inline")
+            && newest().is_some_and(|it| !std::ptr::eq(it.0, function));
+        if gives_way {
+            let base = self.base_type(specifiers)?;
+            let ty = self.derive(base, &declarator.derivations, declarator.span)?;
+            self.declare_linked(name, ty, specifiers.storage)?;
+        }
+        Ok(gives_way)
     }
 
     /// A constructor or destructor that gives none has the last.

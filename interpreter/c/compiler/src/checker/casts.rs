@@ -38,11 +38,24 @@ impl Checker<'_, '_> {
             }
             return Ok(Expression { span, ..self.convert(operand, &ty) });
         }
-        let union = self.types().record(&ty).filter(|record| record.union);
-        let mut members = union.into_iter().flat_map(|union| &union.members);
-        if !members.any(|member| member.bits.is_none() && member.ty.matches(from)) {
+        if !self.has_member_for(&ty, |member| member.matches(from)) {
             return Err(type_error(format!("`{from}` cannot be cast to `{ty}`."), span));
         }
+        self.in_union(operand, ty, span)
+    }
+
+    /// Whether `ty` is a union with such a member.
+    pub(super) fn has_member_for(&self, ty: &Type, fits: impl Fn(&Type) -> bool) -> bool {
+        let union = self.types().record(ty).filter(|record| record.union);
+        union.is_some_and(|it| it.members.iter().any(|it| it.bits.is_none() && fits(&it.ty)))
+    }
+
+    pub(super) fn in_union(
+        &mut self,
+        operand: Expression,
+        ty: Type,
+        span: Span,
+    ) -> Result<Expression> {
         let value = Initializer { covers_all: false, ..Initializer::whole(operand) };
         let union = self.unnamed_object(ty, value, span);
         self.read(union)

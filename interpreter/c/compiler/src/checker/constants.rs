@@ -5,10 +5,12 @@ use stackbook_ir::{Binary, Comparison};
 use stackbook_source::{Diagnostic, ErrorKind, Span, type_error};
 
 use super::Checker;
+use super::sequencing::has_part;
+use super::unsupported::unsupported;
 use crate::Result;
 use crate::environment::{Number, Role};
 use crate::syntax;
-use crate::tree::{Expression, Initializer, Kind};
+use crate::tree::{Expression, Initializer, Kind, Operation};
 use crate::types::Type;
 
 /// Which variables count as constants.
@@ -27,18 +29,33 @@ impl Checker<'_, '_> {
         written: &syntax::Expression,
         what: &str,
     ) -> Result<i64> {
-        self.exact_constant(written, what).map(|it| it as i64)
+        let value = self.folding(Folding::ConstVariables, |checker| checker.value(written))?;
+        value.as_integer().ok_or_else(|| not_constant(what, value.span))
     }
 
-    pub(super) fn exact_constant(
-        &mut self,
-        written: &syntax::Expression,
-        what: &str,
-    ) -> Result<i128> {
+    /// The value that is written for an enum constant, and its type.
+    pub(super) fn enum_value(&mut self, written: &syntax::Expression) -> Result<(i128, Type)> {
         let value = self.folding(Folding::ConstVariables, |checker| checker.value(written))?;
-        let not_constant =
-            || type_error(format!("{what} must be an integer constant."), value.span);
-        value.as_integer().map(|it| self.exact(it, &value.ty)).ok_or_else(not_constant)
+        let is_unfolded = |it: &Expression| {
+            it.ty.is_wide()
+                || matches!(*it.kind, Kind::Operate(Operation::Binary(Binary::Distance), ..))
+        };
+        let number = match &*value.kind {
+            Kind::Operate(Operation::Binary(Binary::ShiftLeft), bits, count)
+                if bits.as_integer().is_some() && count.as_integer() > Some(0) =>
+            {
+                let message = format!("This shifts every bit out of `{}`, and gives 0.", bits.ty);
+                self.warn(Diagnostic::new(ErrorKind::Overflow, message).at(value.span));
+                Some(0)
+            }
+            _ if self.is_constant(&value) && has_part(&value, is_unfolded) => {
+                return Err(unsupported("addresses or 16-byte numbers in an enum", value.span));
+            }
+            _ => value.as_integer(),
+        };
+        let number =
+            number.ok_or_else(|| not_constant("The value of an enum constant", value.span));
+        Ok((self.exact(number?, &value.ty), value.ty))
     }
 
     pub(super) fn folding<T>(&mut self, folding: Folding, check: impl FnOnce(&mut Self) -> T) -> T {
@@ -260,6 +277,10 @@ impl Checker<'_, '_> {
             _ => return None,
         })
     }
+}
+
+fn not_constant(what: &str, span: Span) -> Diagnostic {
+    type_error(format!("{what} must be an integer constant."), span)
 }
 
 /// The initial value of a variable of this type, if it is a constant number.

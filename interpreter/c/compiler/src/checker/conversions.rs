@@ -160,6 +160,15 @@ impl Checker<'_, '_> {
             (Some(source), Some(target)) if self.may_be_viewed_as(source, target) => {
                 self.warn(self.mismatch(&value, ty, purpose));
             }
+            _ if matches!(purpose, Purpose::Argument(..))
+                && ty.tag().is_some_and(|tag| tag.transparent.get().is_some())
+                && self.has_member_for(ty, |it| {
+                    it.matches(from) || (it.is_pointer() && (from.is_pointer() || value.is_null()))
+                }) =>
+            {
+                let span = value.span;
+                return self.in_union(value, ty.unqualified(), span);
+            }
             _ => return Err(self.mismatch(&value, ty, purpose)),
         }
         Ok(self.convert(value, ty))

@@ -6,7 +6,7 @@ use super::Checker;
 use super::builtins::not_inferable;
 use super::constants::Folding;
 use super::names::Symbol;
-use super::sequencing::writes;
+use super::sequencing::has_effects;
 use crate::Result;
 use crate::limits::{MAX_ALIGNMENT, MAX_OBJECT_SIZE, MAX_TYPE_PARTS};
 use crate::syntax::{
@@ -58,7 +58,9 @@ impl Checker<'_, '_> {
                 let operand = self.measured(written)?;
                 let (ty, is_evaluated) = (
                     operand.ty.clone(),
-                    operand.ty.is_array() && operand.ty.is_variable_array() && writes(&operand),
+                    operand.ty.is_array()
+                        && operand.ty.is_variable_array()
+                        && has_effects(&operand),
                 );
                 Ok((ty, is_evaluated.then(|| self.read(operand)).transpose()?))
             }
@@ -227,11 +229,13 @@ impl Checker<'_, '_> {
                 self.warn(type_error("No argument can be given for a `void` parameter.", span));
             }
             if matches!(written.kind, Kind::Array(_, Length::Variable(_)))
-                && self.context.lengths[pending..].last().is_some_and(|it| !has_effects(it))
+                && self.context.lengths[pending..].last().is_some_and(|it| !does_more(it))
             {
                 self.context.lengths.pop();
             }
-            let ty = written.decayed();
+            let mut ty = written.decayed();
+            // What a `va_list` is an array of means nothing to its user.
+            ty.alias = written.alias.clone().filter(|it| &**it == "va_list").or(ty.alias);
             let local = self.add_local(name, ty.clone(), span);
             self.context.body.locals[local].is_register =
                 parameter.specifiers.storage == Some(Storage::Register);
@@ -284,7 +288,7 @@ impl Checker<'_, '_> {
 }
 
 /// Whether the statement that sets a length does more than that.
-fn has_effects(length: &Statement) -> bool {
+fn does_more(length: &Statement) -> bool {
     let StatementKind::Declare(_, Some(value)) = &length.kind else { return false };
-    value.parts.iter().any(|it| writes(&it.value))
+    value.parts.iter().any(|it| has_effects(&it.value))
 }

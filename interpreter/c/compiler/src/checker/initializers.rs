@@ -42,8 +42,11 @@ impl Checker<'_, '_> {
             self.require_complete(ty, span)?;
         }
         let mut value = Initializer::default();
+        let outer = std::mem::take(&mut self.chosen);
         let length =
-            self.fill(Target { ty: ty.clone(), offset: 0, bits: None }, written, &mut value)?;
+            self.fill(Target { ty: ty.clone(), offset: 0, bits: None }, written, &mut value);
+        self.chosen = outer;
+        let length = length?;
         let ty = match ty.element() {
             Some(element) if ty.is_unsized_array() => {
                 element.clone().array(Length::Known(length)).aligned(ty.least_align)
@@ -124,7 +127,7 @@ impl Checker<'_, '_> {
     ) -> Result<u64> {
         let mut levels = vec![Level { target: whole, next: 0 }];
         let (mut length, mut may_overwrite, mut has_warned) = (0, false, false);
-        for (designators, item) in items {
+        'items: for (designators, item) in items {
             let (span, mut ranges) = (item.span(), Vec::new());
             if !designators.is_empty() {
                 levels.truncate(1);
@@ -147,7 +150,13 @@ impl Checker<'_, '_> {
                 syntax::Initializer::List(..) => None,
             };
             while value.as_ref().is_some_and(|value| !takes_whole(&target.ty, value)) {
-                levels.push(Level { target, next: 0 });
+                let level = Level { target, next: 0 };
+                if self.is_full(&level) {
+                    self.warn(ignored(&level.target.ty, span));
+                    self.advance(&mut levels);
+                    continue 'items;
+                }
+                levels.push(level);
                 target = self.current(&levels, span)?;
             }
             if !ranges.is_empty() && target.bits.is_some() {
@@ -158,6 +167,9 @@ impl Checker<'_, '_> {
             }
             target.offset -= ranges.iter().map(|(stride, count)| stride * (count - 1)).sum::<u64>();
             let (offset, size) = (target.offset, self.types().size(&target.ty).unwrap_or(0));
+            if ranges.is_empty() {
+                self.choose(&levels, out);
+            }
             let leaves_gaps = value.is_none() || target.ty.is_array();
             if may_overwrite && leaves_gaps && target.bits.is_none() {
                 out.fills.push((out.parts.len(), Fill::Clear { offset, size }));
@@ -167,10 +179,25 @@ impl Checker<'_, '_> {
                 None => self.fill(target, item, out)?,
             };
             self.repeat_over(&ranges, offset, size, out, span)?;
+            if !ranges.is_empty() {
+                // The copies are not tracked.
+                self.chosen = Default::default();
+            }
             length = length.max(levels[0].next + 1);
             self.advance(&mut levels);
         }
         Ok(length)
+    }
+
+    /// As in gcc, a value for one part drops a value for the whole, or for a union's other member.
+    fn choose(&mut self, levels: &[Level], out: &mut Initializer) {
+        for &Level { target: Target { ref ty, offset, .. }, next } in levels {
+            let Some((tag, record)) = ty.tag().zip(self.types().record(ty)) else { continue };
+            let (member, size) = (Some(if record.union { next } else { 0 }), record.size);
+            if self.chosen.insert((offset, tag.id), member).is_some_and(|it| it != member) {
+                out.fills.push((out.parts.len(), Fill::Clear { offset, size }));
+            }
+        }
     }
 
     /// Copies the part at `offset` to every other element of the ranges that it lies in.
@@ -291,6 +318,10 @@ impl Checker<'_, '_> {
             let value = self.used(value)?;
             let value = self.convert_as_if_assigned(value, &ty, Purpose::Store)?;
             self.suspect_bit_field(&value, bits);
+            // gcc takes a static value apart.
+            if let Some(tag) = ty.tag().filter(|_| !self.context.in_static_value) {
+                self.chosen.insert((offset, tag.id), None);
+            }
             out.parts.push(InitialValue { offset, bits, value });
             return Ok(1);
         };

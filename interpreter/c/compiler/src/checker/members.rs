@@ -139,7 +139,7 @@ impl Checker<'_, '_> {
 }
 
 /// The integer type that gcc gives an enum with these values.
-pub fn holding(values: &[i64], is_packed: bool) -> Integer {
+fn holding(values: &[i64], is_packed: bool) -> Integer {
     let signed = values.iter().any(|&value| value < 0);
     let sizes = [(Rank::Char, 8), (Rank::Short, 16), (Rank::Int, 32)];
     let fits = |width| values.iter().all(|it| matches!(it >> (width - u32::from(signed)), 0 | -1));

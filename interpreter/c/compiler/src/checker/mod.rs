@@ -86,6 +86,9 @@ pub struct Checker<'a, 's> {
     /// By tag, why a struct has been left without members.
     unsupported_tags: HashMap<u32, Diagnostic>,
     in_parameters: bool,
+    /// For each struct or union in the current initial value, by offset and tag, which member of a
+    /// union has been chosen, or `None` if it was given whole.
+    chosen: HashMap<(u64, u32), Option<u64>>,
 
     functions: Vec<tree::Function>,
     preamble: Vec<tree::Statement>,
@@ -115,6 +118,7 @@ impl<'a, 's> Checker<'a, 's> {
             case_count: 0,
             unsupported_tags: HashMap::new(),
             in_parameters: false,
+            chosen: HashMap::new(),
             functions: Vec::new(),
             preamble: Vec::new(),
             top_level: TopLevel::default(),

@@ -60,9 +60,20 @@ impl Checker<'_, '_> {
     }
 }
 
-pub fn writes(expression: &Expression) -> bool {
-    matches!(*expression.kind, Kind::Assign(..) | Kind::CopyByte(..) | Kind::Update(_))
-        || operands(expression).any(writes)
+fn writes(expression: &Expression) -> bool {
+    has_part(expression, |it| {
+        matches!(*it.kind, Kind::Assign(..) | Kind::CopyByte(..) | Kind::Update(_))
+    })
+}
+
+/// Whether evaluating it may do more than give a value.
+pub fn has_effects(expression: &Expression) -> bool {
+    writes(expression)
+        || has_part(expression, |it| matches!(*it.kind, Kind::Call(..) | Kind::Statements { .. }))
+}
+
+pub fn has_part(expression: &Expression, test: fn(&Expression) -> bool) -> bool {
+    test(expression) || operands(expression).any(|it| has_part(it, test))
 }
 
 fn operands(expression: &Expression) -> impl Iterator<Item = &Expression> {

@@ -46,6 +46,7 @@ impl Checker<'_, '_> {
         let kind = match &written.kind {
             Written::Empty | Written::LocalLabels(_) => return Ok(()),
             Written::Declaration(declaration) => return self.declaration(declaration, span, out),
+            Written::Function(function) if self.gives_way(function)? => return Ok(()),
             Written::Function(function) => return self.function_definition(function, span, out),
             Written::StaticAssert(condition, reason) => {
                 return self.static_assertion(condition, reason.as_ref().map(|it| &*it.bytes));

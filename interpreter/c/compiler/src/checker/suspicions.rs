@@ -171,7 +171,12 @@ impl Checker<'_, '_> {
             self.warn(warning.help("A name goes before the `;`."));
         }
         let is_extern = specifiers.storage == Some(Storage::Extern) && !specifiers.constant;
+        let is_inline =
+            self.sources.text(specifiers.span).split_whitespace().any(|it| it == "inline");
         for one in declared {
+            if is_inline && one.declarator.derivations.is_empty() {
+                self.warn(type_error("`inline` is for functions.", one.name.span));
+            }
             if is_extern && one.initializer.is_some() {
                 let message =
                     format!("`{}` is given a value, so `extern` does nothing.", one.name.text);

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use stackbook_source::{Diagnostic, ErrorKind, Span, limit_exceeded, name_error, type_error};
 
 use super::Checker;
-use super::members::holding;
-use super::names::Symbol;
+use super::names::{Binding, Symbol};
+use super::unsupported::unsupported;
 use crate::Result;
 use crate::environment::Key;
 use crate::limits::MAX_TYPE_PARTS;
@@ -38,42 +38,57 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn enum_type(&mut self, syntax: &syntax::Enum) -> Result<Type> {
-        let Some(constants) = syntax.constants.as_ref().filter(|_| !self.has_newer(&syntax.tag))
-        else {
+        // `enum tag : type;` settles the size before there are any constants.
+        let constants = syntax.constants.as_deref().or(syntax.underlying.as_ref().map(|_| &[][..]));
+        let Some(constants) = constants.filter(|_| !self.has_newer(&syntax.tag)) else {
             return self.mention("enum", &syntax.tag);
         };
         let (mut ty, key) = self.begin_definition("enum", &syntax.tag)?;
         let mut values: Vec<(Arc<str>, i64)> = Vec::new();
         let fixed = syntax.underlying.as_ref().map(|it| self.base_type(it)).transpose()?;
         // A value past every signed type is stored as a negative one.
-        let (mut last, mut is_unsigned) = (-1, false);
+        let (mut last, mut own, mut least, mut most) = (-1, Type::INT, 0, 0);
         for (name, value) in constants {
-            last = match value {
-                Some(value) => self.exact_constant(value, "The value of an enum constant")?,
-                None => last + 1,
+            (last, own) = match value {
+                Some(value) => self.enum_value(value)?,
+                None => (last + 1, own),
             };
-            let (value, is_huge) = (last as i64, last > i64::MAX.into());
-            is_unsigned |= is_huge;
-            let ty = if let Some(ty) = fixed.as_ref().filter(|it| it.is_integer() && !it.is_wide())
-            {
-                ty.clone()
-            } else if is_huge {
-                Type::integer(Rank::LongLong, false)
-            } else if i32::try_from(value).is_ok() {
-                Type::INT
-            } else {
-                Type::basic(Kind::Integer(holding(&[value], false)))
-            };
-            self.bind(name, Symbol::Constant(value, ty))?;
+            let value = last as i64;
+            (least, most) = (least.min(last), most.max(last));
+            if least < 0 && most > i64::MAX.into() {
+                return Err(unsupported("an enum of more than 64 bits", name.span));
+            }
+            if let Some(ty) = fixed.as_ref().filter(|it| it.is_integer() && !it.is_wide()) {
+                own = ty.clone();
+            } else if i32::try_from(last).is_ok() {
+                own = Type::INT;
+            } else if self.exact(self.wrap(value, &own), &own) != last {
+                own = Type::integer(Rank::LongLong, last <= i64::MAX.into());
+            }
+            self.bind(name, Symbol::Constant(value, own.clone()))?;
             values.push((name.text.clone(), value));
         }
-        if let Kind::Enum(_, integer) = &mut ty.kind {
-            *integer = self.underlying_type(syntax, fixed, &values, is_unsigned)?;
+        let integer = self.underlying_type(syntax, fixed, &values, most > i64::MAX.into())?;
+        if let Kind::Enum(_, underlying) = &mut ty.kind {
+            *underlying = integer;
+        }
+        // If one constant is no `int`, all of them take the enum's type.
+        let are_ints = i32::try_from(least).and(i32::try_from(most)).is_ok();
+        for ((name, _), &(_, value)) in constants.iter().zip(&values).filter(|_| !are_ints) {
+            let symbol = Symbol::Constant(value, Type::basic(Kind::Integer(integer)));
+            let binding = Binding { symbol, span: name.span };
+            if !self.at_file_scope() {
+                self.blocks.names.declare(&name.text, binding);
+            } else if !self.in_library && !self.is_superseded(Key::of_name(&name.text)) {
+                self.linker.bind(&name.text, binding);
+            }
         }
         if let Some(key) = &key {
             self.bind_tag(key, ty.clone(), self.at_file_scope());
         }
-        self.end_definition(&ty, key, Definition::Enum(values.into()), syntax.span)?;
+        if syntax.constants.is_some() {
+            self.end_definition(&ty, key, Definition::Enum(values.into()), syntax.span)?;
+        }
         Ok(ty)
     }
 

@@ -16,7 +16,7 @@ use super::{Emitter, Lowering};
 use crate::Result;
 use crate::environment::Storage;
 use crate::tree::{Body, Expression, GlobalIndex, Kind, VARIADIC_SLOT};
-use crate::types::{Length, Rank, Signature, Type};
+use crate::types::{Signature, Type};
 
 impl Lowering<'_> {
     pub(super) fn signature<'t>(
@@ -181,7 +181,7 @@ impl Emitter<'_, '_> {
         } else {
             arguments.len()
         });
-        let packed = signature.variadic.then(|| self.pack(extra, span));
+        let packed = signature.variadic.then(|| self.pack(extra, fixed.len(), span));
         let passed = self.right_to_left(fixed, |emitter, position, argument| {
             // Bytes are fetched after all the arguments are evaluated, so none may change them.
             let is_variable = argument.source().is_some_and(|it| match *it.kind {
@@ -262,15 +262,25 @@ impl Emitter<'_, '_> {
         evaluated
     }
 
-    fn pack(&mut self, arguments: &[Expression], span: Span) -> Place {
-        let slots = |it: &Expression| u64::from(self.size(&it.ty)).div_ceil(VARIADIC_SLOT);
-        let slots: Vec<u64> = arguments.iter().map(slots).collect();
-        let mut next = slots.iter().sum();
-        let ty = Type::integer(Rank::LongLong, false).array(Length::Known(next));
-        let packed = Place::from(Base::Local(self.hidden_local(&ty, span)));
-        for (argument, slots) in arguments.iter().zip(slots).rev() {
-            next -= slots;
-            self.store_whole(moved(packed.clone(), next * VARIADIC_SLOT), argument, argument.span);
+    /// Pictures show them as a struct, whose members are named by their places in the call.
+    fn pack(&mut self, arguments: &[Expression], before: usize, span: Span) -> Place {
+        let (mut fields, mut size) = (Vec::new(), 0u32);
+        for (position, argument) in (before + 1..).zip(arguments) {
+            let name = Some(self.unit.program.intern(&format!("arg{position}")));
+            fields.push(ir::Field {
+                name,
+                ty: self.unit.describe(&argument.ty),
+                offset: size,
+                bits: None,
+            });
+            size =
+                size.saturating_add(self.size(&argument.ty).next_multiple_of(VARIADIC_SLOT as u32));
+        }
+        let (align, shape) = (self.types().align(&Type::DOUBLE), ir::Shape::Struct(fields.clone()));
+        let ty = self.unit.program.add_type(ir::Type { name: "...".into(), size, align, shape });
+        let packed = Place::from(Base::Local(self.builder.storage(ty, span)));
+        for (argument, field) in arguments.iter().zip(fields).rev() {
+            self.store_whole(moved(packed.clone(), field.offset.into()), argument, argument.span);
         }
         packed
     }

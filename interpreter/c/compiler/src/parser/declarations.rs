@@ -9,7 +9,7 @@ use super::Parser;
 use super::specifiers::number;
 use crate::Result;
 use crate::syntax::{
-    Attributes, Declaration, Declarator, Declared, Derivation, Designator, Expression,
+    Attributes, BaseType, Declaration, Declarator, Declared, Derivation, Designator, Expression,
     ExpressionKind, Function, Initializer, Name, Parameters, Specifiers, Statement, StatementKind,
     Storage, TypeName,
 };
@@ -228,7 +228,7 @@ impl Parser<'_> {
         } else {
             parameters.is_old_style = self.at_bare_name();
             loop {
-                let specifiers = if parameters.is_old_style && self.at_bare_name() {
+                let mut specifiers = if parameters.is_old_style && self.at_bare_name() {
                     self.specifiers()?
                 } else {
                     self.type_specifiers("the type of a parameter")?
@@ -237,8 +237,13 @@ impl Parser<'_> {
                 if let Some(name) = &declarator.name {
                     self.type_names.declare(&name.text, false);
                 }
+                let is_early = declarator.name.as_ref().is_some_and(|it| self.is_named_again(it));
+                if is_early {
+                    let (text, span) = ("f(int n; int a[n], int n)".into(), self.advance());
+                    specifiers.base = BaseType::Unsupported(Name { text, span });
+                }
                 parameters.list.push(TypeName { specifiers, declarator });
-                if !self.accept(",") {
+                if !is_early && !self.accept(",") {
                     break;
                 }
                 if self.accept("...") {
@@ -249,6 +254,12 @@ impl Parser<'_> {
         }
         self.close(")", opening)?;
         Ok(Derivation::Function(parameters))
+    }
+
+    /// Tells gcc's early declaration of a parameter from a `;` in place of a `,` or a `)`.
+    fn is_named_again(&self, name: &Name) -> bool {
+        let mut rest = (1..64).take_while(|&it| !matches!(self.symbol(it), "(" | ")" | ";"));
+        self.at(";") && rest.any(|it| self.identifier(it).is_some_and(|it| *it == *name.text))
     }
 
     fn at_bare_name(&self) -> bool {

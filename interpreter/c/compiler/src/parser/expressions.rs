@@ -2,14 +2,16 @@
 
 use stackbook_ir::Binary;
 use stackbook_preprocessor::TokenKind;
-use stackbook_source::{Span, limit_exceeded};
+use stackbook_source::{Span, limit_exceeded, syntax_error};
 
 use super::Parser;
 use super::specifiers::number;
 use crate::Result;
 use crate::limits::MAX_OPERATORS;
 use crate::operators::Infix;
-use crate::syntax::{Designator, Expression, ExpressionKind, Prefix, TypeName, TypeOrExpression};
+use crate::syntax::{
+    BaseType, Designator, Expression, ExpressionKind, Name, Prefix, TypeName, TypeOrExpression,
+};
 
 impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Result<Expression> {
@@ -134,8 +136,17 @@ impl Parser<'_> {
 
     fn type_in_parentheses(&mut self) -> Result<TypeName> {
         let opening = self.advance();
-        let name = self.type_name()?;
+        // As in C23, gcc lets a compound literal be `static`.
+        let storage = self.at("static").then(|| self.advance());
+        let mut name = self.type_name()?;
         self.close(")", opening)?;
+        if let Some(span) = storage {
+            if !self.at("{") {
+                return Err(syntax_error("A storage class is not allowed here.", span));
+            }
+            name.specifiers.base =
+                BaseType::Unsupported(Name { text: "(static type){...}".into(), span });
+        }
         Ok(name)
     }
 
@@ -227,6 +238,11 @@ impl Parser<'_> {
                 parser.expect(",")?;
                 let mut path = vec![Designator::Member(parser.name("the name of a member")?)];
                 path.extend(parser.designators()?);
+                while parser.at("->") {
+                    path.push(Designator::Index(number(0, parser.operator()?)));
+                    path.push(Designator::Member(parser.name("the name of a member")?));
+                    path.extend(parser.designators()?);
+                }
                 Ok(ExpressionKind::OffsetOf(Box::new(record), path))
             }),
             "__builtin_types_compatible_p" => self.special_form(|parser| {

@@ -90,6 +90,8 @@ pub struct Tag {
     /// If a member has a variable length, the hidden local that holds the size. Those just before it
     /// hold the members' offsets.
     pub size_local: OnceLock<usize>,
+    /// Set for a union whose members may each stand for it as an argument.
+    pub transparent: OnceLock<()>,
 }
 
 /// The keyword of a complex type's tag.

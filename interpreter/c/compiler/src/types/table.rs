@@ -72,7 +72,8 @@ impl Default for Types {
 impl Types {
     pub fn new_tag(&mut self, keyword: &'static str, name: Option<Arc<str>>) -> Arc<Tag> {
         self.tags += 1;
-        Arc::new(Tag { id: self.tags, keyword, name, size_local: Default::default() })
+        let (size_local, transparent) = Default::default();
+        Arc::new(Tag { id: self.tags, keyword, name, size_local, transparent })
     }
 
     pub fn complex(&mut self, part: &Type) -> Type {

@@ -66,10 +66,11 @@ pub(super) fn frame(
     items.extend(body.is_variadic.then_some(Item::Room(REGISTER_SAVE_AREA, 16)));
     items.extend(values.into_iter().map(Item::Local));
     items.extend(room_for_result(program, body));
-    // The structs that calls return in the middle of an expression.
+    // The structs that calls return in the middle of an expression. gcc needs no room for arguments.
     let results = (0..body.locals.len()).filter(|index| {
         let ty = program.ty(body.locals[*index].ty);
-        body.storage.contains(index) && is_record(&ty.shape) && !fits_registers(ty.size)
+        let is_result = body.storage.contains(index) && is_record(&ty.shape) && ty.name != "...";
+        is_result && !fits_registers(ty.size)
     });
     items.extend(results.map(Item::Local));
     items.extend(objects.into_iter().map(Item::Local));

@@ -76,3 +76,46 @@ void log_all(int level, int count, ...) {
     va_list list;
     va_start(list, level); // warning: the last parameter
 }
+// %%
+inline int quick; // warning: `inline` is for functions
+// %%
+#define SAY(format) printf(format, __VA_ARGS__) // warning: needs a `...`
+#if 0
+It won't be compiled. // warning: never closed
+#endif
+#undef __DATE__ // warning: C's own macro
+// %% An enum's constants are all `int`s, or else all of its own type.
+enum { HIGH = 0x80000000, LOW = 1, EARLY = sizeof LOW };
+enum { VAST = 1LL << 31, WIDTH = sizeof VAST, BELOW = -1 };
+enum later : long long;
+printf("%d %d %d %zu %zu\n", LOW - 2 > 0, (int)EARLY, (int)WIDTH, sizeof BELOW, sizeof(enum later));
+// expect: 1 4 8 8 8
+// %%
+enum { GONE = 1 << 32 }; // warning: shifts every bit out
+GONE // value: 0
+// %% The rarest forms compile too.
+int rare(int way) {
+    static int row[4];
+    if (way == 1) return (static int){3};
+    if (way == 2) { enum { GAP = &row[3] - &row[1] }; return GAP; }
+    if (way == 3) { int last(int n; int a[n], int n); return last(row, 4); }
+    if (way == 4) { enum { LEAST = -1, MOST = -1ULL }; return sizeof MOST; }
+    void *place[5];
+    if (__builtin_setjmp(place)) return 8;
+    __builtin_longjmp(place, 1);
+}
+rare(0) // value: 8
+// %%
+rare(1)
+// error: Unsupported: `(static type){...}`
+// %%
+rare(2)
+// error: Unsupported: addresses
+// %%
+rare(3)
+// error: Unsupported: `f(int n; int a[n], int n)`
+// %%
+rare(4)
+// error: Unsupported: more than 64 bits
+// %%
+int slip(int a; int b); // error: SyntaxError: Expected `)`
