@@ -147,3 +147,9 @@ def test_a_struct_that_was_given_room_for_its_last_array_is_one_struct(c):
     c.run("struct text { int length; char letters[4]; } *text = malloc(sizeof *text + 8);")
     c.run('text->length = 11; strcpy(text->letters, "hello world");')
     assert '{length = 11, letters = "hello world"}' in shown_text(c.run("%heap"))
+
+
+def test_a_heading_has_an_address_as_its_caller_wrote_it_unless_that_is_ambiguous(c):
+    c.run("void f(int n, int *p) { int x = 0; if (n) f(n - 1, &x); else show(); }")
+    text = c.run("int main(void) { int y = 0; f(2, &y); }").displays[0]["text/plain"]
+    assert re.findall(r"f\(\d, (.*?)\)", text) == ["&y", "&f.x", "&f.x"]

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::router::{Route, Wire};
-use super::{Arrow, Direction, GRID, Point, Rect};
+use super::{Arrow, Direction, GRID, Ink, Point, Rect};
 
 pub fn arrows(routed: &[(Wire, Option<Route>)]) -> Vec<Arrow> {
     let routed = routed.iter().filter_map(|(wire, route)| Some((wire, route.as_ref()?)));
@@ -23,7 +23,8 @@ pub fn arrows(routed: &[(Wire, Option<Route>)]) -> Vec<Arrow> {
         let tip = edge(route[route.len() - 1], route[route.len() - 2]);
         let mut points = vec![dot.map_or(edge(route[0], route[1]), centre)];
         points.extend(corners[1..corners.len() - 1].iter().copied().map(centre).chain([tip]));
-        Arrow { points, dots, ink: wire.ink, has_head: tips.insert(tip), target: wire.target }
+        let ink = if wire.dangling { Ink::Red } else { Ink::Blue };
+        Arrow { points, dots, ink, has_head: tips.insert(tip), target: wire.target }
     };
     routed.iter().map(arrow).collect()
 }

@@ -11,13 +11,7 @@ use super::{Border, Fill, Ink, Run};
 use crate::words::{self, clip};
 
 pub fn block<'a>(block: &'a Block, rows: Rows) -> Panel<'a> {
-    let form = match rows.across.forms.of(block) {
-        // Its arrow would have to cross its label.
-        Form::Turned if !(rows.across.hides_labels && status(block).0.text.is_empty()) => {
-            Form::Plain
-        }
-        form => form,
-    };
+    let form = rows.across.forms.of(block);
     let unseen_label = if rows.across.hides_labels { block.label() } else { String::new() };
     let rows = Rows { form, ..rows };
     let node = rows.is_compact().then(|| nodes::node(block, rows)).flatten();
@@ -61,6 +55,7 @@ pub fn heading<'a>(block: &Block, rows: Rows) -> Vec<Line<'a>> {
             .into_iter()
             .chain(count(block))
             .collect();
+        title.extend(status.is_some().then(|| Run::dim(",")));
     }
     if !rows.shows_machine() {
         return vec![Line::heading(title.into_iter().chain(status).collect(), fill)];

@@ -1,4 +1,5 @@
-//! A tree's edges, which run straight from parent to child wherever nothing is in their way.
+//! Arrows that run straight wherever nothing is in their way: a tree's edges, and those between
+//! closures and locations.
 
 use super::panels::Panel;
 use super::placing::Placed;
@@ -41,11 +42,20 @@ pub fn edge(
     };
     let is_own = |it: &Rect| is_at_foot && it.holds(cell.centre());
     let is_clear = |it: &Rect| is_own(it) || !it.grown(-1).is_crossed_by(start, tip);
-    (child.holds(tip) && obstacles.iter().all(is_clear)).then(|| Arrow {
-        points: vec![start, tip],
-        dots: has_dot.then_some(start).into_iter().collect(),
-        ink: Ink::Blue,
-        has_head: true,
-        target: 0,
-    })
+    (child.holds(tip) && obstacles.iter().all(is_clear)).then(|| arrow(start, tip, has_dot))
+}
+
+/// From the end of one row to the end of another that faces it, unless that is too steep to follow.
+pub fn across(from: Rect, to: Rect, obstacles: &[Rect]) -> Option<Arrow> {
+    let (start, tip) = if from.x < to.x { (from.right(), to.x) } else { (from.x, to.right()) };
+    let (start, tip) =
+        (Point { x: start, y: from.centre().y + 1 }, Point { x: tip, y: to.centre().y + 1 });
+    let is_clear = obstacles.iter().all(|it| !it.grown(-1).is_crossed_by(start, tip));
+    (is_clear && start.y.abs_diff(tip.y) < 4 * start.x.abs_diff(tip.x))
+        .then(|| arrow(start, tip, false))
+}
+
+fn arrow(start: Point, tip: Point, has_dot: bool) -> Arrow {
+    let dots = has_dot.then_some(start).into_iter().collect();
+    Arrow { points: vec![start, tip], dots, ink: Ink::Blue, has_head: true, target: 0 }
 }

@@ -63,6 +63,7 @@ fn location<'a>(snapshot: &Snapshot, rows: Rows, location: &Location<'a>) -> Lin
         cell.fill = cell.fill.or(block.fresh.then_some(Fill::Changed));
     }
     let mut line = Line::of([Cell::default(), Cell::new(vec![maps_to(label)]), cell]);
+    line.slot = Some(slot);
     line.links.extend(Link::of(slot, None).filter(|link| is_closure(snapshot, link.pointer.owner)));
     line
 }
@@ -94,32 +95,40 @@ fn closure<'a>(snapshot: &Snapshot, rows: Rows, block: &'a Block) -> Panel<'a> {
         return Panel::new(Zone::Heap, Owner::Block(block.number), lines);
     };
     let source = function.pointer().and_then(|code| snapshot.sources.get(&code.address));
-    let mut add = |title: &str, texts: Vec<Vec<Run>>| {
-        for (index, text) in texts.into_iter().enumerate() {
+    let section = |title: &str, texts: Vec<(Run, Option<Link<'a>>)>| {
+        let line = |(index, (text, link)): (usize, (Run, Option<Link<'a>>))| {
             let title = Cell::new(vec![Run::dim(if index == 0 { title } else { "" })]);
-            let mut line = Line::of([Cell::default(), title, Cell::new(text)]);
+            let mut line = Line::of([Cell::default(), title, Cell::new(vec![text])]);
             line.row.joined = index > 0;
-            lines.push(line);
-        }
+            line.links.extend(link);
+            line
+        };
+        texts.into_iter().enumerate().map(line).collect::<Vec<_>>()
     };
-    add("code", listed(source.map_or("", |it| it)).into_iter().map(|it| vec![it]).collect());
-    let kept = |slot: &Slot| {
-        if slot.is_fold() {
-            return vec![maps_to("…")];
-        }
-        let binding = format!("{} ↦ {}", slot.name, rows.across.locations.held(snapshot, slot));
-        // What the location holds saves looking it up.
-        let cell = slot.pointer().and_then(|it| locations::block(snapshot, it.owner));
-        let held = cell.filter(|_| !rows.across.is_text).and_then(|it| match &it.slots[..] {
-            [Slot { content: Content::Value(text), .. }] => Some(text),
-            _ => None,
-        });
-        let held = held.map(|it| Run::dim(format!("  holds {}", clip(it, VALUE_COLUMNS / 2))));
-        [maps_to(&binding)].into_iter().chain(held).collect()
+    let held = |slot: &Slot| rows.across.locations.held(snapshot, slot);
+    let mut captured: Vec<_> = captured.iter().collect();
+    captured.sort_by_cached_key(|slot| (slot.is_fold(), held(slot).len(), held(slot)));
+    let kept = captured.into_iter().map(|slot| match slot.content {
+        Content::Folded(_) => (maps_to("…"), None),
+        _ => (maps_to(&format!("{} ↦ {}", slot.name, held(slot))), Link::of(slot, None)),
+    });
+    lines.extend(section("env", kept.collect()));
+    let code = match first_with_code(snapshot, rows, block).filter(|_| !rows.across.is_text) {
+        Some(label) => vec![Run::dim(format!("the same as in {label}"))],
+        None => listed(source.map_or("", |it| it)),
     };
-    add("env", captured.iter().map(kept).collect());
+    lines.extend(section("code", code.into_iter().map(|it| (it, None)).collect()));
     let panel = Panel::new(Zone::Heap, Owner::Block(block.number), lines);
     Panel { border: blocks::status(block).1, block: Some(block), ..panel }
+}
+
+/// The location of the first closure that has the same code, if that is another one.
+fn first_with_code(snapshot: &Snapshot, rows: Rows, block: &Block) -> Option<String> {
+    let code = |it: &Block| Some(it.slots.first()?.pointer()?.address).filter(|_| it.is_closure());
+    let first = snapshot.heap.iter().find(|it| code(it) == code(block));
+    let owner = Owner::Block(first.filter(|it| it.number != block.number)?.number);
+    let mut all = rows.across.locations.all(snapshot).into_iter();
+    all.find(|it| it.slot.pointer().is_some_and(|it| it.owner == owner)).map(|it| it.label)
 }
 
 /// The first lines of some code, without the indentation that its later lines share.

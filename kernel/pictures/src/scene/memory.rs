@@ -92,16 +92,17 @@ fn draw(snapshot: &Snapshot, panels: &[Panel], plan: &Plan, router: &mut Router)
         Item::Label(Label::new(at, zone.heading(snapshot, panels)))
     };
     let headings: Vec<_> = plan.headings.iter().map(heading).collect();
-    let registers = registers::labels(panels, &placed);
+    let mut registers = registers::labels(panels, &placed);
+    registers.extend(registers::chain(snapshot, panels, &placed).into_iter().map(Item::Arrow));
     let all_ties: Vec<_> = tables.iter().flat_map(|it| ties(it)).collect();
     let others = headings.iter().chain(&registers).chain(&all_ties).map(Item::bounds);
     let obstacles: Vec<_> = tables.iter().flatten().map(Table::bounds).chain(others).collect();
-    let Wiring { mut wires, edges, upward } =
+    let Wiring { mut wires, mut edges, upward } =
         wires::wiring(panels, &placed, &obstacles, panels::is_falling(snapshot));
-    let room = (MOST_ARROWS * snapshot.style.limits.scale()).saturating_sub(edges.len());
-    let too_many = wires.len().saturating_sub(room);
-    wires.truncate(room);
-    wires.extend(registers::chain(snapshot, panels, &placed));
+    let most = MOST_ARROWS * snapshot.style.limits.scale();
+    let too_many = (edges.len() + wires.len()).saturating_sub(most);
+    edges.truncate(most);
+    wires.truncate(most - edges.len());
     let routed = router.route(&obstacles, wires);
     let found = routed.iter().filter(|(_, route)| route.is_some()).map(|(wire, _)| wire.source);
     let drawn: BTreeSet<_> = found.chain(edges.iter().map(|(source, _)| *source)).collect();

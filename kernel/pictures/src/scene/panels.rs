@@ -128,7 +128,7 @@ pub fn stack<'a>(
         Panel::new(
             Zone::Stack,
             owner,
-            std::iter::once(title(frame)).chain(body(owner, frame)).collect(),
+            std::iter::once(title(snapshot, frame)).chain(body(owner, frame)).collect(),
         )
     };
     let top_level = snapshot.top_level.iter().filter(|frame| !frame.slots.is_empty());
@@ -260,9 +260,16 @@ fn code<'a>(snapshot: &Snapshot) -> Panel<'a> {
     Panel::new(Zone::Code, Owner::Code, lines.collect())
 }
 
-fn title<'a>(frame: &Frame) -> Line<'a> {
+fn title<'a>(snapshot: &Snapshot, frame: &Frame) -> Line<'a> {
     let names = [&frame.title, &frame.function];
     let title = names.into_iter().find(|name| !name.is_empty()).map_or("top level", |name| name);
+    // `swap(&main.x)` is headed as `main` wrote it, `swap(&x)`, unless there may be another `main`.
+    let caller = snapshot.frames().find(|it| it.depth + 1 == frame.depth).filter(|caller| {
+        let is_other = |entry: &&StackEntry| matches!(entry, StackEntry::Frame(it) if it.function != caller.function);
+        title.contains('&') && !title.contains('"') && snapshot.stack.iter().filter(is_other).count() + 1 == snapshot.stack.len()
+    });
+    let shorter = caller.map(|it| title.replace(&format!("&{}.", it.function), "&"));
+    let title = shorter.as_deref().unwrap_or(title);
     let mut runs = vec![Run::plain(clip(title, TITLE_COLUMNS)).bold()];
     if let Some(result) = &frame.returning {
         let result = Run::plain(format!("returns {}", clip(result, TITLE_COLUMNS)));

@@ -179,7 +179,11 @@ impl Plan {
         }
         let winding = |panels: &Vec<Panel>| {
             let all = COLUMN.into_iter().chain([Zone::Memory]).flat_map(|zone| leads(panels, zone));
+            // A closure's arrows lead back to the locations that it keeps.
+            let closures =
+                forest::blocks(panels).filter(|_| self.sizes.contains_key(&Zone::Memory));
             all.filter(|&is_bucket| !is_bucket).count()
+                + closures.flat_map(|it| it.1.links()).count()
         };
         let pointers = steps.iter().map(winding).max().unwrap_or(0).min(6) as i32;
         let channel = if left.width == 0 { 0 } else { self.gap + GRID * pointers };

@@ -5,15 +5,11 @@ use stackbook_source::counted;
 
 use super::panels::{self, Panel, Zone};
 use super::placing::Placed;
-use super::router::Wire;
 use super::rows::{Line, Place};
-use super::wires::sides;
-use super::{Border, CAPTION, Cell, Direction, Fill, Ink, Item, Label, Point, Rect, Run};
+use super::{Arrow, Border, CAPTION, Cell, Fill, GRID, Ink, Item, Label, Point, Rect, Run};
 
-/// How many tracks the chain stands out from the stack.
-const CHAIN: i32 = 2;
-/// Where the numbers of the chain's targets start, past those of any pointer's.
-const CHAIN_TARGETS: usize = 1 << 15;
+/// How far the chain stands out from the left of the stack.
+const CHAIN: i32 = 3 * GRID;
 
 /// Notes in their rows where the registers point.
 pub fn mark(snapshot: &Snapshot, panels: &mut [Panel]) {
@@ -36,33 +32,21 @@ pub fn labels(panels: &[Panel], placed: &[Placed]) -> Vec<Item> {
     rows.filter(|(line, _)| !line.row.registers.is_empty()).map(label).collect()
 }
 
-/// An arrow from the value of each saved FP to the row whose address it is.
-pub fn chain(snapshot: &Snapshot, panels: &[Panel], placed: &[Placed]) -> Vec<Wire> {
+/// An arrow from each saved FP to the row whose address it is.
+pub fn chain(snapshot: &Snapshot, panels: &[Panel], placed: &[Placed]) -> Vec<Arrow> {
     let link = |(index, panel): (usize, &Panel)| {
         let frame = snapshot.frames().find(|it| panel.owner == Owner::Frame(it.depth))?;
         let line =
             panel.lines.iter().position(|it| it.slot.is_some_and(|it| it.role == Role::SavedFp))?;
         let (to, to_line) = stack_row(panels, frame.saved_fp?).filter(|&it| it != (index, line))?;
         let (from, to) = (placed[index].rows[line], placed[to].rows[to_line]);
-        let way = if to.y < from.y { Direction::Up } else { Direction::Down };
-        // Each link arrives off the middle, so that it is apart from the next.
-        let is_last = frame.depth == 1 && snapshot.top_level.is_none();
-        let track = if is_last { 0 } else { (from.y - to.y).signum() };
-        let (exit, entry) = (sides(from, 0, 0)[0], sides(to, track, 0)[0]);
-        let mut route = vec![exit.cell];
-        let along = (entry.cell.y - exit.cell.y).abs();
-        for (way, cells) in [(Direction::Right, CHAIN), (way, along), (Direction::Left, CHAIN)] {
-            let corner = route[route.len() - 1];
-            route.extend((1..=cells).map(|it| corner.step(way, it)));
-        }
-        Some(Wire {
-            source: (index, line, None),
-            exits: vec![exit],
-            entries: vec![entry],
-            target: CHAIN_TARGETS + index,
-            ink: Ink::Dim,
-            fixed: Some(route),
-        })
+        // Each link leaves by a corner of its row, apart from the one before and from FP's label.
+        let start = if to.y < from.y { from.y + 2 } else { from.bottom() - 1 };
+        let end = to.centre().y + 1;
+        let corners = [(0, start), (CHAIN, start), (CHAIN, end), (0, end)];
+        let points = corners.map(|(out, y)| Point { x: from.x - out, y }).into();
+        let dots = vec![Point { x: from.x, y: start }];
+        Some(Arrow { points, dots, ink: Ink::Dim, has_head: true, target: usize::MAX - index })
     };
     panels.iter().enumerate().filter(|(_, it)| it.zone == Zone::Stack).filter_map(link).collect()
 }

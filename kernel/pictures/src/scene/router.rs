@@ -5,7 +5,7 @@
 
 use super::frontier::{Candidate, Frontier};
 use super::plan::MARGIN;
-use super::{Direction, GRID, Ink, Point, Rect};
+use super::{Direction, GRID, Point, Rect};
 
 /// What things cost, where running along a track that already leads to the target costs 1.
 const STEP: u32 = 2;
@@ -29,9 +29,7 @@ pub struct Wire {
     pub exits: Vec<Port>,
     pub entries: Vec<Port>,
     pub target: usize,
-    pub ink: Ink,
-    /// Its route, if that needs no search.
-    pub fixed: Option<Route>,
+    pub dangling: bool,
 }
 
 /// A cell that touches a table, where an arrow may leave or arrive.
@@ -48,8 +46,6 @@ pub struct Port {
 #[derive(Default)]
 pub struct Router {
     previous: Vec<(Wire, Option<Route>)>,
-    /// Those of a step that needed no grid.
-    fixed: Vec<(Wire, Option<Route>)>,
     obstacles: Vec<Rect>,
     search: Search,
 }
@@ -92,13 +88,8 @@ impl Router {
 
     /// Each wire with its route, if there is a way.
     pub fn route(&mut self, obstacles: &[Rect], wires: Vec<Wire>) -> &[(Wire, Option<Route>)] {
-        if wires.iter().all(|wire| wire.fixed.is_some()) {
-            self.fixed = wires
-                .into_iter()
-                .map(|mut it| (it.fixed.take(), it))
-                .map(|(route, it)| (it, route))
-                .collect();
-            return &self.fixed;
+        if wires.is_empty() {
+            return &[];
         }
         let is_unmoved = self.obstacles == obstacles
             && self.previous.len() == wires.len()
@@ -113,13 +104,10 @@ impl Router {
         }
         self.obstacles = obstacles.to_vec();
         let mut grid = Grid::new(obstacles);
-        for wire in &wires {
-            wire.fixed.iter().for_each(|route| grid.claim(route, wire));
-        }
         grid.reserve(&wires);
-        let mut routes: Vec<_> = wires.iter().map(|wire| wire.fixed.clone()).collect();
+        let mut routes = vec![None; wires.len()];
         let mut wanted = Vec::new();
-        for (index, wire) in wires.iter().enumerate().filter(|(_, it)| it.fixed.is_none()) {
+        for (index, wire) in wires.iter().enumerate() {
             match self.previous.iter().find(|(old, _)| old.has_ends_of(wire)) {
                 Some((_, Some(route))) if grid.allows(route, wire) => {
                     grid.claim(route, wire);

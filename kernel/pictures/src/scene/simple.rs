@@ -25,7 +25,6 @@ pub fn simplified(snapshot: &Snapshot, across: &Across) -> Snapshot {
                 (frame.returning.take().or(result).filter(|it| it != "()"), None);
         }
     }
-    shorten_calls(&mut simple);
     bring_cells_home(&mut simple);
     spell_out_strings(&mut simple, across);
     simple.change_slots(|_, slot| {
@@ -45,21 +44,6 @@ pub fn simplified(snapshot: &Snapshot, across: &Across) -> Snapshot {
     });
     simple.top_level.take_if(|frame| frame.slots.is_empty());
     simple
-}
-
-/// `swap(&main.x)` is headed as `main` wrote it, `swap(&x)`, unless there is another `main`.
-fn shorten_calls(snapshot: &mut Snapshot) {
-    let functions: Vec<_> = snapshot.frames().map(|it| (it.depth, it.function.clone())).collect();
-    let is_whole = functions.len() == snapshot.stack.len();
-    for entry in snapshot.stack.iter_mut().filter(|_| is_whole) {
-        if let StackEntry::Frame(frame) = entry
-            && !frame.title.contains('"')
-            && let Some((_, caller)) = functions.iter().find(|it| it.0 + 1 == frame.depth)
-            && functions.iter().filter(|it| it.1 == *caller).count() == 1
-        {
-            frame.title = frame.title.replace(&format!("&{caller}."), "&");
-        }
-    }
 }
 
 /// A variable that lives in a heap cell is drawn in its frame for as long as that lasts.

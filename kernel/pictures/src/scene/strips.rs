@@ -2,7 +2,6 @@
 
 use stackbook_snapshot::{Content, Owner, Role, Shape, Slot};
 
-use super::forms::Form;
 use super::rows::{self, Line, Place, Rows};
 use super::{CAPTION, Cell, Fill, GRID, Run, SMALL_COLUMN, Strip, fields, snap, text_width};
 use crate::words::{self, clip};
@@ -59,9 +58,6 @@ pub fn node<'a>(rows: Rows, slots: &'a [Slot]) -> Option<[Line<'a>; 2]> {
     }
     if let Some(at) = parts.iter().position(|part| fields::is_next(&part.caption)) {
         parts[at..].rotate_left(1);
-    }
-    if rows.form == Form::Turned {
-        parts.rotate_right(1);
     }
     let widths: Vec<_> = parts.iter().map(width).collect();
     let mut line = values(rows, &parts, &widths);

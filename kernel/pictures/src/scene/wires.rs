@@ -6,8 +6,8 @@ use super::forms::Form;
 use super::panels::{Panel, Zone};
 use super::placing::Placed;
 use super::router::{Port, Wire};
-use super::rows::Link;
-use super::{Arrow, Cell, Direction, GRID, Ink, Point, Rect, direct, fields};
+use super::rows::{Line, Link};
+use super::{Arrow, Cell, Direction, GRID, Point, Rect, direct, fields};
 
 /// More arrows than this would be a thicket, and too many bytes. The rest are shown in words only.
 pub const MOST_ARROWS: usize = 72;
@@ -66,13 +66,20 @@ pub fn wiring(panels: &[Panel], placed: &[Placed], obstacles: &[Rect], falling: 
                     continue;
                 }
             }
+            if [panel.zone, to.zone].contains(&Zone::Memory)
+                && !target.dangling
+                && let Some(arrow) =
+                    direct::across(place.rows[line], to_place.rows[target.line], obstacles)
+            {
+                wiring.edges.push((source, Arrow { target: number, ..arrow }));
+                continue;
+            }
             let mut wire = Wire {
                 source,
                 exits: exits(panel, place, line, link),
                 entries: entries(target, to, to_place, falling),
                 target: number,
-                ink: if target.dangling { Ink::Red } else { Ink::Blue },
-                fixed: None,
+                dangling: target.dangling,
             };
             if is_whole
                 && panel.form == to.form
@@ -160,6 +167,15 @@ fn exits(panel: &Panel, placed: &Placed, at: usize, link: Link) -> Vec<Port> {
 
 fn find(pointer: &Pointer, panels: &[Panel]) -> Option<Target> {
     let target = |panel, line, part| Target { panel, line, part, dangling: pointer.dangling };
+    // In the environment view, every location is a row of one table.
+    let is_location = |line: &Line| line.slot.is_some_and(|it| it.address == Some(pointer.address));
+    let memory =
+        panels.iter().position(|panel| panel.zone == Zone::Memory).filter(|_| !pointer.dangling);
+    if let Some((at, line)) =
+        memory.and_then(|at| Some((at, panels[at].lines.iter().position(is_location)?)))
+    {
+        return Some(target(at, line, Landing::Row));
+    }
     let owned = || panels.iter().enumerate().filter(|(_, panel)| panel.owner == pointer.owner);
     let places = || {
         owned().flat_map(|(at, panel)| {
@@ -248,10 +264,12 @@ fn heading(panel: &Panel, placed: &Placed) -> Vec<Port> {
         let (row, fields) = (placed.rows[last], placed.value(panel, last, None));
         ports.truncate(last);
         ports.extend([sides(row, 0, 0)[1], Port { cost: 2, ..left }]);
-        ports.extend(along(Rect { width: fields.x - row.x, ..row }, Direction::Down, 6));
+        ports.extend(match panel.form {
+            Form::Turned => vec![sides(row, 0, 0)[0]],
+            _ => along(Rect { width: fields.x - row.x, ..row }, Direction::Down, 6),
+        });
         let label = if fields.x > row.x { Rect { width: fields.x - row.x, ..top } } else { top };
         ports.extend(along(label, Direction::Up, 4));
-        ports.extend((panel.form == Form::Turned).then(|| sides(row, 0, 0)[0]));
         return ports;
     }
     ports.push(left);
@@ -266,7 +284,7 @@ fn heading(panel: &Panel, placed: &Placed) -> Vec<Port> {
 }
 
 /// The two ends of a row's middle track, or of the one above or below that.
-pub fn sides(row: Rect, track: i32, cost: u32) -> [Port; 2] {
+fn sides(row: Rect, track: i32, cost: u32) -> [Port; 2] {
     let y = row.centre().y / GRID + track;
     let port = |x, outward| Port { cell: Point { x, y }, outward, cost, dot: None };
     [port(row.right() / GRID, Direction::Right), port(row.x / GRID - 1, Direction::Left)]

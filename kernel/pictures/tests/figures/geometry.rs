@@ -51,7 +51,7 @@ fn nodes_keep_apart_and_have_their_arrows_however_they_are_linked() {
 }
 
 #[test]
-fn a_gap_in_a_frame_has_a_row_and_a_saved_fp_an_arrow_from_its_value() {
+fn a_gap_in_a_frame_has_a_row_and_a_saved_fp_an_arrow() {
     let mut snapshot = Snapshot::default();
     push(&mut snapshot, "main()", vec![("x", value(1))]);
     let saved_fp = snapshot.fp;
@@ -66,7 +66,7 @@ fn a_gap_in_a_frame_has_a_row_and_a_saved_fp_an_arrow_from_its_value() {
     assert_eq!(rows.filter(|it| it.starts_with("gap")).collect::<Vec<_>>(), ["gap of 12 bytes"]);
     let chain: Vec<_> =
         arrows(&scene).map(|it| (it.points[0].x, text_at_tip(&scene, it))).collect();
-    assert_eq!(chain, [(headed(&scene, "f()").right(), "saved FP".into())]);
+    assert_eq!(chain, [(headed(&scene, "f()").x, "saved FP".into())]);
 }
 
 #[test]

@@ -102,7 +102,9 @@ fn labels_are_left_out_unless_the_picture_mentions_one() {
 
 #[test]
 fn a_half_reversed_list_keeps_its_order() {
-    let heap = (1..).zip([0, 1, 4, 0]).map(|(it, next)| block(it, vec![("next", link(next))]));
+    let heap = (1..)
+        .zip([0, 1, 4, 0])
+        .map(|(it, next)| block(it, vec![("value", value(it)), ("next", link(next))]));
     let scene = scene::picture_alone(&memory(View::Simple, link(2), heap));
     let places: Vec<_> =
         tables(&scene).filter(|it| !it.unseen_label.is_empty()).map(|it| it.at).collect();
@@ -111,9 +113,9 @@ fn a_half_reversed_list_keeps_its_order() {
     );
     let ways: Vec<_> = arrows(&scene)
         .skip(1)
-        .map(|it| (it.points.len(), it.points[0].x < it.points[1].x))
+        .map(|it| (it.points.len(), it.points[0].x < it.points[it.points.len() - 1].x))
         .collect();
-    assert_eq!(ways, [(2, false), (2, true)]);
+    assert_eq!(ways, [(5, false), (2, true)]);
 }
 
 #[test]
