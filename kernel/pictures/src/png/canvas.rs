@@ -1,6 +1,6 @@
 //! An image of sixteen colours. So few keep the file small and quick to compress.
 
-use crate::painting::Paint;
+use crate::painting::{PALETTE, Paint};
 use crate::scene::{Ink, Point, Rect};
 
 /// Dots to a CSS pixel.
@@ -14,7 +14,7 @@ pub struct Canvas {
     height: i32,
     /// Where the scene's corner lies, across and down.
     edge: i32,
-    /// Rows as the file has them: a 0, and then two dots to a byte, which is one CSS pixel wide.
+    /// Rows as the file has them: two dots to a byte, so each byte is one CSS pixel wide.
     pairs: Vec<u8>,
 }
 
@@ -49,19 +49,19 @@ impl Paint {
 }
 
 impl Canvas {
-    /// All three are in CSS pixels. It starts white, which is the palette's first colour.
+    /// All three are in CSS pixels.
     pub fn new(width: i32, height: i32, edge: i32) -> Canvas {
         let [width, height] = [width, height].map(|side| side.min(LARGEST));
-        let pairs = vec![0; ((width + 1) * height * SCALE) as usize];
+        let pairs = vec![Paint::White.pair(); (width * height * SCALE) as usize];
         Canvas { width, height, edge, pairs }
     }
 
     pub fn fill(&mut self, rect: Rect, paint: Paint) {
         let [left, right] = [rect.x, rect.right()].map(|x| (x + self.edge).clamp(0, self.width));
         let [top, bottom] = [rect.y, rect.bottom()].map(|y| (y + self.edge).clamp(0, self.height));
-        for y in top * SCALE..bottom * SCALE {
+        for row in (top * SCALE..bottom * SCALE).map(|y| y * self.width) {
             // Most rows are of upright lines, which are not worth a call to `fill`.
-            match &mut self.row(y)[left as usize..right as usize] {
+            match &mut self.pairs[(row + left) as usize..(row + right) as usize] {
                 [only] => *only = paint.pair(),
                 pairs => pairs.fill(paint.pair()),
             }
@@ -95,7 +95,8 @@ impl Canvas {
                 }
                 word.to_be_bytes()
             };
-            let rest = &mut self.row(y)[x as usize / 2..];
+            let row = (y * self.width) as usize;
+            let rest = &mut self.pairs[row + x as usize / 2..row + self.width as usize];
             if let Some(bytes) = rest.first_chunk_mut() {
                 *bytes = paint(*bytes);
             } else {
@@ -106,11 +107,27 @@ impl Canvas {
     }
 
     pub fn encode(&self) -> Vec<u8> {
-        super::file::encode(&self.pairs, self.width as usize + 1)
-    }
-
-    fn row(&mut self, y: i32) -> &mut [u8] {
-        &mut self.pairs[(y * (self.width + 1) + 1) as usize..][..self.width as usize]
+        let palette: Vec<u8> =
+            PALETTE.iter().flat_map(|rgb| rgb.to_be_bytes().into_iter().skip(1)).collect();
+        let per_metre = 3780 * SCALE as u32;
+        let mut bytes = Vec::new();
+        let [width, height] = [self.width, self.height].map(|side| (side * SCALE) as u32);
+        let mut encoder = png::Encoder::new(&mut bytes, width, height);
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_depth(png::BitDepth::Four);
+        encoder.set_palette(palette);
+        encoder.set_pixel_dims(Some(png::PixelDimensions {
+            xppu: per_metre,
+            yppu: per_metre,
+            unit: png::Unit::Meter,
+        }));
+        encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+        encoder.set_filter(png::Filter::NoFilter);
+        let written =
+            encoder.write_header().and_then(|mut writer| writer.write_image_data(&self.pairs));
+        written
+            .expect("the canvas has the size that its header states, and a vector takes any write");
+        bytes
     }
 
     fn has_dot(&self, x: i32, y: i32) -> bool {
@@ -121,7 +138,7 @@ impl Canvas {
     fn dot(&mut self, at: Point, paint: Paint) {
         let [x, y] = [at.x, at.y].map(|it| it + self.edge * SCALE);
         if self.has_dot(x, y) {
-            let pair = &mut self.row(y)[x as usize / 2];
+            let pair = &mut self.pairs[(y * self.width + x / 2) as usize];
             let half = if x % 2 == 0 { 0xf0 } else { 0x0f };
             *pair = *pair & !half | paint.pair() & half;
         }

@@ -1,8 +1,6 @@
 //! Paints a scene as a PNG on white, at twice its size, so that it is crisp in print.
 
 mod canvas;
-mod deflate;
-mod file;
 mod fonts;
 
 pub use fonts::{FontFile, FontFinder, Fonts};
