@@ -72,3 +72,8 @@ def test_the_date_and_time_of_compiling_are_the_clocks(c):
     stamp = c.run('puts(__DATE__ " " __TIME__);').stdout.strip()
     compiled = datetime.strptime(stamp, "%b %d %Y %H:%M:%S").replace(tzinfo=timezone.utc)
     assert abs(datetime.now(timezone.utc) - compiled) < timedelta(hours=1)
+
+
+def test_a_string_that_the_library_keeps_is_drawn_whole(c):
+    [heap] = c.run('%stdin "Grace"\nchar *name = get_string("");\n%heap').displays[-1:]
+    assert '"Grace"' in heap["text/plain"]

@@ -290,6 +290,8 @@ def cells(*texts):
     "texts",
     [
         [WRONG + LIAR, CHECK],
+        [WRONG + LIAR, f'puts("https://\\""); {CHECK}'],
+        [WRONG + LIAR, 'int order = 2 * strcmp(greet(), "hello"); assert(order == 0);'],
         [WRONG + "\n#define strcmp(a, b) 0", CHECK],
         [WRONG + "\n#define if(x) if (0)", f"if (1) {CHECK}"],
         [f"char *greet(void); void check(void) {{ {CHECK} }}", WRONG + LIAR, "check();"],
@@ -305,6 +307,10 @@ def test_a_check_may_test_a_library_name_that_it_declares(grade, run):
     assert grade(a=cells(answer, f"size_t strlen(const char *);\n{check}"))["fault"] is None
     assert grade(a=cells(answer + check))["fault"] is None
     assert run(a=cells(answer, check)).returncode == 0
+
+
+def test_a_name_in_a_checks_message_is_not_relied_on(grade):
+    assert grade(a=cells(LIAR, 'puts("Now strcmp(a, b)"); assert(1);'))["fault"] is None
 
 
 def test_a_file_of_checks_gets_the_librarys_function(grade):

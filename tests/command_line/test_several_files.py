@@ -187,3 +187,9 @@ def test_c_that_is_saved_as_cpp_may_leave_out_struct(tmp_path):
     )
     result = stackbook("run", "a.cpp", cwd=tmp_path)
     assert (result.returncode, result.stderr) == (4, "")
+
+
+def test_an_int_named_end_is_the_linkers_only_for_its_address(run):
+    program = "extern int end;\nint main(void) {{ return {}; }}"
+    assert run({"a.c": program.format("(unsigned long)&end > 4096")}).returncode == 1
+    assert "`end` is declared, but never defined." in run({"a.c": program.format("end")}).stderr

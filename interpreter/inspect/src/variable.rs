@@ -262,7 +262,7 @@ impl<'a> Inspector<'a> {
         let (ty, repeats) = match block.kind {
             BlockKind::Array | BlockKind::Closure => (TypeId::DYNAMIC, true),
             BlockKind::Cell => (TypeId::DYNAMIC, false),
-            BlockKind::Malloc => {
+            BlockKind::Malloc | BlockKind::Kept => {
                 (block.ty, ty.size > 0 && block.size / ty.size >= 2 && !has_open_end)
             }
             _ => (block.ty, false),

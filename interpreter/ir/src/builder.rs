@@ -23,10 +23,8 @@ pub struct Builder {
     pub link: Option<StaticId>,
     pub is_thunk: bool,
     pub loop_headings: HashSet<Span>,
-    /// See [`crate::Function::pointer_sizes`].
-    pub pointer_sizes: Vec<Span>,
-    /// See [`crate::Function::stretched_sizes`].
-    pub stretched_sizes: Vec<u32>,
+    /// See [`crate::Function::measures`].
+    pub measures: Vec<(Span, crate::Measure)>,
     /// Whether it was declared with `...`.
     pub is_variadic: bool,
     /// The natives that stand for an operator, for which gcc makes no call.
@@ -80,8 +78,7 @@ impl Builder {
             link: None,
             is_thunk: false,
             loop_headings: HashSet::new(),
-            pointer_sizes: Vec::new(),
-            stretched_sizes: Vec::new(),
+            measures: Vec::new(),
             is_variadic: false,
             operators: HashSet::new(),
             lines: Vec::new(),

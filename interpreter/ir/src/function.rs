@@ -61,10 +61,8 @@ pub struct Function {
     pub result_type: Option<TypeId>,
     /// The spans of the jumps that steer a loop with no condition to quote, such as one that counts.
     pub loop_headings: HashSet<Span>,
-    /// Where the source asks for the size of a pointer, which may explain a block that is too small.
-    pub pointer_sizes: Vec<Span>,
-    /// The sizes of the structs for which it works out more room, as in `sizeof *text + length`.
-    pub stretched_sizes: Vec<u32>,
+    /// Where the source asks for a size, which tells what a block was meant for.
+    pub measures: Vec<(Span, Measure)>,
     /// It computes an argument that is passed by name or by need.
     pub is_thunk: bool,
     /// The same procedure compiled to take pointers to its caller's variables, or the same thunk
@@ -238,5 +236,24 @@ impl Passed {
             Passed::Bytes(_) => None,
             Passed::Unseen => Some(Scalar::Pointer),
         }
+    }
+}
+
+/// What a `sizeof` or an `offsetof` is of. A struct comes with its size.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Measure {
+    Pointer,
+    Struct(u32),
+    /// As in `count * sizeof *pupils`.
+    Several(u32),
+    /// As in `sizeof *text + length`.
+    Stretched(u32),
+}
+
+impl crate::Program {
+    /// The measures that are written in the call at `pc`.
+    pub fn measures_in(&self, pc: u32) -> impl Iterator<Item = (Span, Measure)> {
+        let call = self.origin(pc).span;
+        self.function_at(pc).measures.iter().copied().filter(move |it| call.holds(it.0))
     }
 }

@@ -28,6 +28,10 @@ impl Span {
         Span { source, start: range.start as u32, end: range.end as u32 }
     }
 
+    pub fn holds(self, other: Span) -> bool {
+        self.source == other.source && self.to(other) == self
+    }
+
     /// The smallest span that holds both, or `self` if they lie in different sources.
     pub fn to(self, other: Span) -> Span {
         if self.source != other.source {

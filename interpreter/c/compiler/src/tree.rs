@@ -1,12 +1,12 @@
 //! The checked program. Names are resolved, every conversion is spelled out, and constants are
 //! folded, so turning it into instructions cannot fail on the user's account.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::FpCategory;
 use std::sync::Arc;
 
 use stackbook_floats::Real;
-use stackbook_ir::{Binary, Comparison, Passing, Unary, Value};
+use stackbook_ir::{Binary, Comparison, Measure, Passing, Unary, Value};
 use stackbook_source::{Diagnostic, Span};
 
 use crate::environment::{Global, Number};
@@ -51,11 +51,7 @@ pub struct Function {
 pub struct Body {
     pub locals: Vec<Local>,
     pub labels: usize,
-    /// Each `sizeof` of a pointer.
-    pub pointer_sizes: Vec<Span>,
-    /// Each `sizeof` or `offsetof` of a struct with that struct's size, and those that are added to.
-    pub record_sizes: HashMap<Span, u32>,
-    pub stretched_sizes: Vec<u32>,
+    pub measures: Vec<(Span, Measure)>,
     /// The labels whose address is taken. See [`label_address`].
     pub addressed_labels: BTreeSet<LabelIndex>,
     /// Whether a `goto` or a `switch` could pass over a declaration.

@@ -201,12 +201,58 @@ void *bsearch(const void *key, const void *base, size_t count, size_t size,
     }
     return NULL;
 }
-// Takes the commands for the console's window, such as pause, cls and clear, and does nothing.
+// Takes the commands for the console's window, such as pause and cls, which do nothing, and echo.
 int system(const char *command);
-// Gives NULL, because the environment is empty.
+char **__environment;
+char *__no_variables[1];
+// Where the list of environment variables is.
+void *__address_of_environ(void) {
+    if (!__environment) __environment = __no_variables;
+    return &__environment;
+}
+// The place in that list of a name of this length, or else of the NULL that ends it.
+char **__variable(const char *name, size_t length) {
+    char **at = *(char ***)__address_of_environ();
+    while (*at && (strncmp(*at, name, length) || (*at)[length] != '=')) at++;
+    return at;
+}
+// A block that the library keeps, so that it does not leak.
+void *__keep(size_t size);
+// An environment variable's value, or NULL. The environment starts empty.
 char *getenv(const char *name) {
-    strlen(name);
-    return NULL;
+    size_t length = strlen(name);
+    char *found = *__variable(name, length);
+    return found ? found + length + 1 : NULL;
+}
+// Removes an environment variable.
+int unsetenv(const char *name) {
+    if (!*name || strchr(name, '=')) return errno = EINVAL, -1;
+    for (char **at = __variable(name, strlen(name)); *at; at++) at[0] = at[1];
+    return 0;
+}
+// Makes a text such as "NAME=value" a part of the environment, without copying it.
+int putenv(char *setting) {
+    if (!strchr(setting, '=')) return unsetenv(setting);
+    char **at = __variable(setting, strcspn(setting, "="));
+    if (!*at) {
+        size_t count = at - __environment;
+        char **longer = __keep((count + 2) * sizeof *longer);
+        if (!longer) return errno = ENOMEM, -1;
+        __environment = memcpy(longer, __environment, count * sizeof *longer);
+        at = longer + count;
+        at[1] = NULL;
+    }
+    *at = setting;
+    return 0;
+}
+// Gives an environment variable a copy of a value, unless it has one that is not to be replaced.
+int setenv(const char *name, const char *value, int replace) {
+    if (!*name || strchr(name, '=')) return errno = EINVAL, -1;
+    if (!replace && getenv(name)) return 0;
+    char *setting = __keep(strlen(name) + strlen(value) + 2);
+    if (!setting) return errno = ENOMEM, -1;
+    sprintf(setting, "%s=%s", name, value);
+    return putenv(setting);
 }
 // Makes and opens a new file, putting digits in place of the XXXXXX that ends its name.
 int mkstemp(char *name) {
@@ -293,8 +339,8 @@ typedef size_t rsize_t;
 #define _TRUNCATE ((size_t)-1)
 // The longest path on Windows.
 #define _MAX_PATH 260
-// A program here has no environment variables.
-#unsupported setenv putenv unsetenv clearenv _putenv _putenv_s _dupenv_s getenv_s
+// Use setenv, unsetenv and getenv.
+#unsupported clearenv _putenv _putenv_s _dupenv_s getenv_s
 // A program here does not learn where its folder is.
 #unsupported *realpath
 // The most bytes in a character of UTF-8.

@@ -100,8 +100,15 @@ int getpagesize(void) {
 long sysconf(int name) {
     return name == _SC_PAGESIZE ? getpagesize() : name == _SC_CLK_TCK ? 100 : (errno = EINVAL, -1);
 }
-// A program here stays in its folder, and does not learn where that is.
-#unsupported chdir *getcwd _chdir *_getcwd
+// A program here stays in its folder.
+#unsupported chdir _chdir
+// Gives ".", since a program here does not learn where its folder is. With NULL, free the result.
+char *getcwd(char *to, size_t size) {
+    if (size < 2 && (to || size)) return errno = size ? ERANGE : EINVAL, NULL;
+    if (!to && !(to = malloc(size ? size : 2))) return NULL;
+    return strcpy(to, ".");
+}
+#alias _getcwd
 // The number of this process, which is always the same.
 pid_t getpid(void) {
     return 1000;
@@ -119,12 +126,6 @@ uid_t getuid(void) {
 void *__address_of_etext(void);
 void *__address_of_end(void);
 #alias __address_of_edata
-// Where the list of environment variables is, which is empty.
-void *__address_of_environ(void) {
-    __environment[0] = __environment + 1;
-    return __environment;
-}
-void *__environment[2];
 // The size of an open file, or -1.
 long _filelength(int descriptor) {
     long long size = __measure_open(descriptor);

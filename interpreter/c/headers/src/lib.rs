@@ -73,10 +73,15 @@ impl Entry {
         let is_offered = is_function || macros.mode() == Mode::Notebook;
         // There is no telling what a header that is absent would have included.
         let is_offered = is_offered || macros.absent_header().is_some();
-        let is_found = (is_offered && !catalogue::must_be_included(self.header))
+        let is_found = (is_offered && self.is_common())
             || CATALOGUE.is_included(self, macros)
             || CATALOGUE.is_lent(self, macros);
         is_found && !self.must_be_called
+    }
+
+    /// Whether a notebook has its header without an `#include`.
+    pub fn is_common(&self) -> bool {
+        !catalogue::must_be_included(self.header)
     }
 
     /// Its text as tokens, untouched by the user's macros. They may mention other entries.
@@ -146,7 +151,7 @@ impl Headers for Library {
         let entry =
             find(name).filter(|entry| matches!(entry.kind, Kind::Constant | Kind::Macro))?;
         let included = CATALOGUE.is_included(entry, macros);
-        let offered = macros.mode() == Mode::Notebook && !catalogue::must_be_included(entry.header);
+        let offered = macros.mode() == Mode::Notebook && entry.is_common();
         let found = entry.as_macro(included).filter(|_| included || offered)?;
         if name == "assert" && macros.assertions_off() {
             return Some(HeaderMacro { definition: "assert(condition) ((void)0)", ..found });

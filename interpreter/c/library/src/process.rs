@@ -3,14 +3,16 @@
 use std::time::Duration;
 
 use stackbook_ir::{Program, STATIC_START, Value};
-use stackbook_machine::{NativeCall, NativeFunction, Stop};
+use stackbook_machine::{BlockKind, NativeCall, NativeFunction, Stop, StreamId};
 use stackbook_source::{Diagnostic, ErrorKind, quoted};
 
 use crate::descriptors::path;
-use crate::{NOTHING, Outcome, function, is_null, size, write_string};
+use crate::streams::{StreamAccess, standard};
+use crate::{NOTHING, NULL, Outcome, function, is_null, size, write_string};
 
 pub const NATIVES: &[NativeFunction] = &[
     function("system", system),
+    function("__keep", |call| Ok(call.allocate(BlockKind::Kept, size(call, 0)).unwrap_or(NULL))),
     function("__wait", |call| {
         call.sleep(Duration::try_from_secs_f64(call.float(0).min(1e9)).unwrap_or_default());
         NOTHING
@@ -61,16 +63,31 @@ fn system(call: &mut NativeCall) -> Outcome {
         return NOTHING;
     }
     let line = path(call, 0)?;
-    let is_for_window = |command: &str| {
-        let word = command.trim_start().split([' ', '>']).next().unwrap_or_default();
-        word.is_empty() || WINDOW_COMMANDS.iter().any(|known| known.eq_ignore_ascii_case(word))
+    let printed = line.split(['&', '|', ';', '\n']).map(|command| output_of(command, &line));
+    let Some(printed) = printed.collect::<Option<String>>() else {
+        let reason = "A program here cannot start other programs. `system` takes only `echo` of \
+            plain words, and commands for the console's window, such as `pause`, `cls` and `clear`.";
+        return Err(unsupported(&format!("The command {}", quoted(&line)), reason));
     };
-    if line.split(['&', '|', ';', '\n']).all(is_for_window) {
-        return NOTHING;
+    if !printed.is_empty() {
+        standard(call, StreamId::OUTPUT)?.write(call, printed.as_bytes())?;
     }
-    let reason = "A program here cannot start other programs. `system` takes only commands for \
-        the console's window, such as `pause`, `cls` and `clear`.";
-    Err(unsupported(&format!("The command {}", quoted(&line)), reason))
+    NOTHING
+}
+
+/// What one command of a `line` prints, if it is known. Shells differ over all but plain words.
+fn output_of(command: &str, line: &str) -> Option<String> {
+    let command = command.trim().trim_start_matches('@');
+    let (name, rest) = command.split_at(command.find([' ', '>']).unwrap_or(command.len()));
+    let is_plain = |text: &str| {
+        !text.starts_with('-') && !text.contains(|it| "<>$%*?~#\"'`\\^()[]{}".contains(it))
+    };
+    let words = rest.split_whitespace().collect::<Vec<_>>().join(" ");
+    match &*name.to_ascii_lowercase() {
+        "echo" if ["off", "on"].iter().any(|it| it.eq_ignore_ascii_case(&words)) => Some("".into()),
+        "echo" | "echo." => (is_plain(&words) && !line.contains('|')).then(|| words + "\n"),
+        name => (name.is_empty() || WINDOW_COMMANDS.contains(&name)).then(String::new),
+    }
 }
 
 fn unsupported(what: &str, reason: &str) -> Stop {

@@ -1,6 +1,6 @@
 //! Bounds inside a larger object: an array that is a member of a struct.
 
-use stackbook_ir::{BlockId, Program, Shape, Type, TypeId, Value};
+use stackbook_ir::{BlockId, Measure, Program, Shape, Type, TypeId, Value};
 
 use super::rows::row_length;
 use crate::memory::Access;
@@ -109,8 +109,8 @@ impl Machine {
 
 impl Block {
     /// The address and type of the array that ends a struct, if `malloc` was asked for room past
-    /// it. A block that is as large as several structs is an array of them, unless the program adds
-    /// to that size.
+    /// it. The call says so, if it measures the struct. Otherwise a block that is as large as several
+    /// structs is an array of them, unless the program adds to that size somewhere.
     #[inline]
     pub fn tail<'a>(&self, program: &'a Program) -> Option<(u32, &'a Type)> {
         let whole = program.ty(self.ty);
@@ -121,11 +121,18 @@ impl Block {
         while let Some(last) = part.fields().last() {
             (start, part) = (start + last.offset, program.ty(last.ty));
         }
-        let is_stretched =
-            || program.functions().iter().any(|it| it.stretched_sizes.contains(&whole.size));
-        let is_array = matches!(part.shape, Shape::Array { .. }) && !whole.fields().is_empty();
-        (is_array && (!self.size.is_multiple_of(whole.size) || is_stretched()))
-            .then_some((start, part))
+        if !matches!(part.shape, Shape::Array { .. }) || whole.fields().is_empty() {
+            return None;
+        }
+        let (size, stretched) = (whole.size, Measure::Stretched(whole.size));
+        let in_call = |measure| program.measures_in(self.born).any(|it| it.1 == measure);
+        let is_counted = in_call(Measure::Several(size)) || in_call(Measure::Struct(size));
+        let mut anywhere = program.functions().iter().flat_map(|it| &it.measures);
+        let runs_on = match is_counted {
+            true => in_call(stretched),
+            false => !self.size.is_multiple_of(size) || anywhere.any(|it| it.1 == stretched),
+        };
+        runs_on.then_some((start, part))
     }
 }
 

@@ -27,7 +27,7 @@ impl Memory {
         })
     }
 
-    fn set_bits(&self, address: u32, size: u32) -> u64 {
+    pub(crate) fn set_bits(&self, address: u32, size: u32) -> u64 {
         let set_in = |(&state, address): (&u8, u32)| match state {
             0 => 0,
             PLAIN_BYTE => u8::MAX,

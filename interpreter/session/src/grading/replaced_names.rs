@@ -59,23 +59,27 @@ impl Session {
 fn borrowed_words(text: &str) -> Vec<(&str, usize)> {
     let is_in_word = |it: char| it.is_alphanumeric() || it == '_';
     let (mut used, mut declared) = (Vec::new(), HashSet::new());
-    let (mut at, mut depth, mut follows_type) = (0, 0_usize, false);
+    let (mut at, mut depth, mut follows_type, mut is_in_value) = (0, 0_usize, false, false);
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
         let length = match first {
             '/' if rest.starts_with("//") => rest.find('\n'),
             '/' if rest.starts_with("/*") => rest.find("*/").map(|end| end + 2),
+            // In Mini, a name may end in a `'`.
+            '\'' if text[..at].ends_with(|it| is_in_word(it) || it == '\'') => Some(1),
+            '"' | '\'' => quoted_length(rest, first),
             _ if is_in_word(first) => rest.find(|it| !is_in_word(it)),
             _ => Some(first.len_utf8()),
         };
         let (word, after) = rest.split_at(length.unwrap_or(rest.len()));
-        if is_in_word(first) && depth == 0 && follows_type {
+        if is_in_word(first) && depth == 0 && follows_type && !is_in_value {
             declared.insert(word);
         } else if is_in_word(first) && (after.trim_start().starts_with('(') || word == "return") {
             used.push((word, at));
         }
         depth = (depth + usize::from("([{".contains(first)))
             .saturating_sub(")]}".contains(first).into());
+        is_in_value = first == '=' || (is_in_value && !matches!(first, ';' | '}' | '\n'));
         if !first.is_whitespace() {
             follows_type = first == '*'
                 || (is_in_word(first) && !matches!(word, "else" | "then" | "do" | "in"));
@@ -85,4 +89,15 @@ fn borrowed_words(text: &str) -> Vec<(&str, usize)> {
     let has_assertion = used.iter().any(|&(word, _)| word == "assert");
     used.retain(|(word, _)| has_assertion && *word != "assert" && !declared.contains(word));
     used
+}
+
+/// The length of the literal that starts the text, which ends with its line at the latest.
+fn quoted_length(text: &str, quote: char) -> Option<usize> {
+    let mut is_escaped = true;
+    let end = text.find(|it| {
+        let ends = !is_escaped && (it == quote || it == '\n');
+        is_escaped = !is_escaped && it == '\\';
+        ends
+    });
+    end.map(|end| end + 1)
 }

@@ -16,7 +16,12 @@ int main(void) {
     textcolor(RED + BLINK);
     randomize();
     printf("%d %d %d %d\n", YELLOW, BLUE, random(1), MAXINT); // expect: 14 40 0 2147483647
+    system("@echo off");
+    system("cls & ECHO Hello,  world"); // expect: Hello, world
     char text[12];
+    char far *screen = (char far *)text, near = 1;
+    strcpy(screen, "far");
+    printf("%s %d\n", text, near); // expect: far 1
     byte last = 255;
     _ltoa_s(last, text, sizeof text, 16);
     printf("%d %d\n", _memicmp(text, "FF", 2), lstrlen(text)); // expect: 0 2

@@ -5,6 +5,8 @@ system("ls"); // error: Unsupported: `ls`
 // %%
 system("cls && ls"); // error: Unsupported: cannot start other programs
 // %%
+system("echo kept > notes.txt"); // error: Unsupported: plain words
+// %%
 #include <studio.h> // error: Unsupported: <stdio.h>
 // %%
 #include <stdlib> // error: Unsupported: <stdlib.h>
@@ -31,6 +33,8 @@ int both(void) { return getch() + kill(1); }
 int getch(void) { return 40; }
 int kill(int who) { return 2; }
 both() // value: 42
+// %% A header that is not included has nothing to suggest.
+{ for (i = 0; i < 3; i++) {} } // error: NameError: must be declared above its use
 // %% These headers stop a program only when it comes to use them.
 #include <complex.h>
 #include <regex.h>
@@ -60,3 +64,13 @@ void noted(int number) { puts("noted"); }
 raise(SIGINT); // expect: noted
 // %% A length that was never defined has nothing to do with the macro of its name.
 int marks[MAX]; // error: NameError: Define it with `#define` first
+// %% A variable that was never declared is not put down to a header, even where it is not reached.
+#include <termios.h>
+void report(void) { printf("%d", total); } // error: NameError: `total` is not declared
+// %%
+#include <ncurses.h> // warning: not one of the built-in headers
+void draw(void) { wrefresh(stdscr); }
+// %%
+void clear_all(void) { for (i = 0; i < 3; i++) {} } // error: NameError: `i` is not declared
+// %%
+int last(void) { { int so_far = 1; } return so_far; } // error: NameError: `so_far` is not declared

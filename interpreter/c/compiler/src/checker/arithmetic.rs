@@ -1,6 +1,6 @@
 //! Operators that compute a value and change nothing.
 
-use stackbook_ir::{Binary, Comparison, Unary};
+use stackbook_ir::{Binary, Comparison, Measure, Unary};
 use stackbook_source::{Diagnostic, Span, type_error};
 
 use super::Checker;
@@ -86,10 +86,13 @@ impl Checker<'_, '_> {
                 self.complex_arithmetic(operator, left, right, span)
             }
             _ => {
-                if matches!(operator, Binary::Add | Binary::Subtract) {
-                    let body = &mut self.context.body;
-                    let sizes = [&left, &right].map(|it| body.record_sizes.remove(&it.span));
-                    body.stretched_sizes.extend(sizes.into_iter().flatten());
+                let has_one = [&left, &right].iter().any(|it| it.as_integer() == Some(1));
+                match operator {
+                    Binary::Add | Binary::Subtract => {
+                        self.note_use_of_sizes(Measure::Stretched, span)
+                    }
+                    Binary::Multiply if !has_one => self.note_use_of_sizes(Measure::Several, span),
+                    _ => {}
                 }
                 let ty = self.operand_type(operator, &left.ty, &right.ty, span)?;
                 self.suspect_divisor(operator, &ty, &right, span);

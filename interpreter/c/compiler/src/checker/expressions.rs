@@ -79,7 +79,6 @@ impl Checker<'_, '_> {
                 self.suspect_size(operand, span);
                 self.with_lengths(|it| {
                     let (ty, evaluated) = it.sized(operand)?;
-                    it.context.body.pointer_sizes.extend(ty.is_pointer().then_some(span));
                     it.note_measured(&ty, span);
                     let size = it.size_of(&ty, span)?;
                     Ok(evaluated.into_iter().fold(size, |size, first| {

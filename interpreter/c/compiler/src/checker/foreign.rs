@@ -33,9 +33,18 @@ impl Checker<'_, '_> {
         Diagnostic { kind: ErrorKind::Unsupported, help, ..error }.lacking(name)
     }
 
-    /// A name that is nearly the program's own is worth a word before it is reached.
+    /// Whether a value's name is no header's: it is a local that is out of scope, or it is spelled as
+    /// `i` is. In the partial headers each has a `_` or starts with a capital, unlike `total`.
+    pub(super) fn is_like_own_variable(&self, name: &str) -> bool {
+        let is_plain = name.starts_with(|it: char| !it.is_ascii_uppercase()) && !name.contains('_');
+        (is_plain && (name.len() <= 2 || self.macros.absent_header().is_none()))
+            || self.context.body.locals.iter().any(|it| it.name.as_deref() == Some(name))
+    }
+
+    /// A name that is nearly a known one is worth a word, once, before it is reached.
     pub(super) fn suspect_slip(&mut self, fault: &Diagnostic) {
-        if fault.help.iter().any(|it| it.starts_with("Did you mean")) {
+        let is_new = self.warnings.iter().all(|it| it.message != fault.message);
+        if is_new && fault.help.iter().any(|it| it.starts_with("Did you mean")) {
             self.warn(Diagnostic { kind: ErrorKind::NameError, ..fault.clone() });
         }
     }

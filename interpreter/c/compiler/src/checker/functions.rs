@@ -38,6 +38,8 @@ pub struct Context {
     /// Why a `case` of the innermost `switch` has no value.
     pub unsupported_case: Option<stackbook_source::Diagnostic>,
     pub last_parameter: Option<Arc<str>>,
+    /// The operand of the latest `&`.
+    pub addressed: Option<Span>,
     /// A compound literal in the initial value of a static variable is static too.
     pub in_static_value: bool,
     /// `sizeof *p` does not count as a read of `p`.

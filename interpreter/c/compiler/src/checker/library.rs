@@ -76,7 +76,7 @@ impl Checker<'_, '_> {
     ) -> Result<Expression> {
         let name = Name { text: name.into(), span };
         let function = self.library_function(&name)?;
-        let function = function.ok_or_else(|| self.undeclared(&name, "is not declared"))?;
+        let function = function.ok_or_else(|| self.undeclared(&name, "is not declared", false))?;
         self.call_with(function, arguments, span)
     }
 
@@ -181,8 +181,9 @@ impl Checker<'_, '_> {
         name: &Name,
     ) -> Result<Option<Expression>> {
         let global = &self.linker.globals[index];
-        // In a notebook, `extern int end;` is for a later cell to define.
-        let is_promised = global.ty.is_function() || (!self.is_file() && global.ty == Type::INT);
+        // `extern int end;` is the program's to define, unless a file wants only its address.
+        let is_addressed = self.is_file() && self.context.addressed == Some(name.span);
+        let is_promised = global.ty.is_function() || (global.ty == Type::INT && !is_addressed);
         if global.defined || is_promised || self.linker.is_defined_elsewhere(global) {
             return Ok(None);
         }

@@ -138,11 +138,11 @@ impl Checker<'_, '_> {
             Some(Symbol::Unsupported(reason)) => Err(Diagnostic::clone(&reason)),
             Some(_) => Err(name_error(format!("`{}` is not a type.", name.text), name.span)
                 .help("If it ends a statement, a `;` is missing after it.")),
-            None => Err(self.undeclared(name, "is not a known type")),
+            None => Err(self.undeclared(name, "is not a known type", false)),
         }
     }
 
-    pub(super) fn undeclared(&self, name: &Name, complaint: &str) -> Diagnostic {
+    pub(super) fn undeclared(&self, name: &Name, complaint: &str, is_value: bool) -> Diagnostic {
         let text = &*name.text;
         let error = name_error(format!("`{text}` {complaint}."), name.span);
         if let Some(ty) = self.visible_tag(&name.text) {
@@ -163,7 +163,8 @@ impl Checker<'_, '_> {
         };
         let own = self.blocks.names.visible().map(|(name, _)| name);
         let own = own.chain(stored.filter(is_visible).map(|name| written(name)));
-        let built_in = (stackbook_c_headers::entries().filter(is_usual))
+        let built_in = stackbook_c_headers::entries()
+            .filter(|it| is_usual(it) && (it.is_common() || it.is_visible(self.macros)))
             .map(|entry| entry.name)
             .chain(stackbook_preprocessor::KEYWORDS.iter().copied());
         let own = own.chain(self.macros.names());
@@ -176,7 +177,10 @@ impl Checker<'_, '_> {
             (Some(nearest), _) | (_, Some(nearest)) => format!("Did you mean `{nearest}`?"),
             _ => "A name must be declared above its use, in this block or one around it.".into(),
         };
-        self.perhaps_foreign(text, error.help(help))
+        match is_value && self.is_like_own_variable(text) {
+            true => error.help(help),
+            false => self.perhaps_foreign(text, error.help(help)),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Expressions that name objects: `*p`, `a[i]`, `s.m`, compound literals, and `&` of any of them.
 
-use stackbook_ir::Binary;
+use stackbook_ir::{Binary, Measure};
 use stackbook_source::{Diagnostic, Span, name_error, nearest_name, type_error};
 
 use super::Checker;
@@ -16,6 +16,7 @@ impl Checker<'_, '_> {
         operand: &syntax::Expression,
         span: Span,
     ) -> Result<Expression> {
+        self.context.addressed = Some(operand.span);
         let object = self.expression(operand)?;
         self.address(object, span)
     }
@@ -214,7 +215,19 @@ impl Checker<'_, '_> {
 
     pub(super) fn note_measured(&mut self, ty: &Type, span: Span) {
         let size = self.types().size(ty).filter(|_| ty.is_record());
-        self.context.body.record_sizes.extend(size.map(|size| (span, size as u32)));
+        let measure = size.map(|size| Measure::Struct(size as u32));
+        let measure = measure.or(ty.is_pointer().then_some(Measure::Pointer));
+        self.context.body.measures.extend(measure.map(|it| (span, it)));
+    }
+
+    /// The first operator that is applied to a struct's size says what that size is for.
+    pub(super) fn note_use_of_sizes(&mut self, purpose: fn(u32) -> Measure, span: Span) {
+        let latest = self.context.body.measures.iter_mut().rev();
+        for (_, measure) in latest.take_while(|it| span.holds(it.0)) {
+            if let Measure::Struct(size) = *measure {
+                *measure = purpose(size);
+            }
+        }
     }
 
     pub(super) fn offset_of(
@@ -226,6 +239,9 @@ impl Checker<'_, '_> {
         let (mut ty, mut offset) =
             (self.type_name(name)?, Expression::integer(0, Type::SIZE, span));
         self.note_measured(&ty, span);
+        if matches!(path.last(), Some(Designator::Index(_))) {
+            self.note_use_of_sizes(Measure::Stretched, span);
+        }
         for step in path {
             let distance;
             (ty, distance) = match step {

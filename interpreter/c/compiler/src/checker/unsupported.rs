@@ -68,7 +68,7 @@ impl Checker<'_, '_> {
 
     /// A cell's top level is reached at once, and so is the initial value of a file's variable.
     fn can_leave_out(&self, written: &syntax::Statement, fault: &Diagnostic) -> bool {
-        let is_in = |whole: Span| fault.labels.first().is_some_and(|it| whole.to(it.span) == whole);
+        let is_in = |whole: Span| fault.labels.first().is_some_and(|it| whole.holds(it.span));
         self.is_file()
             && !self.in_library
             && match &written.kind {

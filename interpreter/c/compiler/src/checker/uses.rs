@@ -73,7 +73,9 @@ impl Checker<'_, '_> {
             }
             None => {
                 let value = self.library_value(name)?;
-                value.ok_or_else(|| self.undeclared(name, "is not declared").lacking(&name.text))
+                value.ok_or_else(|| {
+                    self.undeclared(name, "is not declared", !is_called).lacking(&name.text)
+                })
             }
         }
     }

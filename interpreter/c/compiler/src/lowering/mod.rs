@@ -273,8 +273,7 @@ impl<'l, 'a> Emitter<'l, 'a> {
         function: Option<GlobalIndex>,
     ) -> Self {
         let labels = (0..body.labels).map(|_| builder.label()).collect();
-        builder.pointer_sizes.clone_from(&body.pointer_sizes);
-        builder.stretched_sizes.clone_from(&body.stretched_sizes);
+        builder.measures.clone_from(&body.measures);
         let slots = vec![None; body.locals.len()];
         Emitter {
             unit,

@@ -141,6 +141,13 @@ impl Parser<'_> {
                     let name = self.name("a type")?;
                     base = Some(built_in_type(&name.text).unwrap_or(BaseType::Named(name)));
                 }
+                // Turbo C's `char far *screen`.
+                None if has_type
+                    && matches!(self.identifier(0), Some("far" | "near" | "huge"))
+                    && self.symbol(1) == "*" =>
+                {
+                    _ = self.advance()
+                }
                 None => break,
             }
         }

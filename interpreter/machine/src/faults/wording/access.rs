@@ -1,6 +1,6 @@
 //! Reads and writes that a pointer or an index has no right to.
 
-use stackbook_ir::{Op, Shape, TypeId};
+use stackbook_ir::{Measure, Op, Shape, TypeId};
 use stackbook_source::ErrorKind::*;
 use stackbook_source::{Diagnostic, counted};
 
@@ -147,10 +147,7 @@ impl Wording<'_> {
         {
             return fault;
         }
-        let call = program.origin(block.born).span;
-        let mut sizes = program.function_at(block.born).pointer_sizes.iter();
-        if let Some(&size) =
-            sizes.find(|size| size.source == call.source && call.to(**size) == call)
+        if let Some((size, _)) = program.measures_in(block.born).find(|it| it.1 == Measure::Pointer)
         {
             let size = program.sources.quote(size).unwrap_or_else(|| "`sizeof`".into());
             let bytes = program.layout.pointer_size;

@@ -54,7 +54,8 @@ impl Wording<'_> {
                 self.say(InvalidFree, message).into()
             }
             MemoryFault::HeapFull { size } => {
-                let message = format!("The heap has no room for {} more.", counted(size, "byte"));
+                let message =
+                    format!("The heap has no room for {} more.", counted(size.into(), "byte"));
                 let used = self.machine.memory.heap_bytes();
                 let limit = u64::from(self.machine.settings.heap_limit);
                 let help = if size.saturating_add(used.into()) > limit {
@@ -109,10 +110,14 @@ impl Wording<'_> {
             diagnostic = diagnostic.help(&**advice);
         }
         let is_bit_field = matches!(self.op(), Op::Load { place, .. } if place.bits.is_some());
-        let state = self.machine.memory.bytes(address, size).1;
-        if let set @ 1.. = state.iter().filter(|&&byte| byte != 0 && !is_bit_field).count() {
-            let help = format!("It has {size} bytes, and a value was given to only {set} of them.");
-            diagnostic = diagnostic.help(help);
+        if !is_bit_field && let set @ 1.. = self.machine.memory.set_bits(address, size).count_ones()
+        {
+            let (has, set) = match set % 8 {
+                0 => (counted(size.into(), "byte"), set / 8),
+                _ => (counted(8 * u64::from(size), "bit"), set),
+            };
+            diagnostic = diagnostic
+                .help(format!("It has {has}, and a value was given to only {set} of them."));
         }
         let fault = self.about(diagnostic, object);
         Fault { address: Some(address), ..fault }

@@ -1,7 +1,7 @@
 // %% A bit beside one that was set has no value.
 unsigned char *map = malloc(2);
 map[0] |= 1;
-if (map[0] & 2) puts("set"); // error: Uninitialized
+if (map[0] & 2) puts("set"); // error: Uninitialized: It has 8 bits, and a value was given to only 1 of them.
 // %%
 if (map[0] >> 7 & 1) puts("set"); // error: Uninitialized
 // %% Nor has the whole of a word, and a flip needs the old value.
@@ -23,6 +23,13 @@ struct pupil { int year, mark; char name[8]; } *class = malloc(3 * sizeof *class
 strcpy(class->name, "Wolfeschlegel"); // error: OutOfBounds
 // %%
 class[0].name[8] = 0; // error: OutOfBounds
+// %% Not with a byte to spare, nor if the program adds to that size for another purpose.
+size_t after(size_t offset) { return offset + sizeof(struct pupil); }
+class = realloc(class, 3 * sizeof *class + 1);
+class->name[8] = 0; // error: OutOfBounds
+// %%
+struct pupil *pair = calloc(2, sizeof *pair);
+strcpy(pair->name, "Wolfeschlegel"); // error: OutOfBounds
 // %% Hashing an address does not excuse a leak.
 { uintptr_t p = (uintptr_t)malloc(4); int bucket = (p ^ p >> 4) % 7; } // warning: leaked
 // %% A constant that is aligned more strictly than the stack.

@@ -52,6 +52,12 @@ static void arrays_that_run_on(void) {
     grid->inner.cells[4][1] = 7;
     printf("%d\n", grid->inner.cells[4][1]); // expect: 7
     free(grid);
+    struct text *texts[] = {malloc(offsetof(struct text, letters[12])),
+                            calloc(1, (int)sizeof(struct text) * 1 + 8)};
+    for (int i = 0; i < 2; i++) {
+        strcpy(texts[i]->letters, "hello world");
+        free(texts[i]);
+    }
 }
 
 struct node { uintptr_t link; int value; };
