@@ -54,8 +54,7 @@ impl Wording<'_> {
                 self.say(InvalidFree, message).into()
             }
             MemoryFault::HeapFull { size } => {
-                let message =
-                    format!("The heap has no room for {} more.", counted(size.into(), "byte"));
+                let message = format!("The heap has no room for {} more.", counted(size, "byte"));
                 let used = self.machine.memory.heap_bytes();
                 let limit = u64::from(self.machine.settings.heap_limit);
                 let help = if size.saturating_add(used.into()) > limit {
