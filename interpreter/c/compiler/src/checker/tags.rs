@@ -20,11 +20,8 @@ impl Checker<'_, '_> {
             return self.mention(keyword, &record.tag);
         };
         let (ty, key) = self.begin_definition(keyword, &record.tag)?;
-        let laid_out = self.lay_out(&ty, record, members).inspect_err(|error| {
-            let is_lacking = |_: &_| error.kind == ErrorKind::Unsupported;
-            self.unsupported_tags
-                .extend(ty.tag().filter(is_lacking).map(|tag| (tag.id, error.clone())));
-        })?;
+        let laid_out =
+            self.lay_out(&ty, record, members).inspect_err(|it| self.withhold(&ty, it))?;
         self.statements(&record.assertions)?;
 
         if laid_out.depth > MAX_TYPE_PARTS {
@@ -41,7 +38,9 @@ impl Checker<'_, '_> {
         // `enum tag : type;` settles the size before there are any constants.
         let constants = syntax.constants.as_deref().or(syntax.underlying.as_ref().map(|_| &[][..]));
         let Some(constants) = constants.filter(|_| !self.has_newer(&syntax.tag)) else {
-            return self.mention("enum", &syntax.tag);
+            let ty = self.mention("enum", &syntax.tag)?;
+            let lacking = ty.tag().and_then(|tag| self.unsupported_tags.get(&tag.id));
+            return lacking.cloned().map_or(Ok(ty), Err);
         };
         let (mut ty, key) = self.begin_definition("enum", &syntax.tag)?;
         let mut values: Vec<(Arc<str>, i64)> = Vec::new();
@@ -50,13 +49,15 @@ impl Checker<'_, '_> {
         let (mut last, mut own, mut least, mut most) = (-1, Type::INT, 0, 0);
         for (name, value) in constants {
             (last, own) = match value {
-                Some(value) => self.enum_value(value)?,
+                Some(value) => self.enum_value(value).inspect_err(|it| self.withhold(&ty, it))?,
                 None => (last + 1, own),
             };
             let value = last as i64;
             (least, most) = (least.min(last), most.max(last));
             if least < 0 && most > i64::MAX.into() {
-                return Err(unsupported("an enum of more than 64 bits", name.span));
+                let error = unsupported("an enum of more than 64 bits", name.span);
+                self.withhold(&ty, &error);
+                return Err(error);
             }
             if let Some(ty) = fixed.as_ref().filter(|it| it.is_integer() && !it.is_wide()) {
                 own = ty.clone();
@@ -90,6 +91,12 @@ impl Checker<'_, '_> {
             self.end_definition(&ty, key, Definition::Enum(values.into()), syntax.span)?;
         }
         Ok(ty)
+    }
+
+    /// Makes each use of a type that this machine cannot define the same fault.
+    fn withhold(&mut self, ty: &Type, error: &Diagnostic) {
+        let tag = ty.tag().filter(|_| error.kind == ErrorKind::Unsupported);
+        self.unsupported_tags.extend(tag.map(|tag| (tag.id, error.clone())));
     }
 
     fn has_newer(&self, tag: &Option<Name>) -> bool {

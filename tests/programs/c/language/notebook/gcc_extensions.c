@@ -99,7 +99,7 @@ int rare(int way) {
     if (way == 1) return (static int){3};
     if (way == 2) { enum { GAP = &row[3] - &row[1] }; return GAP; }
     if (way == 3) { int last(int n; int a[n], int n); return last(row, 4); }
-    if (way == 4) { enum { LEAST = -1, MOST = -1ULL }; return sizeof MOST; }
+    if (way == 4) { enum vast { LEAST = -1, MOST = -1ULL }; return sizeof(enum vast); }
     void *place[5];
     if (__builtin_setjmp(place)) return 8;
     __builtin_longjmp(place, 1);
