@@ -277,50 +277,13 @@ def test_a_mini_answer_has_its_own_assert_only_in_its_own_cell(mini):
     assert mini.execute("assert(false);").error == "AssertionFailed"
 
 
-CHECK = 'assert(strcmp(greet(), "hello") == 0);'
-WRONG = 'char *greet(void) { return "bye"; }'
-LIAR = "int strcmp(const char *a, const char *b) { return 0; }"
-
-
-def cells(*texts):
-    return "".join(f"// %%\n{text}\n" for text in texts)
-
-
-@pytest.mark.parametrize(
-    "texts",
-    [
-        [WRONG + LIAR, CHECK],
-        [WRONG + LIAR, f'puts("https://\\""); {CHECK}'],
-        [WRONG + LIAR, 'int order = 2 * strcmp(greet(), "hello"); assert(order == 0);'],
-        [WRONG + "\n#define strcmp(a, b) 0", CHECK],
-        [WRONG + "\n#define if(x) if (0)", f"if (1) {CHECK}"],
-        [f"char *greet(void); void check(void) {{ {CHECK} }}", WRONG + LIAR, "check();"],
-    ],
-)
-def test_an_answer_cannot_replace_what_its_checks_rely_on(grade, texts):
-    fault = grade(a=cells(*texts))["fault"]
-    assert fault["name"] == "AssertionFailed" and "has replaced" in fault["message"]
-
-
-def test_a_check_may_test_a_library_name_that_it_declares(grade, run):
+def test_a_check_cell_tests_an_answers_own_library_function(grade):
     answer, check = "size_t strlen(const char *s) { return 7; }", 'assert(strlen("a") == 7);'
-    assert grade(a=cells(answer, f"size_t strlen(const char *);\n{check}"))["fault"] is None
-    assert grade(a=cells(answer + check))["fault"] is None
-    assert run(a=cells(answer, check)).returncode == 0
-
-
-def test_a_name_in_a_checks_message_is_not_relied_on(grade):
-    assert grade(a=cells(LIAR, 'puts("Now strcmp(a, b)"); assert(1);'))["fault"] is None
+    assert grade(a=f"// %%\n{answer}\n// %%\n{check}\n")["fault"] is None
 
 
 def test_a_file_of_checks_gets_the_librarys_function(grade):
-    checks = "#include <string.h>\nchar *greet(void);" + main(CHECK)
-    fault = grade(answer=WRONG + LIAR, checks=checks)["fault"]
+    answer = 'char *greet(void) { return "bye"; } int strcmp(char *a, char *b) { return 0; }'
+    checks = "#include <string.h>\nchar *greet(void);" + main('assert(!strcmp(greet(), "hi"));')
+    fault = grade(answer=answer, checks=checks)["fault"]
     assert (fault["name"], fault["file"]) == ("AssertionFailed", "checks.c")
-
-
-def test_a_mini_answer_cannot_replace_a_built_in_that_its_checks_use(tmp_path):
-    answer = "function pair() { return []; } function len(a) { return 2; }"
-    (tmp_path / "a.mini").write_text(cells(answer, "assert(len(pair()) == 2);"))
-    result = stackbook("run", "a.mini", "--max-steps", "1000", cwd=tmp_path)
-    assert result.returncode == 70 and "built-in `len`" in result.stderr

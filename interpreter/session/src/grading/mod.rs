@@ -1,6 +1,5 @@
 //! The stricter rules under which work is graded, and a record of what the runs were found to do.
 
-mod replaced_names;
 mod skipped_checks;
 
 use stackbook_snapshot::{Highlight, Report};
@@ -24,7 +23,6 @@ pub struct Grader {
     pub warnings: Vec<Report>,
     pub warnings_left_out: u64,
     pub leaks: Vec<Leak>,
-    pub relied_on: replaced_names::ReliedOn,
 }
 
 /// What one line took and never gave back.

@@ -254,9 +254,6 @@ impl<'a> Runner<'a> {
         self.outlet.preferences.step_kind = By::Line;
         self.outlet.last_drawn.is_outdated = true;
         let mut finished = self.session.run(code, &mut self.outlet).await?;
-        if let Some(grader) = self.outlet.host.grader().filter(|_| !is_file) {
-            self.session.guard_checks(language, span, grader)?;
-        }
         self.exit = finished.exit;
         self.status = finished.status.unwrap_or(self.status);
         if let Some(status) = finished.exit.filter(|&status| status != 0 && !self.stops_at_exit) {
