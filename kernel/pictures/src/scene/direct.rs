@@ -45,13 +45,14 @@ pub fn edge(
     (child.holds(tip) && obstacles.iter().all(is_clear)).then(|| arrow(start, tip, has_dot))
 }
 
-/// From the end of one row to the end of another that faces it, unless that is too steep to follow.
+/// From the end of one row to the end of another that faces it, unless that is so steep that its
+/// head would lie along the border.
 pub fn across(from: Rect, to: Rect, obstacles: &[Rect]) -> Option<Arrow> {
     let (start, tip) = if from.x < to.x { (from.right(), to.x) } else { (from.x, to.right()) };
     let (start, tip) =
         (Point { x: start, y: from.centre().y + 1 }, Point { x: tip, y: to.centre().y + 1 });
     let is_clear = obstacles.iter().all(|it| !it.grown(-1).is_crossed_by(start, tip));
-    (is_clear && start.y.abs_diff(tip.y) < 4 * start.x.abs_diff(tip.x))
+    (is_clear && 3 * start.y.abs_diff(tip.y) <= 4 * start.x.abs_diff(tip.x))
         .then(|| arrow(start, tip, false))
 }
 

@@ -33,7 +33,10 @@ pub fn panels<'a>(snapshot: &'a Snapshot, rows: Rows) -> Vec<Panel<'a>> {
     if panels::is_flipped(snapshot) {
         panels.reverse();
     }
-    let all = rows.across.locations.all(snapshot);
+    let mut all = rows.across.locations.all(snapshot);
+    if rows.across.is_still && !rows.across.is_text {
+        group_by_closure(snapshot, &mut all);
+    }
     let mut memory: Vec<_> = all.iter().map(|it| location(snapshot, rows, it)).collect();
     if let folded @ 1.. = snapshot.folded_blocks.saturating_sub(snapshot.folded_garbage) {
         memory.push(Line::across(vec![Run::dim(words::folded(folded, "heap block"))], None));
@@ -42,6 +45,25 @@ pub fn panels<'a>(snapshot: &'a Snapshot, rows: Rows) -> Vec<Panel<'a>> {
     let closures = snapshot.heap.iter().filter(|block| block.is_closure());
     panels.extend(closures.map(|block| closure(snapshot, rows, block)));
     panels
+}
+
+/// Puts the locations that a closure keeps under the one that holds it, so that its arrows need
+/// not cross another closure's.
+fn group_by_closure(snapshot: &Snapshot, all: &mut Vec<Location>) {
+    let closure = |it: &Location| {
+        locations::block(snapshot, it.slot.pointer()?.owner).filter(|it| it.is_closure())
+    };
+    let closures: Vec<_> = all.iter().map(closure).collect();
+    let mut numbered: Vec<_> = all.drain(..).enumerate().collect();
+    numbered.sort_by_cached_key(|(at, location)| {
+        let keeps = |closure: &Block| {
+            let mut kept = closure.slots.iter().filter_map(Slot::pointer);
+            kept.any(|it| location.slot.address == Some(it.address))
+        };
+        let holder = closures.iter().position(|it| it.is_some_and(keeps));
+        holder.filter(|_| closures[*at].is_none()).map_or((*at, false), |holder| (holder, true))
+    });
+    all.extend(numbered.into_iter().map(|(_, location)| location));
 }
 
 fn binding<'a>(rows: Rows, slot: &Slot, place: &str) -> Line<'a> {

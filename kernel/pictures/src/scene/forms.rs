@@ -205,6 +205,11 @@ impl Forms {
         block.slots.iter().filter(|field| used().any(|link| is_like(field, link))).collect()
     }
 
+    /// Whether more than one kind of node has children, so that no one key would do for all.
+    pub fn has_several_trees(&self) -> bool {
+        self.kinds.values().filter(|it| it.branches && !it.links.is_empty()).count() > 1
+    }
+
     pub fn highest_level(&self, block: &Block) -> usize {
         self.levels.get(&block.number).copied().unwrap_or(0)
     }

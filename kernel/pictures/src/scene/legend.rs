@@ -85,7 +85,8 @@ impl Sign {
             return cell.fill == self.fill;
         }
         if self.sample.text == STALE {
-            let is_stale = |run: &Run| run.text.len() > 1 && run.text.starts_with('?');
+            let is_stale =
+                |run: &Run| run.text.strip_prefix('?').is_some_and(|it| !matches!(it, "" | "…"));
             return cell.fill == self.fill && cell.runs.iter().any(is_stale);
         }
         let Run { text, ink, bold, .. } = &self.sample;

@@ -1,6 +1,6 @@
 //! Small blocks as textbooks draw the nodes of lists and trees, for the simple view.
 
-use stackbook_snapshot::{Block, Content, Role, Slot};
+use stackbook_snapshot::{Block, BlockState, Content, Role, Slot};
 
 use super::forms::Form;
 use super::rows::{self, Line, NAME_COLUMNS, Rows};
@@ -96,8 +96,13 @@ fn storeyed<'a>(block: &'a Block, rows: Rows) -> Option<Node<'a>> {
     // With one value each, or with many nodes, the names would only crowd the tree.
     let is_field = |part: &Captioned| block.slots.iter().any(|it| std::ptr::eq(it, part.slot));
     let is_plain = values.len() == 1 || rows.across.forms.most_blocks > MOST_NAMED;
+    let is_mixed = rows.across.forms.has_several_trees();
     match &mut values[..] {
         [] => {}
+        all if is_mixed => {
+            key.push(boxes(all.iter().map(|it| small(&it.caption)).collect(), CAPTION));
+            lines.extend(named(rows, all));
+        }
         all if is_plain && !links.is_empty() && all.iter().all(is_field) => {
             key.push(boxes(all.iter().map(|it| small(&it.caption)).collect(), CAPTION));
             let runs = all.iter_mut().flat_map(|it| &mut it.cell.runs);
@@ -109,7 +114,7 @@ fn storeyed<'a>(block: &'a Block, rows: Rows) -> Option<Node<'a>> {
             lines.extend(named(rows, &values));
         }
     }
-    let mut meaning = FIELDS.to_owned();
+    let mut meaning = Some(FIELDS.to_owned());
     let names = match links[..] {
         [] => return Some(Node { lines: headed(block, parent, rows, lines), key: None }),
         [array] if rows.form == Form::Tower => {
@@ -117,13 +122,13 @@ fn storeyed<'a>(block: &'a Block, rows: Rows) -> Option<Node<'a>> {
             vec![format!("{}[…]", array.name)]
         }
         [array] if length(array) > MOST_PLACES => {
-            lines.extend(indexed(array, rows));
+            lines.extend(indexed(array, block.state == BlockState::Freed, rows));
             let name = clip(&array.name, NAME_COLUMNS);
             let is_lettered = length(array) == ALPHABET;
-            meaning = match is_lettered {
+            meaning = Some(match is_lettered {
                 true => format!("{FIELDS}, with a letter\nfor each child: a is {name}[0]"),
                 false => format!("{FIELDS}, with the index\nin {name}[] of each child"),
-            };
+            });
             vec![if is_lettered { "a … z" } else { "0 1 …" }.into()]
         }
         [array] if fields::is_array(block) => {
@@ -135,6 +140,10 @@ fn storeyed<'a>(block: &'a Block, rows: Rows) -> Option<Node<'a>> {
         _ => {
             let parts = side_by_side(links.iter().copied())?;
             let cells: Vec<_> = parts.iter().map(|it| link(it.slot, rows)).collect();
+            if is_mixed {
+                lines.push(boxes(parts.iter().map(|it| small(&it.caption)).collect(), CAPTION));
+                meaning = None;
+            }
             lines.push(row(rows, &cells, CAPTION));
             parts.into_iter().map(|it| it.caption).collect()
         }
@@ -153,7 +162,7 @@ fn storeyed<'a>(block: &'a Block, rows: Rows) -> Option<Node<'a>> {
     }
     // It is in one piece, so only its last row can be reached from below.
     lines.iter_mut().rev().enumerate().for_each(|(at, line)| line.open_below = at == 0);
-    Some(Node { lines, key: Some(Key { lines: key, meaning }) })
+    Some(Node { lines, key: meaning.map(|meaning| Key { lines: key, meaning }) })
 }
 
 fn side_by_side<'a>(fields: impl Iterator<Item = &'a Slot>) -> Option<Vec<Captioned<'a>>> {
@@ -165,31 +174,33 @@ fn side_by_side<'a>(fields: impl Iterator<Item = &'a Slot>) -> Option<Vec<Captio
 }
 
 /// The children that an array has, each as its index, or as its letter if there is one for each.
-fn indexed<'a>(array: &'a Slot, rows: Rows) -> Vec<Line<'a>> {
+fn indexed<'a>(array: &'a Slot, is_freed: bool, rows: Rows) -> Vec<Line<'a>> {
     let matters = |it: &&Slot| {
-        let is_wanted = it.faulting || it.changed || rows.across.leads_into(rows.owner, it);
-        !fields::is_null(it) || is_wanted && !it.is_fold()
+        let is_wanted =
+            it.faulting || it.changed && !is_freed || rows.across.leads_into(rows.owner, it);
+        !(is_freed || fields::is_null(it)) || is_wanted && !it.is_fold()
+    };
+    let lettered = |index: &str| match index.parse::<usize>() {
+        Ok(index @ ..ALPHABET) if length(array) == ALPHABET => {
+            char::from(b'a' + index as u8).to_string()
+        }
+        _ => index.to_owned(),
     };
     let part = |slot: &'a Slot| {
-        let caption = match fields::index(slot).filter(|_| length(array) == ALPHABET) {
-            Some(index) if index < ALPHABET => char::from(b'a' + index as u8).to_string(),
-            _ => slot.name.trim_matches(['[', ']']).to_owned(),
-        };
-        Captioned { caption, ..link(slot, rows) }
+        let ends: Vec<_> = slot.name.trim_matches(['[', ']']).split('–').map(lettered).collect();
+        let mut part = Captioned { caption: ends.join("–"), ..link(slot, rows) };
+        part.cell.fill = part.cell.fill.or((slot.each == "?").then_some(Fill::Grey));
+        part
     };
     let mut parts: Vec<_> = array.parts().iter().filter(matters).map(part).collect();
     if parts.is_empty() {
         return Vec::new();
     }
-    if parts.iter().any(|it| !it.cell.runs.is_empty()) {
+    if parts.iter().any(|it| it.cell.is_null || !it.cell.runs.is_empty()) {
         return named(rows, &parts).into();
     }
     for Captioned { caption, cell, .. } in &mut parts {
-        cell.runs = vec![if cell.is_null {
-            Run::dim(&*caption)
-        } else {
-            Run::new(&*caption, Ink::Blue).bold()
-        }];
+        cell.runs = vec![Run::new(&*caption, Ink::Blue).bold()];
     }
     vec![row(rows, &parts, ROW)]
 }

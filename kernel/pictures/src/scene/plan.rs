@@ -186,7 +186,9 @@ impl Plan {
                 + closures.flat_map(|it| it.1.links()).count()
         };
         let pointers = steps.iter().map(winding).max().unwrap_or(0).min(6) as i32;
-        let channel = if left.width == 0 { 0 } else { self.gap + GRID * pointers };
+        // Slanted arrows need more room than routed ones.
+        let each = if self.sizes.contains_key(&Zone::Memory) { 2 * GRID } else { GRID };
+        let channel = if left.width == 0 { 0 } else { self.gap + each * pointers };
         let mut room = Point { x: left.right() + channel, y: left.y };
         if let Some(link) = self.sizes.get(&Zone::Link) {
             // No arrow leads to it, so it stands close, under the end of the stack's long heading.

@@ -12,6 +12,8 @@ const STEP: u32 = 2;
 const BEND: u32 = 18;
 const CROSSING: u32 = 20;
 const HUGGING: u32 = 2;
+/// Joining another arrow so late that the dot touches its head.
+const LATE_JOIN: u32 = 40;
 
 /// A cell that is more steps than this from the goal is made to look dearer than it is. A search
 /// then need not try every cell of a large picture to prove that a long arrow has no better way.
@@ -188,6 +190,15 @@ impl Grid {
                 .all(|&cell| self.is_free(cell, port.outward, wire))
     }
 
+    /// Whether another arrow to the same target comes to a port's doorstep from another side.
+    fn joins_at(&self, port: Port, heading: Direction, wire: &Wire) -> bool {
+        let is_other = |side: &Direction| ![heading, port.outward].contains(&side.opposite());
+        Direction::ALL.into_iter().filter(is_other).any(|side| {
+            let cell = port.doorstep().step(side, 1);
+            self.is_passable(cell) && self.track(cell, side).map(usize::from) == Some(wire.target)
+        })
+    }
+
     /// Keeps the best ports of every wire clear of the arrows that are routed before it.
     fn reserve(&mut self, wires: &[Wire]) {
         let exits = wires.iter().map(|wire| (wire, &wire.exits));
@@ -267,7 +278,8 @@ impl Search {
             let turning = |to: Direction| cost + if to == heading { 0 } else { BEND };
             if grid.ground[at / 4] == Ground::Near {
                 for port in entries.iter().filter(|port| port.doorstep() == cell) {
-                    let total = turning(port.outward.opposite()) + port.cost;
+                    let late = if grid.joins_at(**port, heading, wire) { LATE_JOIN } else { 0 };
+                    let total = turning(port.outward.opposite()) + port.cost + late;
                     if heading != port.outward && best.is_none_or(|(least, ..)| total < least) {
                         best = Some((total, **port, heading));
                     }

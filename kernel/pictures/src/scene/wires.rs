@@ -85,7 +85,7 @@ pub fn wiring(panels: &[Panel], placed: &[Placed], obstacles: &[Rect], falling: 
                 && panel.form == to.form
                 && (to.form == Form::TwoWay || to.form == Form::Tower && to.is_node)
             {
-                keep_level(&mut wire, (panel, place), link, (to, to_place));
+                keep_level(&mut wire, (panel, place), link, (to, to_place), obstacles);
             }
             wiring.wires.push(wire);
         }
@@ -103,12 +103,14 @@ pub fn wiring(panels: &[Panel], placed: &[Placed], obstacles: &[Rect], falling: 
 }
 
 /// Between the nodes of a doubly linked list or a skip list, each link has a level of its own. Of
-/// those that close a ring, the one forward goes over the top and the one back underneath.
+/// those that close a ring, the one back goes underneath, and the one forward over the top if
+/// there is a heading there to end on.
 fn keep_level(
     wire: &mut Wire,
     (panel, placed): (&Panel, &Placed),
     link: Link,
     (to, to_placed): (&Panel, &Placed),
+    obstacles: &[Rect],
 ) {
     let (line, name) = (wire.source.1, &link.slot.name);
     let is_back = fields::is_previous(name);
@@ -122,16 +124,37 @@ fn keep_level(
     let exit = sides(placed.rows[line], track, 0)[usize::from(is_back)];
     let middle = placed.value(panel, line, link.cell).centre().x / GRID;
     wire.exits = vec![Port { dot: has_dot.then_some(Point { x: middle, ..exit.cell }), ..exit }];
-    let (from, round) = (placed.rows[line], if is_back { Direction::Down } else { Direction::Up });
+    let from = placed.rows[line];
+    if is_back && is_bare(panel) {
+        let cell = Point { x: middle, y: from.bottom() / GRID };
+        wire.exits.push(Port { cell, outward: Direction::Down, cost: 1, ..wire.exits[0] });
+    }
+    let is_under = is_bare(to) && beside.y == from.y;
+    let round = if is_back || is_under { Direction::Down } else { Direction::Up };
     let is_closing = if is_back {
-        beside.x >= from.x && beside.y >= from.y && to.has_bands()
+        beside.x >= from.x && beside.y >= from.y && (to.has_bands() || is_under)
     } else {
         beside.x <= from.x
     };
+    // The gap between two nodes has room only for the links between those two.
+    let level = obstacles.iter().filter(|it| it.holds(Point { x: it.x, ..beside.centre() }));
+    let facing = level.filter(|it| if is_back { it.x > beside.x } else { it.x < beside.x });
+    let neighbour = facing.min_by_key(|it| it.x.abs_diff(beside.x));
+    let is_taken = neighbour.is_some_and(|it| !it.holds(from.centre()));
+    if is_taken && !is_closing && to.is_node && to.form == Form::TwoWay {
+        let is_sideways = |it: &&mut Port| matches!(it.outward, Direction::Left | Direction::Right);
+        wire.entries.iter_mut().filter(is_sideways).for_each(|it| it.cost += 90);
+        return;
+    }
     for entry in wire.entries.iter_mut().filter(|it| !(is_closing && it.outward == round)) {
         entry.cost += 90;
     }
     wire.entries.extend((!is_closing).then(|| sides(beside, track, 0)[usize::from(!is_back)]));
+}
+
+/// Whether it is a doubly linked node with nothing over its fields' names.
+fn is_bare(panel: &Panel) -> bool {
+    panel.form == Form::TwoWay && panel.is_node && !panel.lines[0].row.heading
 }
 
 /// An arrow leaves a row of text by either end. From a dot it must cross no other cell.
@@ -151,8 +174,9 @@ fn exits(panel: &Panel, placed: &Placed, at: usize, link: Link) -> Vec<Port> {
     let down = Port { cell: below, outward: Direction::Down, cost: 0, dot };
     let is_over_boxes = panel.is_node && at + 1 < panel.lines.len();
     let is_first = panel.is_node && cell.x == row.x;
+    let is_turned = panel.is_node && panel.form == Form::Turned;
     let ports = [
-        (cell.right() == row.right(), Port { dot, ..right }),
+        (cell.right() == row.right() && !is_turned, Port { dot, ..right }),
         (
             line.open_below || link.cell.is_some() && cell.right() < row.right() && !is_over_boxes,
             down,
@@ -254,29 +278,28 @@ fn entries(target: Target, panel: &Panel, placed: &Placed, falling: bool) -> Vec
 }
 
 /// Around a block's heading. Structures read to the right and downwards, so arrows are best
-/// coming that way.
+/// coming that way. Where the heading is the names of a node's fields, only the node's left end
+/// is no one field's.
 fn heading(panel: &Panel, placed: &Placed) -> Vec<Port> {
     let top = placed.rows[0];
     let [right, left] = sides(top, 0, 0);
-    let mut ports = vec![Port { cost: 12, ..right }];
+    let corner = |row: Rect| Rect { width: 0, ..row };
     if panel.is_labelled_before() {
         let last = panel.lines.len() - 1;
-        let (row, fields) = (placed.rows[last], placed.value(panel, last, None));
-        ports.truncate(last);
-        ports.extend([sides(row, 0, 0)[1], Port { cost: 2, ..left }]);
-        ports.extend(match panel.form {
-            Form::Turned => vec![sides(row, 0, 0)[0]],
-            _ => along(Rect { width: fields.x - row.x, ..row }, Direction::Down, 6),
-        });
-        let label = if fields.x > row.x { Rect { width: fields.x - row.x, ..top } } else { top };
-        ports.extend(along(label, Direction::Up, 4));
+        let row = placed.rows[last];
+        let width = placed.value(panel, last, None).x - row.x;
+        let mut ports = vec![sides(row, 0, 0)[1], Port { cost: 2, ..left }];
+        ports.extend(along(Rect { width, ..row }, Direction::Down, 6).iter().filter(|_| width > 0));
+        ports.extend(along(Rect { width, ..top }, Direction::Up, 4));
         return ports;
     }
-    ports.push(left);
-    ports.extend(along(top, Direction::Up, 1));
+    let mut ports = match is_bare(panel) {
+        true => [vec![left], along(corner(top), Direction::Up, 1)].concat(),
+        false => [vec![Port { cost: 12, ..right }, left], along(top, Direction::Up, 1)].concat(),
+    };
     // With no band along its foot, only its corner there is no one field's.
     let foot = placed.rows.last().filter(|_| panel.form == Form::TwoWay);
-    let foot = foot.map(|&row| if panel.has_bands() { row } else { Rect { width: 0, ..row } });
+    let foot = foot.map(|&row| if panel.has_bands() { row } else { corner(row) });
     ports.extend(foot.into_iter().flat_map(|row| along(row, Direction::Down, 6)));
     let later = placed.rows.iter().zip(&panel.lines).skip(1).filter(|(_, line)| line.row.heading);
     ports.extend(later.flat_map(|(row, _)| sides(*row, 0, 12)));

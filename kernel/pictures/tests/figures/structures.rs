@@ -1,9 +1,11 @@
 //! Lists, trees and tables are drawn as textbooks draw them.
 
-use stackbook_pictures::scene::{self, Rect, Run, Scene, Table};
-use stackbook_snapshot::{Block, Content, Shape, Snapshot, Step, Stepper, Style, View};
+use stackbook_pictures::scene::{self, Arrow, Point, Rect, Run, Scene, Table};
+use stackbook_snapshot::{
+    Block, BlockState, Content, Owner, Role, Shape, Slot, Snapshot, Step, Stepper, Style, View,
+};
 
-use crate::build::{array, block, statics, to_block, value};
+use crate::build::{array, block, group, slot, statics, to_block, to_slot, value};
 use crate::geometry::{arrows, tables};
 
 #[test]
@@ -83,6 +85,19 @@ fn the_links_of_a_ring_are_level_but_for_the_two_that_close_it() {
 }
 
 #[test]
+fn a_ring_with_no_labels_closes_at_the_lower_left_corners() {
+    let links = |it| vec![("prev", link((it + 1) % 3 + 1)), ("next", link(it % 3 + 1))];
+    let ring = memory(View::Simple, link(1), (1..=3).map(|it| block(it, links(it))));
+    let scene = scene::picture_alone(&ring);
+    let closing = arrows(&scene).skip(1).filter(|it| it.points.len() > 2);
+    let from_corner = |it: &Arrow| {
+        let node = reached(&scene, it);
+        (tip(it).x - node.x, tip(it).y - node.bottom())
+    };
+    assert_eq!(closing.map(from_corner).collect::<Vec<_>>(), [(4, 0); 2]);
+}
+
+#[test]
 fn the_short_cuts_of_a_skip_list_are_level() {
     let towers = [[2, 3], [3, 0], [0, 0]].map(|it| array(Shape::Array, it.map(link)));
     let heap =
@@ -125,6 +140,100 @@ fn empty_buckets_are_as_tall_as_used_ones() {
     let scene = scene::picture(&memory(View::Simple, buckets, heap));
     let rows = &tables(&scene).next().expect("the buckets are drawn").rows[1..];
     assert_eq!(rows.iter().map(|row| row.height).collect::<Vec<_>>(), [rows[0].height; 4]);
+}
+
+#[test]
+fn the_arrows_of_two_closures_neither_cross_nor_are_steep() {
+    let cell = |number| block(number, vec![("", value(number))]);
+    let closure = |number, kept: [u64; 2]| Block {
+        type_name: "closure function".into(),
+        ..block(number, vec![("code", value("f")), ("a", link(kept[0])), ("b", link(kept[1]))])
+    };
+    let heap = (1..=4).map(cell).chain([closure(5, [1, 2]), closure(6, [3, 4])]);
+    let mut snapshot = memory(View::Environment, link(5), heap);
+    snapshot.statics = statics(vec![("ones", link(5)), ("tens", link(6))]);
+    let scene = scene::picture_alone(&snapshot);
+    let ends = |arrow: &Arrow| {
+        let [a, b] = arrow.points[..] else { panic!("{arrow:?} is not straight") };
+        assert!(a.y.abs_diff(b.y) <= a.x.abs_diff(b.x), "{arrow:?} is steep");
+        (a.min(b).y, a.max(b).y)
+    };
+    let mut ends: Vec<_> = arrows(&scene).map(ends).collect();
+    ends.sort_unstable();
+    assert!(ends.len() == 6 && ends.is_sorted_by_key(|it| it.1), "{ends:?}");
+}
+
+#[test]
+fn an_arrow_to_a_whole_node_ends_at_its_left_end_and_one_to_a_field_under_it() {
+    for nexts in [[2, 3, 4, 0], [0, 1, 4, 0], [0, 1, 2, 0], [2, 3, 4, 2]] {
+        let node = |(it, next)| block(it, vec![("value", value(it)), ("next", link(next))]);
+        let mut snapshot = memory(View::Simple, link(1), (1..).zip(nexts).map(node));
+        let field = Content::Pointer(to_slot(Owner::Block(2), &snapshot.heap[1].slots[0]));
+        snapshot.statics =
+            statics(vec![("field", field), ("a", link(1)), ("b", link(2)), ("c", link(3))]);
+        let scene = scene::picture_alone(&snapshot);
+        let insets: Vec<_> = arrows(&scene).map(|it| tip(it).x - reached(&scene, it).x).collect();
+        let is_under = |it: &Arrow| tip(it).y == reached(&scene, it).bottom();
+        assert!(arrows(&scene).enumerate().all(|(at, it)| is_under(it) == (at == 0)), "{nexts:?}");
+        assert!(insets[0] > 7 && insets[1..].iter().all(|&it| it < 7), "{nexts:?}: {insets:?}");
+    }
+}
+
+#[test]
+fn a_node_being_inserted_keeps_its_links_out_of_the_gap_between_two_others() {
+    let node = |(it, [prev, next]): (u64, [u64; 2])| {
+        block(it, vec![("prev", link(prev)), ("v", value(it)), ("next", link(next))])
+    };
+    let heap = (1..).zip([[0, 2], [1, 3], [2, 0], [2, 3]]).map(node);
+    let mut snapshot = memory(View::Simple, link(1), heap);
+    snapshot.statics = statics(vec![("head", link(1)), ("new", link(4))]);
+    let scene = scene::picture_alone(&snapshot);
+    let all: Vec<_> = arrows(&scene).collect();
+    assert!(all.len() == 8 && all.iter().all(|it| it.has_head && it.dots.len() == 1));
+    assert!(all[6..].iter().all(|it| tip(it).y == reached(&scene, it).bottom()));
+}
+
+#[test]
+fn a_trie_letters_its_folds_and_leaves_out_the_children_of_a_freed_node() {
+    let fold = |name, count| Slot {
+        each: "?".into(),
+        ..slot(name, Role::Element, Content::Folded(count))
+    };
+    let children = vec![fold("[0–2]", 3), slot("[3]", Role::Element, link(2)), fold("[4–25]", 22)];
+    let gone = array(Shape::Array, (0..26).map(|_| Content::Gone));
+    let freed = Block { state: BlockState::Freed, ..block(2, vec![("to", gone)]) };
+    let heap = [block(1, vec![("to", group(Shape::Array, children))]), freed];
+    let scene = scene::picture(&memory(View::Simple, link(1), heap.into_iter()));
+    assert_eq!(words(node(&scene, 1))[1..4], ["a–c", "d", "e–z"]);
+    assert_eq!(words(node(&scene, 2)), ["H2 freed"]);
+    assert!(!format!("{scene:?}").contains("stale"));
+}
+
+#[test]
+fn two_kinds_of_tree_name_their_fields_in_place() {
+    let node_of = |number, [name, first, second]: [&str; 3], children: [u64; 2]| {
+        block(
+            number,
+            vec![(name, value(7)), (first, link(children[0])), (second, link(children[1]))],
+        )
+    };
+    let heap = [(1, ["key", "left", "right"]), (4, ["weight", "yes", "no"])].map(|(at, names)| {
+        [(at, [at + 1, at + 2]), (at + 1, [0, 0]), (at + 2, [0, 0])]
+            .map(|it| node_of(it.0, names, it.1))
+    });
+    let scene = scene::picture(&memory(View::Simple, link(1), heap.into_iter().flatten()));
+    assert_eq!(words(node(&scene, 1))[1..5], ["key", "7", "left", "right"]);
+    assert_eq!(words(node(&scene, 4))[1..5], ["weight", "7", "yes", "no"]);
+    assert!(!format!("{scene:?}").contains("a node's fields"));
+}
+
+fn tip(arrow: &Arrow) -> Point {
+    arrow.points[arrow.points.len() - 1]
+}
+
+fn reached(scene: &Scene, arrow: &Arrow) -> Rect {
+    let mut places = tables(scene).map(Table::bounds);
+    places.find(|it| it.grown(2).holds(tip(arrow))).expect("the arrow ends at a table")
 }
 
 fn link(number: u64) -> Content {
