@@ -12,8 +12,8 @@ const STEP: u32 = 2;
 const BEND: u32 = 18;
 const CROSSING: u32 = 20;
 const HUGGING: u32 = 2;
-/// Joining another arrow so late that the dot touches its head.
-const LATE_JOIN: u32 = 40;
+/// Joining another arrow so late that the dot touches its head. It is not worth a bend.
+const LATE_JOIN: u32 = 12;
 
 /// A cell that is more steps than this from the goal is made to look dearer than it is. A search
 /// then need not try every cell of a large picture to prove that a long arrow has no better way.
