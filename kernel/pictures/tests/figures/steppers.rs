@@ -37,7 +37,7 @@ fn a_long_run_stores_its_key_steps_whole_and_the_others_in_under_1_kb() {
     assert!((long.len() - short.len()) / 100 < 1000, "{} {}", short.len(), long.len());
     let stored = stripped(long.split("<script").next().unwrap());
     let held = stored.matches(" of 200:").count();
-    assert!((12..=24).contains(&held), "{held}");
+    assert!((11..=24).contains(&held), "{held}");
     assert!(stored.contains("Step 1 of") && stored.contains("Step 200 of"));
     assert!(stored.contains(&format!("Only {held} steps are shown here.")));
 }

@@ -180,6 +180,16 @@ fn an_arrow_to_a_whole_node_ends_at_its_left_end_and_one_to_a_field_under_it() {
 }
 
 #[test]
+fn an_arrow_joins_a_link_clear_of_its_head() {
+    let node = |(it, next)| block(it, vec![("value", value(it)), ("next", link(next))]);
+    let heap = (1..).zip([2, 3, 0, 5, 2]).map(node);
+    let buckets = array(Shape::Array, [0, 1, 4].map(link));
+    let scene = scene::picture_alone(&memory(View::Simple, buckets, heap));
+    let joins = arrows(&scene).flat_map(|it| it.dots[1..].iter().map(move |dot| tip(it).x - dot.x));
+    assert!(matches!(joins.collect::<Vec<_>>()[..], [apart] if apart >= 14));
+}
+
+#[test]
 fn a_node_being_inserted_keeps_its_links_out_of_the_gap_between_two_others() {
     let node = |(it, [prev, next]): (u64, [u64; 2])| {
         block(it, vec![("prev", link(prev)), ("v", value(it)), ("next", link(next))])
