@@ -153,3 +153,11 @@ def test_a_heading_has_an_address_as_its_caller_wrote_it_unless_that_is_ambiguou
     c.run("void f(int n, int *p) { int x = 0; if (n) f(n - 1, &x); else show(); }")
     text = c.run("int main(void) { int y = 0; f(2, &y); }").displays[0]["text/plain"]
     assert re.findall(r"f\(\d, (.*?)\)", text) == ["&y", "&f.x", "&f.x"]
+
+
+@pytest.mark.parametrize("mistake", ["n->value + 1", "free(n); free(n);", "n = NULL;"])
+def test_the_simple_view_labels_a_block_that_a_report_may_name(c, mistake):
+    c.run("%view simple\n%formats svg\nstruct node { int value; struct node *next; } *n;")
+    made = c.run("n = malloc(sizeof *n);").displays[0]["image/svg+xml"]
+    assert "H1" not in made
+    assert "H1" in c.execute(mistake).displays[0]["image/svg+xml"]

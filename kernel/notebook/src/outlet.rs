@@ -203,7 +203,10 @@ impl<'a> Outlet<'a> {
     pub fn fail(&mut self, failure: &Failure) -> ErrorOutput {
         self.host.report(&failure.report);
         let mut reported = ErrorOutput::from(failure);
-        match failure.report.snapshot.as_ref().filter(|picture| !picture.is_empty()) {
+        let mut picture = failure.report.snapshot.clone().filter(|picture| !picture.is_empty());
+        // The report may name any block.
+        picture.iter_mut().for_each(|picture| picture.style.keeps_labels = true);
+        match &picture {
             Some(picture) if self.is_terminal() => {
                 let text = self.renderer.render(Figure::Picture(picture), Formats::TEXT).text;
                 self.last_drawn.remember(Figure::Picture(picture));

@@ -30,10 +30,11 @@ pub fn picture(snapshot: &Snapshot) -> Scene {
 }
 
 /// A picture with no words around it. Outside the machine view, its blocks have labels only if it
-/// mentions one itself.
+/// mentions one itself, or has a leak, whose warning does.
 pub fn picture_alone(snapshot: &Snapshot) -> Scene {
     let Style { view, is_pickable, keeps_labels, .. } = snapshot.style;
-    if view == View::Machine || is_pickable || keeps_labels || snapshot.heap.is_empty() {
+    let is_named = is_pickable || keeps_labels || snapshot.heap.iter().any(|block| block.leaked);
+    if view == View::Machine || is_named || snapshot.heap.is_empty() {
         return picture(snapshot);
     }
     let mentions_one = |item: &Item| {

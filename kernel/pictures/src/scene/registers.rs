@@ -40,9 +40,11 @@ pub fn chain(snapshot: &Snapshot, panels: &[Panel], placed: &[Placed]) -> Vec<Ar
             panel.lines.iter().position(|it| it.slot.is_some_and(|it| it.role == Role::SavedFp))?;
         let (to, to_line) = stack_row(panels, frame.saved_fp?).filter(|&it| it != (index, line))?;
         let (from, to) = (placed[index].rows[line], placed[to].rows[to_line]);
-        // Each link leaves by a corner of its row, apart from the one before and from FP's label.
-        let start = if to.y < from.y { from.y + 2 } else { from.bottom() - 1 };
-        let end = to.centre().y + 1;
+        // Each link leaves by one half of its row, and the one before arrives at the other.
+        let (start, end) = match to.y < from.y {
+            true => (from.y + 5, to.bottom() - 6),
+            false => (from.bottom() - 4, to.y + 7),
+        };
         let corners = [(0, start), (CHAIN, start), (CHAIN, end), (0, end)];
         let points = corners.map(|(out, y)| Point { x: from.x - out, y }).into();
         let dots = vec![Point { x: from.x, y: start }];
