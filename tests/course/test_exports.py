@@ -41,8 +41,10 @@ def test_with_no_styles_the_tables_read_in_order(mini):
 
 def test_with_no_styles_a_stepper_lists_whole_steps():
     html = saved_output('%%trace\nadd_after(route, "Bank");')["text/html"]
-    text = BeautifulSoup(html, "html.parser").get_text(" ")
-    steps = re.split(r"Step \d+ of 6:", text)[1:]
+    page = BeautifulSoup(html, "html.parser")
+    folded = [it.extract().get_text(" ") for it in page.select("details:not([open]) > div")]
+    assert len(folded) == 5 and all('"Zoo", null' in words for words in folded)
+    steps = re.split(r"Step \d+ of 6:", page.get_text(" "))[1:]
     assert len(steps) == 6
     assert all(step.count('"Park"') == step.count('"Zoo"') == 1 for step in steps)
 

@@ -33,7 +33,8 @@ fn row(row: &Row) -> String {
     let cells = row.cells.iter().chain(row.strip.iter().flat_map(|strip| &strip.cells));
     let words = cells.map(|cell: &Cell| {
         let changed = if cell.fill == Some(Fill::Changed) { " (changed)" } else { "" };
-        Run::joined(&cell.runs) + &cell.spoken + changed
+        let null = if cell.is_null { "null" } else { "" };
+        Run::joined(&cell.runs) + &cell.spoken + null + changed
     });
     let words = std::iter::once(row.registers.to_owned()).chain(words);
     words.filter(|it| !it.is_empty()).collect::<Vec<_>>().join(", ")
