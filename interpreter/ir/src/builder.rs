@@ -7,8 +7,8 @@ use std::ops::Range;
 use stackbook_source::{Language, Span};
 
 use crate::{
-    Home, Label, Local, LocalId, Name, NativeId, Op, Operand, Program, Reg, Scalar, SignatureId,
-    Static, StaticId, TypeId, Value,
+    Flow, Home, Label, Local, LocalId, Mention, Name, NativeId, Op, Operand, Program, Reg, Scalar,
+    SignatureId, Static, StaticId, TypeId, Value,
 };
 
 pub struct Builder {
@@ -224,6 +224,32 @@ impl Builder {
     /// `span` is the expression that the instruction computes; reports and steppers quote it.
     pub fn emit(&mut self, op: Op, span: Span) {
         self.lines.push(Line { op, span, statement: self.next_statement.take() });
+    }
+
+    /// Says that the native which was emitted last keeps none of its arguments. So a member that was
+    /// narrowed for it alone, shortly before, is only lent.
+    pub fn lend_to_native(&mut self, program: &Program) {
+        const FURTHEST: usize = 64;
+        let [earlier @ .., Line { op: Op::Native { arguments, .. }, .. }] = &mut self.lines[..]
+        else {
+            return;
+        };
+        let mut read = Vec::new();
+        for Line { op, .. } in earlier.iter_mut().rev().take(FURTHEST) {
+            if let Op::Narrow { dst, is_lent, .. } = op {
+                let is_argument = arguments.iter().any(|it| it.1 == Operand::Reg(*dst));
+                *is_lent |= is_argument && dst.0 < 0 && !read.contains(dst);
+            }
+            let flow = op.mentions_mut(program, |mention| {
+                if let Mention::Reads(&mut reg) = mention {
+                    read.push(reg);
+                }
+            });
+            // A call could run the same instruction, and a branch could lead to a reader above.
+            if flow != Flow::Straight {
+                break;
+            }
+        }
     }
 
     /// Emits an instruction into a fresh temporary.

@@ -90,6 +90,8 @@ pub enum Op {
         dst: Reg,
         pointer: Reg,
         ty: TypeId,
+        /// Nothing keeps the result until this instruction runs again.
+        is_lent: bool,
     },
     /// Says how long the rows are of the `char` matrix that `pointer` is in, where its type does not:
     /// no string may leave its row. `length` is a `U32`, and 0 makes the matrix one long row.

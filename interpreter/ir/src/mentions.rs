@@ -74,7 +74,7 @@ impl Op {
 
             Op::AddressOf { scalar, dst, place } => it.place(place, Touch::Addresses).writes(dst, *scalar),
             Op::Offset { dst, pointer, index, scalar: _, stride: _ } => it.register(pointer).reads(index).writes(dst, Pointer),
-            Op::Narrow { dst, pointer, ty: _ } | Op::Adopt { dst, pointer, ty: _ } => it.register(pointer).writes(dst, Pointer),
+            Op::Narrow { dst, pointer, ty: _, is_lent: _ } | Op::Adopt { dst, pointer, ty: _ } => it.register(pointer).writes(dst, Pointer),
             Op::Rows { dst, pointer, length } => it.register(pointer).reads(length).writes(dst, Pointer),
             Op::PushArray { local, size } => {
                 let local = Base::Local(*local);

@@ -210,7 +210,7 @@ impl NativeCall<'_> {
     }
 
     /// Copies bytes with their state, set or not. The ranges may overlap.
-    #[inline]
+    #[inline(always)]
     pub fn copy(&mut self, to: Value, from: Value, size: u64) -> Result<(), Stop> {
         if size > 0 {
             let from = self.machine.check(self.program, from, size, Access::Read)?;

@@ -161,8 +161,16 @@ fn checked_in_full(call: &mut NativeCall, Computed(result, work): Computed) -> O
 }
 
 /// For a function that gives zero for ordinary operands only when the true result is too small.
-#[inline]
+#[inline(always)]
 fn never_zero(call: &mut NativeCall, computed: Computed) -> Outcome {
+    match computed {
+        Computed(Real::Double(result), 0) if result.is_normal() => Ok(Value::f64(result)),
+        _ => never_zero_in_full(call, computed),
+    }
+}
+
+#[inline(never)]
+fn never_zero_in_full(call: &mut NativeCall, computed: Computed) -> Outcome {
     let is_zero = |x: Real| x.classify() == FpCategory::Zero;
     if is_zero(computed.0) && operands(call).all(|x| x.is_finite() && !is_zero(x)) {
         Errno::Range.set(call);

@@ -28,15 +28,21 @@ pub fn terminate(call: &mut NativeCall, text: Value, length: usize) -> Result<()
 }
 
 /// Copies from the second argument to a place that must not overlap it.
+#[inline(always)]
 fn copy_apart(call: &mut NativeCall, to: Value, size: u64) -> Outcome {
     let from = call.value(1);
     call.copy(to, from, size)?;
     if (1..size).contains(&address(call, to).abs_diff(address(call, from))) {
-        let message = "The source and the destination of this copy overlap.";
-        let help = "Only `memmove` may do that. Elsewhere the result can be scrambled.";
-        call.warn(Diagnostic::new(ErrorKind::OutOfBounds, message).help(help));
+        warn_of_overlap(call);
     }
     Ok(to)
+}
+
+#[cold]
+fn warn_of_overlap(call: &mut NativeCall) {
+    let message = "The source and the destination of this copy overlap.";
+    let help = "Only `memmove` may do that. Elsewhere the result can be scrambled.";
+    call.warn(Diagnostic::new(ErrorKind::OutOfBounds, message).help(help));
 }
 
 /// Copies the second argument, and gives the place of the copy's terminator.

@@ -11,7 +11,7 @@ const NULL_PAGE: u64 = 1 << 16;
 
 impl Machine {
     /// The address of `size` bytes that a pointer has the right to.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check(
         &mut self,
         program: &Program,

@@ -6,12 +6,16 @@ use super::rows::row_length;
 use crate::memory::Access;
 use crate::{Block, BlockKind, Machine};
 
-/// A prime, so that the members of an array's elements each get a place.
-const RECENT_VIEWS: usize = 8191;
-
 impl Machine {
     /// Bounds a pointer to the array of type `ty` that it points at.
-    pub(crate) fn narrow(&mut self, program: &Program, pointer: Value, ty: TypeId) -> Value {
+    #[inline]
+    pub(crate) fn narrow(
+        &mut self,
+        program: &Program,
+        pointer: Value,
+        ty: TypeId,
+        is_lent: bool,
+    ) -> Value {
         let size = program.ty(ty).size;
         let room = self.memory.blocks.room(pointer, Access::Read);
         let Some((owner, block)) = self.memory.owner(pointer) else { return pointer };
@@ -26,7 +30,10 @@ impl Machine {
             return pointer;
         }
         let bounds = Block { start: pointer.bits as u32, size: size.min(room), ty, ..*block };
-        pointer.within(self.add_view(program, owner, bounds, 0))
+        pointer.within(match is_lent {
+            true => self.lend_view(program, owner, bounds),
+            false => self.add_view(program, owner, bounds, 0),
+        })
     }
 
     /// Whether `pointer` is at this index of a [`Block::tail`], whose declared length is `count`.
@@ -73,33 +80,6 @@ impl Machine {
             end <= view.start.into() && element.fields().is_empty() && size != element.size.into();
         let is_whole_struct = pointer.bits < view.start.into() && end >= view.end().into();
         (is_header || is_whole_struct).then(|| pointer.within(BlockId(view.number)))
-    }
-
-    /// `owner` is the whole object, and `row_length` is 0 unless it is stated. The last view that
-    /// was made at an address serves again if it is the same.
-    #[inline(always)]
-    pub(super) fn add_view(
-        &mut self,
-        program: &Program,
-        owner: BlockId,
-        Block { start, size, ty, .. }: Block,
-        row_length: u32,
-    ) -> BlockId {
-        let view = Block::new(BlockKind::View, start, size, ty, owner.0, self.registers.pc);
-        let (view, slot) = (Block { died: row_length, ..view }, start as usize % RECENT_VIEWS);
-        let is_same = |it: &Block| {
-            (it.start, it.size, it.ty, it.number, it.died, it.kind)
-                == (start, size, ty, owner.0, row_length, BlockKind::View)
-        };
-        match self.recent_views.get(slot) {
-            Some(&id) if self.memory.block(id).is_some_and(is_same) => return id,
-            Some(_) => {}
-            None => self.recent_views = vec![BlockId(0); RECENT_VIEWS],
-        }
-        self.recycle_if_due(program);
-        self.memory.allocator.counts.disposable += 1;
-        self.recent_views[slot] = self.memory.blocks.add(view);
-        self.recent_views[slot]
     }
 
     pub(super) fn view_of(&self, pointer: Value) -> Option<&Block> {

@@ -10,10 +10,12 @@ mod places;
 mod provenance;
 mod rows;
 mod variables;
+mod views;
 
 pub(crate) use fixed::{FixedWatch, Overwrite};
-pub(crate) use provenance::can_hold_address;
+pub(crate) use provenance::{NUDGE, can_hold_address};
 use stackbook_ir::{Label, NativeId, Op, Operand, Program, Reg, Scalar, Tag, TypeId, Value};
+pub(crate) use views::RecentViews;
 
 use crate::faults::{ArithmeticFault, Role};
 use crate::mini::expect;
@@ -58,8 +60,9 @@ impl Machine {
                     scalar.extend(read(self, index, scalar).bits).wrapping_mul(stride.into());
                 (dst, Scalar::Pointer, self.register(pointer, word).offset(bytes))
             }
-            Op::Narrow { dst, pointer, ty } => {
-                (dst, Scalar::Pointer, self.narrow(program, self.register(pointer, word), ty))
+            Op::Narrow { dst, pointer, ty, is_lent } => {
+                let pointer = self.register(pointer, word);
+                (dst, Scalar::Pointer, self.narrow(program, pointer, ty, is_lent))
             }
             Op::Rows { dst, pointer, length } => {
                 let (pointer, length) = (self.register(pointer, word), self.operand(length, 4));

@@ -10,7 +10,7 @@ use stackbook_ir::{Binary, Scalar, Value};
 use crate::Machine;
 
 /// Tags, and the steps that round a scaled address, are less than this.
-const SMALL: u32 = 256;
+pub(crate) const NUDGE: u32 = 256;
 
 impl Machine {
     /// The result of integer arithmetic, with the block of the operand that it is an address in.
@@ -29,14 +29,14 @@ impl Machine {
             }
             (Add | Subtract | And | Or, Some(only), None) | (Add | And | Or, None, Some(only)) => {
                 let address = if self.memory.owner(a).is_some() { a } else { b };
-                let is_nudged = (address.bits as u32).abs_diff(result.bits as u32) < SMALL;
+                let is_nudged = (address.bits as u32).abs_diff(result.bits as u32) < NUDGE;
                 (only.1.is_near(result) || is_nudged).then_some(only)
             }
             (Divide | ShiftRight, Some(only), None) => {
-                (result.bits as u32 >= SMALL).then_some(only)
+                (result.bits as u32 >= NUDGE).then_some(only)
             }
             // A short shift makes room for a tag.
-            (ShiftLeft, Some(only), None) if b.bits as u32 <= SMALL.ilog2() => Some(only),
+            (ShiftLeft, Some(only), None) if b.bits as u32 <= NUDGE.ilog2() => Some(only),
             (Multiply | ShiftLeft, Some(only), None) | (Multiply, None, Some(only)) => {
                 only.1.is_near(result).then_some(only)
             }

@@ -12,46 +12,50 @@ use crate::{Block, BlockKind, Frame, Machine, Stop};
 const MOST_PUSHED: usize = 2000;
 
 impl Machine {
+    /// The block of a variable of the innermost frame, or else its place among those that have one.
     #[inline(always)]
-    pub(crate) fn block_of_local(&self, local: LocalId) -> Option<BlockId> {
-        let scoped = self.scoped.get(self.position_among_scoped(local))?;
-        (scoped.local == local && !scoped.is_pushed).then_some(scoped.block)
+    pub(crate) fn block_of_local(&self, local: LocalId) -> Result<BlockId, usize> {
+        let position = self.position_among_scoped(local);
+        let found = self.scoped.get(position).filter(|it| it.local == local && !it.is_pushed);
+        found.map(|it| it.block).ok_or(position)
     }
 
     /// Where a variable of the innermost frame is, or belongs: each frame's are in order.
     #[inline(always)]
-    pub(crate) fn position_among_scoped(&self, local: LocalId) -> usize {
+    fn position_among_scoped(&self, local: LocalId) -> usize {
         const NEAR: usize = 8;
         let is_before = |it: &Scoped| it.fp != self.registers.fp || it.local < local;
-        if self.scoped.last().is_none_or(is_before) {
-            return self.scoped.len();
+        let mut rest = &self.scoped[..];
+        while let [earlier @ .., last] = rest
+            && !is_before(last)
+        {
+            if self.scoped.len() - rest.len() == NEAR {
+                return earlier.partition_point(is_before);
+            }
+            rest = earlier;
         }
-        let (far, near) = self.scoped.split_at(self.scoped.len().saturating_sub(NEAR));
-        match near.iter().rposition(is_before) {
-            Some(before) => far.len() + before + 1,
-            None => far.partition_point(is_before),
-        }
+        rest.len()
     }
 
     /// A variable gets its block when its address is first taken.
     pub(crate) fn pointer_to_local(&mut self, program: &Program, local: LocalId) -> Value {
-        let block = self.block_of_local(local).unwrap_or_else(|| {
+        let block = self.block_of_local(local).unwrap_or_else(|position| {
             self.recycle_if_due(program);
-            self.add_block_of_local(program, local)
+            self.add_block_of_local(program, local, position)
         });
         Value::pointer(block, self.local_block(program, local).start)
     }
 
     #[inline(always)]
-    pub(crate) fn add_block_of_local(&mut self, program: &Program, local: LocalId) -> BlockId {
-        let position = self.position_among_scoped(local);
+    pub(crate) fn add_block_of_local(
+        &mut self,
+        program: &Program,
+        local: LocalId,
+        position: usize,
+    ) -> BlockId {
         let block = self.memory.blocks.add(self.local_block(program, local));
         let scoped = Scoped { fp: self.registers.fp, local, block, is_pushed: false };
-        if position == self.scoped.len() {
-            self.scoped.push(scoped);
-        } else {
-            self.scoped.insert(position, scoped);
-        }
+        self.scoped.insert(position, scoped);
         block
     }
 
@@ -87,8 +91,8 @@ impl Machine {
         });
     }
 
-    #[inline]
-    pub(crate) fn end_blocks(&mut self, mut has_ended: impl FnMut(&Scoped) -> bool) {
+    #[inline(always)]
+    fn end_blocks(&mut self, mut has_ended: impl FnMut(&Scoped) -> bool) {
         let mut index = self.scoped.len();
         while index > 0 && self.scoped[index - 1].fp == self.registers.fp {
             index -= 1;

@@ -157,8 +157,8 @@ impl Helper for Rebound {
         let pointer = Value { bits: (pointer as u32).into(), state };
         let rebound = match *program.op(machine.registers.pc) {
             Op::Adopt { ty, .. } => machine.adopt(program, pointer, ty),
-            Op::Narrow { ty, .. } if !machine.is_recycling_due() => {
-                machine.narrow(program, pointer, ty)
+            Op::Narrow { ty, is_lent, .. } if !machine.is_recycling_due() => {
+                machine.narrow(program, pointer, ty, is_lent)
             }
             _ => return FAILED,
         };
@@ -186,9 +186,9 @@ impl Helper for BlockOfLocal {
     fn run(_: &mut Context, machine: &mut Machine, program: &Program, local: i64) -> i64 {
         let local = LocalId(local as u32);
         match machine.block_of_local(local) {
-            Some(block) => block.0.into(),
-            None if machine.is_recycling_due() => FAILED,
-            None => machine.add_block_of_local(program, local).0.into(),
+            Ok(block) => block.0.into(),
+            Err(_) if machine.is_recycling_due() => FAILED,
+            Err(position) => machine.add_block_of_local(program, local, position).0.into(),
         }
     }
 }

@@ -2,6 +2,7 @@
 //! compiling: whatever is guessed from it is guarded.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use stackbook_ir::{
     Base, Binary, Callee, Comparison, Name, Op, Operand, PLAIN, Place, Program, Reg, STATIC_START,
@@ -41,17 +42,17 @@ pub(super) struct Site {
     changed: u32,
     surprises: u8,
     recompilations: u8,
+    is_seldom: Option<bool>,
 }
 
 #[derive(Clone, Default)]
 pub(super) struct Seen {
-    pub has_run: bool,
+    /// How often the general path has run it, and how often that was for [`Case::Other`].
+    runs: u32,
+    others: u32,
     /// Its guards often fail, so it calls the general path and goes on, where others leave.
     pub is_wary: bool,
     pub cases: Vec<Case>,
-    /// How often it has had a case, and how often that was [`Case::Other`].
-    runs: u32,
-    others: u32,
     /// It has divided a number that is negative, or by one.
     pub has_negative: bool,
     /// For the pointer that it reads through, and for the one that it writes through.
@@ -86,6 +87,8 @@ pub(super) enum Case {
     },
     /// A typed value that belongs to a live block. With two, to the same one.
     InBlock,
+    /// That operand belongs to a live block, and the other is plain.
+    Address(u8),
     /// A code address.
     Callee(u32),
     Other,
@@ -148,7 +151,6 @@ impl Seen {
     /// Gives whether it is news.
     fn note(&mut self, case: Case) -> bool {
         let was_rare = case == Case::Other && self.is_other_rare();
-        self.runs = self.runs.saturating_add(1);
         self.others = self.others.saturating_add((case == Case::Other).into());
         for known in &mut self.cases {
             if let Some(wider) = known.with(case) {
@@ -218,7 +220,7 @@ pub(super) enum Loaded {
 impl Profile {
     pub fn seen(&self, pc: u32) -> Option<&Seen> {
         let page = self.pages.get(pc as usize / SITES_IN_PAGE)?.as_ref()?;
-        Some(&page[pc as usize % SITES_IN_PAGE].seen).filter(|seen| seen.has_run)
+        Some(&page[pc as usize % SITES_IN_PAGE].seen).filter(|seen| seen.runs > 0)
     }
 
     #[inline]
@@ -229,6 +231,17 @@ impl Profile {
         }
         let page = self.pages[page].get_or_insert_with(new_page);
         &mut page[pc as usize % SITES_IN_PAGE]
+    }
+
+    /// The instructions of an innermost loop that most turns pass by. The first answer stands, since
+    /// the general path goes on to count only what compiled code leaves to it.
+    pub fn seldom_in(&mut self, range: Range<u32>) -> Vec<u32> {
+        let turns = self.site_mut(range.start).seen.runs;
+        let is_seldom = |&pc: &u32| {
+            let site = self.site_mut(pc);
+            *site.is_seldom.get_or_insert(site.seen.runs <= turns / 2)
+        };
+        range.filter(is_seldom).collect()
     }
 
     /// For a region that has just been compiled.
@@ -242,7 +255,8 @@ impl Profile {
     pub fn observe(&mut self, machine: &Machine, program: &Program, pc: u32) {
         let (op, generation) = (program.op(pc), self.generation);
         let Site { seen, changed, .. } = self.site_mut(pc);
-        let mut is_news = !std::mem::replace(&mut seen.has_run, true);
+        let mut is_news = seen.runs == 0;
+        seen.runs = seen.runs.saturating_add(1);
         is_news |= case_of(machine, program, op).is_some_and(|case| seen.note(case));
         if !seen.has_negative && divides_negative(machine, program, op) {
             (seen.has_negative, is_news) = (true, true);
@@ -299,7 +313,7 @@ impl Profile {
         }
         let now = self.generation;
         let site = self.site_mut(machine.registers.pc);
-        if site.seen.has_run && site.changed <= generation {
+        if site.seen.runs > 0 && site.changed <= generation {
             site.surprises = site.surprises.saturating_add(1);
             if u32::from(site.surprises) > hot_after.min(MOST_SURPRISES.into()) {
                 (site.seen.is_wary, site.changed) = (true, now);
@@ -387,9 +401,15 @@ fn case_of(machine: &Machine, program: &Program, op: &Op) -> Option<Case> {
             }
         }
         Op::Binary { op, scalar, a, b, .. } if can_hold_address(scalar, word) => {
-            match [a, b].map(|operand| machine.operand(operand, scalar.size(word)).state) {
-                [PLAIN, PLAIN] => Case::Usual,
-                [a, b] if a == b && op == Binary::Distance => Case::InBlock,
+            use Binary::{Add, And, Distance, Or, Remainder, Subtract};
+            let [a, b] = [a, b].map(|operand| machine.operand(operand, scalar.size(word)));
+            match (op, a.state, b.state) {
+                (_, PLAIN, PLAIN) => Case::Usual,
+                (Distance | Subtract, a, b) if a == b => Case::InBlock,
+                (Add | Subtract | And | Or | Remainder, _, PLAIN) if open_block(a).is_some() => {
+                    Case::Address(0)
+                }
+                (Add | And | Or, PLAIN, _) if open_block(b).is_some() => Case::Address(1),
                 _ => Case::Other,
             }
         }

@@ -145,6 +145,26 @@ extern "C" fn help<H: Helper>(running: i64, site: i64, operand: i64) -> i64 {
     })
 }
 
+/// The addresses of two functions of the host's bytes, whose arguments are those of `memmove` and
+/// `memset`.
+pub(super) fn addresses_of_move_and_fill() -> [i64; 2] {
+    extern "C" fn move_bytes(to: i64, from: i64, count: i64) -> i64 {
+        let [to, from] = [to, from].map(|it| ptr::with_exposed_provenance_mut::<u8>(it as usize));
+        // SAFETY: compiled code passes only bytes that it could load and store itself.
+        unsafe { ptr::copy(from, to, count as usize) };
+        0
+    }
+
+    extern "C" fn fill_bytes(to: i64, byte: i64, count: i64) -> i64 {
+        let to = ptr::with_exposed_provenance_mut::<u8>(to as usize);
+        // SAFETY: as above.
+        unsafe { to.write_bytes(byte as u8, count as usize) };
+        0
+    }
+
+    [move_bytes as Signature, fill_bytes].map(|it| host_address(it as *const ()))
+}
+
 /// The way into the region that starts at some instruction.
 pub(super) struct Entry {
     address: i64,

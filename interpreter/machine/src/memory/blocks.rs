@@ -88,6 +88,9 @@ pub struct Block {
 }
 
 impl Block {
+    /// How far aligning an address could take it from its block.
+    pub(crate) const NEAR: u32 = 1 << 16;
+
     #[inline]
     pub(crate) fn new(
         kind: BlockKind,
@@ -118,10 +121,9 @@ impl Block {
         (address.bits as u32).wrapping_sub(self.start) < self.size
     }
 
-    /// Whether an address is no further from the block than aligning it could have taken it.
     pub(crate) fn is_near(&self, address: Value) -> bool {
-        const REACH: u32 = 1 << 16;
-        (address.bits as u32).wrapping_sub(self.start).wrapping_add(REACH) < self.size + 2 * REACH
+        let inwards = (address.bits as u32).wrapping_sub(self.start);
+        inwards.wrapping_add(Block::NEAR) < self.size + 2 * Block::NEAR
     }
 
     pub fn end(&self) -> u32 {

@@ -191,7 +191,28 @@ impl Memory {
         self.planes_mut(address).bytes_mut(address, size).unwrap_or_default().1.fill(0);
     }
 
+    #[inline(always)]
     pub(crate) fn copy(&mut self, to: u32, from: u32, size: u32) {
+        match size {
+            4..8 => _ = self.copy_ends::<4>(to, from, size),
+            8..=16 => _ = self.copy_ends::<8>(to, from, size),
+            _ => self.copy_any(to, from, size),
+        }
+    }
+
+    /// Copies the first and the last `N` bytes, which takes no call.
+    #[inline(always)]
+    fn copy_ends<const N: usize>(&mut self, to: u32, from: u32, size: u32) -> Option<()> {
+        let ends = |plane: &[u8]| Some((*plane.first_chunk::<N>()?, *plane.last_chunk::<N>()?));
+        let (data, state) = self.bytes(from, size);
+        let (data, state) = (ends(data)?, ends(state)?);
+        let target = self.bytes_mut(to, size);
+        (*target.0.first_chunk_mut()?, *target.0.last_chunk_mut()?) = data;
+        (*target.1.first_chunk_mut()?, *target.1.last_chunk_mut()?) = state;
+        Some(())
+    }
+
+    fn copy_any(&mut self, to: u32, from: u32, size: u32) {
         if !(self.is_mapped(to, size) && self.is_mapped(from, size)) {
             return;
         }

@@ -18,7 +18,7 @@ pub use io::Stream;
 use stackbook_ir::{BlockId, Collector, FunctionId, LocalId, Program, Value};
 use stackbook_source::{Diagnostic, Language};
 
-use crate::execute::FixedWatch;
+use crate::execute::{FixedWatch, RecentViews};
 use crate::faults::{CallFault, Interruption};
 use crate::jit::{Cache, Jit};
 use crate::memory::Counting;
@@ -57,7 +57,7 @@ pub struct Machine {
     /// These three start afresh with each cell, since ticks depend on them.
     pub(crate) characters: CharacterCounts,
     pub(crate) copied_by_realloc: u64,
-    pub(crate) recent_views: Vec<BlockId>,
+    pub(crate) recent_views: RecentViews,
     pub(crate) library: Library,
     /// By [`stackbook_ir::NativeId`].
     pub(crate) natives: Vec<&'static NativeFunction>,
@@ -181,7 +181,7 @@ impl Machine {
             fields: FieldCache::default(),
             characters: CharacterCounts::default(),
             copied_by_realloc: 0,
-            recent_views: Vec::new(),
+            recent_views: RecentViews::default(),
             library,
             natives: Vec::new(),
             compiled: Cache::default(),
@@ -333,13 +333,18 @@ impl Machine {
 
     #[inline]
     pub(crate) fn charge_bytes(&mut self, bytes: u64) {
-        self.ticks += bytes / 256;
+        self.ticks += Machine::ticks_for_bytes(bytes);
+    }
+
+    #[inline]
+    pub(crate) fn ticks_for_bytes(bytes: u64) -> u64 {
+        bytes / 256
     }
 
     fn forget_run(&mut self) {
         self.is_running = false;
         self.links = Vec::new();
-        self.scoped = Vec::new();
+        (self.scoped, self.recent_views) = Default::default();
         (self.collector, self.counting) = Default::default();
         (self.fixed, self.is_trampled) = Default::default();
         self.memory.writes = None;

@@ -167,6 +167,13 @@ impl Emitter<'_, '_> {
                 let first = arguments.first().map(|&(_, first)| first);
                 let id = self.unit.program.import(native);
                 self.builder.emit(Op::Native { native: id, arguments, dst }, span);
+                // A native hands a pointer on only as its result, or through a pointer to one.
+                let is_holder = |it: &Type| it.pointee().and_then(Type::pointee).is_some();
+                if dst.is_none_or(|(scalar, _)| scalar != Scalar::Pointer)
+                    && !signature.parameters.iter().any(is_holder)
+                {
+                    self.builder.lend_to_native(self.unit.program);
+                }
                 return self.adopt_text(native, first, dst.map(|(_, result)| result), span);
             }
             Some((_, Storage::Code(function))) => Callee::Direct(function),

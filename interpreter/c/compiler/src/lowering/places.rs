@@ -241,7 +241,7 @@ impl Emitter<'_, '_> {
         let whole = self.address(array, None, span);
         let pointer = self.builder.register(whole, Scalar::Pointer, span);
         let ty = self.unit.describe(&array.ty);
-        self.compute(dst, span, |dst| Op::Narrow { dst, pointer, ty })
+        self.compute(dst, span, |dst| Op::Narrow { dst, pointer, ty, is_lent: false })
     }
 
     pub(super) fn address(&mut self, object: &Expression, dst: Option<Reg>, span: Span) -> Operand {

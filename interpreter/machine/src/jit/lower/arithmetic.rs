@@ -49,20 +49,26 @@ impl Lowering<'_> {
             }
             (
                 Scalar::I32 | Scalar::U32 | Scalar::I64 | Scalar::U64,
-                Case::Usual | Case::InBlock,
+                Case::Usual | Case::InBlock | Case::Address(_),
             ) => {
-                if case == Case::InBlock {
+                if let Case::Address(which) = case {
+                    self.guard_plain(operands[usize::from(1 - which)], scalar);
+                } else if case == Case::InBlock {
                     let [a, b] = operands.map(|operand| self.state(operand, scalar));
                     let is_same_block = self.ir.binary(Ir::Equal, a, b);
                     self.ir.guard(is_same_block);
                 } else if can_hold_address(scalar, self.word()) {
                     operands.into_iter().for_each(|operand| self.guard_plain(operand, scalar));
                 }
-                let operands = operands.map(|operand| self.integer(operand, scalar));
+                let integers = operands.map(|operand| self.integer(operand, scalar));
                 let wraps = matches!(op, Binary::Add | Binary::Subtract | Binary::Multiply)
                     && !self.frame().function.built_in
                     && self.machine.has_warned_at(self.pc);
-                self.on_integers(op, if wraps { Scalar::U64 } else { scalar }, operands)
+                let bits = self.on_integers(op, if wraps { Scalar::U64 } else { scalar }, integers);
+                if let (Case::Address(which), false) = (case, op == Binary::Remainder) {
+                    return Some(self.moved_address(operands[usize::from(which)], scalar, bits));
+                }
+                bits
             }
             _ => return None,
         };

@@ -13,7 +13,7 @@ use stackbook_ir::{
 };
 
 use super::memory::{Area, Datum, Target};
-use super::transfers::MOST_BYTES;
+use super::stretches::ticks_for;
 use super::{FP, Frame, HOST_STACK, LARGEST_REGION, Lowering};
 use crate::jit::context::{Context, host_address};
 use crate::jit::helpers::Enter;
@@ -26,8 +26,6 @@ use crate::{Block, Link};
 /// The most instructions that an inlined function may have run, and how deeply they may nest.
 const LARGEST_INLINED: usize = 30;
 const DEEPEST_INLINING: usize = 3;
-/// Clearing more bytes than these counts ticks.
-const MOST_CLEARED: u32 = 255;
 
 impl<'a> Lowering<'a> {
     pub(super) fn function(&mut self, scalar: Scalar, dst: Reg, id: FunctionId) -> Option<()> {
@@ -50,8 +48,7 @@ impl<'a> Lowering<'a> {
         let is_past_arrays = self.frame().function.frame.has_pushed_arrays;
         let is_ordinary = callee.signature == call.signature
             && call.tail.is_none()
-            && self.has_ordinary_frame(callee)
-            && !(is_past_arrays && parameters(callee).any(|it| it.size > MOST_BYTES));
+            && self.has_ordinary_frame(callee);
         is_ordinary.then_some(())?;
         let captures = match callee.frame.captures.len() {
             0 => None,
@@ -63,16 +60,21 @@ impl<'a> Lowering<'a> {
             if is_past_arrays { (self.past_arrays(arguments_at), 0) } else { (FP, arguments_at) };
         self.guard_room(base, origin, callee);
         let region = (!is_inlined).then(|| self.region_of(callee));
+        let ticks = 1 + callee.frame.cleared.iter().map(|&(_, size)| ticks_for(size)).sum::<u32>();
+        if ticks > 1 || !is_inlined {
+            self.check_fuel(ticks);
+            self.take_checked_fuel(ticks);
+        } else {
+            self.ir.spend(1);
+        }
 
-        self.ir.spend(1);
         self.complete(pc);
         let (caller_fp, offset) = (self.fp(), origin - callee.frame.origin);
         let arguments = self.slot(call.origin - callee.frame.origin);
         if program.layout.uses_links() {
             self.push_link(id, pc + 1, caller_fp);
         }
-        let (range, loops, pending) = (callee.body.clone(), Vec::new(), Vec::new());
-        self.frames.push(Frame { function: callee, base, offset, range, loops, pending, call: pc });
+        self.frames.push(Frame { call: pc, ..Frame::new(callee, base, offset) });
         for &Local { arrival, size, .. } in parameters(callee).filter(|_| is_past_arrays) {
             let from = Target { offset: arguments.offset + i64::from(arrival), ..arguments };
             let to = self.slot(arrival);
@@ -233,7 +235,6 @@ impl<'a> Lowering<'a> {
         let host_stack = self.ir.binary(Binary::Subtract, HOST_STACK, frame_bytes);
         let is_deep_or_missing = self.ir.with(Binary::Less, host_stack, 0);
         self.leave_if(is_deep_or_missing);
-        self.check_fuel(1);
         (code, host_stack)
     }
 
@@ -295,13 +296,6 @@ impl<'a> Lowering<'a> {
     /// [`Op::Reserve`].
     fn reserve(&mut self, function: &Function, captures: Option<(Val, Target)>) {
         let shape = &function.frame;
-        if shape.cleared.iter().any(|&(_, size)| size > MOST_CLEARED) {
-            if let Some((state, _)) = captures {
-                let bits = self.ir.constant(Program::address_of(function.code.start).into());
-                self.set_carried(Scalar::Dynamic, Datum { bits, state });
-            }
-            return self.delegate::<false>();
-        }
         for parameter in shape.spills.iter().map(|&id| function.local(id)) {
             let (home, arrival) = (self.slot(parameter.offset), self.slot(parameter.arrival));
             self.copy_bytes(home, arrival, parameter.size);

@@ -1,25 +1,19 @@
 //! Which instructions a region holds, and the order in which they are lowered.
 //!
-//! They are taken in the order of the code, so a loop is a stretch that some jump goes back to the
-//! start of. Whatever enters one in the middle gets a copy of the rest of that turn. An innermost
-//! loop gets a copy of a whole turn as well, and need not repeat the checks that this has made.
+//! They are taken in the order of the code, so a [loop](super::loops) is a stretch that some jump
+//! goes back to the start of.
 
 use std::ops::Range;
 
-use stackbook_codegen::{Binary, Mark, Path, Val};
+use stackbook_codegen::{Binary, Path, Val};
 use stackbook_ir::{Label, Op, Operand, Scalar};
 
-use super::memory::Area;
 use super::{FP, Frame, Lowering};
 use crate::jit::context::Reason;
 use crate::jit::profile::needs_case;
 
 /// How far past its start a region may reach.
 const LONGEST_REGION: u32 = 1500;
-/// A longer loop is not worth a second copy.
-const LONGEST_PEELED: usize = 120;
-/// A loop that is inside more, and is not peeled, starts each turn knowing nothing.
-const DEEPEST_ASSUMING: usize = 2;
 const MOST_SWITCH_CASES: usize = 300;
 
 impl<'a> Lowering<'a> {
@@ -32,7 +26,7 @@ impl<'a> Lowering<'a> {
         if let Some(first) = loops.first().filter(|first| first.start == start && !is_called) {
             range = first.clone();
         }
-        Frame { function, base: FP, offset: 0, range, loops, pending: Vec::new(), call: 0 }
+        Frame { range, loops, ..Frame::new(function, FP, 0) }
     }
 
     /// In order. Any two are apart, or one is inside the other.
@@ -80,7 +74,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Goes through some instructions once. All that control does at their end is left pending.
-    fn stretch(&mut self, range: Range<u32>, is_loop: bool) {
+    pub(super) fn stretch(&mut self, range: Range<u32>, is_loop: bool) {
         let mut pc = range.start;
         while pc < range.end {
             let loops = &self.frame().loops;
@@ -93,81 +87,19 @@ impl<'a> Lowering<'a> {
             }
             self.arrive(pc);
             if self.ir.is_reachable() {
-                self.instruction(pc);
+                self.instruction_or_detour(pc);
             }
             pc += 1;
         }
         self.suspend(range.end);
     }
 
-    fn repeat(&mut self, range: Range<u32>) {
-        let top = range.start;
-        self.suspend(top);
-        let from_above = self.take(top);
-        if self.frame().pending.iter().any(|(target, _)| range.contains(target)) {
-            self.stretch(range.clone(), true);
-        }
-        self.ir.join(from_above);
-        self.arrive(top);
-        if !self.ir.is_reachable() {
-            return;
-        }
-        // Whatever is assumed can make a loop be lowered again, and all the loops inside it.
-        let depth = self.frame().loops.iter().filter(|it| it.contains(&top)).count();
-        self.pc = top;
-        self.find_blocks_for(range.clone());
-        if !self.peel(range.clone()) {
-            self.ir.forget(|cell| depth > DEEPEST_ASSUMING || !Area::Scoped.holds(cell));
-        }
-        if !self.ir.is_reachable() {
-            return;
-        }
-        let mut assumed = self.ir.assumptions();
-        let mark = self.ir.mark();
-        loop {
-            self.ir.begin_loop(&mut assumed);
-            (self.pc, self.routine_exit) = (top, None);
-            self.check_fuel(0);
-            self.stretch(range.clone(), true);
-            let turns = self.take(top);
-            if self.ir.end_loop(&mut assumed, turns) {
-                return;
-            }
-            self.roll_back(&mark);
-        }
-    }
-
-    /// Lowers the first turn of a loop, if later ones will gain from that.
-    fn peel(&mut self, range: Range<u32>) -> bool {
-        let is_inside = |other: &Range<u32>| range.start < other.start && other.start < range.end;
-        if self.frame().loops.iter().any(is_inside)
-            || range.clone().filter(|&pc| self.is_wanted(pc)).count() > LONGEST_PEELED
-        {
-            return false;
-        }
-        let (mark, upheavals) = (self.ir.mark(), self.upheavals);
-        self.stretch(range.clone(), true);
-        if self.upheavals > upheavals {
-            self.roll_back(&mark);
-            return false;
-        }
-        self.arrive(range.start);
-        true
-    }
-
-    fn roll_back(&mut self, mark: &Mark) {
-        self.ir.roll_back(mark);
-        for frame in &mut self.frames {
-            frame.pending.retain(|(_, path)| !mark.precedes(path));
-        }
-    }
-
-    fn take(&mut self, pc: u32) -> Vec<Path> {
+    pub(super) fn take(&mut self, pc: u32) -> Vec<Path> {
         let pending = self.frame_mut().pending.extract_if(.., |&mut (target, _)| target == pc);
         pending.map(|(_, path)| path).collect()
     }
 
-    fn arrive(&mut self, pc: u32) {
+    pub(super) fn arrive(&mut self, pc: u32) {
         let paths = self.take(pc);
         self.ir.join(paths);
     }

@@ -5,6 +5,7 @@ use std::mem::offset_of;
 use stackbook_codegen::{Binary, Val};
 use stackbook_ir::{Flow, Op, Operand, Scalar, Value};
 
+use super::loops::Damage;
 use super::memory::{Area, Datum};
 use super::{GENERAL_WORK, Lowering};
 use crate::jit::Subject;
@@ -43,7 +44,7 @@ impl Lowering<'_> {
             (self.ir.with(Binary::Less, fuel, 0), self.ir.edge(self.stopped, &[]));
         self.ir.branch_by(edge, has_left, true);
         self.ir.set_fuel(fuel);
-        self.upheavals += 1;
+        self.damage = Damage::All;
     }
 
     pub(super) fn help<H: Helper>(&mut self, operand: Val) -> Val {
@@ -54,6 +55,7 @@ impl Lowering<'_> {
             [address_of_helper::<H>(), self.context].map(|it| self.ir.constant(it));
         if H::POWER > Power::None {
             self.ir.forget(|cell| Area::Moving.holds(cell) || Area::Answers.holds(cell));
+            self.damage = self.damage.max(Damage::Table);
         }
         self.ir.call(helper, [context, site, operand])
     }

@@ -295,6 +295,15 @@ impl Lowering<'_> {
         self.ir.store(location, value);
     }
 
+    /// Before more bytes are written than a cell can have.
+    pub(super) fn forget_stretch(&mut self, to: Target, plane: usize, size: u32) {
+        let first = to.location(plane, 0).cell;
+        let reach =
+            if to.index.is_some() { first.reach } else { (to.offset, to.offset + i64::from(size)) };
+        self.forget_aliases(to.area, Cell { reach, ..first });
+        self.ir.forget(|cell| cell.area == first.area && overlap(cell.reach, reach));
+    }
+
     /// Forgets all that a pointer can reach.
     pub(super) fn forget_reachable(&mut self) {
         self.forget_aliases(Area::Anywhere, Area::Anywhere.cell(None, 0, 0));

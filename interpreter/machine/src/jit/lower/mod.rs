@@ -12,11 +12,13 @@ mod dynamic;
 mod helpers;
 mod joining;
 mod locals;
+mod loops;
 mod memory;
 mod natives;
 mod objects;
 mod places;
 mod pointers;
+mod stretches;
 mod text;
 mod transfers;
 
@@ -26,6 +28,7 @@ use std::ops::Range;
 use stackbook_codegen::{self as ir, Binary, Builder, EdgeId, Label, Path, Val};
 use stackbook_ir::{Base, Function, Op, Place, Program, Scalar};
 
+use self::loops::Damage;
 use super::context::{Context, Departure, MARGIN, Reason};
 use super::helpers::FAILED;
 use super::profile::{Case, Profile, Seen};
@@ -60,8 +63,8 @@ struct Lowering<'a> {
     stopped: Label,
     /// The region's own frame, and those that are inlined in it.
     frames: Vec<Frame<'a>>,
-    /// How often everything that was known of memory has been forgotten.
-    upheavals: u32,
+    /// The worst that the instruction has done so far.
+    damage: Damage,
     /// The instructions since the last that surely takes a tick, and the most that there have been.
     work: u32,
     heaviest_tick: u32,
@@ -87,6 +90,18 @@ struct Frame<'a> {
     pending: Vec<(u32, Path)>,
     /// For an inlined frame, the call that made it.
     call: u32,
+    /// In an innermost loop, the instructions that have done some damage, and those that wait for a
+    /// detour.
+    damaging: Vec<(u32, Damage)>,
+    detours: Vec<u32>,
+}
+
+impl<'a> Frame<'a> {
+    fn new(function: &'a Function, base: Val, offset: i32) -> Frame<'a> {
+        let (loops, pending, call, damaging, detours) = Default::default();
+        let range = function.body.clone();
+        Frame { function, base, offset, range, loops, pending, call, damaging, detours }
+    }
 }
 
 /// The region that starts at the machine's `pc`, and the most work that it does between two ticks.
@@ -110,7 +125,7 @@ pub(super) fn region(
         exit,
         stopped,
         frames: Vec::new(),
-        upheavals: 0,
+        damage: Damage::Little,
         work: 0,
         heaviest_tick: 1,
         pc: start,
@@ -310,6 +325,13 @@ impl<'a> Lowering<'a> {
         let fuel = self.ir.fuel();
         let is_short = self.ir.with(Binary::Less, fuel, ticks.into());
         self.leave_if(is_short);
+        self.ir.set_fuel(fuel);
+    }
+
+    /// Takes ticks that [`Lowering::check_fuel`] has found.
+    fn take_checked_fuel(&mut self, ticks: u32) {
+        let fuel = self.ir.fuel();
+        let fuel = self.ir.plus(fuel, -i64::from(ticks));
         self.ir.set_fuel(fuel);
     }
 

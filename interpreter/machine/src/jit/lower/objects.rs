@@ -8,7 +8,7 @@ use stackbook_ir::{Base, BlockId, Op, Program, Reg, Scalar, Tag, TypeId, Value};
 use super::Lowering;
 use super::memory::{Area, Datum, Target, number_of};
 use super::places::Displacement;
-use super::transfers::MOST_BYTES;
+use super::stretches::LONGEST_SHORT;
 use crate::jit::Subject;
 use crate::jit::context::Context;
 use crate::jit::helpers::MakeBlanks;
@@ -93,7 +93,7 @@ impl Lowering<'_> {
             _ => return None,
         };
         let size = 8 * values.len() as u32;
-        ((1..=MOST_BYTES).contains(&size) && !self.frame().function.built_in).then_some(())?;
+        ((1..=LONGEST_SHORT).contains(&size) && !self.frame().function.built_in).then_some(())?;
         if let Subject::Writes { .. } = self.subject {
             let one = self.ir.constant(1);
             self.leave_if_counting_last(one);

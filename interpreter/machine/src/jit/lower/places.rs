@@ -323,8 +323,9 @@ impl Lowering<'_> {
     /// that the address is a multiple of the size.
     fn guard_saved(&mut self, segment: Val, address: Val, size: u32, is_in_page: bool) {
         let Some(sealed) = self.sealed_end(segment) else { return };
-        let last = if is_in_page && size.is_power_of_two() { 0 } else { size - 1 };
-        for address in [address, self.ir.plus(address, last.into())] {
+        let last = if is_in_page && (PAGE as u32).is_multiple_of(size) { 0 } else { size - 1 };
+        for offset in (0..last).step_by(PAGE).chain([last]) {
+            let address = self.ir.plus(address, offset.into());
             let is_old = self.ir.binary(Binary::Below, address, sealed);
             if self.ir.known_bits(is_old) == Some(0) {
                 continue;

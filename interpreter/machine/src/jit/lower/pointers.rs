@@ -6,8 +6,9 @@ use stackbook_codegen::{Binary, Val};
 use stackbook_ir::{Base, Operand, PLAIN, Place, Reg, Scalar, Tag, TypeId, Value};
 
 use super::Lowering;
-use super::memory::{Datum, Target};
+use super::memory::{Datum, Target, low_bytes};
 use crate::Block;
+use crate::execute::NUDGE;
 use crate::jit::helpers::Rebound;
 use crate::jit::profile::Case;
 
@@ -81,6 +82,30 @@ impl Lowering<'_> {
         let bytes = self.ir.with(Binary::Multiply, index, stride.into());
         let bits = self.ir.binary(Binary::Add, pointer.bits, bytes);
         self.set(dst, Scalar::Pointer, Datum { bits, ..pointer });
+    }
+
+    /// As [`crate::Machine::with_operands_block`], for an integer that was made from one address
+    /// by adding, subtracting or masking.
+    pub(super) fn moved_address(&mut self, from: Operand, scalar: Scalar, bits: Val) -> Datum {
+        let (address, size) = (self.operand(from, scalar), self.size(scalar));
+        let entry = self.open_entry(address.state);
+        let [start, open] = [offset_of!(Block, start), offset_of!(Block, open)]
+            .map(|field| self.of_block(entry, field, 4));
+        let [old, new] = [address.bits, bits].map(|it| self.ir.extend(it, 4, false));
+
+        let inwards = self.ir.binary(Binary::Subtract, new, start);
+        let inwards = self.ir.plus(inwards, Block::NEAR.into());
+        let (inwards, span) =
+            (self.ir.extend(inwards, 4, false), self.ir.plus(open, (2 * Block::NEAR).into()));
+        let is_near = self.ir.binary(Binary::Below, inwards, span);
+        let (step, most) = (self.ir.binary(Binary::Subtract, new, old), i64::from(NUDGE) - 1);
+        let step = self.ir.plus(step, most);
+        let is_nudged = self.ir.with(Binary::BelowOrEqual, step, 2 * most);
+        let is_kept = self.ir.binary(Binary::Or, is_near, is_nudged);
+
+        let (plain, block) = (self.plain(bits, size), self.ir.extend(address.state, 4, false));
+        let kept = self.ir.with(Binary::Or, block, low_bytes(PLAIN << 32, size));
+        Datum { bits, state: self.ir.select(is_kept, kept, plain.state) }
     }
 
     /// A cast that changes neither the pointer nor its block.

@@ -1,21 +1,12 @@
-//! Loads, stores and copies, and the guards that a value is set.
+//! Loads and stores, and the guards that a value is set.
 
 use stackbook_codegen::{Binary, Val};
 use stackbook_ir::{Base, LocalId, Operand, PLAIN, Place, Scalar, Tag};
 
 use super::Lowering;
-use super::memory::{DATA, Datum, STATE, Target, low_bytes};
+use super::memory::{Datum, low_bytes};
 use crate::jit::profile::{Case, Loaded};
 use crate::memory::Access;
-
-/// More bytes than these are copied or cleared by the general path. So few count no ticks.
-pub(super) const MOST_BYTES: u32 = 128;
-
-/// The offsets and sizes of the words that make up so many bytes.
-fn pieces(size: u32) -> impl Iterator<Item = (u32, u8)> {
-    let piece = move |at: u32| (at < size).then(|| (at, 1u8 << (size - at).ilog2().min(3)));
-    std::iter::successors(piece(0), move |&(at, taken)| piece(at + u32::from(taken)))
-}
 
 impl Lowering<'_> {
     pub(super) fn require(&mut self, scalar: Scalar, local: LocalId) {
@@ -127,51 +118,5 @@ impl Lowering<'_> {
         }
         self.write(target, size, value);
         Some(())
-    }
-
-    pub(super) fn copy(&mut self, to: &Place, from: &Place, size: u32) -> Option<()> {
-        (1..=MOST_BYTES).contains(&size).then_some(())?;
-        let from = self.resolve(from, size, Access::Read, false, Case::Usual)?;
-        let to = self.resolve(to, size, Access::Write, false, Case::Usual)?;
-        self.copy_bytes(to, from, size);
-        Some(())
-    }
-
-    /// They may overlap, so all are read before any is written.
-    pub(super) fn copy_bytes(&mut self, to: Target, from: Target, size: u32) {
-        let read = |(at, size)| {
-            let bits = self.read_bits(from.at(at), size, Scalar::U64);
-            Datum { bits, state: self.read_state(from.at(at), size) }
-        };
-        let values: Vec<_> = pieces(size).map(read).collect();
-        for ((at, size), value) in pieces(size).zip(values) {
-            self.write(to.at(at), size, value);
-        }
-    }
-
-    /// Makes bytes zero, or else unset.
-    pub(super) fn clear(&mut self, place: &Place, size: u32, to_zero: bool) -> Option<()> {
-        let is_simple =
-            (1..=MOST_BYTES).contains(&size) && self.program.checked_global(place).is_none();
-        let target =
-            is_simple.then(|| self.resolve(place, size, Access::Write, false, Case::Usual))??;
-        if !to_zero {
-            // The data stays, so it does not count as a write.
-            self.is_watched_write = None;
-            self.unset(target, size);
-            return Some(());
-        }
-        let zero = self.ir.constant(0);
-        for (at, size) in pieces(size) {
-            self.write_plane(target.at(at), DATA, size, zero);
-            let plain = self.ir.constant(low_bytes(PLAIN, size));
-            self.write_plane(target.at(at), STATE, size, plain);
-        }
-        Some(())
-    }
-
-    pub(super) fn unset(&mut self, target: Target, size: u32) {
-        let unset = self.ir.constant(0);
-        pieces(size).for_each(|(at, size)| self.write_plane(target.at(at), STATE, size, unset));
     }
 }

@@ -117,3 +117,21 @@ char digits[2][3] = {"123", "45"};
 atoi(digits[1]) // value: 45
 // %%
 atoi(digits[0]) // error: OutOfBounds: past the end of `digits[0]`
+// %% A pointer that is kept has its own bounds, whatever other members the library is shown later.
+// reset
+struct word { char text[4]; int uses; } words[3] = {{"a"}, {"b"}, {"c"}};
+char *assigned[3], *found[3], *rest[3];
+for (int i = 0; i < 3; i++) {
+    strlen(assigned[i] = words[i].text);
+    found[i] = strchr(words[i].text, 'a' + i);
+    strtol(words[i].text, &rest[i], 10);
+    strcmp(words[i].text, words[2 - i].text);
+}
+printf("%s%s%s\n", assigned[0], found[0], rest[0]); // expect: aaa
+// %%
+found[0][4] = 0; // error: OutOfBounds
+// %% A call between two arguments may run the same line.
+int matches(int i) { return strcmp(i > 0 && matches(i - 1) ? "" : "b", words[i].text) == 0; }
+printf("%d\n", matches(1)); // expect: 1
+// %% Each turn's member has its own size and object.
+for (int i = 0; i < 3; i++) strcpy(words[i].text, i < 2 ? "abc" : "abcd"); // error: OutOfBounds: words

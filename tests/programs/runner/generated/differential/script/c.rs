@@ -60,14 +60,40 @@ impl Writer {
     }
 
     fn array(&mut self) -> String {
-        match self.dice.below(12) {
+        match self.dice.below(13) {
             _ if self.dice.errs() => self
                 .dice
                 .pick(&["(row + 3)", "((int *)0)", "((int *)fixed)", "((int *)(text + 1))"])
                 .into(),
             0 => format!("((int *)(unsigned long){})", self.dice.pick(&self.scope.others)),
             1 => format!("({} ? {} : heap)", self.condition(0), self.dice.pick(&self.scope.others)),
+            2 => format!("((int *){})", self.address()),
             _ => self.dice.pick(&self.scope.others),
+        }
+    }
+
+    /// An integer that has been moved from an array's address, perhaps far, and is back there.
+    fn address(&mut self) -> String {
+        let address = format!("(unsigned long){}", self.dice.pick(&self.scope.others));
+        let step = self.dice.pick(&["1", "255", "256", "65536", "65537", "1000000", "(g & 7)"]);
+        match self.dice.below(4) {
+            0 => format!("({address} + {step} - {step})"),
+            1 => format!("({step} + ({address} - {step}))"),
+            2 => format!("(({address} | 1) & ~3ul)"),
+            _ => format!("({address} + {address} % 4 + (3 & {address}))"),
+        }
+    }
+
+    /// A statement that writes many bytes at once.
+    fn stretch(&mut self) -> String {
+        let mut sheet = || self.dice.pick(&["sheets[0]", "sheets[g & 1]", "*sheet", "*loose"]);
+        let (to, from) = (sheet(), sheet());
+        match self.dice.below(5) {
+            0 => format!("{to} = {from};"),
+            1 => format!("({to}).top = ({from}).bottom;"),
+            2 => format!("({to}).top = turned(({from}).top, {});", self.integer(1)),
+            3 => format!("{to} = (struct sheet){{.top.items = {{{}}}}};", self.integer(1)),
+            _ => "sheet = sheet == loose ? &sheets[1] : loose;".into(),
         }
     }
 
@@ -182,6 +208,9 @@ impl Author for Writer {
         struct link { int value; struct link *next; } *chain;
         void push(int n) { struct link *it = malloc(sizeof *it); it->value = n; it->next = chain; chain = it; }
         int pop(void) { struct link *it = chain; if (!it) return 0; int n = it->value; chain = it->next; free(it); return n; }
+        struct sheet { struct half { int items[50]; } top; int middle[500]; struct half bottom; };
+        struct sheet sheets[2], *sheet = sheets, *loose = calloc(1, sizeof *loose);
+        struct half turned(struct half it, int n) { int zeros[80] = {0}; it.items[n & 7] = n + zeros[n & 63]; return it; }
         jmp_buf back;
         int thrown(int n) { if (n % 5 == 0) longjmp(back, 1); return n / 2; }
         int caught(int n) { if (setjmp(back)) return -1; return thrown(n) & 255; }
@@ -201,9 +230,10 @@ impl Author for Writer {
             "pk.n",
             "mix.n",
             "*alias",
+            "sheet->bottom.items[1]",
         ],
         &["d", "fl", "sp->real", "mix.f"],
-        &["row", "heap", "roving", "s.items", "sp->items", "grid[1]"],
+        &["row", "heap", "roving", "s.items", "sp->items", "grid[1]", "sheet->top.items"],
     ];
     const WATCHED: &[&str] = &["g", "row[2]", "heap[1]", "s.count", "d"];
     const CROWD: &str = "for (int i = 0; i < 4000; i++) { push(i); if (i % 16) pop(); }";
@@ -330,7 +360,7 @@ impl Author for Writer {
     }
 
     fn own_statement(&mut self, depth: usize) -> String {
-        match (self.dice.below(18), depth.checked_sub(1)) {
+        match (self.dice.below(19), depth.checked_sub(1)) {
             (0, Some(less)) => format!(
                 "switch ({} % 7) {{ case 0: {} case 1: break; case -2: case 3: {} break; case 5: g--; default: u++; }}",
                 self.integer(1),
@@ -364,6 +394,7 @@ impl Author for Writer {
                 .into(),
             (6, _) => format!("if (({} & 63) == 1) printf(\"%d %g\", g, d);", self.integer(1)),
             (7, _) => format!("({}){};", self.lvalue(), self.dice.pick(&["++", "--"])),
+            (8, _) => self.stretch(),
             _ => format!(
                 "{} {} {};",
                 self.lvalue(),
