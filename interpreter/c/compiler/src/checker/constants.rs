@@ -1,7 +1,7 @@
 //! Folding operations on constants, and telling which expressions are constant.
 
 use stackbook_floats::Real;
-use stackbook_ir::{Binary, Comparison};
+use stackbook_ir::{Binary, Comparison, Unary};
 use stackbook_source::{Diagnostic, ErrorKind, Span, type_error};
 
 use super::Checker;
@@ -11,7 +11,7 @@ use crate::Result;
 use crate::environment::{Number, Role};
 use crate::syntax;
 use crate::tree::{Expression, Initializer, Kind, Operation};
-use crate::types::Type;
+use crate::types::{Rank, Type};
 
 /// Which variables count as constants.
 #[derive(Clone, Copy)]
@@ -30,12 +30,17 @@ impl Checker<'_, '_> {
         what: &str,
     ) -> Result<i64> {
         let value = self.folding(Folding::ConstVariables, |checker| checker.value(written))?;
-        value.as_integer().ok_or_else(|| not_constant(what, value.span))
+        let number = self.exact_constant(&value).map(|it| it as i64);
+        number.ok_or_else(|| not_constant(what, value.span))
     }
 
     /// The value that is written for an enum constant, and its type.
     pub(super) fn enum_value(&mut self, written: &syntax::Expression) -> Result<(i128, Type)> {
         let value = self.folding(Folding::ConstVariables, |checker| checker.value(written))?;
+        if let Some(number) = self.exact_constant(&value).filter(|it| *it >= i64::MIN.into()) {
+            let rank = Type::integer(Rank::LongLong, number < 0);
+            return Ok((number, if value.ty.is_wide() { rank } else { value.ty }));
+        }
         let is_unfolded = |it: &Expression| {
             it.ty.is_wide()
                 || matches!(*it.kind, Kind::Operate(Operation::Binary(Binary::Distance), ..))
@@ -99,17 +104,27 @@ impl Checker<'_, '_> {
         if self.types().scalar(ty).is_signed() { value.into() } else { (value as u64).into() }
     }
 
-    /// An `__int128` is never folded, since a constant holds 64 bits.
+    /// The value of an integer constant. An `__int128` is never folded, since a constant holds 64
+    /// bits, but a literal of that type is known, and so is its negative.
+    pub(super) fn exact_constant(&self, value: &Expression) -> Option<i128> {
+        let is_signed_wide =
+            value.ty.is_wide() && value.ty.as_integer().is_some_and(|it| it.signed);
+        match &*value.kind {
+            Kind::Integer(it) => Some(self.exact(*it, &value.ty)),
+            Kind::Convert(it) if is_signed_wide && it.ty.is_integer() => {
+                Some(self.exact(it.as_integer()?, &it.ty))
+            }
+            Kind::Unary(Unary::Negate, it) if is_signed_wide => Some(-self.exact_constant(it)?),
+            _ => None,
+        }
+    }
+
     pub(super) fn fold_conversion(&self, value: &Expression, ty: &Type) -> Option<Kind> {
         Some(match (&*value.kind, ty.precision()) {
             _ if ty.is_void() || ty.is_complex() || (ty.is_integer() && ty.is_wide()) => {
                 return None;
             }
             _ if ty.is_bool() => Kind::Integer(value.truth()?.into()),
-            (Kind::Integer(it), Some(precision)) => {
-                Kind::Float(Real::from_integer(self.exact(*it, &value.ty), precision))
-            }
-            (Kind::Integer(it), None) => Kind::Integer(self.wrap(*it, ty)),
             (Kind::Float(it), Some(precision)) => Kind::Float(it.to(precision)),
             (Kind::Float(it), None) => {
                 // gcc gives the nearest value that fits.
@@ -120,7 +135,10 @@ impl Checker<'_, '_> {
                     it.to_long_double().to_integer(128, true).unwrap_or(it.to_f64() as i128);
                 Kind::Integer(whole.clamp(least, (1 << bits) - 1) as i64)
             }
-            _ => return None,
+            (_, Some(precision)) => {
+                Kind::Float(Real::from_integer(self.exact_constant(value)?, precision))
+            }
+            (_, None) => Kind::Integer(self.wrap(self.exact_constant(value)? as i64, ty)),
         })
     }
 
@@ -163,11 +181,8 @@ impl Checker<'_, '_> {
         right: &Expression,
     ) -> Option<Kind> {
         let order = match (&*left.kind, &*right.kind) {
-            (Kind::Integer(a), Kind::Integer(b)) => {
-                self.exact(*a, &left.ty).partial_cmp(&self.exact(*b, &right.ty))
-            }
             (Kind::Float(a), Kind::Float(b)) => a.to_long_double().partial_cmp(&b.to_long_double()),
-            _ => return None,
+            _ => Some(self.exact_constant(left)?.cmp(&self.exact_constant(right)?)),
         };
         Some(Kind::Integer(operator.holds(order).into()))
     }
@@ -182,7 +197,7 @@ impl Checker<'_, '_> {
             .map(|it| it.span)
     }
 
-    fn is_constant(&self, value: &Expression) -> bool {
+    pub(super) fn is_constant(&self, value: &Expression) -> bool {
         match &*value.kind {
             Kind::Integer(_) | Kind::Float(_) | Kind::String(_) => true,
             Kind::Address(object) => self.has_constant_address(object),

@@ -135,11 +135,13 @@ impl Checker<'_, '_> {
         let ty = ranks
             .flat_map(|rank| [true, false].map(|signed| Type::integer(rank, signed)))
             .find(fits);
-        Expression::integer(
-            literal.value as i64,
-            ty.unwrap_or(Type::integer(Rank::LongLong, false)),
-            span,
-        )
+        let value = |ty| Expression::integer(literal.value as i64, ty, span);
+        ty.map(value).unwrap_or_else(|| {
+            // gcc takes its widest signed type.
+            let has_wide = self.types().size(&Type::SIZE) == Some(8);
+            let widest = Type::integer(if has_wide { Rank::Int128 } else { Rank::LongLong }, true);
+            self.convert(value(Type::integer(Rank::LongLong, false)), &widest)
+        })
     }
 
     pub(super) fn local(&self, index: usize, span: Span) -> Expression {

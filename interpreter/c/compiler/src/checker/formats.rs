@@ -95,6 +95,11 @@ impl Checker<'_, '_> {
             (Class::Count, Some((wanted, target))) => self.fit(wanted, target),
             (Class::Pointer, None) if ty.is_integer() => Fit::Loose,
             (Class::Signed | Class::Unsigned, _) if ty.is_pointer() => Fit::Loose,
+            (Class::Signed | Class::Unsigned, _)
+                if ty.is_wide() && self.exact_constant(argument).is_some() =>
+            {
+                Fit::Loose
+            }
             _ => self.fit(&wanted, &ty),
         };
         self.report(fit, || {
