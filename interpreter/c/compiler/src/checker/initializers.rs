@@ -26,6 +26,13 @@ struct Level {
     next: u64,
 }
 
+/// The elements that `[first ... last]` names, in the array of the level at `depth`.
+struct Range {
+    depth: usize,
+    stride: u64,
+    count: u64,
+}
+
 impl Checker<'_, '_> {
     /// Also gives the type, since an initial value tells the length of an array declared with `[]`.
     pub(super) fn initializer(
@@ -165,24 +172,26 @@ impl Checker<'_, '_> {
                     span,
                 ));
             }
-            target.offset -= ranges.iter().map(|(stride, count)| stride * (count - 1)).sum::<u64>();
+            target.offset = in_first_element(target.offset, &ranges);
             let (offset, size) = (target.offset, self.types().size(&target.ty).unwrap_or(0));
-            if ranges.is_empty() {
-                self.choose(&levels, out);
-            }
+            self.choose(&levels, &ranges, out, span)?;
             let leaves_gaps = value.is_none() || target.ty.is_array();
             if may_overwrite && leaves_gaps && target.bits.is_none() {
                 out.fills.push((out.parts.len(), Fill::Clear { offset, size }));
             }
+            let (first_part, tag) = (out.parts.len(), target.ty.tag().map(|it| it.id));
             match value {
                 Some(value) => self.store(target, value, out)?,
                 None => self.fill(target, item, out)?,
             };
-            self.repeat_over(&ranges, offset, size, out, span)?;
-            if !ranges.is_empty() {
-                // The copies are not tracked.
-                self.chosen = Default::default();
+            // gcc works a range's list out once, as a whole, unless it is constant.
+            if let Some(tag) = tag.filter(|_| !ranges.is_empty() && !self.context.in_static_value)
+                && !out.parts[first_part..].iter().all(|it| self.is_constant(&it.value))
+            {
+                self.chosen.insert((offset, tag), None);
             }
+            self.repeat_over(&ranges, offset, size, out, span)?;
+            self.repeat_choices(&ranges, offset, size, span)?;
             length = length.max(levels[0].next + 1);
             self.advance(&mut levels);
         }
@@ -190,27 +199,72 @@ impl Checker<'_, '_> {
     }
 
     /// As in gcc, a value for one part drops a value for the whole, or for a union's other member.
-    fn choose(&mut self, levels: &[Level], out: &mut Initializer) {
-        for &Level { target: Target { ref ty, offset, .. }, next } in levels {
-            let Some((tag, record)) = ty.tag().zip(self.types().record(ty)) else { continue };
-            let (member, size) = (Some(if record.union { next } else { 0 }), record.size);
-            if self.chosen.insert((offset, tag.id), member).is_some_and(|it| it != member) {
-                out.fills.push((out.parts.len(), Fill::Clear { offset, size }));
+    fn choose(
+        &mut self,
+        levels: &[Level],
+        ranges: &[Range],
+        out: &mut Initializer,
+        span: Span,
+    ) -> Result<()> {
+        for (depth, Level { target, next }) in levels.iter().enumerate() {
+            let record = self.types().record(&target.ty);
+            let record = record.filter(|it| it.union || !self.context.in_static_value);
+            let Some((tag, record)) = target.ty.tag().zip(record) else { continue };
+            let (member, size) = (Some(if record.union { *next } else { 0 }), record.size);
+            let outer = &ranges[..ranges.partition_point(|it| it.depth < depth)];
+            for offset in
+                self.in_each_element(in_first_element(target.offset, outer), outer, span)?
+            {
+                if self.chosen.insert((offset, tag.id), member).is_some_and(|it| it != member) {
+                    out.fills.push((out.parts.len(), Fill::Clear { offset, size }));
+                }
             }
         }
+        Ok(())
+    }
+
+    /// What was chosen within the part at `offset` holds for its copies too.
+    fn repeat_choices(
+        &mut self,
+        ranges: &[Range],
+        offset: u64,
+        size: u64,
+        span: Span,
+    ) -> Result<()> {
+        if ranges.is_empty() {
+            return Ok(());
+        }
+        let within = self.chosen.range((offset, 0)..(offset + size, 0));
+        for ((first, tag), member) in within.map(|(&key, &it)| (key, it)).collect::<Vec<_>>() {
+            let copies = self.in_each_element(first, ranges, span)?;
+            self.chosen.extend(copies.into_iter().map(|offset| ((offset, tag), member)));
+        }
+        Ok(())
+    }
+
+    fn in_each_element(&mut self, first: u64, ranges: &[Range], span: Span) -> Result<Vec<u64>> {
+        let mut offsets = vec![first];
+        for &Range { stride, count, .. } in ranges {
+            self.sources
+                .allowance
+                .spend_tokens(offsets.len().saturating_mul(count as usize), span)?;
+            offsets =
+                offsets.iter().flat_map(|at| (0..count).map(move |it| at + it * stride)).collect();
+        }
+        Ok(offsets)
     }
 
     /// Copies the part at `offset` to every other element of the ranges that it lies in.
     fn repeat_over(
         &mut self,
-        ranges: &[(u64, u64)],
+        ranges: &[Range],
         offset: u64,
         mut size: u64,
         out: &mut Initializer,
         span: Span,
     ) -> Result<()> {
         let mut pieces = vec![offset];
-        for &(stride, count) in ranges.iter().rev() {
+        for &Range { stride, count, .. } in ranges.iter().rev() {
             let copies = if stride == size { 1 } else { count as usize };
             self.sources.allowance.spend_tokens(pieces.len().saturating_mul(copies), span)?;
             let after = out.parts.len();
@@ -229,14 +283,13 @@ impl Checker<'_, '_> {
         Ok(())
     }
 
-    /// Moves to the part that `.a[2].b` names, in the last element of any range. Gives each range's
-    /// stride and count.
+    /// Moves to the part that `.a[2].b` names, in the last element of any range.
     fn designate(
         &mut self,
         levels: &mut Vec<Level>,
         designators: &[Designator],
         span: Span,
-    ) -> Result<Vec<(u64, u64)>> {
+    ) -> Result<Vec<Range>> {
         let (mut rest, mut ranges) = (designators, Vec::new());
         while let Some((designator, after)) = rest.split_first() {
             let innermost = levels.len() - 1;
@@ -251,10 +304,8 @@ impl Checker<'_, '_> {
 
                     let empty = || type_error("This range ends before it starts.", last.span);
                     let count = high.checked_sub(low).ok_or_else(empty)?.min(MAX_OBJECT_SIZE) + 1;
-                    ranges.push((
-                        ty.element().and_then(|it| self.types().size(it)).unwrap_or(0),
-                        count,
-                    ));
+                    let stride = ty.element().and_then(|it| self.types().size(it)).unwrap_or(0);
+                    ranges.push(Range { depth: innermost, stride, count });
                     (high, false)
                 }
                 Designator::Index(index) | Designator::Range(index, _) => {
@@ -353,6 +404,11 @@ impl Checker<'_, '_> {
         out.parts.push(InitialValue { offset, bits, value });
         Ok(length)
     }
+}
+
+/// Moves an offset from the last element of each range to the first.
+fn in_first_element(offset: u64, ranges: &[Range]) -> u64 {
+    offset - ranges.iter().map(|it| it.stride * (it.count - 1)).sum::<u64>()
 }
 
 fn ignored(ty: &Type, span: Span) -> Diagnostic {

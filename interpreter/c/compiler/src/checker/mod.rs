@@ -37,7 +37,7 @@ mod uses;
 mod variable_records;
 mod visual_studio;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use stackbook_ir::Mode;
@@ -88,7 +88,7 @@ pub struct Checker<'a, 's> {
     in_parameters: bool,
     /// For each struct or union in the current initial value, by offset and tag, which member of a
     /// union has been chosen, or `None` if it was given whole.
-    chosen: HashMap<(u64, u32), Option<u64>>,
+    chosen: BTreeMap<(u64, u32), Option<u64>>,
 
     functions: Vec<tree::Function>,
     preamble: Vec<tree::Statement>,
@@ -118,7 +118,7 @@ impl<'a, 's> Checker<'a, 's> {
             case_count: 0,
             unsupported_tags: HashMap::new(),
             in_parameters: false,
-            chosen: HashMap::new(),
+            chosen: BTreeMap::new(),
             functions: Vec::new(),
             preamble: Vec::new(),
             top_level: TopLevel::default(),
