@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use stackbook_ir::{Program, STATIC_START, Value};
+use stackbook_ir::{Program, STATIC_START, Scalar, Value};
 use stackbook_machine::{BlockKind, NativeCall, NativeFunction, Stop, StreamId};
 use stackbook_source::{Diagnostic, ErrorKind, quoted};
 
@@ -23,9 +23,9 @@ pub const NATIVES: &[NativeFunction] = &[
         let message = "The semaphore is 0, and there is no other thread to raise it.";
         Err(Diagnostic::new(ErrorKind::NeverReturns, message).into())
     }),
-    function("__byte_or_zero", |call| {
-        let (data, state) = call.require_readable(call.value(0), 1)?;
-        Ok(Value::plain(data.first().filter(|_| state != [0]).map_or(0, |&it| it.into())))
+    function("__word_or_zero", |call| {
+        let (_, state) = call.require_readable(call.value(0), 4)?;
+        if state.contains(&0) { NOTHING } else { call.load(call.value(0), Scalar::U32) }
     }),
     function("__name_program", name_program),
     function("__builtin_frame_address", |call| {
