@@ -122,6 +122,16 @@ def test_an_array_is_not_a_pointer_in_another_file(run):
     assert "defined here as `int marks[3]`" in result.stderr
 
 
+def test_a_variable_that_needs_an_absent_header_is_not_called_undefined(run):
+    result = run(
+        {
+            "a.c": "#include <ncurses.h>\nint colour = COLOR_RED;",
+            "b.c": "extern int colour; int main() { return colour; }",
+        }
+    )
+    assert "Unsupported: `COLOR_RED` is not declared" in result.stderr
+
+
 def test_structs_of_one_name_must_have_the_same_members(run):
     a = "struct point { int x, y; } origin;"
     b = "extern struct point { int y, x; } origin; int main(void) { return origin.x; }"

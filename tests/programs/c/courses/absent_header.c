@@ -2,10 +2,13 @@
 #include <ncurses.h> // warning: `<ncurses.h>` is not one of the built-in headers
 
 WINDOW *board;
+int keys[] = {KEY_UP, KEY_DOWN};
 
 static void draw(WINDOW *window, int score) {
     mvwprintw(window, LINES - 1, 0, "%d", score);
 }
+
+static int first_key(void) { return keys[0]; }
 
 static void play(bool has_screen) {
     int score = 3;

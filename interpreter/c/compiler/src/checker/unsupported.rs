@@ -35,9 +35,7 @@ impl Checker<'_, '_> {
         self.context.unsupported_case = outer_case.or(self.context.unsupported_case.take());
         self.context.lengths.truncate(lengths);
         let Err(fault) = checked else { return Ok(()) };
-        if fault.kind != ErrorKind::Unsupported
-            || (self.at_file_scope() && !self.can_leave_out(written, &fault))
-        {
+        if fault.kind != ErrorKind::Unsupported || (self.at_file_scope() && !self.can_leave_out()) {
             return Err(fault);
         }
         self.suspect_slip(&fault);
@@ -66,19 +64,9 @@ impl Checker<'_, '_> {
         })
     }
 
-    /// A cell's top level is reached at once, and so is the initial value of a file's variable.
-    fn can_leave_out(&self, written: &syntax::Statement, fault: &Diagnostic) -> bool {
-        let is_in = |whole: Span| fault.labels.first().is_some_and(|it| whole.holds(it.span));
-        self.is_file()
-            && !self.in_library
-            && match &written.kind {
-                Written::Declaration(it) => {
-                    fault.lacked.is_none()
-                        || is_in(it.specifiers.span)
-                        || it.declared.iter().all(|it| it.initializer.is_none())
-                }
-                _ => true,
-            }
+    /// A cell's top level is reached at once.
+    fn can_leave_out(&self) -> bool {
+        self.is_file() && !self.in_library
     }
 
     /// Makes each use of what a statement declares the same fault.
@@ -96,6 +84,7 @@ impl Checker<'_, '_> {
             {
                 self.linker.globals[index].defined = false;
             }
+            self.linker.withheld.insert(it.name.text.clone(), reason.clone());
             self.linker.bind(&it.name.text, binding);
         }
     }

@@ -15,6 +15,9 @@ impl Linker {
     pub fn never_defined(&self, index: GlobalIndex, used: Span) -> Diagnostic {
         let global = &self.globals[index];
         let name = global.name.as_deref().unwrap_or_default();
+        if let Some(reason) = self.withheld.get(name) {
+            return Diagnostic::clone(reason).label(used, "needed here");
+        }
         let error = name_error(format!("`{name}` is declared, but never defined."), used);
         let error = self.suggest(name, error.lacking(name).label(global.span, "declared here"));
         error.help(match global.ty.is_function() {

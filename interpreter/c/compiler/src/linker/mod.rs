@@ -31,6 +31,8 @@ pub struct Linker {
     pub tables: Tables,
     /// Where each global that had no definition at the time was first used.
     pub awaited: Vec<(GlobalIndex, Span)>,
+    /// Why each name that a file defines with what this machine lacks was left undefined.
+    pub withheld: HashMap<Arc<str>, Arc<Diagnostic>>,
     /// The functions and variables that the new text defines, by the names that they link under.
     pub upcoming: HashSet<Arc<str>>,
     /// The keyword of each tag that it defines.
@@ -85,12 +87,13 @@ pub enum Symbol {
 impl Linker {
     pub fn new(environment: Environment) -> Linker {
         let (globals, tables, awaited, upcoming, outdated, statement) = Default::default();
-        let (upcoming_tags, uses, has_met_broken) = Default::default();
+        let (withheld, upcoming_tags, uses, has_met_broken) = Default::default();
         Linker {
             environment,
             globals,
             tables,
             awaited,
+            withheld,
             upcoming,
             upcoming_tags,
             outdated,
