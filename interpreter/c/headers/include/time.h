@@ -55,7 +55,7 @@ struct tm *gmtime(const time_t *when) {
     return gmtime_r(when, &__date);
 }
 struct tm *localtime(const time_t *when) {
-    return gmtime_r(when, &__date);
+    return localtime_r(when, &__date);
 }
 struct tm __date;
 // As gmtime, into the caller's struct.
@@ -64,12 +64,16 @@ struct tm *gmtime_r(const time_t *when, struct tm *out) {
     out->tm_gmtoff = 0, out->tm_zone = "GMT";
     return out;
 }
-#alias localtime_r
+struct tm *localtime_r(const time_t *when, struct tm *out) {
+    if (!__split_time(when, out)) return 0;
+    out->tm_gmtoff = 0, out->tm_zone = "UTC";
+    return out;
+}
 struct tm *__split_time(const time_t *when, struct tm *out);
 // The time of a date. It also brings the date's members into range and sets its weekday.
 time_t mktime(struct tm *date) {
     time_t when = __join_time(date);
-    date->tm_gmtoff = 0, date->tm_zone = "GMT";
+    date->tm_gmtoff = 0, date->tm_zone = "UTC";
     return when;
 }
 #alias timegm

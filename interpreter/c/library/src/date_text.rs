@@ -7,7 +7,8 @@ use stackbook_machine::{NativeCall, Stop};
 use stackbook_source::{Diagnostic, ErrorKind};
 
 use super::time::Member::{self, Day, DayOfYear, Hour, Minute, Month, Second, Weekday, Year};
-use super::{Outcome, count, size, write_string};
+use super::time::{load_date, zone};
+use super::{MAX_FIELD_WIDTH, MAX_FORMATTED_BYTES, Outcome, count, size, write_string};
 use stackbook_c_headers::format::quoted;
 
 const WEEKDAYS: &str = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday";
@@ -25,9 +26,9 @@ pub fn date_and_time(seconds: u64) -> Option<[String; 2]> {
 pub fn strftime(call: &mut NativeCall) -> Outcome {
     let format = call.string(call.value(2))?.to_vec();
     let (tm, mut text) = (call.value(3), Vec::new());
-    write_date(call, tm, &format, size(call, 1), &mut text)?;
+    write_date(call, tm, &format, size(call, 1).min(MAX_FORMATTED_BYTES as u64), &mut text)?;
     let length = text.len();
-    if length as u64 >= size(call, 1) {
+    if length as u64 >= size(call, 1) || length >= MAX_FORMATTED_BYTES {
         return count(0);
     }
     write_string(call, call.value(0), text)?;
@@ -43,23 +44,65 @@ fn write_date(
     out: &mut Vec<u8>,
 ) -> Result<(), Stop> {
     while (out.len() as u64) < room {
-        let (letter, padded, rest) = match *format {
-            [] => break,
-            [b'%', b'-', letter, ref rest @ ..] => (letter, false, rest),
-            [b'%', letter, ref rest @ ..] => (letter, true, rest),
-            [byte, ref rest @ ..] => {
-                out.push(byte);
-                format = rest;
-                continue;
+        let Some((&byte, rest)) = format.split_first() else { break };
+        let Some((style, letter, rest)) = directive(rest).filter(|_| byte == b'%') else {
+            out.push(byte);
+            format = rest;
+            continue;
+        };
+        let mut text = Vec::new();
+        let (fill, width) = match shorthand(letter) {
+            Some(longhand) => {
+                write_date(call, tm, longhand.as_bytes(), room, &mut text)?;
+                (b' ', 0)
+            }
+            None => {
+                let (converted, fill, width) = conversion(call, tm, letter)?;
+                text = converted.into_bytes();
+                (fill, width)
             }
         };
-        match shorthand(letter) {
-            Some(longhand) => write_date(call, tm, longhand.as_bytes(), room, out)?,
-            None => out.extend(conversion(call, tm, letter, padded)?.bytes()),
+        if style.is_upper && letter != b'P' {
+            text.make_ascii_uppercase();
         }
+        let (fill, width) = match style.fill {
+            Some(b'-') => (b' ', 0),
+            Some(b'_') => (b' ', width),
+            other => (other.unwrap_or(fill), width),
+        };
+        let padding = width.max(style.width).saturating_sub(text.len());
+        call.charge(padding as u64);
+        out.extend(std::iter::repeat_n(fill, padding).chain(text));
         format = rest;
     }
     Ok(())
+}
+
+/// glibc's flags and width, as in `%-d`, `%^a` and `%_5Y`.
+#[derive(Default)]
+struct Style {
+    fill: Option<u8>,
+    is_upper: bool,
+    width: usize,
+}
+
+/// Reads what follows a `%`. Gives its style, its letter and the rest.
+fn directive(mut text: &[u8]) -> Option<(Style, u8, &[u8])> {
+    let mut style = Style::default();
+    loop {
+        let (&byte, rest) = text.split_first()?;
+        text = rest;
+        match byte {
+            b'-' | b'_' | b'0' if style.width == 0 => style.fill = Some(byte),
+            b'^' => style.is_upper = true,
+            b'0'..=b'9' => {
+                style.width = (style.width * 10 + usize::from(byte - b'0')).min(MAX_FIELD_WIDTH);
+            }
+            // These ask for a locale's other forms.
+            b'E' | b'O' => {}
+            letter => return Some((style, letter, rest)),
+        }
+    }
 }
 
 fn shorthand(letter: u8) -> Option<&'static str> {
@@ -71,7 +114,6 @@ fn shorthand(letter: u8) -> Option<&'static str> {
         b'R' => "%H:%M",
         b'r' => "%I:%M:%S %p",
         b'z' => "+0000",
-        b'Z' => "UTC",
         b'n' => "\n",
         b't' => "\t",
         b'%' => "%",
@@ -79,21 +121,29 @@ fn shorthand(letter: u8) -> Option<&'static str> {
     })
 }
 
-fn conversion(call: &mut NativeCall, tm: Value, letter: u8, padded: bool) -> Result<String, Stop> {
+/// The text, the byte that pads it, and to what width.
+fn conversion(call: &mut NativeCall, tm: Value, letter: u8) -> Result<(String, u8, usize), Stop> {
     let mut get = |member: Member| member.load(call, tm);
+    let word = |text: &str| Ok((text.to_owned(), b' ', 0));
     let name = |names: &str, index: i64| {
         let whole = usize::try_from(index).ok().and_then(|index| names.split(' ').nth(index));
-        let length = if letter.is_ascii_uppercase() { usize::MAX } else { 3 };
-        Ok(whole.unwrap_or("?").chars().take(length).collect())
+        word(whole.map_or("?", |it| if letter.is_ascii_uppercase() { it } else { &it[..3] }))
     };
     let (number, digits) = match letter {
         b'a' | b'A' => return name(WEEKDAYS, get(Weekday)?),
         b'b' | b'B' | b'h' => return name(MONTHS, get(Month)?),
-        b'p' => return Ok(if get(Hour)? < 12 { "AM" } else { "PM" }.to_owned()),
-        b'e' if padded => return Ok(format!("{:2}", get(Day)?)),
-        b'k' if padded => return Ok(format!("{:2}", get(Hour)?)),
-        b'l' if padded => return Ok(format!("{:2}", (get(Hour)? + 11) % 12 + 1)),
-        b'P' => return Ok(if get(Hour)? < 12 { "am" } else { "pm" }.to_owned()),
+        b'p' => return word(if get(Hour)? < 12 { "AM" } else { "PM" }),
+        b'P' => return word(if get(Hour)? < 12 { "am" } else { "pm" }),
+        b'Z' => return word(&zone(call, tm)?),
+        b's' => (load_date(call, tm)?.map_or(-1, |it| it.timestamp()), 1),
+        b'G' | b'g' | b'V' => {
+            let (year, week) = iso_week(get(Year)? + 1900, get(DayOfYear)?, get(Weekday)?);
+            match letter {
+                b'G' => (year, 1),
+                b'g' => (year.rem_euclid(100), 2),
+                _ => (week, 2),
+            }
+        }
         b'd' | b'e' => (get(Day)?, 2),
         b'm' => (get(Month)? + 1, 2),
         b'Y' => (get(Year)? + 1900, 1),
@@ -113,5 +163,16 @@ fn conversion(call: &mut NativeCall, tm: Value, letter: u8, padded: bool) -> Res
             return Err(Diagnostic::new(ErrorKind::Unsupported, message).into());
         }
     };
-    Ok(format!("{number:0width$}", width = if padded { digits } else { 1 }))
+    Ok((number.to_string(), if b"ekls".contains(&letter) { b' ' } else { b'0' }, digits))
+}
+
+/// A week belongs to the year of its Thursday.
+fn iso_week(year: i64, day: i64, weekday: i64) -> (i64, i64) {
+    let days_in = |year| 365 + i64::from(year % 4 == 0 && (year % 100 != 0 || year % 400 == 0));
+    let (year, thursday) = match day + 3 - (weekday + 6) % 7 {
+        thursday @ ..0 => (year - 1, thursday + days_in(year - 1)),
+        thursday if thursday >= days_in(year) => (year + 1, thursday - days_in(year)),
+        thursday => (year, thursday),
+    };
+    (year, thursday / 7 + 1)
 }

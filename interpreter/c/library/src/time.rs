@@ -61,7 +61,7 @@ fn mktime(call: &mut NativeCall) -> Outcome {
 }
 
 /// Reads a `struct tm`, whose members may be out of range. `None` if its year is far out.
-fn load_date(call: &mut NativeCall, tm: Value) -> Result<Option<DateTime<Utc>>, Stop> {
+pub fn load_date(call: &mut NativeCall, tm: Value) -> Result<Option<DateTime<Utc>>, Stop> {
     use Member::{Day, Hour, Minute, Month, Second, Year};
     let mut members = [0; 6];
     for (value, member) in members.iter_mut().zip([Second, Minute, Hour, Day, Month, Year]) {
@@ -72,6 +72,19 @@ fn load_date(call: &mut NativeCall, tm: Value) -> Result<Option<DateTime<Utc>>, 
     let first = NaiveDate::from_ymd_opt(year, month.rem_euclid(12) as u32 + 1, 1);
     let since = TimeDelta::seconds((((day - 1) * 24 + hour) * 60 + minute) * 60 + second);
     Ok(first.and_then(|first| first.and_time(NaiveTime::MIN).and_utc().checked_add_signed(since)))
+}
+
+/// The name in `tm_zone`, which a program that fills in a date itself leaves unset or `NULL`.
+pub fn zone(call: &mut NativeCall, tm: Value) -> Result<String, Stop> {
+    let size = call.pointer_size();
+    let member = tm.offset((36_u32.next_multiple_of(size) + size).into());
+    let is_set = !call.require_readable(member, size.into())?.1.contains(&0);
+    let name = if is_set { call.load(member, Scalar::Pointer)? } else { NULL };
+    // One that was read back from a file is only a number.
+    Ok(match name.block() {
+        Some(_) => String::from_utf8_lossy(call.string(name)?).into(),
+        None => "UTC".into(),
+    })
 }
 
 fn store_date(call: &mut NativeCall, tm: Value, date: DateTime<Utc>) -> Result<(), Stop> {

@@ -20,6 +20,13 @@ int main(void) {
     strftime(text, sizeof text, "%e %B", &partial);
     puts(text); // expect: 30 February
     printf("%ld %s\n", gmtime(&moment)->tm_gmtoff, gmtime(&moment)->tm_zone); // expect: 0 GMT
+    strftime(text, sizeof text, "%s %Z|%_m|%^a|%4d|%0k|%Ey", gmtime(&moment));
+    puts(text); // expect: 1000000000 GMT| 9|SUN|0009|01|01
+    const time_t new_years[] = {1104537600, 1230508800, 1609459200};
+    for (int i = 0; i < 3; i++) {
+        strftime(text, sizeof text, "%G-W%V %g", gmtime(&new_years[i]));
+        printf("%s%c", text, i < 2 ? ',' : '\n'); // expect: 2004-W53 04,2009-W01 09,2020-W53 20
+    }
     clock_t start = clock();
     time_t given = time(&now);
     printf("%d %d\n", given == now, clock() >= start); // expect: 1 1
