@@ -3,6 +3,8 @@
 #define O_RDONLY 0
 #define O_WRONLY 01
 #define O_RDWR 02
+// The bits that hold one of those three.
+#define O_ACCMODE 03
 // Makes the file if it is not there.
 #define O_CREAT 0100
 // With O_CREAT, fails if the file is there.
@@ -13,6 +15,8 @@
 #define O_APPEND 02000
 // A flag that changes nothing here.
 #define O_NONBLOCK 04000
+#define O_NDELAY O_NONBLOCK
+#define O_NOCTTY 0400
 #define O_SYNC 04010000
 #define O_CLOEXEC 02000000
 #define O_BINARY 0

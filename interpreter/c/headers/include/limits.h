@@ -30,5 +30,7 @@
 #define PATH_MAX 4096
 #define LINE_MAX 2048
 #define NAME_MAX 255
+#define HOST_NAME_MAX 64
+#define PIPE_BUF 4096
 // The most bytes in a character of any locale.
 #define MB_LEN_MAX 16

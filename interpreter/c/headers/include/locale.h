@@ -5,6 +5,7 @@
 #define LC_TIME 2
 #define LC_COLLATE 3
 #define LC_MONETARY 4
+#define LC_MESSAGES 5
 #define LC_ALL 6
 // Chooses a locale. Only "C" exists, so any other name gives NULL.
 char *setlocale(int part, const char *name) {

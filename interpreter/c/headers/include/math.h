@@ -154,4 +154,6 @@ double _hypot(double x, double y) {
 #real double tgamma(double x);
 #real double lgamma(double x);
 // It is not implemented.
-#unsupported remquo exp10 fesetround fegetround feclearexcept fetestexcept
+#unsupported .remquo .exp10 fesetround fegetround feclearexcept fetestexcept
+#unsupported islessgreater .nanf .nanl .nexttoward .scalbln .j0 .j1 .jn .y0 .y1 .yn
+#called j0 j1 jn y0 y1 yn

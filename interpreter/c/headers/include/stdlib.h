@@ -391,7 +391,7 @@ size_t wcstombs(char *to, const wchar_t *text, size_t size) {
 // It is not implemented. Use qsort or bsearch, with a static variable for the extra argument.
 #unsupported qsort_r qsort_s *bsearch_s
 // It is not implemented.
-#unsupported *ecvt *fcvt *mktemp *mkdtemp *valloc *initstate *setstate mrand48 erand48 nrand48 jrand48
+#unsupported *ecvt *fcvt *mktemp *mkdtemp *valloc *initstate *setstate mrand48 .erand48 nrand48 jrand48
 #unsupported random_r arc4random_buf at_quick_exit on_exit getsubopt malloc_stats malloc_trim mallopt
 #unsupported *lsearch *tsearch *tfind *tdelete twalk hcreate *hsearch hdestroy
 // The first element that compares as equal to the key, or NULL.

@@ -80,5 +80,7 @@ int fputws(const wchar_t *text, FILE *stream) {
 #unsupported swprintf wscanf fwscanf swscanf getwchar fgetwc *fgetws *wcstok wcstol
 #unsupported iswalpha iswdigit iswalnum iswspace iswupper iswlower iswpunct towupper towlower
 #unsupported *wcsdup *wcsncat *wcspbrk *wcsrchr *wmemchr *wmemcpy *wmemmove *wmemset wmemcmp wcsspn
-#unsupported wcscspn wcsnlen wcscoll wcsftime wcstod wcstoul btowc wctob mbrlen mbrtowc wcrtomb fwide
+#unsupported wcscspn wcsnlen wcscoll wcsftime .wcstod wcstoul btowc wctob mbrlen mbrtowc wcrtomb fwide
 #unsupported getwc ungetwc vwprintf vfwprintf vswprintf
+#unsupported iswblank iswcntrl iswgraph iswprint iswxdigit mbsinit mbsrtowcs wcsrtombs .wcstof .wcstold
+#unsupported wcstoll wcstoull wcsxfrm wcscasecmp wcsncasecmp vwscanf vfwscanf vswscanf

@@ -11,7 +11,7 @@
 //!   They are found only where they are called;
 //! - `#real` declares a function of `double`s along with its `f` and `l` forms;
 //! - `#unsupported` lists functions that fault when they are called, for the reason in the comment
-//!   above. They take any arguments and give an `int` or, after a `*`, a pointer.
+//!   above. They take any arguments and give an `int`, or a pointer after `*` and a `double` after `.`.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -145,7 +145,11 @@ impl Catalogue {
                     }
                     ("#unsupported", names) => {
                         for name in names.split(' ') {
-                            let result = if name.starts_with('*') { "void" } else { "int" };
+                            let (result, name) = match name.split_at(1) {
+                                ("*", _) => ("void", name),
+                                (".", name) => ("double", name),
+                                _ => ("int", name),
+                            };
                             let text = &*format!("{result} {name}();").leak();
                             add((declared(text).0, Kind::Unsupported), text, None);
                         }

@@ -42,6 +42,9 @@ struct stat {
 #define S_IWGRP 020
 #define S_IXGRP 010
 #define S_IRWXO 07
+#define S_ISUID 04000
+#define S_ISGID 02000
+#define S_ISVTX 01000
 #define S_IROTH 04
 #define S_IWOTH 02
 #define S_IXOTH 01

@@ -15,6 +15,8 @@ typedef uint8_t u_int8_t;
 typedef uint16_t u_int16_t;
 typedef uint32_t u_int32_t;
 typedef uint64_t u_int64_t;
+// An older name for an address.
+typedef char *caddr_t;
 // The number of a process, a user or a group.
 typedef int pid_t;
 typedef unsigned uid_t;
