@@ -61,6 +61,9 @@ pub struct Field {
 }
 
 impl Type {
+    /// The name of the struct in which a caller packs the arguments for C's `...`.
+    pub const EXTRA_ARGUMENTS: &str = "...";
+
     pub fn fields(&self) -> &[Field] {
         match &self.shape {
             Shape::Struct(fields) | Shape::Union(fields) => fields,

@@ -1,7 +1,7 @@
 //! Built-in functions written in Rust. They reach memory only through checked accesses, exactly as
 //! the program's own instructions do.
 
-use stackbook_ir::{Native, Op, Program, Scalar, TypeId, Value};
+use stackbook_ir::{Native, Op, Program, Scalar, Type, TypeId, Value};
 use stackbook_source::{Diagnostic, ErrorKind, Language, quoted};
 
 use crate::faults::Interruption;
@@ -53,6 +53,16 @@ impl NativeFunction {
 }
 
 impl Machine {
+    /// The library's function that the user's code called, if one is running.
+    pub(crate) fn library_function<'p>(&self, program: &'p Program) -> Option<&'p str> {
+        let functions = self.frames(program).map(|it| program.function(it.function));
+        match (functions.take_while(|function| function.built_in).last(), program.op(self.pc())) {
+            (Some(outermost), _) => Some(&outermost.name),
+            (None, &Op::Native { native, .. }) => Some(program.native(native).name),
+            _ => None,
+        }
+    }
+
     /// Finds the code of every native that the program names.
     pub(crate) fn link_natives(&mut self, program: &Program) {
         const MISSING: NativeFunction = NativeFunction::new("", |_| {
@@ -75,7 +85,18 @@ pub struct NativeCall<'a> {
 }
 
 /// Arguments. One that was not passed reads as zero.
-impl NativeCall<'_> {
+impl<'a> NativeCall<'a> {
+    /// The type of the argument for a `...` that a pointer is at, if that is where it is.
+    pub fn extra_argument_at(&self, pointer: Value) -> Option<&'a Type> {
+        let (_, block) = self.machine.memory.owner(pointer).filter(|it| it.1.live)?;
+        let packed =
+            Some(self.program.ty(block.ty)).filter(|it| it.name == Type::EXTRA_ARGUMENTS)?;
+        let offset = (pointer.bits as u32).wrapping_sub(block.start);
+        let after = packed.fields().partition_point(|it| it.offset <= offset);
+        let field = packed.fields()[..after].last().filter(|it| it.offset == offset)?;
+        Some(self.program.ty(field.ty))
+    }
+
     #[inline]
     pub fn value(&self, index: usize) -> Value {
         self.arguments.get(index).map_or(Value::plain(0), |&(_, value)| value)
@@ -110,10 +131,7 @@ impl NativeCall<'_> {
 
     /// In backticks, the library's function that the user's code called.
     pub fn subject(&self) -> String {
-        let functions =
-            self.machine.frames(self.program).map(|it| self.program.function(it.function));
-        let outermost = functions.take_while(|function| function.built_in).last();
-        quoted(outermost.map_or(self.name(), |function| &function.name))
+        quoted(self.machine.library_function(self.program).unwrap_or_default())
     }
 
     pub fn is_result_used(&self) -> bool {

@@ -8,3 +8,5 @@ typedef __builtin_va_list va_list;
 #define va_copy(to, from) __builtin_va_copy(to, from)
 // Ends the reading of the arguments.
 #define va_end(list) __builtin_va_end(list)
+// Gives the address of an extra argument back, if what was passed there is of this kind and size.
+char *__checked_argument(char *argument, int is_real, int size);

@@ -1,13 +1,16 @@
-//! The arguments that follow a format.
+//! The arguments for a `...`, as a format or `va_arg` takes them.
 
 use stackbook_floats::{LongDouble, Real};
-use stackbook_ir::{Scalar, Value};
-use stackbook_machine::{NativeCall, Stop};
+use stackbook_ir::{Scalar, Shape, Type, Value};
+use stackbook_machine::{NativeCall, NativeFunction, Stop};
 use stackbook_source::{Diagnostic, ErrorKind};
 
 use stackbook_c_headers::format::quoted;
 
 use crate::wide::{charge_for_exponent, real};
+use crate::{Outcome, reader};
+
+pub const NATIVES: &[NativeFunction] = &[reader("__checked_argument", checked_argument)];
 
 /// The bytes that each argument takes in a `va_list`.
 const SLOT_SIZE: i64 = 8;
@@ -57,12 +60,22 @@ impl Extras {
         conversion: &[u8],
     ) -> Result<Real, Stop> {
         let value = match *self {
-            Extras::Listed(_) if is_long => Real::LongDouble(LongDouble {
-                significand: self.next(call, Scalar::U64, conversion)?.bits,
-                sign_and_exponent: self.next(call, Scalar::U16, conversion)?.bits as u16,
-            }),
-            Extras::Listed(_) => {
-                Real::Double(f64::from_bits(self.next(call, Scalar::F64, conversion)?.bits))
+            Extras::Listed(slot) => {
+                let is_other =
+                    |it: &&Type| !is_real(it) || is_long != (it.shape == Shape::LongDouble);
+                if let Some(given) = call.extra_argument_at(slot).filter(is_other) {
+                    return Err(mismatch(conversion, &format!("a value of type `{}`", given.name)));
+                }
+                *self = self.skipping(1 + usize::from(is_long));
+                let bits = call.load(slot, Scalar::U64)?.bits;
+                match is_long {
+                    true => Real::LongDouble(LongDouble {
+                        significand: bits,
+                        sign_and_exponent: call.load(slot.offset(SLOT_SIZE), Scalar::U16)?.bits
+                            as u16,
+                    }),
+                    false => Real::Double(f64::from_bits(bits)),
+                }
             }
             Extras::Passed(index) => {
                 let given = if index < call.arguments.len() {
@@ -93,7 +106,14 @@ impl Extras {
         match *self {
             Extras::Listed(slot) => {
                 *self = Extras::Listed(slot.offset(SLOT_SIZE));
-                call.load(slot, wanted)
+                match call.extra_argument_at(slot) {
+                    Some(given) if is_real(given) => Err(mismatch(conversion, "a `double`")),
+                    Some(&Type { shape: Shape::Number(given), size: 4, .. }) => {
+                        let value = call.load(slot, given)?;
+                        Ok(Value { bits: given.extend(value.bits) as u64, ..value })
+                    }
+                    _ => call.load(slot, wanted),
+                }
             }
             Extras::Passed(index) => {
                 *self = Extras::Passed(index + 1);
@@ -106,6 +126,25 @@ impl Extras {
             }
         }
     }
+}
+
+fn is_real(ty: &Type) -> bool {
+    matches!(ty.shape, Shape::LongDouble | Shape::Number(Scalar::F32 | Scalar::F64))
+}
+
+/// As with a format, an integer may be taken for a pointer or a narrower integer.
+fn checked_argument(call: &mut NativeCall) -> Outcome {
+    let (wants_real, size) = (call.int(1) != 0, call.int(2) as u32);
+    let is_other =
+        |it: &&Type| is_real(it) != wants_real || it.size < size || (wants_real && it.size != size);
+    let Some(given) = call.extra_argument_at(call.value(0)).filter(is_other) else {
+        return Ok(call.value(0));
+    };
+    let message =
+        format!("`va_arg` asks for another type than the `{}` that was passed.", given.name);
+    let help = "Nothing converts the arguments for `...`, so the caller must: write `2.0` for a \
+        `double`, `2L` for a `long` and `NULL` for a null pointer.";
+    Err(Diagnostic::new(ErrorKind::TypeError, message).help(help).into())
 }
 
 fn mismatch(conversion: &[u8], given: &str) -> Stop {

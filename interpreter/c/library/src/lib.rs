@@ -37,7 +37,7 @@ pub const MAX_FORMATTED_BYTES: usize = 64 << 20;
 
 /// The function behind a [`stackbook_c_headers::Kind::Native`] entry, or an operator of wide numbers.
 pub fn native(name: &str) -> Option<&'static NativeFunction> {
-    const GROUPS: [&[NativeFunction]; 16] = [
+    const GROUPS: [&[NativeFunction]; 17] = [
         output::NATIVES,
         allocation::NATIVES,
         strings::NATIVES,
@@ -54,6 +54,7 @@ pub fn native(name: &str) -> Option<&'static NativeFunction> {
         bounds::NATIVES,
         pages::NATIVES,
         process::NATIVES,
+        arguments::NATIVES,
     ];
     let named = |name: &str| GROUPS.into_iter().flatten().find(|native| native.name == name);
     let Some(entry) = stackbook_c_headers::find(name) else {

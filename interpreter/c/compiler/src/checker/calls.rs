@@ -261,6 +261,9 @@ impl Checker<'_, '_> {
         let step =
             Expression::integer(size.next_multiple_of(VARIADIC_SLOT) as i64, Type::INT, span);
         let slot = self.update(Binary::Add, list, step, true, span)?;
+        let is_real = Expression::integer(ty.is_float().into(), Type::INT, span);
+        let size = Expression::integer(size as i64, Type::INT, span);
+        let slot = self.call_library("__checked_argument", vec![slot, is_real, size], span)?;
         let argument = self.dereference(self.convert(slot, &ty.clone().pointer()), span)?;
         let argument = self.read(argument)?;
         if passed.matches(&ty) {

@@ -166,6 +166,9 @@ impl Emitter<'_, '_> {
                 }
                 let first = arguments.first().map(|&(_, first)| first);
                 let id = self.unit.program.import(native);
+                if native.name == "__checked_argument" {
+                    self.builder.operators.insert(id);
+                }
                 self.builder.emit(Op::Native { native: id, arguments, dst }, span);
                 return self.adopt_text(native, first, dst.map(|(_, result)| result), span);
             }
@@ -277,7 +280,12 @@ impl Emitter<'_, '_> {
                 size.saturating_add(self.size(&argument.ty).next_multiple_of(VARIADIC_SLOT as u32));
         }
         let (align, shape) = (self.types().align(&Type::DOUBLE), ir::Shape::Struct(fields.clone()));
-        let ty = self.unit.program.add_type(ir::Type { name: "...".into(), size, align, shape });
+        let ty = self.unit.program.add_type(ir::Type {
+            name: ir::Type::EXTRA_ARGUMENTS.into(),
+            size,
+            align,
+            shape,
+        });
         let packed = Place::from(Base::Local(self.builder.storage(ty, span)));
         for (argument, field) in arguments.iter().zip(fields).rev() {
             self.store_whole(moved(packed.clone(), field.offset.into()), argument, argument.span);

@@ -69,7 +69,9 @@ pub(super) fn frame(
     // The structs that calls return in the middle of an expression. gcc needs no room for arguments.
     let results = (0..body.locals.len()).filter(|index| {
         let ty = program.ty(body.locals[*index].ty);
-        let is_result = body.storage.contains(index) && is_record(&ty.shape) && ty.name != "...";
+        let is_result = body.storage.contains(index)
+            && is_record(&ty.shape)
+            && ty.name != crate::Type::EXTRA_ARGUMENTS;
         is_result && !fits_registers(ty.size)
     });
     items.extend(results.map(Item::Local));

@@ -95,9 +95,9 @@ impl Wording<'_> {
             written.unwrap_or_else(|| self.name(&block, Some((address, size))))
         });
         let message = match *self.op() {
-            Op::Native { native, .. } => {
-                let reader = program.native(native).name;
-                format!("`{reader}` reads {name}, which has not been given a value.")
+            Op::Native { .. } => {
+                let reader = self.subject();
+                format!("{reader} reads {name}, which has not been given a value.")
             }
             _ => format!("{name} is read before it has been given a value."),
         };

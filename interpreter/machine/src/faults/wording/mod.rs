@@ -6,7 +6,7 @@ mod calls;
 mod memory;
 mod mini;
 
-use stackbook_ir::{LocalId, Op, Program, Scalar, StaticId};
+use stackbook_ir::{LocalId, Op, Program, Scalar, StaticId, Type};
 use stackbook_source::{Diagnostic, ErrorKind, Label, Language, Span, wide_text_advice};
 
 use super::{Cause, Fault, MemoryFault, Object};
@@ -85,12 +85,7 @@ impl Wording<'_> {
     }
 
     fn library_function(&self) -> Option<&str> {
-        let function = self.program.function_at(self.machine.pc());
-        match *self.op() {
-            _ if function.built_in => Some(&function.name),
-            Op::Native { native, .. } => Some(self.program.native(native).name),
-            _ => None,
-        }
+        self.machine.library_function(self.program)
     }
 
     /// If such text comes just before the address that is out of bounds, or may be what is copied.
@@ -119,12 +114,19 @@ impl Wording<'_> {
     /// A block, or its part of `size` bytes at `address`, as a sentence names it.
     fn name(&self, block: &Block, part: Option<(u32, u32)>) -> String {
         let Some(name) = block.name(self.program) else {
-            let is_literal = block.kind == BlockKind::Literal;
-            return if is_literal { "a string literal" } else { "an unnamed object" }.into();
+            return String::from(match block.kind {
+                BlockKind::Literal => "a string literal",
+                _ if self.holds_extra_arguments(block) => "the arguments for `...`",
+                _ => "an unnamed object",
+            });
         };
         let path = part.map(|(address, size)| block.path_to(self.program, address, size));
         let path = path.unwrap_or_default();
         if block.kind.is_on_heap() && path.is_empty() { name } else { format!("`{name}{path}`") }
+    }
+
+    fn holds_extra_arguments(&self, block: &Block) -> bool {
+        self.program.ty(block.ty).name == Type::EXTRA_ARGUMENTS
     }
 
     /// Adds where an object came from and, if it is dead, where it ended.
@@ -137,7 +139,7 @@ impl Wording<'_> {
             }
             BlockKind::Local => (
                 program.function_at(block.born).local(LocalId(block.number)).span,
-                "declared here",
+                if self.holds_extra_arguments(&block) { "passed here" } else { "declared here" },
                 "its life ended here",
             ),
             BlockKind::Stream => (program.origin(block.born).span, "opened here", "closed here"),
