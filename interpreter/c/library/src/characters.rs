@@ -1,7 +1,8 @@
 //! `ctype.h`, in the "C" locale. Each test gives the same nonzero value as glibc's.
 
 use stackbook_ir::Value;
-use stackbook_machine::{NativeFunction, Nature};
+use stackbook_machine::{NativeCall, NativeFunction, Nature};
+use stackbook_source::{Diagnostic, ErrorKind};
 
 use super::function;
 use stackbook_c_headers::numbers::is_space;
@@ -9,7 +10,8 @@ use stackbook_c_headers::numbers::is_space;
 macro_rules! of_character {
     ($name:literal, $result:expr) => {{
         const RESULT: fn(i64) -> i64 = $result;
-        function($name, |call| Ok(Value::i64(RESULT(call.int(0))))).of(Nature::OfCharacter(RESULT))
+        function($name, |call| Ok(Value::i64(RESULT(character(call)))))
+            .of(Nature::OfCharacter(RESULT))
     }};
 }
 
@@ -30,6 +32,18 @@ pub const NATIVES: &[NativeFunction] = &[
     of_character!("tolower", |c| change(c, u8::to_ascii_lowercase)),
     of_character!("toupper", |c| change(c, u8::to_ascii_uppercase)),
 ];
+
+/// glibc looks it up in a table, which reaches down to the negative `char`s.
+fn character(call: &mut NativeCall) -> i64 {
+    let c = call.int(0);
+    if !(-128..=255).contains(&c) && call.name() != "isascii" {
+        let message = format!("{} is given {c}, which is not a character.", call.subject());
+        let help = "It takes one character, such as `text[i]`, or `EOF`. With any other number, a \
+            real program may crash.";
+        call.warn(Diagnostic::new(ErrorKind::OutOfBounds, message).help(help));
+    }
+    c
+}
 
 fn test(c: i64, yes: i64, holds: impl Fn(&u8) -> bool) -> i64 {
     if u8::try_from(c).is_ok_and(|c| holds(&c)) { yes } else { 0 }

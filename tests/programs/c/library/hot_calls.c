@@ -8,9 +8,9 @@ printf("%d\n", turns); // expect: 6
 char *brief = strdup("abcdef");
 for (int i = 0; i < strlen(brief); i++) // error: UseAfterFree
     if (i == 3) free(brief);
-// %% Any `int` has a class.
+// %% An `int` that is no character has no class.
 long classes = 0;
-for (int c = -300; c < 300; c++) classes += !!isalpha(c) + (toupper(c) != c);
+for (int c = -300; c < 300; c++) classes += !!isalpha(c) + (toupper(c) != c); // warning: not a character
 printf("%ld\n", classes); // expect: 205
 // %%
 int size = 0;

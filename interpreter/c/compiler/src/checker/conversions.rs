@@ -235,6 +235,8 @@ impl Checker<'_, '_> {
             error.help("Single quotes make one character. A string is written as `\"text\"`.")
         } else if is_string && ty.is_integer() {
             error.help("Double quotes make a string. A single character is written as `'a'`.")
+        } else if from.pointee().is_some_and(Type::is_character) && ty.matches(&Type::INT) {
+            error.help("For one character of a string, write `text[i]`. For the number that it spells, write `atoi(text)`.")
         } else if ty.pointee().is_some_and(|target| target.matches(from)) {
             error.help("To point at a variable, put `&` before it.")
         } else if from.pointee().is_some_and(|source| source.matches(&ty)) {

@@ -29,6 +29,8 @@ n = list; // error: TypeError: put `*` before it
 // %%
 char c = "a"; // error: TypeError: Double quotes make a string
 // %%
+{ char word[] = "a"; isalpha(word); } // error: TypeError: For one character of a string
+// %%
 name + name // error: TypeError: use `strcat`
 // %%
 5.0 % 2 // error: TypeError: use `fmod`
