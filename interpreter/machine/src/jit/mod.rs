@@ -8,6 +8,7 @@
 //! general path would, and stops short of the deadline. So the two pass through the same states,
 //! pause at the same moments, and can change places at any instruction.
 
+mod cases;
 mod context;
 mod helpers;
 mod lower;

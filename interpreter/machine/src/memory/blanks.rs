@@ -85,8 +85,13 @@ impl Memory {
 
     fn new_batch(&mut self, list: usize, most: u32) -> Option<u32> {
         let room = room_in(list);
-        if self.allocator.gaps[list].is_empty() {
-            let (first, count) = self.find_room_for_some(room, most)?;
+        let found = match self.allocator.gaps[list].len() as u32 {
+            0 => Some(self.find_room_for_some(room, most)?),
+            // A program that frees each block before it makes the next gets whole batches too.
+            few if few < most / 8 => self.find_room(most * room).map(|first| (first, most)),
+            _ => None,
+        };
+        if let Some((first, count)) = found {
             let gaps = (0..count).rev().map(|index| (first + index * room, room));
             gaps.for_each(|gap| self.allocator.gaps[list].push(gap));
         }

@@ -246,7 +246,7 @@ impl Memory {
         all.map(|start| (start, most)).or_else(|| Some((self.find_room(room)?, 1)))
     }
 
-    fn find_room(&mut self, room: u32) -> Option<u32> {
+    pub(super) fn find_room(&mut self, room: u32) -> Option<u32> {
         if self.blocks.recycled.is_empty() && self.excess(ENTRY_BYTES) > 0 {
             return None;
         }

@@ -158,6 +158,9 @@ impl Default for Settings {
 }
 
 impl Machine {
+    /// Work on this many bytes counts a tick.
+    pub(crate) const BYTES_IN_TICK: u64 = 256;
+
     pub fn new(library: Library) -> Machine {
         Machine {
             memory: Memory::new(),
@@ -333,12 +336,7 @@ impl Machine {
 
     #[inline]
     pub(crate) fn charge_bytes(&mut self, bytes: u64) {
-        self.ticks += Machine::ticks_for_bytes(bytes);
-    }
-
-    #[inline]
-    pub(crate) fn ticks_for_bytes(bytes: u64) -> u64 {
-        bytes / 256
+        self.ticks += bytes / Machine::BYTES_IN_TICK;
     }
 
     fn forget_run(&mut self) {

@@ -6,7 +6,7 @@ use stackbook_ir::{Binary, Comparison, Operand, PLAIN, STATIC_START, Scalar, Tag
 use super::Lowering;
 use super::memory::{Datum, low_bytes, type_of};
 use crate::execute::can_hold_address;
-use crate::jit::profile::Case;
+use crate::jit::cases::Case;
 
 impl Lowering<'_> {
     pub(super) fn unary(

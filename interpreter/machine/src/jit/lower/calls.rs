@@ -15,9 +15,9 @@ use stackbook_ir::{
 use super::memory::{Area, Datum, Target};
 use super::stretches::ticks_for;
 use super::{FP, Frame, HOST_STACK, LARGEST_REGION, Lowering};
+use crate::jit::cases::Case;
 use crate::jit::context::{Context, host_address};
 use crate::jit::helpers::Enter;
-use crate::jit::profile::Case;
 use crate::jit::raw::Entry;
 use crate::jit::{Subject, Tally};
 use crate::state::Note;

@@ -9,8 +9,8 @@ use stackbook_codegen::{Binary, Path, Val};
 use stackbook_ir::{Label, Op, Operand, Scalar};
 
 use super::{FP, Frame, Lowering};
+use crate::jit::cases::needs_case;
 use crate::jit::context::Reason;
-use crate::jit::profile::needs_case;
 
 /// How far past its start a region may reach.
 const LONGEST_REGION: u32 = 1500;

@@ -7,8 +7,8 @@ use stackbook_ir::{Binary, Comparison, Operand, Scalar, Tag, Unary, Value};
 
 use super::Lowering;
 use super::memory::Datum;
+use crate::jit::cases::{Case, IDENTITY_TAGS};
 use crate::jit::helpers::{self, Characters, Sum};
-use crate::jit::profile::{Case, IDENTITY_TAGS};
 use crate::{Block, BlockKind};
 
 impl Lowering<'_> {
@@ -144,6 +144,7 @@ impl Lowering<'_> {
                 self.ir.guard_that(byte, Ir::Below, 256);
                 byte
             }),
+            Case::Prefixes(are_short) => self.first_difference(operands, are_short),
             Case::PlainText => {
                 let state = self.state(operands[1], Scalar::Dynamic);
                 self.guard_tag(state, Tag::Text);

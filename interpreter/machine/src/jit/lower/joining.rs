@@ -7,7 +7,7 @@ use stackbook_ir::{Operand, Reg, Scalar, Tag, TypeId};
 
 use super::Lowering;
 use super::memory::{Area, Datum};
-use crate::jit::profile::{Addition, Joined};
+use crate::jit::cases::{Addition, Joined};
 use crate::mini::SHORT_NUMBERS;
 use crate::{Block, BlockKind};
 

@@ -8,8 +8,9 @@ use stackbook_ir::{Base, LocalId, Op, Place};
 
 use super::memory::Area;
 use super::{FP, Lowering};
+use crate::jit::cases::Case;
 use crate::jit::helpers::{BlockOfLocal, EndOfArrays, EndScope, FindBlock};
-use crate::jit::profile::{Case, Seen};
+use crate::jit::profile::Seen;
 
 /// Whether taking an address all but always finds that the variable has its block.
 fn finds_block(seen: &Seen) -> bool {

@@ -29,9 +29,10 @@ use stackbook_codegen::{self as ir, Binary, Builder, EdgeId, Label, Path, Val};
 use stackbook_ir::{Base, Function, Op, Place, Program, Scalar};
 
 use self::loops::Damage;
+use super::cases::Case;
 use super::context::{Context, Departure, MARGIN, Reason};
 use super::helpers::FAILED;
-use super::profile::{Case, Profile, Seen};
+use super::profile::{Profile, Seen};
 use super::raw::Shared;
 use super::{Subject, Tally};
 use crate::Machine;

@@ -10,9 +10,9 @@ use super::memory::{Area, Datum, Target, number_of};
 use super::places::Displacement;
 use super::stretches::LONGEST_SHORT;
 use crate::jit::Subject;
+use crate::jit::cases::Case;
 use crate::jit::context::Context;
 use crate::jit::helpers::MakeBlanks;
-use crate::jit::profile::Case;
 use crate::memory::{Counts, blanks_for};
 use crate::{Block, BlockKind, Segment};
 

@@ -8,8 +8,9 @@ use stackbook_ir::{Base, Count, Place, Reg, STATIC_START, Scalar, StaticRole, Ta
 
 use super::Lowering;
 use super::memory::{Area, Datum, Target, number_of};
+use crate::jit::cases::Case;
 use crate::jit::context::Context;
-use crate::jit::profile::{Case, Reach};
+use crate::jit::profile::Reach;
 use crate::jit::{Subject, Tally};
 use crate::memory::{Access, PAGE};
 use crate::{Block, BlockKind, Segment};

@@ -9,8 +9,8 @@ use super::Lowering;
 use super::memory::{Datum, Target, low_bytes};
 use crate::Block;
 use crate::execute::NUDGE;
+use crate::jit::cases::Case;
 use crate::jit::helpers::Rebound;
-use crate::jit::profile::Case;
 
 impl Lowering<'_> {
     pub(super) fn address_of(

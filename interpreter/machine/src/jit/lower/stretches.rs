@@ -6,7 +6,7 @@ use stackbook_ir::{PLAIN_BYTE, Place, Scalar};
 use super::memory::{DATA, Datum, STATE, Target, low_bytes};
 use super::{GENERAL_WORK, Lowering};
 use crate::Machine;
-use crate::jit::profile::Case;
+use crate::jit::cases::Case;
 use crate::jit::raw::addresses_of_move_and_fill;
 use crate::memory::Access;
 
@@ -22,7 +22,7 @@ fn pieces(size: u32) -> impl Iterator<Item = (u32, u8)> {
 }
 
 pub(super) fn ticks_for(size: u32) -> u32 {
-    Machine::ticks_for_bytes(size.into()) as u32
+    size / Machine::BYTES_IN_TICK as u32
 }
 
 impl Lowering<'_> {

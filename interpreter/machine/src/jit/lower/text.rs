@@ -3,13 +3,14 @@
 use std::mem::offset_of;
 
 use stackbook_codegen::{Binary as Ir, Val};
-use stackbook_ir::{Operand, Reg, Scalar, StaticId, Tag};
+use stackbook_ir::{Operand, PLAIN, Reg, Scalar, StaticId, Tag};
 
 use super::Lowering;
-use super::memory::{Area, Datum, Target};
+use super::memory::{Area, Datum, Target, low_bytes};
+use crate::Machine;
+use crate::jit::cases::Case;
 use crate::jit::context::Context;
 use crate::jit::helpers::{Characters, Operation};
-use crate::jit::profile::Case;
 
 /// The top bit of each byte of a short string.
 const WIDE: i64 = 0x0080_8080_8080_8080;
@@ -60,6 +61,35 @@ impl Lowering<'_> {
         let address = self.ir.binary(Ir::Add, start, offset);
         let bases = self.bases(segment, address);
         Target { area: Area::Anywhere, index: Some(address), offset: 0, reach: None, bases }
+    }
+
+    /// Two numbers that are in the order of two strings, which must differ in their first seven bytes.
+    pub(super) fn first_difference(
+        &mut self,
+        texts: [Operand; 2],
+        are_short: [bool; 2],
+    ) -> [Val; 2] {
+        let [a, b] = [0, 1].map(|at| {
+            let (mut bits, size) = self.sized_text(texts[at], are_short[at]);
+            if !are_short[at] {
+                let (more, start) = (self.ir.plus(size, -8), self.ir.constant(0));
+                self.ir.guard_that(more, Ir::Below, Machine::BYTES_IN_TICK as i64 - 8);
+                let bytes = self.bytes_of_text(bits, size, start);
+                bits = self.read_bits(bytes, 8, Scalar::U64);
+            }
+            let bits = self.ir.extend(bits, 8, false);
+            self.ir.with(Ir::And, bits, low_bytes(u64::MAX, 7))
+        });
+        let differences = self.ir.binary(Ir::Xor, a, b);
+        self.ir.guard_that(differences, Ir::NotEqual, 0);
+        // A bit for each byte that comes before the first difference, and then a mask of one more.
+        let (below, others) =
+            (self.ir.plus(differences, -1), self.ir.with(Ir::Xor, differences, -1));
+        let same = self.ir.binary(Ir::And, below, others);
+        let same = self.ir.with(Ir::And, same, (PLAIN << 7) as i64);
+        let mask = self.ir.with(Ir::Multiply, same, 2 * 0xFF);
+        let mask = self.ir.with(Ir::Or, mask, 0xFF);
+        [a, b].map(|it| self.ir.binary(Ir::And, it, mask))
     }
 
     /// Has the machine work on a string, which is the first operand.

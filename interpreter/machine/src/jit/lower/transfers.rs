@@ -5,7 +5,8 @@ use stackbook_ir::{Base, LocalId, Operand, PLAIN, Place, Scalar, Tag};
 
 use super::Lowering;
 use super::memory::{Datum, low_bytes};
-use crate::jit::profile::{Case, Loaded};
+use crate::jit::cases::Case;
+use crate::jit::profile::Loaded;
 use crate::memory::Access;
 
 impl Lowering<'_> {
