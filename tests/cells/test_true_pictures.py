@@ -161,3 +161,18 @@ def test_the_simple_view_labels_a_block_that_a_report_may_name(c, mistake):
     made = c.run("n = malloc(sizeof *n);").displays[0]["image/svg+xml"]
     assert "H1" not in made
     assert "H1" in c.execute(mistake).displays[0]["image/svg+xml"]
+
+
+@pytest.mark.parametrize("view", ["machine", "simple"])
+@pytest.mark.parametrize("pointer", ["int *", "void *", "struct pair { int a, b; } *"])
+def test_a_block_of_no_bytes_has_no_value(c, view, pointer):
+    c.run(f"%view {view}\n%formats json svg")
+    (drawn,) = c.run(f"{pointer}p = malloc(0);").displays
+    assert drawn["application/json"]["heap"][0]["slots"] == []
+    assert "0 bytes" in drawn["image/svg+xml"]
+    (faulted,) = c.execute("*(char *)p = 1;").displays
+    assert "✗" in faulted["image/svg+xml"]
+
+
+def test_an_empty_array_says_so(mini):
+    assert "H1 empty array" in shown_text(mini.run("var none = [];"))

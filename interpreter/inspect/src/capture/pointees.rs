@@ -208,6 +208,8 @@ impl Capture<'_> {
         if let Content::Group { shape: Shape::Struct, slots: fields, .. } = &mut slots[0].content {
             let fields = std::mem::take(fields);
             slots.splice(..1, fields);
+        } else if block.size == 0 && block.kind != BlockKind::Array {
+            slots.remove(0);
         }
         slots
     }

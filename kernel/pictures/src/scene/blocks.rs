@@ -32,6 +32,8 @@ pub fn heading<'a>(block: &Block, rows: Rows) -> Vec<Line<'a>> {
     let (status, _, fill) = status(block);
     let size = counted(block.size, "byte");
     let kind = match block.type_name.as_str() {
+        "array" if block.size == 0 => "empty array",
+        _ if block.size == 0 => &size,
         _ if rows.is_compact() && !rows.across.hides_labels => "",
         "" => &size,
         // A procedure with no name is called by its keyword.
@@ -62,8 +64,7 @@ pub fn heading<'a>(block: &Block, rows: Rows) -> Vec<Line<'a>> {
     }
     let address = rows.layout.show(block.address);
     if rows.across.is_text {
-        // A block with no type is already headed by its size.
-        title.extend((!block.type_name.is_empty()).then(|| Run::plain(format!(", {size}"))));
+        title.extend((kind != size).then(|| Run::plain(format!(", {size}"))));
         title.push(Run::plain(format!(", at {address}")));
         return vec![Line::heading(title.into_iter().chain(status).collect(), fill)];
     }
