@@ -176,3 +176,8 @@ def test_a_block_of_no_bytes_has_no_value(c, view, pointer):
 
 def test_an_empty_array_says_so(mini):
     assert "H1 empty array" in shown_text(mini.run("var none = [];"))
+
+
+def test_the_environment_view_has_no_scope_for_temporaries(mini):
+    mini.run("%view environment\nfunction f(n) { if (n == 2) show(); return n; }")
+    assert "top level" not in shown_text(mini.run("f(1) + f(2)"))

@@ -22,12 +22,21 @@ pub struct Location<'a> {
 }
 
 impl Locations {
-    /// Numbers the locations that are new in this step, those of variables first.
+    /// Numbers the locations that are new in this step, those of variables first. What a closure
+    /// keeps follows the location that holds it, so that two closures' arrows need not cross.
     pub fn add(&mut self, snapshot: &Snapshot) {
-        for (owner, slot, _) in slots(snapshot) {
-            let cell = slot.pointer().filter(|_| slot.indirect.is_some());
-            let place = cell.map(|cell| (cell.owner, cell.address));
-            if let Some(place) = place.or(slot.address.map(|address| (owner, address))) {
+        let target = |slot: &Slot| slot.pointer().map(|it| (it.owner, it.address));
+        let placed = slots(snapshot).into_iter().filter_map(|(owner, slot, _)| {
+            let cell = target(slot).filter(|_| slot.indirect.is_some());
+            Some((cell.or(slot.address.map(|address| (owner, address)))?, slot))
+        });
+        let placed: Vec<_> = placed.collect();
+        for &(place, slot) in &placed {
+            let closure = slot.pointer().and_then(|it| block(snapshot, it.owner));
+            let captured =
+                closure.into_iter().filter(|it| it.is_closure()).flat_map(|it| &it.slots);
+            let kept = captured.filter_map(target).filter(|it| placed.iter().any(|at| at.0 == *it));
+            for place in std::iter::once(place).chain(kept) {
                 let next = self.numbers.len() + 1;
                 self.numbers.entry(place).or_insert(next);
             }

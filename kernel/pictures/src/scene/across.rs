@@ -24,8 +24,6 @@ pub struct Across {
     pub hides_labels: bool,
     /// Some block is new, garbage or the like, and says so.
     pub has_statuses: bool,
-    /// There is only one step, so no row need keep its place.
-    pub is_still: bool,
     pub is_crowded: bool,
     pub is_pickable: bool,
     pub locations: Locations,
@@ -61,7 +59,6 @@ impl Across {
             }
         }
         if let [only] = snapshots {
-            across.is_still = true;
             across.forms.find_turned(only);
         }
         across

@@ -30,13 +30,12 @@ pub fn panels<'a>(snapshot: &'a Snapshot, rows: Rows) -> Vec<Panel<'a>> {
         panels.extend((!slots.is_empty()).then(|| Panel::new(Zone::Stack, owner, lines)));
     }
     panels.extend(panels::stack(snapshot, |owner, frame| bindings(owner, &frame.slots)));
+    // The top level may hold only temporaries, which have no names.
+    panels.retain(|panel| panel.owner != Owner::TopLevel || panel.lines.len() > 1);
     if panels::is_flipped(snapshot) {
         panels.reverse();
     }
-    let mut all = rows.across.locations.all(snapshot);
-    if rows.across.is_still && !rows.across.is_text {
-        group_by_closure(snapshot, &mut all);
-    }
+    let all = rows.across.locations.all(snapshot);
     let mut memory: Vec<_> = all.iter().map(|it| location(snapshot, rows, it)).collect();
     if let folded @ 1.. = snapshot.folded_blocks.saturating_sub(snapshot.folded_garbage) {
         memory.push(Line::across(vec![Run::dim(words::folded(folded, "heap block"))], None));
@@ -45,25 +44,6 @@ pub fn panels<'a>(snapshot: &'a Snapshot, rows: Rows) -> Vec<Panel<'a>> {
     let closures = snapshot.heap.iter().filter(|block| block.is_closure());
     panels.extend(closures.map(|block| closure(snapshot, rows, block)));
     panels
-}
-
-/// Puts the locations that a closure keeps under the one that holds it, so that its arrows need
-/// not cross another closure's.
-fn group_by_closure(snapshot: &Snapshot, all: &mut Vec<Location>) {
-    let closure = |it: &Location| {
-        locations::block(snapshot, it.slot.pointer()?.owner).filter(|it| it.is_closure())
-    };
-    let closures: Vec<_> = all.iter().map(closure).collect();
-    let mut numbered: Vec<_> = all.drain(..).enumerate().collect();
-    numbered.sort_by_cached_key(|(at, location)| {
-        let keeps = |closure: &Block| {
-            let mut kept = closure.slots.iter().filter_map(Slot::pointer);
-            kept.any(|it| location.slot.address == Some(it.address))
-        };
-        let holder = closures.iter().position(|it| it.is_some_and(keeps));
-        holder.filter(|_| closures[*at].is_none()).map_or((*at, false), |holder| (holder, true))
-    });
-    all.extend(numbered.into_iter().map(|(_, location)| location));
 }
 
 fn binding<'a>(rows: Rows, slot: &Slot, place: &str) -> Line<'a> {
@@ -82,7 +62,7 @@ fn location<'a>(snapshot: &Snapshot, rows: Rows, location: &Location<'a>) -> Lin
             block.state == BlockState::Garbage || block.collection == Some(Collection::Marked);
         let status = blocks::status(block).0;
         cell.runs.extend(is_told.then(|| Run { text: format!("  {}", status.text), ..status }));
-        cell.fill = cell.fill.or(block.fresh.then_some(Fill::Changed));
+        cell.fill = cell.fill.or((block.fresh && !is_told).then_some(Fill::Changed));
     }
     let mut line = Line::of([Cell::default(), Cell::new(vec![maps_to(label)]), cell]);
     line.slot = Some(slot);

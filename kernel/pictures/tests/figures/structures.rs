@@ -161,6 +161,9 @@ fn the_arrows_of_two_closures_neither_cross_nor_are_steep() {
     let mut ends: Vec<_> = arrows(&scene).map(ends).collect();
     ends.sort_unstable();
     assert!(ends.len() == 6 && ends.is_sorted_by_key(|it| it.1), "{ends:?}");
+    let locations = tables(&scene).nth(1).expect("memory follows the environment");
+    let rows: Vec<_> = words(locations).into_iter().filter(|it| !it.is_empty()).collect();
+    assert_eq!(rows.join(" "), "L1 closure L2 1 L3 2 L4 closure L5 3 L6 4");
 }
 
 #[test]
