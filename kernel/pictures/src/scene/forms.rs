@@ -152,6 +152,7 @@ impl Forms {
 
     /// Finds a heap that is one short list halfway through its reversal: in the order in which
     /// they were made, the first nodes each point at the one before and the rest at the one after.
+    /// It takes a link each way, or a list that grows at its head would pass for one.
     pub fn find_turned(&mut self, snapshot: &Snapshot) {
         let heap = &snapshot.heap;
         let leads = |from: usize, to: Option<&Block>| {
@@ -166,7 +167,7 @@ impl Forms {
         };
         let back = |&at: &usize| leads(at, at.checked_sub(1).map(|it| &heap[it]));
         let turned = (0..heap.len()).take_while(back).count();
-        if (2..heap.len()).contains(&turned)
+        if (2..heap.len().saturating_sub(1)).contains(&turned)
             && heap.len() <= MOST_TURNED
             && (turned..heap.len()).all(|at| leads(at, heap.get(at + 1)))
         {

@@ -134,6 +134,16 @@ fn a_half_reversed_list_keeps_its_order() {
 }
 
 #[test]
+fn a_node_beside_a_list_that_grew_at_its_head_is_no_reversal() {
+    let node = |(it, next)| block(it, vec![("value", value(it)), ("next", link(next))]);
+    let buckets = array(Shape::Array, [2, 3].map(link));
+    for root in [link(2), buckets] {
+        let scene = scene::picture(&memory(View::Simple, root, (1..).zip([0, 1, 0]).map(node)));
+        assert!(arrows(&scene).all(|it| it.points.len() == 2 && it.points[0].x < tip(it).x));
+    }
+}
+
+#[test]
 fn empty_buckets_are_as_tall_as_used_ones() {
     let heap = (1..=2).map(|it| block(it, vec![("key", value(it)), ("next", link(0))]));
     let buckets = array(Shape::Array, [1, 0, 2, 0].map(link));
