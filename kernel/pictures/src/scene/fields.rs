@@ -86,6 +86,12 @@ pub fn is_array(block: &Block) -> bool {
     matches!(&block.slots[..], [Slot { name, content: Content::Group { shape: Shape::Array, .. }, .. }] if name.is_empty())
 }
 
+/// Whether it is an array of nothing but pointers, such as the rows of a matrix.
+pub fn is_table(block: &Block) -> bool {
+    let is_link = |it: &Slot| it.pointer().is_some() || is_null(it) || it.is_fold();
+    is_array(block) && block.slots[0].parts().iter().all(is_link)
+}
+
 /// The same for blocks of one kind, as the nodes of a list are.
 pub fn kind(block: &Block) -> String {
     match block.type_name.as_str() {

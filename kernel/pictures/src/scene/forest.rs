@@ -20,7 +20,8 @@ pub struct Forest {
 pub struct Node {
     /// The first and last step at which it exists.
     pub steps: RangeInclusive<usize>,
-    kind: String,
+    /// `None` for a table, which is no node of a list or a tree.
+    kind: Option<String>,
     pub parent: Option<u64>,
     /// In the order of their fields.
     pub children: Vec<Edge>,
@@ -51,12 +52,12 @@ impl Forest {
             for (number, panel) in blocks(panels) {
                 let node = forest.nodes.entry(number).or_insert_with(|| Node {
                     steps: step..=step,
-                    kind: String::new(),
+                    kind: None,
                     parent: None,
                     children: Vec::new(),
                 });
                 node.steps = *node.steps.start()..=step;
-                node.kind = panel.block.map(fields::kind).unwrap_or_default();
+                node.kind = panel.block.filter(|it| !fields::is_table(it)).map(fields::kind);
             }
         }
         // The step with the most links shows the structure best, so it chooses first.
@@ -140,9 +141,10 @@ impl Forest {
     }
 
     pub fn is_kin(&self, parent: u64, edge: &Edge) -> bool {
+        let kind = &self.nodes[&parent].kind;
         edge.is_in_tree
             || [parent, edge.child].contains(&HEAP_FOLD)
-            || self.nodes[&edge.child].kind == self.nodes[&parent].kind
+            || kind.is_some() && self.nodes[&edge.child].kind == *kind
     }
 
     fn adopt(&mut self, parent: u64, edge: Edge) {

@@ -135,6 +135,7 @@ fn storeyed<'a>(block: &'a Block, rows: Rows) -> Option<Node<'a>> {
             let places: Vec<_> = array.parts().iter().map(|it| link(it, rows)).collect();
             let empty = || boxes(vec![small("[]")], CAPTION);
             lines.push(if places.is_empty() { empty() } else { row(rows, &places, CAPTION) });
+            meaning = Some("an array of nodes".into());
             vec!["[0] [1] …".into()]
         }
         _ => {

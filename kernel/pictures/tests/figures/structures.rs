@@ -144,6 +144,20 @@ fn a_node_beside_a_list_that_grew_at_its_head_is_no_reversal() {
 }
 
 #[test]
+fn the_rows_of_an_array_of_arrays_lie_beside_their_pointers() {
+    let of = |number, elements: [Content; 2]| Block {
+        type_name: "array".into(),
+        ..block(number, vec![("", array(Shape::Array, elements))])
+    };
+    let heap = [of(1, [1, 2].map(value)), of(2, [3, 4].map(value)), of(3, [1, 2].map(link))];
+    for view in [View::Simple, View::Machine] {
+        let scene = scene::picture(&memory(view, link(3), heap.clone().into_iter()));
+        let to_rows: Vec<_> = arrows(&scene).skip(1).map(|it| it.points.len()).collect();
+        assert_eq!(to_rows, [2, 2], "{view:?}");
+    }
+}
+
+#[test]
 fn empty_buckets_are_as_tall_as_used_ones() {
     let heap = (1..=2).map(|it| block(it, vec![("key", value(it)), ("next", link(0))]));
     let buckets = array(Shape::Array, [1, 0, 2, 0].map(link));
