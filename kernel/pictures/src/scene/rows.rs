@@ -24,8 +24,8 @@ pub struct Line<'a> {
     pub links: Vec<Link<'a>>,
     /// The table breaks after this row, so that arrows can reach its strip from below.
     pub open_below: bool,
-    /// Its strip lies under captions and indices, so arrows may also come down on those.
-    pub is_under_indices: bool,
+    /// How many rows over its strip are its indices and captions, on which arrows may come down.
+    pub captions: usize,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -75,6 +75,7 @@ fn flat<'a>(
     let pitch = pitch(&parts);
     let is_alone = matches!(rows.owner, Owner::Block(_) | Owner::Literal) || rows.is_compact();
     let room = if is_alone { ALONE } else { BESIDE };
+    let is_under_variables = matches!(rows.owner, Owner::Expression | Owner::Literal);
     let (first, mut rest) = (lines.len(), &parts[..]);
     while !rest.is_empty() {
         let (mut widths, mut used) = (Vec::new(), 0);
@@ -87,7 +88,8 @@ fn flat<'a>(
         }
         let parts;
         (parts, rest) = rest.split_at(widths.len());
-        lines.extend([captions(rows, parts, &widths), values(rows, parts, &widths)]);
+        lines.push(captions(rows, parts, &widths));
+        lines.push(Line { captions: is_under_variables.into(), ..values(rows, parts, &widths) });
     }
     if let [.., above, last] = &mut lines[first..] {
         add_end(rows, array, above, last);
@@ -200,7 +202,7 @@ fn pool<'a>(
     let (mut captions, mut values) =
         (field_names(rows, &parts, &widths), values(rows, &parts, &widths));
     (captions.row.joined, values.row.joined, values.open_below) = (true, true, true);
-    values.is_under_indices = true;
+    values.captions = 2;
     for strip in [&mut captions, &mut values].into_iter().flat_map(|line| &mut line.row.strip) {
         ends.iter().for_each(|&end| strip.cells[end - 1].ends_record = true);
     }

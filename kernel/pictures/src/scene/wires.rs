@@ -266,13 +266,15 @@ fn entries(target: Target, panel: &Panel, placed: &Placed, falling: bool) -> Vec
         }
         Landing::Cell(index) => {
             let cell = placed.value(panel, target.line, Some(index));
-            if !panel.lines[target.line].is_under_indices {
-                return along(cell, Direction::Down, 0);
+            let captions = panel.lines[target.line].captions;
+            // In a pool, where it starts: its record starts there too, if it is the first.
+            let cell = if captions > 1 { Rect { width: GRID, ..cell } } else { cell };
+            let mut ports = along(cell, Direction::Down, 0);
+            if captions > 1 || captions == target.line {
+                let above = Rect { y: placed.rows[target.line - captions].y, ..cell };
+                ports.extend(along(above, Direction::Up, 0));
             }
-            // Where it starts, since that is where its record starts too, if it is the first.
-            let start = Rect { width: GRID, ..cell };
-            let above = Rect { y: placed.rows[target.line - 2].y, ..start };
-            [along(start, Direction::Down, 0), along(above, Direction::Up, 0)].concat()
+            ports
         }
     }
 }

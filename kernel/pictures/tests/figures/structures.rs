@@ -158,6 +158,18 @@ fn the_rows_of_an_array_of_arrays_lie_beside_their_pointers() {
 }
 
 #[test]
+fn an_arrow_comes_down_on_the_index_of_an_element_below_it() {
+    let mut snapshot = memory(View::Simple, link(0), std::iter::empty());
+    let words = array(Shape::Array, (0..9).map(value));
+    snapshot.expressions = block(9, vec![("pool as long[9]", words)]).slots;
+    let word = to_slot(Owner::Expression, &snapshot.expressions[0].parts()[4]);
+    snapshot.statics[0].content = Content::Pointer(word);
+    let scene = scene::picture(&snapshot);
+    let arrow = arrows(&scene).next().expect("the pointer has an arrow");
+    assert_eq!((arrow.points.len(), tip(arrow).y), (3, reached(&scene, arrow).y));
+}
+
+#[test]
 fn empty_buckets_are_as_tall_as_used_ones() {
     let heap = (1..=2).map(|it| block(it, vec![("key", value(it)), ("next", link(0))]));
     let buckets = array(Shape::Array, [1, 0, 2, 0].map(link));
