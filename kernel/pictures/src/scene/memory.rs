@@ -93,8 +93,7 @@ fn draw(snapshot: &Snapshot, panels: &[Panel], plan: &Plan, router: &mut Router)
         Item::Label(Label::new(at, zone.heading(snapshot, panels)))
     };
     let headings: Vec<_> = plan.headings.iter().map(heading).collect();
-    let mut registers = registers::labels(panels, &placed);
-    registers.extend(registers::chain(snapshot, panels, &placed).into_iter().map(Item::Arrow));
+    let registers = registers::items(snapshot, panels, &placed);
     let all_ties: Vec<_> = tables.iter().flat_map(|it| ties(it)).collect();
     let others = headings.iter().chain(&registers).chain(&all_ties).map(Item::bounds);
     let obstacles: Vec<_> = tables.iter().flatten().map(Table::bounds).chain(others).collect();

@@ -9,7 +9,7 @@ use super::rows::{Line, Place};
 use super::{Arrow, Border, CAPTION, Cell, Fill, GRID, Ink, Item, Label, Point, Rect, Run};
 
 /// How far the chain stands out from the left of the stack.
-const CHAIN: i32 = 3 * GRID;
+const CHAIN: i32 = 2 * GRID;
 
 /// Notes in their rows where the registers point.
 pub fn mark(snapshot: &Snapshot, panels: &mut [Panel]) {
@@ -22,18 +22,22 @@ pub fn mark(snapshot: &Snapshot, panels: &mut [Panel]) {
     }
 }
 
-pub fn labels(panels: &[Panel], placed: &[Placed]) -> Vec<Item> {
+/// The chain of saved FPs, and outside it the names of the registers.
+pub fn items(snapshot: &Snapshot, panels: &[Panel], placed: &[Placed]) -> Vec<Item> {
+    let chain = chain(snapshot, panels, placed);
+    let apart = if chain.is_empty() { 5 } else { CHAIN + 3 };
     let rows = panels.iter().zip(placed).flat_map(|(panel, at)| panel.lines.iter().zip(&at.rows));
     let label = |(line, row): (&Line, &Rect)| {
         let label = Label::new(row.corner(), vec![Run::plain(line.row.registers).bold()]);
-        let by = Point { x: -label.bounds().width - 5, y: (row.height - 17) / 2 };
+        let by = Point { x: -label.bounds().width - apart, y: (row.height - 17) / 2 };
         Item::Label(Label { is_unspoken: true, ..label }).moved(by)
     };
-    rows.filter(|(line, _)| !line.row.registers.is_empty()).map(label).collect()
+    let labels = rows.filter(|(line, _)| !line.row.registers.is_empty()).map(label);
+    labels.chain(chain.into_iter().map(Item::Arrow)).collect()
 }
 
 /// An arrow from each saved FP to the row whose address it is.
-pub fn chain(snapshot: &Snapshot, panels: &[Panel], placed: &[Placed]) -> Vec<Arrow> {
+fn chain(snapshot: &Snapshot, panels: &[Panel], placed: &[Placed]) -> Vec<Arrow> {
     let link = |(index, panel): (usize, &Panel)| {
         let frame = snapshot.frames().find(|it| panel.owner == Owner::Frame(it.depth))?;
         let line =

@@ -67,6 +67,12 @@ fn a_gap_in_a_frame_has_a_row_and_a_saved_fp_an_arrow() {
     let chain: Vec<_> =
         arrows(&scene).map(|it| (it.points[0].x, text_at_tip(&scene, it))).collect();
     assert_eq!(chain, [(headed(&scene, "f()").x, "saved FP".into())]);
+    let outermost = arrows(&scene).map(|it| it.points[1].x).min();
+    let register_ends = scene.items.iter().filter_map(|item| match item {
+        Item::Label(label) if label.is_unspoken => Some(label.bounds().right() + 3),
+        _ => None,
+    });
+    assert_eq!(register_ends.max(), outermost, "the arrow keeps clear of `FP`");
 }
 
 #[test]
