@@ -183,6 +183,22 @@ def test_a_quiz_accepts_a_field_named_through_a_variable(mini):
     assert all(f"&quot;{it}.plays&quot;" in quiz["text/html"] for it in ("H1", "song"))
 
 
+@pytest.mark.parametrize(
+    ("value", "hint", "answer"),
+    [
+        ("&point.x", "give its location", "L3"),
+        ("point", "{f -> L1, g -> L2}", "{x ↦ L3}"),
+        ("[7]", "[L1, L2]", "[L4]"),
+        ("let n = 1 in proc () n", "For a closure, give its label", "H3"),
+    ],
+)
+def test_a_quiz_on_locations_says_how_to_write_its_answer(mini, value, hint, answer):
+    mini.run("%view environment\nvar point = {x: 1};")
+    quiz = mini.run(f"%%quiz\nvar other = ({value});")
+    assert hint in shown_text(quiz)
+    assert f"&quot;{answer}&quot;" in quiz.displays[0]["text/html"]
+
+
 def test_a_quiz_keeps_its_warnings_for_the_answer(c):
     cell = '%%quiz\nint n = 2147483647; n++; fprintf(stderr, "aside");'
     quiz = c.run(cell)

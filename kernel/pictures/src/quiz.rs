@@ -1,6 +1,10 @@
 //! A picture with what a cell changed left blank, and the answer to it.
 
-use stackbook_snapshot::{Aim, BlockState, Content, Owner, Slot, Snapshot, StackEntry, View};
+use std::collections::BTreeSet;
+
+use stackbook_snapshot::{
+    Aim, BlockState, Content, Owner, Pointer, Slot, Snapshot, StackEntry, View,
+};
 
 use crate::{Document, Locations, words};
 
@@ -78,18 +82,15 @@ impl Quiz {
     }
 
     pub fn prompt(&self) -> Document {
-        let has_pointers =
-            self.answer.leaves().any(|slot| slot.changed && slot.pointer().is_some());
-        let prompt = match (self.blanks(), self.question.style.view) {
-            (0, _) => "What does this cell give?",
-            _ if !has_pointers => "Fill in the blanks.",
-            (_, View::Environment) => "Fill in the blanks. For a pointer, give its location.",
-            _ => "Fill in the blanks. For a pointer, give the name or label of its target.",
-        };
+        let asked = self.answer.leaves().filter(|slot| slot.changed).filter_map(Slot::pointer);
+        let hints: BTreeSet<_> = asked.map(|pointer| hint(&self.answer, pointer)).collect();
+        let task =
+            if self.blanks() == 0 { "What does this cell give?" } else { "Fill in the blanks." };
+        let prompt = [task].into_iter().chain(hints).collect::<Vec<_>>().join(" ");
         let has_new_blocks = self.answer.heap.iter().filter(|block| block.fresh).count() > 1;
         let prompt = match self.answer.frames().next_back().filter(|it| it.returning.is_some()) {
             Some(call) => format!("`{}` is about to return. {prompt}", call.function),
-            None => prompt.to_owned(),
+            None => prompt,
         };
         let prompt = Document::default().paragraph(prompt);
         match has_new_blocks && self.question.style.view != View::Environment {
@@ -109,6 +110,20 @@ impl Quiz {
 fn is_linkage(slot: &Slot) -> bool {
     use stackbook_snapshot::Role;
     matches!(slot.role, Role::ReturnAddress | Role::SavedFp)
+}
+
+/// How to write a pointer in a blank.
+fn hint(snapshot: &Snapshot, pointer: &Pointer) -> &'static str {
+    if snapshot.style.view != View::Environment {
+        return "For a pointer, give the name or label of its target.";
+    }
+    match crate::locations::block(snapshot, pointer.owner).filter(|_| pointer.aim == Aim::Whole) {
+        _ if pointer.owner == Owner::Code => "For a function, give its name.",
+        Some(block) if block.is_closure() => "For a closure, give its label.",
+        Some(block) if block.type_name == "record" => "Write a record as `{f -> L1, g -> L2}`.",
+        Some(block) if block.type_name == "array" => "Write an array as `[L1, L2]`.",
+        _ => "For a pointer, give its location.",
+    }
 }
 
 /// The ways to write what a slot holds. The script also forgives spaces, and an arrow or `&`.
