@@ -1,5 +1,6 @@
 """Builds the course as a site: `sphinx-build notebooks dist/site`. See docs/publishing.md."""
 
+import re
 from typing import Any
 
 from docutils import nodes
@@ -27,6 +28,8 @@ nb_execution_mode = "off"
 # Pictures and reports say "cell 9, line 1", so a reader needs both numbers.
 nb_number_source_lines = True
 
+SENTENCE = re.compile(r"(?:warning \(\w+\)|= help): [^<\n]*")
+
 
 def number_cells(_app: Sphinx, page: nodes.document) -> None:
     for cell in page.findall(nodes.container):
@@ -38,13 +41,15 @@ def set_language(app: Sphinx, name: str, _template: str, context: dict[str, Any]
     context["language"] = app.env.metadata.get(name, {}).get("lang", context["language"])
 
 
-def let_keys_scroll(
+def fit_listings(
     _: Sphinx, _name: str, _template: str, context: dict[str, Any], _page: Any
 ) -> None:
-    context["body"] = context.get("body", "").replace("<pre>", '<pre tabindex="0">')
+    """A warning's sentences wrap, and keys can scroll whatever does not."""
+    body = SENTENCE.sub(r'<span class="sentence">\g<0></span>', context.get("body", ""))
+    context["body"] = body.replace("<pre>", '<pre tabindex="0">')
 
 
 def setup(app: Sphinx) -> None:
     app.connect("doctree-read", number_cells)
     app.connect("html-page-context", set_language)
-    app.connect("html-page-context", let_keys_scroll)
+    app.connect("html-page-context", fit_listings)

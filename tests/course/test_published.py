@@ -182,6 +182,20 @@ def test_the_menu_of_the_site_opens_on_a_phone(page, site):
     page.wait_for_url("**/02-the-call-stack.html")
 
 
+def test_a_phone_shows_the_whole_sentence_of_a_warning(page, site):
+    page.set_viewport_size(PHONE)
+    page.goto((site / "06-memory-bug-clinic.html").as_uri())
+    for words in ["nothing can free it.", "goes away."]:
+        box = page.locator(".stderr").get_by_text(words).bounding_box()
+        assert box["x"] + box["width"] <= PHONE["width"]
+
+
+def test_a_printed_quiz_or_report_is_not_cut_in_two(page, site):
+    page.goto((site / f"{TOUR.stem}.html").as_uri())
+    breaks = "(all) => all.map((it) => getComputedStyle(it).breakInside)"
+    assert page.eval_on_selector_all(".stackbook-quiz, .stackbook-report", breaks) == ["avoid"] * 3
+
+
 @each_notebook
 def test_the_site_fits_a_phone_and_paper(page, site, notebook):
     page.set_viewport_size(PHONE)

@@ -49,7 +49,7 @@ pub fn report(report: &Report) -> String {
         details += &preformatted(traceback::calls(&report.calls).trim_start());
     }
     format!(
-        r#"<div class="stackbook-report {NO_MATHJAX}" style="margin:4px 0 10px;padding:2px 0 2px 12px;border-left:4px solid {RED}"><p style="margin:4px 0"><b style="{}">{}:</b> {}</p>{details}{}</div>"#,
+        r#"<div class="stackbook-report {NO_MATHJAX}" style="margin:4px 0 10px;padding:2px 0 2px 12px;border-left:4px solid {RED};page-break-inside:avoid"><p style="margin:4px 0"><b style="{}">{}:</b> {}</p>{details}{}</div>"#,
         tinted(RED),
         escape(&traceback::name(report)),
         prose(&report.message),

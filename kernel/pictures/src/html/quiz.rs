@@ -23,7 +23,7 @@ pub fn quiz(quiz: &Quiz, question: &[Scene]) -> String {
     answer.extend(has_picture.then(|| picture(&scene::picture(&quiz.answer))));
     let script = embedding::script(include_str!("quiz.js"));
     format!(
-        r#"<div class="stackbook-quiz {NO_MATHJAX}">{asked}{}</div>{script}"#,
+        r#"<div class="stackbook-quiz {NO_MATHJAX}" style="page-break-inside:avoid">{asked}{}</div>{script}"#,
         folded("Answer", &answer)
     )
 }
