@@ -134,6 +134,42 @@ fn a_half_reversed_list_keeps_its_order() {
 }
 
 #[test]
+fn a_node_beside_a_list_that_grew_at_its_head_is_no_reversal() {
+    let node = |(it, next)| block(it, vec![("value", value(it)), ("next", link(next))]);
+    let buckets = array(Shape::Array, [2, 3].map(link));
+    for root in [link(2), buckets] {
+        let scene = scene::picture(&memory(View::Simple, root, (1..).zip([0, 1, 0]).map(node)));
+        assert!(arrows(&scene).all(|it| it.points.len() == 2 && it.points[0].x < tip(it).x));
+    }
+}
+
+#[test]
+fn the_rows_of_an_array_of_arrays_lie_beside_their_pointers() {
+    let of = |number, elements: [Content; 2]| Block {
+        type_name: "array".into(),
+        ..block(number, vec![("", array(Shape::Array, elements))])
+    };
+    let heap = [of(1, [1, 2].map(value)), of(2, [3, 4].map(value)), of(3, [1, 2].map(link))];
+    for view in [View::Simple, View::Machine] {
+        let scene = scene::picture(&memory(view, link(3), heap.clone().into_iter()));
+        let to_rows: Vec<_> = arrows(&scene).skip(1).map(|it| it.points.len()).collect();
+        assert_eq!(to_rows, [2, 2], "{view:?}");
+    }
+}
+
+#[test]
+fn an_arrow_comes_down_on_the_index_of_an_element_below_it() {
+    let mut snapshot = memory(View::Simple, link(0), std::iter::empty());
+    let words = array(Shape::Array, (0..9).map(value));
+    snapshot.expressions = block(9, vec![("pool as long[9]", words)]).slots;
+    let word = to_slot(Owner::Expression, &snapshot.expressions[0].parts()[4]);
+    snapshot.statics[0].content = Content::Pointer(word);
+    let scene = scene::picture(&snapshot);
+    let arrow = arrows(&scene).next().expect("the pointer has an arrow");
+    assert_eq!((arrow.points.len(), tip(arrow).y), (3, reached(&scene, arrow).y));
+}
+
+#[test]
 fn empty_buckets_are_as_tall_as_used_ones() {
     let heap = (1..=2).map(|it| block(it, vec![("key", value(it)), ("next", link(0))]));
     let buckets = array(Shape::Array, [1, 0, 2, 0].map(link));
@@ -161,6 +197,9 @@ fn the_arrows_of_two_closures_neither_cross_nor_are_steep() {
     let mut ends: Vec<_> = arrows(&scene).map(ends).collect();
     ends.sort_unstable();
     assert!(ends.len() == 6 && ends.is_sorted_by_key(|it| it.1), "{ends:?}");
+    let locations = tables(&scene).nth(1).expect("memory follows the environment");
+    let rows: Vec<_> = words(locations).into_iter().filter(|it| !it.is_empty()).collect();
+    assert_eq!(rows.join(" "), "L1 closure L2 1 L3 2 L4 closure L5 3 L6 4");
 }
 
 #[test]
