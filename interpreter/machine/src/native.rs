@@ -87,13 +87,15 @@ pub struct NativeCall<'a> {
 /// Arguments. One that was not passed reads as zero.
 impl<'a> NativeCall<'a> {
     /// The type of the argument for a `...` that a pointer is at, if that is where it is.
+    #[inline]
     pub fn extra_argument_at(&self, pointer: Value) -> Option<&'a Type> {
         let (_, block) = self.machine.memory.owner(pointer).filter(|it| it.1.live)?;
         let packed =
             Some(self.program.ty(block.ty)).filter(|it| it.name == Type::EXTRA_ARGUMENTS)?;
         let offset = (pointer.bits as u32).wrapping_sub(block.start);
-        let after = packed.fields().partition_point(|it| it.offset <= offset);
-        let field = packed.fields()[..after].last().filter(|it| it.offset == offset)?;
+        // Each takes at least eight bytes.
+        let mut possible = packed.fields().iter().take(offset as usize / 8 + 1);
+        let field = possible.rfind(|it| it.offset <= offset).filter(|it| it.offset == offset)?;
         Some(self.program.ty(field.ty))
     }
 

@@ -157,11 +157,16 @@ impl Page {
 
     fn push_text(&mut self, class: &str, text: &str) {
         let text = strip_str(text).to_string();
+        // A warning's sentences wrap, though its carets must stay under what they point at.
+        let line = |line: &str| match encode_text(line) {
+            line if line.starts_with("warning (") || line.trim_start().starts_with("= help: ") => {
+                format!("<span class=\"sentence\">{line}</span>")
+            }
+            line => line.into(),
+        };
+        let text: String = text.split_inclusive('\n').map(line).collect();
         // A browser drops the line break that directly follows `<pre>`, so one is always given.
-        self.push(&format!(
-            "<pre class=\"{class}\" tabindex=\"0\">\n{}</pre>\n",
-            encode_text(&text)
-        ));
+        self.push(&format!("<pre class=\"{class}\" tabindex=\"0\">\n{text}</pre>\n"));
     }
 }
 
@@ -170,6 +175,15 @@ mod tests {
     use stackbook_notebook::Stage;
 
     use super::*;
+
+    #[test]
+    fn only_the_sentences_of_a_warning_may_wrap() {
+        let mut page = Page::new("a.c", Language::C, None, false);
+        page.output.write(Stream::Error, b"warning (Leak): <H1>\n1 | p = 0;\n  = help: Free it.\n");
+        let sentence = |text| format!("<span class=\"sentence\">{text}\n</span>");
+        let [first, last] = ["warning (Leak): &lt;H1&gt;", "  = help: Free it."].map(sentence);
+        assert!(page.finish(None).contains(&format!("{first}1 | p = 0;\n{last}")));
+    }
 
     #[test]
     fn the_users_text_stays_text() {

@@ -122,8 +122,7 @@ impl Wording<'_> {
                     ..0 => format!("{subject} {verb} before the start of {name}."),
                     0.. => format!("{subject} {verb} past the end of {name}."),
                 };
-                let (has, size) = (counted(bounds.size.into(), "byte"), counted(size, "byte"));
-                let help = format!("It has {has}, and this is {size} at offset {offset}.");
+                let help = self.extent(&bounds, offset, size);
                 self.about_small(say(OutOfBounds, message).help(help), object)
             }
             Refusal::Index { object, index, count } => {
@@ -136,6 +135,25 @@ impl Wording<'_> {
             }
         };
         Fault { address, ..fault }
+    }
+
+    /// In elements, if the program's own access is to one, and otherwise in bytes.
+    fn extent(&self, bounds: &Block, offset: i64, size: u64) -> String {
+        let element = match self.program.ty(bounds.ty).shape {
+            _ if self.library_function().is_some() => None,
+            _ if bounds.kind == BlockKind::Malloc => Some(bounds.ty),
+            Shape::Array { element, .. } => Some(element),
+            _ => None,
+        };
+        let has = u64::from(bounds.size);
+        if element.is_some_and(|it| size > 0 && size == self.program.ty(it).size.into())
+            && [has, offset.unsigned_abs()].iter().all(|it| it.is_multiple_of(size))
+        {
+            let (has, index) = (counted(has / size, "element"), offset / size as i64);
+            return format!("It has {has}, and this is index {index}.");
+        }
+        let (has, size) = (counted(has, "byte"), counted(size, "byte"));
+        format!("It has {has}, and this is {size} at offset {offset}.")
     }
 
     /// As [`Wording::about`], for an object that may have been given too little room.
