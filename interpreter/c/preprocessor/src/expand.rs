@@ -176,7 +176,11 @@ impl Reader<'_> {
         match name {
             "__LINE__" => Some((i64::from(self.sources.line(span)) + file.line_shift).to_string()),
             "__FILE__" => file.presumed_name.clone().or_else(|| Some(string_literal(&file.path))),
-            "__FILE_NAME__" => file.path.rsplit(['/', '\\']).next().map(string_literal),
+            "__FILE_NAME__" => {
+                let path =
+                    file.presumed_name.as_ref().map_or(&*file.path, |it| it.trim_matches('"'));
+                path.rsplit(['/', '\\']).next().map(string_literal)
+            }
             "__BASE_FILE__" => Some(string_literal(&self.includers.first().unwrap_or(file).path)),
             "__DATE__" | "__TIME__" if self.sources.date_and_time.is_some() => {
                 let [date, time] = self.sources.date_and_time.as_ref()?;

@@ -289,6 +289,10 @@ pub(crate) struct Parameters {
     pub variadic: bool,
 }
 
+pub(crate) fn is_option(lexeme: &Lexeme) -> bool {
+    lexeme.text() == "__VA_OPT__"
+}
+
 impl Macro {
     /// Reads what follows the name in a `#define`.
     pub fn parse(name: &Lexeme, rest: &[Lexeme]) -> Result<Macro, Diagnostic> {
@@ -306,7 +310,8 @@ impl Macro {
         }
         for (index, lexeme) in body.iter().enumerate() {
             let quotes = definition.parameters.is_some() && lexeme.is("#");
-            if quotes && body.get(index + 1).and_then(|next| definition.position(next)).is_none() {
+            let is_operand = |it: &Lexeme| definition.position(it).is_some() || is_option(it);
+            if quotes && !body.get(index + 1).is_some_and(is_operand) {
                 let message = "`#` must be followed by one of the macro's parameters.";
                 return Err(syntax_error(message, lexeme.span));
             }

@@ -3,7 +3,7 @@
 use stackbook_source::{Diagnostic, Span, syntax_error};
 
 use crate::lexer::{Lexeme, LexemeKind, lex};
-use crate::macros::Macro;
+use crate::macros::{Macro, is_option};
 use crate::reader::Reader;
 
 impl Reader<'_> {
@@ -15,16 +15,31 @@ impl Reader<'_> {
         span: Span,
     ) -> Result<Vec<Lexeme>, Diagnostic> {
         let variadic = definition.variadic_position();
-        let has_extras = variadic.is_some_and(|last| !arguments[last].is_empty());
         self.spend(&definition.body, span)?;
+        let (mut expanded, mut has_extras) = (vec![None; arguments.len()], false);
+        if let Some(last) = variadic.filter(|_| definition.body.iter().any(is_option)) {
+            let extras = self.expand_apart(&arguments[last], span)?;
+            has_extras = !extras.is_empty();
+            expanded[last] = Some(extras);
+        }
         let mut body = resolve_options(&definition.body, has_extras).peekable();
-        let mut expanded = vec![None; arguments.len()];
+        let mut option_start = 0;
         let mut output: Vec<Lexeme> = Vec::new();
         // An empty argument beside `##` joins nothing, so whether the left side was empty matters.
         let (mut joining, mut left_is_empty) = (false, true);
         while let Some(lexeme) = body.next() {
             if lexeme.is("##") {
                 joining = true;
+                continue;
+            }
+            if lexeme.is("#") && body.next_if(|it| is_option(it)).is_some() {
+                option_start = output.len();
+                continue;
+            }
+            if is_option(lexeme) {
+                let contents = output.split_off(option_start.min(output.len()));
+                output.push(stringify(&contents, span));
+                self.spend(&output[output.len() - 1..], span)?;
                 continue;
             }
             let position = definition.position(lexeme);
@@ -80,17 +95,19 @@ fn escape(text: &str) -> String {
     text.replace('\\', "\\\\").replace('"', "\\\"")
 }
 
-/// The body with each `__VA_OPT__(…)` replaced by its contents, or by nothing.
+/// The body with each `__VA_OPT__(…)` replaced by its contents, or by nothing. After a `#`, the
+/// word itself stays on both sides, to mark what is quoted.
 fn resolve_options(body: &[Lexeme], keep: bool) -> impl Iterator<Item = &Lexeme> {
-    let mut depth: Option<usize> = None;
-    body.iter().filter(move |lexeme| {
+    let (mut depth, mut mark) = (None::<usize>, None);
+    body.iter().enumerate().filter_map(move |(index, lexeme)| {
         let Some(before) = depth else {
-            depth = (lexeme.text() == "__VA_OPT__").then_some(0);
-            return depth.is_none();
+            depth = is_option(lexeme).then_some(0);
+            mark = body[..index].last().is_some_and(|it| it.is("#")).then_some(lexeme);
+            return if depth.is_none() { Some(lexeme) } else { mark };
         };
         let after = (before + usize::from(lexeme.is("("))).saturating_sub(lexeme.is(")").into());
         depth = (after > 0).then_some(after);
-        keep && before > 0 && after > 0
+        if after == 0 { mark } else { (keep && before > 0 && !is_option(lexeme)).then_some(lexeme) }
     })
 }
 

@@ -83,6 +83,8 @@ fn variadic_macros_take_the_rest() {
     check("#define V(f,...) f(__VA_ARGS__) #__VA_ARGS__\nV(g,1, (2,3))", "g(1,(2,3)) \"1, (2,3)\"");
     check("#define L(f,...) p(f,##__VA_ARGS__)\nL(a) L(a,b,c)", "p(a) p(a,b,c)");
     check("#define O(f,r...) p(f __VA_OPT__(,(0),) r)\nO(a) O(a,b)", "p(a) p(a,(0),b)");
+    check("#define E\n#define O(...) p(0 __VA_OPT__(,) __VA_ARGS__)\nO(E) O(E 1)", "p(0) p(0,1)");
+    check("#define Q(a,...) #__VA_OPT__(a##a  (a)) a\nQ(x) Q(x,1)", r#""" x "xx (x)" x"#);
     refused("#define F(a,b) a\nF(1)", ErrorKind::SyntaxError, "takes 2 arguments, not 1");
 }
 
@@ -109,6 +111,7 @@ fn files_are_found_beside_their_includer() {
     check("#include \"lib/outer.h\"\n__LINE__", "\"lib/inner.h\", outer 2");
     check("TEN\n#include \"tiny.h\"\ntwice(TEN)", "TEN 2*10");
     check("#line 40 \"x.y\"\n__LINE__ __FILE__", "40 \"x.y\"");
+    check("#line 1 \"a/x.y\"\n__FILE_NAME__", "\"x.y\"");
     refused("#include <tmie.h>", ErrorKind::Unsupported, "`<time.h>`");
     refused("#include <loop.h>", ErrorKind::Unsupported, "a file of your own");
     refused("#include \"gone.h\"", ErrorKind::NameError, "no such file");
