@@ -91,6 +91,8 @@ int sigaction(int number, const struct sigaction *new, struct sigaction *old) {
 }
 // Four bytes, or 0 if they have no value: programs often leave sa_mask and sa_flags so.
 unsigned __word_or_zero(const void *word);
+// Whether a function has no parameters: handlers are often written as void handler().
+int __takes_nothing(sighandler_t handler);
 // Calls a signal's handler. With none, most signals end the program, with the status that a shell shows.
 int raise(int number) {
     if (number < 0 || number > 31) return errno = EINVAL, -1;
@@ -105,6 +107,7 @@ int raise(int number) {
     __block_signals(was | __signal_masks[number] | (flags & SA_NODEFER ? 0 : 1u << (number - 1)));
     siginfo_t details = {.si_signo = number, .si_pid = getpid(), .si_uid = getuid()};
     if (flags & SA_SIGINFO) (struct sigaction){.sa_handler = handler}.sa_sigaction(number, &details, NULL);
+    else if (__takes_nothing(handler)) ((void (*)(void))handler)();
     else handler(number);
     __block_signals(was);
     return 0;

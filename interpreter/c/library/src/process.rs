@@ -27,6 +27,12 @@ pub const NATIVES: &[NativeFunction] = &[
         let (_, state) = call.require_readable(call.value(0), 4)?;
         if state.contains(&0) { NOTHING } else { call.load(call.value(0), Scalar::U32) }
     }),
+    function("__takes_nothing", |call| {
+        let program = call.program;
+        let function = program.function_starting_at(call.value(0).bits);
+        let signature = function.map(|id| program.signature(program.function(id).signature));
+        Ok(Value::plain(signature.is_some_and(|it| it.parameters.is_empty()).into()))
+    }),
     function("__name_program", name_program),
     function("__builtin_frame_address", |call| {
         Ok(Value::plain(call.frame(call.int(0) as usize).map_or(0, |it| it.fp.into())))

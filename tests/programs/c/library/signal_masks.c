@@ -7,6 +7,7 @@ static int depth;
 static sigjmp_buf prompt;
 
 static void note(int number) { printf("%d ", number); }
+static void ring() { puts("ring"); }
 static void leave(int number) { siglongjmp(prompt, number); }
 
 static void raise_others(int number) {
@@ -56,4 +57,7 @@ int main(void) {
     sigsetjmp(prompt, 1);
     if (++depth < 4) raise(SIGINT);
     printf("%d\n", depth); // expect: 4
+
+    signal(SIGALRM, ring);
+    raise(SIGALRM); // expect: ring
 }
