@@ -1,6 +1,6 @@
 //! Calls, returns and the stack.
 
-use stackbook_ir::{FunctionId, Rules};
+use stackbook_ir::{Callee, FunctionId, Op, Rules};
 use stackbook_source::ErrorKind::*;
 use stackbook_source::{Diagnostic, counted};
 
@@ -62,8 +62,20 @@ impl Wording<'_> {
                 let name = name_of(callee);
                 let message =
                     format!("`{name}` ended without returning a value, but its result is used.");
-                let ending = program.origin(program.function(callee).code.end - 1).span;
-                self.say_at("used here", Uninitialized, message).label(ending, "it ended here")
+                let code = program.function(callee).code.clone();
+                let ending = program.origin(code.end - 1).span;
+                let drops_result = code.into_iter().any(|pc| {
+                    matches!(program.op(pc), Op::Call(call) if call.dst.is_none()
+                        && matches!(call.callee, Callee::Direct(id) if id == callee))
+                });
+                let help = match drops_result {
+                    true => format!(
+                        "Every way through it needs a `return`, even where it calls itself: `return {name}(…);`."
+                    ),
+                    false => "Every way through it needs a `return` with a value.".into(),
+                };
+                let report = self.say_at("used here", Uninitialized, message);
+                report.label(ending, "it ended here").help(help)
             }
             CallFault::TooManyFrames { callee } => {
                 let frames = self.machine.frames(program);
