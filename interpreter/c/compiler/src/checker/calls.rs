@@ -24,7 +24,6 @@ impl Checker<'_, '_> {
     ) -> Result<Expression> {
         let is_bare =
             matches!(&*callee.kind, ExpressionKind::Name(name) if name.span == callee.span);
-        let is_declared = matches!(&*callee.kind, ExpressionKind::Name(name) if self.is_declared_in_unit(&name.text));
         let (callee, link) = match &*callee.kind {
             ExpressionKind::Name(name) => match self.name(name, true) {
                 Ok(callee) => (callee, self.link_for(name)?),
@@ -51,7 +50,7 @@ impl Checker<'_, '_> {
         match (link, &*callee.kind) {
             (Some(link), _) => self.call_linked(callee, arguments, link, span),
             (_, &Kind::Global(index))
-                if self.is_file() && is_declared && is_unchecked(&self.linker.globals[index]) =>
+                if self.is_file() && is_unchecked(&self.linker.globals[index]) =>
             {
                 self.call_unchecked(callee, arguments, span)
             }

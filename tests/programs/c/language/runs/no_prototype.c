@@ -10,7 +10,12 @@ int main(void) {
     printf("%d\n", add(1, 2, puts("extra"))); // warning: this call gives 3
     // expect: extra
     // expect: 3
+    printf("%d\n", twice(4, 0)); // warning: `twice` takes 1 argument
+    // expect: 8
+    if (!stdout) twice(); // warning: this call gives 0
     printf("%zu\n", sizeof(char[3][1 << 29])); // expect: 1610612736
     return add(1); // warning: this call gives 1
     // error: TypeError: this call gives 1
 }
+
+int twice(int n) { return 2 * n; }
