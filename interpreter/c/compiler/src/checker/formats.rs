@@ -129,6 +129,13 @@ impl Checker<'_, '_> {
             return Err(type_error(message, span)
                 .help(format!("Put `&` before it: `&{}`.", self.sources.text(span))));
         };
+        if expected.class == Class::String && target.is_character() && is_lone(argument) {
+            let message =
+                format!("`{directive}` stores a string and its `'\\0'`, but this is one `char`.");
+            self.warn(type_error(message, span).help(
+                "For one character write `\" %c\"`. For a word, declare an array of `char`.",
+            ));
+        }
         while let Some(element) = target.element() {
             target = element;
         }
@@ -177,6 +184,12 @@ pub(super) fn literal_text(format: &Expression) -> Option<&[u8]> {
     let Kind::Address(object) = &*format.kind else { return None };
     let Kind::String(bytes) = &*object.kind else { return None };
     bytes.split(|&byte| byte == 0).next()
+}
+
+/// Whether it is the address of a whole variable or member that is no array.
+fn is_lone(pointer: &Expression) -> bool {
+    matches!(&*pointer.kind, Kind::Address(object) if object.ty.is_scalar()
+        && matches!(*object.kind, Kind::Local(_) | Kind::Global(_) | Kind::Member(..)))
 }
 
 fn is_text(ty: &Type) -> bool {

@@ -10,3 +10,8 @@ name == "ann" // value: 0
 // warning: use `strcmp`
 // %%
 int bytes(int items[10]) { return sizeof items; } // warning: the size of a pointer
+// %%
+char answer, word[4];
+sscanf("y", "%s", &word[1]);
+sscanf("y", "%s", &answer); // warning: this is one `char`
+// error: OutOfBounds
