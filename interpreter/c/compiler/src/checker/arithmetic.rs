@@ -348,6 +348,14 @@ impl Checker<'_, '_> {
                 self.warn(disagreement());
                 yes.ty.clone()
             }
+            None if self.tolerates_mix(&yes.ty, &no.ty) => {
+                self.warn(disagreement());
+                match (yes.ty.is_pointer(), no.ty.is_pointer()) {
+                    (true, true) => Type::VOID.pointer(),
+                    (true, false) => yes.ty.clone(),
+                    (false, _) => no.ty.clone(),
+                }
+            }
             None => return Err(disagreement()),
         };
         let (yes, no) = (self.convert(yes, &ty), self.convert(no, &ty));

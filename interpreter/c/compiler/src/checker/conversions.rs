@@ -169,12 +169,18 @@ impl Checker<'_, '_> {
                 let span = value.span;
                 return self.in_union(value, ty.unqualified(), span);
             }
+            _ if self.tolerates_mix(from, ty) => self.warn(self.mismatch(&value, ty, purpose)),
             _ => return Err(self.mismatch(&value, ty, purpose)),
         }
         Ok(self.convert(value, ty))
     }
 
-    /// gcc lets any pointer stand for another with a warning. These are the cases that can work.
+    /// A file may have been written for Visual Studio or gcc 13, which mix any pointers and integers.
+    pub(super) fn tolerates_mix(&self, a: &Type, b: &Type) -> bool {
+        self.is_file() && [a, b].iter().all(|it| it.is_pointer() || it.is_integer())
+    }
+
+    /// The mixes of pointers that usually work, which even a notebook allows.
     fn may_be_viewed_as(&self, source: &Type, target: &Type) -> bool {
         self.is_misnamed_struct(source, target)
             || target.is_character()
