@@ -112,6 +112,7 @@ struct { char grade; short year; int marks; } pupil = {0};
 sscanf("A 1999", "%c %hd", &pupil.grade, &pupil.year); pupil.year // value: 1999
 // %%
 sscanf("abc", "%s", &pupil.grade); // error: OutOfBounds: past the end of `pupil.grade`
+// warning: this is one `char`
 // %% A number is a string like any other.
 char digits[2][3] = {"123", "45"};
 atoi(digits[1]) // value: 45
