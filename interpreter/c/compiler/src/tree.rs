@@ -56,6 +56,8 @@ pub struct Body {
     pub addressed_labels: BTreeSet<LabelIndex>,
     /// Whether a `goto` or a `switch` could pass over a declaration.
     pub has_jump_targets: bool,
+    /// Whether any `return` has a value, other than from a call of the function itself.
+    pub returns_value: bool,
     pub cleanups: Vec<Cleanup>,
     /// For each label in the scope of any of those, the newest.
     pub cleanup_at: BTreeMap<LabelIndex, usize>,
@@ -318,6 +320,28 @@ impl Expression {
     /// Whether it is `a[i]` or `*p`.
     pub fn is_element(&self) -> bool {
         matches!(*self.kind, Kind::Element(..) | Kind::Dereference(_))
+    }
+
+    /// Whether both are elements, or the same number in two structs.
+    pub fn corresponds_to(&self, other: &Expression) -> bool {
+        match (&*self.kind, &*other.kind) {
+            (Kind::Member(a, this), Kind::Member(b, that)) => {
+                self.ty.is_arithmetic()
+                    && a.ty.unqualified().matches(&b.ty.unqualified())
+                    && this.offset == that.offset
+                    && this.bits.is_none()
+            }
+            _ => self.is_element() && other.is_element(),
+        }
+    }
+
+    /// The function that it calls by name, if its value is only that call's.
+    pub fn called_global(&self) -> Option<GlobalIndex> {
+        match &*self.kind {
+            Kind::Convert(value) => value.called_global(),
+            Kind::Call(callee, _) => callee.addressed_global(),
+            _ => None,
+        }
     }
 
     /// The function or static variable whose address this is.

@@ -188,8 +188,9 @@ impl Checker<'_, '_> {
     /// `main` returns 0 unless it says otherwise.
     pub(super) fn default_result(&mut self, span: Span) -> Option<Expression> {
         let result = self.current_signature()?.result.clone();
-        (self.current_function_name() == "main" && result.is_arithmetic())
-            .then(|| self.convert(Expression::integer(0, Type::INT, span), &result))
+        let has_default = self.current_function_name() == "main" && result.is_arithmetic();
+        self.context.body.returns_value |= has_default;
+        has_default.then(|| self.convert(Expression::integer(0, Type::INT, span), &result))
     }
 
     pub(super) fn finish_body(&mut self, statements: Vec<Statement>) -> Result<()> {

@@ -26,7 +26,7 @@ mod members;
 mod names;
 mod nested;
 mod objects;
-mod sequencing;
+pub mod sequencing;
 mod showing;
 mod statements;
 mod suspicions;

@@ -200,6 +200,8 @@ impl Checker<'_, '_> {
                 self.default_result(span)
             }
         };
+        self.context.body.returns_value |=
+            value.as_ref().is_some_and(|it| it.called_global() != self.context.function);
         Ok(StatementKind::Return(value))
     }
 

@@ -4,6 +4,8 @@
 //! to put it. One with `...` takes a hidden last parameter that points at those arguments, packed
 //! by the caller.
 
+use std::cell::LazyCell;
+
 use stackbook_ir::{
     self as ir, Argument, Base, Builder, Call, Callee, FunctionId, Native, Op, Operand, Passed,
     Place, Reg, Scalar, SignatureId, Value,
@@ -14,6 +16,7 @@ use super::places::moved;
 use super::wide::Parts;
 use super::{Emitter, Lowering};
 use crate::Result;
+use crate::checker::sequencing::has_effects;
 use crate::environment::Storage;
 use crate::tree::{Body, Expression, GlobalIndex, Kind, VARIADIC_SLOT};
 use crate::types::{Signature, Type};
@@ -192,14 +195,16 @@ impl Emitter<'_, '_> {
             arguments.len()
         });
         let packed = signature.variadic.then(|| self.pack(extra, fixed.len(), span));
+        let change_nothing = LazyCell::new(|| !fixed.iter().any(has_effects));
         let passed = self.right_to_left(fixed, |emitter, position, argument| {
             // Bytes are fetched after all the arguments are evaluated, so none may change them.
-            let is_variable = argument.source().is_some_and(|it| match *it.kind {
-                Kind::Local(index) => !emitter.body.locals[index].address_taken,
-                _ => false,
-            });
-            let may_be_unset = is_variable
-                && global.is_some_and(|it| emitter.unit.unneeded.contains(&(it, position)));
+            let stays = |object: &Expression| match *object.kind {
+                Kind::Local(index) if !emitter.body.locals[index].address_taken => true,
+                _ => *change_nothing,
+            };
+            let may_be_unset = global
+                .is_some_and(|it| emitter.unit.unneeded.contains(&(it, position)))
+                && argument.source().is_some_and(stays);
             match argument.ty.is_passed_as_bytes() || may_be_unset {
                 true => Argument::Bytes(emitter.place(argument)),
                 false => Argument::Scalar(emitter.value(argument)),

@@ -48,6 +48,8 @@ pub fn lower(
     let cell = program.declare_function();
     let code = unit.functions.iter().map(|it| (it.global, program.declare_function())).collect();
     let unneeded = unit.functions.iter().flat_map(unneeded_arguments).collect();
+    let resultless = unit.functions.iter().filter(|it| is_file && !it.body.returns_value);
+    let resultless = resultless.map(|it| it.global).collect();
     let first_new_static = StaticId(program.size().statics as u32);
     let mut lowering = Lowering {
         program,
@@ -55,6 +57,7 @@ pub fn lower(
         globals: unit.globals,
         code,
         unneeded,
+        resultless,
         first_new_static,
         literals: HashMap::new(),
         without_members: Vec::new(),
@@ -107,6 +110,8 @@ struct Lowering<'a> {
     code: HashMap<GlobalIndex, FunctionId>,
     /// The arguments that may be unset, each by its function and position.
     unneeded: HashSet<(GlobalIndex, usize)>,
+    /// The functions that never give a value. A notebook has none, as a later cell may change that.
+    resultless: HashSet<GlobalIndex>,
     /// Statics from this one on still hold the zeros that they started with.
     first_new_static: StaticId,
     literals: HashMap<(Vec<u8>, TypeId), StaticId>,

@@ -202,6 +202,10 @@ impl Emitter<'_, '_> {
                         let from = self.place(source);
                         self.copy(place, from, self.size(&local.ty), span);
                     }
+                    None if local.is_never_read() && self.gives_nothing(&only.value) => {
+                        self.effects(&only.value);
+                        self.builder.emit(Op::Forget { size: self.size(&local.ty), place }, span);
+                    }
                     None if is_pushed || local.ty.is_wide() => {
                         self.store_whole(place, &only.value, span)
                     }
@@ -313,7 +317,10 @@ impl Emitter<'_, '_> {
                 self.store_whole(Base::Pointer(pointer.reg()).into(), value, span);
                 None
             }
-            (Some(value), None) if value.ty.is_void() => {
+            (Some(value), None)
+                if value.ty.is_void()
+                    || (self.gives_nothing(value) && value.called_global() == self.function) =>
+            {
                 self.effects(value);
                 None
             }

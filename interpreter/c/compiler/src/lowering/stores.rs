@@ -139,9 +139,14 @@ impl Emitter<'_, '_> {
     /// An assignment whose own value is not wanted. It merely moves a value, which may be unset,
     /// from one element to another, as in closing a gap, or into a variable that is never read.
     pub(super) fn assign_or_move(&mut self, target: &Expression, value: &Expression, span: Span) {
+        if matches!(*target.kind, Kind::Local(index) if self.body.locals[index].is_never_read())
+            && self.gives_nothing(value)
+        {
+            return self.effects(value);
+        }
         let only_moves = |source: &&Expression| match *target.kind {
             Kind::Local(index) => self.body.locals[index].is_never_read(),
-            _ => target.is_element() && source.is_element(),
+            _ => target.corresponds_to(source),
         };
         match value.source().filter(only_moves) {
             Some(source) => {
@@ -151,6 +156,11 @@ impl Emitter<'_, '_> {
             None if target.ty.is_wide() => _ = self.assign_wide(target, value, span),
             None => _ = self.assign(target, value, false, span),
         }
+    }
+
+    /// Whether it calls a function that is `void` in all but its heading.
+    pub(super) fn gives_nothing(&self, value: &Expression) -> bool {
+        value.called_global().is_some_and(|it| self.unit.resultless.contains(&it))
     }
 
     pub(super) fn update(&mut self, update: &Update, wanted: bool, span: Span) -> Operand {

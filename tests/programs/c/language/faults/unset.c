@@ -60,3 +60,18 @@ measure(0);
 // %% any other argument is checked where it is passed
 int doubled(int n) { return 2 * n; }
 { int n; doubled(n); } // error: Uninitialized
+// %% an ignored argument may be any object
+int first(int used, int ignored, int also_ignored) { return used; }
+{ int n, pair[2], *p = &n; printf("%d\n", first(4, n, pair[1])); } // expect: 4
+// %% a number may move to the same member of another struct
+struct entry { int key, count; struct entry *next; } *entries = malloc(2 * sizeof *entries);
+entries[1].key = 5;
+entries[0].key = entries[1].key;
+entries[0].count = entries[1].count;
+entries[0].key // value: 5
+// %%
+entries[0].count + 1 // error: Uninitialized
+// %%
+entries[0].key = entries[1].count; // error: Uninitialized
+// %%
+entries[0].next = entries[1].next; // error: Uninitialized
