@@ -18,7 +18,7 @@ static int visit(Graph *graph, int from) {
 int main(void) {
     Graph *graph = calloc(1, sizeof *graph);
     graph->count = NODES;
-    long seed = 1, total = 0;
+    long long seed = 1, total = 0;
     for (int i = 0; i < 3 * NODES; i++) {
         seed = seed * 48271 % 2147483647;
         graph->linked[seed % NODES][seed / NODES % NODES] = 1;
@@ -27,7 +27,7 @@ int main(void) {
         memset(graph->seen, 0, sizeof graph->seen);
         total += visit(graph, from);
     }
-    printf("%ld\n", total);
+    printf("%lld\n", total);
     free(graph);
     return 0;
 }
