@@ -13,6 +13,7 @@ use super::Lowering;
 use super::memory::Area;
 
 /// A longer loop is not worth a second copy.
+const LONGEST_PEELED: usize = 120;
 /// A loop that is inside more, and is not peeled, starts each turn knowing nothing.
 const DEEPEST_ASSUMING: usize = 2;
 /// Added to the target of a pending path, so that it waits for the detour.
@@ -72,7 +73,9 @@ impl Lowering<'_> {
     /// Lowers the first turn of a loop, if later ones will gain from that as they are.
     fn peel(&mut self, range: Range<u32>) -> Plan {
         let is_inside = |other: &Range<u32>| range.start < other.start && other.start < range.end;
-        if self.frame().loops.iter().any(is_inside) {
+        if self.frame().loops.iter().any(is_inside)
+            || range.clone().filter(|&pc| self.is_wanted(pc)).count() > LONGEST_PEELED
+        {
             return Plan::Plain;
         }
         let mark = self.ir.mark();
