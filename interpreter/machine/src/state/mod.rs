@@ -342,7 +342,7 @@ impl Machine {
     fn forget_run(&mut self) {
         self.is_running = false;
         self.links = Vec::new();
-        (self.scoped, self.recent_views) = Default::default();
+        self.scoped = Vec::new();
         (self.collector, self.counting) = Default::default();
         (self.fixed, self.is_trampled) = Default::default();
         self.memory.writes = None;

@@ -62,8 +62,7 @@ impl<'a> Lowering<'a> {
         let region = (!is_inlined).then(|| self.region_of(callee));
         let ticks = 1 + callee.frame.cleared.iter().map(|&(_, size)| ticks_for(size)).sum::<u32>();
         if ticks > 1 || !is_inlined {
-            self.check_fuel(ticks);
-            self.take_checked_fuel(ticks);
+            self.afford(ticks);
         } else {
             self.ir.spend(1);
         }

@@ -329,11 +329,14 @@ impl<'a> Lowering<'a> {
         self.ir.set_fuel(fuel);
     }
 
-    /// Takes ticks that [`Lowering::check_fuel`] has found.
-    fn take_checked_fuel(&mut self, ticks: u32) {
-        let fuel = self.ir.fuel();
-        let fuel = self.ir.plus(fuel, -i64::from(ticks));
-        self.ir.set_fuel(fuel);
+    /// Takes ticks that may be more than the margin allows for, or leaves if there are too few.
+    fn afford(&mut self, ticks: u32) {
+        if ticks > 0 {
+            self.check_fuel(ticks);
+            let fuel = self.ir.fuel();
+            let fuel = self.ir.plus(fuel, -i64::from(ticks));
+            self.ir.set_fuel(fuel);
+        }
     }
 
     /// A guard whose failure is no sign of a wrong guess.

@@ -96,12 +96,4 @@ impl Lowering<'_> {
         let to = self.ir.plus(to.bases[plane], to.offset);
         self.ir.call(function, [to, source, size]);
     }
-
-    /// Takes ticks that may be more than the margin allows for, or leaves if there are too few.
-    fn afford(&mut self, ticks: u32) {
-        if ticks > 0 {
-            self.check_fuel(ticks);
-            self.take_checked_fuel(ticks);
-        }
-    }
 }
