@@ -62,12 +62,12 @@ const stage = {
   /** @param {string} label */
   async middleOf(label) {
     const find = () => texts().find(({ text }) => text === label)?.box ?? new DOMRect();
-    // A key may have left the page scrolling.
+    // A key may have left the page scrolling, and in Firefox that can undo this scroll.
     for (;;) {
       stepper().scrollIntoView({ block: "start", behavior: "instant" });
       const before = find();
       for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
-      if (find().y === before.y) return middle(before);
+      if (before.y >= 0 && find().y === before.y) return middle(before);
     }
   },
 
